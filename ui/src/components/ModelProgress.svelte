@@ -1,0 +1,40 @@
+<script lang="ts">
+  import { formatBytes, STAGE_NAMES } from "../lib/format";
+  import type { Progress } from "../lib/state/models.svelte";
+
+  interface Props {
+    name: string;
+    progress: Progress | undefined;
+    paused?: boolean;
+  }
+  const { name, progress, paused = false }: Props = $props();
+
+  const stage = $derived(progress ? STAGE_NAMES[progress.stage] : "Starting");
+</script>
+
+<div class="stack">
+  <!-- Always given a value: without one the bar would animate for as long as a stall lasts. -->
+  <progress
+    data-testid="model-progress"
+    aria-label="Progress of {name}"
+    value={progress?.total ? progress.done / progress.total : 0}
+  ></progress>
+  <p class="hint">
+    <span role="status">{paused ? "Paused. It will go on from here." : `${stage}…`}</span>
+    {#if progress?.total}<span>
+        {formatBytes(progress.done)} of {formatBytes(progress.total)}
+      </span>{/if}
+  </p>
+</div>
+
+<style>
+  div {
+    gap: 0.35rem;
+  }
+  p {
+    display: flex;
+    justify-content: space-between;
+    gap: 1rem;
+    font-variant-numeric: tabular-nums;
+  }
+</style>

@@ -1,0 +1,9 @@
+import { emptyDraft } from "../draft";
+
+export class Composer {
+  draft = $state(emptyDraft());
+
+  clear(): void {
+    this.draft = emptyDraft();
+  }
+}

@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import type { Backend } from "../backend";
+import { pending } from "../fixtures";
+import { Models } from "./models.svelte";
+
+test("a paused download keeps its place, and once resumed fills the seats", async () => {
+  const small = { name: "small", title: "Small", description: "", license: "", download_bytes: 9 };
+  let reply = pending<void>();
+  const backend: Partial<Backend> = {
+    getModel: () => reply.promise,
+    models: () => Promise.resolve([{ ...small, installed: true, default: false }]),
+  };
+  const models = new Models(backend as Backend);
+
+  const first = models.download("small");
+  models.report({
+    type: "model_progress",
+    model: "small",
+    stage: "downloading",
+    done: 4,
+    total: 9,
+  });
+  reply.reject({ code: "stopped", message: "Stopped." });
+  await first;
+  expect(models.downloads.get("small")).toMatchObject({ state: "paused", progress: { done: 4 } });
+  expect(models.usual).toBeUndefined();
+
+  reply = pending<void>();
+  reply.resolve();
+  await models.download("small");
+  expect([models.usual, models.downloads.size]).toEqual(["small", 0]);
+});

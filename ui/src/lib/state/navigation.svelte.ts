@@ -1,0 +1,9 @@
+export type Route = { screen: "new" } | { screen: "models" } | { screen: "session"; id: string };
+
+export class Navigation {
+  route = $state.raw<Route>({ screen: "new" });
+
+  go(route: Route): void {
+    this.route = route;
+  }
+}

@@ -1,0 +1,34 @@
+import type { Transcript } from "../transcript";
+import type { SessionSummary, Status } from "../types";
+
+/** What the window knows of one session. */
+export class Session {
+  summary: SessionSummary;
+  transcript = $state.raw<Transcript>([]);
+  /** Whether the stored turns are in the transcript, and not only those that events brought. */
+  loaded = $state(false);
+  loadError = $state<string | null>(null);
+  /** This window's run of the session. */
+  run = $state<"none" | "going" | "stopping">("none");
+  runError = $state<string | null>(null);
+  /** When `summary` was known to be true, by the clock of `Sessions`. */
+  asOf = 0;
+
+  constructor(summary: SessionSummary) {
+    this.summary = $state.raw(summary);
+  }
+
+  get id(): string {
+    return this.summary.id;
+  }
+
+  /** A run counts from the click, before the backend has confirmed it. */
+  get status(): Status {
+    const { status } = this.summary;
+    return this.run !== "none" && status === "paused" ? "running" : status;
+  }
+
+  get runsElsewhere(): boolean {
+    return this.run === "none" && this.summary.status === "running";
+  }
+}

@@ -1,0 +1,13 @@
+export type PersonaView = { id: string, name: string, dates: string, line: string };
+export type ModelView = { name: string, title: string, description: string, license: string, download_bytes: number, installed: boolean, default: boolean };
+export type Status = "running" | "paused" | "complete";
+export type SessionSummary = { id: string, kind: string, title: string, status: Status, closed_because: string | null, paused_because: string | null, created_at: string, question: string, about: string | null, format: string, rounds: number, seed: number, seats: Array<SeatView> };
+export type SeatView = { id: string, name: string, model: string };
+export type SessionView = { turns: Array<TurnView>, id: string, kind: string, title: string, status: Status, closed_because: string | null, paused_because: string | null, created_at: string, question: string, about: string | null, format: string, rounds: number, seed: number, seats: Array<SeatView> };
+export type TurnPlace = { key: string, order: number, seat: string, speaker: string, round: number, phase: string, target: string | null, section: string, label: string | null, quote: string | null, hidden: boolean };
+export type TurnView = { text: string, model: string, prompt: string, prompt_tokens: number, cached_tokens: number, output_tokens: number, key: string, order: number, seat: string, speaker: string, round: number, phase: string, target: string | null, section: string, label: string | null, quote: string | null, hidden: boolean };
+export type SeatRequest = { persona: string, model?: string };
+export type SessionRequest = { question: string, about?: string, seats: Array<SeatRequest>, model?: string, format?: string, rounds?: number, seed?: number, turn_tokens?: number, context?: number };
+export type ModelStage = "waiting" | "downloading" | "verifying" | "quantizing" | "loading";
+export type Event = { "type": "model_progress", model: string, stage: ModelStage, done: number, total: number } | { "type": "turn_started", session: string, place: TurnPlace } | { "type": "turn_text", session: string, key: string, text: string } | { "type": "turn_finished", session: string, turn: TurnView } | { "type": "session_changed", session: SessionSummary } | { "type": "notice", text: string };
+export type Failure = { code: "bad_input" | "stopped" | "failed", message: string };
