@@ -2,6 +2,9 @@
   import { navigation, refresh, sessions } from "./lib/app";
   import ModelsScreen from "./screens/models/ModelsScreen.svelte";
   import NewScreen from "./screens/new/NewScreen.svelte";
+  import NewPersonaScreen from "./screens/personas/NewPersonaScreen.svelte";
+  import PersonaScreen from "./screens/personas/PersonaScreen.svelte";
+  import PersonasScreen from "./screens/personas/PersonasScreen.svelte";
   import SessionScreen from "./screens/session/SessionScreen.svelte";
   import NoticeList from "./shell/NoticeList.svelte";
   import Sidebar from "./shell/Sidebar.svelte";
@@ -19,6 +22,12 @@
       <NewScreen />
     {:else if route.screen === "models"}
       <ModelsScreen />
+    {:else if route.screen === "personas"}
+      <PersonasScreen />
+    {:else if route.screen === "new-persona"}
+      <NewPersonaScreen />
+    {:else if route.screen === "persona"}
+      {#key route.id}<PersonaScreen id={route.id} />{/key}
     {:else}
       {const session = $derived(sessions.get(route.id))}
       {#key session}

@@ -9,7 +9,7 @@
   <div class="column stack">
     <header>
       <ScreenTitle>{title}</ScreenTitle>
-      <p>{lead}</p>
+      {#if lead}<p>{lead}</p>{/if}
     </header>
     {@render children()}
   </div>

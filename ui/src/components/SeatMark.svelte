@@ -24,6 +24,12 @@
   [data-tone="2"] {
     border-radius: 50% 12%;
   }
+  [data-tone="3"] {
+    border-radius: 12% 12% 50% 50%;
+  }
+  [data-tone="4"] {
+    border-radius: 50% 50% 12% 12%;
+  }
   [data-tone="-1"] {
     background: var(--wash);
     color: var(--muted);

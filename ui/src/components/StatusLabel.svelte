@@ -28,6 +28,7 @@
   .running::before {
     background: currentColor;
   }
+  .waiting,
   .paused {
     color: var(--accent);
   }

@@ -5,16 +5,32 @@ import { Composer } from "./state/composer.svelte";
 import { Models } from "./state/models.svelte";
 import { Navigation } from "./state/navigation.svelte";
 import { Notices } from "./state/notices.svelte";
+import { PersonaDrafter } from "./state/persona-drafter.svelte";
 import { Resource } from "./state/resource.svelte";
 import { Sessions } from "./state/sessions.svelte";
+import { UnsavedFiles } from "./state/unsaved-files.svelte";
 import type { Event } from "./types";
 
 export const navigation = new Navigation();
 export const notices = new Notices();
 export const personas = new Resource(backend.personas);
+export const formats = new Resource(backend.formats);
 export const models = new Models(backend);
 export const sessions = new Sessions(backend);
-export const composer = new Composer();
+export const composer = new Composer(backend);
+export const unsavedFiles = new UnsavedFiles(() => localStorage);
+export const drafter = new PersonaDrafter(backend, unsavedFiles);
+
+export async function loadPersonas(): Promise<void> {
+  await personas.load();
+  if (personas.value) composer.unseatMissing(personas.value);
+}
+
+/** For one just made, which the list does not hold yet. */
+export async function showPersona(id: string): Promise<void> {
+  await loadPersonas();
+  navigation.go({ screen: "persona", id });
+}
 
 function dispatch(event: Event): void {
   if (event.type === "notice") notices.add(event.text);
@@ -27,7 +43,8 @@ function dispatch(event: Event): void {
 export async function refresh(): Promise<void> {
   const { route } = navigation;
   await Promise.all([
-    personas.load(),
+    loadPersonas(),
+    formats.load(),
     models.catalogue.load(),
     sessions.loadList(),
     route.screen === "session" && sessions.load(route.id),

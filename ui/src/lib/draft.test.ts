@@ -1,29 +1,35 @@
 import { expect, test } from "vitest";
-import { emptyDraft, toggleSeat, toRequest, type DraftSeat } from "./draft";
+import {
+  emptyDraft,
+  fittingFormats,
+  seatFor,
+  seatHint,
+  toggleSeat,
+  type DraftSeat,
+  type Kind,
+} from "./draft";
+import { FORMATS } from "./fixtures";
 
-const seats = [
-  { persona: "a", model: "/m.gguf" },
-  { persona: "b", model: null },
-];
+const table = (size: number) => [..."abcde"].slice(0, size).map(seatFor);
 
-test("a fourth seat is refused, and a second click frees one", () => {
-  const picked = ["a", "b", "c", "d", "b"].reduce<DraftSeat[]>(toggleSeat, []);
+test("a seat too many is refused, and a second click frees one", () => {
+  const picked = [..."abcdb"].reduce<DraftSeat[]>((seats, id) => toggleSeat(seats, id, 3), []);
   expect(picked.map(({ persona }) => persona)).toEqual(["a", "c"]);
 });
 
-test("the moderator takes the first seat's model", () => {
-  expect(toRequest({ question: " Go? ", about: " ", seats, rounds: 3 }, "small")).toEqual({
-    question: "Go?",
-    seats: [seats[0], { persona: "b", model: "small" }],
-    model: "/m.gguf",
-    rounds: 3,
-  });
+test("a dialogue's table is too large for an encounter", () => {
+  expect(seatHint({ ...emptyDraft(), seats: table(5) })).toBe("There is room for 3. Unpick 2.");
 });
 
-test("a seat without a model is refused", () => {
-  expect(() => toRequest({ ...emptyDraft(), seats }, undefined)).toThrow("need a model");
-});
-
-test.each([null, 0, 1.5, 13])("%s rounds are refused", (rounds) => {
-  expect(() => toRequest({ ...emptyDraft(), rounds }, "small")).toThrow("from 1 to 12");
+test.each<[Kind, string, number, string[]]>([
+  ["encounter", "moderate", 2, ["commentary", "socratic"]],
+  ["encounter", "participate", 3, ["commentary", "trial"]],
+  ["dialogue", "observe", 3, ["commentary", "trial"]],
+  ["dialogue", "participate", 1, []],
+  ["dialogue", "participate", 4, []],
+  ["dialogue", "questioner", 2, []],
+  ["motion", "participate", 2, []],
+])("the formats for %s, %s, %i seats", (kind, role, size, names) => {
+  const fitting = fittingFormats({ ...emptyDraft(), kind, role, seats: table(size) }, FORMATS);
+  expect(fitting.map(({ name }) => name)).toEqual(names);
 });

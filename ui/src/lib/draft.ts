@@ -1,7 +1,21 @@
-import type { SessionRequest } from "./types";
+import type { FormatView } from "./types";
 
-export const MAX_SEATS = 3;
+export type Kind = "encounter" | "dialogue" | "motion";
+
+export const SEATS: Record<Kind, { least: number; most: number }> = {
+  encounter: { least: 2, most: 3 },
+  dialogue: { least: 1, most: 5 },
+  motion: { least: 2, most: 3 },
+};
 export const ROUNDS = { min: 1, max: 12, usual: 3 };
+/** Takes a side of a motion, and is not among the personas. */
+export const ADVOCATE = "advocate";
+/** A motion's seats, in the order that the backend expects. */
+export const SIDES = [
+  { id: "for", name: "For", usual: ADVOCATE },
+  { id: "against", name: "Against", usual: ADVOCATE },
+  { id: "judge", name: "Judge", usual: "" },
+] as const;
 
 export interface DraftSeat {
   persona: string;
@@ -9,41 +23,97 @@ export interface DraftSeat {
   model: string | null;
 }
 
+/** Holds the fields of every kind, so that a change of kind loses nothing. "" means not chosen. */
 export interface Draft {
+  kind: Kind;
   question: string;
   about: string;
+  /** By the intake's question. */
+  answers: Record<string, string>;
   seats: DraftSeat[];
+  sides: Record<(typeof SIDES)[number]["id"], DraftSeat>;
+  role: string;
+  personaMode: string;
+  /** Each persona has its own, so this holds for the one that it was chosen for. */
+  period: { persona: string; tag: string } | null;
+  format: string;
+  passage: string;
   /** Null while the field is empty. */
   rounds: number | null;
+  lang: string;
+  remember: boolean;
+  out: string;
+}
+
+export function seatFor(persona: string): DraftSeat {
+  return { persona, model: null };
 }
 
 export function emptyDraft(): Draft {
-  return { question: "", about: "", seats: [], rounds: ROUNDS.usual };
+  return {
+    kind: "encounter",
+    question: "",
+    about: "",
+    answers: {},
+    seats: [],
+    sides: { for: seatFor(ADVOCATE), against: seatFor(ADVOCATE), judge: seatFor("") },
+    role: "participate",
+    personaMode: "spirit",
+    period: null,
+    format: "",
+    passage: "",
+    rounds: ROUNDS.usual,
+    lang: "",
+    remember: true,
+    out: "",
+  };
 }
 
-export function toggleSeat(seats: DraftSeat[], persona: string): DraftSeat[] {
+export function toggleSeat(seats: DraftSeat[], persona: string, most: number): DraftSeat[] {
   const others = seats.filter((seat) => seat.persona !== persona);
   if (others.length < seats.length) return others;
-  return seats.length < MAX_SEATS ? [...seats, { persona, model: null }] : seats;
+  return seats.length < most ? [...seats, seatFor(persona)] : seats;
 }
 
-/** Throws for what only the form can get wrong. The backend judges the rest. */
-export function toRequest(draft: Draft, usualModel: string | undefined): SessionRequest {
-  const { rounds } = draft;
-  if (rounds === null || !Number.isInteger(rounds) || rounds < ROUNDS.min || rounds > ROUNDS.max) {
-    throw new Error(
-      `Under “More options”, set the rounds to a whole number from ${ROUNDS.min} to ${ROUNDS.max}.`,
-    );
-  }
-  const seats = draft.seats.map(({ persona, model }) => ({ persona, model: model ?? usualModel }));
-  if (seats.some((seat) => seat.model === undefined)) {
-    throw new Error("The thinkers need a model. Download one above, or choose a GGUF file.");
-  }
-  return {
-    question: draft.question.trim(),
-    about: draft.about.trim() || undefined,
-    seats,
-    model: seats[0]?.model,
-    rounds,
-  };
+export function seatsOf(draft: Draft): DraftSeat[] {
+  if (draft.kind !== "motion") return draft.seats;
+  return SIDES.map(({ id }) => draft.sides[id]).filter(({ persona }) => persona !== "");
+}
+
+export function seatHint({ kind, seats }: Draft): string {
+  const { least, most } = SEATS[kind];
+  if (seats.length > most) return `There is room for ${most}. Unpick ${seats.length - most}.`;
+  if (seats.length === most) return "The table is full. Unpick one to make room.";
+  if (seats.length === 0) return kind === "dialogue" ? "Pick one to five." : "Pick two or three.";
+  return seats.length < least ? "Pick one or two more." : "Add another if you like.";
+}
+
+export function aboutOf({ kind, about }: Draft): string {
+  return kind === "motion" ? "" : about;
+}
+
+export function isSolo({ kind, seats }: Draft): boolean {
+  return kind === "dialogue" && seats.length === 1;
+}
+
+/** A format sets the order of speakers, which a moderator or a questioner does instead. */
+export function fittingFormats({ kind, role, seats }: Draft, formats: FormatView[]): FormatView[] {
+  if (kind === "motion") return [];
+  if (kind === "dialogue" && role !== "participate" && role !== "observe") return [];
+  return formats.filter(
+    (format) => format.least_seats <= seats.length && seats.length <= format.most_seats,
+  );
+}
+
+/** A choice lapses while it does not fit the seats. */
+export function formatOf(draft: Draft, formats: FormatView[]): FormatView | undefined {
+  return fittingFormats(draft, formats).find(({ name }) => name === draft.format);
+}
+
+export function takesPassage(draft: Draft, formats: FormatView[]): boolean {
+  return draft.kind === "encounter" || formatOf(draft, formats)?.name === "commentary";
+}
+
+export function periodOf({ period, seats }: Draft): string {
+  return period && period.persona === seats[0]?.persona ? period.tag : "";
 }

@@ -1,5 +1,13 @@
 // Values for the unit tests.
-import type { SessionSummary, Status, TurnView } from "./types";
+import type {
+  FormatView,
+  PersonaView,
+  RemarkView,
+  SessionSummary,
+  SessionView,
+  Status,
+  TurnView,
+} from "./types";
 
 export function turn(order: number, change: Partial<TurnView> = {}): TurnView {
   return {
@@ -13,6 +21,7 @@ export function turn(order: number, change: Partial<TurnView> = {}): TurnView {
     section: "Round 1",
     label: null,
     quote: null,
+    rests_on: [],
     hidden: false,
     text: `Turn ${order}.`,
     model: "small",
@@ -20,6 +29,25 @@ export function turn(order: number, change: Partial<TurnView> = {}): TurnView {
     prompt_tokens: 0,
     cached_tokens: 0,
     output_tokens: 0,
+    citations: [],
+    ...change,
+  };
+}
+
+export function remark(order: number, text: string): RemarkView {
+  return turn(order, { key: `r${order}`, seat: "user", speaker: "You", text });
+}
+
+export function persona(id: string, change: Partial<PersonaView> = {}): PersonaView {
+  return {
+    id,
+    name: id,
+    dates: "",
+    line: "",
+    periods: [],
+    built_in: true,
+    has_portrait: false,
+    problem: null,
     ...change,
   };
 }
@@ -35,11 +63,25 @@ export function summary(status: Status, id = "s"): SessionSummary {
     created_at: "2026-01-02T03:04:05+00:00",
     question: "Should I go?",
     about: null,
+    passage: null,
     format: "symposium",
+    format_because: null,
     rounds: 3,
+    lang: "English",
+    mode: "teams",
+    role: null,
+    waiting_for: null,
     seed: 1,
     seats: [],
   };
+}
+
+export function view(
+  status: Status,
+  turns: TurnView[] = [],
+  remarks: RemarkView[] = [],
+): SessionView {
+  return { ...summary(status), turns, remarks };
 }
 
 /** A reply that comes when the test says so. */
@@ -49,3 +91,9 @@ export function pending<T>() {
   const promise = new Promise<T>((...settle) => ([resolve, reject] = settle));
   return { promise, resolve, reject };
 }
+
+export const FORMATS: FormatView[] = [
+  { name: "commentary", line: "", least_seats: 2, most_seats: 3 },
+  { name: "socratic", line: "", least_seats: 2, most_seats: 2 },
+  { name: "trial", line: "", least_seats: 3, most_seats: 3 },
+];

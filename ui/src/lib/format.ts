@@ -2,6 +2,7 @@ import type { ModelStage, Status } from "./types";
 
 export const STATUS_NAMES: Record<Status, string> = {
   running: "Running",
+  waiting: "Waiting for you",
   paused: "Paused",
   complete: "Complete",
 };
@@ -29,4 +30,12 @@ export function formatDate(timestamp: string): string {
 /** A catalogue name as it is, or a path cut to its file name. */
 export function modelLabel(model: string): string {
   return model.split(/[\\/]/).at(-1) ?? model;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function capitalized(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
 }

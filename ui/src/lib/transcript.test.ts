@@ -1,6 +1,15 @@
 import { expect, test } from "vitest";
-import { turn } from "./fixtures";
-import { appendText, finishTurns, sectionsOf, startTurn, type Transcript } from "./transcript";
+import { remark, turn } from "./fixtures";
+import {
+  addRemarks,
+  appendText,
+  dropTurn,
+  finishTurns,
+  linksTo,
+  sectionsOf,
+  startTurn,
+  type Transcript,
+} from "./transcript";
 
 const texts = (transcript: Transcript) => transcript.map(({ text }) => text);
 
@@ -32,4 +41,24 @@ test("only consecutive turns share a section", () => {
   expect(sections.map(({ turns }) => turns.length)).toEqual([2, 1, 1, 1]);
   expect(sections.map(({ isResult }) => isResult)).toEqual([false, false, false, true]);
   expect(new Set(sections.map(({ key }) => key)).size).toBe(4);
+});
+
+test("a turn that is rejected or dropped takes its live words with it", () => {
+  const live = appendText(startTurn(finishTurns([], [turn(1)]), turn(2)), "t2", "Again");
+  expect(texts(finishTurns(live, [turn(2, { hidden: true })]))).toEqual(["Turn 1."]);
+  expect(texts(dropTurn(dropTurn(live, "t2"), "t1"))).toEqual(["Turn 1."]);
+});
+
+test("a remark stands among the turns, once", () => {
+  const said = [remark(2, "Why?")];
+  const turns = addRemarks(addRemarks(finishTurns([], [turn(1), turn(3)]), said), said);
+  expect(texts(turns)).toEqual(["Turn 1.", "Why?", "Turn 3."]);
+});
+
+test("links skip what cannot be read, and tell one speaker's turns apart", () => {
+  const turns = finishTurns([], [turn(1), turn(2), turn(3, { hidden: true })]);
+  expect(linksTo(turns, ["t3", "t2", "t1", "t1"])).toEqual([
+    { key: "t1", name: "Epictetus, Round 1" },
+    { key: "t2", name: "Epictetus, Round 1 (2)" },
+  ]);
 });

@@ -1,11 +1,14 @@
 // Events and stored turns arrive in no fixed order, so every change here is a merge in which a
 // finished turn wins. An untouched turn keeps its identity, and so is not drawn again.
-import type { TurnPlace, TurnView } from "./types";
+import type { CitationView, RemarkView, TurnPlace, TurnView } from "./types";
 
 export interface Turn {
   readonly place: TurnPlace;
   readonly text: string;
   readonly done: boolean;
+  /** No model wrote it. */
+  readonly isRemark: boolean;
+  readonly citations: readonly CitationView[];
 }
 
 /** In reading order, without hidden turns. */
@@ -18,19 +21,23 @@ export interface Section {
   readonly turns: Turn[];
 }
 
-const RESULT_TITLE = "Insights for the User";
+const RESULT_TITLES = ["Summary", "Insights for the User", "Result"];
 
 function merge(transcript: Transcript, incoming: Turn[]): Transcript {
   const turns = new Map(transcript.map((turn) => [turn.place.key, turn]));
   for (const turn of incoming) {
-    if (!turn.place.hidden && !turns.get(turn.place.key)?.done) turns.set(turn.place.key, turn);
+    const { key, hidden } = turn.place;
+    if (turns.get(key)?.done) continue;
+    // A turn that streamed in the open ends hidden when it is rejected.
+    if (hidden) turns.delete(key);
+    else turns.set(key, turn);
   }
   return [...turns.values()].sort((a, b) => a.place.order - b.place.order);
 }
 
 /** A turn that starts again, as after a stop, starts without its earlier words. */
 export function startTurn(transcript: Transcript, place: TurnPlace): Transcript {
-  return merge(transcript, [{ place, text: "", done: false }]);
+  return merge(transcript, [{ place, text: "", done: false, isRemark: false, citations: [] }]);
 }
 
 export function appendText(transcript: Transcript, key: string, text: string): Transcript {
@@ -42,8 +49,31 @@ export function appendText(transcript: Transcript, key: string, text: string): T
 export function finishTurns(transcript: Transcript, turns: TurnView[]): Transcript {
   return merge(
     transcript,
-    turns.map((turn) => ({ place: turn, text: turn.text, done: true })),
+    turns.map((turn) => ({
+      place: turn,
+      text: turn.text,
+      done: true,
+      isRemark: false,
+      citations: turn.citations,
+    })),
   );
+}
+
+export function addRemarks(transcript: Transcript, remarks: RemarkView[]): Transcript {
+  return merge(
+    transcript,
+    remarks.map((remark) => ({
+      place: remark,
+      text: remark.text,
+      done: true,
+      isRemark: true,
+      citations: [],
+    })),
+  );
+}
+
+export function dropTurn(transcript: Transcript, key: string): Transcript {
+  return transcript.filter((turn) => turn.done || turn.place.key !== key);
 }
 
 export function dropUnfinished(transcript: Transcript): Transcript {
@@ -60,8 +90,26 @@ export function sectionsOf(transcript: Transcript): Section[] {
     } else {
       // A title can recur, and a section's first turn is not always the first to start.
       const key = `${sections.filter((section) => section.title === title).length} ${title}`;
-      sections.push({ key, title, isResult: title === RESULT_TITLE, turns: [turn] });
+      sections.push({ key, title, isResult: RESULT_TITLES.includes(title), turns: [turn] });
     }
   }
   return sections;
+}
+
+/** Those of `keys` that can be read, in reading order, each named so that no two look alike. */
+export function linksTo(transcript: Transcript, keys: string[]): { key: string; name: string }[] {
+  const seen = new Map<string, number>();
+  return transcript
+    .filter(({ place }) => keys.includes(place.key))
+    .map(({ place }) => {
+      const name = place.section ? `${place.speaker}, ${place.section}` : place.speaker;
+      const count = (seen.get(name) ?? 0) + 1;
+      seen.set(name, count);
+      return { key: place.key, name: count > 1 ? `${name} (${count})` : name };
+    });
+}
+
+/** The id of a turn's element. */
+export function anchorOf(key: string): string {
+  return `turn-${key}`;
 }

@@ -1,9 +1,14 @@
 <script lang="ts">
-  import { models, navigation } from "../lib/app";
+  import { drafter, models, navigation, personas, unsavedFiles } from "../lib/app";
   import NavItem from "./NavItem.svelte";
   import SessionList from "./SessionList.svelte";
 
+  const PERSONA_SCREENS = ["personas", "persona", "new-persona"];
+
   const screen = $derived(navigation.route.screen);
+  const unsaved = $derived(
+    unsavedFiles.has(null) || personas.value?.some(({ id }) => unsavedFiles.has(id)),
+  );
   const downloading = $derived(
     [...models.downloads.values()].some(({ state }) => state === "active"),
   );
@@ -13,7 +18,17 @@
   <p class="brand">Conclave</p>
   <div class="places">
     <NavItem testid="nav-new" current={screen === "new"} to={{ screen: "new" }}>
-      New encounter
+      New session
+    </NavItem>
+    <NavItem
+      testid="nav-personas"
+      current={PERSONA_SCREENS.includes(screen)}
+      to={{ screen: "personas" }}
+    >
+      Personas
+      {#if drafter.busy}<span class="hint">· drafting</span>{:else if unsaved}<span class="hint">
+          · unsaved
+        </span>{/if}
     </NavItem>
     <NavItem testid="nav-models" current={screen === "models"} to={{ screen: "models" }}>
       Models {#if downloading}<span class="hint">· downloading</span>{/if}

@@ -1,9 +1,48 @@
-import { emptyDraft } from "../draft";
+import type { Backend } from "../backend";
+import { aboutOf, emptyDraft, seatFor, SIDES } from "../draft";
+import type { Intake, PersonaView } from "../types";
+import { Resource } from "./resource.svelte";
 
 export class Composer {
   draft = $state(emptyDraft());
+  /** Null while nothing is written. */
+  readonly intake: Resource<Intake | null>;
+
+  constructor(backend: Backend) {
+    this.intake = new Resource(async () => {
+      const question = this.draft.question.trim();
+      const about = aboutOf(this.draft).trim();
+      return question || about ? backend.intake(question, about) : null;
+    });
+  }
+
+  /** The questions change as the user writes. One with an answer stays, as its answer is sent. */
+  get questions(): string[] {
+    const asked = this.intake.value?.questions ?? [];
+    const earlier = Object.keys(this.draft.answers).filter((other) => !asked.includes(other));
+    return [...asked, ...earlier];
+  }
+
+  /** One who is seated already keeps the model chosen for that seat. */
+  seat(personas: PersonaView[]): void {
+    const { seats } = this.draft;
+    this.draft.seats = personas.map(
+      ({ id }) => seats.find(({ persona }) => persona === id) ?? seatFor(id),
+    );
+  }
+
+  /** A persona that is gone or unreadable has no card, and so could never be unpicked. */
+  unseatMissing(personas: PersonaView[]): void {
+    const able = personas.filter(({ problem }) => problem === null).map(({ id }) => id);
+    this.draft.seats = this.draft.seats.filter(({ persona }) => able.includes(persona));
+    for (const { id, usual } of SIDES) {
+      const side = this.draft.sides[id];
+      if (!able.includes(side.persona)) side.persona = usual;
+    }
+  }
 
   clear(): void {
     this.draft = emptyDraft();
+    void this.intake.load();
   }
 }

@@ -1,4 +1,10 @@
-export type Route = { screen: "new" } | { screen: "models" } | { screen: "session"; id: string };
+export type Route =
+  | { screen: "new" }
+  | { screen: "models" }
+  | { screen: "personas" }
+  | { screen: "new-persona" }
+  | { screen: "persona"; id: string }
+  | { screen: "session"; id: string };
 
 export class Navigation {
   route = $state.raw<Route>({ screen: "new" });

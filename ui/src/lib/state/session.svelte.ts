@@ -11,6 +11,10 @@ export class Session {
   /** This window's run of the session. */
   run = $state<"none" | "going" | "stopping">("none");
   runError = $state<string | null>(null);
+  /** What the user has typed into a dialogue and not yet sent. */
+  unsent = $state("");
+  /** A word was queued during this window's run, and nobody has spoken since. */
+  wordPending = $state(false);
   /** When `summary` was known to be true, by the clock of `Sessions`. */
   asOf = 0;
 
@@ -25,7 +29,7 @@ export class Session {
   /** A run counts from the click, before the backend has confirmed it. */
   get status(): Status {
     const { status } = this.summary;
-    return this.run !== "none" && status === "paused" ? "running" : status;
+    return this.run !== "none" && status !== "complete" ? "running" : status;
   }
 
   get runsElsewhere(): boolean {

@@ -1,10 +1,22 @@
 import { SvelteMap } from "svelte/reactivity";
 import type { Backend } from "../backend";
 import { messageOf, wasStopped } from "../failure";
-import { appendText, dropUnfinished, finishTurns, startTurn, type Transcript } from "../transcript";
-import type { Event, SessionRequest, SessionSummary } from "../types";
+import {
+  addRemarks,
+  appendText,
+  dropTurn,
+  dropUnfinished,
+  finishTurns,
+  startTurn,
+  type Transcript,
+} from "../transcript";
+import type { Event, SessionRequest, SessionSummary, Word } from "../types";
 import type { Progress } from "./models.svelte";
 import { Session } from "./session.svelte";
+
+function stillRunning({ summary }: Session): string {
+  return `“${summary.title}” is still running. Stop it or let it finish, then go on with this one.`;
+}
 
 /** Every session, kept current by events whichever screen is on show. */
 export class Sessions {
@@ -20,6 +32,7 @@ export class Sessions {
   #order = $state.raw<string[]>([]);
   /** A reply dates from when it was asked for, so that a slow one cannot undo a later event. */
   #clock = 0;
+  readonly #deletedAt = new SvelteMap<string, number>();
 
   constructor(backend: Backend) {
     this.#backend = backend;
@@ -38,7 +51,9 @@ export class Sessions {
     const asked = ++this.#clock;
     try {
       const summaries = await this.#backend.sessions();
-      const ids = summaries.map((summary) => this.#learn(summary, asked).id);
+      const ids = summaries
+        .filter(({ id }) => !this.#deletedSince(id, asked))
+        .map((summary) => this.#learn(summary, asked).id);
       // A session that this reply lacks is gone, unless there is later word of it.
       const newer = this.all.filter(({ id, asOf }) => asOf > asked && !ids.includes(id));
       this.#order = [...newer.map(({ id }) => id), ...ids];
@@ -52,9 +67,10 @@ export class Sessions {
   async load(id: string): Promise<void> {
     const asked = ++this.#clock;
     try {
-      const { turns, ...summary } = await this.#backend.session(id);
+      const { turns, remarks, ...summary } = await this.#backend.session(id);
+      if (this.#deletedSince(id, asked)) return;
       const session = this.#learn(summary, asked);
-      session.transcript = finishTurns(session.transcript, turns);
+      session.transcript = addRemarks(finishTurns(session.transcript, turns), remarks);
       session.loaded = true;
       session.loadError = null;
     } catch (error) {
@@ -64,16 +80,16 @@ export class Sessions {
   }
 
   async create(request: SessionRequest): Promise<Session> {
-    const { turns, ...summary } = await this.#backend.createSession(request);
+    const { turns, remarks, ...summary } = await this.#backend.createSession(request);
     const session = this.#announce(summary);
-    session.transcript = finishTurns([], turns);
+    session.transcript = addRemarks(finishTurns([], turns), remarks);
     session.loaded = true;
     return session;
   }
 
   async run(session: Session): Promise<void> {
     if (this.running) {
-      session.runError = `“${this.running.summary.title}” is still running. Stop it or let it finish, then resume this one.`;
+      session.runError = stillRunning(this.running);
       return;
     }
     this.running = session;
@@ -89,10 +105,30 @@ export class Sessions {
     // still be marked as running, and would pass for one that runs elsewhere.
     await this.load(session.id);
     session.transcript = dropUnfinished(session.transcript);
+    // A word that came just as the run was ending would otherwise lie in the queue unheard.
+    const unheard = session.wordPending && session.run === "going" && fault === null;
+    session.wordPending = false;
     session.run = "none";
     session.runError = fault;
     this.running = null;
     this.preparing = null;
+    if (unheard && session.status === "waiting") await this.run(session);
+  }
+
+  /** Resolves once the word is queued, and sees to it that a run takes it. */
+  async tell(session: Session, word: Word): Promise<void> {
+    if (this.running && this.running !== session) throw new Error(stillRunning(this.running));
+    await this.#backend.tellSession(session.id, word);
+    if (this.running === session) session.wordPending = true;
+    else if (session.status !== "complete") void this.run(session);
+  }
+
+  async delete(session: Session): Promise<void> {
+    if (session === this.running) throw new Error("It is still running. Stop it first.");
+    await this.#backend.deleteSession(session.id);
+    this.#deletedAt.set(session.id, ++this.#clock);
+    this.#order = this.#order.filter((id) => id !== session.id);
+    this.#byId.delete(session.id);
   }
 
   async stop(session: Session): Promise<void> {
@@ -114,12 +150,20 @@ export class Sessions {
         break;
       case "turn_started":
         this.#edit(event.session, (turns) => startTurn(turns, event.place));
+        this.#heard(event.session);
         break;
       case "turn_text":
         this.#edit(event.session, (turns) => appendText(turns, event.key, event.text));
         break;
       case "turn_finished":
         this.#edit(event.session, (turns) => finishTurns(turns, [event.turn]));
+        break;
+      case "turn_dropped":
+        this.#edit(event.session, (turns) => dropTurn(turns, event.key));
+        break;
+      case "remark":
+        this.#edit(event.session, (turns) => addRemarks(turns, [event.remark]));
+        if (event.remark.seat === "user") this.#heard(event.session);
         break;
       case "session_changed":
         this.#announce(event.session);
@@ -133,6 +177,15 @@ export class Sessions {
     if (!session) return;
     session.transcript = change(session.transcript);
     if (session === this.running) this.preparing = null;
+  }
+
+  #heard(id: string): void {
+    const session = this.get(id);
+    if (session) session.wordPending = false;
+  }
+
+  #deletedSince(id: string, asked: number): boolean {
+    return (this.#deletedAt.get(id) ?? 0) > asked;
   }
 
   #announce(summary: SessionSummary): Session {

@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import type { Backend } from "../backend";
-import { pending, summary, turn } from "../fixtures";
+import { pending, remark, summary, turn, view } from "../fixtures";
 import type { SessionSummary, SessionView } from "../types";
 import { Sessions } from "./sessions.svelte";
 
@@ -8,15 +8,19 @@ async function setUp() {
   const run = pending<SessionSummary>();
   const stored = pending<SessionView>();
   const list = pending<SessionSummary[]>();
+  const runSession = vi.fn(() => run.promise);
+  const tellSession = vi.fn(() => Promise.resolve());
   const backend: Partial<Backend> = {
-    createSession: () => Promise.resolve({ ...summary("paused"), turns: [] }),
-    runSession: () => run.promise,
+    createSession: () => Promise.resolve(view("paused")),
+    runSession,
+    tellSession,
+    deleteSession: () => Promise.resolve(),
     session: () => stored.promise,
     sessions: () => list.promise,
   };
   const sessions = new Sessions(backend as Backend);
   const session = await sessions.create({ question: "Should I go?", seats: [] });
-  return { sessions, session, run, stored, list };
+  return { sessions, session, run, stored, list, runSession, tellSession };
 }
 
 test("a slow load adds its turns and undoes no event", async () => {
@@ -26,7 +30,7 @@ test("a slow load adds its turns and undoes no event", async () => {
   sessions.apply({ type: "turn_finished", session: "s", turn: turn(2) });
   sessions.apply({ type: "turn_started", session: "s", place: turn(3) });
   sessions.apply({ type: "turn_text", session: "s", key: "t3", text: "Live" });
-  stored.resolve({ ...summary("paused"), turns: [turn(1)] });
+  stored.resolve(view("paused", [turn(1)]));
   await loading;
   expect(session.status).toBe("running");
   expect(session.transcript.map(({ text }) => text)).toEqual(["Turn 1.", "Turn 2.", "Live"]);
@@ -41,7 +45,7 @@ test.each([
   expect([session.status, session.runsElsewhere]).toEqual(["running", false]);
   sessions.apply({ type: "turn_started", session: "s", place: turn(2) });
   run.reject({ code, message: "The disk is full." });
-  stored.resolve({ ...summary("paused"), turns: [turn(1)] });
+  stored.resolve(view("paused", [turn(1)]));
   await running;
   expect([session.status, session.runError, sessions.running]).toEqual(["paused", shown, null]);
   expect(session.transcript.map(({ place }) => place.key)).toEqual(["t1"]);
@@ -57,4 +61,46 @@ test("a slow list keeps a session made since, and shows one that runs elsewhere"
     ["new", false],
     ["s", true],
   ]);
+});
+
+test("a word sets a waiting session running", async () => {
+  const { sessions, session, runSession } = await setUp();
+  sessions.apply({ type: "session_changed", session: summary("waiting") });
+  await sessions.tell(session, { type: "continue" });
+  expect([session.status, runSession.mock.calls.length]).toEqual(["running", 1]);
+});
+
+test.each([
+  ["took", true, 1],
+  ["missed", false, 2],
+])("after a run that %s a word, none is left unheard", async (_, taken, runs) => {
+  const { sessions, session, run, stored, runSession } = await setUp();
+  const running = sessions.run(session);
+  await sessions.tell(session, { type: "say", text: "Why?" });
+  if (taken) sessions.apply({ type: "remark", session: "s", remark: remark(1, "Why?") });
+  run.resolve(summary("waiting"));
+  stored.resolve(view("waiting", [], [remark(1, "Why?")]));
+  await running;
+  expect([session.status, runSession.mock.calls.length]).toEqual(["waiting", runs]);
+  expect(session.transcript.map(({ text }) => text)).toEqual(["Why?"]);
+});
+
+test("no word is queued while another session runs", async () => {
+  const { sessions, session, tellSession } = await setUp();
+  sessions.apply({ type: "session_changed", session: summary("waiting", "other") });
+  void sessions.run(session);
+  await expect(sessions.tell(sessions.get("other")!, { type: "close" })).rejects.toThrow(
+    "still running",
+  );
+  expect(tellSession).not.toHaveBeenCalled();
+});
+
+test("slow replies do not bring a deleted session back", async () => {
+  const { sessions, session, list, stored } = await setUp();
+  const loading = Promise.all([sessions.loadList(), sessions.load("s")]);
+  await sessions.delete(session);
+  list.resolve([summary("paused")]);
+  stored.resolve(view("paused"));
+  await loading;
+  expect([sessions.all, sessions.get("s")]).toEqual([[], undefined]);
 });

@@ -1,32 +1,49 @@
 <script lang="ts">
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
-  import { composer, models, navigation, sessions } from "../../lib/app";
-  import { toRequest } from "../../lib/draft";
+  import { composer, formats, models, navigation, sessions } from "../../lib/app";
+  import { toRequest } from "../../lib/request";
   import { Action } from "../../lib/state/action.svelte";
+  import DialogueOptions from "./DialogueOptions.svelte";
+  import IntakeQuestions from "./IntakeQuestions.svelte";
+  import KindPicker from "./KindPicker.svelte";
   import ModelOffer from "./ModelOffer.svelte";
   import MoreOptions from "./MoreOptions.svelte";
+  import MotionSides from "./MotionSides.svelte";
   import PersonaPicker from "./PersonaPicker.svelte";
   import QuestionFields from "./QuestionFields.svelte";
   import SeatModels from "./SeatModels.svelte";
+  import SuggestedThinkers from "./SuggestedThinkers.svelte";
+
+  const LEADS = {
+    encounter: "Bring a question from your life, and let the thinkers argue it out.",
+    dialogue: "Take a seat at the table, with one thinker or as many as five.",
+    motion: "State any proposition, and hear the case for it and against it.",
+  };
 
   const beginning = new Action();
+  const kind = $derived(composer.draft.kind);
 
   async function begin() {
     if (sessions.running) return;
-    const session = await sessions.create(toRequest(composer.draft, models.usual));
+    const session = await sessions.create(
+      toRequest(composer.draft, models.usual, formats.value ?? []),
+    );
     void sessions.run(session);
     navigation.go({ screen: "session", id: session.id });
     composer.clear();
   }
 </script>
 
-<Page
-  title="New encounter"
-  lead="Bring a question from your life, and let the thinkers argue it out."
->
+<Page title="New {kind}" lead={LEADS[kind]}>
+  <KindPicker />
   <QuestionFields />
-  <PersonaPicker />
+  {#if kind === "encounter"}
+    <IntakeQuestions />
+    <SuggestedThinkers />
+  {/if}
+  {#if kind === "motion"}<MotionSides />{:else}<PersonaPicker />{/if}
+  {#if kind === "dialogue"}<DialogueOptions />{/if}
   <ModelOffer />
   <SeatModels />
   <MoreOptions />
@@ -40,12 +57,12 @@
       aria-disabled={beginning.busy || sessions.running !== null}
       onclick={() => beginning.run(begin)}
     >
-      Begin the encounter
+      Begin the {kind}
     </button>
     <p id="begin-hint" class="hint">
       {#if sessions.running}
         {const id = $derived(sessions.running.id)}
-        One encounter runs at a time. Stop
+        One session runs at a time. Stop
         <button type="button" class="link" onclick={() => navigation.go({ screen: "session", id })}>
           the running one
         </button>

@@ -1,15 +1,15 @@
 <script lang="ts">
   import ErrorNote from "../../components/ErrorNote.svelte";
-  import { composer, personas } from "../../lib/app";
-  import { MAX_SEATS, toggleSeat } from "../../lib/draft";
+  import { composer, loadPersonas, personas } from "../../lib/app";
+  import { SEATS, seatHint, toggleSeat } from "../../lib/draft";
   import PersonaCard from "./PersonaCard.svelte";
 
   const SEEN_AT_A_GLANCE = 6;
-  const HINTS = ["Pick two or three.", "Pick one or two more.", "Add a third if you like."];
 
   let search = $state("");
   const seats = $derived(composer.draft.seats);
-  const all = $derived(personas.value ?? []);
+  const most = $derived(SEATS[composer.draft.kind].most);
+  const all = $derived((personas.value ?? []).filter(({ problem }) => problem === null));
   const many = $derived(all.length > SEEN_AT_A_GLANCE);
   const shown = $derived(
     all.filter(({ name, line }) =>
@@ -22,7 +22,7 @@
   <header>
     <h2 id="thinkers" class="label">Thinkers</h2>
     <p class="hint" role="status">
-      {HINTS[seats.length] ?? "The table is full. Unpick one to make room."}
+      {seatHint(composer.draft)}
     </p>
     {#if many}
       <input
@@ -33,15 +33,15 @@
       />
     {/if}
   </header>
-  <ErrorNote message={personas.error} retry={() => personas.load()} />
+  <ErrorNote message={personas.error} retry={() => loadPersonas()} />
   {#if shown.length > 0}
     <div class={["cards", { many }]}>
       {#each shown as persona (persona.id)}
         <PersonaCard
           {persona}
           place={seats.findIndex((seat) => seat.persona === persona.id)}
-          full={seats.length >= MAX_SEATS}
-          ontoggle={() => (composer.draft.seats = toggleSeat(seats, persona.id))}
+          full={seats.length >= most}
+          ontoggle={() => (composer.draft.seats = toggleSeat(seats, persona.id, most))}
         />
       {/each}
     </div>

@@ -2,10 +2,11 @@
   import ErrorNote from "../../components/ErrorNote.svelte";
   import SeatMark from "../../components/SeatMark.svelte";
   import { composer, models, personas } from "../../lib/app";
-  import type { DraftSeat } from "../../lib/draft";
+  import { seatsOf, SIDES, type DraftSeat } from "../../lib/draft";
   import { Action } from "../../lib/state/action.svelte";
 
   const choosing = new Action();
+  const seats = $derived(seatsOf(composer.draft));
 
   async function chooseFile(seat: DraftSeat) {
     const path = await models.chooseFile();
@@ -13,18 +14,20 @@
   }
 </script>
 
-{#if composer.draft.seats.length > 0}
+{#if seats.length > 0}
   <section class="stack" aria-labelledby="seat-models">
     <h2 id="seat-models" class="label">A model for each</h2>
-    {#each composer.draft.seats as seat, place (seat.persona)}
+    {#each seats as seat, place (seat)}
+      <!-- Both sides of a motion can be advocates, so its seats go by their side. -->
+      {const side = $derived(composer.draft.kind === "motion" ? SIDES[place] : undefined)}
       {const name = $derived(
-        personas.value?.find(({ id }) => id === seat.persona)?.name ?? seat.persona,
+        side?.name ?? personas.value?.find(({ id }) => id === seat.persona)?.name ?? seat.persona,
       )}
       <div class="seat">
-        <SeatMark id={seat.persona} {place} />
+        <SeatMark id={side?.id ?? seat.persona} {place} />
         <span class="name truncate">{name}</span>
         <select
-          data-testid="seat-model-{seat.persona}"
+          data-testid="seat-model-{side?.id ?? seat.persona}"
           aria-label="Model for {name}"
           disabled={!models.usual}
           value={seat.model ?? models.usual ?? ""}

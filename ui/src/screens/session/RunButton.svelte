@@ -9,7 +9,7 @@
 </script>
 
 <!-- One button for both, so that the keyboard's focus outlasts a stop. -->
-{#if session.status !== "complete" && !session.runsElsewhere}
+{#if session.status !== "complete" && session.status !== "waiting" && !session.runsElsewhere}
   <button
     type="button"
     class={["button", { primary: idle }]}

@@ -5,6 +5,7 @@
   import { backend } from "../../lib/backend";
   import { Action } from "../../lib/state/action.svelte";
   import type { Session } from "../../lib/state/session.svelte";
+  import DeleteButton from "./DeleteButton.svelte";
   import RunButton from "./RunButton.svelte";
 
   const { session }: { session: Session } = $props();
@@ -15,9 +16,9 @@
     session.runError ?? (session.status === "paused" ? session.summary.paused_because : null),
   );
 
-  async function exportMarkdown() {
+  async function save(write: (id: string) => Promise<string | null>) {
     savedTo = null;
-    savedTo = await backend.exportMarkdown(session.id);
+    savedTo = await write(session.id);
   }
 </script>
 
@@ -32,10 +33,20 @@
     class="button"
     data-testid="export"
     aria-disabled={exporting.busy}
-    onclick={() => exporting.run(exportMarkdown)}
+    onclick={() => exporting.run(() => save(backend.exportMarkdown))}
   >
     Export Markdown
   </button>
+  <button
+    type="button"
+    class="button"
+    data-testid="export-folder"
+    aria-disabled={exporting.busy}
+    onclick={() => exporting.run(() => save(backend.exportFolder))}
+  >
+    Export folder
+  </button>
+  <DeleteButton {session} />
 </header>
 
 <div class="messages" aria-live="polite">

@@ -15,14 +15,16 @@
 <footer class="stack hint">
   <div role="status">
     {#if session.status === "complete"}
-      <p>The encounter is over. Export it to keep a copy.</p>
+      <p>The {session.summary.kind} is over. Export it to keep a copy.</p>
       {#if session.summary.closed_because}<p>
           Why it closed: {session.summary.closed_because}
         </p>{/if}
+    {:else if session.status === "waiting"}
+      The floor is yours.
     {:else if session.status === "paused"}
       Paused, with every finished turn kept. Press Resume to go on.
     {:else if session.runsElsewhere}
-      The encounter goes on in the command line.
+      The {session.summary.kind} goes on in the command line.
     {:else if preparing}
       Getting {modelLabel(preparing.model)} ready…
     {:else if speakers.length > 0}

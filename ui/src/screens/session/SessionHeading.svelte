@@ -1,21 +1,25 @@
 <script lang="ts">
   import ScreenTitle from "../../components/ScreenTitle.svelte";
   import SeatMark from "../../components/SeatMark.svelte";
-  import { formatDate, modelLabel } from "../../lib/format";
+  import { counted, formatDate, modelLabel } from "../../lib/format";
   import type { SessionSummary } from "../../lib/types";
 
   const { summary }: { summary: SessionSummary } = $props();
 
   const LONGEST_HEADLINE = 160;
-  const rounds = $derived(summary.rounds === 1 ? "1 round" : `${summary.rounds} rounds`);
+  const rounds = $derived(counted(summary.rounds, "round"));
+  const headline = $derived(summary.question || summary.title);
 </script>
 
 <header class="stack">
-  <p class="eyebrow">{summary.format} · {rounds} · {formatDate(summary.created_at)}</p>
+  <p class="eyebrow" data-testid="session-format">
+    {summary.format} · {rounds} · {formatDate(summary.created_at)}
+  </p>
   <ScreenTitle>
-    <span class={{ long: summary.question.length > LONGEST_HEADLINE }}>{summary.question}</span>
+    <span class={{ long: headline.length > LONGEST_HEADLINE }}>{headline}</span>
   </ScreenTitle>
   {#if summary.about}<p class="about">{summary.about}</p>{/if}
+  {#if summary.passage}<blockquote>{summary.passage}</blockquote>{/if}
   <ul aria-label="Seats">
     {#each summary.seats as seat, place (seat.id)}
       <li>
@@ -27,6 +31,9 @@
       </li>
     {/each}
   </ul>
+  {#if summary.format_because}<p class="hint" data-testid="format-because">
+      Why this format: {summary.format_because}
+    </p>{/if}
 </header>
 
 <style>
@@ -39,6 +46,12 @@
   .about {
     color: var(--muted);
     font: italic 1rem/1.6 var(--serif);
+    white-space: pre-wrap;
+  }
+  blockquote {
+    padding-left: 0.85rem;
+    border-left: 2px solid var(--edge);
+    font: 0.925rem/1.6 var(--serif);
     white-space: pre-wrap;
   }
   ul {

@@ -4,6 +4,7 @@
   import { sessions } from "../../lib/app";
   import type { Session } from "../../lib/state/session.svelte";
   import { sectionsOf } from "../../lib/transcript";
+  import DialogueComposer from "./DialogueComposer.svelte";
   import FollowingScroll from "./FollowingScroll.svelte";
   import SessionBar from "./SessionBar.svelte";
   import SessionEnd from "./SessionEnd.svelte";
@@ -29,10 +30,13 @@
   <FollowingScroll startAtEnd={session.status !== "complete"}>
     <SessionHeading summary={session.summary} />
     {#each sections as section (section.key)}
-      <TranscriptSection {section} seats={session.summary.seats} />
+      <TranscriptSection {section} {session} />
     {/each}
     <SessionEnd {session} />
   </FollowingScroll>
+  {#if session.summary.kind === "dialogue" && session.status !== "complete" && !session.runsElsewhere}
+    <DialogueComposer {session} />
+  {/if}
 {/if}
 
 <style>

@@ -1,15 +1,20 @@
 <script lang="ts">
+  import type { Session } from "../../lib/state/session.svelte";
   import type { Section } from "../../lib/transcript";
-  import type { SeatView } from "../../lib/types";
+  import RemarkItem from "./RemarkItem.svelte";
   import TurnItem from "./TurnItem.svelte";
 
-  const { section, seats }: { section: Section; seats: SeatView[] } = $props();
+  const { section, session }: { section: Section; session: Session } = $props();
 </script>
 
 <section class={["stack", { result: section.isResult }]}>
-  <h2 class={{ eyebrow: !section.isResult }}>{section.title}</h2>
+  {#if section.title}<h2 class={{ eyebrow: !section.isResult }}>{section.title}</h2>{/if}
   {#each section.turns as turn (turn.place.key)}
-    <TurnItem {turn} {seats} inResult={section.isResult} />
+    {#if turn.isRemark}
+      <RemarkItem remark={turn} {session} inResult={section.isResult} />
+    {:else}
+      <TurnItem {turn} {session} inResult={section.isResult} />
+    {/if}
   {/each}
 </section>
 

@@ -1,24 +1,36 @@
 <script lang="ts">
   import SeatMark from "../../components/SeatMark.svelte";
-  import type { Turn } from "../../lib/transcript";
-  import type { SeatView } from "../../lib/types";
+  import { markCitations } from "../../lib/citations";
+  import type { Session } from "../../lib/state/session.svelte";
+  import { anchorOf, type Turn } from "../../lib/transcript";
+  import type { CitationView } from "../../lib/types";
+  import ExcerptDialog from "./ExcerptDialog.svelte";
+  import RestsOn from "./RestsOn.svelte";
+  import VerifiedQuote from "./VerifiedQuote.svelte";
 
-  const { turn, seats, inResult }: { turn: Turn; seats: SeatView[]; inResult: boolean } = $props();
+  const { turn, session, inResult }: { turn: Turn; session: Session; inResult: boolean } = $props();
 
-  const placeOf = (seat: string | null) => seats.findIndex(({ id }) => id === seat);
+  const placeOf = (seat: string | null) => session.summary.seats.findIndex(({ id }) => id === seat);
   const place = $derived(placeOf(turn.place.seat));
   const text = $derived(turn.text.trim());
+  const aside = $derived(turn.place.seat === "moderator" && !inResult);
+  let opened = $state.raw<CitationView | null>(null);
 </script>
 
 <article
+  id={anchorOf(turn.place.key)}
+  tabindex="-1"
   data-testid="turn"
   data-seat={turn.place.seat}
+  data-phase={turn.place.phase}
   data-state={turn.done ? "done" : "live"}
   data-tone={place}
   aria-busy={!turn.done}
-  class={{ seated: !inResult }}
+  class={{ seated: !inResult, aside }}
 >
-  {#if !inResult}
+  {#if aside}
+    <h3 class="hint">{turn.place.label ?? turn.place.speaker}</h3>
+  {:else if !inResult}
     <header>
       <SeatMark id={turn.place.seat} {place} />
       <h3>
@@ -26,19 +38,38 @@
         {#if turn.place.label}<span class="hint">{turn.place.label}</span>{/if}
       </h3>
     </header>
+  {:else if place >= 0}
+    <h3>
+      {turn.place.speaker}
+      {#if turn.place.label}<span class="hint">{turn.place.label}</span>{/if}
+    </h3>
   {:else if turn.place.label}
     <h3 class="topic">{turn.place.label}</h3>
   {/if}
   {#if turn.place.quote}
     <blockquote data-tone={placeOf(turn.place.target)}>{turn.place.quote}</blockquote>
   {/if}
-  <p class={["text", { speaking: !turn.done && text }]} data-testid="turn-text">{text}</p>
+  <p class={["text", { speaking: !turn.done && text }]} data-testid="turn-text">
+    {#each markCitations(text, turn.citations) as { text: words, citation }, index (index)}
+      {#if citation}<VerifiedQuote
+          {citation}
+          onopen={() => (opened = citation)}
+        />{:else}{words}{/if}
+    {/each}
+  </p>
   {#if !text}
     <p class="waiting">{turn.place.speaker} {turn.done ? "said nothing." : "is reading…"}</p>
   {/if}
+  <RestsOn keys={turn.place.rests_on} {session} />
 </article>
+{#if opened}<ExcerptDialog citation={opened} onclose={() => (opened = null)} />{/if}
 
 <style>
+  article {
+    border-radius: 2px;
+    outline-offset: 0.5rem;
+    scroll-margin: 1.5rem;
+  }
   .seated {
     padding-left: 2.5rem;
   }
@@ -81,5 +112,14 @@
   .waiting {
     color: var(--muted);
     font: italic 1.03rem/1.68 var(--serif);
+  }
+  .aside h3 {
+    font-size: 0.8125rem;
+    font-weight: 600;
+  }
+  .aside :is(.text, .waiting) {
+    color: var(--muted);
+    font-size: 0.925rem;
+    line-height: 1.6;
   }
 </style>

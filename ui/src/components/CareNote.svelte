@@ -1,0 +1,16 @@
+<script lang="ts">
+  const { text }: { text: string } = $props();
+</script>
+
+<p>{text}</p>
+
+<style>
+  p {
+    padding: 1rem 1.25rem;
+    border-left: 3px solid var(--good);
+    border-radius: var(--radius);
+    background: var(--good-wash);
+    font: 1.03rem/1.6 var(--serif);
+    white-space: pre-wrap;
+  }
+</style>

@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { emptyDraft, seatFor, type Draft } from "./draft";
+import { FORMATS } from "./fixtures";
+import { toRequest } from "./request";
+
+const seats = [{ persona: "a", model: "/m.gguf" }, seatFor("b")];
+const filled: Draft = {
+  ...emptyDraft(),
+  question: " Go? ",
+  about: "My father is ill.",
+  answers: { "What do you fear?": " Regret ", "What else could you do?": " " },
+  seats,
+  period: { persona: "a", tag: "Late" },
+  format: "socratic",
+  passage: "Know thyself.",
+};
+const request = (change: Partial<Draft>) => toRequest({ ...filled, ...change }, "small", FORMATS);
+
+test("an encounter sends what was answered, and the moderator takes the first seat's model", () => {
+  expect(request({ about: " " })).toEqual({
+    kind: "encounter",
+    question: "Go?",
+    answers: [{ question: "What do you fear?", answer: "Regret" }],
+    passage: "Know thyself.",
+    seats: [seats[0], { persona: "b", model: "small" }],
+    model: "/m.gguf",
+    format: "socratic",
+    rounds: 3,
+    remember: true,
+  });
+});
+
+test("a format that no longer fits is left to Conclave", () => {
+  expect(request({ format: "trial" }).format).toBeUndefined();
+});
+
+test("a motion sends its sides, and nothing typed for another kind", () => {
+  const advocate = { persona: "advocate", model: "small" };
+  expect(request({ kind: "motion" })).toEqual({
+    kind: "motion",
+    question: "Go?",
+    seats: [advocate, advocate],
+    model: "small",
+    rounds: 3,
+    remember: true,
+  });
+  const sides = { ...filled.sides, against: seatFor("b"), judge: seatFor("c") };
+  expect(request({ kind: "motion", sides }).seats.map(({ persona }) => persona)).toEqual([
+    "advocate",
+    "b",
+    "c",
+  ]);
+});
+
+test.each([
+  ["a", "spirit", "Late"],
+  ["b", "spirit", undefined],
+  ["ab", undefined, undefined],
+])("a dialogue with %s has the mode %s and the period %s", (ids, mode, period) => {
+  const sent = request({ kind: "dialogue", seats: [...ids].map(seatFor) });
+  expect([sent.role, sent.persona_mode, sent.period]).toEqual(["participate", mode, period]);
+});
+
+test("a seat without a model is refused", () => {
+  expect(() => toRequest(filled, undefined, FORMATS)).toThrow("need a model");
+});
+
+test.each([null, 0, 1.5, 13])("%s rounds are refused", (rounds) => {
+  expect(() => request({ rounds })).toThrow("from 1 to 12");
+});

@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import { UnsavedFiles } from "./unsaved-files.svelte";
+
+function storage(kept: string | null) {
+  return () => ({ getItem: () => kept, setItem: (_: string, text: string) => void (kept = text) });
+}
+
+test.each([null, "{", "7"])("edits outlast the window, whose storage held %s", (kept) => {
+  const store = storage(kept);
+  const before = new UnsavedFiles(store);
+  before.set(null, "New");
+  before.set("a", "");
+  before.set("b", "Dropped");
+  before.discard("b");
+  const after = new UnsavedFiles(store);
+  expect([null, "a", "b"].map((id) => after.get(id))).toEqual(["New", "", undefined]);
+});
+
+test("edits are held even without storage", () => {
+  const files = new UnsavedFiles(() => {
+    throw new Error("Denied.");
+  });
+  files.set("a", "Text");
+  expect(files.get("a")).toBe("Text");
+});

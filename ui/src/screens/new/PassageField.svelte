@@ -1,0 +1,36 @@
+<script lang="ts">
+  import ErrorNote from "../../components/ErrorNote.svelte";
+  import Field from "../../components/Field.svelte";
+  import { composer } from "../../lib/app";
+  import { backend } from "../../lib/backend";
+  import { Action } from "../../lib/state/action.svelte";
+
+  const loading = new Action();
+
+  async function load() {
+    const text = await backend.chooseTextFile();
+    if (text !== null) composer.draft.passage = text;
+  }
+</script>
+
+<Field label="Passage">
+  {#snippet control(field)}
+    <textarea
+      {...field}
+      data-testid="passage"
+      rows="3"
+      placeholder="A text for the thinkers to comment on"
+      bind:value={composer.draft.passage}></textarea>
+    <p>
+      <button
+        type="button"
+        class="link"
+        data-testid="load-passage"
+        onclick={() => loading.run(load)}
+      >
+        {composer.draft.passage.trim() ? "Replace it with a file…" : "Load a file…"}
+      </button>
+    </p>
+    <ErrorNote message={loading.error} />
+  {/snippet}
+</Field>

@@ -1,0 +1,27 @@
+<script lang="ts">
+  import { onMount } from "svelte";
+  import ErrorNote from "../../components/ErrorNote.svelte";
+  import { backend } from "../../lib/backend";
+  import { Resource } from "../../lib/state/resource.svelte";
+  import NoteItem from "./NoteItem.svelte";
+
+  const { persona }: { persona: string } = $props();
+
+  const notes = new Resource(() => backend.notes(persona));
+  onMount(() => void notes.load());
+</script>
+
+<svelte:window onfocus={() => notes.load()} />
+
+<section class="stack" aria-labelledby="memory">
+  <h2 id="memory" class="label">Memory</h2>
+  <ErrorNote message={notes.error} retry={() => notes.load()} />
+  {#if notes.value?.length}
+    <p class="hint">Notes from your sessions, which it consults the next time.</p>
+    <ul class="stack">
+      {#each notes.value as note (note.id)}<NoteItem {note} reload={() => notes.load()} />{/each}
+    </ul>
+  {:else if notes.value}
+    <p class="hint">Nothing yet. After an encounter it keeps a few notes here.</p>
+  {/if}
+</section>

@@ -1,0 +1,84 @@
+<script lang="ts">
+  import CareNote from "../../components/CareNote.svelte";
+  import type { Session } from "../../lib/state/session.svelte";
+  import { anchorOf, type Turn } from "../../lib/transcript";
+  import RestsOn from "./RestsOn.svelte";
+
+  const { remark, session, inResult }: { remark: Turn; session: Session; inResult: boolean } =
+    $props();
+
+  const { key, seat, phase, label, rests_on } = $derived(remark.place);
+  const text = $derived(remark.text.trim());
+  const look = $derived.by(() => {
+    if (seat === "user") return "own";
+    if (phase === "care" || phase === "verdict") return phase;
+    return inResult ? "finding" : "aside";
+  });
+  const heading = $derived.by(() => {
+    if (look === "own") return label ? `You, ${label}` : "You";
+    return label ?? (look === "verdict" ? "Verdict" : null);
+  });
+</script>
+
+<article
+  id={anchorOf(key)}
+  tabindex="-1"
+  class={look}
+  data-testid="remark"
+  data-seat={seat}
+  data-phase={phase}
+>
+  {#if look === "care"}
+    <CareNote {text} />
+  {:else}
+    {#if heading}<h3>{heading}</h3>{/if}
+    <p>{text}</p>
+    <RestsOn keys={rests_on} {session} />
+  {/if}
+</article>
+
+<style>
+  article {
+    scroll-margin: 1.5rem;
+  }
+  h3 {
+    margin-bottom: 0.25rem;
+    color: var(--accent);
+    font-size: 0.95rem;
+    font-weight: 620;
+  }
+  p {
+    font: 1.03rem/1.68 var(--serif);
+    white-space: pre-wrap;
+  }
+  .aside {
+    padding-left: 2.5rem;
+    color: var(--muted);
+  }
+  .aside h3 {
+    margin: 0;
+    color: inherit;
+    font: 600 0.8125rem/1.5 var(--sans);
+  }
+  .aside p {
+    font-size: 0.925rem;
+    line-height: 1.6;
+  }
+  .own {
+    justify-self: end;
+    max-width: 85%;
+    padding: 0.6rem 1rem;
+    border-radius: var(--radius);
+    background: var(--wash);
+  }
+  .verdict {
+    padding: 0.85rem 1.25rem;
+    border-left: 3px solid var(--accent);
+    border-radius: var(--radius);
+    background: var(--shelf);
+  }
+  .verdict p {
+    font-size: 1.15rem;
+    font-weight: 560;
+  }
+</style>

@@ -1,0 +1,38 @@
+<script lang="ts">
+  import type { Session } from "../../lib/state/session.svelte";
+  import { anchorOf, linksTo } from "../../lib/transcript";
+
+  const { keys, session }: { keys: string[]; session: Session } = $props();
+
+  // The transcript changes with every word spoken, and most turns need not hear of it.
+  const links = $derived(keys.length > 0 ? linksTo(session.transcript, keys) : []);
+
+  function show(key: string) {
+    const turn = document.getElementById(anchorOf(key));
+    turn?.scrollIntoView({ block: "start" });
+    turn?.focus({ preventScroll: true });
+  }
+</script>
+
+{#if links.length > 0}
+  <p class="cluster hint">
+    Rests on
+    {#each links as { key, name } (key)}
+      <button type="button" class="link" data-testid="rests-on" onclick={() => show(key)}>
+        {name}
+      </button>
+    {/each}
+  </p>
+{/if}
+
+<style>
+  p {
+    gap: 0 0.75rem;
+    margin-top: 0.3rem;
+    font-size: 0.72rem;
+  }
+  button {
+    max-width: 100%;
+    color: inherit;
+  }
+</style>
