@@ -1,0 +1,252 @@
+//! From a request to a stored session. Nothing is fetched or written until the request is sound.
+
+use std::{collections::HashMap, path::Path};
+
+use conclave_debate::{self as debate, Clarification, Format, Kind, Mode, Seat, Setup, text};
+use conclave_engine::ModelFile;
+use conclave_store::{Session, State};
+use serde::de::DeserializeOwned;
+
+use crate::{
+    App, Failure, FormatView, Intake, Result, SessionRequest, SessionView, Watch, export, home,
+    local,
+    personas::ADVOCATE,
+    run::{self, Settings},
+};
+
+const DEFAULT_ROUNDS: u32 = 3;
+/// Smaller models follow a persona's card better than its whole file.
+const WHOLE_PERSONA_PARAMETERS: usize = 3_000_000_000;
+/// What a seat's conversation comes to, in tokens: its start, and each round.
+const SEAT_TOKENS: [usize; 2] = [700, 350];
+
+fn tidy(given: Option<&str>) -> Option<String> {
+    given.map(|given| text::plain(given).trim().to_owned()).filter(|given| !given.is_empty())
+}
+
+/// One of an enum's variants, by the name that it is stored under.
+fn named<T: DeserializeOwned>(
+    kind: &str,
+    given: Option<&str>,
+    names: &[&str],
+) -> Result<Option<T>> {
+    let parse = |name: String| {
+        serde_json::from_value(name.to_lowercase().into())
+            .map_err(|_| Failure::unknown(kind, &name, names))
+    };
+    tidy(given).map(parse).transpose()
+}
+
+impl App {
+    pub fn formats(&self) -> Vec<FormatView> {
+        let view = |format: Format| FormatView {
+            name: format.name().into(),
+            line: format.line().into(),
+            least_seats: *format.seats().start() as u32,
+            most_seats: *format.seats().end() as u32,
+        };
+        Format::ALL.map(view).into()
+    }
+
+    pub fn intake(&self, question: &str, about: Option<&str>) -> Intake {
+        let situation = format!("{question} {}", about.unwrap_or_default());
+        let personas = self.readable_personas();
+        let themes: Vec<_> = personas
+            .iter()
+            .map(|persona| {
+                format!("{}. {}", persona.profile.themes.join(", "), persona.profile.line)
+            })
+            .collect();
+        let fit = self.likeness(std::slice::from_ref(&situation), &themes).rows.concat();
+        Intake {
+            care: debate::care_note(&situation).map(str::to_owned),
+            anchored: debate::is_anchored(question, about),
+            questions: debate::questions_to_ask(&situation)
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
+            suggested: debate::suggest(&personas, &fit)
+                .into_iter()
+                .map(|at| self.persona_view(&personas[at].id))
+                .collect(),
+        }
+    }
+
+    /// Whether `create_session` would refuse the request, as far as that shows without its models.
+    pub fn check_request(&self, request: &SessionRequest) -> Result<()> {
+        self.setup(request).map(drop)
+    }
+
+    /// Stores a session that is ready to run. Its models are fetched if need be, and checked.
+    pub fn create_session(&self, request: &SessionRequest, watch: Watch) -> Result<SessionView> {
+        let mut setup = self.setup(request)?;
+        run::check_context(request.context)?;
+        let mut models: Vec<_> =
+            setup.seats.iter().map(|seat| &seat.model).chain([&setup.moderator_model]).collect();
+        // Files first: a fault in one shows before anything is downloaded.
+        models.sort_by_key(|&model| (!Path::new(model).is_absolute(), model));
+        models.dedup();
+        let files = models
+            .into_iter()
+            .map(|model| Ok((model.clone(), self.open_model(model, watch)?)))
+            .collect::<Result<_>>()?;
+        self.fit_to_models(&mut setup, request.context, &files);
+        check_first_prompts(&setup, request.context, &files)?;
+        let out =
+            tidy(request.out.as_deref()).map(|out| home::absolute(Path::new(&out))).transpose()?;
+        let id = self.store_session(setup, request.context, out.as_deref())?;
+        self.session(&id)
+    }
+
+    pub(crate) fn store_session(
+        &self,
+        setup: Setup,
+        context: Option<u32>,
+        out: Option<&Path>,
+    ) -> Result<String> {
+        let created_at = jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string();
+        let out = out
+            .map(|parent| export::new_folder(parent, &created_at, &setup.question))
+            .transpose()?;
+        let settings = Settings { context, out, ..Settings::default() }.to_json()?;
+        let id = format!("{:010x}", rand::random::<u64>() >> 24);
+        let session = Session {
+            id: id.clone(),
+            created_at,
+            state: State::Paused,
+            detail: None,
+            settings,
+            setup,
+        };
+        self.store(|store| store.create(&session))?;
+        Ok(id)
+    }
+
+    pub(crate) fn setup(&self, request: &SessionRequest) -> Result<Setup> {
+        let kind =
+            named("kind of debate", request.kind.as_deref(), &["encounter", "dialogue", "motion"])?
+                .unwrap_or_default();
+        let answered = |given: &crate::Answer| {
+            Some(Clarification {
+                question: tidy(Some(&given.question))?,
+                answer: tidy(Some(&given.answer))?,
+            })
+        };
+        let remember = request.remember.unwrap_or(true) && kind != Kind::Motion;
+        let model =
+            self.model_reference(request.model.as_deref().unwrap_or(self.default_model()))?;
+        let mut setup = Setup {
+            version: debate::PROTOCOL_VERSION,
+            kind,
+            question: tidy(Some(&request.question)).unwrap_or_default(),
+            about: tidy(request.about.as_deref()),
+            clarifications: request.answers.iter().flatten().filter_map(answered).collect(),
+            passage: tidy(request.passage.as_deref()),
+            format: named("format", request.format.as_deref(), &Format::ALL.map(Format::name))?,
+            format_because: None,
+            rounds: request.rounds.unwrap_or(DEFAULT_ROUNDS),
+            lang: tidy(request.lang.as_deref()).map(|lang| text::one_line(&lang)),
+            role: named(
+                "role",
+                request.role.as_deref(),
+                &["participate", "observe", "moderate", "questioner"],
+            )?
+            .unwrap_or_default(),
+            persona_mode: named(
+                "mode",
+                request.persona_mode.as_deref(),
+                &["spirit", "historical", "timetravel"],
+            )?
+            .unwrap_or_default(),
+            period: tidy(request.period.as_deref()),
+            mode: Mode::Teams,
+            remember,
+            seats: self.seats(request, kind, &model, remember)?,
+            moderator_model: model,
+            seed: request.seed.unwrap_or_else(rand::random),
+            turn_tokens: request.turn_tokens,
+        };
+        setup.check().map_err(Failure::bad_input)?;
+        if kind == Kind::Encounter && setup.format.is_none() {
+            let (format, because) = debate::choose_format(&setup);
+            (setup.format, setup.format_because) = (Some(format), Some(because.to_owned()));
+        }
+        Ok(setup)
+    }
+
+    fn seats(
+        &self,
+        request: &SessionRequest,
+        kind: Kind,
+        model: &str,
+        remember: bool,
+    ) -> Result<Vec<Seat>> {
+        let mut seats = Vec::new();
+        for (index, wanted) in request.seats.iter().enumerate() {
+            let name = wanted.persona.trim();
+            let side = ["for", "against"]
+                .get(index)
+                .filter(|_| kind == Kind::Motion && name.eq_ignore_ascii_case(ADVOCATE.0));
+            let mut persona = self.read_persona(&if side.is_some() {
+                ADVOCATE.0.into()
+            } else {
+                self.persona_id(name)?
+            })?;
+            if side.is_some() {
+                persona.profile.short_name = ["Proposer", "Opposer"][index].into();
+            }
+            seats.push(Seat {
+                id: side.map_or(persona.id.clone(), |side| (*side).into()),
+                model: wanted
+                    .model
+                    .as_deref()
+                    .map_or(Ok(model.to_owned()), |own| self.model_reference(own))?,
+                whole_persona: false,
+                has_shelf: !self.shelf_files(&persona.id).is_empty(),
+                notes: if remember { self.notes_to_consult(&persona.id)? } else { Vec::new() },
+                persona,
+            });
+        }
+        Ok(seats)
+    }
+
+    /// Settles what depends on the models: how much of its persona a seat is given, and whether
+    /// memory can hold every seat's state.
+    fn fit_to_models(
+        &self,
+        setup: &mut Setup,
+        context: Option<u32>,
+        files: &HashMap<String, ModelFile>,
+    ) {
+        let mut needed = 0;
+        for (model, file) in files {
+            let context = local::context_of(file, context);
+            needed += file.bytes();
+            for seat in setup.seats.iter_mut().filter(|seat| seat.model == *model) {
+                // At about four bytes a token, the persona then takes under a quarter of the context.
+                let bytes: usize =
+                    seat.persona.sections.iter().map(|section| section.text.len()).sum();
+                seat.whole_persona =
+                    file.parameters() >= WHOLE_PERSONA_PARAMETERS && bytes < context;
+                needed += file.cache_bytes(
+                    context.min(SEAT_TOKENS[0] + SEAT_TOKENS[1] * setup.rounds as usize),
+                );
+            }
+        }
+        setup.mode = if needed > self.memory_bytes { Mode::Subagent } else { Mode::Teams };
+    }
+}
+
+/// Refuses a session in which the very first turns could not be spoken.
+fn check_first_prompts(
+    setup: &Setup,
+    context: Option<u32>,
+    files: &HashMap<String, ModelFile>,
+) -> Result<()> {
+    for speech in debate::first_speeches(setup) {
+        let prompt =
+            local::prompt(&files[&speech.model], &speech.messages, &speech.opening, context);
+        run::overflow(&speech, &prompt.map_err(|cause| Failure::of_model(&speech.model, cause))?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,68 @@
+use std::{fmt::Display, path::Path};
+
+use serde::Serialize;
+use ts_rs::TS;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    BadInput,
+    Stopped,
+    Failed,
+}
+
+/// Its message says what happened, to what, and what to do next.
+#[derive(Debug, Clone, Serialize, TS, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    #[ts(inline)]
+    pub code: Code,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn bad_input(message: impl Display) -> Self {
+        Self { code: Code::BadInput, message: message.to_string() }
+    }
+
+    pub fn failed(message: impl Display) -> Self {
+        Self { code: Code::Failed, message: message.to_string() }
+    }
+
+    pub fn stopped() -> Self {
+        Self { code: Code::Stopped, message: "stopped".into() }
+    }
+
+    pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Self {
+        Self::bad_input(format!("cannot read {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Self {
+        Self::failed(format!("cannot write {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn of_model(name: impl Display, cause: conclave_engine::Error) -> Self {
+        let message = format!("the model {name} {cause}");
+        match cause {
+            conclave_engine::Error::Stopped => Self::stopped(),
+            conclave_engine::Error::Compute(_) => Self::failed(message),
+            _ => Self::bad_input(message),
+        }
+    }
+
+    /// For a name that is not among `known`, with the nearest that is.
+    pub(crate) fn unknown(kind: &str, name: &str, known: &[&str]) -> Self {
+        let likeness = |known: &str| strsim::jaro_winkler(&name.to_lowercase(), known);
+        let nearest = known
+            .iter()
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+            .filter(|known| likeness(known) > 0.7);
+        let guess = nearest.map(|nearest| format!(" Did you mean {nearest}?")).unwrap_or_default();
+        Self::bad_input(format!(
+            "there is no {kind} {name:?}.{guess} Choose from: {}",
+            known.join(", ")
+        ))
+    }
+}

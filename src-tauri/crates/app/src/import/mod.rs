@@ -1,0 +1,92 @@
+//! Persona files that people already have, recognized by their content and rewritten as Conclave's own.
+
+mod card;
+mod draft;
+mod outline;
+mod png;
+mod prose;
+mod reference;
+#[cfg(test)]
+mod tests;
+
+use conclave_debate::Persona;
+use conclave_sources::{ReadError, decode};
+
+const MOST_IMAGE_BYTES: usize = 50_000_000;
+/// Of a text file or of a card inside an image. Cards can embed pictures, which are left behind.
+const MOST_TEXT_BYTES: usize = 20_000_000;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Imported {
+    /// Always accepted by `Persona::parse`.
+    pub markdown: String,
+    /// A PNG.
+    pub portrait: Option<Vec<u8>>,
+}
+
+/// Reads after "cannot import FILE: ".
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ImportError {
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error("it is larger than {} MB", .0 / 1_000_000)]
+    TooLarge(usize),
+    #[error(
+        "line 1: it is not a persona file (which begins with ---), a reference.md (a # title and \
+         an ## Identity section) or a character card (JSON or PNG)"
+    )]
+    Unknown,
+    #[error("it is not valid JSON: {0}")]
+    Json(String),
+    #[error("the field `{field}` {problem}")]
+    Field { field: String, problem: &'static str },
+    #[error(
+        "it is a picture with no character card inside; image editors and chat apps remove it, so use the original"
+    )]
+    NoCard,
+    #[error("the PNG is cut short or damaged at byte {0}")]
+    Png(usize),
+    #[error("the card in its `{keyword}` chunk cannot be read: {problem}")]
+    Chunk { keyword: &'static str, problem: String },
+    #[error("{0}")]
+    Persona(String),
+}
+
+pub fn read(bytes: &[u8]) -> Result<Imported, ImportError> {
+    let is_image = bytes.starts_with(png::SIGNATURE);
+    let most = if is_image { MOST_IMAGE_BYTES } else { MOST_TEXT_BYTES };
+    if bytes.len() > most {
+        return Err(ImportError::TooLarge(most));
+    }
+    let imported = if is_image {
+        png::read(bytes)?
+    } else {
+        Imported { markdown: convert(decode(bytes)?)?, portrait: None }
+    };
+    Persona::parse("imported", &imported.markdown)
+        .map_err(|cause| ImportError::Persona(cause.to_string()))?;
+    Ok(imported)
+}
+
+fn convert(text: String) -> Result<String, ImportError> {
+    let text = unfenced(&text).unwrap_or(text);
+    let start = text.trim_start();
+    if start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*") {
+        return card::convert(&text);
+    }
+    let outline = outline::parse(&prose::printable(&text));
+    let has_front_matter = start.starts_with("---");
+    // A file with a card is ours even when its front matter is broken: the parser then names the line.
+    let has_card = outline.iter().any(|part| part.title.eq_ignore_ascii_case("card"));
+    if has_card || has_front_matter && !reference::is_titled(&outline) {
+        return Ok(text);
+    }
+    reference::convert(&outline)
+}
+
+/// What a chat assistant drafts comes in a code fence. Each line keeps its number.
+fn unfenced(text: &str) -> Option<String> {
+    let (before, fenced) = text.split_once("```").filter(|(before, _)| before.trim().is_empty())?;
+    let (_language, inside) = fenced.trim_end().strip_suffix("```")?.split_once('\n')?;
+    Some(format!("{before}\n{inside}"))
+}

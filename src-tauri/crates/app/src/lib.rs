@@ -1,0 +1,111 @@
+//! The one API that the window and the command line call. Its methods block, so a front end calls
+//! the long ones from a thread of their own, with a [`Watch`] to follow and stop them.
+
+mod create;
+mod error;
+mod export;
+mod home;
+mod import;
+mod inspect;
+mod local;
+mod memory;
+mod models;
+mod personas;
+mod run;
+mod sessions;
+mod shelves;
+mod view;
+mod voices;
+
+use std::{
+    collections::{HashMap, VecDeque},
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+};
+
+pub use conclave_engine::{Stop, prepare_process};
+use conclave_library::Library;
+use conclave_store::Store;
+pub use error::{Code, Failure, Result};
+pub use export::{ExportAs, write_file};
+pub use inspect::Bench;
+pub use personas::PERSONA_TEMPLATE;
+pub use run::Changes;
+pub use shelves::read_text;
+pub use view::*;
+
+/// How this process uses the computer.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// The data folder; by default `CONCLAVE_HOME`, or the platform's.
+    pub home: Option<PathBuf>,
+    /// By default the physical cores.
+    pub threads: Option<usize>,
+    /// For all weights and caches together; by default three quarters of the computer's.
+    pub memory_bytes: Option<u64>,
+}
+
+/// Whoever is following a long call.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    pub stop: &'a Stop,
+    pub events: &'a dyn Fn(Event),
+}
+
+pub struct App {
+    home: home::Home,
+    library: Library,
+    threads: usize,
+    memory_bytes: u64,
+    /// Opened on first use, so that a refused command leaves nothing behind.
+    store: Mutex<Option<Store>>,
+    loaded: Mutex<local::Loaded>,
+    embedder: OnceLock<models::SentenceEmbedder>,
+    /// What the user has said to each session that its protocol has not yet taken.
+    inbox: Mutex<HashMap<String, VecDeque<conclave_debate::Word>>>,
+}
+
+impl App {
+    pub fn new(options: Options) -> Result<Self> {
+        let home = home::Home::find(options.home)?;
+        Ok(Self {
+            library: Library::new(home.path("models"), None),
+            home,
+            threads: options.threads.unwrap_or_else(conclave_engine::default_threads),
+            memory_bytes: options.memory_bytes.unwrap_or_else(local::default_memory),
+            store: Mutex::default(),
+            loaded: Mutex::default(),
+            embedder: OnceLock::new(),
+            inbox: Mutex::default(),
+        })
+    }
+
+    fn store<T>(&self, body: impl FnOnce(&mut Store) -> conclave_store::Result<T>) -> Result<T> {
+        let path = self.home.path(home::DATABASE);
+        let failed = |cause| {
+            Failure::failed(format!("the database {} cannot be used: {cause}", path.display()))
+        };
+        let mut slot = locked(&self.store);
+        let store = match slot.take() {
+            Some(store) => store,
+            None => {
+                let _one_migration = self.home.lock_database()?;
+                Store::open(&path).map_err(failed)?
+            }
+        };
+        body(slot.insert(store)).map_err(failed)
+    }
+
+    /// Like `store`, but with no database yet there is nothing to read, and none is made.
+    fn stored<T: Default>(
+        &self,
+        body: impl FnOnce(&mut Store) -> conclave_store::Result<T>,
+    ) -> Result<T> {
+        if self.home.path(home::DATABASE).exists() { self.store(body) } else { Ok(T::default()) }
+    }
+}
+
+/// No lock here guards a state that a panic could leave half changed.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,174 @@
+//! Models that run in this process, all within one memory budget.
+
+use std::{
+    collections::HashMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::MutexGuard,
+};
+
+use conclave_debate::{Message, Role, Speech};
+use conclave_engine::{self as engine, Engine, Flow, ModelFile, Progress, Request, Sampling};
+
+use crate::{
+    App, Failure, ModelStage, Result, Watch, locked,
+    models::Meter,
+    voices::{Prompt, Trouble, Voices},
+};
+
+const DEFAULT_CONTEXT: usize = 8192;
+const TOP_P: f32 = 0.95;
+const MIN_P: f32 = 0.08;
+const REPEAT_PENALTY: f32 = 0.8;
+
+pub fn default_memory() -> u64 {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    if total == 0 { u64::MAX } else { total / 4 * 3 }
+}
+
+pub fn context_of(file: &ModelFile, wanted: Option<u32>) -> usize {
+    wanted.map_or(DEFAULT_CONTEXT, |context| context as usize).min(file.context())
+}
+
+pub fn prompt(
+    file: &ModelFile,
+    messages: &[Message],
+    opening: &str,
+    context: Option<u32>,
+) -> engine::Result<Prompt> {
+    let message = |Message { role, text }: &Message| engine::Message {
+        role: match role {
+            Role::System => engine::Role::System,
+            Role::User => engine::Role::User,
+            Role::Assistant => engine::Role::Assistant,
+        },
+        content: text.clone(),
+    };
+    let pieces =
+        file.template.render(&messages.iter().map(message).collect::<Vec<_>>(), opening)?;
+    Ok(Prompt {
+        ids: file.tokenizer.encode_prompt(&pieces)?,
+        pieces: pieces.into_iter().map(|piece| piece.text).collect(),
+        context: context_of(file, context),
+    })
+}
+
+/// Kept from one run to the next, so that a dialogue or a resumed session goes on at once.
+#[derive(Default)]
+pub struct Loaded {
+    files: HashMap<String, ModelFile>,
+    /// Least recently used first.
+    engines: Vec<(String, Engine)>,
+}
+
+pub struct Local<'a> {
+    app: &'a App,
+    loaded: MutexGuard<'a, Loaded>,
+    watch: Watch<'a>,
+    context: Option<u32>,
+}
+
+impl<'a> Local<'a> {
+    pub fn new(app: &'a App, context: Option<u32>, watch: Watch<'a>) -> Self {
+        Self { app, loaded: locked(&app.loaded), watch, context }
+    }
+
+    pub fn unload(&mut self) {
+        *self.loaded = Loaded::default();
+    }
+
+    fn file(&mut self, model: &str) -> Result<&ModelFile> {
+        if !self.loaded.files.contains_key(model) {
+            let file = self.app.open_model(model, self.watch)?;
+            self.loaded.files.insert(model.to_owned(), file);
+        }
+        Ok(&self.loaded.files[model])
+    }
+
+    /// Makes room for a model and for the cache that `lengths` need, by unloading the others that
+    /// were used longest ago, and gives its cache all that is left.
+    fn engine(&mut self, model: &str, lengths: impl Iterator<Item = usize>) -> Result<&mut Engine> {
+        let file = self.file(model)?;
+        let (weights, cache) =
+            (file.bytes(), lengths.map(|tokens| file.cache_bytes(tokens)).sum::<u64>());
+        let Loaded { files, engines } = &mut *self.loaded;
+        let own = engines.iter().position(|(name, _)| name == model).map(|at| engines.remove(at).1);
+        let held = |engines: &[(String, Engine)]| {
+            engines
+                .iter()
+                .map(|(name, engine)| files[name].bytes() + engine.cache_bytes())
+                .sum::<u64>()
+        };
+        while !engines.is_empty() && held(engines) + weights + cache > self.app.memory_bytes {
+            engines.remove(0);
+        }
+        let mut engine = match own {
+            Some(engine) => engine,
+            None => {
+                let mut meter = Meter::new(model, self.watch);
+                let progress = &mut |done| meter.report(ModelStage::Loading, done, weights);
+                let engine =
+                    Engine::load(&files[model], self.app.threads, self.watch.stop, progress);
+                engine
+                    .inspect(|_| progress(weights))
+                    .map_err(|cause| Failure::of_model(model, cause))?
+            }
+        };
+        engine.set_cache_budget(self.app.memory_bytes.saturating_sub(held(engines) + weights));
+        Ok(&mut engines.push_mut((model.to_owned(), engine)).1)
+    }
+}
+
+impl Voices for Local<'_> {
+    fn prompt(&mut self, model: &str, messages: &[Message], opening: &str) -> Result<Prompt> {
+        let context = self.context;
+        prompt(self.file(model)?, messages, opening, context)
+            .map_err(|cause| Failure::of_model(model, cause))
+    }
+
+    fn is_ready(&self, model: &str) -> bool {
+        self.loaded.engines.iter().any(|(name, _)| name == model)
+    }
+
+    fn speak(
+        &mut self,
+        model: &str,
+        turns: &[(&Speech, &Prompt)],
+        ahead: &[Vec<u32>],
+        listen: &mut dyn FnMut(usize, Progress) -> Flow,
+    ) -> std::result::Result<(), Trouble> {
+        let request = |(speech, prompt): &(&Speech, &Prompt)| Request {
+            prompt: prompt.ids.clone(),
+            least_tokens: speech.length.least as usize,
+            most_tokens: speech.length.most as usize,
+            pattern: speech.pattern.clone(),
+            sampling: if speech.temperature > 0.0 {
+                Sampling {
+                    seed: speech.seed,
+                    temperature: speech.temperature,
+                    top_p: TOP_P,
+                    min_p: MIN_P,
+                    repeat_penalty: REPEAT_PENALTY,
+                }
+            } else {
+                Sampling::GREEDY
+            },
+        };
+        let requests: Vec<_> = turns.iter().map(request).collect();
+        let stop = self.watch.stop;
+        let lengths = requests.iter().map(|request| request.prompt.len() + request.most_tokens);
+        let engine = self.engine(model, lengths).map_err(Trouble::Session)?;
+        match catch_unwind(AssertUnwindSafe(|| engine.generate(&requests, ahead, stop, listen))) {
+            Ok(Ok(())) => Ok(()),
+            Ok(Err(cause @ engine::Error::Compute(_))) => {
+                Err(Trouble::Step(format!("the model {cause}")))
+            }
+            Ok(Err(cause)) => Err(Trouble::Session(Failure::of_model(model, cause))),
+            Err(_panic) => {
+                self.loaded.engines.pop();
+                Err(Trouble::Step("the engine crashed".into()))
+            }
+        }
+    }
+}

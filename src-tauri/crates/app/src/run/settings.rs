@@ -1,0 +1,78 @@
+use std::{collections::BTreeMap, path::PathBuf};
+
+use conclave_store::Session;
+use serde::{Deserialize, Serialize};
+
+use crate::{App, Failure, Result, Watch};
+
+const LEAST_CONTEXT: u32 = 256;
+
+/// What can change between two runs of a session without changing its log.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub context: Option<u32>,
+    /// The folder export that is kept current.
+    pub out: Option<PathBuf>,
+    /// Replaces the models that the session began with.
+    pub model: Option<String>,
+    pub seat_models: BTreeMap<String, String>,
+}
+
+impl Settings {
+    pub fn of(session: &Session) -> Self {
+        Self::deserialize(&session.settings).unwrap_or_default()
+    }
+
+    pub fn to_json(&self) -> Result<serde_json::Value> {
+        serde_json::to_value(self).map_err(Failure::bad_input)
+    }
+
+    pub fn model_for<'a>(&'a self, seat: &str, original: &'a str) -> &'a str {
+        self.seat_models.get(seat).or(self.model.as_ref()).map_or(original, String::as_str)
+    }
+}
+
+/// For the rest of a session.
+#[derive(Debug, Clone, Default)]
+pub struct Changes {
+    pub context: Option<u32>,
+    pub model: Option<String>,
+    /// Each a seat and its model.
+    pub seat_models: Vec<(String, String)>,
+}
+
+pub fn check_context(context: Option<u32>) -> Result<()> {
+    match context {
+        Some(..LEAST_CONTEXT) => Err(Failure::bad_input(format!(
+            "the context has to be at least {LEAST_CONTEXT} tokens"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+impl App {
+    pub fn change_session(&self, id: &str, changes: &Changes, watch: Watch) -> Result<()> {
+        let session = self.find_session(id)?;
+        let _not_running = self.home.lock_session(&session.id)?;
+        check_context(changes.context)?;
+        let checked =
+            |model: &str| self.open_model(model, watch).and_then(|_| self.model_reference(model));
+        let mut settings = Settings::of(&session);
+        settings.context = changes.context.or(settings.context);
+        if let Some(model) = &changes.model {
+            settings.model = Some(checked(model)?);
+            settings.seat_models.clear();
+        }
+        let seats: Vec<_> = session.setup.seats.iter().map(|seat| seat.id.as_str()).collect();
+        for (seat, model) in &changes.seat_models {
+            let id = seats
+                .iter()
+                .find(|id| id.eq_ignore_ascii_case(seat))
+                .ok_or_else(|| Failure::unknown("seat", seat, &seats))?;
+            settings.seat_models.insert((*id).to_owned(), checked(model)?);
+        }
+        let settings = settings.to_json()?;
+        self.store(|store| store.set_settings(&session.id, &settings))
+    }
+}

@@ -1,0 +1,184 @@
+//! Runs the speeches of one model as a batch.
+
+use conclave_debate::{Action, Body, Entry, Library, Message, NoLibrary, Speech, Step, Turn};
+use conclave_engine::{Flow, Progress, Reply};
+use conclave_sources::Shelf;
+
+use super::Run;
+use crate::{
+    Event, Failure, Result,
+    sessions::place_view,
+    voices::{Prompt, Trouble, Voices},
+};
+
+struct Shelved<'a>(&'a Shelf);
+
+impl Library for Shelved<'_> {
+    fn find(&self, quote: &str) -> Option<(String, u32)> {
+        self.0.find(quote).map(|found| (found.title, found.line))
+    }
+}
+
+struct Pending {
+    key: String,
+    speech: Speech,
+    prompt: Prompt,
+}
+
+/// The entry for a prompt that is too long, or an error if it cannot be made shorter.
+pub fn overflow(speech: &Speech, prompt: &Prompt) -> Result<Option<Body>> {
+    let (tokens, most) = (prompt.ids.len(), speech.length.most as usize);
+    if tokens + most <= prompt.context {
+        return Ok(None);
+    }
+    if speech.can_condense {
+        return Ok(Some(Body::Overflowed {
+            tokens: tokens as u32,
+            room: prompt.context.saturating_sub(most) as u32,
+        }));
+    }
+    Err(Failure::bad_input(format!(
+        "the question, the persona, the move and the reply of {} need {} tokens, and the context holds {}. \
+         Use a larger context, or a shorter question",
+        speech.place.speaker,
+        tokens + most,
+        prompt.context
+    )))
+}
+
+impl Run<'_> {
+    /// Speaks the steps of one model: one that is loaded, if any is, so that models are rarely swapped.
+    pub(super) fn speak(
+        &mut self,
+        voices: &mut dyn Voices,
+        steps: Vec<Step>,
+        ahead: &[(String, Vec<Message>)],
+    ) -> Result<()> {
+        let mut speeches = Vec::new();
+        for Step { key, action } in steps {
+            if let Action::Speak(mut speech) = action {
+                speech.model =
+                    self.settings.model_for(&speech.place.seat, &speech.model).to_owned();
+                speeches.push((key, *speech));
+            }
+        }
+        let ready = speeches.iter().find(|(_, speech)| voices.is_ready(&speech.model));
+        let model = ready.unwrap_or(&speeches[0]).1.model.clone();
+
+        let (mut batch, logged) = (Vec::new(), self.entries.len());
+        for (key, speech) in speeches.into_iter().filter(|(_, speech)| speech.model == model) {
+            let prompt = voices.prompt(&model, &speech.messages, &speech.opening)?;
+            match overflow(&speech, &prompt)? {
+                Some(body) => self.commit(Entry { key, body }, &[])?,
+                None => batch.push(Pending { key, speech, prompt }),
+            }
+        }
+        if self.entries.len() > logged {
+            // The condensed prompts belong in the same batch.
+            return Ok(());
+        }
+        let ahead =
+            ahead.iter().filter(|(original, _)| self.settings.model_for("", original) == model);
+        let ahead = ahead
+            .map(|(_, messages)| voices.prompt(&model, messages, ""))
+            .collect::<Result<Vec<_>>>()?;
+        let ahead: Vec<_> = ahead
+            .into_iter()
+            .filter(|prompt| prompt.ids.len() < prompt.context)
+            .map(|prompt| prompt.ids)
+            .collect();
+        self.speak_batch(voices, &model, &batch, &ahead)
+    }
+
+    fn speak_batch(
+        &mut self,
+        voices: &mut dyn Voices,
+        model: &str,
+        batch: &[Pending],
+        ahead: &[Vec<u32>],
+    ) -> Result<()> {
+        let turns: Vec<_> = batch.iter().map(|turn| (&turn.speech, &turn.prompt)).collect();
+        let mut shown = vec![String::new(); batch.len()];
+        let mut stored = Ok(());
+        let spoken = voices.speak(model, &turns, ahead, &mut |index, progress| {
+            let turn = &batch[index];
+            match progress {
+                // With nowhere to store them, the other turns are given up too.
+                _ if stored.is_err() => return Flow::Cut,
+                Progress::Started => {
+                    let place = place_view(&turn.key, &turn.speech.place);
+                    (self.watch.events)(Event::TurnStarted {
+                        session: self.session.id.clone(),
+                        place,
+                    });
+                }
+                Progress::Wrote { text, tokens } => {
+                    return self.stream(turn, text, tokens, &mut shown[index]);
+                }
+                Progress::Finished(reply) => stored = self.finish(turn, &reply),
+            }
+            Flow::Continue
+        });
+        stored?;
+        match spoken {
+            Ok(()) => Ok(()),
+            Err(Trouble::Session(failure)) => Err(failure),
+            Err(Trouble::Step(cause)) => {
+                for Pending { key, .. } in batch {
+                    if !self.entries.iter().any(|entry| entry.key == *key) {
+                        self.commit(
+                            Entry { key: key.clone(), body: Body::Failed { cause: cause.clone() } },
+                            &[],
+                        )?;
+                    }
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn stream(
+        &self,
+        Pending { key, speech, .. }: &Pending,
+        reply: &str,
+        tokens: usize,
+        shown: &mut String,
+    ) -> Flow {
+        let (visible, enough) = speech.guard.listen(reply, tokens >= speech.length.aim as usize);
+        if let Some(more) = visible
+            .strip_prefix(shown.as_str())
+            .filter(|more| !more.is_empty() && !speech.place.hidden)
+        {
+            (self.watch.events)(Event::TurnText {
+                session: self.session.id.clone(),
+                key: key.clone(),
+                text: more.to_owned(),
+            });
+            *shown = visible;
+        }
+        if enough { Flow::Cut } else { Flow::Continue }
+    }
+
+    fn finish(&mut self, Pending { key, speech, prompt }: &Pending, reply: &Reply) -> Result<()> {
+        let review = match &speech.shelf {
+            Some(persona) => speech.guard.review(&reply.text, &Shelved(self.shelf(persona)?)),
+            None => speech.guard.review(&reply.text, &NoLibrary),
+        };
+        let turn = Turn {
+            place: speech.place.clone(),
+            model: speech.model.clone(),
+            prompt: prompt.pieces.clone(),
+            prompt_tokens: prompt.ids.len() as u32,
+            cached_tokens: reply.cached_tokens as u32,
+            output_tokens: reply.output_tokens as u32,
+            ..Turn::default()
+        };
+        self.commit(
+            Entry {
+                key: key.clone(),
+                body: review.into_body(turn, &format!("{}{}", speech.opening, reply.text)),
+            },
+            &[],
+        )
+    }
+}

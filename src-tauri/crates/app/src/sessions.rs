@@ -1,0 +1,193 @@
+//! Stored sessions, as the front ends see them.
+
+use conclave_debate::{Body, Entry, Format, Kind, Place, Turn, text};
+use conclave_store::{Session, State};
+use serde::Serialize;
+
+use crate::{
+    Answer, App, CitationView, Failure, RemarkView, Result, SeatView, SessionSummary, SessionView,
+    Status, TurnPlace, TurnView, run::Settings,
+};
+
+const TITLE_WORDS: usize = 24;
+
+impl App {
+    /// Newest first.
+    pub fn sessions(&self) -> Result<Vec<SessionSummary>> {
+        Ok(self
+            .stored(|store| store.sessions())?
+            .iter()
+            .map(|session| self.summary(session))
+            .collect())
+    }
+
+    /// `id` can be the beginning of one, as long as it is that of no other.
+    pub fn session(&self, id: &str) -> Result<SessionView> {
+        let session = self.find_session(id)?;
+        let entries = self.store(|store| store.entries(&session.id))?;
+        Ok(self.view(&session, &entries))
+    }
+
+    /// Also deletes what was remembered from it.
+    pub fn delete_session(&self, id: &str) -> Result<()> {
+        let id = self.find_session(id)?.id;
+        let _not_running = self.home.lock_session(&id)?;
+        self.store(|store| store.delete(&id))
+    }
+
+    pub(crate) fn find_session(&self, id: &str) -> Result<Session> {
+        let mut found =
+            self.stored(|store| store.sessions_starting_with(&id.trim().to_lowercase()))?;
+        match found.len() {
+            1 if !id.trim().is_empty() => Ok(found.remove(0)),
+            0 | 1 => Err(Failure::bad_input(format!("there is no session {id:?}"))),
+            count => Err(Failure::bad_input(format!(
+                "{count} sessions begin with {id:?}. Give more of the id"
+            ))),
+        }
+    }
+
+    pub(crate) fn view(&self, session: &Session, entries: &[Entry]) -> SessionView {
+        let (mut turns, mut remarks) = (Vec::new(), Vec::new());
+        for Entry { key, body } in entries {
+            match body {
+                Body::Turn(turn) => turns.push(turn_view(session, key, turn)),
+                Body::Remark { place, text } => {
+                    remarks.push(RemarkView { place: place_view(key, place), text: text.clone() })
+                }
+                _ => {}
+            }
+        }
+        turns.sort_by_key(|turn| turn.place.order);
+        remarks.sort_by_key(|remark| remark.place.order);
+        SessionView { summary: self.summary(session), turns, remarks }
+    }
+
+    pub(crate) fn summary(&self, session: &Session) -> SessionSummary {
+        let Session { id, setup, detail, .. } = session;
+        let status = match session.state {
+            State::Running if self.home.is_driven(id) => Status::Running,
+            State::Running | State::Paused => Status::Paused,
+            State::Waiting => Status::Waiting,
+            State::Complete => Status::Complete,
+            State::Failed => Status::Failed,
+        };
+        let detail = |states: &[State]| detail.clone().filter(|_| states.contains(&session.state));
+        let settings = Settings::of(session);
+        let seat = |seat: &conclave_debate::Seat| SeatView {
+            id: seat.id.clone(),
+            name: seat.name().into(),
+            model: settings.model_for(&seat.id, &seat.model).into(),
+        };
+        let names: Vec<_> = setup.seats.iter().map(|seat| seat.name()).collect();
+        SessionSummary {
+            id: id.clone(),
+            kind: stored_name(setup.kind),
+            title: match text::one_line(&setup.question) {
+                none if none.is_empty() => format!("A talk with {}", text::listed(&names)),
+                short if text::words(&short).len() <= TITLE_WORDS => short,
+                long => text::leading(&long, TITLE_WORDS),
+            },
+            status,
+            closed_because: detail(&[State::Complete, State::Failed]),
+            paused_because: detail(&[State::Paused]),
+            waiting_for: detail(&[State::Waiting]),
+            created_at: session.created_at.clone(),
+            question: setup.question.clone(),
+            about: setup.about.clone(),
+            answers: setup
+                .clarifications
+                .iter()
+                .map(|given| Answer {
+                    question: given.question.clone(),
+                    answer: given.answer.clone(),
+                })
+                .collect(),
+            passage: setup.passage.clone(),
+            format: setup
+                .format
+                .map(Format::name)
+                .map_or_else(|| stored_name(setup.kind), str::to_owned),
+            format_because: setup.format_because.clone(),
+            rounds: setup.rounds,
+            lang: setup.lang.clone().unwrap_or_else(|| "en".into()),
+            mode: stored_name(setup.mode),
+            role: (setup.kind == Kind::Dialogue).then(|| stored_name(setup.role)),
+            seed: setup.seed,
+            seats: setup.seats.iter().map(seat).collect(),
+        }
+    }
+}
+
+fn stored_name(variant: impl Serialize) -> String {
+    serde_json::to_value(variant)
+        .ok()
+        .and_then(|name| Some(name.as_str()?.to_owned()))
+        .unwrap_or_default()
+}
+
+pub fn place_view(key: &str, place: &Place) -> TurnPlace {
+    let Place {
+        order,
+        seat,
+        speaker,
+        round,
+        phase,
+        target,
+        section,
+        label,
+        quote,
+        rests_on,
+        hidden,
+    } = place.clone();
+    TurnPlace {
+        key: key.to_owned(),
+        order,
+        seat,
+        speaker,
+        round,
+        phase,
+        target,
+        section,
+        label,
+        quote,
+        rests_on,
+        hidden,
+    }
+}
+
+pub fn turn_view(session: &Session, key: &str, turn: &Turn) -> TurnView {
+    let persona = session
+        .setup
+        .seats
+        .iter()
+        .find(|seat| seat.id == turn.place.seat)
+        .map(|seat| seat.persona.id.clone());
+    let citation = |found: &conclave_debate::Citation| CitationView {
+        persona: persona.clone().unwrap_or_default(),
+        quote: found.quote.clone(),
+        title: found.title.clone(),
+        line: found.line,
+    };
+    TurnView {
+        place: place_view(key, &turn.place),
+        text: turn.text.clone(),
+        model: turn.model.clone(),
+        prompt: turn.prompt.concat(),
+        prompt_tokens: turn.prompt_tokens,
+        cached_tokens: turn.cached_tokens,
+        output_tokens: turn.output_tokens,
+        citations: turn.citations.iter().map(citation).collect(),
+    }
+}
+
+impl SessionView {
+    /// What people read, in order: the turns that are not hidden, and the remarks.
+    pub fn readable(&self) -> Vec<(&TurnPlace, &str)> {
+        let turns = self.turns.iter().map(|turn| (&turn.place, turn.text.as_str()));
+        let remarks = self.remarks.iter().map(|remark| (&remark.place, remark.text.as_str()));
+        let mut all: Vec<_> = turns.chain(remarks).filter(|(place, _)| !place.hidden).collect();
+        all.sort_by_key(|(place, _)| place.order);
+        all
+    }
+}

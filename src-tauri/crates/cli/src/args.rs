@@ -1,0 +1,270 @@
+//! The command line's grammar. Scripts rely on it: add freely, and never rename or remove.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Structured debates between AI personas, on your own computer.
+#[derive(Parser)]
+#[command(name = "conclave", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "General")]
+    pub json: bool,
+    /// Threads for the model [default: the physical cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512), help_heading = "General")]
+    pub threads: Option<u16>,
+    /// Memory for all models and their caches [default: three quarters of the computer's]
+    #[arg(long, global = true, value_name = "MIB", help_heading = "General")]
+    pub memory: Option<u32>,
+    /// Where models run
+    #[arg(long, global = true, default_value = "auto", help_heading = "General")]
+    pub device: Device,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Device {
+    Auto,
+    Cpu,
+    Cuda,
+    Metal,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Have two or three thinkers work on a question from your life
+    Encounter {
+        question: Option<String>,
+        #[command(flatten)]
+        table: Table,
+        /// Do not ask the clarifying questions
+        #[arg(long)]
+        no_questions: bool,
+        #[command(flatten)]
+        run: Run,
+    },
+    /// Hold a plain debate, for and against
+    Motion {
+        text: String,
+        /// The persona that argues for it
+        #[arg(long = "for", default_value = "advocate", value_name = "PERSONA")]
+        pro: String,
+        /// The persona that argues against it
+        #[arg(long, default_value = "advocate", value_name = "PERSONA")]
+        against: String,
+        /// The persona that gives a verdict
+        #[arg(long, value_name = "PERSONA")]
+        judge: Option<String>,
+        #[command(flatten)]
+        run: Run,
+    },
+    /// Talk with one to five personas, live
+    Talk {
+        question: Option<String>,
+        #[command(flatten)]
+        table: Table,
+        /// participate, observe, moderate or questioner [default: participate]
+        #[arg(long)]
+        role: Option<String>,
+        /// With one persona: spirit, historical or timetravel [default: spirit]
+        #[arg(long)]
+        mode: Option<String>,
+        /// With one persona: the period to hold it to
+        #[arg(long)]
+        period: Option<String>,
+        #[command(flatten)]
+        run: Run,
+    },
+    /// List the sessions, newest first
+    List,
+    /// Print a session
+    Show { id: String },
+    /// Go on with a session from its last finished turn
+    Resume {
+        id: String,
+        #[command(flatten)]
+        models: Models,
+    },
+    /// Export a session
+    Export {
+        id: String,
+        #[arg(long = "as", default_value = "markdown")]
+        form: Form,
+        /// The file to write, or the folder to make the export's folder in
+        #[arg(short, long, value_name = "PATH")]
+        output: Option<PathBuf>,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Delete a session and what was remembered from it
+    Delete {
+        id: String,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
+    /// List, fetch and remove models
+    #[command(subcommand)]
+    Models(ModelsCommand),
+    /// List, write and import personas
+    #[command(subcommand)]
+    Personas(PersonasCommand),
+    /// Manage the texts that a persona can quote
+    #[command(subcommand)]
+    Shelf(ShelfCommand),
+    /// Read, edit and erase what a persona remembers
+    #[command(subcommand)]
+    Memory(MemoryCommand),
+    /// Measure a model's speed and memory on this computer
+    Bench { model: String },
+    /// Look inside a model
+    #[command(subcommand)]
+    Inspect(InspectCommand),
+}
+
+#[derive(Args)]
+pub struct Table {
+    /// The personas, such as nietzsche,epictetus
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    pub with: Vec<String>,
+    /// symposium, dialectic, bohm, socratic, trial, peripatetic or commentary
+    #[arg(long)]
+    pub format: Option<String>,
+    /// Your situation
+    #[arg(long, value_name = "SITUATION")]
+    pub about: Option<String>,
+    /// A text file for the thinkers to read
+    #[arg(long, value_name = "FILE")]
+    pub passage: Option<PathBuf>,
+    /// Neither consult nor keep the personas' notes on you
+    #[arg(long)]
+    pub no_memory: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// [default: 3]
+    #[arg(long, value_name = "N")]
+    pub rounds: Option<u32>,
+    /// The language to speak, as a name or a code [default: English]
+    #[arg(long)]
+    pub lang: Option<String>,
+    /// Keep the folder export current, in a new folder inside this one
+    #[arg(long, value_name = "FOLDER")]
+    pub out: Option<String>,
+    /// Makes the run repeatable [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
+    /// A cap on every free-text turn
+    #[arg(long, value_name = "N")]
+    pub turn_tokens: Option<u32>,
+    #[command(flatten)]
+    pub models: Models,
+}
+
+#[derive(Args)]
+pub struct Models {
+    /// A catalogue model, which is downloaded if need be, or a GGUF file
+    #[arg(long, value_name = "NAME|PATH")]
+    pub model: Option<String>,
+    /// Another model for one seat; can be repeated
+    #[arg(long, value_name = "SEAT=MODEL", value_parser = seat_model)]
+    pub seat_model: Vec<(String, String)>,
+    /// The most tokens that a seat holds [default: 8192, or the model's if less]
+    #[arg(long, value_name = "N")]
+    pub context: Option<u32>,
+}
+
+fn seat_model(given: &str) -> Result<(String, String), &'static str> {
+    let (seat, model) = given.split_once('=').ok_or("write it as SEAT=MODEL")?;
+    Ok((seat.trim().to_owned(), model.to_owned()))
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Form {
+    Markdown,
+    Folder,
+    Json,
+}
+
+#[derive(Subcommand)]
+pub enum ModelsCommand {
+    /// List the catalogue
+    List,
+    /// Download and quantize a model
+    Get { name: String },
+    /// Delete an installed model's file
+    Remove { name: String },
+}
+
+#[derive(Subcommand)]
+pub enum PersonasCommand {
+    /// List the personas
+    List,
+    /// Print a persona's file
+    Show { persona: String },
+    /// Suggest three who will differ on a question
+    Suggest { question: String },
+    /// Add a persona file, a reference.md or a character card (JSON or PNG)
+    Import { path: PathBuf },
+    /// Check that a file could be imported
+    Check { path: PathBuf },
+    /// Start a persona of your own, and print its file's path
+    New { name: String },
+    /// Copy a persona, and print the copy's path
+    Copy { persona: String },
+    /// Open one of your personas in $VISUAL or $EDITOR, or print its path
+    Edit { persona: String },
+    /// Have a model draft a persona, and print its file's path
+    Draft {
+        name: String,
+        description: String,
+        #[arg(long, value_name = "NAME|PATH")]
+        model: Option<String>,
+    },
+    /// Remove one of your personas, with its shelf and its notes
+    Remove {
+        persona: String,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum ShelfCommand {
+    /// List the texts on a shelf
+    List { persona: String },
+    /// Put a copy of a text file on a shelf
+    Add { persona: String, file: PathBuf },
+    /// Take a text off a shelf
+    Remove { persona: String, title: String },
+    /// Print a quotation in its place
+    Open { persona: String, title: String, quote: String },
+}
+
+#[derive(Subcommand)]
+pub enum MemoryCommand {
+    /// List a persona's notes, with their numbers
+    List { persona: String },
+    /// Replace a note's text
+    Edit { note: u32, text: String },
+    /// Erase notes
+    Erase {
+        #[arg(required = true)]
+        notes: Vec<u32>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum InspectCommand {
+    /// Print a text's token ids as JSON; no special tokens are added or parsed
+    Tokens { model: String, text_file: PathBuf },
+    /// Write the logits after each id, as rows of little-endian f32
+    Logits { model: String, ids: PathBuf, out: PathBuf },
+    /// Render a JSON array of messages with a model's chat template, or a .jinja file
+    Template { model: String, messages: PathBuf },
+}

@@ -1,0 +1,227 @@
+//! The commands that run a session.
+
+use conclave_app::{
+    Answer, Changes, Code, Failure, Result, SeatRequest, SessionRequest, SessionSummary, Status,
+    Watch, Word,
+};
+
+use crate::{
+    Context,
+    args::{Models, Run, Table},
+    print,
+};
+
+const DIALOGUE_HELP: &str = "Type to speak, or press Enter to let them go on. Also: /call NAME, /redirect SUBJECT, /extend, /close.";
+
+pub fn encounter(
+    context: &Context,
+    question: Option<String>,
+    mut table: Table,
+    asks: bool,
+    run: Run,
+) -> Result<()> {
+    let Context { app, keyboard, .. } = context;
+    let mut question = question.unwrap_or_default();
+    if question.trim().is_empty() {
+        question =
+            keyboard.ask("What question from your own life do you bring?")?.unwrap_or_default();
+    }
+    let mut answers = Vec::new();
+    if !question.trim().is_empty() && (keyboard.is_there() || table.with.is_empty()) {
+        let mut intake = app.intake(&question, table.about.as_deref());
+        intake.care.iter().for_each(|care| print::note(&format!("{care}\n")));
+        if !intake.anchored {
+            table.about =
+                keyboard.ask("That is abstract. What in your own situation makes you ask it?")?;
+            intake = app.intake(&question, table.about.as_deref());
+        }
+        let suggested: Vec<_> = intake
+            .suggested
+            .iter()
+            .map(|persona| format!("  {}: {}", persona.id, persona.line))
+            .collect();
+        let suggestion = format!("These three will differ on it:\n{}", suggested.join("\n"));
+        if table.with.is_empty() {
+            let chosen = keyboard.ask(&format!(
+                "{suggestion}\nPress Enter to take them, or name two or three with commas."
+            ))?;
+            table.with = match chosen.ok_or_else(|| {
+                Failure::bad_input(format!("name two or three personas with --with. {suggestion}"))
+            })? {
+                none if none.is_empty() => {
+                    intake.suggested.into_iter().map(|persona| persona.id).collect()
+                }
+                names => names.split(',').map(str::to_owned).collect(),
+            };
+        }
+        // A fault should show before the questions are answered, not after.
+        app.check_request(&request("encounter", &question, &table, &run)?)?;
+        for question in intake.questions.into_iter().filter(|_| asks) {
+            let answer = keyboard.ask(&format!("{question} (Enter skips)"))?;
+            answers.extend(answer.map(|answer| Answer { question, answer }));
+        }
+    }
+    start(
+        context,
+        &SessionRequest {
+            answers: Some(answers),
+            ..request("encounter", &question, &table, &run)?
+        },
+    )
+}
+
+pub fn motion(context: &Context, text: String, seats: [Option<String>; 3], run: Run) -> Result<()> {
+    let table = Table {
+        with: seats.into_iter().flatten().collect(),
+        format: None,
+        about: None,
+        passage: None,
+        no_memory: true,
+    };
+    start(context, &request("motion", &text, &table, &run)?)
+}
+
+pub fn talk(
+    context: &Context,
+    question: Option<String>,
+    table: Table,
+    [role, persona_mode, period]: [Option<String>; 3],
+    run: Run,
+) -> Result<()> {
+    let question = question.unwrap_or_default();
+    if question.trim().is_empty() && !context.keyboard.is_there() {
+        return Err(Failure::bad_input(
+            "the question is empty, and there is no terminal to ask it in",
+        ));
+    }
+    start(
+        context,
+        &SessionRequest {
+            role,
+            persona_mode,
+            period,
+            ..request("dialogue", &question, &table, &run)?
+        },
+    )
+}
+
+pub fn resume(context: &Context, id: &str, models: Models) -> Result<()> {
+    let changes =
+        Changes { context: models.context, model: models.model, seat_models: models.seat_model };
+    context.app.change_session(id, &changes, context.watch)?;
+    drive(context, &context.app.session(id)?.summary)
+}
+
+fn request(kind: &str, question: &str, table: &Table, run: &Run) -> Result<SessionRequest> {
+    let names = table.with.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
+    let mut seats: Vec<_> =
+        names.map(|name| SeatRequest { persona: name.to_owned(), model: None }).collect();
+    for (seat, model) in &run.models.seat_model {
+        let by_role = ["for", "against", "judge"]
+            .iter()
+            .position(|role| role == seat)
+            .filter(|_| kind == "motion");
+        let index = by_role
+            .or_else(|| seats.iter().position(|known| known.persona.eq_ignore_ascii_case(seat)));
+        let found = index.and_then(|index| seats.get_mut(index));
+        found
+            .ok_or_else(|| {
+                Failure::bad_input(format!("--seat-model names {seat:?}, who has no seat here"))
+            })?
+            .model = Some(model.clone());
+    }
+    Ok(SessionRequest {
+        kind: Some(kind.to_owned()),
+        question: question.to_owned(),
+        about: table.about.clone(),
+        passage: table.passage.as_deref().map(conclave_app::read_text).transpose()?,
+        seats,
+        model: run.models.model.clone(),
+        format: table.format.clone(),
+        rounds: run.rounds,
+        seed: run.seed,
+        turn_tokens: run.turn_tokens,
+        context: run.models.context,
+        lang: run.lang.clone(),
+        remember: Some(!table.no_memory),
+        out: run.out.clone(),
+        ..SessionRequest::default()
+    })
+}
+
+fn start(context: &Context, request: &SessionRequest) -> Result<()> {
+    drive(context, &context.app.create_session(request, context.watch)?.summary)
+}
+
+fn drive(context: &Context, session: &SessionSummary) -> Result<()> {
+    let id = &session.id;
+    print::note(&format!("Session {id}, seed {}", session.seed));
+    if context.json {
+        print::note(&print::heading(session))
+    } else {
+        print::line(&print::heading(session))?
+    }
+    let outcome = converse(context, session);
+    if context.json {
+        print::json(&context.app.session(id)?)?;
+    }
+    let to_resume = format!("To go on: conclave resume {id}");
+    match outcome {
+        Ok(end) if end.status == Status::Failed => Err(Failure::failed(format!(
+            "the debate failed: {}",
+            end.closed_because.unwrap_or_default()
+        ))),
+        Ok(_) => {
+            print::note(&format!("\nComplete. To keep it: conclave export {id} -o FILE.md"));
+            Ok(())
+        }
+        Err(failure) if failure.code == Code::Stopped => {
+            Err(Failure { message: format!("paused. {to_resume}"), ..failure })
+        }
+        Err(failure) => Err(Failure {
+            message: format!("{failure}\nEvery finished turn is saved. {to_resume}"),
+            ..failure
+        }),
+    }
+}
+
+/// Runs a session to its end, passing on to a dialogue whatever the user types.
+fn converse(context: &Context, session: &SessionSummary) -> Result<SessionSummary> {
+    let Context { app, keyboard, watch, .. } = context;
+    let live = session.kind == "dialogue" && keyboard.is_there();
+    if live {
+        print::note(DIALOGUE_HELP);
+    }
+    let tell = |line: &str| {
+        let told = word(line.trim(), session).and_then(|word| app.tell_session(&session.id, word));
+        told.unwrap_or_else(|failure| print::note(&failure.message));
+    };
+    let events = |event| {
+        (watch.events)(event);
+        live.then(|| keyboard.typed()).flatten().inspect(|line| tell(line));
+    };
+    loop {
+        let now = app.run_session(&session.id, live, Watch { events: &events, ..*watch })?;
+        let Some(question) = &now.waiting_for else { return Ok(now) };
+        tell(&keyboard.ask(&format!("\n{question}"))?.ok_or_else(Failure::stopped)?);
+    }
+}
+
+fn word(line: &str, session: &SessionSummary) -> Result<Word> {
+    let names_a_seat = session
+        .seats
+        .iter()
+        .any(|seat| [&seat.id, &seat.name].iter().any(|name| name.eq_ignore_ascii_case(line)));
+    Ok(match line.split_once(' ').unwrap_or((line, "")) {
+        ("", _) => Word::Continue,
+        ("/close", _) => Word::Close,
+        ("/extend", _) => Word::Extend,
+        ("/redirect", text) => Word::Redirect { text: text.into() },
+        ("/call", seat) => Word::Call { seat: seat.trim().into() },
+        _ if line.starts_with('/') => return Err(Failure::bad_input(DIALOGUE_HELP)),
+        _ if names_a_seat && session.role.as_deref() == Some("moderate") => {
+            Word::Call { seat: line.into() }
+        }
+        _ => Word::Say { text: line.into() },
+    })
+}

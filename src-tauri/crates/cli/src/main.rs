@@ -1,0 +1,79 @@
+//! Conclave on the command line. Results go to stdout; progress and questions go to stderr.
+
+mod args;
+mod debate;
+mod keyboard;
+mod models;
+mod personas;
+mod print;
+mod progress;
+mod sessions;
+
+use std::process::ExitCode;
+
+use args::{Cli, Command, Device};
+use clap::Parser;
+use conclave_app::{App, Code, Failure, Options, Result, Stop, Watch};
+
+/// What every command works with.
+pub struct Context<'a> {
+    pub app: &'a App,
+    pub watch: Watch<'a>,
+    pub keyboard: keyboard::Keyboard,
+    pub json: bool,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    conclave_app::prepare_process(cli.threads.map(usize::from));
+    let Err(failure) = run(cli) else { return ExitCode::SUCCESS };
+    print::note(&format!("conclave: {failure}"));
+    ExitCode::from(match failure.code {
+        Code::BadInput => 2,
+        Code::Stopped => 130,
+        Code::Failed => 1,
+    })
+}
+
+fn run(cli: Cli) -> Result<()> {
+    if matches!(cli.device, Device::Cuda | Device::Metal) {
+        return Err(Failure::bad_input(
+            "this build runs models on the CPU only. Use --device cpu, or leave it out",
+        ));
+    }
+    let stop = Stop::default();
+    let on_signal = stop.clone();
+    ctrlc::set_handler(move || on_signal.request()).map_err(Failure::failed)?;
+
+    let memory_bytes = cli.memory.map(|mib| u64::from(mib) << 20);
+    let app =
+        App::new(Options { home: None, threads: cli.threads.map(usize::from), memory_bytes })?;
+    let progress = progress::Progress::new(!cli.json);
+    let watch = Watch { stop: &stop, events: &|event| progress.show(event) };
+    let context =
+        &Context { app: &app, watch, keyboard: keyboard::Keyboard::new(&stop), json: cli.json };
+    match cli.command {
+        Command::Encounter { question, table, no_questions, run } => {
+            debate::encounter(context, question, table, !no_questions, run)
+        }
+        Command::Motion { text, pro, against, judge, run } => {
+            debate::motion(context, text, [Some(pro), Some(against), judge], run)
+        }
+        Command::Talk { question, table, role, mode, period, run } => {
+            debate::talk(context, question, table, [role, mode, period], run)
+        }
+        Command::Resume { id, models } => debate::resume(context, &id, models),
+        Command::List => sessions::list(context),
+        Command::Show { id } => sessions::show(context, &id),
+        Command::Export { id, form, output, force } => {
+            sessions::export(context, &id, form, output, force)
+        }
+        Command::Delete { id, yes } => sessions::delete(context, &id, yes),
+        Command::Models(command) => models::models(context, command),
+        Command::Bench { model } => models::bench(context, &model),
+        Command::Inspect(command) => models::inspect(context, command),
+        Command::Personas(command) => personas::personas(context, command),
+        Command::Shelf(command) => personas::shelf(context, command),
+        Command::Memory(command) => personas::memory(context, command),
+    }
+}

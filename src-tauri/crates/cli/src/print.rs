@@ -1,0 +1,111 @@
+//! Writing to the terminal. Text never reaches it as a control sequence.
+
+use std::io::{self, Write};
+
+use conclave_app::{Failure, Result, SessionSummary, TurnPlace};
+use serde::Serialize;
+
+use crate::Context;
+
+pub fn harmless(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
+}
+
+/// Exactly these bytes. A reader that has gone away, as `head` does, is no error.
+pub fn exactly(text: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::failed(format!("cannot write the output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn line(text: &str) -> Result<()> {
+    exactly(&(harmless(text) + "\n"))
+}
+
+pub fn note(text: &str) {
+    let _nowhere_to_report_it = writeln!(io::stderr(), "{}", harmless(text));
+}
+
+pub fn json(value: &impl Serialize) -> Result<()> {
+    exactly(&(serde_json::to_string_pretty(value).map_err(Failure::failed)? + "\n"))
+}
+
+impl Context<'_> {
+    /// The value as JSON if that was asked for, else the text.
+    pub fn print(&self, value: &impl Serialize, text: &str) -> Result<()> {
+        if self.json { json(value) } else { line(text) }
+    }
+
+    /// The items as JSON, or as a table, or the words for there being none.
+    pub fn print_list<T: Serialize>(
+        &self,
+        items: &[T],
+        none: &str,
+        row: impl Fn(&T) -> Vec<String>,
+    ) -> Result<()> {
+        let rows: Vec<_> = items.iter().map(row).collect();
+        let width =
+            |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+        let padded = |row: &Vec<String>| {
+            row.iter()
+                .zip(&widths)
+                .map(|(cell, width)| format!("{cell:width$}  "))
+                .collect::<String>()
+                .trim_end()
+                .to_owned()
+        };
+        self.print(
+            &items,
+            &if rows.is_empty() {
+                none.to_owned()
+            } else {
+                rows.iter().map(padded).collect::<Vec<_>>().join("\n")
+            },
+        )
+    }
+}
+
+pub fn heading(session: &SessionSummary) -> String {
+    let names: Vec<_> = session.seats.iter().map(|seat| seat.name.as_str()).collect();
+    let because = session
+        .format_because
+        .as_ref()
+        .map(|because| format!(", because {because}"))
+        .unwrap_or_default();
+    format!("{}\nWith {}. Format: {}{because}.", session.title, names.join(", "), session.format)
+}
+
+/// Lays out turns as plain text, with a heading wherever the section changes.
+#[derive(Default)]
+pub struct Transcript {
+    section: String,
+}
+
+impl Transcript {
+    pub fn turn(&mut self, place: &TurnPlace, text: &str) -> String {
+        let mut lines = Vec::new();
+        if place.section != self.section {
+            self.section.clone_from(&place.section);
+            lines.push(format!("\n── {} ──", place.section));
+        }
+        match (place.seat.as_str(), &place.label) {
+            ("moderator", Some(label)) => lines.push(format!("\n{label}: {text}")),
+            ("moderator", None) => lines.push(format!("\n• {text}")),
+            (_, label) => {
+                lines.push(format!(
+                    "\n{}{}",
+                    place.speaker,
+                    label.as_ref().map(|label| format!(", {label}")).unwrap_or_default()
+                ));
+                lines.extend(place.quote.as_ref().map(|quote| format!("  > {quote}")));
+                lines.push(text.to_owned());
+            }
+        }
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,193 @@
+//! Checks the sources that a turn names. Models invent them, so nothing is taken on trust.
+
+use crate::{Citation, text};
+
+/// Shorter spans in quotation marks are terms, not quotations.
+const QUOTATION_WORDS: usize = 4;
+/// A sentence this long that stands on the shelf is a quotation, marks or none.
+const UNMARKED_WORDS: usize = 8;
+const UNLISTED: &str = "[Inference: not traced to a known work]";
+
+/// The speaker's shelf.
+pub trait Library {
+    /// The title and line at which these words stand.
+    fn find(&self, quote: &str) -> Option<(String, u32)>;
+}
+
+pub struct NoLibrary;
+
+impl Library for NoLibrary {
+    fn find(&self, _: &str) -> Option<(String, u32)> {
+        None
+    }
+}
+
+/// What a speaker can rightly cite.
+#[derive(Debug, Clone, Default)]
+pub struct Sources {
+    pub works: Vec<String>,
+    pub periods: Vec<String>,
+    /// The words of the user and of the other seats, which anyone may quote.
+    pub heard: String,
+}
+
+impl Sources {
+    /// Rewrites one sentence so that it claims only what can be shown.
+    pub fn check(
+        &self,
+        sentence: &str,
+        library: &dyn Library,
+        citations: &mut Vec<Citation>,
+    ) -> String {
+        let (prose, tags) = split_tags(sentence.trim_end());
+        let before = citations.len();
+        let mut checked = self.check_quotations(&prose, library, citations);
+        if citations.len() == before
+            && text::words(&checked).len() >= UNMARKED_WORDS
+            && cite(&checked, library, citations)
+        {
+            checked = format!("“{checked}”");
+        }
+        let found = &citations[before..];
+        let mut kept: Vec<_> = found
+            .iter()
+            .map(|found| format!("[Source: {}, line {}]", found.title, found.line))
+            .collect();
+        kept.extend(tags.iter().filter_map(|tag| self.check_tag(tag, !found.is_empty())));
+        kept.dedup();
+        for tag in kept {
+            checked.extend([" ", &tag]);
+        }
+        checked + &sentence[sentence.trim_end().len()..]
+    }
+
+    fn check_quotations(
+        &self,
+        prose: &str,
+        library: &dyn Library,
+        citations: &mut Vec<Citation>,
+    ) -> String {
+        let (mut checked, mut rest) = (String::new(), prose);
+        while let Some((before, inside)) = rest.split_once(['"', '“', '「', '«']) {
+            let (quote, after) = inside.split_once(['"', '”', '」', '»']).unwrap_or((inside, ""));
+            let words = text::words(quote);
+            let closed = quote.len() < inside.len();
+            let stands = words.len() < QUOTATION_WORDS
+                || quote.ends_with('?')
+                || text::mentions(&self.heard, &[&words.join(" ")])
+                || self.work(quote).is_some_and(|work| text::words(work).len() + 1 >= words.len())
+                || cite(quote, library, citations);
+            if closed && stands {
+                checked.push_str(&rest[..rest.len() - after.len()]);
+            } else {
+                checked.extend([before, quote]);
+            }
+            rest = after;
+        }
+        checked + rest
+    }
+
+    fn work(&self, named: &str) -> Option<&String> {
+        let title = |work: &str| text::words(work.trim_start_matches("The ")).join(" ");
+        self.works
+            .iter()
+            .filter(|work| text::mentions(named, &[&title(work)]))
+            .max_by_key(|work| work.len())
+    }
+
+    fn check_tag(&self, tag: &str, verified: bool) -> Option<String> {
+        let Some((kind, detail)) = tag.split_once(':') else {
+            let period = self.periods.iter().find(|period| period.eq_ignore_ascii_case(tag.trim()));
+            return period.map(|period| format!("[{period}]"));
+        };
+        let kind = ["Source", "Letter", "Unpublished", "Secondary", "Inference"]
+            .into_iter()
+            .find(|known| known.eq_ignore_ascii_case(kind.trim()))?;
+        Some(match (kind, self.work(detail)) {
+            ("Inference", _) => format!("[Inference: {}]", detail.trim()),
+            _ if verified => return None,
+            (_, Some(work)) => format!("[{kind}: {work}]"),
+            (_, None) => UNLISTED.to_owned(),
+        })
+    }
+}
+
+fn cite(quote: &str, library: &dyn Library, citations: &mut Vec<Citation>) -> bool {
+    let found =
+        library.find(quote).map(|(title, line)| Citation { quote: quote.to_owned(), title, line });
+    found.map(|citation| citations.push(citation)).is_some()
+}
+
+/// The text without its bracketed tags, and what they hold.
+pub fn split_tags(text: &str) -> (String, Vec<&str>) {
+    let (mut prose, mut tags, mut rest) = (String::new(), Vec::new(), text);
+    while let Some((before, (tag, after))) =
+        rest.split_once('[').and_then(|(before, inside)| Some((before, inside.split_once(']')?)))
+    {
+        prose.push_str(before.trim_end());
+        tags.push(tag);
+        rest = after;
+    }
+    ((prose + rest).trim_start().to_owned(), tags)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct OneLine;
+
+    impl Library for OneLine {
+        fn find(&self, quote: &str) -> Option<(String, u32)> {
+            let line = "the rope is yours but the weather belongs to nobody at all";
+            line.contains(&text::words(quote).join(" ")).then(|| ("Handbook".to_owned(), 12))
+        }
+    }
+
+    #[test]
+    fn a_turn_claims_only_what_can_be_shown() {
+        let sources = Sources {
+            works: vec!["The Discourses".into()],
+            periods: vec!["Late".into()],
+            heard: "My father is very ill.".into(),
+        };
+        for (written, checked, citations) in [
+            ("Go. [Source: Discourses, II.5] [late]", "Go. [Source: The Discourses] [Late]", 0),
+            ("Go [Source: On Boats, 3].", "Go. [Inference: not traced to a known work]", 0),
+            (
+                "Go. [Letter: to Arrian, 104] [Middle]",
+                "Go. [Inference: not traced to a known work]",
+                0,
+            ),
+            ("Go. [Inference: from my ethics] ", "Go. [Inference: from my ethics] ", 0),
+            (
+                "I wrote \"all ropes are made of sand.\" [Source: Discourses, I.1]",
+                "I wrote all ropes are made of sand. [Source: The Discourses]",
+                0,
+            ),
+            (
+                "I said “the rope is yours”. [Source: Discourses, IX]",
+                "I said “the rope is yours”. [Source: Handbook, line 12]",
+                1,
+            ),
+            (
+                "The rope is yours but the weather belongs to nobody.",
+                "“The rope is yours but the weather belongs to nobody.” [Source: Handbook, line 12]",
+                1,
+            ),
+            ("You say \"my father is very ill\".", "You say \"my father is very ill\".", 0),
+            ("You say \"my father is very rich\".", "You say my father is very rich.", 0),
+            (
+                "Call it \"fate\", and ask \"what is mine to do?\"",
+                "Call it \"fate\", and ask \"what is mine to do?\"",
+                0,
+            ),
+        ] {
+            let mut found = Vec::new();
+            assert_eq!(
+                (sources.check(written, &OneLine, &mut found).as_str(), found.len()),
+                (checked, citations)
+            );
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! An encounter: rounds in one of the formats, each followed by the moderator, then the close.
+
+pub mod bohm;
+mod rounds;
+
+use crate::{
+    Format, Kind, close, dialogue,
+    script::{Flow, Halt, Script},
+    trial,
+};
+
+pub fn run(script: &mut Script) -> Flow<()> {
+    script.show_care(&script.setup.situation())?;
+    let because = match rounds(script) {
+        Ok(()) => "its rounds were complete".to_owned(),
+        Err(Halt::Closed(because)) => because,
+        Err(Halt::Pending) => return Err(Halt::Pending),
+    };
+    close::run(script, because)
+}
+
+fn rounds(script: &mut Script) -> Flow<()> {
+    if script.setup.question.is_empty() {
+        script.await_topic()?;
+    }
+    loop {
+        script.section = format!("Round {}", script.round);
+        match script.setup.format {
+            Some(Format::Symposium) => rounds::symposium(script),
+            Some(Format::Dialectic) => rounds::dialectic(script),
+            Some(Format::Bohm) => bohm::round(script),
+            Some(Format::Socratic) => rounds::socratic(script),
+            Some(Format::Trial) => trial::round(script),
+            Some(Format::Peripatetic) => rounds::peripatetic(script),
+            Some(Format::Commentary) => rounds::commentary(script),
+            None => dialogue::round(script),
+        }?;
+        script.moderate()?;
+        if script.round == script.rounds && script.setup.kind == Kind::Dialogue {
+            script.offer_more()?;
+        }
+        if script.round == script.rounds {
+            return Ok(());
+        }
+        script.round += 1;
+    }
+}

@@ -1,0 +1,332 @@
+//! Stands between a model's words and everyone else: while they stream, and once they have ended.
+
+use std::collections::HashSet;
+
+use crate::{
+    Body, Citation, Library, Place, Turn,
+    attribution::{self, Sources},
+    text,
+};
+
+/// Copying is measured in runs of this many words.
+const RUN: usize = 4;
+/// A turn with more of its runs in earlier text than this is tried again.
+const COPIED_TURN: f32 = 0.3;
+/// A sentence with more of its runs in earlier text than this is dropped.
+const COPIED_SENTENCE: f32 = 0.6;
+/// A speaker's label is never longer than this many words.
+const LABEL_WORDS: usize = 3;
+const ALWAYS_SPEAKERS: [&str; 6] =
+    ["moderator", "user", "assistant", "person", "the person", "system"];
+
+#[derive(Debug, Clone, Default)]
+pub struct Guard {
+    pub(crate) own_names: Vec<String>,
+    pub(crate) other_names: Vec<String>,
+    pub(crate) opening: String,
+    /// Earlier turns, which this one must not copy.
+    pub(crate) earlier: Vec<String>,
+    /// None for an answer that is used as it is.
+    pub(crate) sources: Option<Sources>,
+    pub(crate) most_sentences: Option<usize>,
+    /// What the user has said, when the turn may add no name, number or relative to it.
+    pub(crate) facts: Option<String>,
+    /// On the last attempt a turn is mended as far as it can be, and not rejected.
+    pub(crate) last_attempt: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Review {
+    Accepted { text: String, citations: Vec<Citation> },
+    Rejected { why: &'static str },
+    Failed { cause: &'static str },
+}
+
+impl Review {
+    /// The entry for a call to a model that wrote `raw`. It is a turn even if nobody is to read it.
+    pub fn into_body(self, turn: Turn, raw: &str) -> Body {
+        let (why, failed) = match self {
+            Self::Accepted { text, citations } => {
+                return Body::Turn(Box::new(Turn { text, citations, ..turn }));
+            }
+            Self::Rejected { why } => (why, false),
+            Self::Failed { cause } => (cause, true),
+        };
+        let place = Place { hidden: true, ..turn.place };
+        Body::Turn(Box::new(Turn {
+            place,
+            text: text::plain(raw),
+            rejected: Some(why.into()),
+            failed,
+            ..turn
+        }))
+    }
+}
+
+impl Guard {
+    /// What may be shown of a reply under way, and whether the model should stop. `long` says that
+    /// the reply has reached its aim.
+    pub fn listen(&self, reply: &str, long: bool) -> (String, bool) {
+        if self.sources.is_none() {
+            return (String::new(), false);
+        }
+        let whole = text::plain(&format!("{}{reply}", self.opening));
+        let (own, strayed) = self.own_words(&whole);
+        let sentences = text::sentences(own);
+        let full = self.most_sentences.is_some_and(|most| sentences.len() > most);
+        let at_an_end = text::ends_sentence(own)
+            && text::unclosed(own.rsplit('\n').next().unwrap_or(own)).is_none();
+        let enough = strayed
+            || full
+            || (at_an_end && (long || Some(sentences.len()) == self.most_sentences));
+
+        // Held back: what may yet turn out to be a label, and what has not been checked.
+        let last = sentences.last().map_or("", |last| last.rsplit('\n').next().unwrap_or(last));
+        let unsure =
+            !at_an_end && !strayed && (full || text::words(last).len() <= self.longest_label());
+        let shown = if unsure { own.strip_suffix(last).unwrap_or(own) } else { own };
+        let shown = shown.split(['"', '“', '「', '«', '[']).next().unwrap_or_default();
+        (shown.trim_end().to_owned(), enough)
+    }
+
+    pub fn review(&self, reply: &str, library: &dyn Library) -> Review {
+        let Some(sources) = &self.sources else {
+            return Review::Accepted {
+                text: format!("{}{reply}", self.opening).trim().to_owned(),
+                citations: Vec::new(),
+            };
+        };
+        let whole = text::plain(&format!("{}{reply}", self.opening));
+        let own = unwrapped(self.own_words(&whole).0).replace("**", "");
+        if text::words(&own).len() <= text::words(&self.opening).len() {
+            return Review::Failed { cause: "it said nothing" };
+        }
+        let mut sentences: Vec<String> =
+            text::sentences(&own).into_iter().map(str::to_owned).collect();
+        sentences.truncate(self.most_sentences.unwrap_or(usize::MAX));
+        match sentences.pop_if(|last| !text::ends_sentence(last)) {
+            Some(unfinished) if sentences.is_empty() && self.last_attempt => {
+                sentences.push(format!(
+                    "{}…",
+                    unfinished.trim_end_matches(|c: char| !c.is_alphanumeric())
+                ));
+            }
+            Some(_) if sentences.is_empty() => {
+                return Review::Rejected { why: "it did not finish a sentence" };
+            }
+            _ => {}
+        }
+        if self.facts.as_ref().is_some_and(|facts| invents(&sentences, facts)) {
+            return self.refuse("it invented a fact about the user");
+        }
+
+        let mut seen: HashSet<_> = self.earlier.iter().flat_map(|turn| runs(turn)).collect();
+        let written = sentences.concat();
+        if !self.last_attempt
+            && copied_share(written.strip_prefix(&self.opening).unwrap_or(&written), &seen)
+                > COPIED_TURN
+        {
+            return Review::Rejected { why: "it copied an earlier turn" };
+        }
+        let (mut text, mut citations) = (String::new(), Vec::new());
+        for sentence in sentences {
+            if copied_share(sentence.strip_prefix(&self.opening).unwrap_or(&sentence), &seen)
+                <= COPIED_SENTENCE
+            {
+                text.push_str(&sources.check(&sentence, library, &mut citations));
+            }
+            seen.extend(runs(&sentence));
+        }
+        if text.trim().is_empty() {
+            return self.refuse("it copied an earlier turn");
+        }
+        Review::Accepted { text: text.trim().to_owned(), citations }
+    }
+
+    fn refuse(&self, why: &'static str) -> Review {
+        if self.last_attempt { Review::Failed { cause: why } } else { Review::Rejected { why } }
+    }
+
+    fn longest_label(&self) -> usize {
+        let names = self.own_names.iter().chain(&self.other_names);
+        names.map(|name| text::words(name).len() + 1).fold(LABEL_WORDS, usize::max)
+    }
+
+    /// The text without the speaker's own name in front and up to where anyone else takes over, and
+    /// whether someone does.
+    fn own_words<'a>(&self, whole: &'a str) -> (&'a str, bool) {
+        let mut own = whole.trim_start();
+        for name in &self.own_names {
+            for lead in [
+                format!("As {name},"),
+                format!("I am {name}."),
+                format!("{name} here."),
+                format!("{name}\n"),
+            ] {
+                own = own.strip_prefix(&lead).unwrap_or(own).trim_start();
+            }
+        }
+        let is = |label: &str, name: &str| {
+            text::words(label.split('(').next().unwrap_or(label)) == text::words(name)
+        };
+        for (colon, mark) in own.match_indices([':', '：']) {
+            let before = &own[..colon];
+            let start = before
+                .rmatch_indices(['\n', '.', '!', '?', '。'])
+                .next()
+                .map_or(0, |(at, end)| at + end.len());
+            let label = &before[start..];
+            let known = self
+                .own_names
+                .iter()
+                .chain(&self.other_names)
+                .map(String::as_str)
+                .chain(ALWAYS_SPEAKERS);
+            let capitalised = label
+                .split_whitespace()
+                .all(|word| word.trim_start_matches(['*', '#']).starts_with(char::is_uppercase));
+            let stranger = before[..start].ends_with('\n')
+                && capitalised
+                && (1..=LABEL_WORDS).contains(&text::words(label).len());
+            if start == 0 && self.own_names.iter().any(|name| is(label, name)) {
+                return self.own_words(own[colon + mark.len()..].trim_start_matches('*'));
+            }
+            if colon >= self.opening.len()
+                && !label.contains('[')
+                && (stranger || known.into_iter().any(|name| is(label, name)))
+            {
+                return (own[..start].trim_end(), true);
+            }
+        }
+        (own, false)
+    }
+}
+
+/// Models like to put a whole speech in quotation marks.
+fn unwrapped(text: &str) -> &str {
+    let inner = text
+        .trim()
+        .strip_prefix(['"', '“'])
+        .map(|inner| inner.strip_suffix(['"', '”']).unwrap_or(inner));
+    inner.filter(|inner| !inner.contains(['"', '“', '”'])).unwrap_or(text)
+}
+
+fn runs(text: &str) -> Vec<String> {
+    text::words(&attribution::split_tags(text).0).windows(RUN).map(|run| run.join(" ")).collect()
+}
+
+fn copied_share(text: &str, seen: &HashSet<String>) -> f32 {
+    let runs = runs(text);
+    runs.iter().filter(|run| seen.contains(*run)).count() as f32 / runs.len().max(1) as f32
+}
+
+/// Whether the sentences hold a name, a number or a relative that `facts` does not.
+fn invents(sentences: &[String], facts: &str) -> bool {
+    const PEOPLE: &str = "mother father wife husband partner son daughter child children kids brother sister \
+        siblings girlfriend boyfriend grandmother grandfather boss";
+    let known = text::stems(facts);
+    sentences.iter().flat_map(|sentence| sentence.split_whitespace().skip(1)).any(|word| {
+        let specific =
+            word.starts_with(char::is_uppercase) || word.contains(|c: char| c.is_ascii_digit());
+        let relative = text::stems(word).iter().any(|stem| text::stems(PEOPLE).contains(stem));
+        (specific || relative) && !text::stems(word).is_subset(&known)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::NoLibrary;
+
+    fn guard() -> Guard {
+        Guard {
+            own_names: vec!["Nietzsche".into(), "Friedrich Nietzsche".into()],
+            other_names: vec!["Marcus Aurelius".into()],
+            earlier: vec!["The harbour is safe, but ships are built for the open sea.".into()],
+            sources: Some(Sources::default()),
+            ..Guard::default()
+        }
+    }
+
+    fn reviewed(guard: &Guard, reply: &str) -> String {
+        match guard.review(reply, &NoLibrary) {
+            Review::Accepted { text, .. } => text,
+            Review::Rejected { why } => format!("rejected: {why}"),
+            Review::Failed { cause } => format!("failed: {cause}"),
+        }
+    }
+
+    #[test]
+    fn nobody_sees_a_label_however_it_is_split() {
+        for reply in [
+            "Go now, and gladly.\nHadot: I would stay.",
+            "Go now, and gladly. Marcus Aurelius: I would stay.",
+            "Go now, and gladly.\n\n**Marcus Aurelius (smiling):** I would stay.",
+            "Friedrich Nietzsche: Go now, and gladly.",
+            "**Nietzsche:** Go now, and gladly.\nUser: Thanks.",
+        ] {
+            for (end, _) in reply.char_indices() {
+                let (shown, _) = guard().listen(&reply[..end], false);
+                assert!("Go now, and gladly.".starts_with(&shown), "{shown:?} of {reply:?}");
+            }
+            assert_eq!(reviewed(&guard(), reply), "Go now, and gladly.");
+        }
+        assert!(guard().listen("Go now.\nHadot:", false).1);
+    }
+
+    #[test]
+    fn a_turn_is_its_own_whole_and_new() {
+        for (reply, expected) in [
+            (
+                "Hear this: go. Tell Marcus Aurelius: no.",
+                "Hear this: go. Tell Marcus Aurelius: no.",
+            ),
+            ("As Nietzsche, I say go.", "I say go."),
+            ("\"Go now. Do not look back.\"", "Go now. Do not look back."),
+            ("Go now. And when you", "Go now."),
+            ("And when you", "rejected: it did not finish a sentence"),
+            ("  \n", "failed: it said nothing"),
+            (
+                "The harbour is safe, but ships are built for the open sea.",
+                "rejected: it copied an earlier turn",
+            ),
+            ("You owe him your own life. You owe him your own life.", "You owe him your own life."),
+        ] {
+            assert_eq!(reviewed(&guard(), reply), expected);
+        }
+    }
+
+    #[test]
+    fn the_last_attempt_is_mended() {
+        let guard = Guard { last_attempt: true, ..guard() };
+        assert_eq!(
+            reviewed(&guard, "The harbour is safe, but ships are built for the open sea. So go."),
+            "So go."
+        );
+        assert_eq!(reviewed(&guard, "And when you,"), "And when you…");
+    }
+
+    #[test]
+    fn a_long_turn_stops_only_at_the_end_of_a_sentence() {
+        assert_eq!(
+            [
+                guard().listen("Go now", true).1,
+                guard().listen("Go now.", false).1,
+                guard().listen("Go now.", true).1
+            ],
+            [false, false, true]
+        );
+    }
+
+    #[test]
+    fn a_scene_adds_no_fact() {
+        let guard = Guard { facts: Some("My father is ill in Lyon.".into()), ..guard() };
+        assert_eq!(
+            reviewed(&guard, "You sit by your father's bed in Lyon."),
+            "You sit by your father's bed in Lyon."
+        );
+        for scene in ["You call your sister.", "You fly to Tokyo.", "You are 34."] {
+            assert_eq!(reviewed(&guard, scene), "rejected: it invented a fact about the user");
+        }
+    }
+}

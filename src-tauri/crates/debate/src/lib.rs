@@ -1,0 +1,70 @@
+//! The debates themselves, with no I/O, clock or tensors.
+//!
+//! A session is a [`Setup`] and an append-only list of [`Entry`]s. [`next`] is a pure function of
+//! those that says which [`Step`]s can run now; whoever runs them appends the results and asks again.
+
+mod attribution;
+mod checks;
+mod close;
+mod dialogue;
+mod draft;
+mod encounter;
+mod entry;
+mod format;
+mod guard;
+mod intake;
+mod log;
+mod moderator;
+mod motion;
+mod moves;
+mod persona;
+mod script;
+mod speaking;
+mod step;
+mod tasks;
+pub mod text;
+mod thread;
+mod trial;
+mod wording;
+
+pub use attribution::{Library, NoLibrary};
+pub use draft::Draft;
+pub use entry::{EntryError, MOST_ROUNDS, MOST_TEXT_CHARS, choose_format, language_name};
+pub use format::Format;
+pub use guard::{Guard, Review};
+pub use intake::{care_note, is_anchored, questions_to_ask, suggest};
+pub use log::*;
+pub use persona::{MOST_PERSONA_BYTES, Opener, Period, Persona, PersonaError, Profile, Section};
+pub use step::*;
+
+/// Raised whenever the steps that a log leads to change. An unfinished session of another version
+/// can be read, but its entries no longer fit the protocol.
+pub const PROTOCOL_VERSION: u32 = 1;
+
+/// What can run now. There is nothing once the session has finished.
+pub fn next(setup: &Setup, entries: &[Entry]) -> Plan {
+    script::Script::play(setup, entries, |script| match setup.kind {
+        Kind::Encounter | Kind::Dialogue => encounter::run(script),
+        Kind::Motion => motion::run(script),
+    })
+}
+
+/// The first turns that the log would lead to, had nothing been looked up or said before them.
+pub fn first_speeches(setup: &Setup) -> Vec<Speech> {
+    let (mut entries, mut speeches) = (Vec::new(), Vec::new());
+    while speeches.is_empty() {
+        for Step { key, action } in next(setup, &entries).steps {
+            match action {
+                Action::Speak(speech) => speeches.push(*speech),
+                Action::Remark { place, text } => {
+                    entries.push(Entry { key, body: Body::Remark { place, text } })
+                }
+                Action::LookUp { .. } => {
+                    entries.push(Entry { key, body: Body::Found { passages: Vec::new() } })
+                }
+                _ => return speeches,
+            }
+        }
+    }
+    speeches
+}

@@ -1,0 +1,216 @@
+//! What a session stores. These types are written to disk: add fields with defaults, never rename.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Format, Persona};
+
+pub const MODERATOR: &str = "moderator";
+pub const USER: &str = "user";
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Encounter,
+    Dialogue,
+    Motion,
+}
+
+/// The user's part in a dialogue.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum UserRole {
+    #[default]
+    Participate,
+    Observe,
+    Moderate,
+    Questioner,
+}
+
+/// What a persona knows of its own situation.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PersonaMode {
+    #[default]
+    Spirit,
+    Historical,
+    Timetravel,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Each seat keeps its whole conversation.
+    #[default]
+    Teams,
+    /// Each turn's prompt is rebuilt, short, from the transcript.
+    Subagent,
+}
+
+/// What a persona remembers from an earlier session.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Note {
+    pub session: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Seat {
+    pub id: String,
+    pub persona: Persona,
+    pub model: String,
+    /// Whether it is given the whole persona, and not only the card.
+    pub whole_persona: bool,
+    pub has_shelf: bool,
+    pub notes: Vec<Note>,
+}
+
+impl Seat {
+    pub fn name(&self) -> &str {
+        self.persona.short_name()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Clarification {
+    pub question: String,
+    pub answer: String,
+}
+
+/// The first entry of a log: a snapshot, so that later edits to a persona change no session.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub version: u32,
+    pub kind: Kind,
+    pub question: String,
+    pub about: Option<String>,
+    pub clarifications: Vec<Clarification>,
+    pub passage: Option<String>,
+    /// None for a motion, and for a dialogue that flows freely.
+    pub format: Option<Format>,
+    pub format_because: Option<String>,
+    pub rounds: u32,
+    /// As the user gave it. None is English.
+    pub lang: Option<String>,
+    pub role: UserRole,
+    pub persona_mode: PersonaMode,
+    pub period: Option<String>,
+    pub mode: Mode,
+    pub remember: bool,
+    /// As they were named. In a trial: prosecution, defence, judge. In a motion: for, against, judge.
+    pub seats: Vec<Seat>,
+    pub moderator_model: String,
+    pub seed: u32,
+    pub turn_tokens: Option<u32>,
+}
+
+/// Where words stand in the transcript. Views are made from this alone, without the protocol.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub order: u32,
+    pub seat: String,
+    pub speaker: String,
+    pub round: u32,
+    pub phase: String,
+    pub target: Option<String>,
+    pub section: String,
+    pub label: Option<String>,
+    pub quote: Option<String>,
+    pub rests_on: Vec<String>,
+    pub hidden: bool,
+}
+
+/// A quotation that was found on the speaker's shelf.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Citation {
+    pub quote: String,
+    pub title: String,
+    pub line: u32,
+}
+
+/// One call to a model.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    pub place: Place,
+    pub text: String,
+    pub citations: Vec<Citation>,
+    /// Why the guard would not have it. Such a turn is hidden and tried again.
+    pub rejected: Option<String>,
+    /// Whether the rejection counts as a failure of the speaker.
+    pub failed: bool,
+    pub model: String,
+    /// The prompt in pieces, which the store keeps once each.
+    #[serde(skip)]
+    pub prompt: Vec<String>,
+    pub prompt_tokens: u32,
+    pub cached_tokens: u32,
+    pub output_tokens: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    Embedding,
+    Overlap,
+}
+
+/// How alike each of some texts is to each of some others, up to 1.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Likeness {
+    pub method: Method,
+    pub rows: Vec<Vec<f32>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passage {
+    pub title: String,
+    pub line: u32,
+    pub text: String,
+}
+
+/// What the user can do between two turns of a dialogue.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "word", rename_all = "snake_case")]
+pub enum Word {
+    Continue,
+    Say { text: String },
+    Call { seat: String },
+    Redirect { text: String },
+    Extend,
+    Close,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Body {
+    Turn(Box<Turn>),
+    /// The model could not be run.
+    Failed {
+        cause: String,
+    },
+    /// The prompt has `tokens`, and the context leaves it `room`.
+    Overflowed {
+        tokens: u32,
+        room: u32,
+    },
+    Measured(Likeness),
+    Found {
+        passages: Vec<Passage>,
+    },
+    Answered(Word),
+    Remark {
+        place: Box<Place>,
+        text: String,
+    },
+    Finished {
+        because: String,
+        failed: bool,
+    },
+}
+
+/// The result of the step with the same key.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Entry {
+    pub key: String,
+    pub body: Body,
+}

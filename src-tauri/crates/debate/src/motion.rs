@@ -1,0 +1,92 @@
+//! A motion: the plain debate, for and against.
+
+use minijinja::context;
+
+use crate::{
+    Place, checks,
+    moves::Move,
+    script::{Flow, Halt, Script},
+    speaking::Cue,
+    trial,
+};
+
+const FOR: usize = 0;
+const AGAINST: usize = 1;
+
+pub fn run(script: &mut Script) -> Flow<()> {
+    script.show_care(&script.setup.situation())?;
+    let because = match debate(script) {
+        Ok(()) => "its rounds were complete".to_owned(),
+        Err(Halt::Closed(because)) => because,
+        Err(Halt::Pending) => return Err(Halt::Pending),
+    };
+    script.finish(because, Vec::new())
+}
+
+/// Round 1 is the openings, and each further round a pair of rebuttals.
+fn debate(script: &mut Script) -> Flow<()> {
+    trial::take_sides(script, FOR, AGAINST);
+    for round in 1..=script.rounds {
+        (script.round, script.section) = (round, format!("Round {round}"));
+        let cues =
+            [(FOR, AGAINST), (AGAINST, FOR)].map(|(seat, other)| match script.last_claim(other) {
+                Some(claim) => Cue::new(seat, Move::Rebut, "rebuttal", Some(claim)),
+                None => Cue::new(seat, Move::Case, "opening", None),
+            });
+        script.speak(cues.into())?;
+    }
+    script.section = "Cross-examination".into();
+    trial::cross_examine(script, [AGAINST, FOR])?;
+    script.section = "Closings".into();
+    script.speak([FOR, AGAINST].map(|seat| Cue::new(seat, Move::SumUp, "closing", None)).into())?;
+
+    script.section = "Result".into();
+    script.measure_turns()?;
+    weigh(script, FOR, "for")?;
+    weigh(script, AGAINST, "against")?;
+    if script.chairs.len() > trial::JUDGE {
+        trial::judge_between(script, FOR, AGAINST)?;
+    }
+    Ok(())
+}
+
+/// A side's strongest point, which a model picks among its own, and the one that the other side
+/// never took up and came least near to. Both are quoted, not written.
+fn weigh(script: &mut Script, seat: usize, side: &str) -> Flow<()> {
+    let claims: Vec<_> = (0..script.said.len())
+        .filter(|&turn| script.said[turn].seat == seat && script.said[turn].kind != Move::Ask)
+        .collect();
+    let points: Vec<_> = claims.iter().map(|&turn| script.said[turn].point.clone()).collect();
+    let numbers: Vec<_> = (1..=claims.len()).map(|number| number.to_string()).collect();
+    let mut desk = script.moderator_desk([]);
+    desk.thread.sees = script.keys(&claims);
+    let strongest = script.decide(
+        desk,
+        ["strongest_reason", "strongest"],
+        context! { a => script.name(seat), points },
+        &numbers,
+    )?;
+
+    let said = &script.said;
+    let replies = |turn: usize| (turn..said.len()).filter(move |&later| said[later].seat != seat);
+    let nearest = |turn: usize| {
+        replies(turn).map(|later| checks::likeness(said, turn, later)).fold(0.0, f32::max)
+    };
+    let open = claims.iter().copied().filter(|&turn| {
+        said[turn].kind != Move::SumUp
+            && replies(turn).all(|later| said[later].target != Some(turn))
+    });
+    let unanswered = open.min_by(|&a, &b| nearest(a).total_cmp(&nearest(b)));
+    for (label, turn) in [("Strongest", strongest.map(|at| claims[at])), ("Unanswered", unanswered)]
+    {
+        if let Some(turn) = turn {
+            let text = format!("“{}”", script.said[turn].point);
+            let place = Place {
+                rests_on: script.keys(&[turn]),
+                ..script.place("result", Some(&format!("{label} point {side}")))
+            };
+            script.remark(place, &text)?;
+        }
+    }
+    Ok(())
+}

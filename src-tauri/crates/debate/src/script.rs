@@ -1,0 +1,284 @@
+//! Lets a protocol be written as straight-line code. The code is replayed from its start against the
+//! log: a step whose result is there returns it, and the first ones that have none halt the replay
+//! and become the plan.
+
+use std::collections::HashMap;
+
+use crate::{
+    Action, Body, Entry, Guard, Length, Likeness, MODERATOR, Passage, Place, Plan, Setup, Speech,
+    Step, Word,
+    dialogue::Live,
+    moderator::Tension,
+    speaking::{Chair, Said},
+    thread::Thread,
+    wording::Wording,
+};
+
+/// A rejected turn is tried again this many times.
+const RETRIES: usize = 2;
+/// Leaves room for the remarks that stand just before and after a turn.
+const ORDER_STEP: u32 = 10;
+
+pub enum Halt {
+    /// The plan has to run first.
+    Pending,
+    /// The rounds end here, for this reason.
+    Closed(String),
+}
+
+pub type Flow<T> = Result<T, Halt>;
+
+/// Everything about a call to a model but the conversation that it is made in.
+pub struct Call {
+    pub place: Place,
+    pub model: String,
+    pub shelf: Option<String>,
+    /// One for each attempt; the last serves for any further ones.
+    pub wordings: Vec<Wording>,
+    pub temperature: f32,
+    pub length: Length,
+    pub pattern: Option<String>,
+    pub guard: Guard,
+    /// How many failures end it.
+    pub failures_left: usize,
+}
+
+pub struct Outcome {
+    /// None if it failed too often.
+    pub spoken: Option<Spoken>,
+    pub failures: Vec<String>,
+}
+
+pub struct Spoken {
+    pub key: String,
+    pub text: String,
+    pub asked: String,
+    /// Which of the wordings it answered.
+    pub wording: usize,
+}
+
+pub struct Script<'a> {
+    pub setup: &'a Setup,
+    log: HashMap<&'a str, &'a Body>,
+    plan: Plan,
+    order: u32,
+    pub round: u32,
+    pub rounds: u32,
+    pub section: String,
+    /// One for each seat.
+    pub chairs: Vec<Chair>,
+    /// Every turn that a seat has taken in the open.
+    pub said: Vec<Said>,
+    pub live: Live,
+    pub tension: Option<Tension>,
+    /// Remarks that are made once a session, and have been.
+    told: Vec<&'static str>,
+}
+
+impl<'a> Script<'a> {
+    pub fn play(
+        setup: &'a Setup,
+        entries: &'a [Entry],
+        protocol: impl FnOnce(&mut Self) -> Flow<()>,
+    ) -> Plan {
+        let mut script = Self {
+            setup,
+            log: entries.iter().map(|entry| (entry.key.as_str(), &entry.body)).collect(),
+            plan: Plan::default(),
+            order: 0,
+            round: 1,
+            rounds: setup.rounds,
+            section: "Before we begin".into(),
+            chairs: setup.seats.iter().map(|seat| Chair::new(setup, seat)).collect(),
+            said: Vec::new(),
+            live: Live::default(),
+            tension: None,
+            told: Vec::new(),
+        };
+        let _pending_or_finished = protocol(&mut script);
+        script.plan
+    }
+
+    /// The next place in the transcript, for the moderator.
+    pub fn place(&mut self, phase: &str, label: Option<&str>) -> Place {
+        self.order += ORDER_STEP;
+        Place {
+            order: self.order,
+            seat: MODERATOR.into(),
+            speaker: "Moderator".into(),
+            round: self.round,
+            phase: phase.into(),
+            section: self.section.clone(),
+            label: label.map(str::to_owned),
+            ..Place::default()
+        }
+    }
+
+    /// The next place in the transcript, for a seat.
+    pub fn seat_place(&mut self, seat: usize, phase: &str, label: Option<&str>) -> Place {
+        let seat = &self.setup.seats[seat];
+        Place { seat: seat.id.clone(), speaker: seat.name().into(), ..self.place(phase, label) }
+    }
+
+    fn step(&mut self, key: String, action: impl FnOnce() -> Action) -> Flow<&'a Body> {
+        self.log.get(key.as_str()).copied().ok_or_else(|| {
+            self.plan.steps.push(Step { key, action: action() });
+            Halt::Pending
+        })
+    }
+
+    pub fn remark(&mut self, place: Place, text: &str) -> Flow<()> {
+        self.step(key(&place), || Action::Remark { place: Box::new(place), text: text.into() })
+            .map(drop)
+    }
+
+    /// A remark by the moderator in the next place.
+    pub fn say(&mut self, phase: &str, label: &str, text: &str) -> Flow<()> {
+        let place = self.place(phase, Some(label));
+        self.remark(place, text)
+    }
+
+    /// Whether this is the first time that it is asked about `subject`.
+    pub fn first_time(&mut self, subject: &'static str) -> bool {
+        let first = !self.told.contains(&subject);
+        self.told.push(subject);
+        first
+    }
+
+    pub fn measure(&mut self, rows: Vec<String>, columns: Vec<String>) -> Flow<&'a Likeness> {
+        let key = key(&self.place("measure", None));
+        match self.step(key, || Action::Measure { rows, columns })? {
+            Body::Measured(likeness) => Ok(likeness),
+            _ => Err(Halt::Pending),
+        }
+    }
+
+    pub fn look_up(&mut self, place: &Place, persona: &str, query: String) -> Flow<&'a [Passage]> {
+        match self.step(format!("{}.shelf", key(place)), || Action::LookUp {
+            persona: persona.into(),
+            query,
+        })? {
+            Body::Found { passages } => Ok(passages),
+            _ => Err(Halt::Pending),
+        }
+    }
+
+    pub fn ask(&mut self, prompt: String, waits: bool) -> Flow<&'a Word> {
+        let key = key(&self.place("ask", None));
+        match self.step(key, || Action::Ask { prompt, waits })? {
+            Body::Answered(word) => Ok(word),
+            _ => Err(Halt::Pending),
+        }
+    }
+
+    pub fn finish(&mut self, because: String, notes: Vec<(String, String)>) -> Flow<()> {
+        let failed = self.said.is_empty() && self.present().is_empty();
+        self.step("finish".into(), || Action::Finish { because, failed, notes }).map(drop)
+    }
+
+    /// Says that a prompt which begins like `thread` will follow the steps planned so far.
+    pub fn expect(&mut self, model: &str, thread: &Thread) {
+        self.plan.ahead.push((model.to_owned(), thread.messages("")));
+    }
+
+    /// Follows a call through its attempts. Overflows condense `thread`.
+    pub fn call(&mut self, thread: &mut Thread, call: Call) -> Flow<Outcome> {
+        let (mut failures, mut rejections, mut attempt) = (Vec::new(), 0, 0);
+        while failures.len() < call.failures_left {
+            let key = if attempt == 0 {
+                key(&call.place)
+            } else {
+                format!("{}#{attempt}", key(&call.place))
+            };
+            let wording = rejections.min(call.wordings.len() - 1);
+            let Wording { asked, opening } = &call.wordings[wording];
+            let setup = self.setup;
+            let speech = || {
+                // Under a tight cap, another try would end no better.
+                let cap = setup
+                    .turn_tokens
+                    .filter(|&cap| cap < call.length.most && call.guard.sources.is_some());
+                let most = cap.unwrap_or(call.length.most);
+                let last_attempt =
+                    rejections >= RETRIES || cap.is_some_and(|cap| cap < call.length.aim);
+                Action::Speak(Box::new(Speech {
+                    place: call.place.clone(),
+                    model: call.model.clone(),
+                    shelf: call.shelf.clone(),
+                    messages: thread.messages(asked),
+                    opening: opening.clone(),
+                    sees: thread.sees.clone(),
+                    can_condense: thread.can_condense(),
+                    seed: seed(setup.seed, &key),
+                    temperature: call.temperature,
+                    length: Length {
+                        least: call.length.least.min(most / 2),
+                        aim: call.length.aim.min(most / 2),
+                        most,
+                    },
+                    pattern: call.pattern.clone(),
+                    guard: Guard { opening: opening.clone(), last_attempt, ..call.guard.clone() },
+                }))
+            };
+            match self.step(key.clone(), speech)? {
+                Body::Turn(turn) if turn.failed => failures.extend(turn.rejected.clone()),
+                Body::Turn(turn) if turn.rejected.is_some() => rejections += 1,
+                Body::Turn(turn) => {
+                    let spoken =
+                        Spoken { key, text: turn.text.clone(), asked: asked.clone(), wording };
+                    return Ok(Outcome { spoken: Some(spoken), failures });
+                }
+                Body::Failed { cause } => failures.push(cause.clone()),
+                Body::Overflowed { tokens, room } => {
+                    thread.condense(asked, *tokens, *room);
+                    self.tell_of_condensing(&call.place)?;
+                }
+                _ => return Err(Halt::Pending),
+            }
+            attempt += 1;
+        }
+        Ok(Outcome { spoken: None, failures })
+    }
+
+    /// Once a session. Its key is fixed, so it does not matter which call overflows first.
+    fn tell_of_condensing(&mut self, before: &Place) -> Flow<()> {
+        let text = "The debate has outgrown the context. From here on, speakers are shown older turns in condensed \
+                    form; the question, their persona and their move stay whole.";
+        let place = Box::new(beside(before, before.order - 1, "Condensed"));
+        if self.first_time("condensed") {
+            self.step("condensed".into(), || Action::Remark { place, text: text.into() })?;
+        }
+        Ok(())
+    }
+}
+
+/// The place of a notice by the moderator that goes with another place.
+pub fn beside(other: &Place, order: u32, label: &str) -> Place {
+    Place {
+        order,
+        seat: MODERATOR.into(),
+        speaker: "Moderator".into(),
+        round: other.round,
+        phase: "notice".into(),
+        section: other.section.clone(),
+        label: Some(label.into()),
+        ..Place::default()
+    }
+}
+
+/// Unwraps results that were all asked for before any was looked at, so that they run together.
+pub fn together<T>(results: Vec<Flow<T>>) -> Flow<Vec<T>> {
+    results.into_iter().collect()
+}
+
+fn key(place: &Place) -> String {
+    format!("{}.{}.{}", place.order, place.phase, place.seat)
+}
+
+/// FNV-1a, which unlike the standard hasher is the same in every build.
+pub fn seed(session: u32, key: &str) -> u64 {
+    let bytes = session.to_le_bytes().into_iter().chain(key.bytes());
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
+}

@@ -1,0 +1,181 @@
+//! Sentences and words.
+
+use std::collections::HashSet;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+const SENTENCE_ENDS: [char; 9] = ['.', '!', '?', '…', '。', '！', '？', '।', '؟'];
+const CLOSERS: [char; 9] = ['"', '\'', '”', '’', ')', '»', '」', '』', '*'];
+const ABBREVIATIONS: [&str; 9] = ["mr.", "mrs.", "ms.", "dr.", "st.", "e.g.", "i.e.", "vs.", "cf."];
+const COMMON: &str = "a about all also am an and any are as at be because been but by can could did do does for from had has \
+    have he her here him his how i if in into is it its just may me might more must my no nor not of on one only or our \
+    she should so some than that the their them then there these they this those to too up us was we were what when \
+    where whether which while who why will with would you your yours yourself";
+
+/// The text with Unix line ends, ordinary spaces, and no control characters but newline and tab.
+pub fn plain(text: &str) -> String {
+    let text = text
+        .replace("\r\n", "\n")
+        .replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
+        .replace('\u{a0}', " ");
+    text.replace(|c: char| c == '\u{feff}' || (c.is_control() && c != '\n' && c != '\t'), "")
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// Lower-case words. A Chinese character counts as one.
+pub fn words(text: &str) -> Vec<String> {
+    text.unicode_words().map(|word| word.to_lowercase().replace('’', "'")).collect()
+}
+
+/// Whether any of the phrases, each lower-case words with one space between, stands in the text.
+pub fn mentions(text: &str, phrases: &[&str]) -> bool {
+    count_mentions(text, phrases) > 0
+}
+
+pub fn count_mentions(text: &str, phrases: &[&str]) -> usize {
+    let text = format!(" {} ", words(text).join(" "));
+    phrases.iter().filter(|phrase| text.contains(&format!(" {phrase} "))).count()
+}
+
+/// The words that carry meaning, cut short so that forms of one word match.
+pub fn stems(text: &str) -> HashSet<String> {
+    let meaningful =
+        words(text).into_iter().filter(|word| !COMMON.split(' ').any(|common| common == word));
+    meaningful
+        .map(|word| word.trim_end_matches("'s").trim_end_matches('s').chars().take(5).collect())
+        .collect()
+}
+
+/// The cosine of two texts' sets of stems.
+pub fn overlap(a: &str, b: &str) -> f32 {
+    let (a, b) = (stems(a), stems(b));
+    a.intersection(&b).count() as f32 / ((a.len() * b.len()).max(1) as f32).sqrt()
+}
+
+/// Whether the text stops at the end of a sentence, or of a source tag after one.
+pub fn ends_sentence(text: &str) -> bool {
+    let text = text.trim_end();
+    if let Some(tag) = text.strip_suffix(']').and_then(|rest| rest.rfind('[')) {
+        return ends_sentence(&text[..tag]);
+    }
+    let text = text.trim_end_matches(CLOSERS);
+    let last = text.rsplit(char::is_whitespace).next().unwrap_or_default().to_lowercase();
+    let list_number = text
+        .rsplit('\n')
+        .next()
+        .is_some_and(|line| line.trim().trim_end_matches('.').parse::<u8>().is_ok());
+    text.ends_with(SENTENCE_ENDS) && !ABBREVIATIONS.contains(&last.as_str()) && !list_number
+}
+
+/// Cuts the text into sentences, each with the space after it. A quotation or a tag is never cut,
+/// and a tag stays with the sentence before it.
+pub fn sentences(text: &str) -> Vec<&str> {
+    let (mut found, mut start) = (Vec::new(), 0);
+    for (at, _) in text.split_sentence_bound_indices().skip(1) {
+        // Unicode puts a boundary before a tag, or just inside it.
+        let sentence = &text[start..at];
+        let paragraph = sentence.ends_with('\n') && ends_sentence(sentence);
+        if paragraph
+            || (ends_sentence(sentence)
+                && unclosed(sentence).is_none()
+                && !text[at..].starts_with('['))
+        {
+            found.push(sentence);
+            start = at;
+        } else if let Some(end) =
+            sentence.find("] ").filter(|&end| ends_sentence(&sentence[..=end]))
+        {
+            found.push(&sentence[..end + 2]);
+            start += end + 2;
+        }
+    }
+    let rest = &text[start..];
+    let tagged = rest
+        .rfind("] ")
+        .filter(|&end| ends_sentence(&rest[..=end]) && !rest[end + 2..].starts_with('['));
+    let (before, after) = rest.split_at(tagged.map_or(0, |end| end + 2));
+    found.extend([before, after]);
+    found.retain(|sentence| !sentence.trim().is_empty());
+    found
+}
+
+/// Where a quotation or a bracket opens that the text does not close.
+pub fn unclosed(text: &str) -> Option<usize> {
+    let mut open: Option<(usize, char)> = None;
+    for (at, c) in text.char_indices() {
+        open = match (open, c) {
+            (None, '"' | '“' | '「' | '«' | '[') => Some((at, c)),
+            (Some((_, '[')), ']')
+            | (Some((_, '"' | '“')), '"' | '”')
+            | (Some((_, '「')), '」')
+            | (Some((_, '«')), '»') => None,
+            _ => open,
+        };
+    }
+    open.map(|(at, _)| at)
+}
+
+/// As many whole sentences as fit in `most` words, or that many words of the first.
+pub fn leading(text: &str, most: usize) -> String {
+    let mut count = 0;
+    let fits = |sentence: &&str| {
+        count += sentence.unicode_words().count();
+        count <= most
+    };
+    let whole: String = sentences(text).into_iter().take_while(fits).collect();
+    match text.unicode_word_indices().nth(most) {
+        Some((end, _)) if whole.is_empty() => {
+            format!("{}…", text[..end].trim_end_matches(|c: char| !c.is_alphanumeric()))
+        }
+        _ => whole.trim_end().to_owned(),
+    }
+}
+
+/// "A", "A and B", "A, B and C".
+pub fn listed(names: &[&str]) -> String {
+    match names {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sentences_keep_quotations_tags_and_abbreviations_whole() {
+        for expected in [
+            &["Ask Dr. Hale. ", "Then go!"][..],
+            &["He said \"Stop. Think.\" ", "I did"],
+            &["Endure. [Source: Enchiridion, ch. 5] ", "Then act. ", "And"],
+            &["Endure. [Late] ", "Then"],
+            &["留下。", "走吧"],
+            &["Do this:\n1. Call him.\n", "2."],
+        ] {
+            assert_eq!(sentences(&expected.concat()), expected);
+        }
+    }
+
+    #[test]
+    fn a_sentence_ends_only_at_its_end() {
+        for text in ["Go.", "Go?” ", "走吧。", "Go. [Source: X]"] {
+            assert!(ends_sentence(text), "{text}");
+        }
+        for text in ["Go,", "Ask Dr.", "Steps:\n1.", "Go [Late]", ""] {
+            assert!(!ends_sentence(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn leading_prefers_whole_sentences() {
+        assert_eq!(leading("One two. Three four five.", 4), "One two.");
+        assert_eq!(leading("One two, three four five.", 2), "One two…");
+    }
+}

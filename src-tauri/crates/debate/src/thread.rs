@@ -1,0 +1,80 @@
+//! One speaker's conversation. It only ever grows at its end, so the engine's cache holds all of
+//! it, until it is condensed in one step.
+
+use crate::{Message, Role};
+
+#[derive(Debug, Clone)]
+struct Exchange {
+    asked: String,
+    said: String,
+    gist: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Thread {
+    system: String,
+    /// The user's question. Like the system text, it is never condensed.
+    brief: String,
+    /// A line for each thing that is no longer there in full, oldest first.
+    digest: Vec<String>,
+    exchanges: Vec<Exchange>,
+    /// The keys of the turns that have been put into this thread.
+    pub sees: Vec<String>,
+}
+
+impl Thread {
+    pub fn new(system: String, brief: String) -> Self {
+        Self { system, brief, ..Self::default() }
+    }
+
+    pub fn note(&mut self, line: String) {
+        self.digest.push(line);
+    }
+
+    /// `gist` is the line that will stand for the exchange once it is condensed.
+    pub fn record(&mut self, asked: String, said: String, gist: String) {
+        self.exchanges.push(Exchange { asked, said, gist });
+    }
+
+    pub fn messages(&self, asked: &str) -> Vec<Message> {
+        let message = |role, text: &str| Message { role, text: text.to_owned() };
+        let mut messages = vec![message(Role::System, &self.system)];
+        for exchange in &self.exchanges {
+            messages.extend([
+                message(Role::User, &exchange.asked),
+                message(Role::Assistant, &exchange.said),
+            ]);
+        }
+        messages.push(message(Role::User, asked));
+        let parts =
+            [self.brief.clone(), self.digest.join("\n"), std::mem::take(&mut messages[1].text)];
+        messages[1].text =
+            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n");
+        messages
+    }
+
+    pub fn can_condense(&self) -> bool {
+        !(self.exchanges.is_empty() && self.digest.is_empty())
+    }
+
+    /// Shrinks a prompt of `tokens` to about half of `room`, so that it need not be done again soon.
+    pub fn condense(&mut self, asked: &str, tokens: u32, room: u32) {
+        let size = |thread: &Self| {
+            thread.messages(asked).iter().map(|message| message.text.len()).sum::<usize>()
+        };
+        let goal = size(self) * room as usize / (2 * tokens.max(1) as usize);
+        while size(self) > goal && !self.exchanges.is_empty() {
+            self.digest.push(self.exchanges.remove(0).gist);
+        }
+        // The gists are worth more than the halving: they go only as far as they have to.
+        while size(self) > goal * 7 / 4 && !self.digest.is_empty() {
+            self.digest.remove(0);
+        }
+    }
+
+    /// Leaves only the gists of the last `keep` exchanges.
+    pub fn rebuild(&mut self, keep: usize) {
+        self.digest.extend(self.exchanges.drain(..).map(|exchange| exchange.gist));
+        self.digest.drain(..self.digest.len().saturating_sub(keep));
+    }
+}

@@ -1,0 +1,121 @@
+//! The trial, and what a motion shares with it: sides, cross-examination and a verdict.
+
+use crate::{
+    Kind, Setup, entry,
+    moves::Move,
+    script::{self, Flow, Script},
+    speaking::{Cue, Side},
+    text,
+};
+
+const PROSECUTION: usize = 0;
+const DEFENCE: usize = 1;
+pub const JUDGE: usize = 2;
+
+/// What "Should I …?" asks, turned to the second person: "go", "tell your sister".
+fn deed(question: &str) -> Option<String> {
+    let deed = entry::yes_no_sentence(question)?.strip_prefix("Should I ")?.trim_end_matches('?');
+    let turned = deed.split_whitespace().map(|word| match word {
+        "my" | "our" => "your",
+        "me" | "I" | "we" | "us" => "you",
+        "myself" => "yourself",
+        "am" => "are",
+        "I'm" => "you're",
+        other => other,
+    });
+    Some(turned.collect::<Vec<_>>().join(" "))
+}
+
+/// What is on trial, as a sentence.
+pub fn proposition(setup: &Setup) -> String {
+    let question =
+        text::leading(entry::yes_no_sentence(&setup.question).unwrap_or(&setup.question), 60);
+    match deed(&setup.question) {
+        _ if setup.kind == Kind::Motion => format!("“{}”", text::leading(&setup.question, 60)),
+        Some(deed) => format!("“You should {deed}.”"),
+        None => format!("the answer “yes” to “{question}”"),
+    }
+}
+
+/// Binds two seats to their sides for the whole session.
+pub fn take_sides(script: &mut Script, pro: usize, contra: usize) {
+    let (yes, no) = match deed(&script.setup.question) {
+        _ if script.setup.kind == Kind::Motion => {
+            ("The motion is right".into(), "The motion is wrong".into())
+        }
+        Some(deed) => (format!("You should {deed}"), format!("You should not {deed}")),
+        None => ("The answer is yes".into(), "The answer is no".into()),
+    };
+    script.chairs[pro].side = Some(Side { name: "for", stance: yes });
+    script.chairs[contra].side = Some(Side { name: "against", stance: no });
+}
+
+pub fn round(script: &mut Script) -> Flow<()> {
+    take_sides(script, DEFENCE, PROSECUTION);
+    let [prosecution, defence, judge] = [PROSECUTION, DEFENCE, JUDGE].map(|seat| script.name(seat));
+    let proposition = proposition(script.setup);
+    let charge = match script.round {
+        1 => format!(
+            "On trial is {proposition} {prosecution} argues against it, {defence} defends it, and {judge} judges."
+        ),
+        _ => format!("The trial of {proposition} goes on. Each side answers the other's case."),
+    };
+    script.say("charge", "The charge", &charge)?;
+    let cue = |seat, phase, other| match script.last_claim(other) {
+        Some(claim) => Cue::new(seat, Move::Rebut, phase, Some(claim)),
+        None => Cue::new(seat, Move::Case, phase, None),
+    };
+    script.speak(vec![
+        cue(PROSECUTION, "prosecution", DEFENCE),
+        cue(DEFENCE, "defence", PROSECUTION),
+    ])?;
+    cross_examine(script, [PROSECUTION, DEFENCE])?;
+    judge_between(script, DEFENCE, PROSECUTION)
+}
+
+/// Each side puts one question to the other's last claim, and is answered.
+pub fn cross_examine(script: &mut Script, [first, second]: [usize; 2]) -> Flow<()> {
+    let claims = [second, first].map(|seat| script.last_claim(seat));
+    for ((asker, witness), claim) in [(first, second), (second, first)].into_iter().zip(claims) {
+        let Some(claim) = claim.filter(|_| script.present().contains(&witness)) else { continue };
+        if let Some(question) =
+            script.speak_one(Cue::new(asker, Move::Ask, "cross-examination", Some(claim)))?
+        {
+            script.speak_one(Cue::new(
+                witness,
+                Move::Answer,
+                "cross-examination",
+                Some(question),
+            ))?;
+        }
+    }
+    Ok(())
+}
+
+/// The judge reasons, then names the winner twice, with the sides in either order. A verdict that
+/// depends on the order is no verdict.
+pub fn judge_between(script: &mut Script, pro: usize, contra: usize) -> Flow<()> {
+    if script.speak_one(Cue::new(JUDGE, Move::Judge, "judgment", None))?.is_none() {
+        return Ok(());
+    }
+    let choices = [[pro, contra], [contra, pro]].map(|sides| {
+        let names = sides.map(|seat| script.name(seat).to_owned());
+        let choice = script.choose(&mut script.seat_desk(JUDGE), "verdict", &names);
+        choice.map(|choice| choice.map(|at| sides[at]))
+    });
+    let judge = script.name(JUDGE).to_owned();
+    let verdict = match script::together(choices.into())?[..] {
+        [Some(winner), Some(again)] if winner == again => {
+            let side = if winner == pro { "for" } else { "against" };
+            format!(
+                "{judge} finds for {}, who argued {side} {}",
+                script.name(winner),
+                proposition(script.setup)
+            )
+        }
+        _ => format!(
+            "Undecided. Asked twice, with the sides in either order, {judge} did not name the same winner."
+        ),
+    };
+    script.say("verdict", "Verdict", &verdict)
+}

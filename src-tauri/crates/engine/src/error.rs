@@ -1,0 +1,33 @@
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Messages about a model file complete the sentence "the model X …".
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot be read: {0}")]
+    Unreadable(#[from] std::io::Error),
+    #[error("is not a GGUF file")]
+    NotGguf,
+    #[error("is truncated: {0}. Download it again")]
+    Truncated(String),
+    #[error("is damaged: {0}. Download it again")]
+    Damaged(String),
+    #[error("uses {found}, which Conclave does not support. It supports {supported}")]
+    Unsupported { found: String, supported: &'static str },
+    #[error("has a chat template that cannot be used: {0}")]
+    Template(String),
+    #[error("cannot take this input: {0}")]
+    Input(String),
+    #[error("failed while running: {0}")]
+    Compute(String),
+    #[error("was stopped")]
+    Stopped,
+}
+
+impl From<candle_core::Error> for Error {
+    fn from(error: candle_core::Error) -> Self {
+        match error {
+            candle_core::Error::WithBacktrace { inner, .. } => (*inner).into(),
+            other => Self::Compute(other.to_string()),
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Runs independent requests together, batch by batch, until each has its reply.
+
+use conclave_kernels::Memory;
+
+use crate::{
+    Engine, Error, Result, Sampling, Stop, Tokenizer, cache,
+    constraint::{Constraint, Constraints},
+    decoder::Batch,
+    sampling::Sampler,
+    schedule::{self, Slot, State},
+    utf8::Characters,
+};
+
+pub struct Request {
+    pub prompt: Vec<u32>,
+    /// The model may not end its turn before this many tokens.
+    pub least_tokens: usize,
+    pub most_tokens: usize,
+    pub sampling: Sampling,
+    /// A regular expression that the reply has to match. `least_tokens` then has no effect.
+    pub pattern: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finish {
+    /// The model ended its turn.
+    Ended,
+    /// It reached `most_tokens`.
+    Capped,
+    /// The listener had heard enough.
+    Cut,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reply {
+    pub text: String,
+    pub finish: Finish,
+    /// Tokens of the prompt that this request did not have to read.
+    pub cached_tokens: usize,
+    pub output_tokens: usize,
+}
+
+pub enum Progress<'a> {
+    Started,
+    /// The reply so far, in whole characters.
+    Wrote {
+        text: &'a str,
+        tokens: usize,
+    },
+    Finished(Reply),
+}
+
+/// The listener's answer to [`Progress::Wrote`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    Continue,
+    Cut,
+}
+
+struct Voice<'a> {
+    request: &'a Request,
+    sampler: Sampler,
+    constraint: Option<Constraint>,
+    characters: Characters,
+    text: String,
+    cached_tokens: usize,
+}
+
+/// One call's state. A slot, its memory and its voice share an index; slots read ahead come last.
+struct Call<'a> {
+    slots: Vec<Slot>,
+    memories: Vec<Memory>,
+    voices: Vec<Voice<'a>>,
+    listen: &'a mut dyn FnMut(usize, Progress) -> Flow,
+}
+
+impl Engine {
+    /// Answers `requests`, as many at once as the cache budget admits, and tells `listen` how each is
+    /// going. `ahead` are the beginnings of prompts that will follow, read as far as that is free.
+    pub fn generate(
+        &mut self,
+        requests: &[Request],
+        ahead: &[Vec<u32>],
+        stop: &Stop,
+        listen: &mut dyn FnMut(usize, Progress) -> Flow,
+    ) -> Result<()> {
+        for request in requests {
+            self.check_ids(&request.prompt, request.most_tokens)?;
+        }
+        ahead.iter().try_for_each(|tokens| self.check_ids(tokens, 0))?;
+        let slots = requests
+            .iter()
+            .map(|request| Slot::new(State::Waiting, &request.prompt, request.most_tokens));
+        let mut slots: Vec<_> = slots.collect();
+        let mut spare = self.budget_pages.saturating_sub(slots.iter().map(Slot::pages).sum());
+        for slot in ahead.iter().map(|tokens| Slot::new(State::Ahead, tokens, 0)) {
+            if let Some(left) = spare.checked_sub(slot.pages()) {
+                spare = left;
+                slots.push(slot);
+            }
+        }
+        let voices = requests.iter().map(|request| {
+            Ok(Voice {
+                request,
+                sampler: Sampler::new(request.sampling),
+                constraint: request
+                    .pattern
+                    .as_ref()
+                    .map(|pattern| self.constraint(pattern))
+                    .transpose()?,
+                characters: Characters::default(),
+                text: String::new(),
+                cached_tokens: 0,
+            })
+        });
+        let mut call = Call {
+            memories: vec![Memory::default(); slots.len()],
+            slots,
+            voices: voices.collect::<Result<_>>()?,
+            listen,
+        };
+        let outcome = self.drive(&mut call, stop);
+        // What was read before a stop is still good when the session resumes.
+        for index in 0..call.slots.len() {
+            self.retire(&mut call, index);
+        }
+        outcome
+    }
+
+    fn constraint(&mut self, pattern: &str) -> Result<Constraint> {
+        let constraints = match self.constraints.take() {
+            Some(prepared) => prepared,
+            None => Constraints::new(&self.tokenizer, self.decoder.spec.vocabulary)?,
+        };
+        self.constraints.insert(constraints).matching(pattern)
+    }
+
+    fn drive(&mut self, call: &mut Call, stop: &Stop) -> Result<()> {
+        for index in call.voices.len()..call.slots.len() {
+            let recalled = self.cache.recall(&call.slots[index].tokens);
+            call.adopt(index, recalled);
+        }
+        let mut batch = Batch::default();
+        loop {
+            let mut admitted = false;
+            while let Some(index) = schedule::admit(&mut call.slots, self.budget_pages) {
+                let recalled = self.cache.recall(call.slots[index].shareable());
+                call.adopt(index, recalled);
+                (call.listen)(index, Progress::Started);
+                admitted = true;
+            }
+            if !call.slots.iter().any(|slot| slot.state == State::Active) {
+                return Ok(());
+            }
+            for index in 0..call.slots.len() {
+                if let Some((donor, length)) = schedule::donor(&call.slots, index) {
+                    call.adopt(index, (length, call.memories[donor].prefix(length)));
+                }
+            }
+            if admitted {
+                let held = cache::distinct_pages(&call.memories);
+                let to_come = schedule::pages_needed(&call.slots).saturating_sub(held);
+                self.cache.shrink_to(self.budget_pages.saturating_sub(to_come), &call.memories);
+            }
+            schedule::plan(&call.slots, &mut batch);
+            self.decoder.forward(&batch, &mut call.memories, stop)?;
+            let mut row = 0;
+            for run in &batch.runs {
+                let slot = &mut call.slots[run.sequence];
+                slot.read += run.len;
+                if slot.state == State::Active && slot.read == slot.tokens.len() {
+                    self.write_token(call, run.sequence, row)?;
+                    row += 1;
+                }
+            }
+        }
+    }
+
+    fn write_token(&mut self, call: &mut Call, index: usize, row: usize) -> Result<()> {
+        let (slot, voice) = (&mut call.slots[index], &mut call.voices[index]);
+        let may_end = slot.tokens.len() - slot.prompt >= voice.request.least_tokens;
+        let token = self.decoder.logits(row, |logits| {
+            match &mut voice.constraint {
+                Some(constraint) => constraint.mask(logits)?,
+                None => forbid_controls(&self.tokenizer, logits, may_end),
+            }
+            Ok::<_, Error>(voice.sampler.sample(logits, &slot.tokens))
+        })??;
+        let token =
+            token.ok_or_else(|| Error::Damaged("its weights give no finite result".into()))?;
+        slot.tokens.push(token);
+        let tokens = slot.tokens.len() - slot.prompt;
+        let finish = if self.tokenizer.ends().contains(&token) {
+            Finish::Ended
+        } else {
+            voice.characters.push(self.tokenizer.bytes(token), &mut voice.text);
+            let matched = voice
+                .constraint
+                .as_mut()
+                .map_or(Ok(false), |constraint| constraint.advance(token))?;
+            match (call.listen)(index, Progress::Wrote { text: &voice.text, tokens }) {
+                _ if matched => Finish::Ended,
+                Flow::Cut => Finish::Cut,
+                Flow::Continue if tokens >= voice.request.most_tokens => Finish::Capped,
+                Flow::Continue => return Ok(()),
+            }
+        };
+        let text = std::mem::take(&mut voice.text);
+        let reply =
+            Reply { text, finish, cached_tokens: voice.cached_tokens, output_tokens: tokens };
+        self.retire(call, index);
+        (call.listen)(index, Progress::Finished(reply));
+        Ok(())
+    }
+
+    fn retire(&mut self, call: &mut Call, index: usize) {
+        let slot = &mut call.slots[index];
+        let mut tokens = std::mem::take(&mut slot.tokens);
+        tokens.truncate(slot.read);
+        let prompt = slot.prompt.min(slot.read);
+        self.cache.keep(tokens, prompt, &std::mem::take(&mut call.memories[index]));
+        *slot = Slot::new(State::Done, &[], 0);
+    }
+}
+
+impl Call<'_> {
+    fn adopt(&mut self, index: usize, (length, memory): (usize, Memory)) {
+        if let Some(voice) = self.voices.get_mut(index) {
+            voice.cached_tokens += length - self.slots[index].read;
+        }
+        self.slots[index].read = length;
+        self.memories[index] = memory;
+    }
+}
+
+fn forbid_controls(tokenizer: &Tokenizer, logits: &mut [f32], may_end: bool) {
+    for id in tokenizer.controls().iter().chain(tokenizer.ends()) {
+        if !(may_end && tokenizer.ends().contains(id)) {
+            logits[*id as usize] = f32::NEG_INFINITY;
+        }
+    }
+}

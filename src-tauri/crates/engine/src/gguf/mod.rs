@@ -1,0 +1,116 @@
+//! The GGUF file format. Every count, length and offset in a file is checked before it is used.
+
+mod read;
+mod write;
+
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::{self, Read, Seek, SeekFrom},
+};
+
+pub use candle_core::quantized::GgmlDType;
+pub use write::Writer;
+
+use crate::{Error, Result};
+
+const MAGIC: &[u8; 4] = b"GGUF";
+const DEFAULT_ALIGNMENT: u64 = 32;
+
+/// The tensor types that candle can compute with, by their number in a file.
+const TENSOR_TYPES: [(u32, GgmlDType); 13] = [
+    (0, GgmlDType::F32),
+    (1, GgmlDType::F16),
+    (2, GgmlDType::Q4_0),
+    (3, GgmlDType::Q4_1),
+    (6, GgmlDType::Q5_0),
+    (7, GgmlDType::Q5_1),
+    (8, GgmlDType::Q8_0),
+    (10, GgmlDType::Q2K),
+    (11, GgmlDType::Q3K),
+    (12, GgmlDType::Q4K),
+    (13, GgmlDType::Q5K),
+    (14, GgmlDType::Q6K),
+    (30, GgmlDType::BF16),
+];
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    Int(i64),
+    Float(f32),
+    Bool(bool),
+    Text(String),
+    Ints(Vec<i64>),
+    Floats(Vec<f32>),
+    Texts(Vec<String>),
+}
+
+#[derive(Debug, Clone)]
+pub struct TensorInfo {
+    pub dtype: GgmlDType,
+    /// Outermost first, as candle has them.
+    pub shape: Vec<usize>,
+    offset: u64,
+}
+
+/// The size of a tensor's data, unless its rows are not whole blocks or it overflows.
+fn tensor_bytes(dtype: GgmlDType, shape: &[usize]) -> Option<u64> {
+    let values = shape.iter().try_fold(1u64, |all, &dim| all.checked_mul(dim as u64))?;
+    let whole_blocks = values > 0 && shape.last()?.is_multiple_of(dtype.block_size());
+    (values / dtype.block_size() as u64)
+        .checked_mul(dtype.type_size() as u64)
+        .filter(|_| whole_blocks)
+}
+
+/// An open file whose tensors are all known to lie inside it.
+pub struct Gguf {
+    file: File,
+    bytes: u64,
+    metadata: BTreeMap<String, Value>,
+    tensors: BTreeMap<String, TensorInfo>,
+}
+
+macro_rules! getter {
+    ($name:ident, $variant:ident, $type:ty, $kind:literal) => {
+        pub fn $name(&self, key: &str) -> Result<Option<&$type>> {
+            match self.metadata.get(key) {
+                None => Ok(None),
+                Some(Value::$variant(value)) => Ok(Some(value)),
+                Some(_) => Err(Error::Damaged(format!("{key} is not {}", $kind))),
+            }
+        }
+    };
+}
+
+impl Gguf {
+    getter!(int, Int, i64, "an integer");
+    getter!(float, Float, f32, "a number");
+    getter!(flag, Bool, bool, "true or false");
+    getter!(text, Text, str, "text");
+    getter!(ints, Ints, [i64], "a list of integers");
+    getter!(texts, Texts, [String], "a list of texts");
+
+    /// Calls one of the getters for a key that has to be there.
+    pub fn need<'a, T>(
+        &'a self,
+        get: fn(&'a Self, &str) -> Result<Option<T>>,
+        key: &str,
+    ) -> Result<T> {
+        get(self, key)?.ok_or_else(|| Error::Damaged(format!("{key} is missing")))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    pub fn tensors(&self) -> &BTreeMap<String, TensorInfo> {
+        &self.tensors
+    }
+
+    /// Reads part of a tensor's data.
+    pub fn read(&self, tensor: &TensorInfo, at: usize, buffer: &mut [u8]) -> io::Result<()> {
+        let mut file = &self.file;
+        file.seek(SeekFrom::Start(tensor.offset + at as u64))?;
+        file.read_exact(buffer)
+    }
+}

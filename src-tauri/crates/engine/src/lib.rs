@@ -1,0 +1,32 @@
+//! Runs a GGUF model in this process.
+//!
+//! [`Engine`] holds a model's weights, its [`Tokenizer`], its [`ChatTemplate`] and a cache of what
+//! it has read. It knows nothing of debates, of where models come from, or of what is stored.
+
+mod bench;
+mod cache;
+mod constraint;
+mod decoder;
+mod embedder;
+mod error;
+mod generate;
+pub mod gguf;
+mod model;
+mod sampling;
+mod schedule;
+mod spec;
+mod stop;
+mod template;
+mod tokenizer;
+mod utf8;
+
+pub use bench::Speeds;
+pub use conclave_kernels::{default_threads, prepare_process};
+pub use embedder::Embedder;
+pub use error::{Error, Result};
+pub use generate::{Finish, Flow, Progress, Reply, Request};
+pub use model::{Engine, ModelFile};
+pub use sampling::Sampling;
+pub use stop::Stop;
+pub use template::{ChatTemplate, Message, Piece, Role};
+pub use tokenizer::Tokenizer;

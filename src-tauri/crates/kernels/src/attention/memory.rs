@@ -1,0 +1,133 @@
+//! The keys and values of one sequence, in pages that sequences share until one of them writes.
+
+use std::{io, sync::Arc};
+
+use half::{f16, slice::HalfFloatSliceExt};
+use memmap2::MmapMut;
+
+use crate::buffer;
+
+pub const PAGE_TOKENS: usize = 64;
+
+/// The shape of a model's attention.
+#[derive(Debug, Clone, Copy)]
+pub struct Heads {
+    pub layers: usize,
+    pub queries: usize,
+    /// Key and value heads, of which `queries` is a multiple.
+    pub groups: usize,
+    /// Even, and at most `Heads::MOST_WIDTH`.
+    pub width: usize,
+}
+
+impl Heads {
+    pub const MOST_WIDTH: usize = 256;
+
+    pub fn page_bytes(&self) -> usize {
+        self.layers * self.groups * self.head_bytes()
+    }
+
+    /// Values in a row of queries, keys and values side by side.
+    pub fn row_width(&self) -> usize {
+        (self.queries + 2 * self.groups) * self.width
+    }
+
+    /// Values are padded so that both products of attention are `PAGE_TOKENS` columns at a time.
+    pub(super) fn value_width(&self) -> usize {
+        self.width.next_multiple_of(PAGE_TOKENS)
+    }
+
+    fn key_bytes(&self) -> usize {
+        2 * PAGE_TOKENS * self.width
+    }
+
+    fn head_bytes(&self) -> usize {
+        self.key_bytes() + 2 * PAGE_TOKENS * self.value_width()
+    }
+
+    fn head_at(&self, layer: usize, group: usize) -> usize {
+        (layer * self.groups + group) * self.head_bytes()
+    }
+}
+
+/// For each layer and head, a page holds f16 keys as `[width][token]`, then values as
+/// `[token][width]`. All of it is finite at all times, so a weight of zero really hides a token.
+/// A clone shares every page.
+#[derive(Clone, Default)]
+pub struct Memory {
+    pages: Vec<Arc<MmapMut>>,
+}
+
+impl Memory {
+    /// A memory that shares the pages of the first `tokens`.
+    pub fn prefix(&self, tokens: usize) -> Self {
+        Self { pages: self.pages[..tokens.div_ceil(PAGE_TOKENS)].to_vec() }
+    }
+
+    /// Equal for two pages exactly when they are shared.
+    pub fn page_ids(&self) -> impl Iterator<Item = usize> {
+        self.pages.iter().map(|page| Arc::as_ptr(page).addr())
+    }
+
+    /// Makes the positions `start..start + len` writable: adds pages, and copies a shared one.
+    pub fn reserve(&mut self, heads: &Heads, start: usize, len: usize) -> io::Result<()> {
+        for index in start / PAGE_TOKENS..(start + len).div_ceil(PAGE_TOKENS) {
+            if index == self.pages.len() {
+                self.pages.push(Arc::new(buffer::zeroed(heads.page_bytes())?));
+            } else if Arc::get_mut(&mut self.pages[index]).is_none() {
+                let mut copy = buffer::zeroed(heads.page_bytes())?;
+                copy.copy_from_slice(&self.pages[index]);
+                self.pages[index] = Arc::new(copy);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn write(
+        &mut self,
+        heads: &Heads,
+        layer: usize,
+        position: usize,
+        keys: &[f32],
+        values: &[f32],
+    ) {
+        let page = Arc::get_mut(&mut self.pages[position / PAGE_TOKENS]).expect("reserved first");
+        let slot = position % PAGE_TOKENS;
+        let mut halves = [f16::ZERO; Heads::MOST_WIDTH];
+        let halves = &mut halves[..heads.width];
+        let pairs = keys.chunks_exact(heads.width).zip(values.chunks_exact(heads.width));
+        for (group, (key, value)) in pairs.enumerate() {
+            let head = &mut page[heads.head_at(layer, group)..][..heads.head_bytes()];
+            let (keys, values) = head.split_at_mut(heads.key_bytes());
+            halves.convert_from_f32_slice(key);
+            for (line, &half) in
+                keys.as_chunks_mut::<{ 2 * PAGE_TOKENS }>().0.iter_mut().zip(&*halves)
+            {
+                line[2 * slot..][..2].copy_from_slice(&finite(half));
+            }
+            halves.convert_from_f32_slice(value);
+            let line = values[2 * slot * heads.value_width()..].as_chunks_mut().0;
+            for (bytes, &half) in line.iter_mut().zip(&*halves) {
+                *bytes = finite(half);
+            }
+        }
+    }
+
+    /// The keys and the values of one head in one page.
+    #[inline(always)]
+    pub(super) fn head(
+        &self,
+        heads: &Heads,
+        layer: usize,
+        group: usize,
+        page: usize,
+    ) -> (&[u8], &[u8]) {
+        self.pages[page][heads.head_at(layer, group)..][..heads.head_bytes()]
+            .split_at(heads.key_bytes())
+    }
+}
+
+fn finite(half: f16) -> [u8; 2] {
+    let bits = half.to_bits();
+    (bits & 0x8000 | (bits & 0x7fff).min(f16::MAX.to_bits())).to_le_bytes()
+}

@@ -1,0 +1,94 @@
+//! Causal attention over paged memories, for a batch of rows tagged by sequence.
+
+mod fused;
+mod memory;
+mod rotation;
+
+use candle_core::{Result, Tensor};
+pub use memory::{Heads, Memory, PAGE_TOKENS};
+pub use rotation::Rotation;
+
+use crate::{Cpu, buffer::Parts, op};
+
+/// Consecutive rows of a batch that are consecutive tokens of one sequence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Run {
+    /// An index into the memories that come with the batch.
+    pub sequence: usize,
+    /// The position of the first token in its sequence.
+    pub start: usize,
+    pub len: usize,
+}
+
+impl Run {
+    pub fn positions(&self) -> std::ops::Range<usize> {
+        self.start..self.start + self.len
+    }
+}
+
+impl Cpu {
+    /// Rotates the queries and keys in `qkv`, and stores the keys and values at reserved positions.
+    pub fn remember(
+        &self,
+        qkv: &Tensor,
+        heads: &Heads,
+        layer: usize,
+        rotation: &Rotation,
+        runs: &[Run],
+        memories: &mut [Memory],
+    ) -> Result<()> {
+        op::with_values(qkv, |qkv| {
+            let places = runs.iter().flat_map(|run| run.positions().map(|at| (run.sequence, at)));
+            let rows = qkv.chunks_exact_mut(heads.row_width()).enumerate();
+            for ((sequence, position), (index, row)) in places.zip(rows) {
+                let (rotated, values) =
+                    row.split_at_mut((heads.queries + heads.groups) * heads.width);
+                rotation.apply(index, rotated);
+                let keys = &rotated[heads.queries * heads.width..];
+                memories[sequence].write(heads, layer, position, keys, values);
+            }
+        })
+    }
+
+    /// Attends from each row's queries in `qkv` to its own sequence, up to and including itself.
+    pub fn attend(
+        &self,
+        out: &Tensor,
+        qkv: &Tensor,
+        heads: &Heads,
+        layer: usize,
+        runs: &[Run],
+        memories: &[Memory],
+    ) -> Result<()> {
+        // The queries that share a key head are taken together, so that it is read once for them.
+        let per_group = heads.queries / heads.groups;
+        let bundles = |run: &Run| (run.len * per_group).div_ceil(fused::BUNDLE);
+        let per_head: usize = runs.iter().map(bundles).sum();
+        op::apply("attention", out, qkv, |out, qkv| {
+            let out = &Parts::new(out);
+            self.pool.run(heads.groups * per_head, &|task| {
+                let (group, mut bundle) = (task / per_head, task % per_head);
+                let (mut first_row, mut rest) = (0, runs);
+                while bundle >= bundles(&rest[0]) {
+                    bundle -= bundles(&rest[0]);
+                    first_row += rest[0].len;
+                    rest = &rest[1..];
+                }
+                let run = rest[0];
+                let first = bundle * fused::BUNDLE;
+                let mut queries = [fused::Query::default(); fused::BUNDLE];
+                let queries = &mut queries[..fused::BUNDLE.min(run.len * per_group - first)];
+                for (index, query) in (first..).zip(queries.iter_mut()) {
+                    let token = index / per_group;
+                    *query = fused::Query {
+                        row: first_row + token,
+                        head: group * per_group + index % per_group,
+                        sees: run.start + token + 1,
+                    };
+                }
+                let memory = &memories[run.sequence];
+                self.isa.run(fused::Attend { heads, layer, group, memory, queries, qkv, out });
+            });
+        })
+    }
+}

@@ -1,0 +1,45 @@
+//! The arithmetic of a decoder on the CPU, as in-place candle custom ops.
+//!
+//! Every op works on the leading rows of tensors that the caller allocates once. A row's result
+//! never depends on which rows share its batch, nor on the number of threads, so a cached or
+//! batched sequence has bit for bit the logits of a fresh one. Matrix products that fall back to
+//! candle keep this only within rounding.
+
+#![allow(unsafe_code)]
+// Indexed loops of constant length are what lets the compiler keep arrays in registers.
+#![allow(clippy::needless_range_loop)]
+
+mod attention;
+mod buffer;
+mod matmul;
+mod op;
+mod pool;
+mod process;
+mod rows;
+mod simd;
+
+pub use attention::{Heads, Memory, PAGE_TOKENS, Rotation, Run};
+pub use matmul::{Matrix, MatrixShape, Output};
+pub use op::with_values;
+pub use process::{default_threads, prepare_process};
+pub use simd::Isa;
+
+/// A set of vector instructions and the threads that run them.
+pub struct Cpu {
+    isa: Isa,
+    pool: pool::Pool,
+}
+
+impl Cpu {
+    pub fn new(isa: Isa, threads: usize) -> std::io::Result<Self> {
+        Ok(Self { isa, pool: pool::Pool::new(threads)? })
+    }
+
+    pub fn isa(&self) -> Isa {
+        self.isa
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.threads()
+    }
+}

@@ -1,0 +1,217 @@
+//! GGUF's block formats, read from a tile.
+//!
+//! A tile is the rows of a matrix that fill two vectors, one row to a lane. Each block of those rows
+//! is stored transposed: first its 32-bit words, word by word across the rows, then its f16 scales
+//! likewise. So a tile is exactly as large as its rows were in the file, one load gives four weights
+//! of every row, and no sum ever has to cross lanes.
+
+use std::ops::Range;
+
+use crate::simd::Ints;
+
+/// One vector's worth of rows in one block of a tile.
+#[derive(Clone, Copy)]
+pub struct Lanes<'a, S> {
+    pub s: S,
+    pub block: &'a [u8],
+    /// Which of the tile's two vectors.
+    pub side: usize,
+}
+
+impl<S: Ints> Lanes<'_, S> {
+    #[inline(always)]
+    fn word(self, index: usize) -> S::I {
+        self.s.load_i(&self.block[(2 * index + self.side) * 4 * S::LANES..])
+    }
+
+    /// `(word >> shift) & mask`
+    #[inline(always)]
+    fn field(self, index: usize, shift: usize, mask: i32) -> S::I {
+        self.s.and(self.s.shr(self.word(index), shift), self.s.splat_i(mask))
+    }
+
+    #[inline(always)]
+    pub fn half<F: Format>(self, index: usize) -> S::F {
+        let words = (F::BYTES - F::HALVES.len()) * 2 * S::LANES;
+        self.s.load_f16(&self.block[words + (2 * index + self.side) * 2 * S::LANES..])
+    }
+}
+
+const NIBBLES: i32 = 0x0f0f_0f0f;
+
+pub trait Format {
+    /// Weights in a block.
+    const LEN: usize;
+    const BYTES: usize;
+    /// Where the file's block has its f16 fields.
+    const HALVES: Range<usize>;
+    /// Parts of a block that each have an integer scale.
+    const PARTS: usize = 1;
+    /// What a stored weight exceeds its value by.
+    const OFFSET: i32;
+    const SIGNED: bool = false;
+    /// Whether each part also has a minimum, which is scaled by the second half.
+    const MINS: bool = false;
+
+    /// Weights `4 * group..4 * group + 4` of a part, a byte each.
+    fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I;
+
+    #[inline(always)]
+    fn scale<S: Ints>(at: Lanes<S>, _part: usize) -> S::I {
+        at.s.splat_i(1)
+    }
+
+    /// The minimums of parts `4 * four..4 * four + 4`, a byte each.
+    #[inline(always)]
+    fn mins<S: Ints>(at: Lanes<S>, _four: usize) -> S::I {
+        at.s.splat_i(0)
+    }
+}
+
+pub struct Q4_0;
+
+impl Format for Q4_0 {
+    const LEN: usize = 32;
+    const BYTES: usize = 18;
+    const HALVES: Range<usize> = 0..2;
+    const OFFSET: i32 = 8;
+
+    #[inline(always)]
+    fn weights<S: Ints>(at: Lanes<S>, _: usize, group: usize) -> S::I {
+        at.field(group % 4, 4 * (group / 4), NIBBLES)
+    }
+}
+
+pub struct Q5_0;
+
+impl Format for Q5_0 {
+    const LEN: usize = 32;
+    const BYTES: usize = 22;
+    const HALVES: Range<usize> = 0..2;
+    const OFFSET: i32 = 16;
+
+    #[inline(always)]
+    fn weights<S: Ints>(at: Lanes<S>, _: usize, group: usize) -> S::I {
+        let s = at.s;
+        // The product carries four adjacent bits to bit 4 of four bytes.
+        let spread = s.mul_i(at.field(0, 4 * group, 0xf), s.splat_i(0x0204_0810));
+        let high = s.and(spread, s.splat_i(0x1010_1010));
+        s.or(at.field(1 + group % 4, 4 * (group / 4), NIBBLES), high)
+    }
+}
+
+pub struct Q8_0;
+
+impl Format for Q8_0 {
+    const LEN: usize = 32;
+    const BYTES: usize = 34;
+    const HALVES: Range<usize> = 0..2;
+    const OFFSET: i32 = 128;
+    const SIGNED: bool = true;
+
+    #[inline(always)]
+    fn weights<S: Ints>(at: Lanes<S>, _: usize, group: usize) -> S::I {
+        at.word(group)
+    }
+}
+
+pub struct Q4K;
+
+impl Q4K {
+    /// Four 6-bit scales (`word` 0) or minimums (`word` 1).
+    #[inline(always)]
+    fn sixes<S: Ints>(at: Lanes<S>, word: usize, four: usize) -> S::I {
+        if four == 0 {
+            at.field(word, 0, 0x3f3f_3f3f)
+        } else {
+            at.s.or(at.field(2, 4 * word, NIBBLES), at.field(word, 2, 0x3030_3030))
+        }
+    }
+}
+
+impl Format for Q4K {
+    const LEN: usize = 256;
+    const BYTES: usize = 144;
+    const HALVES: Range<usize> = 0..4;
+    const PARTS: usize = 8;
+    const OFFSET: i32 = 0;
+    const MINS: bool = true;
+
+    #[inline(always)]
+    fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I {
+        at.field(3 + part / 2 * 8 + group, 4 * (part % 2), NIBBLES)
+    }
+
+    #[inline(always)]
+    fn scale<S: Ints>(at: Lanes<S>, part: usize) -> S::I {
+        let s = at.s;
+        s.and(s.shr(Self::sixes(at, 0, part / 4), 8 * (part % 4)), s.splat_i(0xff))
+    }
+
+    #[inline(always)]
+    fn mins<S: Ints>(at: Lanes<S>, four: usize) -> S::I {
+        Self::sixes(at, 1, four)
+    }
+}
+
+pub struct Q6K;
+
+impl Format for Q6K {
+    const LEN: usize = 256;
+    const BYTES: usize = 210;
+    const HALVES: Range<usize> = 208..210;
+    const PARTS: usize = 16;
+    const OFFSET: i32 = 32;
+
+    #[inline(always)]
+    fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I {
+        let (half, quarter, word) = (part / 8, part % 8 / 2, part % 2 * 4 + group);
+        let low = at.field(half * 16 + quarter % 2 * 8 + word, 4 * (quarter / 2), NIBBLES);
+        let high = at.field(32 + half * 8 + word, 2 * quarter, 0x0303_0303);
+        at.s.or(low, at.s.shl(high, 4))
+    }
+
+    #[inline(always)]
+    fn scale<S: Ints>(at: Lanes<S>, part: usize) -> S::I {
+        at.s.shr_signed(at.s.shl(at.word(48 + part / 4), 24 - 8 * (part % 4)), 24)
+    }
+}
+
+/// Evaluates `$body` with `$format` naming the format of `$dtype`, or `$other` if none has a kernel.
+macro_rules! with_format {
+    ($dtype:expr, $format:ident => $body:expr, _ => $other:expr) => {
+        with_format!(@each $dtype, $format, $body, $other, Q4_0 Q5_0 Q8_0 Q4K Q6K)
+    };
+    (@each $dtype:expr, $format:ident, $body:expr, $other:expr, $($name:ident)*) => {
+        match $dtype {
+            $(candle_core::quantized::GgmlDType::$name => {
+                type $format = $crate::matmul::format::$name;
+                $body
+            })*
+            _ => $other,
+        }
+    };
+}
+
+pub(super) use with_format;
+
+/// Calls `copy(offset in the row, offset in the tile, bytes)` for every field of one row.
+#[inline(always)]
+pub fn for_each_field<F: Format>(
+    tile_rows: usize,
+    row: usize,
+    blocks: usize,
+    mut copy: impl FnMut(usize, usize, usize),
+) {
+    let word_bytes = F::BYTES - F::HALVES.len();
+    let first_word = if F::HALVES.start == 0 { F::HALVES.end } else { 0 };
+    for block in 0..blocks {
+        let (plain, tiled) = (block * F::BYTES, block * F::BYTES * tile_rows);
+        for at in (0..word_bytes).step_by(4) {
+            copy(plain + first_word + at, tiled + at * tile_rows + 4 * row, 4);
+        }
+        for at in (0..F::HALVES.len()).step_by(2) {
+            copy(plain + F::HALVES.start + at, tiled + (word_bytes + at) * tile_rows + 2 * row, 2);
+        }
+    }
+}

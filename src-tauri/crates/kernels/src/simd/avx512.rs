@@ -1,0 +1,56 @@
+use std::arch::x86_64::*;
+
+use super::{Floats, Ints, feature_proof, intrinsics};
+
+feature_proof!(Avx512: "avx512f", "avx512bw", "avx512vl", "avx512dq", "avx512vnni");
+
+impl Floats for Avx512 {
+    type F = __m512;
+    const LANES: usize = 16;
+
+    intrinsics! {
+        fn splat(x: f32) -> __m512 { _mm512_set1_ps(x) }
+        fn load(from: &[f32]) -> __m512 { _mm512_loadu_ps(from[..16].as_ptr()) }
+        fn load_f16(from: &[u8]) -> __m512 {
+            _mm512_cvtph_ps(_mm256_loadu_si256(from[..32].as_ptr().cast()))
+        }
+        fn store(x: __m512, to: &mut [f32]) { _mm512_storeu_ps(to[..16].as_mut_ptr(), x) }
+        fn fma(a: __m512, b: __m512, c: __m512) -> __m512 { _mm512_fmadd_ps(a, b, c) }
+        fn prefetch(address: *const u8) { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+    }
+}
+
+impl Ints for Avx512 {
+    type I = __m512i;
+    const ROWS: usize = 6;
+    const PAIRED: bool = false;
+
+    intrinsics! {
+        fn splat_i(x: i32) -> __m512i { _mm512_set1_epi32(x) }
+        fn load_i(from: &[u8]) -> __m512i { _mm512_loadu_si512(from[..64].as_ptr().cast()) }
+        fn and(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
+        fn or(a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
+        fn shl(a: __m512i, bits: usize) -> __m512i {
+            _mm512_sllv_epi32(a, _mm512_set1_epi32(bits as i32))
+        }
+        fn shr(a: __m512i, bits: usize) -> __m512i {
+            _mm512_srlv_epi32(a, _mm512_set1_epi32(bits as i32))
+        }
+        fn shr_signed(a: __m512i, bits: usize) -> __m512i {
+            _mm512_srav_epi32(a, _mm512_set1_epi32(bits as i32))
+        }
+        fn mul_i(a: __m512i, b: __m512i) -> __m512i { _mm512_mullo_epi32(a, b) }
+        fn mul(a: __m512, b: __m512) -> __m512 { _mm512_mul_ps(a, b) }
+        fn to_float(a: __m512i) -> __m512 { _mm512_cvtepi32_ps(a) }
+        fn dot(sum: __m512i, w: __m512i, x: __m512i) -> __m512i { _mm512_dpbusd_epi32(sum, w, x) }
+        fn dot_signed(sum: __m512i, w: __m512i, x: __m512i) -> __m512i {
+            _mm512_dpbusd_epi32(sum, _mm512_xor_si512(w, _mm512_set1_epi8(i8::MIN)), x)
+        }
+        fn dot_halves(sum: __m512i, a: __m512i, b: __m512i) -> __m512i {
+            _mm512_dpwssd_epi32(sum, a, b)
+        }
+        fn add_scaled(total: __m512i, sum: __m512i, scale: __m512i) -> __m512i {
+            _mm512_add_epi32(total, _mm512_mullo_epi32(sum, scale))
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Vector instructions as traits, so that each kernel is written once.
+//!
+//! A value of a type that implements them proves that the processor has its instructions. Kernels
+//! and all that they call are `#[inline(always)]` and hold no closures over vectors: only code
+//! inlined into an entry point is compiled with that entry point's instructions.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+
+/// The vector instructions in use. Only sets that this processor has can be constructed.
+#[derive(Debug, Clone, Copy)]
+pub struct Isa(Kind);
+
+#[derive(Debug, Clone, Copy)]
+enum Kind {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    Portable,
+}
+
+impl Isa {
+    /// What this processor can run, fastest first.
+    pub fn available() -> Vec<Self> {
+        [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Kind::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Kind::Avx2),
+            Some(Kind::Portable),
+        ]
+        .into_iter()
+        .flatten()
+        .map(Self)
+        .collect()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(_) => "avx2",
+            Kind::Portable => "portable",
+        }
+    }
+
+    /// Lanes and rows of the integer kernels, where this set has any.
+    pub(crate) fn int_shape(self) -> Option<(usize, usize)> {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(_) => Some((avx512::Avx512::LANES, avx512::Avx512::ROWS)),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(_) => Some((avx2::Avx2::LANES, avx2::Avx2::ROWS)),
+            Kind::Portable => None,
+        }
+    }
+
+    pub(crate) fn run(self, kernel: impl Kernel) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(s) => s.run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(s) => s.run(kernel),
+            Kind::Portable => kernel.run(portable::Portable),
+        }
+    }
+
+    pub(crate) fn run_ints(self, kernel: impl IntKernel) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(s) => s.run_ints(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(s) => s.run_ints(kernel),
+            Kind::Portable => unreachable!("weights are packed only where `int_shape` is given"),
+        }
+    }
+}
+
+pub trait Kernel {
+    fn run<S: Floats>(self, s: S);
+}
+
+pub trait IntKernel {
+    fn run<S: Ints>(self, s: S);
+}
+
+pub trait Floats: Copy {
+    type F: Copy;
+    const LANES: usize;
+
+    fn splat(self, x: f32) -> Self::F;
+    fn load(self, from: &[f32]) -> Self::F;
+    /// Loads finite little-endian halves.
+    fn load_f16(self, from: &[u8]) -> Self::F;
+    fn store(self, x: Self::F, to: &mut [f32]);
+    /// `a * b + c`
+    fn fma(self, a: Self::F, b: Self::F, c: Self::F) -> Self::F;
+    /// A hint; the address need not be valid.
+    fn prefetch(self, address: *const u8);
+
+    /// `a * b + c` for loops that the compiler vectorizes by itself.
+    #[inline(always)]
+    fn mul_add(self, a: f32, b: f32, c: f32) -> f32 {
+        a.mul_add(b, c)
+    }
+
+    /// e to the `x`, to about 3 parts in a million, in a form that vectorizes. `x` is held to ±80.
+    #[inline(always)]
+    fn exp(self, x: f32) -> f32 {
+        let x = if x > -80.0 { x } else { -80.0 };
+        let x = if x < 80.0 { x } else { 80.0 };
+        let shifted = self.mul_add(x, std::f32::consts::LOG2_E, ROUNDER);
+        let r = self.mul_add(shifted - ROUNDER, -std::f32::consts::LN_2, x);
+        let mut series = 1.0 / 120.0;
+        for coefficient in [1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
+            series = self.mul_add(series, r, coefficient);
+        }
+        f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+    }
+}
+
+/// Adding this leaves the nearest integer in the low bits of a float.
+pub const ROUNDER: f32 = 12_582_912.0;
+
+/// Vectors of 32-bit lanes, each of which may hold four bytes.
+pub trait Ints: Floats {
+    type I: Copy;
+    /// Rows of activations that a matrix kernel can keep in registers.
+    const ROWS: usize;
+    /// Whether `dot` keeps two wrapping 16-bit sums a lane, one for each pair of bytes, and not one
+    /// 32-bit sum.
+    const PAIRED: bool;
+
+    fn splat_i(self, x: i32) -> Self::I;
+    fn load_i(self, from: &[u8]) -> Self::I;
+    fn and(self, a: Self::I, b: Self::I) -> Self::I;
+    fn or(self, a: Self::I, b: Self::I) -> Self::I;
+    fn shl(self, a: Self::I, bits: usize) -> Self::I;
+    fn shr(self, a: Self::I, bits: usize) -> Self::I;
+    fn shr_signed(self, a: Self::I, bits: usize) -> Self::I;
+    fn mul_i(self, a: Self::I, b: Self::I) -> Self::I;
+    fn mul(self, a: Self::F, b: Self::F) -> Self::F;
+    fn to_float(self, a: Self::I) -> Self::F;
+    /// Adds the products of unsigned bytes `w`, at most 63, and signed bytes `x` to a sum.
+    fn dot(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;
+    /// Adds the products of signed bytes to a 32-bit sum. Unless `PAIRED`, `w` counts 128 higher.
+    fn dot_signed(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;
+    /// Adds the products of signed 16-bit halves to a 32-bit sum.
+    fn dot_halves(self, sum: Self::I, a: Self::I, b: Self::I) -> Self::I;
+    /// `total + sum * scale`, for a sum made by `dot` and a scale that fits 16 bits.
+    fn add_scaled(self, total: Self::I, sum: Self::I, scale: Self::I) -> Self::I;
+}
+
+/// Defines trait methods whose bodies are intrinsics.
+#[cfg(target_arch = "x86_64")]
+macro_rules! intrinsics {
+    ($(fn $name:ident($($arg:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($arg: $type),*) $(-> $result)? {
+            // SAFETY: `self` exists only if the processor has these instructions, and each pointer
+            // that is read or written comes from a slice just cut to the vector's size.
+            unsafe { $body }
+        }
+    )*};
+}
+
+/// Defines a proof that the processor has `$feature`s, and the entry points compiled with them.
+#[cfg(target_arch = "x86_64")]
+macro_rules! feature_proof {
+    ($name:ident: $($feature:tt),*) => {
+        #[derive(Debug, Clone, Copy)]
+        pub struct $name(());
+
+        impl $name {
+            pub fn detect() -> Option<Self> {
+                ($(is_x86_feature_detected!($feature))&&*).then_some(Self(()))
+            }
+
+            pub fn run(self, kernel: impl super::Kernel) {
+                $(#[target_feature(enable = $feature)])*
+                fn enter(s: $name, kernel: impl super::Kernel) {
+                    kernel.run(s);
+                }
+                // SAFETY: `detect` found every feature that `enter` is compiled with.
+                unsafe { enter(self, kernel) }
+            }
+
+            pub fn run_ints(self, kernel: impl super::IntKernel) {
+                $(#[target_feature(enable = $feature)])*
+                fn enter(s: $name, kernel: impl super::IntKernel) {
+                    kernel.run(s);
+                }
+                // SAFETY: `detect` found every feature that `enter` is compiled with.
+                unsafe { enter(self, kernel) }
+            }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+use {feature_proof, intrinsics};

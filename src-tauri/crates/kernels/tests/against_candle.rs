@@ -1,0 +1,251 @@
+//! Every kernel, on every instruction set that this processor has, against candle's own ops.
+
+use candle_core::{
+    DType, Device, Tensor,
+    quantized::{GgmlDType, QTensor},
+};
+use conclave_kernels::{Cpu, Heads, Isa, Matrix, MatrixShape, Memory, Output, Rotation, Run};
+use proptest::{prelude::*, test_runner::RngSeed};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+const TILED: [GgmlDType; 5] =
+    [GgmlDType::Q4_0, GgmlDType::Q5_0, GgmlDType::Q8_0, GgmlDType::Q4K, GgmlDType::Q6K];
+const LEFT_TO_CANDLE: [GgmlDType; 3] = [GgmlDType::Q5K, GgmlDType::F16, GgmlDType::F32];
+
+/// Activations that quantize exactly leave only f32 rounding between a kernel and the reference.
+const EXACT_INPUT_BOUND: f32 = 2e-5;
+/// Rounding an activation to 8 bits moves it by at most 1/254 of its block's peak.
+const ROUNDED_INPUT_BOUND: f32 = 2e-2;
+/// Keys and values are kept to 11 bits.
+const ATTENTION_BOUND: f32 = 4e-3;
+
+fn cpus(threads: usize) -> impl Iterator<Item = Cpu> {
+    Isa::available().into_iter().map(move |isa| Cpu::new(isa, threads).unwrap())
+}
+
+fn tensor(rows: usize, width: usize, mut value: impl FnMut(usize) -> f32) -> Tensor {
+    Tensor::from_vec((0..rows * width).map(&mut value).collect(), (rows, width), &Device::Cpu)
+        .unwrap()
+}
+
+fn random(rng: &mut ChaCha8Rng, rows: usize, width: usize, reach: f32) -> Tensor {
+    tensor(rows, width, |_| rng.random_range(-reach..reach))
+}
+
+fn zeros(rows: usize, width: usize) -> Tensor {
+    tensor(rows, width, |_| 0.0)
+}
+
+fn values(tensor: &Tensor) -> Vec<f32> {
+    tensor.flatten_all().unwrap().to_vec1().unwrap()
+}
+
+#[track_caller]
+fn assert_close(cpu: &Cpu, actual: &Tensor, expected: &Tensor, bound: f32) {
+    assert_eq!(actual.dims(), expected.dims());
+    let (actual, expected) = (values(actual), values(expected));
+    let peak = expected.iter().fold(1.0f32, |peak, x| peak.max(x.abs()));
+    for (i, (a, e)) in actual.iter().zip(&expected).enumerate() {
+        assert!((a - e).abs() <= bound * peak, "{}: value {i} is {a}, not {e}", cpu.isa().name());
+    }
+}
+
+fn load(cpu: &Cpu, weights: &[QTensor]) -> Vec<Matrix> {
+    let shape = |w: &QTensor| MatrixShape {
+        dtype: w.dtype(),
+        rows: w.shape().dims()[0],
+        width: w.shape().dims()[1],
+    };
+    let shapes: Vec<_> = weights.iter().map(shape).collect();
+    cpu.load_matrices(&shapes, |index, at, bytes| {
+        bytes.copy_from_slice(&weights[index].data().unwrap()[at..at + bytes.len()]);
+        Ok(())
+    })
+    .unwrap()
+}
+
+fn reference(x: &Tensor, weights: &[QTensor]) -> Tensor {
+    let plain: Vec<_> = weights.iter().map(|w| w.dequantize(&Device::Cpu).unwrap()).collect();
+    x.matmul(&Tensor::cat(&plain, 0).unwrap().t().unwrap()).unwrap()
+}
+
+fn product(cpu: &Cpu, x: &Tensor, matrices: &[Matrix]) -> Tensor {
+    let rows = x.dim(0).unwrap();
+    let out = zeros(rows, matrices.iter().map(|m| m.shape().rows).sum());
+    cpu.matmul(&out, Output::Replace, x, rows, matrices).unwrap();
+    out
+}
+
+fn any_type() -> impl Strategy<Value = GgmlDType> {
+    proptest::sample::select([&TILED[..], &LEFT_TO_CANDLE].concat())
+}
+
+/// Attention over one whole sequence, in candle's ops.
+fn plain_attention(qkv: &Tensor, heads: &Heads) -> candle_core::Result<Tensor> {
+    let (tokens, width) = (qkv.dim(0)?, heads.width);
+    let part = |first: usize, count: usize| {
+        let part =
+            qkv.narrow(1, first * width, count * width)?.reshape((1, tokens, count, width))?;
+        let shared: Vec<_> =
+            (0..heads.queries).map(|h| (h * count / heads.queries) as u32).collect();
+        part.transpose(1, 2)?.contiguous()?.index_select(&Tensor::new(shared, &Device::Cpu)?, 1)
+    };
+    let angles = tensor(tokens, width / 2, |i| {
+        (i / (width / 2)) as f32 * 1e4f32.powf(-2.0 * (i % (width / 2)) as f32 / width as f32)
+    });
+    let rotate = |x: Tensor| candle_nn::rotary_emb::rope_i(&x, &angles.cos()?, &angles.sin()?);
+    let q = rotate(part(0, heads.queries)?)?;
+    let k = rotate(part(heads.queries, heads.groups)?)?;
+    let v = part(heads.queries + heads.groups, heads.groups)?;
+    let mask = Tensor::tril2(tokens, DType::F32, &Device::Cpu)?.log()?;
+    let scores = (q.matmul(&k.t()?)? / (width as f64).sqrt())?.broadcast_add(&mask)?;
+    candle_nn::ops::softmax_last_dim(&scores)?.matmul(&v)?.transpose(1, 2)?.reshape((tokens, ()))
+}
+
+/// Feeds every sequence at once, `step` tokens at a time, and returns each one's results.
+fn attention_in_steps(cpu: &Cpu, heads: &Heads, sequences: &[Tensor], step: usize) -> Vec<Tensor> {
+    let mut memories = vec![Memory::default(); sequences.len()];
+    let mut results = vec![Vec::new(); sequences.len()];
+    let mut rotation = Rotation::new(heads.width, 1e4);
+    for start in (0..).step_by(step) {
+        let run = |(sequence, qkv): (usize, &Tensor)| Run {
+            sequence,
+            start,
+            len: qkv.dim(0).unwrap().saturating_sub(start).min(step),
+        };
+        let runs: Vec<_> =
+            sequences.iter().enumerate().map(run).filter(|run| run.len > 0).collect();
+        if runs.is_empty() {
+            break;
+        }
+        let rows: Vec<_> = runs
+            .iter()
+            .map(|run| sequences[run.sequence].narrow(0, start, run.len).unwrap())
+            .collect();
+        let qkv = Tensor::cat(&rows, 0).unwrap().force_contiguous().unwrap();
+        let out = zeros(qkv.dim(0).unwrap(), heads.queries * heads.width);
+        for run in &runs {
+            memories[run.sequence].reserve(heads, start, run.len).unwrap();
+        }
+        rotation.set(&runs);
+        cpu.remember(&qkv, heads, 1, &rotation, &runs, &mut memories).unwrap();
+        cpu.attend(&out, &qkv, heads, 1, &runs, &memories).unwrap();
+        let mut row = 0;
+        for run in runs {
+            results[run.sequence].push(out.narrow(0, row, run.len).unwrap());
+            row += run.len;
+        }
+    }
+    results.iter().map(|parts| Tensor::cat(parts, 0).unwrap()).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn products_of_exact_inputs(
+        dtype in proptest::sample::select(&TILED[..]), blocks in 1..6usize, outputs in 1..100usize,
+        rows in 1..15usize, extreme: bool, seed: u64,
+    ) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let width = blocks * dtype.block_size();
+        // Whole rows at the ends of both ranges are what would overflow a 16-bit sum.
+        let sign = |row: usize| if row.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let (weights, x) = if extreme {
+            let dent = |i: usize| if i.is_multiple_of(32) { 0.0 } else { 1.0 };
+            (tensor(outputs, width, |i| sign(i / width) * dent(i)), tensor(rows, width, |i| sign(i / width)))
+        } else {
+            let weights = random(&mut rng, outputs, width, 1.0);
+            let step = |i: usize| if i.is_multiple_of(32) { 127 } else { rng.random_range(-127..=127) } as f32;
+            (weights, (tensor(rows, width, step) / 64.0).unwrap())
+        };
+        let weights = [QTensor::quantize(&weights, dtype).unwrap()];
+        for cpu in cpus(2) {
+            let bound = if cpu.isa().name() == "portable" { ROUNDED_INPUT_BOUND } else { EXACT_INPUT_BOUND };
+            assert_close(&cpu, &product(&cpu, &x, &load(&cpu, &weights)), &reference(&x, &weights), bound);
+        }
+    }
+
+    #[test]
+    fn mixed_products_add_to_the_leading_rows(
+        parts in proptest::collection::vec((any_type(), 8..70usize), 1..4), rows in 1..15usize, seed: u64,
+    ) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let quantize = |&(dtype, outputs): &_| QTensor::quantize(&random(&mut rng, outputs, 512, 1.0), dtype).unwrap();
+        let weights: Vec<_> = parts.iter().map(quantize).collect();
+        let x = random(&mut rng, rows + 1, 512, 1.0);
+        let added = reference(&x.narrow(0, 0, rows).unwrap(), &weights).pad_with_zeros(0, 0, 1).unwrap();
+        let before = random(&mut rng, rows + 1, added.dim(1).unwrap(), 9.0);
+        for cpu in cpus(3) {
+            let out = before.copy().unwrap();
+            cpu.matmul(&out, Output::Add, &x, rows, &load(&cpu, &weights)).unwrap();
+            assert_close(&cpu, &out, &(&before + &added).unwrap(), ROUNDED_INPUT_BOUND);
+        }
+    }
+
+    #[test]
+    fn a_row_does_not_depend_on_its_batch(dtype in proptest::sample::select(&TILED[..]), rows in 2..15usize, seed: u64) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let weights = [QTensor::quantize(&random(&mut rng, 45, 512, 1.0), dtype).unwrap()];
+        let x = random(&mut rng, rows, 512, 1.0);
+        for (one, three) in cpus(1).zip(cpus(3)).filter(|(cpu, _)| cpu.isa().name() != "portable") {
+            let matrices = load(&one, &weights);
+            let alone: Vec<_> = (0..rows).map(|r| product(&one, &x.narrow(0, r, 1).unwrap(), &matrices)).collect();
+            assert_close(&one, &product(&three, &x, &matrices), &Tensor::cat(&alone, 0).unwrap(), 0.0);
+        }
+    }
+
+    #[test]
+    fn embedding(dtype in any_type(), ids in proptest::collection::vec(0..37u32, 1..9), seed: u64) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let table = [QTensor::quantize(&random(&mut rng, 37, 512, 1.0), dtype).unwrap()];
+        let plain = table[0].dequantize(&Device::Cpu).unwrap();
+        let expected = plain.index_select(&Tensor::new(&ids[..], &Device::Cpu).unwrap(), 0).unwrap();
+        for cpu in cpus(1) {
+            let out = zeros(ids.len(), 512);
+            load(&cpu, &table)[0].embed(&ids, &out).unwrap();
+            assert_close(&cpu, &out, &expected, 0.0);
+        }
+    }
+
+    #[test]
+    fn row_ops(rows in 1..11usize, width in 1..200usize, reach in 0.1..120f32, seed: u64) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let x = random(&mut rng, rows, 2 * width, reach);
+        let weight = random(&mut rng, 1, 2 * width, 2.0).squeeze(0).unwrap();
+        let gated = x.narrow(1, 0, width).unwrap().silu().unwrap() * x.narrow(1, width, width).unwrap();
+        for cpu in cpus(2) {
+            let out = zeros(rows, 2 * width);
+            cpu.rms_norm(&out, &x, rows, &values(&weight), 1e-5).unwrap();
+            assert_close(&cpu, &out, &candle_nn::ops::rms_norm(&x, &weight, 1e-5).unwrap(), 1e-5);
+            let out = zeros(rows, width);
+            cpu.swiglu(&out, &x, rows).unwrap();
+            assert_close(&cpu, &out, gated.as_ref().unwrap(), 1e-5);
+            let (moved, odd) = (x.copy().unwrap(), (1..rows).step_by(2).collect::<Vec<_>>());
+            cpu.keep_rows(&moved, &odd).unwrap();
+            for (to, from) in odd.into_iter().enumerate() {
+                assert_close(&cpu, &moved.get(to).unwrap(), &x.get(from).unwrap(), 0.0);
+            }
+        }
+    }
+
+    #[test]
+    fn attention_in_any_batches(
+        groups in 1..4usize, per_group in 1..5usize, width in proptest::sample::select(&[2, 30, 64, 96, 128][..]),
+        lengths in proptest::collection::vec(1..150usize, 1..4), step in 1..80usize, seed: u64,
+    ) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let heads = Heads { layers: 2, queries: groups * per_group, groups, width };
+        let sequences: Vec<_> = lengths.iter().map(|&n| random(&mut rng, n, heads.row_width(), 2.0)).collect();
+        for cpu in cpus(2) {
+            for (qkv, batched) in sequences.iter().zip(attention_in_steps(&cpu, &heads, &sequences, step)) {
+                assert_close(&cpu, &batched, &plain_attention(qkv, &heads).unwrap(), ATTENTION_BOUND);
+                let alone = attention_in_steps(&cpu, &heads, std::slice::from_ref(qkv), 999);
+                assert_close(&cpu, &batched, &alone[0], 0.0);
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Quantizes a checkpoint, tensor by tensor, into a GGUF file that llama.cpp loads too.
+
+use std::{fs::File, io::BufWriter, path::Path};
+
+use candle_core::{Tensor, quantized::QTensor};
+use conclave_engine::gguf::{GgmlDType, Value, Writer};
+use rayon::prelude::*;
+
+use crate::{
+    Entry, Error, Quantization, Result, Stage, Watcher,
+    checkpoint::{Checkpoint, Weight},
+};
+
+/// Heads' worth of rows that are read at once, each quantized by a thread.
+const HEADS_AT_ONCE: usize = 8;
+const LAYER_PARTS: [(&str, &str); 9] = [
+    ("input_layernorm", "attn_norm"),
+    ("self_attn.q_proj", "attn_q"),
+    ("self_attn.k_proj", "attn_k"),
+    ("self_attn.v_proj", "attn_v"),
+    ("self_attn.o_proj", "attn_output"),
+    ("post_attention_layernorm", "ffn_norm"),
+    ("mlp.gate_proj", "ffn_gate"),
+    ("mlp.up_proj", "ffn_up"),
+    ("mlp.down_proj", "ffn_down"),
+];
+
+struct Planned<'a> {
+    name: String,
+    weight: &'a Weight,
+    dtype: GgmlDType,
+    rotated: bool,
+}
+
+pub fn to_gguf(folder: &Path, entry: &Entry, target: &Path, watcher: &mut Watcher) -> Result<()> {
+    let checkpoint = Checkpoint::open(folder)?;
+    let plan = plan(&checkpoint, entry.quantization)?;
+    let tensors: Vec<_> = plan
+        .iter()
+        .map(|tensor| (tensor.name.clone(), tensor.dtype, tensor.weight.shape.clone()))
+        .collect();
+    let mut writer = Writer::new(
+        BufWriter::new(File::create(target)?),
+        &metadata(&checkpoint, entry),
+        &tensors,
+    )?;
+
+    let head = checkpoint.config.hidden_size / checkpoint.config.num_attention_heads;
+    let total =
+        plan.iter().map(|tensor| tensor.weight.shape.iter().product::<usize>() as u64).sum::<u64>();
+    let mut done = 0;
+    for tensor in &plan {
+        let count = if let [rows, _] = tensor.weight.shape[..] { rows } else { 1 };
+        for first in (0..count).step_by(head * HEADS_AT_ONCE) {
+            let rows =
+                checkpoint.rows(tensor.weight, first..count.min(first + head * HEADS_AT_ONCE))?;
+            let pieces = rows.chunk(rows.dim(0)?.div_ceil(head), 0)?;
+            let quantized = pieces
+                .par_iter()
+                .map(|piece| quantize(piece, tensor))
+                .collect::<Result<Vec<_>>>()?;
+            quantized.iter().try_for_each(|bytes| writer.data(bytes))?;
+            done += rows.elem_count() as u64;
+            watcher.report(Stage::Quantizing, 2 * done, 2 * total)?;
+        }
+    }
+    Ok(writer.finish()?.get_ref().sync_all()?)
+}
+
+fn quantize(rows: &Tensor, tensor: &Planned) -> Result<Vec<u8>> {
+    let (count, width) = rows.dims2()?;
+    // A checkpoint rotates the halves of a head, and GGUF's llama layout adjacent pairs.
+    let rows = if tensor.rotated {
+        rows.reshape((2, count / 2, width))?.transpose(0, 1)?.reshape((count, width))?
+    } else {
+        rows.force_contiguous()?
+    };
+    let quantized = match tensor.dtype {
+        // With equal weights, this is candle's search for the best scales; without, it hardly searches.
+        GgmlDType::Q4K => QTensor::quantize_imatrix(&rows, &vec![1.0; width], tensor.dtype)?,
+        dtype => QTensor::quantize(&rows, dtype)?,
+    };
+    Ok(quantized.data()?.into_owned())
+}
+
+fn plan(checkpoint: &Checkpoint, quantization: Quantization) -> Result<Vec<Planned<'_>>> {
+    let layers = checkpoint.config.num_hidden_layers;
+    // Q4_K_M spends more bits on the first and last eighth of the layers, and on every third between.
+    let sensitive = |layer: usize| {
+        layer < layers / 8 || layer >= 7 * layers / 8 || (layer - layers / 8) % 3 == 2
+    };
+    let mut names = vec![
+        ("model.embed_tokens".to_owned(), "token_embd".to_owned(), true),
+        ("model.norm".into(), "output_norm".into(), false),
+    ];
+    if checkpoint.weights.contains_key("lm_head.weight") {
+        names.push(("lm_head".into(), "output".into(), true));
+    }
+    for layer in 0..layers {
+        let more_bits = |part| sensitive(layer) && ["attn_v", "ffn_down"].contains(&part);
+        names.extend(LAYER_PARTS.map(|(from, to)| {
+            (format!("model.layers.{layer}.{from}"), format!("blk.{layer}.{to}"), more_bits(to))
+        }));
+    }
+    let planned = |(from, to, more_bits): (String, String, bool)| {
+        let weight = checkpoint
+            .weights
+            .get(&format!("{from}.weight"))
+            .ok_or_else(|| Error::Checkpoint(format!("it lacks {from}")))?;
+        let dtype = match quantization {
+            _ if weight.shape.len() == 1 => GgmlDType::F32,
+            Quantization::Q8_0 => GgmlDType::Q8_0,
+            Quantization::Q4KM if more_bits => GgmlDType::Q6K,
+            Quantization::Q4KM => GgmlDType::Q4K,
+        };
+        Ok(Planned {
+            rotated: to.ends_with("attn_q") || to.ends_with("attn_k"),
+            name: format!("{to}.weight"),
+            weight,
+            dtype,
+        })
+    };
+    names.into_iter().map(planned).collect()
+}
+
+fn metadata(checkpoint: &Checkpoint, entry: &Entry) -> Vec<(String, Value)> {
+    let Checkpoint { config, vocabulary, chat, .. } = checkpoint;
+    let mut tokens: Vec<_> = vocabulary.model.vocab.iter().collect();
+    tokens.sort_by_key(|&(_, id)| id);
+    let control =
+        |id: usize| vocabulary.added_tokens.iter().any(|token| token.id == id && token.special);
+    let (int, text) =
+        (|value: usize| Value::Int(value as i64), |value: &str| Value::Text(value.into()));
+    let metadata = [
+        ("general.architecture", text("llama")),
+        ("general.name", text(&entry.title)),
+        ("general.license", text(&entry.license)),
+        ("general.file_type", int(if entry.quantization == Quantization::Q8_0 { 7 } else { 15 })),
+        ("general.quantization_version", int(2)),
+        ("llama.context_length", int(config.max_position_embeddings)),
+        ("llama.embedding_length", int(config.hidden_size)),
+        ("llama.feed_forward_length", int(config.intermediate_size)),
+        ("llama.block_count", int(config.num_hidden_layers)),
+        ("llama.attention.head_count", int(config.num_attention_heads)),
+        ("llama.attention.head_count_kv", int(config.num_key_value_heads)),
+        ("llama.attention.layer_norm_rms_epsilon", Value::Float(config.rms_norm_eps)),
+        ("llama.rope.dimension_count", int(config.hidden_size / config.num_attention_heads)),
+        ("llama.rope.freq_base", Value::Float(config.rope_theta)),
+        ("llama.vocab_size", int(tokens.len())),
+        ("tokenizer.ggml.model", text("gpt2")),
+        // Every checkpoint in the catalogue is a SmolLM2.
+        ("tokenizer.ggml.pre", text("smollm")),
+        (
+            "tokenizer.ggml.tokens",
+            Value::Texts(tokens.iter().map(|&(token, _)| token.clone()).collect()),
+        ),
+        (
+            "tokenizer.ggml.token_type",
+            Value::Ints(tokens.iter().map(|&(_, &id)| if control(id) { 3 } else { 1 }).collect()),
+        ),
+        ("tokenizer.ggml.merges", Value::Texts(vocabulary.model.merges.clone())),
+        ("tokenizer.ggml.bos_token_id", Value::Int(config.bos_token_id.into())),
+        ("tokenizer.ggml.eos_token_id", Value::Int(config.eos_token_id.into())),
+        ("tokenizer.ggml.add_bos_token", Value::Bool(false)),
+        ("tokenizer.chat_template", text(&chat.chat_template)),
+    ];
+    metadata.map(|(key, value)| (key.to_owned(), value)).into()
+}

@@ -1,0 +1,70 @@
+//! BM25 over numbered passages.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::terms::Terms;
+
+/// BM25's k1 and b, at their usual values.
+const SATURATION: f32 = 1.2;
+const LENGTH_WEIGHT: f32 = 0.75;
+
+struct Posting {
+    passage: u32,
+    count: u32,
+}
+
+pub struct Index {
+    postings: HashMap<String, Vec<Posting>>,
+    /// Of each passage, in terms.
+    lengths: Vec<u32>,
+    mean_length: f32,
+}
+
+impl Index {
+    pub fn new<'a>(passages: impl Iterator<Item = &'a str>) -> Self {
+        let mut terms = Terms::new();
+        let mut postings: HashMap<String, Vec<Posting>> = HashMap::new();
+        let mut lengths = Vec::new();
+        for (passage, text) in (0..).zip(passages) {
+            let mut length = 0;
+            terms.each(text, |term| {
+                length += 1;
+                let first = Posting { passage, count: 1 };
+                match postings.get_mut(term) {
+                    Some(list) => match list.last_mut() {
+                        Some(last) if last.passage == passage => last.count += 1,
+                        _ => list.push(first),
+                    },
+                    None => drop(postings.insert(term.to_owned(), vec![first])),
+                }
+            });
+            lengths.push(length);
+        }
+        let total: u64 = lengths.iter().copied().map(u64::from).sum();
+        Self { postings, mean_length: total as f32 / lengths.len().max(1) as f32, lengths }
+    }
+
+    /// Best first; of two equals, the earlier.
+    pub fn search(&self, query: &str, most: usize) -> Vec<usize> {
+        // Ordered, so that scores are summed the same way on every run.
+        let mut asked = BTreeSet::new();
+        Terms::new().each(query, |term| asked.extend([term.to_owned()]));
+        let mut scores = vec![0.0_f32; self.lengths.len()];
+        for list in asked.iter().filter_map(|term| self.postings.get(term)) {
+            let rarity =
+                (((scores.len() - list.len()) as f32 + 0.5) / (list.len() as f32 + 0.5)).ln_1p();
+            for posting in list {
+                let (passage, count) = (posting.passage as usize, posting.count as f32);
+                let length = 1.0 - LENGTH_WEIGHT
+                    + LENGTH_WEIGHT * self.lengths[passage] as f32 / self.mean_length;
+                scores[passage] +=
+                    rarity * count * (SATURATION + 1.0) / (count + SATURATION * length);
+            }
+        }
+        let mut found: Vec<_> =
+            (0..scores.len()).filter(|&passage| scores[passage] > 0.0).collect();
+        found.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        found.truncate(most);
+        found
+    }
+}

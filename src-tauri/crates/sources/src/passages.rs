@@ -1,0 +1,103 @@
+//! Cutting a section into passages where a reader would pause.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use crate::words::{is_unspaced, words};
+
+/// In words. Only a whole section is ever shorter than the least.
+const LEAST: usize = 40;
+const IDEAL: usize = 80;
+const MOST: usize = 110;
+/// Encoded data can be one word of any length, and a passage has to fit in a prompt.
+const MOST_BYTES: usize = 2_000;
+const ABBREVIATIONS: &[&str] = &["Mr", "Mrs", "Ms", "Dr", "St", "Prof", "cf", "vs"];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Pause {
+    Word,
+    Clause,
+    Item,
+    Sentence,
+    Paragraph,
+}
+
+/// The byte range of each passage in `section`, in order.
+pub fn split(section: &str) -> Vec<Range<usize>> {
+    let mut upcoming = words(section);
+    // Enough words to place one cut and to see what it would leave behind.
+    let mut window: Vec<Range<usize>> = Vec::new();
+    let mut passages = Vec::new();
+    let mut start = section.len() - section.trim_start().len();
+    loop {
+        window.extend(upcoming.by_ref().take(MOST + LEAST - window.len()));
+        if window.len() <= MOST {
+            passages.extend((!window.is_empty()).then_some(start..section.trim_end().len()));
+            return passages;
+        }
+        let pauses: Vec<_> =
+            window.windows(2).map(|pair| pause(section, &pair[0], &pair[1])).collect();
+        let merit = |&count: &usize| {
+            let strands_a_tail =
+                pauses[count..].iter().take(LEAST - 1).any(|&pause| pause == Pause::Paragraph);
+            (pauses[count - 1], !strands_a_tail, Reverse(count.abs_diff(IDEAL)))
+        };
+        let count = (LEAST..=window.len() - LEAST).max_by_key(merit).unwrap_or(LEAST);
+        let cut = cut(section, window[count - 1].end..window[count].start);
+        passages.push(start..section[..cut].trim_end().len());
+        start = cut;
+        window.drain(..count);
+    }
+}
+
+fn pause(text: &str, before: &Range<usize>, after: &Range<usize>) -> Pause {
+    let (word, gap, next) =
+        (&text[before.clone()], &text[before.end..after.start], &text[after.clone()]);
+    if gap == " " {
+        return Pause::Word;
+    }
+    let line_ends = gap.matches('\n').count();
+    let is_abbreviation = word.len() == 1 || ABBREVIATIONS.contains(&word);
+    let is_stop = gap.contains(['!', '?']) || gap.contains('.') && !is_abbreviation;
+    if line_ends > 1 {
+        Pause::Paragraph
+    } else if gap.contains(['。', '！', '？'])
+        || is_stop && gap.contains(char::is_whitespace) && !next.starts_with(char::is_lowercase)
+    {
+        Pause::Sentence
+    } else if gap.contains([';', '；']) || gap.contains("\n-") || gap.contains("\n|") {
+        Pause::Item
+    } else if gap.contains([',', ':', '—', '，', '：']) {
+        Pause::Clause
+    } else {
+        Pause::Word
+    }
+}
+
+/// Where in the gap between two words to cut, so that opening marks go with what they open.
+fn cut(text: &str, gap: Range<usize>) -> usize {
+    let marks = &text[gap.clone()];
+    let next = match marks.rfind('\n').or_else(|| marks.rfind(' ')) {
+        Some(at) => marks[at..].trim_start(),
+        None => marks.trim_start_matches(|c| !"“‘「『《（([".contains(c)),
+    };
+    gap.end - next.len()
+}
+
+/// A passage as one line.
+pub fn unwrapped(passage: &str) -> String {
+    let is_wide =
+        |c: char| is_unspaced(c) || matches!(c, '\u{3001}'..='\u{3004}' | '\u{ff01}'..='\u{ff60}');
+    let mut line = String::new();
+    for piece in passage.split_whitespace() {
+        if !(line.is_empty() || line.ends_with(is_wide) && piece.starts_with(is_wide)) {
+            line.push(' ');
+        }
+        line.push_str(piece);
+    }
+    if line.len() > MOST_BYTES {
+        line.truncate(line.floor_char_boundary(MOST_BYTES));
+        line.push('…');
+    }
+    line
+}

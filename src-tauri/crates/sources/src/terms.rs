@@ -1,0 +1,64 @@
+//! Words as search sees them: stemmed, without stop words.
+
+use std::collections::HashMap;
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+use crate::words::{fold, is_unspaced, words};
+
+/// "Will" is left out: to a philosopher it is a noun.
+const STOP_WORDS: &str = "a about after again all also am an and any are as at be because been before both but by can \
+    cannot cant could did didnt do does doesnt doing dont each for from had has have having he her here hers him his \
+    how i if im in into is isnt it its ive just may me might more most much must my no nor not now of on once only or \
+    other our ours out over shall she should so some such than that the thee their theirs them then there these they \
+    this those thou through thus thy to too until up upon us very was we were what when where whether which while who \
+    whom whose why with would you your youre yours";
+/// In bytes. Anything longer is a hash or encoded data, which has no stem.
+const LONGEST_STEMMED: usize = 40;
+
+pub struct Terms {
+    stemmer: Stemmer,
+    /// Stemming is most of the cost of indexing, so each word is stemmed once. A stop word has none.
+    stems: HashMap<String, Option<String>>,
+}
+
+impl Terms {
+    pub fn new() -> Self {
+        let stems = STOP_WORDS.split(' ').map(|word| (word.to_owned(), None)).collect();
+        Self { stemmer: Stemmer::create(Algorithm::English), stems }
+    }
+
+    pub fn each(&mut self, text: &str, mut visit: impl FnMut(&str)) {
+        let mut folded = String::new();
+        let mut last_unspaced = 0..0;
+        for range in words(text) {
+            let word = &text[range.clone()];
+            if word.starts_with(is_unspaced) {
+                // Most Chinese words are two characters long, so pairs stand in for a dictionary.
+                if !last_unspaced.is_empty()
+                    && matches!(&text[last_unspaced.end..range.start], "" | "\n")
+                {
+                    visit(&[&text[last_unspaced], word].concat());
+                }
+                visit(word);
+                last_unspaced = range;
+                continue;
+            }
+            let word = word.strip_suffix("'s").or_else(|| word.strip_suffix("’s")).unwrap_or(word);
+            for part in word.split('_').filter(|part| !part.is_empty()) {
+                folded.clear();
+                fold(part, &mut folded);
+                match self.stems.get(&folded) {
+                    Some(Some(stem)) => visit(stem),
+                    Some(None) => {}
+                    None if folded.len() > LONGEST_STEMMED => visit(&folded),
+                    None => {
+                        let stem = self.stemmer.stem(&folded).into_owned();
+                        visit(&stem);
+                        self.stems.insert(folded.clone(), Some(stem));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! A session's entries, and the shared segments that its prompts are made of.
+
+use std::collections::HashMap;
+
+use conclave_debate::{Body, Entry, Note};
+use rusqlite::{OptionalExtension, Transaction, params};
+
+use crate::{Result, Session, State, Store};
+
+impl Store {
+    /// `notes`, each a persona's id and a text, are remembered in the same transaction. An entry that
+    /// finishes the session also sets its state.
+    pub fn append(
+        &mut self,
+        session: &Session,
+        entry: &Entry,
+        notes: &[(String, String)],
+    ) -> Result<()> {
+        let id = &session.id;
+        self.write(|sql| {
+            let prompt = match &entry.body {
+                Body::Turn(turn) => Some(serde_json::to_string(&store_prompt(sql, session, &turn.prompt)?)?),
+                _ => None,
+            };
+            sql.execute(
+                "INSERT INTO entries VALUES (?1, (SELECT max(seq) + 1 FROM entries WHERE session = ?1), ?2, ?3, ?4)",
+                params![id, entry.key, serde_json::to_string(&entry.body)?, prompt],
+            )?;
+            for (persona, text) in notes {
+                sql.execute("INSERT INTO notes (session, persona, text) VALUES (?, ?, ?)", [id, persona, text])?;
+            }
+            if let Body::Finished { because, failed } = &entry.body {
+                let state = if *failed { State::Failed } else { State::Complete };
+                sql.execute("UPDATE sessions SET state = ?, detail = ? WHERE id = ?", [state.name(), because, id])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Every entry after the setup, in the order of writing.
+    pub fn entries(&self, id: &str) -> Result<Vec<Entry>> {
+        // One snapshot, so that a turn which another process adds comes with its segments.
+        let sql = self.connection.unchecked_transaction()?;
+        let mut query = sql.prepare("SELECT id, text FROM segments WHERE session = ?")?;
+        let segments = query.query_map([id], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let segments: HashMap<i64, String> = segments.collect::<rusqlite::Result<_>>()?;
+        let mut query = sql.prepare(
+            "SELECT key, body, prompt FROM entries WHERE session = ? AND seq > 0 ORDER BY seq",
+        )?;
+        let entries = query.query_and_then([id], |row| {
+            let mut body = serde_json::from_str(&row.get::<_, String>(1)?)?;
+            if let Body::Turn(turn) = &mut body {
+                let ids: Vec<i64> = serde_json::from_str(&row.get::<_, String>(2)?)?;
+                turn.prompt = ids.iter().filter_map(|id| segments.get(id).cloned()).collect();
+            }
+            Ok(Entry { key: row.get(0)?, body })
+        })?;
+        entries.collect()
+    }
+}
+
+fn store_prompt(sql: &Transaction, session: &Session, pieces: &[String]) -> Result<Vec<i64>> {
+    let notes: Vec<_> = session
+        .setup
+        .seats
+        .iter()
+        .flat_map(|seat| &seat.notes)
+        .filter(|note| !note.text.is_empty())
+        .collect();
+    let mut find = sql.prepare("SELECT id FROM segments WHERE session = ?1 AND length(text) = length(?3) AND source = ?2 AND text = ?3")?;
+    let mut add = sql.prepare("INSERT INTO segments (session, source, text) VALUES (?, ?, ?)")?;
+    let mut ids = Vec::new();
+    for (source, text) in pieces.iter().flat_map(|piece| by_source(piece, &session.id, &notes)) {
+        let values = [&session.id, source, text];
+        ids.push(match find.query_row(values, |row| row.get(0)).optional()? {
+            Some(id) => id,
+            None => add.insert(values)?,
+        });
+    }
+    Ok(ids)
+}
+
+/// Cuts the remembered notes out of a piece, so that each can be erased with its session.
+fn by_source<'a>(mut piece: &'a str, own: &'a str, notes: &[&'a Note]) -> Vec<(&'a str, &'a str)> {
+    let mut parts = Vec::new();
+    while let Some((at, note)) = notes
+        .iter()
+        .filter_map(|note| Some((piece.find(&note.text)?, note)))
+        .min_by_key(|found| found.0)
+    {
+        parts.extend([(own, &piece[..at]), (note.session.as_str(), note.text.as_str())]);
+        piece = &piece[at + note.text.len()..];
+    }
+    parts.push((own, piece));
+    parts
+}

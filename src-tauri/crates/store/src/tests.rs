@@ -1,0 +1,115 @@
+use conclave_debate::{Body, Entry, Note, Persona, Seat, Setup, Turn};
+use tempfile::TempDir;
+
+use super::*;
+
+fn open(folder: &TempDir) -> Store {
+    Store::open(&folder.path().join("db")).unwrap()
+}
+
+fn create(store: &mut Store, id: &str, notes: Vec<Note>) -> Session {
+    let persona = Persona::parse("a", "---\nname: A\n---\nSomeone.").unwrap();
+    let seat = Seat {
+        id: "a".into(),
+        persona,
+        model: "m".into(),
+        whole_persona: false,
+        has_shelf: false,
+        notes,
+    };
+    let setup = Setup {
+        question: "'); DROP TABLE sessions; --".into(),
+        seats: vec![seat],
+        ..Setup::default()
+    };
+    let session = Session {
+        id: id.into(),
+        created_at: "now".into(),
+        state: State::Paused,
+        detail: None,
+        settings: 1.into(),
+        setup,
+    };
+    store.create(&session).unwrap();
+    session
+}
+
+fn turn(key: &str, prompt: &[&str]) -> Entry {
+    let prompt = prompt.iter().map(|piece| piece.to_string()).collect();
+    Entry {
+        key: key.into(),
+        body: Body::Turn(Box::new(Turn { text: "said".into(), prompt, ..Turn::default() })),
+    }
+}
+
+fn number(store: &Store, sql: &str) -> i64 {
+    store.connection.query_row(sql, [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn the_database_is_durable_and_erases_what_is_deleted() {
+    let folder = TempDir::new().unwrap();
+    let store = open(&folder);
+    assert_eq!(number(&store, "SELECT journal_mode = 'wal' FROM pragma_journal_mode"), 1);
+    assert_eq!(
+        ["synchronous", "secure_delete", "user_version"]
+            .map(|name| number(&store, &format!("PRAGMA {name}"))),
+        [2, 1, 1]
+    );
+}
+
+#[test]
+fn a_log_comes_back_whole_and_keeps_each_segment_once() {
+    let folder = TempDir::new().unwrap();
+    let mut store = open(&folder);
+    let session = create(&mut store, "s1", Vec::new());
+    let entries =
+        [turn("one", &["system", "first"]), turn("two", &["system", "first", "said", "second"])];
+    for entry in &entries {
+        store.append(&session, entry, &[]).unwrap();
+    }
+    assert!(store.append(&session, &turn("one", &["a step has one result"]), &[]).is_err());
+    let store = open(&folder);
+    assert_eq!(store.sessions().unwrap(), [session]);
+    assert_eq!(store.entries("s1").unwrap(), entries);
+    assert_eq!(number(&store, "SELECT count(*) FROM segments"), 4);
+    assert!(store.sessions_starting_with("%").unwrap().is_empty());
+}
+
+#[test]
+fn deleting_a_session_erases_what_was_remembered_from_it() {
+    const SECRET: &str = "This person hides a zeppelin.";
+    let folder = TempDir::new().unwrap();
+    let mut store = open(&folder);
+    let first = create(&mut store, "first", Vec::new());
+    let finish = Entry {
+        key: "finish".into(),
+        body: Body::Finished { because: "done".into(), failed: false },
+    };
+    store.append(&first, &finish, &[("a".into(), SECRET.into())]).unwrap();
+    assert_eq!(store.notes("a").unwrap()[0].text, SECRET);
+    let second =
+        create(&mut store, "second", vec![Note { session: "first".into(), text: SECRET.into() }]);
+    store.append(&second, &turn("one", &[&format!("Notes: {SECRET} Go on.")]), &[]).unwrap();
+
+    store.delete("first").unwrap();
+    assert!(store.notes("a").unwrap().is_empty());
+    assert_eq!(
+        store.entries("second").unwrap(),
+        [turn("one", &["Notes: ", "(erased)", " Go on."])]
+    );
+    for file in std::fs::read_dir(folder.path()).unwrap() {
+        let bytes = std::fs::read(file.unwrap().path()).unwrap();
+        assert!(!String::from_utf8_lossy(&bytes).contains("zeppelin"));
+    }
+}
+
+#[test]
+fn a_newer_database_is_refused_untouched() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("db");
+    Connection::open(&path).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    let before = std::fs::read(&path).unwrap();
+    assert!(matches!(Store::open(&path), Err(Error::Newer(99))));
+    assert_eq!(std::fs::read(&path).unwrap(), before);
+}

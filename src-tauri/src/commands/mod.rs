@@ -1,0 +1,5 @@
+//! The commands that the page can call, as `ui/src/lib/backend.ts` lists them.
+
+pub mod models;
+pub mod personas;
+pub mod sessions;

@@ -1,0 +1,104 @@
+use std::path::PathBuf;
+
+use conclave_app::{
+    ExportAs, FormatView, Intake, Result, SessionRequest, SessionSummary, SessionView, Word,
+};
+use tauri::Window;
+
+use crate::{
+    dialogs,
+    shell::{Job, Shared, call, follow},
+};
+
+#[tauri::command]
+pub async fn formats(shell: Shared<'_>) -> Result<Vec<FormatView>> {
+    call(&shell, move |app| Ok(app.formats())).await
+}
+
+#[tauri::command]
+pub async fn intake(shell: Shared<'_>, question: String, about: String) -> Result<Intake> {
+    call(&shell, move |app| Ok(app.intake(&question, Some(&about)))).await
+}
+
+#[tauri::command]
+pub async fn choose_folder(shell: Shared<'_>, window: Window) -> Result<Option<PathBuf>> {
+    call(&shell, move |_| Ok(dialogs::open_folder(&window, "Choose a folder"))).await
+}
+
+#[tauri::command]
+pub async fn choose_text_file(shell: Shared<'_>, window: Window) -> Result<Option<String>> {
+    call(&shell, move |_| {
+        dialogs::open_file(&window, "Choose a passage")
+            .map(|path| conclave_app::read_text(&path))
+            .transpose()
+    })
+    .await
+}
+
+#[tauri::command]
+pub async fn create_session(shell: Shared<'_>, request: SessionRequest) -> Result<SessionView> {
+    follow(&shell, None, move |app, watch| app.create_session(&request, watch)).await
+}
+
+#[tauri::command]
+pub async fn run_session(shell: Shared<'_>, id: String) -> Result<SessionSummary> {
+    follow(&shell, Some(Job::Session(id.clone())), move |app, watch| {
+        app.run_session(&id, true, watch)
+    })
+    .await
+}
+
+#[tauri::command]
+pub async fn tell_session(shell: Shared<'_>, id: String, word: Word) -> Result<()> {
+    call(&shell, move |app| app.tell_session(&id, word)).await
+}
+
+#[tauri::command]
+pub fn stop_session(shell: Shared, id: String) {
+    shell.stop(&Job::Session(id));
+}
+
+#[tauri::command]
+pub async fn delete_session(shell: Shared<'_>, id: String) -> Result<()> {
+    call(&shell, move |app| app.delete_session(&id)).await
+}
+
+#[tauri::command]
+pub async fn sessions(shell: Shared<'_>) -> Result<Vec<SessionSummary>> {
+    call(&shell, move |app| app.sessions()).await
+}
+
+#[tauri::command]
+pub async fn session(shell: Shared<'_>, id: String) -> Result<SessionView> {
+    call(&shell, move |app| app.session(&id)).await
+}
+
+#[tauri::command]
+pub async fn export_markdown(
+    shell: Shared<'_>,
+    window: Window,
+    id: String,
+) -> Result<Option<PathBuf>> {
+    call(&shell, move |app| {
+        let Some(path) = dialogs::save_markdown(&window, &app.export_name(&id)?) else {
+            return Ok(None);
+        };
+        conclave_app::write_file(&path, app.export(&id, ExportAs::Markdown)?.as_bytes())?;
+        Ok(Some(path))
+    })
+    .await
+}
+
+#[tauri::command]
+pub async fn export_folder(
+    shell: Shared<'_>,
+    window: Window,
+    id: String,
+) -> Result<Option<PathBuf>> {
+    call(&shell, move |app| {
+        dialogs::open_folder(&window, "Export into a folder")
+            .map(|parent| app.export_folder(&id, &parent))
+            .transpose()
+    })
+    .await
+}

@@ -1,0 +1,28 @@
+//! The system's own file dialogs. Each blocks, and gives None if the user cancels.
+
+use std::path::PathBuf;
+
+use tauri::{Window, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
+
+fn dialog(window: &Window, title: &str) -> FileDialogBuilder<Wry> {
+    window.dialog().file().set_parent(window).set_title(title)
+}
+
+pub fn open_file(window: &Window, title: &str) -> Option<PathBuf> {
+    dialog(window, title).blocking_pick_file()?.into_path().ok()
+}
+
+pub fn open_folder(window: &Window, title: &str) -> Option<PathBuf> {
+    dialog(window, title).blocking_pick_folder()?.into_path().ok()
+}
+
+/// The dialog itself asks before a file is replaced.
+pub fn save_markdown(window: &Window, name: &str) -> Option<PathBuf> {
+    dialog(window, "Export Markdown")
+        .set_file_name(name)
+        .add_filter("Markdown", &["md"])
+        .blocking_save_file()?
+        .into_path()
+        .ok()
+}
