@@ -1,1 +1,128 @@
+//! What the end-to-end tests share: the built binaries, a data folder each, and one real model.
 
+pub mod window;
+
+use std::{
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+    sync::LazyLock,
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const QUESTION: &str = "My father is ill and I was offered a job abroad. Should I go?";
+pub const THREE: &str = "nietzsche,epictetus,confucius";
+pub const MODEL: &str = "smollm2-135m";
+
+/// Cargo's folder for this profile, which holds the binaries.
+pub fn built() -> PathBuf {
+    std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned()
+}
+
+pub fn binary(name: &str) -> PathBuf {
+    let path = built().join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "{name} is not built. Run scripts/test");
+    path
+}
+
+/// Fetched by the product itself, once for a build folder.
+pub static MODELS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let home = built().join("test-home");
+    let status = Command::new(binary("conclave"))
+        .args(["models", "get", MODEL])
+        .env("CONCLAVE_HOME", &home)
+        .status();
+    assert!(status.unwrap().success(), "cannot get {MODEL}");
+    home.join("models")
+});
+
+pub fn model_file() -> PathBuf {
+    MODELS.join(format!("{MODEL}.gguf"))
+}
+
+/// A working folder with a data folder in it.
+pub struct Home(TempDir);
+
+impl Home {
+    pub fn empty() -> Self {
+        Self(TempDir::with_prefix("conclave ").unwrap())
+    }
+
+    pub fn with_model() -> Self {
+        let home = Self::empty();
+        link_all(&MODELS, &home.data().join("models"));
+        home
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.path("дом data")
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: impl AsRef<Path>) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env("CONCLAVE_HOME", self.data()).current_dir(&self.0).stdin(Stdio::null());
+        command
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.program(binary("conclave"));
+        command.args(args).env("HF_HUB_OFFLINE", "1");
+        command
+    }
+
+    pub fn output(&self, args: &[&str]) -> Output {
+        self.command(args).output().unwrap()
+    }
+
+    #[track_caller]
+    pub fn stdout(&self, args: &[&str]) -> String {
+        let output = self.output(args);
+        assert!(output.status.success(), "{args:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    #[track_caller]
+    pub fn json(&self, args: &[&str]) -> Value {
+        serde_json::from_str(&self.stdout(&[args, &["--json"]].concat())).unwrap()
+    }
+
+    /// The newest session, with its turns.
+    pub fn latest(&self) -> Value {
+        self.json(&["show", self.json(&["list"])[0]["id"].as_str().unwrap()])
+    }
+}
+
+fn link_all(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() {
+            link_all(&from, &to);
+        } else if from.extension().is_none_or(|extension| extension != "lock") {
+            std::fs::hard_link(&from, &to)
+                .or_else(|_| std::fs::copy(&from, &to).map(drop))
+                .unwrap();
+        }
+    }
+}
+
+pub fn turns(session: &Value) -> &[Value] {
+    session["turns"].as_array().unwrap()
+}
+
+pub fn texts(session: &Value) -> Vec<&str> {
+    turns(session).iter().map(|turn| turn["text"].as_str().unwrap()).collect()
+}

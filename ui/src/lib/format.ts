@@ -5,6 +5,7 @@ export const STATUS_NAMES: Record<Status, string> = {
   waiting: "Waiting for you",
   paused: "Paused",
   complete: "Complete",
+  failed: "Failed",
 };
 
 export const STAGE_NAMES: Record<ModelStage, string> = {
@@ -38,4 +39,9 @@ export function counted(count: number, noun: string): string {
 
 export function capitalized(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+/** Whether a session will never run again. */
+export function isOver(status: Status | undefined): boolean {
+  return status === "complete" || status === "failed";
 }

@@ -86,7 +86,7 @@ impl App {
     pub fn get_model(&self, name: &str, watch: Watch) -> Result<()> {
         self.home.folder("models")?;
         let fetch = |what: &str, get: &dyn Fn(&mut Watcher) -> library::Result<()>| {
-            let mut meter = Meter::new(name, watch);
+            let mut meter = Meter::new(what, watch);
             let progress = &mut |stage, done, total| {
                 let stage = match stage {
                     Stage::Waiting => ModelStage::Waiting,

@@ -26,13 +26,7 @@ pub fn run(script: &mut Script, because: String) -> Flow<()> {
     script.section = "Closings".into();
     script.measure_turns()?;
     let chosen = observed_turns(script);
-    let desk = script.moderator_desk(
-        chosen
-            .iter()
-            .copied()
-            .chain(script.tension.iter().flat_map(|tension| tension.turns))
-            .collect::<std::collections::BTreeSet<_>>(),
-    );
+    let desk = script.moderator_desk(script.tension.iter().flat_map(|tension| tension.turns));
     let cues = script
         .present()
         .into_iter()
@@ -73,7 +67,12 @@ pub fn run(script: &mut Script, because: String) -> Flow<()> {
     tasks.push(("next_step", "next_step", Some("One next step"), Vec::new(), context! {}, 1));
     let insights = tasks.into_iter().map(|(name, phase, label, turns, values, sentences)| {
         let place = Place { rests_on: script.keys(&turns), ..script.place(phase, label) };
-        script.write(&mut desk.clone(), place, script.task(&desk, name, values, sentences))
+        // Shown other turns than those it rests on, a small model mixes up who said what.
+        let mut desk =
+            script.moderator_desk(if name == "clash" { &turns[..] } else { &[] }.iter().copied());
+        desk.thread.sees.extend(place.rests_on.clone());
+        let task = script.task(&desk, name, values, sentences);
+        script.write(&mut desk, place, task)
     });
     script::together(insights.collect())?;
 

@@ -16,6 +16,21 @@ const COPIED_TURN: f32 = 0.3;
 const COPIED_SENTENCE: f32 = 0.6;
 /// A speaker's label is never longer than this many words.
 const LABEL_WORDS: usize = 3;
+const TRAILERS: [&str; 11] = [
+    ", and whether ",
+    ", and that ",
+    ", with ",
+    ", as ",
+    ", and they ",
+    ", which ",
+    ", including ",
+    ", implying ",
+    ", suggesting ",
+    ", emphasizing ",
+    ", whereas ",
+];
+/// A terse sentence has at least this many words of the model's own.
+const TERSE_WORDS: usize = 8;
 const ALWAYS_SPEAKERS: [&str; 6] =
     ["moderator", "user", "assistant", "person", "the person", "system"];
 
@@ -29,6 +44,8 @@ pub struct Guard {
     /// None for an answer that is used as it is.
     pub(crate) sources: Option<Sources>,
     pub(crate) most_sentences: Option<usize>,
+    /// The mark to end it with before a trailing clause, with which a model would run on.
+    pub(crate) terse: Option<&'static str>,
     /// What the user has said, when the turn may add no name, number or relative to it.
     pub(crate) facts: Option<String>,
     /// On the last attempt a turn is mended as far as it can be, and not rejected.
@@ -70,7 +87,7 @@ impl Guard {
         if self.sources.is_none() {
             return (String::new(), false);
         }
-        let whole = text::plain(&format!("{}{reply}", self.opening));
+        let whole = self.whole(reply);
         let (own, strayed) = self.own_words(&whole);
         let sentences = text::sentences(own);
         let full = self.most_sentences.is_some_and(|most| sentences.len() > most);
@@ -96,7 +113,7 @@ impl Guard {
                 citations: Vec::new(),
             };
         };
-        let whole = text::plain(&format!("{}{reply}", self.opening));
+        let whole = self.whole(reply);
         let own = unwrapped(self.own_words(&whole).0).replace("**", "");
         if text::words(&own).len() <= text::words(&self.opening).len() {
             return Review::Failed { cause: "it said nothing" };
@@ -141,6 +158,24 @@ impl Guard {
             return self.refuse("it copied an earlier turn");
         }
         Review::Accepted { text: text.trim().to_owned(), citations }
+    }
+
+    /// The opening and the reply. Where a terse one runs on, its sentence is ended.
+    fn whole(&self, reply: &str) -> String {
+        let trailers = TRAILERS
+            .iter()
+            .filter(|_| self.terse.is_some())
+            .flat_map(|trailer| reply.match_indices(trailer));
+        let cut = trailers
+            .map(|(at, _)| &reply[..at])
+            .filter(|before| text::words(before).len() >= TERSE_WORDS)
+            .min_by_key(|before| before.len());
+        text::plain(&format!(
+            "{}{}{}",
+            self.opening,
+            cut.unwrap_or(reply),
+            cut.and(self.terse).unwrap_or_default()
+        ))
     }
 
     fn refuse(&self, why: &'static str) -> Review {
@@ -316,6 +351,14 @@ mod tests {
             ],
             [false, false, true]
         );
+    }
+
+    #[test]
+    fn a_terse_sentence_does_not_run_on() {
+        let guard = Guard { terse: Some("."), most_sentences: Some(1), ..guard() };
+        let reply = "They differ, as ever, on whether a son may leave, with one saying";
+        assert!(guard.listen(reply, false).1);
+        assert_eq!(reviewed(&guard, reply), "They differ, as ever, on whether a son may leave.");
     }
 
     #[test]

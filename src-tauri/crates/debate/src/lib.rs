@@ -18,6 +18,7 @@ mod moderator;
 mod motion;
 mod moves;
 mod persona;
+mod point;
 mod script;
 mod speaking;
 mod step;
@@ -49,7 +50,7 @@ pub fn next(setup: &Setup, entries: &[Entry]) -> Plan {
     })
 }
 
-/// The first turns that the log would lead to, had nothing been looked up or said before them.
+/// The first turns that the log would lead to, had nothing been found, measured or said before them.
 pub fn first_speeches(setup: &Setup) -> Vec<Speech> {
     let (mut entries, mut speeches) = (Vec::new(), Vec::new());
     while speeches.is_empty() {
@@ -62,6 +63,10 @@ pub fn first_speeches(setup: &Setup) -> Vec<Speech> {
                 Action::LookUp { .. } => {
                     entries.push(Entry { key, body: Body::Found { passages: Vec::new() } })
                 }
+                Action::Measure { .. } => entries.push(Entry {
+                    key,
+                    body: Body::Measured(Likeness { method: Method::Overlap, rows: Vec::new() }),
+                }),
                 _ => return speeches,
             }
         }

@@ -26,6 +26,7 @@ pub fn run(script: &mut Script) -> Flow<()> {
 /// Round 1 is the openings, and each further round a pair of rebuttals.
 fn debate(script: &mut Script) -> Flow<()> {
     trial::take_sides(script, FOR, AGAINST);
+    script.rank_ideas()?;
     for round in 1..=script.rounds {
         (script.round, script.section) = (round, format!("Round {round}"));
         let cues =

@@ -63,7 +63,7 @@ impl Move {
 
     /// Made without having heard any other seat.
     pub fn is_blind(self) -> bool {
-        matches!(self, Self::Open | Self::Case)
+        matches!(self, Self::Open | Self::Case | Self::Read)
     }
 
     pub fn opposes_its_target(self) -> bool {
@@ -79,7 +79,10 @@ impl Move {
     }
 
     pub fn argues_from_an_idea(self) -> bool {
-        !matches!(self, Self::SumUp | Self::Synthesize | Self::Ask | Self::Judge | Self::Close)
+        !matches!(
+            self,
+            Self::SumUp | Self::Synthesize | Self::Ask | Self::Answer | Self::Judge | Self::Close
+        )
     }
 
     pub fn length(self) -> (Length, Option<usize>) {
@@ -95,6 +98,6 @@ impl Move {
 
     /// A question is constrained to be one, and nothing more.
     pub fn pattern(self) -> Option<String> {
-        (self == Self::Ask).then(|| r#"[^.!?？。\n"\[]{10,220}[?？]"#.to_owned())
+        (self == Self::Ask).then(|| r#"[^.!?？。\n"\[]{10,}[?？]"#.to_owned())
     }
 }

@@ -53,6 +53,7 @@ pub struct Spoken {
     pub key: String,
     pub text: String,
     pub asked: String,
+    pub opening: String,
     /// Which of the wordings it answered.
     pub wording: usize,
 }
@@ -224,8 +225,13 @@ impl<'a> Script<'a> {
                 Body::Turn(turn) if turn.failed => failures.extend(turn.rejected.clone()),
                 Body::Turn(turn) if turn.rejected.is_some() => rejections += 1,
                 Body::Turn(turn) => {
-                    let spoken =
-                        Spoken { key, text: turn.text.clone(), asked: asked.clone(), wording };
+                    let spoken = Spoken {
+                        key,
+                        text: turn.text.clone(),
+                        asked: asked.clone(),
+                        opening: opening.clone(),
+                        wording,
+                    };
                     return Ok(Outcome { spoken: Some(spoken), failures });
                 }
                 Body::Failed { cause } => failures.push(cause.clone()),

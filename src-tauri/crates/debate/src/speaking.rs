@@ -4,9 +4,10 @@ use minijinja::{context, value::Serde};
 
 use crate::{
     Guard, Kind, Mode, Place, Seat, Setup,
-    attribution::{self, Sources},
+    attribution::Sources,
     language_name,
     moves::Move,
+    point,
     script::{self, Call, Flow, Halt, Script},
     text,
     thread::Thread,
@@ -18,7 +19,7 @@ const TEMPERATURE: f32 = 0.7;
 pub const FAILURES: usize = 2;
 /// In subagent mode, how many of its own earlier points a seat is reminded of.
 const REBUILT_POINTS: usize = 3;
-const POINT_WORDS: usize = 45;
+
 const TOPIC_WORDS: usize = 40;
 
 /// A seat's state during a replay.
@@ -31,7 +32,9 @@ pub struct Chair {
     pub heard: Vec<String>,
     /// How many of the session's turns it has been handed.
     caught_up: usize,
-    /// How many ideas it has argued from.
+    /// Its persona's ideas, the one that bears most on the question first.
+    holds: Vec<String>,
+    /// How many of them it has argued from.
     ideas: usize,
     moves: Vec<Move>,
 }
@@ -69,6 +72,7 @@ impl Chair {
             side: None,
             heard: Vec::new(),
             caught_up: 0,
+            holds: persona.holds(),
             ideas: 0,
             moves: Vec::new(),
         }
@@ -130,6 +134,23 @@ impl Script<'_> {
 
     pub fn name(&self, seat: usize) -> &str {
         self.setup.seats[seat].name()
+    }
+
+    /// Puts each seat's ideas in the order in which they bear on the question.
+    pub fn rank_ideas(&mut self) -> Flow<()> {
+        let ideas = self.chairs.iter().flat_map(|chair| chair.holds.clone()).collect();
+        let subject = format!("{} {}", self.setup.situation(), self.live.words.join(" "));
+        let mut bearings = self.measure(ideas, vec![subject])?.rows.iter().flatten();
+        for chair in &mut self.chairs {
+            let mut ranked: Vec<_> = chair
+                .holds
+                .drain(..)
+                .map(|idea| (idea, bearings.next().copied().unwrap_or(0.0)))
+                .collect();
+            ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+            chair.holds = ranked.into_iter().map(|(idea, _)| idea).collect();
+        }
+        Ok(())
     }
 
     /// The last turn in which a seat made a claim.
@@ -200,6 +221,7 @@ impl Script<'_> {
             pattern: cue.kind.pattern(),
             guard: Guard {
                 most_sentences,
+                terse: (cue.kind == Move::Ask).then_some("?"),
                 earlier: self.said[..known].iter().map(|said| said.text.clone()).collect(),
                 ..self.guard(Some(cue.seat), known)
             },
@@ -217,6 +239,7 @@ impl Script<'_> {
         let outcome = outcome?;
 
         let situation = self.setup.situation();
+        let names: Vec<_> = self.setup.seats.iter().map(Seat::name).collect();
         let chair = &mut self.chairs[cue.seat];
         chair.failures += outcome.failures.len();
         let Some(spoken) = outcome.spoken else {
@@ -227,7 +250,7 @@ impl Script<'_> {
                 .remark(script::beside(&place, place.order + 1, "Absent"), &text)
                 .map(|()| None);
         };
-        let point = point(&spoken.text, cue.kind, &situation);
+        let point = point::of_turn(&spoken, cue.kind, &situation, &names);
         chair.thread.record(
             spoken.asked,
             spoken.text.clone(),
@@ -279,19 +302,29 @@ impl Script<'_> {
         }
     }
 
-    /// What matters from the turns since a seat last spoke: each other seat's latest claim.
+    /// What matters from the turns since a seat last spoke, besides the claim that it answers: each
+    /// other seat's latest. A small model takes on the voice of whatever it reads, so it is handed
+    /// one claim in all, unless its move is to weigh several.
     fn meanwhile(&self, cue: &Cue, known: usize) -> Vec<usize> {
-        if cue.kind.is_blind() {
-            return Vec::new();
-        }
         let answered = cue.target.map(|target| self.said[target].seat);
+        let most = match cue.kind {
+            kind if kind.is_blind() => 0,
+            Move::Judge | Move::Synthesize => usize::MAX,
+            _ if self.setup.seats[cue.seat].whole_persona => usize::MAX,
+            _ => usize::from(answered.is_none()),
+        };
         let mut turns: Vec<usize> = Vec::new();
         for turn in (self.chairs[cue.seat].caught_up..known).rev() {
             let Said { seat, kind, .. } = self.said[turn];
             // A judge hears all of it.
             let covered =
                 cue.kind != Move::Judge && turns.iter().any(|&other| self.said[other].seat == seat);
-            if seat != cue.seat && Some(seat) != answered && kind != Move::Ask && !covered {
+            if seat != cue.seat
+                && Some(seat) != answered
+                && kind != Move::Ask
+                && !covered
+                && turns.len() < most
+            {
                 turns.insert(0, turn);
             }
         }
@@ -326,12 +359,12 @@ impl Script<'_> {
     /// The move, then the ones to try if the turn is rejected.
     fn wordings(&mut self, cue: &Cue, place: &Place, meanwhile: &[usize]) -> Flow<Vec<Wording>> {
         let seat = &self.setup.seats[cue.seat];
-        let holds = seat.persona.holds();
+        let holds = self.chairs[cue.seat].holds.clone();
         let shuffle = (script::seed(self.setup.seed, &seat.id) >> 32) as usize;
         let ideas = self.chairs[cue.seat].ideas;
         let idea = |attempt: usize| {
             holds
-                .get((shuffle + ideas + attempt) % holds.len().max(1))
+                .get((ideas + attempt) % holds.len().max(1))
                 .filter(|_| cue.kind.argues_from_an_idea())
         };
         let mut passage = None;
@@ -381,27 +414,4 @@ impl Script<'_> {
         };
         Ok((0..3).map(wording).collect())
     }
-}
-
-/// The sentence of a turn that best stands for it: one that advises, touches the user's situation
-/// and can be understood alone.
-fn point(turn: &str, kind: Move, situation: &str) -> String {
-    const ADVICE: [&str; 6] = ["should", "must", "ought", "because", "need to", "better"];
-    const LEANING: [&str; 10] =
-        ["this", "that", "it", "they", "these", "so", "and", "but", "however", "instead"];
-    let prose = attribution::split_tags(turn).0;
-    let sentences = text::sentences(&prose);
-    // A restatement is the other's view, not the speaker's.
-    let own = &sentences[usize::from(kind == Move::Restate && sentences.len() > 1)..];
-    let score = |sentence: &str| {
-        let words = text::words(sentence);
-        let usable =
-            (7..=POINT_WORDS).contains(&words.len()) && !sentence.trim_end().ends_with('?');
-        let leans = words.first().is_some_and(|first| LEANING.contains(&first.as_str()));
-        f32::from(usable) + 0.3 * f32::from(text::mentions(sentence, &ADVICE))
-            - 0.3 * f32::from(leans)
-            + text::overlap(sentence, situation)
-    };
-    let best = own.iter().rev().max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or(&"");
-    text::leading(&text::one_line(best), POINT_WORDS + 15)
 }

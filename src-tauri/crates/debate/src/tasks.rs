@@ -77,7 +77,11 @@ impl Script<'_> {
             temperature: TEMPERATURE,
             length: Length { least: 5, aim: 30 * sentences, most: 40 + 40 * sentences },
             pattern: None,
-            guard: Guard { most_sentences: Some(task.sentences), ..task.guard },
+            guard: Guard {
+                most_sentences: Some(task.sentences),
+                terse: (task.sentences == 1).then_some("."),
+                ..task.guard
+            },
             failures_left: FAILURES,
         };
         Ok(self.call(&mut desk.thread, call)?.spoken)

@@ -76,32 +76,23 @@ pub fn ends_sentence(text: &str) -> bool {
 /// Cuts the text into sentences, each with the space after it. A quotation or a tag is never cut,
 /// and a tag stays with the sentence before it.
 pub fn sentences(text: &str) -> Vec<&str> {
-    let (mut found, mut start) = (Vec::new(), 0);
-    for (at, _) in text.split_sentence_bound_indices().skip(1) {
-        // Unicode puts a boundary before a tag, or just inside it.
+    let (mut found, mut start, mut previous) = (Vec::new(), 0, ' ');
+    for (at, next) in text.char_indices() {
         let sentence = &text[start..at];
-        let paragraph = sentence.ends_with('\n') && ends_sentence(sentence);
-        if paragraph
-            || (ends_sentence(sentence)
-                && unclosed(sentence).is_none()
-                && !text[at..].starts_with('['))
-        {
-            found.push(sentence);
-            start = at;
-        } else if let Some(end) =
-            sentence.find("] ").filter(|&end| ends_sentence(&sentence[..=end]))
-        {
-            found.push(&sentence[..end + 2]);
-            start += end + 2;
+        let apart = previous.is_whitespace()
+            || (!previous.is_ascii()
+                && SENTENCE_ENDS.contains(&previous)
+                && next.is_alphanumeric());
+        if apart && !next.is_whitespace() && ends_sentence(sentence) {
+            let goes_on = next == '[' || next.is_lowercase() || unclosed(sentence).is_some();
+            if previous == '\n' || !goes_on {
+                found.push(sentence);
+                start = at;
+            }
         }
+        previous = next;
     }
-    let rest = &text[start..];
-    let tagged = rest
-        .rfind("] ")
-        .filter(|&end| ends_sentence(&rest[..=end]) && !rest[end + 2..].starts_with('['));
-    let (before, after) = rest.split_at(tagged.map_or(0, |end| end + 2));
-    found.extend([before, after]);
-    found.retain(|sentence| !sentence.trim().is_empty());
+    found.extend(Some(&text[start..]).filter(|rest| !rest.trim().is_empty()));
     found
 }
 
@@ -135,6 +126,11 @@ pub fn leading(text: &str, most: usize) -> String {
         }
         _ => whole.trim_end().to_owned(),
     }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// "A", "A and B", "A, B and C".

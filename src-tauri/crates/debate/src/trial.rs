@@ -1,5 +1,7 @@
 //! The trial, and what a motion shares with it: sides, cross-examination and a verdict.
 
+use minijinja::context;
+
 use crate::{
     Kind, Setup, entry,
     moves::Move,
@@ -8,9 +10,8 @@ use crate::{
     text,
 };
 
-const PROSECUTION: usize = 0;
-const DEFENCE: usize = 1;
 pub const JUDGE: usize = 2;
+const CARD_WORDS: usize = 70;
 
 /// What "Should I …?" asks, turned to the second person: "go", "tell your sister".
 fn deed(question: &str) -> Option<String> {
@@ -33,7 +34,7 @@ pub fn proposition(setup: &Setup) -> String {
     match deed(&setup.question) {
         _ if setup.kind == Kind::Motion => format!("“{}”", text::leading(&setup.question, 60)),
         Some(deed) => format!("“You should {deed}.”"),
-        None => format!("the answer “yes” to “{question}”"),
+        None => format!("the answer yes to “{question}”"),
     }
 }
 
@@ -50,15 +51,33 @@ pub fn take_sides(script: &mut Script, pro: usize, contra: usize) {
     script.chairs[contra].side = Some(Side { name: "against", stance: no });
 }
 
+/// The defence and the prosecution, of the first two seats. A thinker set against their own views
+/// argues both sides at once, so the moderator gives the defence to the one more likely to hold it.
+fn sides(script: &mut Script) -> Flow<[usize; 2]> {
+    if let Some(side) = &script.chairs[0].side {
+        return Ok(if side.name == "for" { [0, 1] } else { [1, 0] });
+    }
+    let orders = [[1, 0], [0, 1]];
+    let names = orders.map(|[defence, _]| script.name(defence).to_owned());
+    let cards = orders
+        .map(|[defence, _]| text::leading(&script.setup.seats[defence].persona.card, CARD_WORDS));
+    let values = context! { cards => cards.to_vec(), proposition => proposition(script.setup) };
+    let choice =
+        script.decide(script.moderator_desk([]), ["side_reason", "side"], values, &names)?;
+    let [defence, prosecution] = orders[choice.unwrap_or(0)];
+    take_sides(script, defence, prosecution);
+    Ok([defence, prosecution])
+}
+
 pub fn round(script: &mut Script) -> Flow<()> {
-    take_sides(script, DEFENCE, PROSECUTION);
-    let [prosecution, defence, judge] = [PROSECUTION, DEFENCE, JUDGE].map(|seat| script.name(seat));
+    let [defence, prosecution] = sides(script)?;
+    let [contra, pro, judge] = [prosecution, defence, JUDGE].map(|seat| script.name(seat));
     let proposition = proposition(script.setup);
     let charge = match script.round {
         1 => format!(
-            "On trial is {proposition} {prosecution} argues against it, {defence} defends it, and {judge} judges."
+            "On trial: {proposition} {contra} argues against it, {pro} defends it, and {judge} judges."
         ),
-        _ => format!("The trial of {proposition} goes on. Each side answers the other's case."),
+        _ => format!("Still on trial: {proposition} Each side answers the other's case."),
     };
     script.say("charge", "The charge", &charge)?;
     let cue = |seat, phase, other| match script.last_claim(other) {
@@ -66,11 +85,11 @@ pub fn round(script: &mut Script) -> Flow<()> {
         None => Cue::new(seat, Move::Case, phase, None),
     };
     script.speak(vec![
-        cue(PROSECUTION, "prosecution", DEFENCE),
-        cue(DEFENCE, "defence", PROSECUTION),
+        cue(prosecution, "prosecution", defence),
+        cue(defence, "defence", prosecution),
     ])?;
-    cross_examine(script, [PROSECUTION, DEFENCE])?;
-    judge_between(script, DEFENCE, PROSECUTION)
+    cross_examine(script, [prosecution, defence])?;
+    judge_between(script, defence, prosecution)
 }
 
 /// Each side puts one question to the other's last claim, and is answered.

@@ -74,14 +74,12 @@ struct Norm<'a> {
 impl Kernel for Norm<'_> {
     #[inline(always)]
     fn run<S: Floats>(self, s: S) {
-        let mut squares = [0.0; 32];
-        let (whole, rest) = self.x.as_chunks::<32>();
-        for chunk in whole {
-            for lane in 0..32 {
-                squares[lane] = s.mul_add(chunk[lane], chunk[lane], squares[lane]);
-            }
+        let (mut squares, whole) = (s.splat(0.0), self.x.chunks_exact(S::LANES));
+        let rest: f32 = whole.remainder().iter().map(|x| x * x).sum();
+        for x in whole {
+            squares = s.fma(s.load(x), s.load(x), squares);
         }
-        let total = squares.iter().sum::<f32>() + rest.iter().map(|x| x * x).sum::<f32>();
+        let total = s.sum_lanes(squares) + rest;
         let scale = (total / self.x.len() as f32 + self.epsilon).sqrt().recip();
         for ((out, x), weight) in self.out.iter_mut().zip(self.x).zip(self.weight) {
             *out = x * scale * weight;
@@ -98,8 +96,19 @@ impl Kernel for Swiglu<'_> {
     #[inline(always)]
     fn run<S: Floats>(self, s: S) {
         let (gate, up) = self.x.split_at(self.out.len());
-        for ((out, &gate), up) in self.out.iter_mut().zip(gate).zip(up) {
-            *out = gate / (1.0 + s.exp(-gate)) * up;
+        let whole = gate.len() / S::LANES * S::LANES;
+        for at in (0..whole).step_by(S::LANES) {
+            // The sigmoid as e^min(gate, 0) / (1 + e^-|gate|), in which nothing can overflow.
+            let (gate, minus) = (s.load(&gate[at..]), s.splat(-1.0));
+            let above = s.exp(s.mul(s.max(s.mul(gate, minus), s.splat(0.0)), minus));
+            let below = s.add(s.splat(1.0), s.exp(s.mul(s.abs(gate), minus)));
+            s.store(
+                s.mul(s.mul(gate, s.div(above, below)), s.load(&up[at..])),
+                &mut self.out[at..],
+            );
+        }
+        for at in whole..gate.len() {
+            self.out[at] = gate[at] / (1.0 + (-gate[at]).exp()) * up[at];
         }
     }
 }

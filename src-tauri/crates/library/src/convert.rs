@@ -75,12 +75,10 @@ fn quantize(rows: &Tensor, tensor: &Planned) -> Result<Vec<u8>> {
     } else {
         rows.force_contiguous()?
     };
-    let quantized = match tensor.dtype {
-        // With equal weights, this is candle's search for the best scales; without, it hardly searches.
-        GgmlDType::Q4K => QTensor::quantize_imatrix(&rows, &vec![1.0; width], tensor.dtype)?,
-        dtype => QTensor::quantize(&rows, dtype)?,
-    };
-    Ok(quantized.data()?.into_owned())
+    Ok(match tensor.dtype {
+        GgmlDType::Q4K => crate::q4k::quantize(&rows.flatten_all()?.to_vec1()?),
+        dtype => QTensor::quantize(&rows, dtype)?.data()?.into_owned(),
+    })
 }
 
 fn plan(checkpoint: &Checkpoint, quantization: Quantization) -> Result<Vec<Planned<'_>>> {

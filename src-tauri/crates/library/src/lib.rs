@@ -6,6 +6,7 @@ mod catalogue;
 mod checkpoint;
 mod convert;
 mod download;
+mod q4k;
 
 use std::{
     fs::{self, File, TryLockError},

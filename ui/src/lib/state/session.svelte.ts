@@ -1,3 +1,4 @@
+import { isOver } from "../format";
 import type { Transcript } from "../transcript";
 import type { SessionSummary, Status } from "../types";
 
@@ -29,7 +30,7 @@ export class Session {
   /** A run counts from the click, before the backend has confirmed it. */
   get status(): Status {
     const { status } = this.summary;
-    return this.run !== "none" && status !== "complete" ? "running" : status;
+    return this.run !== "none" && !isOver(status) ? "running" : status;
   }
 
   get runsElsewhere(): boolean {

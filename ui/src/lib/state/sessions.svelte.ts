@@ -1,3 +1,4 @@
+import { isOver } from "../format";
 import { SvelteMap } from "svelte/reactivity";
 import type { Backend } from "../backend";
 import { messageOf, wasStopped } from "../failure";
@@ -120,7 +121,7 @@ export class Sessions {
     if (this.running && this.running !== session) throw new Error(stillRunning(this.running));
     await this.#backend.tellSession(session.id, word);
     if (this.running === session) session.wordPending = true;
-    else if (session.status !== "complete") void this.run(session);
+    else if (!isOver(session.status)) void this.run(session);
   }
 
   async delete(session: Session): Promise<void> {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isOver } from "../../lib/format";
   import { sessions } from "../../lib/app";
   import type { Session } from "../../lib/state/session.svelte";
 
@@ -9,7 +10,7 @@
 </script>
 
 <!-- One button for both, so that the keyboard's focus outlasts a stop. -->
-{#if session.status !== "complete" && session.status !== "waiting" && !session.runsElsewhere}
+{#if !isOver(session.status) && session.status !== "waiting" && !session.runsElsewhere}
   <button
     type="button"
     class={["button", { primary: idle }]}

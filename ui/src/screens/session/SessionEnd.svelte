@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isOver } from "../../lib/format";
   import ModelProgress from "../../components/ModelProgress.svelte";
   import { sessions } from "../../lib/app";
   import { modelLabel } from "../../lib/format";
@@ -14,7 +15,7 @@
 
 <footer class="stack hint">
   <div role="status">
-    {#if session.status === "complete"}
+    {#if isOver(session.status)}
       <p>The {session.summary.kind} is over. Export it to keep a copy.</p>
       {#if session.summary.closed_because}<p>
           Why it closed: {session.summary.closed_because}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isOver } from "../../lib/format";
   import { onMount } from "svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { sessions } from "../../lib/app";
@@ -27,14 +28,14 @@
   <p class="state hint">Opening the session…</p>
 {/if}
 {#if session.loaded}
-  <FollowingScroll startAtEnd={session.status !== "complete"}>
+  <FollowingScroll startAtEnd={!isOver(session.status)}>
     <SessionHeading summary={session.summary} />
     {#each sections as section (section.key)}
       <TranscriptSection {section} {session} />
     {/each}
     <SessionEnd {session} />
   </FollowingScroll>
-  {#if session.summary.kind === "dialogue" && session.status !== "complete" && !session.runsElsewhere}
+  {#if session.summary.kind === "dialogue" && !isOver(session.status) && !session.runsElsewhere}
     <DialogueComposer {session} />
   {/if}
 {/if}

@@ -101,20 +101,8 @@ fn opening(summary: &SessionSummary) -> Vec<String> {
 }
 
 fn turn(place: &TurnPlace, text: &str) -> Vec<String> {
-    let label = place.label.as_ref().map(|label| {
-        let mut letters = label.chars();
-        format!(
-            "*{}*",
-            inline(
-                &letters
-                    .next()
-                    .into_iter()
-                    .flat_map(char::to_uppercase)
-                    .chain(letters)
-                    .collect::<String>()
-            )
-        )
-    });
+    let label =
+        place.label.as_ref().map(|label| format!("*{}*", inline(&text::capitalised(label))));
     label.into_iter().chain(place.quote.as_deref().map(quoted)).chain([paragraphs(text)]).collect()
 }
 

@@ -164,7 +164,8 @@ impl Run<'_> {
                 Body::Answered(queued.unwrap_or(debate::Word::Continue))
             }
             Action::Finish { because, failed, notes } => {
-                return self.commit(Entry { key, body: Body::Finished { because, failed } }, &notes);
+                return self
+                    .commit(Entry { key, body: Body::Finished { because, failed } }, &notes);
             }
         };
         self.commit(Entry { key, body }, &[])

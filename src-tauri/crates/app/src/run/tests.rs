@@ -1,1 +1,340 @@
+//! The runner, with a scripted model.
 
+use std::cell::{Cell, RefCell};
+
+use conclave_debate::{Message, Speech};
+use conclave_engine::{Finish, Flow, Progress, Reply};
+use tempfile::TempDir;
+
+use super::*;
+use crate::{
+    ExportAs, Options, SeatRequest, SessionRequest, Stop,
+    voices::{Prompt, Trouble},
+};
+
+#[derive(Default)]
+struct Scripted<'a> {
+    /// What every turn by a seat ends with.
+    tail: &'a str,
+    missing: &'a str,
+    ready: String,
+    /// The model and the size of each batch.
+    batches: Vec<(String, usize)>,
+}
+
+impl Voices for Scripted<'_> {
+    fn prompt(&mut self, model: &str, messages: &[Message], _: &str) -> Result<Prompt> {
+        if model == self.missing {
+            return Err(Failure::bad_input(format!("{model} is gone")));
+        }
+        Ok(Prompt {
+            pieces: messages.iter().map(|message| message.text.clone()).collect(),
+            ids: vec![0; 9],
+            context: 999,
+        })
+    }
+
+    fn is_ready(&self, model: &str) -> bool {
+        self.ready == model
+    }
+
+    fn speak(
+        &mut self,
+        model: &str,
+        turns: &[(&Speech, &Prompt)],
+        _: &[Vec<u32>],
+        listen: &mut dyn FnMut(usize, Progress) -> Flow,
+    ) -> std::result::Result<(), Trouble> {
+        self.ready = model.into();
+        self.batches.push((model.into(), turns.len()));
+        for (index, (speech, _)) in turns.iter().enumerate() {
+            let n = speech.place.order;
+            let whole = format!(
+                " your father a{n} b{n} c{n} d{n}.{}",
+                if speech.place.seat == "moderator" { "" } else { self.tail }
+            );
+            listen(index, Progress::Started);
+            let cut = whole
+                .char_indices()
+                .map(|(end, _)| &whole[..end])
+                .find(|text| listen(index, Progress::Wrote { text, tokens: 1 }) == Flow::Cut);
+            listen(
+                index,
+                Progress::Finished(Reply {
+                    text: cut.unwrap_or(&whole).into(),
+                    finish: Finish::Ended,
+                    cached_tokens: 0,
+                    output_tokens: 9,
+                }),
+            );
+        }
+        Ok(())
+    }
+}
+
+struct Fixture {
+    home: TempDir,
+    app: App,
+}
+
+fn open(home: &TempDir) -> App {
+    App::new(Options { home: Some(home.path().join("дом with spaces")), ..Options::default() })
+        .unwrap()
+}
+
+fn request(format: &str, models: [&str; 3]) -> SessionRequest {
+    let seats = ["nietzsche", "epictetus", "confucius"].into_iter().zip(models);
+    SessionRequest {
+        question: "My father is ill.\n# Should I go? <b>\"now\"</b>".into(),
+        seats: seats
+            .map(|(persona, model)| SeatRequest {
+                persona: persona.into(),
+                model: Some(format!("smollm2-{model}")),
+            })
+            .collect(),
+        model: Some("smollm2-135m".into()),
+        format: Some(format.into()).filter(|format: &String| !format.is_empty()),
+        rounds: Some(2),
+        seed: Some(7),
+        ..SessionRequest::default()
+    }
+}
+
+impl Fixture {
+    fn new() -> Self {
+        let home = TempDir::new().unwrap();
+        Self { app: open(&home), home }
+    }
+
+    fn create(&self, request: &SessionRequest) -> String {
+        let out = request.out.as_ref().map(|out| self.home.path().join(out));
+        self.app.store_session(self.app.setup(request).unwrap(), None, out.as_deref()).unwrap()
+    }
+
+    fn run(
+        &self,
+        id: &str,
+        voices: &mut Scripted,
+        events: impl Fn(Event, &Stop),
+    ) -> Result<SessionSummary> {
+        let stop = &Stop::default();
+        self.app.run_with(id, voices, true, Watch { stop, events: &|event| events(event, stop) })
+    }
+
+    fn texts(&self, id: &str) -> Vec<String> {
+        self.app
+            .session(id)
+            .unwrap()
+            .readable()
+            .into_iter()
+            .map(|(_, text)| text.to_owned())
+            .collect()
+    }
+}
+
+#[test]
+fn a_turn_is_on_disk_and_in_the_folder_before_it_is_announced() {
+    let (fixture, announced) = (Fixture::new(), Cell::new(0));
+    let id = fixture
+        .create(&SessionRequest { out: Some("out".into()), ..request("symposium", ["135m"; 3]) });
+    let (other, folder) =
+        (open(&fixture.home), Settings::of(&fixture.app.find_session(&id).unwrap()).out.unwrap());
+    let end = fixture.run(&id, &mut Scripted::default(), |event, _| {
+        if let Event::TurnFinished { turn, .. } = event {
+            let seen = other.session(&id).unwrap();
+            assert!(
+                seen.turns.iter().any(|stored| stored.place == turn.place)
+                    && seen.summary.status == Status::Running
+            );
+            let transcript = std::fs::read_to_string(folder.join("transcript.md")).unwrap();
+            assert!(turn.place.hidden || transcript.contains(&format!("a{} ", turn.place.order)));
+            announced.set(announced.get() + 1);
+        }
+    });
+    assert_eq!(
+        (end.unwrap().status, announced.get()),
+        (Status::Complete, other.session(&id).unwrap().turns.len())
+    );
+    assert!(
+        std::fs::read_to_string(folder.join("philosopher-epictetus.md"))
+            .unwrap()
+            .contains("## Round 2 — Turn 1")
+    );
+}
+
+#[test]
+fn a_session_stopped_again_and_again_ends_as_an_unbroken_one() {
+    let [unbroken, broken] = [false, true].map(|stops| {
+        let fixture = Fixture::new();
+        let id = fixture.create(&request("dialectic", ["135m"; 3]));
+        let stop_at_each_turn = |event, stop: &Stop| {
+            (stops && matches!(event, Event::TurnFinished { .. }))
+                .then(|| stop.request())
+                .unwrap_or_default()
+        };
+        while let Err(failure) = fixture.run(&id, &mut Scripted::default(), stop_at_each_turn) {
+            assert_eq!(
+                (failure.code, fixture.app.sessions().unwrap()[0].status),
+                (Code::Stopped, Status::Paused)
+            );
+        }
+        fixture.texts(&id)
+    });
+    assert_eq!(unbroken, broken);
+}
+
+#[test]
+fn a_missing_judge_pauses_with_the_cause_and_only_that_step_is_redone() {
+    let fixture = Fixture::new();
+    let id = fixture.create(&request("trial", ["135m", "135m", "360m"]));
+    fixture
+        .run(&id, &mut Scripted { missing: "smollm2-360m", ..Scripted::default() }, |_, _| {})
+        .unwrap_err();
+    let paused = fixture.app.session(&id).unwrap();
+    assert_eq!(
+        (paused.summary.paused_because.as_deref(), paused.turns.len()),
+        (Some("smollm2-360m is gone"), 8)
+    );
+    let started = RefCell::new(Vec::new());
+    let note = |event, _: &Stop| {
+        if let Event::TurnStarted { place, .. } = event {
+            started.borrow_mut().push(place.phase)
+        }
+    };
+    assert_eq!(fixture.run(&id, &mut Scripted::default(), note).unwrap().status, Status::Complete);
+    assert_eq!(started.borrow()[0], "judgment");
+}
+
+#[test]
+fn steps_are_batched_by_model_and_the_loaded_one_goes_first() {
+    let (fixture, mut voices) = (Fixture::new(), Scripted::default());
+    let id = fixture.create(&request("symposium", ["135m", "135m", "360m"]));
+    fixture.run(&id, &mut voices, |_, _| {}).unwrap();
+    let batches: Vec<_> = voices.batches.iter().map(|(model, size)| (&model[8..], *size)).collect();
+    assert_eq!(batches[..5], [("360m", 1), ("135m", 2), ("135m", 3), ("135m", 2), ("360m", 1)]);
+}
+
+#[test]
+fn nobody_sees_a_seat_speak_for_another() {
+    let (fixture, streamed) = (Fixture::new(), RefCell::new(String::new()));
+    let id = fixture.create(&request("symposium", ["135m"; 3]));
+    let collect = |event, _: &Stop| {
+        if let Event::TurnText { text, .. } = event {
+            streamed.borrow_mut().push_str(&text)
+        }
+    };
+    fixture
+        .run(&id, &mut Scripted { tail: "\nHadot: I would stay.", ..Scripted::default() }, collect)
+        .unwrap();
+    assert!(streamed.borrow().contains("your father") && !streamed.borrow().contains("Had"));
+    assert!(fixture.texts(&id).iter().all(|text| !text.contains("Hadot")));
+}
+
+#[test]
+fn only_one_process_drives_a_session() {
+    let fixture = Fixture::new();
+    let id = fixture.create(&request("symposium", ["135m"; 3]));
+    let _elsewhere = open(&fixture.home).home.lock_session(&id).unwrap();
+    assert!(
+        fixture
+            .run(&id, &mut Scripted::default(), |_, _| {})
+            .unwrap_err()
+            .message
+            .contains("is running")
+    );
+    assert!(fixture.app.delete_session(&id).is_err());
+}
+
+#[test]
+fn a_dialogue_waits_for_the_user_and_hands_on_their_words() {
+    let fixture = Fixture::new();
+    let id = fixture
+        .create(&SessionRequest { kind: Some("dialogue".into()), ..request("", ["135m"; 3]) });
+    let run = || fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap().status;
+    assert_eq!([run(), run()], [Status::Waiting; 2]);
+    fixture.app.tell_session(&id, Word::Say { text: "He has a year.".into() }).unwrap();
+    assert_eq!(run(), Status::Waiting);
+    assert!(fixture.app.session(&id).unwrap().turns[1].prompt.contains("He has a year."));
+    fixture.app.tell_session(&id, Word::Close).unwrap();
+    assert_eq!(run(), Status::Complete);
+}
+
+#[test]
+fn seats_remember_until_the_user_says_otherwise() {
+    let fixture = Fixture::new();
+    let first_prompt = |remember| {
+        let id = fixture.create(&SessionRequest {
+            remember: Some(remember),
+            ..request("symposium", ["135m"; 3])
+        });
+        fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap();
+        (fixture.app.session(&id).unwrap().turns.remove(0).prompt, id)
+    };
+    let (_, first) = first_prompt(true);
+    fixture
+        .app
+        .edit_note(fixture.app.notes("Confucius").unwrap()[0].id, "They keep bees.")
+        .unwrap();
+    assert!(
+        !first_prompt(false).0.contains("bees")
+            && fixture.app.notes("confucius").unwrap().len() == 3
+    );
+    let (prompt, second) = first_prompt(true);
+    assert!(prompt.contains("They keep bees."));
+    fixture.app.delete_session(&first).unwrap();
+    assert!(!fixture.app.export(&second, ExportAs::Json).unwrap().contains("bees"));
+}
+
+#[test]
+fn a_quotation_from_the_shelf_is_verified_and_opens_at_its_place() {
+    let fixture = Fixture::new();
+    let book = fixture.home.path().join("book.txt");
+    let filler =
+        "A father who is ill asks little of you, and the asking is the hardest part of his day. "
+            .repeat(3);
+    std::fs::write(
+        &book,
+        format!("# The Rope\n\n{filler}\nThe rope is yours,\nthe weather is not.\n"),
+    )
+    .unwrap();
+    fixture.app.add_to_shelf("epictetus", &book).unwrap();
+    let id =
+        fixture.create(&SessionRequest { rounds: Some(1), ..request("symposium", ["135m"; 3]) });
+    let tail =
+        " I say \"the rope is yours, the weather is not\". Also \"sand makes the best rope\".";
+    fixture.run(&id, &mut Scripted { tail, ..Scripted::default() }, |_, _| {}).unwrap();
+    let turns = fixture.app.session(&id).unwrap().turns;
+    assert!(turns[1].prompt.contains("A father who is ill") && !turns[0].text.contains('"'));
+    assert!(
+        turns[1]
+            .text
+            .ends_with("is not\". [Source: The Rope, line 4] Also sand makes the best rope."),
+        "{}",
+        turns[1].text
+    );
+    assert_eq!(
+        fixture.app.excerpt(&turns[1].citations[0]).unwrap().quote,
+        "The rope is yours,\nthe weather is not"
+    );
+}
+
+#[test]
+fn the_export_keeps_its_structure_whatever_a_turn_holds() {
+    let fixture = Fixture::new();
+    let id =
+        fixture.create(&SessionRequest { rounds: Some(1), ..request("symposium", ["135m"; 3]) });
+    fixture
+        .run(
+            &id,
+            &mut Scripted {
+                tail: "\n# Big.\n---\n```\n<script>x</script> {{ 7*7 }}.",
+                ..Scripted::default()
+            },
+            |_, _| {},
+        )
+        .unwrap();
+    let date = fixture.app.sessions().unwrap()[0].created_at[..10].to_owned();
+    insta::assert_snapshot!(
+        fixture.app.export(&id, ExportAs::Markdown).unwrap().replace(&date, "DATE")
+    );
+}

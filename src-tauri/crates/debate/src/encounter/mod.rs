@@ -23,6 +23,7 @@ fn rounds(script: &mut Script) -> Flow<()> {
     if script.setup.question.is_empty() {
         script.await_topic()?;
     }
+    script.rank_ideas()?;
     loop {
         script.section = format!("Round {}", script.round);
         match script.setup.format {

@@ -96,9 +96,8 @@ pub fn socratic(script: &mut Script) -> Flow<()> {
     let mut seats = script.present();
     let turn = (script.round as usize - 1) % seats.len();
     seats.rotate_left(turn);
-    let previous = seats.get(1).and_then(|&other| script.last_claim(other));
-    let mut claim =
-        script.speak_one(answering(script, seats[0], Move::Challenge, "claim", previous))?;
+
+    let mut claim = script.speak_one(answering(script, seats[0], Move::GoOn, "claim", None))?;
     let Some(&questioner) = seats.get(1) else { return Ok(()) };
     for _ in 0..SOCRATIC_QUESTIONS {
         let Some(target) = claim else { break };
@@ -115,7 +114,7 @@ pub fn socratic(script: &mut Script) -> Flow<()> {
 pub fn peripatetic(script: &mut Script) -> Flow<()> {
     let moment = MOMENTS[(script.round as usize - 1) % MOMENTS.len()];
     let mut desk = script.moderator_desk([]);
-    let mut task = script.task(&desk, "scene", context! { moment }, 3);
+    let mut task = script.task(&desk, "scene", context! { moment }, 2);
     let facts = format!("{} {}", script.setup.situation(), script.live.words.join(" "));
     task.guard = Guard { facts: Some(facts), ..task.guard };
     let place = script.place("scene", Some("The scene"));

@@ -1,8 +1,6 @@
 //! Scores, softmax and the weighted sum for a few queries of one key head, straight from its pages.
 
-use std::cell::RefCell;
-
-use super::{Heads, Memory, PAGE_TOKENS};
+use super::{Heads, Memory, PAGE_TOKENS, memory::Line};
 use crate::{
     buffer::Parts,
     simd::{Floats, Kernel},
@@ -31,10 +29,6 @@ pub struct Attend<'a> {
     pub out: &'a Parts<'a, f32>,
 }
 
-thread_local! {
-    static SCORES: RefCell<Vec<[f32; COLUMNS]>> = const { RefCell::new(Vec::new()) };
-}
-
 impl Kernel for Attend<'_> {
     #[inline(always)]
     fn run<S: Floats>(self, s: S) {
@@ -43,7 +37,8 @@ impl Kernel for Attend<'_> {
             (1, 16) => self.bundle::<S, 1, 4>(s),
             (1, _) => self.bundle::<S, 1, 8>(s),
             (2, _) => self.bundle::<S, 2, 4>(s),
-            (3, _) => self.bundle::<S, 3, 4>(s),
+            (3, 16) => self.bundle::<S, 3, 4>(s),
+            (3, _) => self.bundle::<S, 3, 2>(s),
             (4, 16) => self.bundle::<S, 4, 4>(s),
             (5, 16) => self.bundle::<S, 5, 4>(s),
             (6, 16) => self.bundle::<S, 6, 4>(s),
@@ -55,90 +50,121 @@ impl Kernel for Attend<'_> {
 }
 
 impl Attend<'_> {
-    #[inline(always)]
-    fn head(&self, page: usize) -> (&[u8], &[u8]) {
-        self.memory.head(self.heads, self.layer, self.group, page)
-    }
-
+    /// One pass over the pages, so that each is read as one stretch of memory. The softmax is kept
+    /// relative to the highest score so far, and what has been summed is scaled down when that rises.
     #[inline(always)]
     fn bundle<S: Floats, const R: usize, const C: usize>(&self, s: S) {
         let (heads, width) = (self.heads, self.heads.width);
+        let head = |page| self.memory.head(heads, self.layer, self.group, page);
         let tokens = self.queries[R - 1].sees;
         let pages = tokens.div_ceil(PAGE_TOKENS);
-        let mut buffer = SCORES.take();
-        buffer.resize(buffer.len().max(pages * R), [0.0; COLUMNS]);
-        let scores = buffer[..pages * R].as_chunks_mut::<R>().0;
-
         let mut queries = [&[][..]; R];
         for r in 0..R {
             let Query { row, head, .. } = self.queries[r];
             queries[r] = &self.qkv[row * heads.row_width() + head * width..][..width];
         }
+        let scale = (width as f32).sqrt().recip();
+        let mut running = [Running { peak: f32::MIN, total: 0.0 }; R];
+        let mut scores = [[0.0; COLUMNS]; R];
+        let mut sums = [[[0.0; COLUMNS]; R]; Heads::MOST_WIDTH / COLUMNS];
+        let sums = &mut sums[..width.div_ceil(COLUMNS)];
+
         for page in 0..pages {
-            let next = if page + 1 < pages { self.head(page + 1).0 } else { self.head(0).1 };
-            let keys = Halves { bytes: self.head(page).0, stride: COLUMNS, next: next.as_ptr() };
-            product::<S, R, C>(s, queries, keys, false, &mut scores[page]);
+            let (keys, values) = head(page).split_at(width);
+            // After the last page comes the next head, which follows this one in the first page.
+            let after =
+                if page + 1 < pages { head(page + 1).as_ptr() } else { head(0).as_ptr_range().end };
+            product::<S, R, C>(s, queries, keys, values.as_ptr(), false, &mut scores);
+            let mut weights = [&[][..]; R];
+            for (r, scores) in scores.iter_mut().enumerate() {
+                let seen = self.queries[r].sees.saturating_sub(page * PAGE_TOKENS).min(COLUMNS);
+                let fall = running[r].weigh(s, scores, seen, scale);
+                if fall < 1.0 {
+                    for sum in sums.iter_mut().flat_map(|sums| &mut sums[r]) {
+                        *sum *= fall;
+                    }
+                }
+                weights[r] = &scores[..PAGE_TOKENS.min(tokens - page * PAGE_TOKENS)];
+            }
+            for (values, sums) in values.chunks_exact(PAGE_TOKENS).zip(sums.iter_mut()) {
+                product::<S, R, C>(s, weights, values, after, true, sums);
+            }
         }
 
-        let mut totals = [0.0; R];
         for r in 0..R {
-            totals[r] = softmax(s, scores, r, self.queries[r].sees, (width as f32).sqrt().recip());
-        }
-
-        for first in (0..width).step_by(COLUMNS) {
-            let mut sums = [[0.0; COLUMNS]; R];
-            for page in 0..pages {
-                let mut weights = [&[][..]; R];
-                for r in 0..R {
-                    weights[r] = &scores[page][r][..PAGE_TOKENS.min(tokens - page * PAGE_TOKENS)];
-                }
-                let values = Halves {
-                    bytes: &self.head(page).1[2 * first..],
-                    stride: heads.value_width(),
-                    next: if page + 1 < pages {
-                        self.head(page + 1).1[2 * first..].as_ptr()
-                    } else {
-                        // The next head's keys follow this one's values.
-                        self.head(0).1.as_ptr_range().end
-                    },
-                };
-                product::<S, R, C>(s, weights, values, true, &mut sums);
-            }
-            for r in 0..R {
-                let Query { row, head, .. } = self.queries[r];
-                let at = (row * heads.queries + head) * width + first;
-                // SAFETY: this row and head belong to this task alone.
-                let out = unsafe { self.out.part(at, COLUMNS.min(width - first)) };
-                let scale = totals[r].recip();
-                for (out, sum) in out.iter_mut().zip(sums[r]) {
-                    *out = sum * scale;
+            let Query { row, head, .. } = self.queries[r];
+            // SAFETY: this row and head belong to this task alone.
+            let out = unsafe { self.out.part((row * heads.queries + head) * width, width) };
+            let share = running[r].total.recip();
+            for (out, sums) in out.chunks_mut(COLUMNS).zip(sums.iter()) {
+                for (out, sum) in out.iter_mut().zip(&sums[r]) {
+                    *out = sum * share;
                 }
             }
         }
-        SCORES.set(buffer);
     }
 }
 
-/// Lines of `COLUMNS` halves, `stride` halves apart, and the lines to fetch for the next call.
+/// A softmax under way: the highest score so far, and the sum of the weights relative to it.
 #[derive(Clone, Copy)]
-struct Halves<'a> {
-    bytes: &'a [u8],
-    stride: usize,
-    next: *const u8,
+struct Running {
+    peak: f32,
+    total: f32,
 }
 
-/// `out[r][c] = Σ a[r][k] * b[k][c]`, on top of what `out` holds if `add`.
+impl Running {
+    /// Turns the first `seen` scores into weights and the rest into zeros. Returns the factor by
+    /// which earlier weights have fallen.
+    #[inline(always)]
+    fn weigh<S: Floats>(
+        &mut self,
+        s: S,
+        scores: &mut [f32; COLUMNS],
+        seen: usize,
+        scale: f32,
+    ) -> f32 {
+        if seen < COLUMNS {
+            scores[seen..].fill(f32::MIN);
+        }
+        let mut peaks = s.splat(self.peak);
+        for scores in scores.chunks_exact(S::LANES) {
+            peaks = s.max(s.load(scores), peaks);
+        }
+        let peak = s.max_lane(peaks);
+        let fall = if peak > self.peak {
+            s.max_lane(s.exp(s.splat((self.peak - peak) * scale)))
+        } else {
+            1.0
+        };
+        for scores in scores.chunks_exact_mut(S::LANES) {
+            s.store(s.exp(s.fma(s.load(scores), s.splat(scale), s.splat(-peak * scale))), scores);
+        }
+        if seen < COLUMNS {
+            scores[seen..].fill(0.0);
+        }
+        let mut totals = s.splat(0.0);
+        for weights in scores.chunks_exact(S::LANES) {
+            totals = s.add(totals, s.load(weights));
+        }
+        *self = Self { peak, total: self.total * fall + s.sum_lanes(totals) };
+        fall
+    }
+}
+
+/// `out[r][c] = Σ a[r][k] * b[k][c]`, on top of what `out` holds if `add`. The lines at `next` are
+/// fetched meanwhile.
 #[inline(always)]
 fn product<S: Floats, const R: usize, const C: usize>(
     s: S,
     mut a: [&[f32]; R],
-    b: Halves,
+    b: &[Line],
+    next: *const Line,
     add: bool,
     out: &mut [[f32; COLUMNS]; R],
 ) {
-    let depth = a[0].len();
+    let b = &b[..a[0].len()];
     for r in 0..R {
-        a[r] = &a[r][..depth];
+        a[r] = &a[r][..b.len()];
     }
     for pass in 0..COLUMNS / (C * S::LANES) {
         let first = pass * C * S::LANES;
@@ -150,16 +176,17 @@ fn product<S: Floats, const R: usize, const C: usize>(
                 }
             }
         }
-        for k in 0..depth {
-            let at = 2 * (k * b.stride + first);
-            let line = &b.bytes[at..at + 2 * C * S::LANES];
-            for offset in (0..line.len()).step_by(64) {
-                s.prefetch(b.next.wrapping_add(at + offset));
+        for k in 0..b.len() {
+            for offset in (0..2 * C * S::LANES).step_by(64) {
+                s.prefetch(next.wrapping_add(k).cast::<u8>().wrapping_add(2 * first + offset));
             }
+            let mut columns = [s.splat(0.0); C];
             for c in 0..C {
-                let column = s.load_f16(&line[2 * c * S::LANES..]);
-                for r in 0..R {
-                    sums[r][c] = s.fma(s.splat(a[r][k]), column, sums[r][c]);
+                columns[c] = s.load_f16(&b[k][2 * (first + c * S::LANES)..]);
+            }
+            for r in 0..R {
+                for c in 0..C {
+                    sums[r][c] = s.fma(s.splat(a[r][k]), columns[c], sums[r][c]);
                 }
             }
         }
@@ -169,49 +196,4 @@ fn product<S: Floats, const R: usize, const C: usize>(
             }
         }
     }
-}
-
-/// Turns query `r`'s first `sees` scores into weights and the rest into zeros. Returns their sum.
-#[inline(always)]
-fn softmax<S: Floats, const R: usize>(
-    s: S,
-    scores: &mut [[[f32; COLUMNS]; R]],
-    r: usize,
-    sees: usize,
-    scale: f32,
-) -> f32 {
-    let (seen, unseen) = scores.split_at_mut(sees.div_ceil(COLUMNS));
-    let last = seen.len() - 1;
-    seen[last][r][sees - last * COLUMNS..].fill(f32::NEG_INFINITY);
-    for page in unseen {
-        page[r] = [0.0; COLUMNS];
-    }
-    let mut peaks = [f32::NEG_INFINITY; COLUMNS];
-    for page in seen.iter() {
-        for c in 0..COLUMNS {
-            peaks[c] = if page[r][c] > peaks[c] { page[r][c] } else { peaks[c] };
-        }
-    }
-    let floor = -fold(peaks, f32::max) * scale;
-    let mut totals = [0.0; COLUMNS];
-    for page in seen {
-        for c in 0..COLUMNS {
-            let exponent = s.mul_add(page[r][c], scale, floor);
-            // Smaller weights count for nothing, and their products would be slow subnormals.
-            page[r][c] = if exponent > -40.0 { s.exp(exponent) } else { 0.0 };
-            totals[c] += page[r][c];
-        }
-    }
-    fold(totals, std::ops::Add::add)
-}
-
-/// Folds by halves, which vectorizes where a running fold would not.
-#[inline(always)]
-fn fold(mut values: [f32; COLUMNS], join: impl Fn(f32, f32) -> f32) -> f32 {
-    for half in [32, 16, 8, 4, 2, 1] {
-        for c in 0..half {
-            values[c] = join(values[c], values[c + half]);
-        }
-    }
-    values[0]
 }

@@ -9,6 +9,9 @@ use crate::buffer;
 
 pub const PAGE_TOKENS: usize = 64;
 
+/// As many halves as a page has tokens.
+pub(super) type Line = [u8; 2 * PAGE_TOKENS];
+
 /// The shape of a model's attention.
 #[derive(Debug, Clone, Copy)]
 pub struct Heads {
@@ -32,17 +35,9 @@ impl Heads {
         (self.queries + 2 * self.groups) * self.width
     }
 
-    /// Values are padded so that both products of attention are `PAGE_TOKENS` columns at a time.
-    pub(super) fn value_width(&self) -> usize {
-        self.width.next_multiple_of(PAGE_TOKENS)
-    }
-
-    fn key_bytes(&self) -> usize {
-        2 * PAGE_TOKENS * self.width
-    }
-
+    /// Values are padded so that both products of attention are over whole lines.
     fn head_bytes(&self) -> usize {
-        self.key_bytes() + 2 * PAGE_TOKENS * self.value_width()
+        (self.width + self.width.next_multiple_of(PAGE_TOKENS)) * size_of::<Line>()
     }
 
     fn head_at(&self, layer: usize, group: usize) -> usize {
@@ -51,7 +46,7 @@ impl Heads {
 }
 
 /// For each layer and head, a page holds f16 keys as `[width][token]`, then values as
-/// `[token][width]`. All of it is finite at all times, so a weight of zero really hides a token.
+/// `[line of the width][token][64]`. All of it is finite at all times, so a weight of zero really hides a token.
 /// A clone shares every page.
 #[derive(Clone, Default)]
 pub struct Memory {
@@ -98,32 +93,27 @@ impl Memory {
         let pairs = keys.chunks_exact(heads.width).zip(values.chunks_exact(heads.width));
         for (group, (key, value)) in pairs.enumerate() {
             let head = &mut page[heads.head_at(layer, group)..][..heads.head_bytes()];
-            let (keys, values) = head.split_at_mut(heads.key_bytes());
+            let (keys, values) =
+                head.as_chunks_mut::<{ size_of::<Line>() }>().0.split_at_mut(heads.width);
             halves.convert_from_f32_slice(key);
-            for (line, &half) in
-                keys.as_chunks_mut::<{ 2 * PAGE_TOKENS }>().0.iter_mut().zip(&*halves)
-            {
+            for (line, &half) in keys.iter_mut().zip(&*halves) {
                 line[2 * slot..][..2].copy_from_slice(&finite(half));
             }
             halves.convert_from_f32_slice(value);
-            let line = values[2 * slot * heads.value_width()..].as_chunks_mut().0;
-            for (bytes, &half) in line.iter_mut().zip(&*halves) {
-                *bytes = finite(half);
+            for (lines, halves) in
+                values.chunks_exact_mut(PAGE_TOKENS).zip(halves.chunks(PAGE_TOKENS))
+            {
+                for (bytes, &half) in lines[slot].as_chunks_mut().0.iter_mut().zip(halves) {
+                    *bytes = finite(half);
+                }
             }
         }
     }
 
-    /// The keys and the values of one head in one page.
+    /// The keys, then the values, of one head in one page.
     #[inline(always)]
-    pub(super) fn head(
-        &self,
-        heads: &Heads,
-        layer: usize,
-        group: usize,
-        page: usize,
-    ) -> (&[u8], &[u8]) {
-        self.pages[page][heads.head_at(layer, group)..][..heads.head_bytes()]
-            .split_at(heads.key_bytes())
+    pub(super) fn head(&self, heads: &Heads, layer: usize, group: usize, page: usize) -> &[Line] {
+        self.pages[page][heads.head_at(layer, group)..][..heads.head_bytes()].as_chunks().0
     }
 }
 

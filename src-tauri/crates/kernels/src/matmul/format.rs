@@ -24,6 +24,12 @@ impl<S: Ints> Lanes<'_, S> {
         self.s.load_i(&self.block[(2 * index + self.side) * 4 * S::LANES..])
     }
 
+    /// `count` words from `first` on. Offsets within them are constants, even where `first` is not.
+    #[inline(always)]
+    fn words(self, first: usize, count: usize) -> Self {
+        Self { block: &self.block[first * 8 * S::LANES..][..count * 8 * S::LANES], ..self }
+    }
+
     /// `(word >> shift) & mask`
     #[inline(always)]
     fn field(self, index: usize, shift: usize, mask: i32) -> S::I {
@@ -56,10 +62,15 @@ pub trait Format {
     /// Weights `4 * group..4 * group + 4` of a part, a byte each.
     fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I;
 
+    /// The scales of parts `4 * four..4 * four + 4`, a signed byte each.
     #[inline(always)]
-    fn scale<S: Ints>(at: Lanes<S>, _part: usize) -> S::I {
+    fn scales<S: Ints>(at: Lanes<S>, _four: usize) -> S::I {
         at.s.splat_i(1)
     }
+
+    /// Where sums have 32 bits, the weights of odd parts may be left this many bits too high, which
+    /// saves a shift. Even parts' scales are raised to match, and the block's is lowered.
+    const ODD_PARTS_HIGH: usize = 0;
 
     /// The minimums of parts `4 * four..4 * four + 4`, a byte each.
     #[inline(always)]
@@ -136,16 +147,21 @@ impl Format for Q4K {
     const PARTS: usize = 8;
     const OFFSET: i32 = 0;
     const MINS: bool = true;
+    const ODD_PARTS_HIGH: usize = 4;
 
     #[inline(always)]
     fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I {
-        at.field(3 + part / 2 * 8 + group, 4 * (part % 2), NIBBLES)
+        let (words, shift) = (at.words(3 + part / 2 * 8, 8), 4 * (part % 2));
+        if S::PAIRED {
+            words.field(group, shift, NIBBLES)
+        } else {
+            words.field(group, 0, NIBBLES << shift)
+        }
     }
 
     #[inline(always)]
-    fn scale<S: Ints>(at: Lanes<S>, part: usize) -> S::I {
-        let s = at.s;
-        s.and(s.shr(Self::sixes(at, 0, part / 4), 8 * (part % 4)), s.splat_i(0xff))
+    fn scales<S: Ints>(at: Lanes<S>, four: usize) -> S::I {
+        Self::sixes(at, 0, four)
     }
 
     #[inline(always)]
@@ -165,15 +181,20 @@ impl Format for Q6K {
 
     #[inline(always)]
     fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I {
-        let (half, quarter, word) = (part / 8, part % 8 / 2, part % 2 * 4 + group);
-        let low = at.field(half * 16 + quarter % 2 * 8 + word, 4 * (quarter / 2), NIBBLES);
-        let high = at.field(32 + half * 8 + word, 2 * quarter, 0x0303_0303);
-        at.s.or(low, at.s.shl(high, 4))
+        let (half, quarter, word) = (part / 8, part % 8 / 2, part % 2 * 4);
+        let low = at.words(half * 16 + quarter % 2 * 8 + word, 4).field(
+            group,
+            4 * (quarter / 2),
+            NIBBLES,
+        );
+        let high =
+            at.s.rotate(at.words(32 + half * 8 + word, 4).word(group), (36 - 2 * quarter) % 32);
+        at.s.or(low, at.s.and(high, at.s.splat_i(0x3030_3030)))
     }
 
     #[inline(always)]
-    fn scale<S: Ints>(at: Lanes<S>, part: usize) -> S::I {
-        at.s.shr_signed(at.s.shl(at.word(48 + part / 4), 24 - 8 * (part % 4)), 24)
+    fn scales<S: Ints>(at: Lanes<S>, four: usize) -> S::I {
+        at.word(48 + four)
     }
 }
 

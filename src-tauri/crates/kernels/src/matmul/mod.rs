@@ -22,7 +22,7 @@ pub enum Output {
 }
 
 impl Output {
-    #[inline(always)]
+    #[inline(never)]
     fn write(self, out: &mut [f32], values: &[f32]) {
         match self {
             Self::Replace => out.copy_from_slice(values),

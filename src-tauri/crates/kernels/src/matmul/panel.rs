@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 use super::format::Format;
-use crate::simd::{IntKernel, Ints, ROUNDER};
+use crate::simd::{IntKernel, Ints, MOST_LANES};
 
 pub const fn block_bytes<F: Format>() -> usize {
     F::LEN + 4 * F::PARTS + 4
@@ -23,7 +23,8 @@ impl<F: Format> Block<'_, F> {
 
     #[inline(always)]
     pub fn values(&self, part: usize, group: usize) -> i32 {
-        self.word(part * F::LEN / F::PARTS / 4 + group)
+        let length = F::LEN / F::PARTS;
+        Self(&self.0[part * length..][..length], PhantomData).word(group)
     }
 
     /// Where a part's sum starts, so that the format's offset cancels. With `F::MINS` there is no
@@ -62,50 +63,44 @@ impl<F: Format> IntKernel for Quantize<'_, F> {
 
 #[inline(always)]
 fn quantize<S: Ints, F: Format>(s: S, values: &[f32], block: &mut [u8]) {
-    let mut peak = 0;
-    for value in values {
-        peak = peak.max(value.abs().to_bits());
+    let mut peaks = s.splat(0.0);
+    for values in values.chunks_exact(S::LANES) {
+        peaks = s.max(s.abs(s.load(values)), peaks);
     }
-    let peak = f32::from_bits(peak);
-    let inverse = if peak > 1e-30 { 127.0 / peak } else { 0.0 };
+    let peak = s.max_lane(peaks);
+    let inverse = s.splat(if peak > 1e-30 { 127.0 / peak } else { 0.0 });
     let (bytes, tail) = block.split_at_mut(F::LEN);
-    for i in 0..F::LEN {
-        bytes[i] = s.mul_add(values[i], inverse, ROUNDER).to_bits() as u8;
-    }
-    for (part, bytes) in bytes.chunks_exact(F::LEN / F::PARTS).enumerate() {
+    let length = F::LEN / F::PARTS;
+    for part in 0..F::PARTS {
+        let mut sums = s.splat_i(0);
+        for at in (part * length..(part + 1) * length).step_by(S::LANES) {
+            let rounded = s.round(s.mul(s.load(&values[at..]), inverse));
+            s.store_bytes(rounded, &mut bytes[at..]);
+            sums = s.add_i(sums, rounded);
+        }
         if F::MINS {
             let at = part / 4 * 8 + part % 2 * 4 + part % 4 / 2 * 2;
-            tail[at..at + 2].copy_from_slice(&(sum(bytes) as i16).to_le_bytes());
+            tail[at..at + 2].copy_from_slice(&(s.sum_lanes_i(sums) as i16).to_le_bytes());
         } else {
-            tail[4 * part..][..4].copy_from_slice(&correction::<S, F>(bytes).to_le_bytes());
+            tail[4 * part..][..4].copy_from_slice(&correction::<S, F>(s, sums).to_le_bytes());
         }
     }
     tail[4 * F::PARTS..].copy_from_slice(&(peak / 127.0).to_le_bytes());
 }
 
+/// From the sums of a part's values, lane by lane.
 #[inline(always)]
-fn sum(bytes: &[u8]) -> i32 {
-    // Unsigned bytes have a summing instruction.
-    let mut sum = 0;
-    for byte in bytes {
-        sum += i32::from(byte ^ 0x80);
-    }
-    sum - 128 * bytes.len() as i32
-}
-
-#[inline(always)]
-fn correction<S: Ints, F: Format>(bytes: &[u8]) -> i32 {
+fn correction<S: Ints, F: Format>(s: S, sums: S::I) -> i32 {
+    /// All ones in the lanes that hold the first two values of a group of four.
+    const FIRST_PAIRS: [[[u8; 8]; 2]; MOST_LANES / 4] = [[[0xff; 8], [0; 8]]; MOST_LANES / 4];
+    let all = s.sum_lanes_i(sums);
     if !S::PAIRED {
-        return -F::OFFSET * sum(bytes);
+        return -F::OFFSET * all;
     }
     if F::SIGNED {
         return 0;
     }
     // The paired sums may wrap on the way: what they end at, with the offset removed, fits 16 bits.
-    let mut first = 0;
-    for group in bytes.chunks_exact(4) {
-        first += i32::from(group[0] as i8) + i32::from(group[1] as i8);
-    }
-    let second = sum(bytes) - first;
-    ((-F::OFFSET * first) & 0xffff) | ((-F::OFFSET * second) << 16)
+    let first = s.sum_lanes_i(s.and(sums, s.load_i(FIRST_PAIRS.as_flattened().as_flattened())));
+    ((-F::OFFSET * first) & 0xffff) | ((-F::OFFSET * (all - first)) << 16)
 }

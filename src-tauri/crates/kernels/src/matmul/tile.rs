@@ -9,13 +9,13 @@ use super::{
 };
 use crate::{
     buffer::Parts,
-    simd::{IntKernel, Ints},
+    simd::{IntKernel, Ints, MOST_LANES},
 };
 
-/// How far ahead of the arithmetic the weights are fetched, in bytes.
+/// How far past the next block the weights are fetched, in bytes. A block is read out of order, so
+/// all of it has to be there when it starts.
 const FETCH_AHEAD: usize = 3072;
 const CACHE_LINE: usize = 64;
-const MOST_TILE_ROWS: usize = 32;
 
 pub struct TileProduct<'a, F> {
     pub tile: &'a [u8],
@@ -46,11 +46,11 @@ impl<F: Format> IntKernel for TileProduct<'_, F> {
     }
 }
 
-/// Repeats a statement for each constant below `$count`, at most 16. Shifts and offsets that depend
+/// Repeats a statement for each constant below `$count`, at most 8. Shifts and offsets that depend
 /// on it then cost nothing, which the compiler would not risk for a body this large.
 macro_rules! unroll {
     ($index:ident < $count:expr => $body:expr) => {
-        unroll!(@each $index, $count, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+        unroll!(@each $index, $count, $body, 0 1 2 3 4 5 6 7)
     };
     (@each $index:ident, $count:expr, $body:expr, $($value:literal)*) => {{$(
         if const { $value < $count } {
@@ -68,25 +68,45 @@ impl<F: Format> TileProduct<'_, F> {
         for (block, inputs) in blocks.zip(panel.chunks_exact(R * block_bytes::<F>())) {
             let sides = [Lanes { s, block, side: 0 }, Lanes { s, block, side: 1 }];
             let mut totals = [[s.splat_i(0); 2]; R];
-            unroll!(part < F::PARTS => add_part::<S, F, R>(sides, inputs, part, &mut totals));
+            let mut scales = [[s.splat_i(0); 2]; 4];
+            for four in 0..F::PARTS.div_ceil(4) {
+                scales[four] = [F::scales(sides[0], four), F::scales(sides[1], four)];
+            }
+            // Left as a loop: unrolled, the compiler keeps more alive than there are registers.
+            for part in 0..F::PARTS {
+                add_part::<S, F, R>(sides, inputs, part, &scales[part / 4], &mut totals);
+            }
             add_block::<S, F, R>(sides, inputs, &totals, &mut results);
+            if F::PARTS > 1 {
+                // Keeps these in memory, and the registers free for the sums that change more often.
+                std::hint::black_box(&mut results);
+            }
         }
         let (first_column, columns) = self.columns;
         for r in 0..R {
-            let mut row = [0.0; MOST_TILE_ROWS];
-            s.store(results[r][0], &mut row);
-            s.store(results[r][1], &mut row[S::LANES..]);
             // SAFETY: these columns belong to this tile alone.
             let out =
                 unsafe { self.out.part((first_row + r) * self.out_width + first_column, columns) };
             if columns == 2 * S::LANES {
-                // The same, but of a length that the compiler knows.
-                self.output.write(&mut out[..2 * S::LANES], &row[..2 * S::LANES]);
+                for side in 0..2 {
+                    let out = &mut out[side * S::LANES..];
+                    let before =
+                        if self.output == Output::Add { s.load(out) } else { s.splat(0.0) };
+                    s.store(s.add(before, results[r][side]), out);
+                }
             } else {
+                let mut row = [0.0; 2 * MOST_LANES];
+                s.store(results[r][0], &mut row);
+                s.store(results[r][1], &mut row[S::LANES..]);
                 self.output.write(out, &row[..columns]);
             }
         }
     }
+}
+
+#[inline(always)]
+fn lift<S: Ints, F: Format>() -> usize {
+    if S::PAIRED { 0 } else { F::ODD_PARTS_HIGH }
 }
 
 #[inline(always)]
@@ -99,12 +119,15 @@ fn add_part<S: Ints, F: Format, const R: usize>(
     sides: [Lanes<S>; 2],
     inputs: &[u8],
     part: usize,
+    scales: &[S::I; 2],
     totals: &mut [[S::I; 2]; R],
 ) {
     let Lanes { s, block, .. } = sides[0];
-    let lines = block.len().div_ceil(CACHE_LINE);
-    for line in lines * part / F::PARTS..lines * (part + 1) / F::PARTS {
-        s.prefetch(block.as_ptr().wrapping_add(FETCH_AHEAD + line * CACHE_LINE));
+    let lines = block.len().div_ceil(CACHE_LINE * F::PARTS);
+    let ahead =
+        block.as_ptr().wrapping_add(block.len() + FETCH_AHEAD + part * (block.len() / F::PARTS));
+    for line in 0..lines {
+        s.prefetch(ahead.wrapping_add(line * CACHE_LINE));
     }
     let mut sums = [[s.splat_i(0); 2]; R];
     if !F::MINS {
@@ -114,7 +137,8 @@ fn add_part<S: Ints, F: Format, const R: usize>(
     }
     unroll!(group < F::LEN / F::PARTS / 4 => add_group::<S, F, R>(sides, inputs, part, group, &mut sums));
     for side in 0..2 {
-        let scale = F::scale(sides[side], part);
+        let scale = s.shr_signed(s.shl(scales[side], 24 - 8 * (part % 4)), 24);
+        let scale = s.shl(scale, lift::<S, F>() * (1 - part % 2));
         for r in 0..R {
             totals[r][side] = if F::PARTS == 1 && (F::SIGNED || !S::PAIRED) {
                 sums[r][side]
@@ -157,7 +181,7 @@ fn add_block<S: Ints, F: Format, const R: usize>(
 ) {
     let s = sides[0].s;
     for side in 0..2 {
-        let scale = sides[side].half::<F>(0);
+        let scale = s.mul(sides[side].half::<F>(0), s.splat(1.0 / (1 << lift::<S, F>()) as f32));
         let mut mins = [s.splat_i(0); 4];
         let mut min_scale = s.splat(0.0);
         if F::MINS {

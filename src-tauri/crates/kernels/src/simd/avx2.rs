@@ -16,7 +16,25 @@ impl Floats for Avx2 {
         }
         fn store(x: __m256, to: &mut [f32]) { _mm256_storeu_ps(to[..8].as_mut_ptr(), x) }
         fn fma(a: __m256, b: __m256, c: __m256) -> __m256 { _mm256_fmadd_ps(a, b, c) }
-        fn prefetch(address: *const u8) { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+        fn add(a: __m256, b: __m256) -> __m256 { _mm256_add_ps(a, b) }
+        fn mul(a: __m256, b: __m256) -> __m256 { _mm256_mul_ps(a, b) }
+        fn div(a: __m256, b: __m256) -> __m256 { _mm256_div_ps(a, b) }
+        fn max(a: __m256, b: __m256) -> __m256 { _mm256_max_ps(a, b) }
+        fn max_lane(x: __m256) -> f32 {
+            let x = _mm_max_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps::<1>(x));
+            let x = _mm_max_ps(x, _mm_movehl_ps(x, x));
+            _mm_cvtss_f32(_mm_max_ss(x, _mm_movehdup_ps(x)))
+        }
+        fn sum_lanes(x: __m256) -> f32 {
+            let x = _mm_add_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps::<1>(x));
+            let x = _mm_add_ps(x, _mm_movehl_ps(x, x));
+            _mm_cvtss_f32(_mm_add_ss(x, _mm_movehdup_ps(x)))
+        }
+        fn shift_exponent(x: __m256, rounded: __m256) -> __m256 {
+            let exponent = _mm256_slli_epi32::<23>(_mm256_castps_si256(rounded));
+            _mm256_castsi256_ps(_mm256_add_epi32(_mm256_castps_si256(x), exponent))
+        }
+        fn prefetch(address: *const u8) { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
     }
 }
 
@@ -36,11 +54,25 @@ impl Ints for Avx2 {
         fn shr(a: __m256i, bits: usize) -> __m256i {
             _mm256_srlv_epi32(a, _mm256_set1_epi32(bits as i32))
         }
+        fn rotate(a: __m256i, bits: usize) -> __m256i {
+            let left = _mm256_sllv_epi32(a, _mm256_set1_epi32(bits as i32));
+            _mm256_or_si256(left, _mm256_srlv_epi32(a, _mm256_set1_epi32(32 - bits as i32)))
+        }
         fn shr_signed(a: __m256i, bits: usize) -> __m256i {
             _mm256_srav_epi32(a, _mm256_set1_epi32(bits as i32))
         }
         fn mul_i(a: __m256i, b: __m256i) -> __m256i { _mm256_mullo_epi32(a, b) }
-        fn mul(a: __m256, b: __m256) -> __m256 { _mm256_mul_ps(a, b) }
+        fn add_i(a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi32(a, b) }
+        fn sum_lanes_i(x: __m256i) -> i32 {
+            let x = _mm_add_epi32(_mm256_castsi256_si128(x), _mm256_extracti128_si256::<1>(x));
+            let x = _mm_add_epi32(x, _mm_unpackhi_epi64(x, x));
+            _mm_cvtsi128_si32(_mm_add_epi32(x, _mm_shuffle_epi32::<1>(x)))
+        }
+        fn round(x: __m256) -> __m256i { _mm256_cvtps_epi32(x) }
+        fn store_bytes(x: __m256i, to: &mut [u8]) {
+            let x = _mm_packs_epi32(_mm256_castsi256_si128(x), _mm256_extracti128_si256::<1>(x));
+            _mm_storel_epi64(to[..8].as_mut_ptr().cast(), _mm_packs_epi16(x, x))
+        }
         fn to_float(a: __m256i) -> __m256 { _mm256_cvtepi32_ps(a) }
         fn dot(sum: __m256i, w: __m256i, x: __m256i) -> __m256i {
             _mm256_add_epi16(sum, _mm256_maddubs_epi16(w, x))

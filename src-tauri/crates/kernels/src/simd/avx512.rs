@@ -16,7 +16,17 @@ impl Floats for Avx512 {
         }
         fn store(x: __m512, to: &mut [f32]) { _mm512_storeu_ps(to[..16].as_mut_ptr(), x) }
         fn fma(a: __m512, b: __m512, c: __m512) -> __m512 { _mm512_fmadd_ps(a, b, c) }
-        fn prefetch(address: *const u8) { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+        fn add(a: __m512, b: __m512) -> __m512 { _mm512_add_ps(a, b) }
+        fn mul(a: __m512, b: __m512) -> __m512 { _mm512_mul_ps(a, b) }
+        fn div(a: __m512, b: __m512) -> __m512 { _mm512_div_ps(a, b) }
+        fn max(a: __m512, b: __m512) -> __m512 { _mm512_max_ps(a, b) }
+        fn max_lane(x: __m512) -> f32 { _mm512_reduce_max_ps(x) }
+        fn sum_lanes(x: __m512) -> f32 { _mm512_reduce_add_ps(x) }
+        fn shift_exponent(x: __m512, rounded: __m512) -> __m512 {
+            let exponent = _mm512_slli_epi32::<23>(_mm512_castps_si512(rounded));
+            _mm512_castsi512_ps(_mm512_add_epi32(_mm512_castps_si512(x), exponent))
+        }
+        fn prefetch(address: *const u8) { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
     }
 }
 
@@ -36,11 +46,19 @@ impl Ints for Avx512 {
         fn shr(a: __m512i, bits: usize) -> __m512i {
             _mm512_srlv_epi32(a, _mm512_set1_epi32(bits as i32))
         }
+        fn rotate(a: __m512i, bits: usize) -> __m512i {
+            _mm512_rolv_epi32(a, _mm512_set1_epi32(bits as i32))
+        }
         fn shr_signed(a: __m512i, bits: usize) -> __m512i {
             _mm512_srav_epi32(a, _mm512_set1_epi32(bits as i32))
         }
         fn mul_i(a: __m512i, b: __m512i) -> __m512i { _mm512_mullo_epi32(a, b) }
-        fn mul(a: __m512, b: __m512) -> __m512 { _mm512_mul_ps(a, b) }
+        fn add_i(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
+        fn sum_lanes_i(x: __m512i) -> i32 { _mm512_reduce_add_epi32(x) }
+        fn round(x: __m512) -> __m512i { _mm512_cvtps_epi32(x) }
+        fn store_bytes(x: __m512i, to: &mut [u8]) {
+            _mm_storeu_si128(to[..16].as_mut_ptr().cast(), _mm512_cvtepi32_epi8(x))
+        }
         fn to_float(a: __m512i) -> __m512 { _mm512_cvtepi32_ps(a) }
         fn dot(sum: __m512i, w: __m512i, x: __m512i) -> __m512i { _mm512_dpbusd_epi32(sum, w, x) }
         fn dot_signed(sum: __m512i, w: __m512i, x: __m512i) -> __m512i {

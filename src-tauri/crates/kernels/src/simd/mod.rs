@@ -100,32 +100,43 @@ pub trait Floats: Copy {
     fn store(self, x: Self::F, to: &mut [f32]);
     /// `a * b + c`
     fn fma(self, a: Self::F, b: Self::F, c: Self::F) -> Self::F;
-    /// A hint; the address need not be valid.
+    fn add(self, a: Self::F, b: Self::F) -> Self::F;
+    fn mul(self, a: Self::F, b: Self::F) -> Self::F;
+    fn div(self, a: Self::F, b: Self::F) -> Self::F;
+    /// `b` where either is NaN.
+    fn max(self, a: Self::F, b: Self::F) -> Self::F;
+    fn max_lane(self, x: Self::F) -> f32;
+    fn sum_lanes(self, x: Self::F) -> f32;
+    /// `x` times two to the integer that `ROUNDER` has left in `rounded`.
+    fn shift_exponent(self, x: Self::F, rounded: Self::F) -> Self::F;
+    /// Fetches into the second-level cache, which keeps more requests in flight than the first. A
+    /// hint; the address need not be valid.
     fn prefetch(self, address: *const u8);
 
-    /// `a * b + c` for loops that the compiler vectorizes by itself.
     #[inline(always)]
-    fn mul_add(self, a: f32, b: f32, c: f32) -> f32 {
-        a.mul_add(b, c)
+    fn abs(self, x: Self::F) -> Self::F {
+        self.max(x, self.mul(x, self.splat(-1.0)))
     }
 
-    /// e to the `x`, to about 3 parts in a million, in a form that vectorizes. `x` is held to ±80.
+    /// e to the `x`, to about 3 parts in a million, for `x` under 80. It never falls below e to the
+    /// -40: that counts for nothing, and less would make slow subnormal products.
     #[inline(always)]
-    fn exp(self, x: f32) -> f32 {
-        let x = if x > -80.0 { x } else { -80.0 };
-        let x = if x < 80.0 { x } else { 80.0 };
-        let shifted = self.mul_add(x, std::f32::consts::LOG2_E, ROUNDER);
-        let r = self.mul_add(shifted - ROUNDER, -std::f32::consts::LN_2, x);
-        let mut series = 1.0 / 120.0;
+    fn exp(self, x: Self::F) -> Self::F {
+        let x = self.max(x, self.splat(-40.0));
+        let rounded = self.fma(x, self.splat(std::f32::consts::LOG2_E), self.splat(ROUNDER));
+        let whole = self.add(rounded, self.splat(-ROUNDER));
+        let rest = self.fma(whole, self.splat(-std::f32::consts::LN_2), x);
+        let mut series = self.splat(1.0 / 120.0);
         for coefficient in [1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
-            series = self.mul_add(series, r, coefficient);
+            series = self.fma(series, rest, self.splat(coefficient));
         }
-        f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+        self.shift_exponent(series, rounded)
     }
 }
 
+pub const MOST_LANES: usize = 16;
 /// Adding this leaves the nearest integer in the low bits of a float.
-pub const ROUNDER: f32 = 12_582_912.0;
+const ROUNDER: f32 = 12_582_912.0;
 
 /// Vectors of 32-bit lanes, each of which may hold four bytes.
 pub trait Ints: Floats {
@@ -142,11 +153,17 @@ pub trait Ints: Floats {
     fn or(self, a: Self::I, b: Self::I) -> Self::I;
     fn shl(self, a: Self::I, bits: usize) -> Self::I;
     fn shr(self, a: Self::I, bits: usize) -> Self::I;
+    /// To the left.
+    fn rotate(self, a: Self::I, bits: usize) -> Self::I;
     fn shr_signed(self, a: Self::I, bits: usize) -> Self::I;
     fn mul_i(self, a: Self::I, b: Self::I) -> Self::I;
-    fn mul(self, a: Self::F, b: Self::F) -> Self::F;
+    fn add_i(self, a: Self::I, b: Self::I) -> Self::I;
+    fn sum_lanes_i(self, x: Self::I) -> i32;
+    fn round(self, x: Self::F) -> Self::I;
+    /// Stores a byte for each lane, which has to fit one.
+    fn store_bytes(self, x: Self::I, to: &mut [u8]);
     fn to_float(self, a: Self::I) -> Self::F;
-    /// Adds the products of unsigned bytes `w`, at most 63, and signed bytes `x` to a sum.
+    /// Adds the products of unsigned bytes `w`, at most 63 if `PAIRED`, and signed bytes `x` to a sum.
     fn dot(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;
     /// Adds the products of signed bytes to a 32-bit sum. Unless `PAIRED`, `w` counts 128 higher.
     fn dot_signed(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;

@@ -39,15 +39,51 @@ impl Floats for Portable {
 
     #[inline(always)]
     fn fma(self, a: Self::F, b: Self::F, c: Self::F) -> Self::F {
-        from_fn(|i| self.mul_add(a[i], b[i], c[i]))
+        // Without the instruction, a fused product is a library call.
+        from_fn(|i| {
+            if cfg!(target_arch = "aarch64") {
+                a[i].mul_add(b[i], c[i])
+            } else {
+                a[i] * b[i] + c[i]
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn add(self, a: Self::F, b: Self::F) -> Self::F {
+        from_fn(|i| a[i] + b[i])
+    }
+
+    #[inline(always)]
+    fn mul(self, a: Self::F, b: Self::F) -> Self::F {
+        from_fn(|i| a[i] * b[i])
+    }
+
+    #[inline(always)]
+    fn div(self, a: Self::F, b: Self::F) -> Self::F {
+        from_fn(|i| a[i] / b[i])
+    }
+
+    #[inline(always)]
+    fn max(self, a: Self::F, b: Self::F) -> Self::F {
+        from_fn(|i| if a[i] > b[i] { a[i] } else { b[i] })
+    }
+
+    #[inline(always)]
+    fn max_lane(self, x: Self::F) -> f32 {
+        x[0].max(x[1]).max(x[2].max(x[3]))
+    }
+
+    #[inline(always)]
+    fn sum_lanes(self, x: Self::F) -> f32 {
+        (x[0] + x[1]) + (x[2] + x[3])
+    }
+
+    #[inline(always)]
+    fn shift_exponent(self, x: Self::F, rounded: Self::F) -> Self::F {
+        from_fn(|i| f32::from_bits(x[i].to_bits().wrapping_add(rounded[i].to_bits() << 23)))
     }
 
     #[inline(always)]
     fn prefetch(self, _: *const u8) {}
-
-    #[inline(always)]
-    fn mul_add(self, a: f32, b: f32, c: f32) -> f32 {
-        // Without the instruction, a fused product is a library call.
-        if cfg!(target_arch = "aarch64") { a.mul_add(b, c) } else { a * b + c }
-    }
 }

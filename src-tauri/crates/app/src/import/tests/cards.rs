@@ -62,7 +62,7 @@ fn nicknames_tags_and_lore_are_kept() {
     let data = json!({ "name": "Ione", "nickname": "Io", "personality": "Dry", "tags": "sea, boats", "character_book": { "entries": entries } });
     let persona = persona(json!({ "data": data }).to_string());
     assert_eq!(
-        (persona.name(), persona.card.as_str()),
+        (persona.short_name(), persona.card.as_str()),
         ("Io", "You are Ione. Your character: Dry.")
     );
     assert_eq!(persona.profile.themes, ["sea", "boats"]);
@@ -109,7 +109,7 @@ fn every_kind_of_text_chunk_is_read_and_left_out_of_the_portrait() {
         ("iTXt", "ccv3\0\x01\0\0\0", &packed),
     ] {
         let file = png(&[comment, chunk]);
-        assert_eq!(persona(&file).name(), "Ione");
+        assert_eq!(persona(&file).short_name(), "Ione");
         assert_eq!(read(&file).unwrap().portrait, Some(png(&[comment])));
     }
 }
@@ -118,8 +118,8 @@ fn every_kind_of_text_chunk_is_read_and_left_out_of_the_portrait() {
 fn the_newer_card_wins_unless_it_is_broken() {
     let older = encoded("Older");
     let both = |newer: &[u8]| png(&[("tEXt", "chara\0", &older), ("tEXt", "ccv3\0", newer)]);
-    assert_eq!(persona(both(&encoded("Newer"))).name(), "Newer");
-    assert_eq!(persona(both(b"?")).name(), "Older");
+    assert_eq!(persona(both(&encoded("Newer"))).short_name(), "Newer");
+    assert_eq!(persona(both(b"?")).short_name(), "Older");
     assert_eq!(read(&both(b"?")).unwrap().portrait, Some(png(&[])));
 }
 

@@ -13,7 +13,7 @@ fn real_references_lose_nothing() {
         let file = sample(&format!("personas/{}/reference.md", name.to_lowercase()));
         let persona = persona(&file);
         let profile = &persona.profile;
-        assert_eq!((persona.name(), profile.born.zip(profile.died)), (name, Some(years)));
+        assert_eq!((persona.short_name(), profile.born.zip(profile.died)), (name, Some(years)));
         assert_eq!(
             (profile.periods.len(), profile.works.len(), persona.holds().len()),
             (3, works, 8)
@@ -36,6 +36,6 @@ fn real_cards_are_read_with_their_portraits() {
         read(&imported.portrait.unwrap()).unwrap_err().to_string().contains("no character card")
     );
     let bailu = persona(sample("cards/bailu-v3.png"));
-    assert_eq!((bailu.profile.name.as_str(), bailu.name()), ("白露", "露露"));
+    assert_eq!((bailu.profile.name.as_str(), bailu.short_name()), ("白露", "露露"));
     assert!(section(&bailu, "Lore").contains("旧钟楼"));
 }

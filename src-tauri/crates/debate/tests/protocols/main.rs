@@ -1,0 +1,5 @@
+mod entry;
+mod faults;
+mod formats;
+mod moderator;
+mod table;

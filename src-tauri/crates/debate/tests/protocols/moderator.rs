@@ -1,0 +1,122 @@
+//! Each of the moderator's checks, where it has to fire and where it must not.
+
+use conclave_debate::*;
+
+use crate::table::*;
+
+const COMPLETE: &str = "its rounds were complete";
+
+/// Three rounds of reactions, in which the `n`th turn of a seat makes `points[n]` if there is one.
+/// Every two texts on leaving or staying embed alike.
+fn with_points(points: &[&str]) -> Played {
+    let count = std::cell::Cell::new(0);
+    let reply = |speech: &Speech| {
+        let point = (speech.place.phase == "reaction")
+            .then(|| points.get(count.replace(count.get() + 1)))
+            .flatten();
+        Some(
+            point
+                .filter(|point| !point.is_empty())
+                .map_or_else(|| fresh(speech), |point| format!(" {point}")),
+        )
+    };
+    let on_it = |text: &str| text::mentions(text, &["leave", "stay", "abroad"]);
+    let likeness = |a: &str, b: &str| if on_it(a) && on_it(b) { 0.9 } else { 0.3 };
+    let mut setup = setup(Some(Format::Peripatetic), &THREE, 3);
+    setup.seats.iter_mut().for_each(|seat| seat.persona.profile.openers.clear());
+    Table { reply: &reply, likeness: &likeness, ..Table::new(setup) }.play()
+}
+
+#[test]
+fn the_same_point_three_times_closes_early_but_not_before_round_two_ends() {
+    let played = with_points(&[
+        "you should leave.",
+        "the wise course is to leave.",
+        "",
+        "a life abroad is owed to you.",
+    ]);
+    assert!(played.closed_because().starts_with("the same point was made three times"));
+    assert_eq!((played.in_phase("reaction").len(), played.in_phase("closing").len()), (6, 3));
+
+    let in_round_one = with_points(&[
+        "you should leave.",
+        "the wise course is to leave.",
+        "a life abroad is owed to you.",
+    ]);
+    assert!(in_round_one.in_phase("reaction").len() >= 6);
+}
+
+#[test]
+fn the_opposite_point_is_no_repetition() {
+    for rebuttal in ["do not leave him.", "you had better stay."] {
+        assert_eq!(
+            with_points(&["you should leave.", "the wise course is to leave.", "", rebuttal])
+                .closed_because(),
+            COMPLETE
+        );
+    }
+}
+
+#[test]
+fn easy_agreement_brings_one_pushback() {
+    let played = with_points(&[
+        "you should leave.",
+        "the wise course is to leave.",
+        "a life abroad is owed to you.",
+    ]);
+    assert_eq!(
+        played.in_phase("pushback").iter().map(|(place, _)| place.round).collect::<Vec<_>>(),
+        [1]
+    );
+
+    let assenting = |speech: &Speech| {
+        Some(format!("{} I agree{}.", fresh(speech), fresh(speech).replace('.', "")))
+    };
+    let mut setup = setup(Some(Format::Symposium), &THREE, 2);
+    setup.seats.iter_mut().for_each(|seat| {
+        seat.persona.profile.openers = [(Opener::Challenge, vec!["So".into()])].into()
+    });
+    assert_eq!(
+        Table { reply: &assenting, ..Table::new(setup) }.play().in_phase("pushback").len(),
+        1
+    );
+}
+
+#[test]
+fn real_disagreement_brings_none() {
+    assert!(
+        with_points(&["you should leave.", "do not leave him.", "a life abroad is owed to you."])
+            .in_phase("pushback")
+            .is_empty()
+    );
+}
+
+#[test]
+fn generic_or_performative_turns_close_early_after_round_two() {
+    let table = || Table::new(setup(Some(Format::Symposium), &THREE, 4));
+    let flattering = |speech: &Speech| Some(format!("{} Wonderful. Profound.", fresh(speech)));
+    for played in [
+        Table { likeness: &|_, _| 0.05, ..table() }.play(),
+        Table { reply: &flattering, ..table() }.play(),
+    ] {
+        assert!(played.closed_because().contains("generic"));
+        assert_eq!((played.in_phase("response").len(), played.in_phase("closing").len()), (3, 3));
+    }
+}
+
+#[test]
+fn one_grounded_turn_keeps_the_rounds_going() {
+    let reply = |speech: &Speech| {
+        Some(fresh(speech) + if speech.place.seat == "confucius" { " Father!" } else { "" })
+    };
+    let likeness = |row: &str, column: &str| {
+        if row.contains("Father!") && column == QUESTION { 0.5 } else { 0.05 }
+    };
+    let played = Table {
+        reply: &reply,
+        likeness: &likeness,
+        ..Table::new(setup(Some(Format::Symposium), &THREE, 4))
+    }
+    .play();
+    assert_eq!(played.closed_because(), COMPLETE);
+}

@@ -1,0 +1,227 @@
+//! Plays a protocol against a scripted model.
+
+use conclave_debate::*;
+
+pub const QUESTION: &str = "My father is ill and I was offered a job abroad. Should I go?";
+pub const THREE: [&str; 3] = ["nietzsche", "epictetus", "confucius"];
+
+pub fn seat(id: &str) -> Seat {
+    let path = format!("{}/../../../personas/philosophers/{id}.md", env!("CARGO_MANIFEST_DIR"));
+    let persona = Persona::parse(id, &std::fs::read_to_string(path).unwrap()).unwrap();
+    Seat {
+        id: id.into(),
+        persona,
+        model: "script".into(),
+        whole_persona: false,
+        has_shelf: false,
+        notes: Vec::new(),
+    }
+}
+
+pub fn setup(format: Option<Format>, seats: &[&str], rounds: u32) -> Setup {
+    Setup {
+        question: QUESTION.into(),
+        format,
+        rounds,
+        seats: seats.iter().map(|id| seat(id)).collect(),
+        ..Setup::default()
+    }
+}
+
+/// A word that only the turn in this place writes, in every sentence.
+fn mark(place: &Place) -> String {
+    format!("mark{}x", letters(place.order))
+}
+
+fn letters(number: u32) -> String {
+    number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'a')).collect()
+}
+
+/// Words that no other turn has, or the first option of a constrained choice.
+pub fn fresh(speech: &Speech) -> String {
+    let (mark, own) = (mark(&speech.place), letters(speech.place.order));
+    match speech.pattern.as_deref() {
+        Some(choice) if choice.starts_with(" (") => {
+            format!(" {}", choice[2..].split(['|', ')']).next().unwrap())
+        }
+        Some(_) => format!(" {mark} holds?"),
+        None => format!(" {mark} {own}b {own}c {own}d {own}e {own}f {own}g. Then {mark} {own}h."),
+    }
+}
+
+pub struct Table<'a> {
+    pub setup: Setup,
+    /// None is a model that fails.
+    pub reply: &'a dyn Fn(&Speech) -> Option<String>,
+    /// Of two texts. Every turn is taken to be about the user's situation unless this says otherwise.
+    pub likeness: &'a dyn Fn(&str, &str) -> f32,
+    pub words: Vec<Word>,
+    /// In characters.
+    pub context: usize,
+}
+
+#[derive(Default)]
+pub struct Played {
+    pub entries: Vec<Entry>,
+    pub speeches: Vec<(String, Speech)>,
+    /// Each step, with a blank line between those that do not run together.
+    pub outline: String,
+    pub notes: Vec<(String, String)>,
+}
+
+pub fn prompt(speech: &Speech) -> String {
+    speech.messages.iter().map(|message| message.text.as_str()).collect::<Vec<_>>().join("\n")
+}
+
+impl Table<'_> {
+    pub fn new(setup: Setup) -> Self {
+        Self {
+            setup,
+            reply: &|speech| Some(fresh(speech)),
+            likeness: &|_, _| 0.3,
+            words: Vec::new(),
+            context: usize::MAX,
+        }
+    }
+
+    pub fn play(&self) -> Played {
+        self.play_taking(usize::MAX)
+    }
+
+    /// Runs only the last `most` steps of each plan, as a process that keeps being killed would.
+    pub fn play_taking(&self, most: usize) -> Played {
+        self.setup.check().unwrap();
+        let (mut played, mut words) = (Played::default(), self.words.iter());
+        loop {
+            let mut steps = next(&self.setup, &played.entries).steps;
+            if steps.is_empty() {
+                assert!(matches!(played.entries.last().unwrap().body, Body::Finished { .. }));
+                return played;
+            }
+            for Step { key, action } in steps.split_off(steps.len().saturating_sub(most)) {
+                assert!(
+                    played.entries.iter().all(|entry| entry.key != key)
+                        && played.entries.len() < 2000,
+                    "{key} again"
+                );
+                let (body, detail) = self.perform(&key, action, &mut played, &mut words);
+                played.outline += format!("{key} {detail}").trim_end();
+                played.outline.push('\n');
+                played.entries.push(Entry { key, body });
+            }
+            played.outline.push('\n');
+        }
+    }
+
+    fn perform(
+        &self,
+        key: &str,
+        action: Action,
+        played: &mut Played,
+        words: &mut std::slice::Iter<Word>,
+    ) -> (Body, String) {
+        match action {
+            Action::Speak(speech) => {
+                played.assert_sees_only_what_it_declares(&speech);
+                let size = prompt(&speech).len();
+                if size > self.context {
+                    assert!(speech.can_condense);
+                    return (
+                        Body::Overflowed { tokens: size as u32, room: self.context as u32 },
+                        "overflows".into(),
+                    );
+                }
+                let turn = Turn { place: speech.place.clone(), ..Turn::default() };
+                let body = match (self.reply)(&speech) {
+                    Some(reply) => speech.guard.review(&reply, &NoLibrary).into_body(turn, &reply),
+                    None => Body::Failed { cause: "it broke".into() },
+                };
+                let mut sees: Vec<u32> = speech
+                    .sees
+                    .iter()
+                    .map(|key| key.split('.').next().unwrap().parse().unwrap())
+                    .collect();
+                sees.sort();
+                sees.dedup();
+                let target = speech
+                    .place
+                    .target
+                    .as_ref()
+                    .map(|target| format!("→ {target} "))
+                    .unwrap_or_default();
+                played.speeches.push((key.into(), *speech));
+                (body, format!("{target}sees {sees:?}"))
+            }
+            Action::Measure { rows, columns } => {
+                let rows = rows
+                    .iter()
+                    .map(|row| columns.iter().map(|column| (self.likeness)(row, column)).collect())
+                    .collect();
+                (Body::Measured(Likeness { method: Method::Embedding, rows }), String::new())
+            }
+            Action::LookUp { persona, .. } => (
+                Body::Found {
+                    passages: vec![Passage {
+                        title: "Book".into(),
+                        line: 1,
+                        text: format!("From the shelf of {persona}."),
+                    }],
+                },
+                String::new(),
+            ),
+            Action::Ask { waits, .. } => {
+                let word = words.next().cloned().unwrap_or(Word::Continue);
+                (
+                    Body::Answered(word.clone()),
+                    format!("{} {word:?}", if waits { "waits:" } else { "polls:" }),
+                )
+            }
+            Action::Remark { place, text } => {
+                (Body::Remark { place: place.clone(), text }, place.label.unwrap_or_default())
+            }
+            Action::Finish { because, failed, notes } => {
+                played.notes = notes;
+                (Body::Finished { because: because.clone(), failed }, because)
+            }
+        }
+    }
+}
+
+impl Played {
+    fn assert_sees_only_what_it_declares(&self, speech: &Speech) {
+        let prompt = prompt(speech);
+        let declared = |place: &Place| {
+            speech.sees.iter().any(|key| key.starts_with(&format!("{}.", place.order)))
+        };
+        for (key, earlier) in &self.speeches {
+            assert!(
+                !prompt.contains(&mark(&earlier.place)) || declared(&earlier.place),
+                "{:?} is shown {key}",
+                speech.place
+            );
+        }
+    }
+
+    /// What people read, in order.
+    pub fn read(&self) -> Vec<(&Place, &str)> {
+        let shown = self.entries.iter().filter_map(|entry| match &entry.body {
+            Body::Turn(turn) if !turn.place.hidden => Some((&turn.place, turn.text.as_str())),
+            Body::Remark { place, text } => Some((&**place, text.as_str())),
+            _ => None,
+        });
+        let mut shown: Vec<_> = shown.collect();
+        shown.sort_by_key(|(place, _)| place.order);
+        shown
+    }
+
+    pub fn in_phase(&self, phase: &str) -> Vec<(&Place, &str)> {
+        self.read().into_iter().filter(|(place, _)| place.phase == phase).collect()
+    }
+
+    pub fn closed_because(&self) -> &str {
+        let Body::Finished { because, .. } = &self.entries.last().unwrap().body else {
+            unreachable!()
+        };
+        because
+    }
+}

@@ -1,0 +1,176 @@
+//! The real window on a display of its own, driven through tauri-driver.
+
+use std::{
+    io::{BufRead, BufReader},
+    net::TcpListener,
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use fantoccini::{Client, ClientBuilder, Locator, elements::Element};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::json;
+
+use crate::{Home, binary, built};
+
+/// Only ever reached by a test that has failed.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Asked to end when it is dropped, so that it ends its own children too.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _may_have_ended = Command::new("kill").arg(self.0.id().to_string()).status();
+        let _ended = self.0.wait();
+    }
+}
+
+pub struct Window {
+    pub page: Client,
+    display: String,
+    _driver: Process,
+    _screen: Process,
+}
+
+/// Waits until `ready` gives something.
+pub async fn until<T>(what: &str, mut ready: impl AsyncFnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(value) = ready().await {
+            return value;
+        }
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+}
+
+/// `name` is a `data-testid`, and may go on as CSS: `turn[data-state=live]`.
+fn css(name: &str) -> String {
+    let (id, rest) = name.split_at(name.find(['[', ' ', ':']).unwrap_or(name.len()));
+    format!("[data-testid={id}]{rest}")
+}
+
+impl Window {
+    pub async fn open(home: &Home) -> Self {
+        let mut screen = Command::new("Xvfb");
+        screen.args(["-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"]);
+        let mut screen =
+            Process(screen.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"));
+        let display = format!(
+            ":{}",
+            BufReader::new(screen.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap()
+        );
+
+        let [port, native] = [(); 2]
+            .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
+            .map(|free| free.local_addr().unwrap().port().to_string());
+        let mut driver = home.program("tauri-driver");
+        driver
+            .args(["--port", &port, "--native-port", &native])
+            .env("DISPLAY", &display)
+            .env("GDK_BACKEND", "x11");
+        for folder in ["XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"] {
+            driver.env(folder, home.path("desktop"));
+        }
+        driver
+            .env("NO_AT_BRIDGE", "1")
+            .env("GSETTINGS_BACKEND", "memory")
+            .env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        let driver = Process(
+            driver.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("tauri-driver"),
+        );
+
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities(
+            [("tauri:options".to_owned(), json!({ "application": binary("conclave-desktop") }))]
+                .into_iter()
+                .collect(),
+        );
+        let page = until("the window", async || {
+            builder.connect(&format!("http://127.0.0.1:{port}")).await.ok()
+        })
+        .await;
+        Self { page, display, _driver: driver, _screen: screen }
+    }
+
+    pub async fn quit(self) {
+        self.page.clone().close().await.unwrap();
+    }
+
+    pub async fn all(&self, name: &str) -> Vec<Element> {
+        self.page.find_all(Locator::Css(&css(name))).await.unwrap()
+    }
+
+    pub async fn find(&self, name: &str) -> Element {
+        until(name, async || {
+            let found = self.all(name).await.into_iter().next();
+            if let (None, Some(error)) = (&found, self.all("error").await.first()) {
+                panic!(
+                    "while waiting for {name}, the window says: {}",
+                    error.text().await.unwrap()
+                );
+            }
+            found
+        })
+        .await
+    }
+
+    pub async fn text(&self, name: &str) -> String {
+        self.find(name).await.prop("textContent").await.unwrap().unwrap_or_default()
+    }
+
+    pub async fn click(&self, name: &str) {
+        until(name, async || self.find(name).await.click().await.ok()).await;
+    }
+
+    pub async fn fill(&self, name: &str, text: &str) {
+        let field = self.find(name).await;
+        field.clear().await.unwrap();
+        field.send_keys(text).await.unwrap();
+    }
+
+    fn xdotool(&self, args: &[&str]) -> Option<String> {
+        let output = Command::new("xdotool")
+            .args(args)
+            .env("DISPLAY", &self.display)
+            .output()
+            .expect("xdotool");
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+
+    /// Types a path into the system's file dialog, which is outside WebDriver's reach.
+    pub async fn answer_dialog(&self, title: &str, path: &std::path::Path) {
+        let shown = || self.xdotool(&["search", "--onlyvisible", "--name", title]);
+        let dialog = until(title, async || shown()).await;
+        until("the dialog to close", async || {
+            self.xdotool(&[
+                "windowfocus",
+                "--sync",
+                &dialog,
+                "key",
+                "ctrl+l",
+                "ctrl+a",
+                "type",
+                path.to_str().unwrap(),
+            ]);
+            for _ in 0..3 {
+                tokio::time::sleep(Duration::from_millis(700)).await;
+                if shown().is_none() {
+                    return Some(());
+                }
+                self.xdotool(&["key", "Return"]);
+            }
+            None
+        })
+        .await;
+    }
+
+    /// Kept beside the binaries, for a person to look at.
+    pub async fn screenshot(&self, name: &str) {
+        let folder = built().join("screenshots");
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join(format!("{name}.png")), self.page.screenshot().await.unwrap())
+            .unwrap();
+    }
+}

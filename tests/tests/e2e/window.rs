@@ -1,0 +1,111 @@
+//! The real window. Screenshots of each step are left in `target/release/screenshots`.
+
+use conclave_tests::{
+    window::{Window, until},
+    *,
+};
+use serde_json::json;
+
+#[tokio::test]
+async fn from_no_model_to_an_exported_debate_with_a_stop_and_a_restart() {
+    let home = Home::empty();
+    let window = Window::open(&home).await;
+    window.find("question").await;
+    window.screenshot("1-first-run").await;
+    window.click("nav-models").await;
+    window.click(&format!("get-model-{MODEL}")).await;
+    window.find("model-progress").await;
+    window.screenshot("2-download").await;
+    window.find(&format!("model-installed-{MODEL}")).await;
+
+    window.click("nav-new").await;
+    window.fill("question", QUESTION).await;
+    window.find("use-suggested").await;
+    window.fill("intake-answer", "Go for one year <b>only</b>.").await;
+    window.screenshot("3-question").await;
+    for persona in THREE.split(',') {
+        window.click(&format!("persona-{persona}")).await;
+    }
+    window.find("seat-model-epictetus").await.select_by_value(MODEL).await.unwrap();
+    window.click("more-options").await;
+    window.find("format").await.select_by_value("symposium").await.unwrap();
+    window.screenshot("4-seats").await;
+    window.click("begin").await;
+
+    window.find("turn[data-state=done]").await;
+    window.find("turn[data-state=live] [data-testid=turn-text]:not(:empty)").await;
+    window.screenshot("5-streaming").await;
+    window.click("stop").await;
+    window.find("status[data-status=paused]").await;
+    let finished = window.all("turn[data-state=done]").await.len();
+    window.quit().await;
+
+    let window = Window::open(&home).await;
+    window.click("session-link").await;
+    window.find("resume").await;
+    assert_eq!(window.all("turn[data-state=done]").await.len(), finished);
+    window.screenshot("6-paused").await;
+    window.click("resume").await;
+    window.find("status[data-status=complete]").await;
+    window.screenshot("7-complete").await;
+
+    window.click("export").await;
+    window.answer_dialog("Export Markdown", &home.path("kept.md")).await;
+    window.find("exported").await;
+    assert_eq!(
+        home.read("kept.md"),
+        home.stdout(&["export", home.latest()["id"].as_str().unwrap()])
+    );
+    assert!(
+        turns(&home.latest())[0]["prompt"]
+            .as_str()
+            .unwrap()
+            .contains("Go for one year <b>only</b>.")
+    );
+    window.quit().await;
+}
+
+#[tokio::test]
+async fn a_live_dialogue_a_shelf_and_a_memory() {
+    let home = Home::with_model();
+    let window = Window::open(&home).await;
+    window.click("kind-dialogue").await;
+    window.fill("question", "How do I stop worrying about my work?").await;
+    window.click("persona-epictetus").await;
+    window.click("begin").await;
+    window.find("status[data-status=waiting]").await;
+    let markup = "I want to hurt myself <img src=x onerror=alert(1)>";
+    window.fill("composer", markup).await;
+    window.click("say").await;
+    window.find("remark[data-phase=care]").await;
+    assert!(
+        window.text("remark[data-seat=user]").await.contains(markup)
+            && window.all("transcript img").await.is_empty()
+    );
+    until("a reply", async || (window.all("turn[data-state=done]").await.len() == 2).then_some(()))
+        .await;
+    window.find("status[data-status=waiting]").await;
+    window.screenshot("8-dialogue").await;
+    window.click("close-session").await;
+    window.find("status[data-status=complete]").await;
+
+    window.click("nav-personas").await;
+    window.screenshot("9-personas").await;
+    window.click("persona-link-epictetus").await;
+    home.write("rope.txt", "# The Rope\n\nThe rope is yours, the weather is not.\n");
+    window.click("shelf-add").await;
+    window.answer_dialog("Add a text", &home.path("rope.txt")).await;
+    assert!(window.text("shelf-text").await.contains("The Rope"));
+    let notes = home.json(&["memory", "list", "epictetus"]).as_array().unwrap().len();
+    window.click("note-erase").await;
+    until("the note to go", async || (window.all("note").await.len() == notes - 1).then_some(()))
+        .await;
+    window.screenshot("10-persona").await;
+
+    // The page has Conclave's commands and none of Tauri's, and runs no script that it did not ship.
+    let script = "const done = arguments[0], tag = document.createElement('script');
+        tag.textContent = 'window.ran = true'; document.head.append(tag);
+        window.__TAURI_INTERNALS__.invoke('plugin:app|version').then(() => true, () => false).then(ok => done([ok, 'ran' in window]));";
+    assert_eq!(window.page.execute_async(script, Vec::new()).await.unwrap(), json!([false, false]));
+    window.quit().await;
+}
