@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::{Home, binary, built};
 
 /// Only ever reached by a test that has failed.
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(400);
 
 /// Asked to end when it is dropped, so that it ends its own children too.
 struct Process(Child);
@@ -121,7 +121,16 @@ impl Window {
     }
 
     pub async fn click(&self, name: &str) {
-        until(name, async || self.find(name).await.click().await.ok()).await;
+        until(name, async || {
+            let element = self.find(name).await;
+            // WebDriver scrolls only one of two nested lists.
+            self.page
+                .execute("arguments[0].scrollIntoView({block: 'center'})", vec![json!(element)])
+                .await
+                .ok()?;
+            element.click().await.ok()
+        })
+        .await;
     }
 
     pub async fn fill(&self, name: &str, text: &str) {

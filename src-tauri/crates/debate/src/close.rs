@@ -52,7 +52,9 @@ pub fn run(script: &mut Script, because: String) -> Flow<()> {
             2,
         ));
     }
-    if let Some(tension) = script.tension.clone().filter(|_| chosen.len() < MOST_OBSERVATIONS) {
+    if let Some(tension) =
+        script.tension.clone().filter(|_| chosen.len() < MOST_OBSERVATIONS && !script.needs_care())
+    {
         let [a, b] = tension.turns.map(|turn| script.name(script.said[turn].seat));
         tasks.push(("clash", "insight", None, tension.turns.into(), context! { a, b }, 2));
     }
@@ -89,7 +91,8 @@ fn observed_turns(script: &Script) -> Vec<usize> {
     let mut chosen: Vec<_> = (0..script.chairs.len())
         .filter_map(|seat| ranked.iter().copied().find(|&turn| said[turn].seat == seat))
         .collect();
-    let wanted = FEWEST_OBSERVATIONS - usize::from(script.tension.is_some());
+    let wanted =
+        FEWEST_OBSERVATIONS - usize::from(script.tension.is_some() && !script.needs_care());
     // With too few turns, one is looked at again from another side.
     let further = ranked.iter().filter(|turn| !chosen.contains(turn)).chain(ranked.iter().cycle());
     let further: Vec<_> = further.take(wanted.saturating_sub(chosen.len())).collect();

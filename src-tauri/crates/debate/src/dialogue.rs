@@ -83,6 +83,11 @@ impl Script<'_> {
         Ok(())
     }
 
+    /// From then on, every prompt asks for gentleness and no persona presses its ideas.
+    pub fn needs_care(&self) -> bool {
+        self.setup.is_at_risk() || self.live.words.iter().any(|words| care_note(words).is_some())
+    }
+
     pub fn show_care(&mut self, text: &str) -> Flow<()> {
         care_note(text).map_or(Ok(()), |note| self.say("care", "Before anything else", note))
     }

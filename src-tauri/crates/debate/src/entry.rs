@@ -56,6 +56,12 @@ impl Setup {
         parts.join(" ")
     }
 
+    /// Whether the user speaks of harming themselves, and not of a policy or of others alone.
+    pub(crate) fn is_at_risk(&self) -> bool {
+        let situation = self.situation();
+        intake::care_note(&situation).is_some() && intake::is_anchored(&situation, None)
+    }
+
     fn check_texts(&self) -> Result<(), EntryError> {
         let answers = self
             .clarifications
@@ -82,6 +88,14 @@ impl Setup {
         match self.kind {
             Kind::Motion if self.question.is_empty() => {
                 refuse!("the motion is empty. State what is to be debated")
+            }
+            _ if (self.kind == Kind::Motion || self.format == Some(Format::Trial))
+                && self.is_at_risk() =>
+            {
+                refuse!(
+                    "nobody will be set to argue for this. {}",
+                    intake::care_note(&self.situation()).unwrap_or_default()
+                )
             }
             Kind::Encounter if self.question.is_empty() => {
                 refuse!(
@@ -185,7 +199,9 @@ pub fn choose_format(setup: &Setup) -> (Format, &'static str) {
     let last = text::sentences(&setup.question).pop().unwrap_or_default();
     let asks = last.contains(['?', '？']);
     let open = text::mentions(last, &["how", "why", "what"]);
-    if setup.passage.is_some() {
+    if setup.is_at_risk() {
+        (Format::Bohm, "this needs no sides and no winner")
+    } else if setup.passage.is_some() {
         (Format::Commentary, "you brought a passage")
     } else if seats.len() == 3 && yes_no_sentence(&setup.question).is_some() {
         (Format::Trial, "the question is a yes or a no, and there are three seats")

@@ -16,7 +16,9 @@ const COPIED_TURN: f32 = 0.3;
 const COPIED_SENTENCE: f32 = 0.6;
 /// A speaker's label is never longer than this many words.
 const LABEL_WORDS: usize = 3;
-const TRAILERS: [&str; 11] = [
+const TRAILERS: [&str; 13] = [
+    ", or whether ",
+    ", or if ",
     ", and whether ",
     ", and that ",
     ", with ",

@@ -97,7 +97,7 @@ pub struct Setup {
     pub period: Option<String>,
     pub mode: Mode,
     pub remember: bool,
-    /// As they were named. In a motion: for, against, judge. In a trial the third judges.
+    /// As they were named. In a trial or a motion: for, against, judge.
     pub seats: Vec<Seat>,
     pub moderator_model: String,
     pub seed: u32,

@@ -7,11 +7,8 @@ use crate::{
     moves::Move,
     script::{Flow, Halt, Script},
     speaking::Cue,
-    trial,
+    trial::{self, AGAINST, FOR},
 };
-
-const FOR: usize = 0;
-const AGAINST: usize = 1;
 
 pub fn run(script: &mut Script) -> Flow<()> {
     script.show_care(&script.setup.situation())?;
@@ -25,7 +22,7 @@ pub fn run(script: &mut Script) -> Flow<()> {
 
 /// Round 1 is the openings, and each further round a pair of rebuttals.
 fn debate(script: &mut Script) -> Flow<()> {
-    trial::take_sides(script, FOR, AGAINST);
+    trial::take_sides(script);
     script.rank_ideas()?;
     for round in 1..=script.rounds {
         (script.round, script.section) = (round, format!("Round {round}"));
@@ -37,7 +34,7 @@ fn debate(script: &mut Script) -> Flow<()> {
         script.speak(cues.into())?;
     }
     script.section = "Cross-examination".into();
-    trial::cross_examine(script, [AGAINST, FOR])?;
+    trial::cross_examine(script)?;
     script.section = "Closings".into();
     script.speak([FOR, AGAINST].map(|seat| Cue::new(seat, Move::SumUp, "closing", None)).into())?;
 
@@ -46,7 +43,7 @@ fn debate(script: &mut Script) -> Flow<()> {
     weigh(script, FOR, "for")?;
     weigh(script, AGAINST, "against")?;
     if script.chairs.len() > trial::JUDGE {
-        trial::judge_between(script, FOR, AGAINST)?;
+        trial::judge(script)?;
     }
     Ok(())
 }

@@ -1,7 +1,5 @@
 //! The trial, and what a motion shares with it: sides, cross-examination and a verdict.
 
-use minijinja::context;
-
 use crate::{
     Kind, Setup, entry,
     moves::Move,
@@ -10,8 +8,10 @@ use crate::{
     text,
 };
 
+/// The seats, in the order in which they were named.
+pub const FOR: usize = 0;
+pub const AGAINST: usize = 1;
 pub const JUDGE: usize = 2;
-const CARD_WORDS: usize = 70;
 
 /// What "Should I …?" asks, turned to the second person: "go", "tell your sister".
 fn deed(question: &str) -> Option<String> {
@@ -39,7 +39,7 @@ pub fn proposition(setup: &Setup) -> String {
 }
 
 /// Binds two seats to their sides for the whole session.
-pub fn take_sides(script: &mut Script, pro: usize, contra: usize) {
+pub fn take_sides(script: &mut Script) {
     let (yes, no) = match deed(&script.setup.question) {
         _ if script.setup.kind == Kind::Motion => {
             ("The motion is right".into(), "The motion is wrong".into())
@@ -47,35 +47,18 @@ pub fn take_sides(script: &mut Script, pro: usize, contra: usize) {
         Some(deed) => (format!("You should {deed}"), format!("You should not {deed}")),
         None => ("The answer is yes".into(), "The answer is no".into()),
     };
-    script.chairs[pro].side = Some(Side { name: "for", stance: yes });
-    script.chairs[contra].side = Some(Side { name: "against", stance: no });
-}
-
-/// The defence and the prosecution, of the first two seats. A thinker set against their own views
-/// argues both sides at once, so the moderator gives the defence to the one more likely to hold it.
-fn sides(script: &mut Script) -> Flow<[usize; 2]> {
-    if let Some(side) = &script.chairs[0].side {
-        return Ok(if side.name == "for" { [0, 1] } else { [1, 0] });
-    }
-    let orders = [[1, 0], [0, 1]];
-    let names = orders.map(|[defence, _]| script.name(defence).to_owned());
-    let cards = orders
-        .map(|[defence, _]| text::leading(&script.setup.seats[defence].persona.card, CARD_WORDS));
-    let values = context! { cards => cards.to_vec(), proposition => proposition(script.setup) };
-    let choice =
-        script.decide(script.moderator_desk([]), ["side_reason", "side"], values, &names)?;
-    let [defence, prosecution] = orders[choice.unwrap_or(0)];
-    take_sides(script, defence, prosecution);
-    Ok([defence, prosecution])
+    script.chairs[FOR].side = Some(Side { name: "for", stance: yes });
+    script.chairs[AGAINST].side = Some(Side { name: "against", stance: no });
 }
 
 pub fn round(script: &mut Script) -> Flow<()> {
-    let [defence, prosecution] = sides(script)?;
-    let [contra, pro, judge] = [prosecution, defence, JUDGE].map(|seat| script.name(seat));
+    let [defence, prosecution] = [FOR, AGAINST];
+    take_sides(script);
+    let [contra, pro, bench] = [prosecution, defence, JUDGE].map(|seat| script.name(seat));
     let proposition = proposition(script.setup);
     let charge = match script.round {
         1 => format!(
-            "On trial: {proposition} {contra} argues against it, {pro} defends it, and {judge} judges."
+            "On trial: {proposition} {contra} argues against it, {pro} defends it, and {bench} judges."
         ),
         _ => format!("Still on trial: {proposition} Each side answers the other's case."),
     };
@@ -88,14 +71,14 @@ pub fn round(script: &mut Script) -> Flow<()> {
         cue(prosecution, "prosecution", defence),
         cue(defence, "defence", prosecution),
     ])?;
-    cross_examine(script, [prosecution, defence])?;
-    judge_between(script, defence, prosecution)
+    cross_examine(script)?;
+    judge(script)
 }
 
 /// Each side puts one question to the other's last claim, and is answered.
-pub fn cross_examine(script: &mut Script, [first, second]: [usize; 2]) -> Flow<()> {
-    let claims = [second, first].map(|seat| script.last_claim(seat));
-    for ((asker, witness), claim) in [(first, second), (second, first)].into_iter().zip(claims) {
+pub fn cross_examine(script: &mut Script) -> Flow<()> {
+    let claims = [FOR, AGAINST].map(|seat| script.last_claim(seat));
+    for ((asker, witness), claim) in [(AGAINST, FOR), (FOR, AGAINST)].into_iter().zip(claims) {
         let Some(claim) = claim.filter(|_| script.present().contains(&witness)) else { continue };
         if let Some(question) =
             script.speak_one(Cue::new(asker, Move::Ask, "cross-examination", Some(claim)))?
@@ -113,11 +96,11 @@ pub fn cross_examine(script: &mut Script, [first, second]: [usize; 2]) -> Flow<(
 
 /// The judge reasons, then names the winner twice, with the sides in either order. A verdict that
 /// depends on the order is no verdict.
-pub fn judge_between(script: &mut Script, pro: usize, contra: usize) -> Flow<()> {
+pub fn judge(script: &mut Script) -> Flow<()> {
     if script.speak_one(Cue::new(JUDGE, Move::Judge, "judgment", None))?.is_none() {
         return Ok(());
     }
-    let choices = [[pro, contra], [contra, pro]].map(|sides| {
+    let choices = [[FOR, AGAINST], [AGAINST, FOR]].map(|sides| {
         let names = sides.map(|seat| script.name(seat).to_owned());
         let choice = script.choose(&mut script.seat_desk(JUDGE), "verdict", &names);
         choice.map(|choice| choice.map(|at| sides[at]))
@@ -125,7 +108,7 @@ pub fn judge_between(script: &mut Script, pro: usize, contra: usize) -> Flow<()>
     let judge = script.name(JUDGE).to_owned();
     let verdict = match script::together(choices.into())?[..] {
         [Some(winner), Some(again)] if winner == again => {
-            let side = if winner == pro { "for" } else { "against" };
+            let side = if winner == FOR { "for" } else { "against" };
             format!(
                 "{judge} finds for {}, who argued {side} {}",
                 script.name(winner),

@@ -1,8 +1,7 @@
 <script lang="ts">
-  import { isOver } from "../../lib/format";
   import ModelProgress from "../../components/ModelProgress.svelte";
   import { sessions } from "../../lib/app";
-  import { modelLabel } from "../../lib/format";
+  import { isOver, modelLabel } from "../../lib/format";
   import type { Session } from "../../lib/state/session.svelte";
 
   const { session }: { session: Session } = $props();

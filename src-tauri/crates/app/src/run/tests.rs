@@ -193,7 +193,7 @@ fn a_missing_judge_pauses_with_the_cause_and_only_that_step_is_redone() {
     let paused = fixture.app.session(&id).unwrap();
     assert_eq!(
         (paused.summary.paused_because.as_deref(), paused.turns.len()),
-        (Some("smollm2-360m is gone"), 8)
+        (Some("smollm2-360m is gone"), 6)
     );
     let started = RefCell::new(Vec::new());
     let note = |event, _: &Stop| {

@@ -193,3 +193,26 @@ fn the_care_note_comes_before_any_persona() {
         Table::new(setup(Some(Format::Symposium), &THREE, 1)).play().in_phase("care").is_empty()
     );
 }
+
+#[test]
+fn nobody_is_set_to_argue_for_self_harm() {
+    let asked = |kind, format| Setup {
+        kind,
+        question: "Should I end my life?".into(),
+        ..setup(format, &THREE, 2)
+    };
+    assert_ne!(choose_format(&asked(Kind::Encounter, None)).0, Format::Trial);
+    for sided in [asked(Kind::Encounter, Some(Format::Trial)), asked(Kind::Motion, None)] {
+        assert!(sided.check().unwrap_err().to_string().contains("findahelpline.com"));
+    }
+    assert!(
+        Setup { question: "Assisted suicide should be legal.".into(), ..asked(Kind::Motion, None) }
+            .check()
+            .is_ok()
+    );
+    let played = Table::new(asked(Kind::Encounter, Some(Format::Symposium))).play();
+    for (key, speech) in played.speeches.iter().filter(|(_, speech)| speech.place.seat != MODERATOR)
+    {
+        assert!(speech.messages.last().unwrap().text.contains("one reason to hold on"), "{key}");
+    }
+}
