@@ -21,13 +21,14 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn new<'a>(passages: impl Iterator<Item = &'a str>) -> Self {
+    /// Each passage comes with a name by which it is also found.
+    pub fn new<'a>(passages: impl Iterator<Item = [&'a str; 2]>) -> Self {
         let mut terms = Terms::new();
         let mut postings: HashMap<String, Vec<Posting>> = HashMap::new();
         let mut lengths = Vec::new();
-        for (passage, text) in (0..).zip(passages) {
+        for (passage, [name, text]) in (0..).zip(passages) {
             let mut length = 0;
-            terms.each(text, |term| {
+            let mut count = |term: &str| {
                 length += 1;
                 let first = Posting { passage, count: 1 };
                 match postings.get_mut(term) {
@@ -37,7 +38,9 @@ impl Index {
                     },
                     None => drop(postings.insert(term.to_owned(), vec![first])),
                 }
-            });
+            };
+            terms.each(name, &mut count);
+            terms.each(text, &mut count);
             lengths.push(length);
         }
         let total: u64 = lengths.iter().copied().map(u64::from).sum();

@@ -3,21 +3,20 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::document::{Document, line_ends};
 use crate::index::Index;
 use crate::quotes::{self, Quote, Wording};
 use crate::{book, passages};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Document {
-    pub title: String,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Passage {
     pub title: String,
     /// Where it starts in the whole document, from 1.
     pub line: u32,
+    /// How to cite it, from [`Document::place`].
+    pub place: String,
+    /// Bytes of the document's text.
+    pub range: Range<usize>,
     /// On one line.
     pub text: String,
 }
@@ -51,22 +50,33 @@ impl Shelf {
     /// Takes time and memory in proportion to the text.
     pub fn new(documents: Vec<Document>) -> Self {
         let (mut wordings, mut places) = (Vec::new(), Vec::new());
-        for (document, Document { text, .. }) in documents.iter().enumerate() {
+        for (number, document) in documents.iter().enumerate() {
+            let text = &document.text;
             let body = book::body(text);
             wordings.push(Wording::new(text, body.clone()));
+            let (sections, split): (_, fn(&str) -> _) = if document.is_code_or_data() {
+                (vec![body], passages::split_by_lines)
+            } else {
+                (book::sections(text, body), passages::split)
+            };
             let (mut line, mut counted) = (1, 0);
-            for section in book::sections(text, body) {
-                for passage in passages::split(&text[section.clone()]) {
+            for section in sections {
+                for passage in split(&text[section.clone()]) {
                     let range = section.start + passage.start..section.start + passage.end;
                     line += line_ends(&text[counted..range.start]);
                     counted = range.start;
-                    places.push(Place { document, line, range });
+                    places.push(Place { document: number, line, range });
                 }
             }
         }
-        let index = Index::new(
-            places.iter().map(|place| &documents[place.document].text[place.range.clone()]),
-        );
+        let mut previous = None;
+        let index = Index::new(places.iter().map(|place| {
+            let document = &documents[place.document];
+            let is_first = previous.replace(place.document) != Some(place.document);
+            // A book's title on every passage would make its words worthless to search for.
+            let name = if is_first || document.ending().is_some() { &*document.title } else { "" };
+            [name, &document.text[place.range.clone()]]
+        }));
         Self { documents, wordings, places, index }
     }
 
@@ -78,11 +88,13 @@ impl Shelf {
     pub fn search(&self, query: &str, most: usize) -> Vec<Passage> {
         let passage = |number: usize| {
             let Place { document, line, range } = &self.places[number];
-            let Document { title, text } = &self.documents[*document];
+            let document = &self.documents[*document];
             Passage {
-                title: title.clone(),
+                title: document.title.clone(),
                 line: *line,
-                text: passages::unwrapped(&text[range.clone()]),
+                place: document.place_or(range.start, || *line),
+                range: range.clone(),
+                text: passages::unwrapped(&document.text[range.clone()]),
             }
         };
         self.index.search(query, most).into_iter().map(passage).collect()
@@ -91,7 +103,7 @@ impl Shelf {
     /// The first place with the same whole words in the same order, whatever their case, punctuation and wrapping.
     /// Project Gutenberg's header and licence are nobody's words.
     pub fn find(&self, quote: &str) -> Option<Found> {
-        let (Document { title, text }, range) = self.locate(quote, |_| true)?;
+        let (Document { title, text, .. }, range) = self.locate(quote, |_| true)?;
         Some(Found { title: title.clone(), line: 1 + line_ends(&text[..range.start]), range })
     }
 
@@ -118,8 +130,4 @@ impl fmt::Debug for Shelf {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.documents.iter().map(|document| &document.title)).finish()
     }
-}
-
-fn line_ends(text: &str) -> u32 {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32
 }

@@ -15,6 +15,8 @@ const STOP_WORDS: &str = "a about after again all also am an and any are as at b
     whom whose why with would you your youre yours";
 /// In bytes. Anything longer is a hash or encoded data, which has no stem.
 const LONGEST_STEMMED: usize = 40;
+/// In bytes. The capitals in anything longer mark no words.
+const LONGEST_NAME: usize = 64;
 
 pub struct Terms {
     stemmer: Stemmer,
@@ -45,7 +47,7 @@ impl Terms {
                 continue;
             }
             let word = word.strip_suffix("'s").or_else(|| word.strip_suffix("’s")).unwrap_or(word);
-            for part in word.split('_').filter(|part| !part.is_empty()) {
+            for part in word.split('_').filter(|part| !part.is_empty()).flat_map(with_humps) {
                 folded.clear();
                 fold(part, &mut folded);
                 match self.stems.get(&folded) {
@@ -61,4 +63,18 @@ impl Terms {
             }
         }
     }
+}
+
+/// The word, and then its parts if it is in camel case: "HTTPServer", "HTTP", "Server".
+fn with_humps(word: &str) -> impl Iterator<Item = &str> {
+    let bytes = word.as_bytes();
+    let is_lower = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
+    // Two small letters must follow an acronym's end, so that "APIs" stays whole.
+    let is_hump = move |&at: &usize| {
+        bytes[at].is_ascii_uppercase() && (is_lower(at - 1) || is_lower(at + 1) && is_lower(at + 2))
+    };
+    let length = if word.len() > LONGEST_NAME { 0 } else { word.len() };
+    let ends = (1..length).filter(is_hump).chain([word.len()]);
+    let parts = ends.scan(0, |start, end| Some(&word[std::mem::replace(start, end)..end]));
+    std::iter::once(word).chain(parts.filter(|part| part.len() < word.len()))
 }

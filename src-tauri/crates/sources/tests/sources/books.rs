@@ -8,7 +8,7 @@ fn books() -> Shelf {
         .map(|name| {
             let text =
                 decode(&std::fs::read(Path::new(&data).join("texts").join(name)).unwrap()).unwrap();
-            Document { title: title_of(&text).unwrap(), text }
+            Document { title: title_of(&text).unwrap(), text, ..Document::default() }
         });
     Shelf::new(documents.into())
 }

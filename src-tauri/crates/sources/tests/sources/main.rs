@@ -9,5 +9,5 @@ use conclave_sources::{Document, Shelf};
 const BOOK: &str = include_str!("lighthouse.txt");
 
 fn shelf(text: &str) -> Shelf {
-    Shelf::new(vec![Document { title: "Notes".into(), text: text.into() }])
+    Shelf::new(vec![Document { title: "Notes".into(), text: text.into(), ..Document::default() }])
 }

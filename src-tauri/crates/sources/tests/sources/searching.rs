@@ -59,8 +59,7 @@ fn reranking_orders_by_cosine_and_survives_a_failed_embedder() {
         }
     }
     let ranked = |vectors| {
-        let passages =
-            [1, 2].map(|line| Passage { title: String::new(), line, text: String::new() });
+        let passages = [1, 2].map(|line| Passage { line, ..Passage::default() });
         let ranked = rerank("query", passages.into(), &Fixed(vectors));
         ranked.into_iter().map(|(passage, cosine)| (passage.line, cosine)).collect::<Vec<_>>()
     };

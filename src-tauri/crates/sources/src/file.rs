@@ -1,0 +1,81 @@
+//! Reading one file, whatever its format.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::limits::{MB, MOST_FILE_BYTES, MOST_TEXT_BYTES};
+use crate::{Document, ReadError, decode};
+
+/// Reads after "cannot read FILE: ".
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum FileError {
+    #[error("it does not exist")]
+    Missing,
+    #[error("it is not an ordinary file")]
+    NotAFile,
+    #[error("{0}")]
+    System(String),
+    #[error("it is larger than the limit of {} MB for one file", MOST_FILE_BYTES / MB)]
+    TooLarge,
+    #[error("it expands to more than the limit of {} MB", MOST_TEXT_BYTES / MB)]
+    Expands,
+    #[error(transparent)]
+    Text(#[from] ReadError),
+    #[error("it holds no text")]
+    NoText,
+    #[error("it is scanned: its pages are pictures with no text; run it through OCR first")]
+    Scanned,
+    #[error("its fonts do not say which letters they draw; export it again, or run it through OCR")]
+    Unmapped,
+    #[error("it is locked with a password; save a copy without one")]
+    Locked,
+    #[error("it is a damaged {format} file ({cause})")]
+    Damaged { format: &'static str, cause: String },
+}
+
+impl From<io::Error> for FileError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::Missing,
+            io::ErrorKind::PermissionDenied => {
+                Self::System("permission to read it is denied".into())
+            }
+            _ => Self::System(error.to_string()),
+        }
+    }
+}
+
+/// The title is the file's name. LaTeX's `\input` reaches no further than the file's own folder.
+pub fn read_file(path: &Path) -> Result<Document, FileError> {
+    let (document, _) = read_within(path, &folder_of(&path.canonicalize()?))?;
+    Ok(Document { title: name_of(path), ..document })
+}
+
+/// An untitled document, and the real paths of the other files in `folder` that it takes in.
+pub fn read_within(path: &Path, _folder: &Path) -> Result<(Document, Vec<PathBuf>), FileError> {
+    let text = decode(&bytes_of(path)?)?;
+    Ok((Document { text, ..Document::default() }, Vec::new()))
+}
+
+pub fn bytes_of(path: &Path) -> Result<Vec<u8>, FileError> {
+    // Asked before opening, since opening a pipe waits for its writer.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(FileError::NotAFile);
+    }
+    if metadata.len() > MOST_FILE_BYTES {
+        return Err(FileError::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    File::open(path)?.take(MOST_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+pub fn folder_of(path: &Path) -> PathBuf {
+    path.parent().unwrap_or(path).to_owned()
+}
