@@ -1,0 +1,201 @@
+//! The agents and the judge of a config.
+
+use conclave_debate::text;
+
+use super::Agent;
+use super::json::{self, Node, Object, Result};
+
+const FEWEST_AGENTS: usize = 2;
+const MOST_AGENTS: usize = 8;
+/// A critique's file name holds two ids, and file systems allow 255 bytes.
+const MOST_ID_BYTES: usize = 100;
+/// `summary.md` lies among the agents' own files, and the others speak in every session.
+const RESERVED_IDS: [&str; 3] = ["summary", "moderator", "user"];
+const GENERALIST: &str = "generalist";
+/// Each built-in role with its name.
+pub const ROLES: [(&str, &str); 7] = [
+    ("architect", "System Architect"),
+    ("security", "Security Engineer"),
+    ("performance", "Performance Engineer"),
+    ("kiss", "Simplicity Advocate"),
+    ("testing", "Test Engineer"),
+    ("datamodeling", "Data Modeler"),
+    (GENERALIST, "Generalist"),
+];
+/// Of the built-in agents, who take the first roles.
+const IDS: [&str; 4] = ["arch", "sec", "perf", "kiss"];
+
+pub fn built_in() -> Vec<Agent> {
+    IDS.iter().zip(ROLES).map(|(id, (role, name))| agent(id, name, role)).collect()
+}
+
+pub fn built_in_judge() -> Agent {
+    agent("judge", "Judge", GENERALIST)
+}
+
+fn agent(id: &str, name: &str, role: &str) -> Agent {
+    Agent { id: id.into(), name: name.into(), role: role.into(), ..Agent::default() }
+}
+
+/// An agent whose id and name are only suggestions, unless the file gives them.
+struct Listed<'a> {
+    agent: Agent,
+    id: Option<&'a Node>,
+    is_named: bool,
+}
+
+impl From<Agent> for Listed<'_> {
+    fn from(agent: Agent) -> Self {
+        Self { agent, id: None, is_named: false }
+    }
+}
+
+/// The enabled agents, and the judge.
+pub fn read(root: Object) -> Result<(Vec<Agent>, Agent)> {
+    let mut all = match root.get("agents")? {
+        Some(list) => enabled(list)?,
+        None => built_in().into_iter().map(Listed::from).collect(),
+    };
+    let mut judge = listed(root.section("judge")?)?;
+    let default = built_in_judge();
+    if judge.id.is_none() {
+        judge.agent.id = default.id;
+    }
+    if !judge.is_named && judge.agent.role == default.role {
+        judge.agent.name = default.name;
+    }
+    all.push(judge);
+    check_ids(&all)?;
+    tell_apart(&mut all);
+
+    let mut agents: Vec<_> = all.into_iter().map(|listed| listed.agent).collect();
+    let extras = root.section("agents_config")?;
+    for agent in &mut agents {
+        if let Some(extra) = extras.find(|id| is_same(id, &agent.id))? {
+            agent.tool_hints = extra.object()?.read("tool_hints", Node::prose)?;
+        }
+    }
+    extras.pass_over_rest();
+    let judge = agents.pop().unwrap_or_else(built_in_judge);
+    Ok((agents, judge))
+}
+
+fn enabled(list: &Node) -> Result<Vec<Listed<'_>>> {
+    let mut agents = Vec::new();
+    if list.object().is_ok() {
+        return Err(list.mismatch("a list in [ ]"));
+    }
+    for item in list.items() {
+        match item.object() {
+            Ok(fields) if fields.read("enabled", Node::boolean)? == Some(false) => {
+                fields.pass_over_rest();
+            }
+            Ok(fields) => agents.push(listed(fields)?),
+            Err(_) => agents.push(in_role(&item.text()?).into()),
+        }
+    }
+    let count = agents.len();
+    if !(FEWEST_AGENTS..=MOST_AGENTS).contains(&count) {
+        let wanted = format!("{FEWEST_AGENTS} to {MOST_AGENTS} enabled agents");
+        return Err(list.fault(format!("has to hold {wanted}, not {count}")));
+    }
+    Ok(agents)
+}
+
+fn listed(fields: Object<'_>) -> Result<Listed<'_>> {
+    let text = |key| fields.read(key, Node::text);
+    let (id, name) = (text("id")?, text("name")?);
+    let implied = [&id, &name].into_iter().flatten().find_map(|text| built_in_role(text));
+    let role = text("role")?;
+    let default = in_role(role.as_deref().unwrap_or(implied.map_or(GENERALIST, |(role, _)| role)));
+    let is_named = name.is_some();
+    let agent = Agent {
+        id: id.unwrap_or(default.id),
+        name: name.unwrap_or(default.name),
+        role: default.role,
+        model: text("model")?,
+        provider: text("provider")?,
+        temperature: fields.read("temperature", |node| node.number(0.0..=2.0))?,
+        system_prompt_path: fields.read("systemPromptPath", Node::prose)?,
+        tool_hints: None,
+    };
+    Ok(Listed { agent, id: fields.get("id")?, is_named })
+}
+
+/// By the role itself, its name, or the id of the built-in agent that has it.
+fn built_in_role(text: &str) -> Option<(&'static str, &'static str)> {
+    let is_meant = |other: &str| json::is_same_key(text, other);
+    let by_id = IDS.iter().position(|id| is_meant(id)).map(|at| ROLES[at]);
+    ROLES.into_iter().find(|(role, name)| is_meant(role) || is_meant(name)).or(by_id)
+}
+
+fn in_role(role: &str) -> Agent {
+    if let Some((role, name)) = built_in_role(role) {
+        return agent(role, name, role);
+    }
+    let words: Vec<_> =
+        role.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let id = words.join("-").to_lowercase().replace(|c| !is_in_id(c), "");
+    let id = if id.is_empty() || id.len() > MOST_ID_BYTES { "agent" } else { &id };
+    let name: Vec<_> = role.split([' ', '-', '_']).map(text::capitalised).collect();
+    agent(id, &name.join(" "), &role.to_lowercase())
+}
+
+fn is_in_id(c: char) -> bool {
+    c.is_alphanumeric() || c == '-' || c == '_'
+}
+
+fn is_same(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+fn is_reserved(id: &str) -> bool {
+    RESERVED_IDS.iter().any(|reserved| is_same(reserved, id))
+}
+
+fn check_ids(all: &[Listed]) -> Result<()> {
+    let given: Vec<_> =
+        all.iter().filter_map(|listed| Some((listed.id?, &listed.agent.id))).collect();
+    for (at, (node, id)) in given.iter().enumerate() {
+        let problem = if !id.chars().all(is_in_id) {
+            "but an id holds only letters, digits, - and _".to_owned()
+        } else if id.len() > MOST_ID_BYTES {
+            "which is too long to name a file".to_owned()
+        } else if is_reserved(id) {
+            "which Conclave keeps for its own use; choose another id".to_owned()
+        } else if let Some((twin, _)) = given[..at].iter().find(|(_, other)| is_same(other, id)) {
+            format!("like `{}`; ids have to differ, in more than their case", twin.path)
+        } else {
+            continue;
+        };
+        return Err(node.fault(format!("is \"{}\", {problem}", json::shown(id))));
+    }
+    Ok(())
+}
+
+/// Numbers each suggested id or name that another agent was given, or took first.
+fn tell_apart(all: &mut [Listed]) {
+    for at in 0..all.len() {
+        let others = || all.iter().enumerate().filter(|(other, _)| *other != at);
+        let id = numbered(&all[at].agent.id, '-', |id| {
+            is_reserved(id)
+                || others().any(|(place, other)| {
+                    (place < at || other.id.is_some()) && is_same(&other.agent.id, id)
+                })
+        });
+        let name = numbered(&all[at].agent.name, ' ', |name| {
+            others().any(|(place, other)| {
+                (place < at || other.is_named) && is_same(&other.agent.name, name)
+            })
+        });
+        all[at].agent.id = id;
+        if !all[at].is_named {
+            all[at].agent.name = name;
+        }
+    }
+}
+
+fn numbered(base: &str, joint: char, is_taken: impl Fn(&str) -> bool) -> String {
+    let later = (2..).map(|number| format!("{base}{joint}{number}"));
+    std::iter::once(base.to_owned()).chain(later).find(|text| !is_taken(text)).unwrap_or_default()
+}
