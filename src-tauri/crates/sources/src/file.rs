@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::limits::{MB, MOST_FILE_BYTES, MOST_TEXT_BYTES};
-use crate::{Document, ReadError, decode};
+use crate::limits::{MB, MOST_FILE_BYTES, MOST_FILES, MOST_TEXT_BYTES};
+use crate::{Document, ReadError, formats};
 
 /// Reads after "cannot read FILE: ".
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -20,6 +20,11 @@ pub enum FileError {
     TooLarge,
     #[error("it expands to more than the limit of {} MB", MOST_TEXT_BYTES / MB)]
     Expands,
+    #[error(
+        "with its inputs it is past the limit of {} MB or {MOST_FILES} files",
+        MOST_FILE_BYTES / MB
+    )]
+    Inputs,
     #[error(transparent)]
     Text(#[from] ReadError),
     #[error("it holds no text")]
@@ -53,9 +58,8 @@ pub fn read_file(path: &Path) -> Result<Document, FileError> {
 }
 
 /// An untitled document, and the real paths of the other files in `folder` that it takes in.
-pub fn read_within(path: &Path, _folder: &Path) -> Result<(Document, Vec<PathBuf>), FileError> {
-    let text = decode(&bytes_of(path)?)?;
-    Ok((Document { text, ..Document::default() }, Vec::new()))
+pub fn read_within(path: &Path, folder: &Path) -> Result<(Document, Vec<PathBuf>), FileError> {
+    formats::extract(bytes_of(path)?, path, folder)
 }
 
 pub fn bytes_of(path: &Path) -> Result<Vec<u8>, FileError> {
@@ -72,7 +76,7 @@ pub fn bytes_of(path: &Path) -> Result<Vec<u8>, FileError> {
     Ok(bytes)
 }
 
-pub fn name_of(path: &Path) -> String {
+fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use crate::file::read_within;
+use crate::formats::Format;
 use crate::limits::{MB, MOST_FILE_BYTES, MOST_FILES, MOST_TEXT_BYTES};
 use crate::listing::{Entry, list};
 use crate::{Document, FileError, decode};
@@ -106,6 +107,7 @@ fn refuse_too_much_plain_text(entries: &[Entry]) -> Result<(), GatherError> {
 fn is_plain(entry: &Entry) -> bool {
     let mut start = Vec::new();
     File::open(&entry.path).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok()
+        && matches!(Format::of(&entry.path, &start), Format::Plain | Format::Markdown | Format::Rst)
         && !start.contains(&0)
         && decode(&start).is_ok()
 }

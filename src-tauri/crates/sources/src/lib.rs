@@ -4,6 +4,7 @@ mod book;
 mod decode;
 mod document;
 mod file;
+mod formats;
 mod fuse;
 mod gather;
 mod index;

@@ -13,8 +13,17 @@ fn prose() -> impl Strategy<Value = Vec<String>> {
         .prop_map(|gaps| gaps.iter().enumerate().map(|(at, gap)| format!("Wé{at}{gap}")).collect())
 }
 
+pub fn config() -> ProptestConfig {
+    ProptestConfig {
+        cases: 96,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn passages_hold_every_word_once_at_its_line(words in prose()) {

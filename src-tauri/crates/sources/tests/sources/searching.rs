@@ -1,6 +1,6 @@
-use conclave_sources::{Embedder, Passage, Shelf, rerank};
+use conclave_sources::{Embedder, Passage, Shelf, fuse, rerank};
 
-use crate::{BOOK, shelf};
+use crate::{BOOK, read, shelf};
 
 fn lines(text: &str, query: &str) -> Vec<u32> {
     shelf(text).search(query, 10).iter().map(|passage| passage.line).collect()
@@ -71,4 +71,58 @@ fn reranking_orders_by_cosine_and_survives_a_failed_embedder() {
 fn a_shelf_can_be_shared_between_threads() {
     fn shared(_: impl Send + Sync) {}
     shared(shelf(BOOK));
+}
+
+fn search(name: &str, text: &str, query: &str) -> Vec<Passage> {
+    Shelf::new(vec![read(name, text).unwrap()]).search(query, usize::MAX)
+}
+
+#[test]
+fn names_of_files_and_parts_of_identifiers_match() {
+    let code = "index\nlet wait = maxRetryDelay(HTTPServer, PostgreSQL, read_timeout);";
+    for query in ["retry", "maxretrydelay", "http", "servers", "postgresql", "timeout", "backoff"] {
+        assert_eq!(search("BackoffPolicy.ts", code, query).len(), 1, "{query}");
+    }
+    assert_eq!(search("Makefile", "all: build", "makefile").len(), 1);
+    assert_eq!(search("a.md", "Two APIs.", "ap"), []);
+}
+
+#[test]
+fn passages_are_bounded_and_lose_nothing_whatever_the_layout() {
+    let rows: String = (0..400).map(|row| format!("{row},pier,\"north, outer\",7\n")).collect();
+    let files = [
+        ("sample.csv", rows.clone()),
+        ("sample.txt", rows),
+        ("sample.json", r#"{"berth":[1,2,3],"é":null},"#.repeat(400)),
+        ("sample.md", "QUJD".repeat(3_000)),
+        ("sample.rst", "incomprehensibilities\n".repeat(900)),
+        ("sample.py", "                if tide:\n                    sail()\n".repeat(300)),
+    ];
+    for (name, text) in files {
+        let mut passages = search(name, &text, "sample");
+        passages.sort_by_key(|passage| passage.range.start);
+        for Passage { text: shown, range, place, line, .. } in &passages {
+            assert!(range.len() <= 900 && shown.split(' ').count() <= 120, "{name}");
+            assert_eq!(*line as usize, 1 + text[..range.start].matches('\n').count());
+            assert_eq!(*place, format!("line {line}"));
+            assert!(!name.ends_with("csv") || shown.ends_with(",7"), "{shown}");
+        }
+        let kept: String = passages.iter().map(|passage| &text[passage.range.clone()]).collect();
+        assert_eq!(kept.replace([' ', '\n'], ""), text.replace([' ', '\n'], ""), "{name}");
+    }
+}
+
+#[test]
+fn a_passage_is_cited_by_its_heading() {
+    let page = "<h1>Tides</h1><p>They turn twice.<h1>Fees</h1><p>Mooring costs nine.";
+    assert_eq!(search("a.html", page, "mooring")[0].place, "under “Fees”");
+}
+
+#[test]
+fn fusion_favours_agreement_and_keeps_the_order_of_equals() {
+    let list = |lines: &[u32]| -> Vec<_> {
+        lines.iter().map(|&line| Passage { line, ..Passage::default() }).collect()
+    };
+    assert_eq!(fuse(&[list(&[1, 2, 3]), list(&[4, 5, 3]), list(&[])]), list(&[3, 1, 4, 2, 5]));
+    assert_eq!(fuse(&[]), []);
 }

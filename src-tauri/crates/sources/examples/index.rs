@@ -1,0 +1,89 @@
+//! Times gathering and indexing a 2 MB and a 20 MB folder, each in a process of its own.
+//!
+//! `cargo run --release -p conclave-sources --example index`
+
+use std::error::Error;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
+
+use conclave_sources::{Shelf, gather};
+
+const MEGABYTES: [usize; 2] = [2, 20];
+const FILE_BYTES: usize = 20_000;
+const RUNS: usize = 3;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    if let Some(folder) = env::args_os().nth(1) {
+        return measure(folder.as_ref());
+    }
+    let mut figures = Vec::new();
+    for megabytes in MEGABYTES {
+        let folder = tempfile::tempdir()?;
+        generate(folder.path(), megabytes * 1_000_000 / FILE_BYTES)?;
+        let mut best = [f64::NAN; 2];
+        for _ in 0..RUNS {
+            let child = Command::new(env::current_exe()?).arg(folder.path()).output()?;
+            if !child.status.success() {
+                return Err(String::from_utf8_lossy(&child.stderr).into());
+            }
+            for (best, figure) in best.iter_mut().zip(String::from_utf8(child.stdout)?.lines()) {
+                *best = best.min(figure.parse()?);
+            }
+        }
+        println!("{megabytes:>2} MB: {:.2} s, {:.1} MB at the peak", best[0], best[1]);
+        figures.push(best);
+    }
+    let ratio = |at: usize| figures[1][at] / figures[0][at];
+    println!("ratio: {:.1} in time, {:.1} in memory (best of {RUNS})", ratio(0), ratio(1));
+    Ok(())
+}
+
+/// Prints the seconds, then the peak memory in MB, which only Linux tells.
+fn measure(folder: &Path) -> Result<(), Box<dyn Error>> {
+    let start = Instant::now();
+    let shelf = Shelf::new(gather(&[folder.into()])?.documents);
+    println!("{}", start.elapsed().as_secs_f64());
+    assert!(!shelf.search("notes", 1).is_empty());
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    println!("{}", peak.map_or(Ok(f64::NAN), |peak| peak.trim().parse())? * 1024.0 / 1e6);
+    Ok(())
+}
+
+/// Prose, code, data and HTML in nested folders.
+fn generate(folder: &Path, files: usize) -> std::io::Result<()> {
+    let mut seed = 1;
+    for file in 0..files {
+        let ending = ["md", "rs", "csv", "html"][file % 4];
+        let mut text = String::new();
+        while text.len() < FILE_BYTES {
+            let [a, b, c, d, e, f] = [(); 6].map(|()| word(&mut seed));
+            text += &match ending {
+                "md" => {
+                    format!("The {a} {b} of {c} is {d}, and {e} {f}.{}", "\n".repeat(a.len() % 3))
+                }
+                "rs" => format!("    let {a}_{b} = {c}.{d}({e}, {f});\n"),
+                "csv" => format!("{},{a},{b} {c},{d},{e} {f}\n", seed % 100_000),
+                _ => format!("<p>A {a} {b} with <b>{c}</b> {d} in {e} {f}.</p>\n"),
+            };
+        }
+        let folder = folder.join(format!("{}/{}", file % 7, file % 11));
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join(format!("notes-{file}.{ending}")), text)?;
+    }
+    Ok(())
+}
+
+/// One of a million, by Zipf's law, so that the vocabulary grows with the text as a real one does.
+fn word(seed: &mut u64) -> String {
+    *seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+    let mut rank = 1e6_f64.powf((*seed >> 11) as f64 / (1_u64 << 53) as f64) as usize;
+    let mut word = String::new();
+    while rank > 0 {
+        word.extend([b"bdfgklmnprst"[rank % 12], b"aeiou"[rank / 12 % 5]].map(char::from));
+        rank /= 60;
+    }
+    word
+}

@@ -1,0 +1,106 @@
+//! What stands on a page, in points from its top left corner.
+
+use std::collections::BTreeMap;
+
+use hayro_font::kurbo::Rect;
+
+#[derive(Default)]
+pub struct Page {
+    pub height: f64,
+    pub spans: Vec<Span>,
+    /// Upright and level lines, which may be a table's.
+    pub rules: Vec<Rect>,
+    /// How many glyphs stand for no known letter.
+    pub unmapped: usize,
+    /// Whether one picture fills most of it.
+    pub is_covered: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Text,
+    /// Of a table, with a tab after each cell but the last.
+    Row,
+    Picture,
+}
+
+/// Something on one baseline with no wide gap in it.
+#[derive(Clone, Default)]
+pub struct Span {
+    pub kind: Kind,
+    pub text: String,
+    pub left: f64,
+    pub right: f64,
+    pub baseline: f64,
+    /// Of the font, which is the unit for the gaps around it.
+    pub size: f64,
+    pub is_bold: bool,
+    pub is_monospaced: bool,
+}
+
+impl Page {
+    pub fn text_bytes(&self) -> usize {
+        self.spans.iter().map(|span| span.text.len()).sum()
+    }
+}
+
+impl Span {
+    /// Adds what follows it on its line.
+    pub fn append(&mut self, gap: &str, next: &Span) {
+        // The larger part speaks for the whole, rather than a bullet or a footnote's mark.
+        if next.text.len() > self.text.len()
+            || self.text.chars().nth(1).is_none() && next.size > self.size
+        {
+            (self.size, self.baseline) = (next.size, next.baseline);
+        }
+        self.text.extend([gap, &next.text]);
+        self.right = self.right.max(next.right);
+        self.is_bold &= next.is_bold;
+        self.is_monospaced &= next.is_monospaced;
+    }
+
+    pub fn middle(&self) -> f64 {
+        self.left.midpoint(self.right)
+    }
+}
+
+/// Lines from top to bottom, each from left to right.
+pub fn lines(mut spans: Vec<Span>) -> Vec<Vec<Span>> {
+    spans.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+    let mut lines: Vec<Vec<Span>> = Vec::new();
+    for span in spans {
+        let is_level = |first: &Span| {
+            (first.kind, span.kind) == (Kind::Text, Kind::Text)
+                && span.baseline - first.baseline < 0.5 * first.size.max(span.size)
+        };
+        match lines.last_mut() {
+            Some(line) if is_level(&line[0]) => line.push(span),
+            _ => lines.push(vec![span]),
+        }
+    }
+    for line in &mut lines {
+        line.sort_by(|a, b| a.left.total_cmp(&b.left));
+    }
+    lines
+}
+
+/// The font size of most of the text.
+pub fn body_size(pages: &[Page]) -> f64 {
+    let spans = pages.iter().flat_map(|page| &page.spans);
+    commonest(spans.map(|span| (span.size, span.text.len()))).unwrap_or(10.0)
+}
+
+/// The value with the most weight, to a twentieth.
+pub fn commonest(values: impl Iterator<Item = (f64, usize)>) -> Option<f64> {
+    let mut weights = BTreeMap::new();
+    for (value, weight) in values {
+        *weights.entry((value * 20.0).round() as i64).or_insert(0) += weight;
+    }
+    // Of equals, the least.
+    weights
+        .into_iter()
+        .rev()
+        .max_by_key(|&(_, weight)| weight)
+        .map(|(value, _)| value as f64 / 20.0)
+}

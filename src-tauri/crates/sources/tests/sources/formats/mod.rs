@@ -1,0 +1,4 @@
+mod docx;
+mod markup;
+mod pdf;
+mod samples;

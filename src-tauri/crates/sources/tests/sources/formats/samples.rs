@@ -1,0 +1,24 @@
+use std::path::PathBuf;
+
+use conclave_sources::gather;
+
+#[test]
+#[ignore = "needs CONCLAVE_TEST_DATA"]
+fn real_documents_read_as_clean_text() {
+    let data = PathBuf::from(std::env::var("CONCLAVE_TEST_DATA").expect("CONCLAVE_TEST_DATA"));
+    let gathered = gather(&[data.join("documents")]).unwrap();
+    assert_eq!(gathered.skipped, []);
+    let [pdf, docx, ..] = &gathered.documents[..] else { panic!("too few documents") };
+    let count =
+        |text: &str, is_wanted: fn(&str) -> bool| text.lines().filter(|l| is_wanted(l)).count();
+    for document in [pdf, docx] {
+        assert!(count(&document.text, |line| line.starts_with('#')) >= 14);
+        assert!(!document.text.contains(['\u{fffd}', '\t', '\u{fb01}']));
+        assert!(!document.text.contains("PAGEREF") && !document.text.contains("\n\n\n"));
+    }
+    assert_eq!(count(&pdf.text, |line| line.matches(" | ").count() == 2), 15);
+    assert_eq!(pdf.place(pdf.text.len()), "page 13");
+    assert_eq!(pdf.unread, ["Image (page 1)", "Image (page 9)"]);
+    assert!(count(&docx.text, |line| line.contains(" | ")) > 150);
+    assert_eq!(docx.unread.len(), 16);
+}
