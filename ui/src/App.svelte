@@ -1,5 +1,7 @@
 <script lang="ts">
   import { navigation, refresh, sessions } from "./lib/app";
+  import CastScreen from "./screens/casts/CastScreen.svelte";
+  import CastsScreen from "./screens/casts/CastsScreen.svelte";
   import ModelsScreen from "./screens/models/ModelsScreen.svelte";
   import NewScreen from "./screens/new/NewScreen.svelte";
   import NewPersonaScreen from "./screens/personas/NewPersonaScreen.svelte";
@@ -28,6 +30,10 @@
       <NewPersonaScreen />
     {:else if route.screen === "persona"}
       {#key route.id}<PersonaScreen id={route.id} />{/key}
+    {:else if route.screen === "casts"}
+      <CastsScreen />
+    {:else if route.screen === "cast"}
+      {#key route.id}<CastScreen id={route.id} />{/key}
     {:else}
       {const session = $derived(sessions.get(route.id))}
       {#key session}

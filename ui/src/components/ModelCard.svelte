@@ -1,11 +1,13 @@
 <script lang="ts">
+  import type { Snippet } from "svelte";
   import { models } from "../lib/app";
   import { formatBytes } from "../lib/format";
   import type { ModelView } from "../lib/types";
   import ErrorNote from "./ErrorNote.svelte";
   import ModelProgress from "./ModelProgress.svelte";
 
-  const { model }: { model: ModelView } = $props();
+  const { model, whenInstalled }: { model: ModelView; whenInstalled?: Snippet<[ModelView]> } =
+    $props();
 
   const VERBS = { active: "Pause", paused: "Resume", failed: "Try again" };
   const download = $derived(models.downloads.get(model.name));
@@ -37,7 +39,9 @@
       </button>
     {/if}
   </div>
-  {#if download && !model.installed}
+  {#if model.installed}
+    {@render whenInstalled?.(model)}
+  {:else if download}
     {#if download.state !== "failed"}
       <ModelProgress name={model.title} progress={download.progress} paused={!active} />
     {/if}

@@ -30,6 +30,15 @@
   [data-tone="4"] {
     border-radius: 50% 50% 12% 12%;
   }
+  [data-tone="5"] {
+    border-radius: 12% 50%;
+  }
+  [data-tone="6"] {
+    border-radius: 50% 12% 12% 50%;
+  }
+  [data-tone="7"] {
+    border-radius: 12% 50% 50% 12%;
+  }
   [data-tone="-1"] {
     background: var(--wash);
     color: var(--muted);

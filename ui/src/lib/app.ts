@@ -6,6 +6,7 @@ import { Models } from "./state/models.svelte";
 import { Navigation } from "./state/navigation.svelte";
 import { Notices } from "./state/notices.svelte";
 import { PersonaDrafter } from "./state/persona-drafter.svelte";
+import { Planner } from "./state/planner.svelte";
 import { Resource } from "./state/resource.svelte";
 import { Sessions } from "./state/sessions.svelte";
 import { UnsavedFiles } from "./state/unsaved-files.svelte";
@@ -15,10 +16,14 @@ export const navigation = new Navigation();
 export const notices = new Notices();
 export const personas = new Resource(backend.personas);
 export const formats = new Resource(backend.formats);
+export const casts = new Resource(backend.casts);
 export const models = new Models(backend);
 export const sessions = new Sessions(backend);
 export const composer = new Composer(backend);
-export const unsavedFiles = new UnsavedFiles(() => localStorage);
+export const designPlanner = new Planner(backend.previewDebate, backend.createDebate);
+export const reviewPlanner = new Planner(backend.previewReview, backend.createReview);
+export const unsavedFiles = new UnsavedFiles(() => localStorage, "unsaved-persona-files");
+export const unsavedCasts = new UnsavedFiles(() => localStorage, "unsaved-casts");
 export const drafter = new PersonaDrafter(backend, unsavedFiles);
 
 export async function loadPersonas(): Promise<void> {
@@ -32,8 +37,23 @@ export async function showPersona(id: string): Promise<void> {
   navigation.go({ screen: "persona", id });
 }
 
+export async function showCast(id: string): Promise<void> {
+  await casts.load();
+  navigation.go({ screen: "cast", id });
+}
+
+const DROP_ELSEWHERE =
+  "Files can be dropped on “Settle a design” or “Get a review”, under “New session”.";
+
+function drop(paths: string[]): void {
+  const taken = navigation.route.screen === "new" && composer.takeDropped(paths);
+  if (taken) notices.dismiss(DROP_ELSEWHERE);
+  else notices.add(DROP_ELSEWHERE);
+}
+
 function dispatch(event: Event): void {
   if (event.type === "notice") notices.add(event.text);
+  else if (event.type === "dropped") drop(event.paths);
   else if (event.type === "model_progress" && models.isDownloading(event.model))
     models.report(event);
   else sessions.apply(event);
@@ -45,6 +65,7 @@ export async function refresh(): Promise<void> {
   await Promise.all([
     loadPersonas(),
     formats.load(),
+    casts.load(),
     models.catalogue.load(),
     sessions.loadList(),
     route.screen === "session" && sessions.load(route.id),

@@ -1,19 +1,27 @@
 // The only module that knows the platform. Every command rejects with a `Failure`.
 import { Channel, invoke } from "@tauri-apps/api/core";
 import type {
+  CastFile,
+  CastView,
   CitationView,
+  ConfigDraft,
+  DebateRequest,
   Event,
   Excerpt,
   FormatView,
   Intake,
+  ModelCheck,
   ModelView,
   NoteView,
   PersonaView,
+  Preview,
+  ReviewRequest,
   SessionRequest,
   SessionSummary,
   SessionView,
   ShelfText,
   Word,
+  WorkFile,
 } from "./types";
 
 export const backend = {
@@ -26,6 +34,8 @@ export const backend = {
   stopDownload: (name: string) => invoke<void>("stop_download", { name }),
   /** The path of a checked GGUF file, or null if the user cancelled. */
   chooseModelFile: () => invoke<string | null>("choose_model_file"),
+  /** Can take a minute. */
+  checkModel: (model: string) => invoke<ModelCheck>("check_model", { model }),
 
   formats: () => invoke<FormatView[]>("formats"),
   intake: (question: string, about: string) => invoke<Intake>("intake", { question, about }),
@@ -33,6 +43,31 @@ export const backend = {
   chooseFolder: () => invoke<string | null>("choose_folder"),
   /** The file's text, or null if the user cancelled. */
   chooseTextFile: () => invoke<string | null>("choose_text_file"),
+  /** Empty if the user cancelled. */
+  chooseFiles: () => invoke<string[]>("choose_files"),
+  /** The text as the seats read it. */
+  documentText: (path: string) => invoke<string>("document_text", { path }),
+
+  /** Reads the files, and times a model that has not been timed. */
+  previewDebate: (request: DebateRequest) => invoke<Preview>("preview_debate", { request }),
+  createDebate: (request: DebateRequest) => invoke<SessionView>("create_debate", { request }),
+  roles: () => invoke<PersonaView[]>("roles"),
+  defaultConfig: () => invoke<ConfigDraft>("default_config"),
+  /** Into a workspace, or as the user's default when `folder` is null. Gives the file's path. */
+  saveConfig: (folder: string | null, draft: ConfigDraft) =>
+    invoke<string>("save_config", { folder, draft }),
+
+  previewReview: (request: ReviewRequest) => invoke<Preview>("preview_review", { request }),
+  createReview: (request: ReviewRequest) => invoke<SessionView>("create_review", { request }),
+  work: (id: string) => invoke<WorkFile[]>("work", { id }),
+
+  casts: () => invoke<CastView[]>("casts"),
+  castFiles: (id: string) => invoke<CastFile[]>("cast_files", { id }),
+  /** Adds a cast under a free id when `id` is null. */
+  saveCast: (id: string | null, files: CastFile[]) => invoke<CastView>("save_cast", { id, files }),
+  removeCast: (id: string) => invoke<void>("remove_cast", { id }),
+  /** Null if the user cancelled. */
+  importCast: () => invoke<CastView | null>("import_cast"),
 
   createSession: (request: SessionRequest) => invoke<SessionView>("create_session", { request }),
   /** Starts or resumes, and resolves once the session is complete or waits for the user. */

@@ -10,6 +10,14 @@ export function messageOf(error: unknown): string {
   return typeof message === "string" ? message : "Something went wrong. Please try again.";
 }
 
+export function failureOf(error: unknown): Failure {
+  const code = field(error, "code");
+  return {
+    code: typeof code === "string" ? (code as Failure["code"]) : "failed",
+    message: messageOf(error),
+  };
+}
+
 /** The user asked for this ending, so it is nothing to report. */
 export function wasStopped(error: unknown): boolean {
   return field(error, "code") === "stopped";

@@ -1,7 +1,9 @@
 // Values for the unit tests.
 import type {
+  Finding,
   FormatView,
   PersonaView,
+  Preview,
   RemarkView,
   SessionSummary,
   SessionView,
@@ -34,8 +36,41 @@ export function turn(order: number, change: Partial<TurnView> = {}): TurnView {
   };
 }
 
-export function remark(order: number, text: string): RemarkView {
-  return turn(order, { key: `r${order}`, seat: "user", speaker: "You", text });
+export function remark(order: number, text: string, change: Partial<RemarkView> = {}): RemarkView {
+  const said = turn(order, { key: `r${order}`, seat: "user", speaker: "You", text });
+  return { ...said, detail: null, ...change };
+}
+
+export function finding(number: number, change: Partial<Finding> = {}): Finding {
+  return {
+    number,
+    severity: "minor",
+    voices: ["Ada"],
+    span: null,
+    problem: "",
+    why: "",
+    fix: "",
+    elsewhere: null,
+    merged: [],
+    agreed: [],
+    disagreed: [],
+    ...change,
+  };
+}
+
+export function preview(title: string, seats: string[] = []): Preview {
+  return {
+    title,
+    seats: seats.map((id) => ({ id, name: id, model: "small" })),
+    rounds: 1,
+    seconds: 60,
+    depth: null,
+    depths: [],
+    config: null,
+    files: [],
+    skipped: [],
+    notices: [],
+  };
 }
 
 export function persona(id: string, change: Partial<PersonaView> = {}): PersonaView {
@@ -71,6 +106,7 @@ export function summary(status: Status, id = "s"): SessionSummary {
     mode: "teams",
     role: null,
     waiting_for: null,
+    waiting_draft: null,
     seed: 1,
     seats: [],
   };

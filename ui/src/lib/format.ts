@@ -1,4 +1,4 @@
-import type { ModelStage, Status } from "./types";
+import type { ModelCheck, ModelStage, Status } from "./types";
 
 export const STATUS_NAMES: Record<Status, string> = {
   running: "Running",
@@ -14,11 +14,37 @@ export const STAGE_NAMES: Record<ModelStage, string> = {
   verifying: "Verifying",
   quantizing: "Quantizing",
   loading: "Loading",
+  measuring: "Measuring its speed",
+  checking: "Checking it as a judge",
 };
 
 export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return counted(bytes, "byte");
+  const kilobytes = Math.round(bytes / 1e3);
+  if (kilobytes < 1000) return `${kilobytes} KB`;
   const megabytes = Math.round(bytes / 1e6);
   return megabytes < 1000 ? `${megabytes} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
+}
+
+/** An estimate, rounded so that it claims no more than is known. */
+export function formatEstimate(seconds: number): string {
+  if (seconds < 60) return "under a minute";
+  const step = seconds < 20 * 60 ? 1 : 5;
+  const minutes = Math.round(seconds / 60 / step) * step;
+  if (minutes < 90) return `about ${counted(minutes, "minute")}`;
+  return `about ${counted(Math.round(minutes / 30) / 2, "hour")}`;
+}
+
+/** The only way to show a confidence, so that it never lacks its label. */
+export function formatConfidence(verdict: { confidence: number; reliable: boolean }): string {
+  return `${verdict.confidence.toFixed(2)}${verdict.reliable ? "" : " (unreliable)"}`;
+}
+
+export function describeCheck({ passed, right, of }: ModelCheck): string {
+  const score = `It got ${right} of ${counted(of, "test question")} right`;
+  return passed
+    ? `Fit to judge. ${score}, so it may declare a design settled.`
+    : `Not fit to judge. ${score}. It can still debate, but it may not declare a design settled, and its confidence is marked as unreliable.`;
 }
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
@@ -28,10 +54,13 @@ export function formatDate(timestamp: string): string {
   return Number.isNaN(date.getTime()) ? timestamp : DATE.format(date);
 }
 
-/** A catalogue name as it is, or a path cut to its file name. */
-export function modelLabel(model: string): string {
-  return model.split(/[\\/]/).at(-1) ?? model;
+/** The last part of a path. */
+export function baseName(path: string): string {
+  return /([^\\/]+)[\\/]*$/.exec(path)?.[1] ?? path;
 }
+
+/** A catalogue name as it is, or a path cut to its file name. */
+export const modelLabel = baseName;
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;

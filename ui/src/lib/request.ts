@@ -10,7 +10,7 @@ import {
 } from "./draft";
 import type { Answer, FormatView, SessionRequest } from "./types";
 
-function given(text: string, applies = true): string | undefined {
+export function given(text: string, applies = true): string | undefined {
   return (applies && text.trim()) || undefined;
 }
 

@@ -1,6 +1,6 @@
 // Events and stored turns arrive in no fixed order, so every change here is a merge in which a
 // finished turn wins. An untouched turn keeps its identity, and so is not drawn again.
-import type { CitationView, RemarkView, TurnPlace, TurnView } from "./types";
+import type { CitationView, Detail, RemarkView, TurnPlace, TurnView } from "./types";
 
 export interface Turn {
   readonly place: TurnPlace;
@@ -9,6 +9,8 @@ export interface Turn {
   /** No model wrote it. */
   readonly isRemark: boolean;
   readonly citations: readonly CitationView[];
+  /** What a remark's text says, as data. */
+  readonly detail?: Detail;
 }
 
 /** In reading order, without hidden turns. */
@@ -68,6 +70,7 @@ export function addRemarks(transcript: Transcript, remarks: RemarkView[]): Trans
       done: true,
       isRemark: true,
       citations: [],
+      detail: remark.detail ?? undefined,
     })),
   );
 }
@@ -80,7 +83,8 @@ export function dropUnfinished(transcript: Transcript): Transcript {
   return transcript.filter((turn) => turn.done);
 }
 
-export function sectionsOf(transcript: Transcript): Section[] {
+/** A section is a result by its title, or by opening with one of `resultPhases`. */
+export function sectionsOf(transcript: Transcript, resultPhases: string[] = []): Section[] {
   const sections: Section[] = [];
   for (const turn of transcript) {
     const title = turn.place.section;
@@ -90,7 +94,8 @@ export function sectionsOf(transcript: Transcript): Section[] {
     } else {
       // A title can recur, and a section's first turn is not always the first to start.
       const key = `${sections.filter((section) => section.title === title).length} ${title}`;
-      sections.push({ key, title, isResult: RESULT_TITLES.includes(title), turns: [turn] });
+      const isResult = RESULT_TITLES.includes(title) || resultPhases.includes(turn.place.phase);
+      sections.push({ key, title, isResult, turns: [turn] });
     }
   }
   return sections;

@@ -64,7 +64,7 @@ export type Status = "running" | "waiting" | "paused" | "complete" | "failed";
 
 export type SessionSummary = { id: string,
 /**
- * "encounter", "dialogue" or "motion".
+ * "encounter", "dialogue", "motion", "debate" or "review".
  */
 kind: string, title: string, status: Status, closed_because: string | null,
 /**
@@ -94,7 +94,11 @@ role: string | null,
 /**
  * What a waiting session asks of the user.
  */
-waiting_for: string | null, seed: number, seats: Array<SeatView>, };
+waiting_for: string | null,
+/**
+ * Text that a waiting session offers for the user to correct.
+ */
+waiting_draft: string | null, seed: number, seats: Array<SeatView>, };
 
 export type SeatView = { id: string, name: string, model: string, };
 
@@ -108,7 +112,7 @@ turns: Array<TurnView>,
  */
 remarks: Array<RemarkView>, id: string,
 /**
- * "encounter", "dialogue" or "motion".
+ * "encounter", "dialogue", "motion", "debate" or "review".
  */
 kind: string, title: string, status: Status, closed_because: string | null,
 /**
@@ -138,7 +142,11 @@ role: string | null,
 /**
  * What a waiting session asks of the user.
  */
-waiting_for: string | null, seed: number, seats: Array<SeatView>, };
+waiting_for: string | null,
+/**
+ * Text that a waiting session offers for the user to correct.
+ */
+waiting_draft: string | null, seed: number, seats: Array<SeatView>, };
 
 export type TurnPlace = {
 /**
@@ -224,7 +232,7 @@ rests_on: Array<string>,
  */
 hidden: boolean, };
 
-export type RemarkView = { text: string,
+export type RemarkView = { text: string, detail: Detail | null,
 /**
  * Unique in its session.
  */
@@ -322,8 +330,66 @@ remember?: boolean,
  */
 out?: string, };
 
-export type ModelStage = "waiting" | "downloading" | "verifying" | "quantizing" | "loading";
+export type ModelStage = "waiting" | "downloading" | "verifying" | "quantizing" | "loading" | "measuring" | "checking";
 
-export type Event = { "type": "model_progress", model: string, stage: ModelStage, done: number, total: number, } | { "type": "turn_started", session: string, place: TurnPlace, } | { "type": "turn_text", session: string, key: string, text: string, } | { "type": "turn_finished", session: string, turn: TurnView, } | { "type": "turn_dropped", session: string, key: string, } | { "type": "remark", session: string, remark: RemarkView, } | { "type": "session_changed", session: SessionSummary, } | { "type": "notice", text: string, };
+export type Event = { "type": "model_progress", model: string, stage: ModelStage, done: number, total: number, } | { "type": "turn_started", session: string, place: TurnPlace, } | { "type": "turn_text", session: string, key: string, text: string, } | { "type": "turn_finished", session: string, turn: TurnView, } | { "type": "turn_dropped", session: string, key: string, } | { "type": "remark", session: string, remark: RemarkView, } | { "type": "session_changed", session: SessionSummary, } | { "type": "notice", text: string, } | { "type": "dropped", paths: Array<string>, };
 
-export type Failure = { code: "bad_input" | "stopped" | "failed", message: string, };
+export type Failure = { code: "bad_input" | "bad_config" | "no_adversary" | "stopped" | "failed", message: string, };
+
+export type Requirement = { number: number, text: string, major: boolean };
+
+export type Verdict = { verdict: "DONE" | "CONTINUE", confidence: number, reasoning: string, open_issues: Array<string>,
+  /** False if the judge's model failed its check. The confidence must then be labelled unreliable wherever it shows. */
+  reliable: boolean };
+
+export type Coverage = { requirement: Requirement, state: "met" | "unmet" | "undecided", how: string, by: string };
+
+export type Query = { query: string, found: Array<string> };
+
+export type Severity = "blocker" | "major" | "minor" | "note";
+
+/** `start` and `end` are UTF-8 byte offsets into the text of the WorkFile called `file`. */
+export type Span = { file: string, place: string, start: number, end: number, quote: string };
+
+export type Finding = { number: number, severity: Severity, voices: Array<string> /* names of all who found it */,
+  span: Span | null /* null: it is about something missing */, problem: string, why: string, fix: string,
+  elsewhere: string | null /* a place in the work that may already deal with it */,
+  merged: Array<number> /* numbers of duplicates merged into it */, agreed: Array<string>, disagreed: Array<string> };
+
+export type Detail =
+  | { type: "requirements", items: Array<Requirement> }
+  | { type: "verdict" } & Verdict
+  | { type: "coverage", rows: Array<Coverage>, reliable: boolean }
+  | { type: "search", queries: Array<Query> }
+  | { type: "finding" } & Finding;
+
+export type WorkFile = { name: string, text: string };
+
+export type FileView = { path: string /* absolute, for preview */, name: string, bytes: number /* of text */ };
+
+export type SkippedView = { name: string, why: string };
+
+export type DepthView = { name: "quick" | "standard" | "thorough", line: string, seconds: number };
+
+export type ModelCheck = { model: string, passed: boolean, right: number, of: number };
+
+export type RunOptions = { model?: string, seat_models?: { [seat in string]: string }, seed?: number, turn_tokens?: number, context?: number,
+  /** Whether to ask the user anything. By default it does. */ questions?: boolean, out?: string };
+
+export type DebateRequest = { workspace?: string /* a folder with problem.md */, problem?: string /* typed, if no workspace */,
+  sources?: Array<string> /* files and folders */, config?: string /* a path */, depth?: string, rounds?: number, answers?: string /* a path */, run: RunOptions };
+
+export type ReviewRequest = { work: Array<string> /* files and folders */, sources?: Array<string>, cast?: string /* an id or a folder */, ask?: string,
+  add_adversary?: boolean, run: RunOptions };
+
+/** What would run. `depths` is empty for a review; `depth` is null when a config decides. */
+export type Preview = { title: string, seats: Array<SeatView>, rounds: number, seconds: number, depth: string | null, depths: Array<DepthView>,
+  config: string | null /* the file in use */, files: Array<FileView>, skipped: Array<SkippedView>, notices: Array<string> };
+
+export type AgentDraft = { id: string, name: string, role: string };
+
+export type ConfigDraft = { agents: Array<AgentDraft>, judge_instructions: string, max_rounds: number, threshold: number /* 0 to 1 */, criteria: string, clarifications: boolean };
+
+export type CastView = { id: string, title: string, voices: Array<{ name: string, role: string, adversary: boolean }>, built_in: boolean, problem: string | null };
+
+export type CastFile = { name: string, text: string };

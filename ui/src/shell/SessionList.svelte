@@ -29,7 +29,7 @@
     </ul>
   {:else if !sessions.listError}
     <p class="hint">
-      {sessions.listed ? "Nothing yet. Begin an encounter, and it will be kept here." : "Loading…"}
+      {sessions.listed ? "Nothing yet. Begin a session, and it will be kept here." : "Loading…"}
     </p>
   {/if}
 </div>

@@ -1,5 +1,13 @@
 <script lang="ts">
-  import { drafter, models, navigation, personas, unsavedFiles } from "../lib/app";
+  import {
+    casts,
+    drafter,
+    models,
+    navigation,
+    personas,
+    unsavedCasts,
+    unsavedFiles,
+  } from "../lib/app";
   import NavItem from "./NavItem.svelte";
   import SessionList from "./SessionList.svelte";
 
@@ -9,6 +17,7 @@
   const unsaved = $derived(
     unsavedFiles.has(null) || personas.value?.some(({ id }) => unsavedFiles.has(id)),
   );
+  const unsavedCast = $derived(casts.value?.some(({ id }) => unsavedCasts.has(id)));
   const downloading = $derived(
     [...models.downloads.values()].some(({ state }) => state === "active"),
   );
@@ -29,6 +38,13 @@
       {#if drafter.busy}<span class="hint">· drafting</span>{:else if unsaved}<span class="hint">
           · unsaved
         </span>{/if}
+    </NavItem>
+    <NavItem
+      testid="nav-casts"
+      current={screen === "casts" || screen === "cast"}
+      to={{ screen: "casts" }}
+    >
+      Casts {#if unsavedCast}<span class="hint">· unsaved</span>{/if}
     </NavItem>
     <NavItem testid="nav-models" current={screen === "models"} to={{ screen: "models" }}>
       Models {#if downloading}<span class="hint">· downloading</span>{/if}

@@ -1,12 +1,18 @@
 import type { Backend } from "../backend";
-import { aboutOf, emptyDraft, seatFor, SIDES } from "../draft";
+import { emptyDesign } from "../design";
+import { aboutOf, emptyDraft, seatFor, SIDES, type Kind } from "../draft";
+import { isPanel, withPaths, type PanelKind } from "../panel";
+import { emptyReview } from "../review";
 import type { Intake, PersonaView } from "../types";
 import { Resource } from "./resource.svelte";
 
 export class Composer {
   draft = $state(emptyDraft());
+  design = $state(emptyDesign());
+  review = $state(emptyReview());
   /** Null while nothing is written. */
   readonly intake: Resource<Intake | null>;
+  #panel = $state<PanelKind | null>(null);
 
   constructor(backend: Backend) {
     this.intake = new Resource(async () => {
@@ -14,6 +20,24 @@ export class Composer {
       const about = aboutOf(this.draft).trim();
       return question || about ? backend.intake(question, about) : null;
     });
+  }
+
+  /** The kind whose form is on show. */
+  get kind(): Kind | PanelKind {
+    return this.#panel ?? this.draft.kind;
+  }
+
+  set kind(kind: Kind | PanelKind) {
+    this.#panel = isPanel(kind) ? kind : null;
+    if (!isPanel(kind)) this.draft.kind = kind;
+  }
+
+  /** False if the form on show has no use for files. */
+  takeDropped(paths: string[]): boolean {
+    const { design, review, kind } = this;
+    if (kind === "debate") design.sources = withPaths(design.sources, paths);
+    if (kind === "review") review.work = withPaths(review.work, paths);
+    return isPanel(kind);
   }
 
   /** The questions change as the user writes. One with an answer stays, as its answer is sent. */

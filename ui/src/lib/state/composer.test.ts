@@ -31,3 +31,16 @@ test("a persona that is gone or unreadable leaves its seat", () => {
   composer.draft.kind = "motion";
   expect(seated()).toEqual(["a", "advocate"]);
 });
+
+test("dropped files go to the form on show, once each", () => {
+  const composer = new Composer(backend as Backend);
+  expect(composer.takeDropped(["/a"])).toBe(false);
+  composer.kind = "debate";
+  composer.takeDropped(["/b"]);
+  expect(composer.takeDropped(["/b", "/c"])).toBe(true);
+  composer.kind = "review";
+  composer.takeDropped(["/d"]);
+  expect([composer.design.sources, composer.review.work]).toEqual([["/b", "/c"], ["/d"]]);
+  composer.kind = "motion";
+  expect([composer.kind, composer.draft.kind]).toEqual(["motion", "motion"]);
+});

@@ -2,7 +2,7 @@ import { SvelteMap } from "svelte/reactivity";
 import type { Backend } from "../backend";
 import { messageOf, wasStopped } from "../failure";
 import { modelLabel } from "../format";
-import type { Event, ModelView } from "../types";
+import type { Event, ModelCheck, ModelView } from "../types";
 import { Resource } from "./resource.svelte";
 
 export type Progress = Extract<Event, { type: "model_progress" }>;
@@ -13,9 +13,14 @@ export interface Download {
   error?: string;
 }
 
+export type Check =
+  { state: "active" } | { state: "done"; result: ModelCheck } | { state: "failed"; error: string };
+
 export class Models {
   readonly catalogue: Resource<ModelView[]>;
   readonly downloads = new SvelteMap<string, Download>();
+  /** Of each model as a judge. */
+  readonly checks = new SvelteMap<string, Check>();
   readonly #backend: Backend;
   #files = $state.raw<string[]>([]);
 
@@ -68,6 +73,16 @@ export class Models {
       await this.#backend.stopDownload(name);
     } catch (error) {
       this.#update(name, { error: messageOf(error) });
+    }
+  }
+
+  async check(name: string): Promise<void> {
+    if (this.checks.get(name)?.state === "active") return;
+    this.checks.set(name, { state: "active" });
+    try {
+      this.checks.set(name, { state: "done", result: await this.#backend.checkModel(name) });
+    } catch (error) {
+      this.checks.set(name, { state: "failed", error: messageOf(error) });
     }
   }
 

@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import type { Backend } from "../backend";
 import { pending } from "../fixtures";
+import type { ModelCheck } from "../types";
 import { Models } from "./models.svelte";
 
 test("a paused download keeps its place, and once resumed fills the seats", async () => {
@@ -29,4 +30,16 @@ test("a paused download keeps its place, and once resumed fills the seats", asyn
   reply.resolve();
   await models.download("small");
   expect([models.usual, models.downloads.size]).toEqual(["small", 0]);
+});
+
+test("a model is checked once at a time, and a failed check says why", async () => {
+  const reply = pending<ModelCheck>();
+  const checkModel = vi.fn(() => reply.promise);
+  const backend: Partial<Backend> = { checkModel };
+  const models = new Models(backend as Backend);
+  const checks = Promise.all([models.check("small"), models.check("small")]);
+  reply.reject({ code: "failed", message: "The file is gone." });
+  await checks;
+  expect(checkModel).toHaveBeenCalledOnce();
+  expect(models.checks.get("small")).toEqual({ state: "failed", error: "The file is gone." });
 });

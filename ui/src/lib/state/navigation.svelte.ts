@@ -4,6 +4,8 @@ export type Route =
   | { screen: "personas" }
   | { screen: "new-persona" }
   | { screen: "persona"; id: string }
+  | { screen: "casts" }
+  | { screen: "cast"; id: string }
   | { screen: "session"; id: string };
 
 export class Navigation {

@@ -1,6 +1,7 @@
 import { isOver } from "../format";
 import type { Transcript } from "../transcript";
 import type { SessionSummary, Status } from "../types";
+import { Reading } from "./reading.svelte";
 
 /** What the window knows of one session. */
 export class Session {
@@ -12,8 +13,10 @@ export class Session {
   /** This window's run of the session. */
   run = $state<"none" | "going" | "stopping">("none");
   runError = $state<string | null>(null);
-  /** What the user has typed into a dialogue and not yet sent. */
+  /** What the user has typed, in a dialogue or as an answer, and not yet sent. */
   unsent = $state("");
+  readonly reading = new Reading();
+  #correction = $state.raw<{ of: string | null; text: string } | null>(null);
   /** A word was queued during this window's run, and nobody has spoken since. */
   wordPending = $state(false);
   /** When `summary` was known to be true, by the clock of `Sessions`. */
@@ -31,6 +34,16 @@ export class Session {
   get status(): Status {
     const { status } = this.summary;
     return this.run !== "none" && !isOver(status) ? "running" : status;
+  }
+
+  /** The draft on offer, with the user's corrections. They lapse when another is offered. */
+  get draft(): string {
+    const offered = this.summary.waiting_draft;
+    return this.#correction?.of === offered ? this.#correction.text : (offered ?? "");
+  }
+
+  set draft(text: string) {
+    this.#correction = { of: this.summary.waiting_draft, text };
   }
 
   get runsElsewhere(): boolean {

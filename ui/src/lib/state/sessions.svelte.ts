@@ -11,7 +11,7 @@ import {
   startTurn,
   type Transcript,
 } from "../transcript";
-import type { Event, SessionRequest, SessionSummary, Word } from "../types";
+import type { Event, SessionRequest, SessionSummary, SessionView, Word } from "../types";
 import type { Progress } from "./models.svelte";
 import { Session } from "./session.svelte";
 
@@ -81,7 +81,11 @@ export class Sessions {
   }
 
   async create(request: SessionRequest): Promise<Session> {
-    const { turns, remarks, ...summary } = await this.#backend.createSession(request);
+    return this.adopt(await this.#backend.createSession(request));
+  }
+
+  /** Takes in a session that has just been made. */
+  adopt({ turns, remarks, ...summary }: SessionView): Session {
     const session = this.#announce(summary);
     session.transcript = addRemarks(finishTurns([], turns), remarks);
     session.loaded = true;
@@ -144,7 +148,7 @@ export class Sessions {
     }
   }
 
-  apply(event: Exclude<Event, { type: "notice" }>): void {
+  apply(event: Exclude<Event, { type: "notice" | "dropped" }>): void {
     switch (event.type) {
       case "model_progress":
         if (this.running) this.preparing = event;

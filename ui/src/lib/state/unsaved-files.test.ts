@@ -7,19 +7,19 @@ function storage(kept: string | null) {
 
 test.each([null, "{", "7"])("edits outlast the window, whose storage held %s", (kept) => {
   const store = storage(kept);
-  const before = new UnsavedFiles(store);
+  const before = new UnsavedFiles(store, "item");
   before.set(null, "New");
   before.set("a", "");
   before.set("b", "Dropped");
   before.discard("b");
-  const after = new UnsavedFiles(store);
+  const after = new UnsavedFiles(store, "item");
   expect([null, "a", "b"].map((id) => after.get(id))).toEqual(["New", "", undefined]);
 });
 
 test("edits are held even without storage", () => {
   const files = new UnsavedFiles(() => {
     throw new Error("Denied.");
-  });
+  }, "item");
   files.set("a", "Text");
   expect(files.get("a")).toBe("Text");
 });

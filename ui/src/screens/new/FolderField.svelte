@@ -1,16 +1,16 @@
 <script lang="ts">
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Field from "../../components/Field.svelte";
-  import { composer } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { Action } from "../../lib/state/action.svelte";
 
+  let { out = $bindable() }: { out: string } = $props();
+
   const choosing = new Action();
-  const out = $derived(composer.draft.out);
   const verb = $derived(out ? "Keep no folder" : "Choose a folder…");
 
   async function toggle() {
-    composer.draft.out = out ? "" : ((await backend.chooseFolder()) ?? "");
+    out = out ? "" : ((await backend.chooseFolder()) ?? "");
   }
 </script>
 

@@ -5,16 +5,18 @@
     { kind: "encounter", name: "Encounter" },
     { kind: "dialogue", name: "Live dialogue" },
     { kind: "motion", name: "Motion" },
+    { kind: "debate", name: "Settle a design" },
+    { kind: "review", name: "Get a review" },
   ] as const;
 </script>
 
-<div role="group" aria-label="Kind of session">
+<div class="tabs" role="group" aria-label="Kind of session">
   {#each KINDS as { kind, name } (kind)}
     <button
       type="button"
       data-testid="kind-{kind}"
-      aria-pressed={composer.draft.kind === kind}
-      onclick={() => (composer.draft.kind = kind)}
+      aria-pressed={composer.kind === kind}
+      onclick={() => (composer.kind = kind)}
     >
       {name}
     </button>
@@ -23,22 +25,6 @@
 
 <style>
   div {
-    display: flex;
-    gap: 1.5rem;
     border-bottom: 1px solid var(--rule);
-  }
-  button {
-    margin-bottom: -1px;
-    padding-bottom: 0.4rem;
-    border-bottom: 2px solid transparent;
-    color: var(--muted);
-    font-weight: 500;
-  }
-  button:hover {
-    color: var(--ink);
-  }
-  button[aria-pressed="true"] {
-    border-color: var(--accent);
-    color: var(--ink);
   }
 </style>

@@ -25,7 +25,7 @@
       {#if models.usual}
         {models.choices[0]?.label} is ready.
       {:else}
-        The thinkers need one to speak. Download it while you write, or
+        Nobody can speak without one. Download it while you write, or
         <button type="button" class="link" onclick={() => choosing.run(chooseFile)}>
           choose a GGUF file
         </button>.

@@ -54,16 +54,11 @@
         />
       {/snippet}
     </Field>
-    <FolderField />
+    <FolderField bind:out={composer.draft.out} />
   </div>
 </details>
 
 <style>
-  summary {
-    width: fit-content;
-    color: var(--muted);
-    cursor: pointer;
-  }
   div {
     gap: 0.9rem;
     margin-top: 0.8rem;
@@ -75,9 +70,6 @@
     width: 12rem;
   }
   [type="checkbox"] {
-    width: 1rem;
-    height: 1rem;
     margin-top: 0.6rem;
-    padding: 0;
   }
 </style>

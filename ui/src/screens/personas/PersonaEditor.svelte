@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from "svelte";
-  import Confirm from "../../components/Confirm.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
+  import SaveBar from "../../components/SaveBar.svelte";
   import { loadPersonas, showPersona, unsavedFiles } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { Action } from "../../lib/state/action.svelte";
@@ -21,7 +21,6 @@
   );
   const saving = new Action();
   let saved = $state(false);
-  let asking = $state(false);
   const unsaved = $derived(unsavedFiles.has(id));
   const text = $derived(unsavedFiles.get(id) ?? stored.value);
 
@@ -57,6 +56,7 @@
   {#if text !== null || stored.error}
     <textarea
       id="source"
+      class="source"
       data-testid="persona-source"
       rows="14"
       spellcheck="false"
@@ -69,49 +69,13 @@
   {#if lockedBecause}
     <p class="hint">{lockedBecause}</p>
   {:else}
-    <div class="cluster">
-      <button
-        type="button"
-        class="button primary"
-        data-testid="persona-save"
-        aria-disabled={saving.busy || text === null}
-        onclick={() => saving.run(save)}
-      >
-        Save
-      </button>
-      {#if unsaved}
-        <button
-          type="button"
-          class="button"
-          data-testid="persona-discard"
-          onclick={() => (asking = true)}
-        >
-          Discard changes
-        </button>
-      {/if}
-      <p class="hint" role="status" data-testid="persona-state">
-        {#if unsaved}Not saved yet. Your text stays here if you leave.{:else if saved}Saved.{/if}
-      </p>
-    </div>
+    <SaveBar
+      of="persona"
+      busy={saving.busy || text === null}
+      {unsaved}
+      {saved}
+      onsave={() => saving.run(save)}
+      ondiscard={discard}
+    />
   {/if}
 </section>
-{#if asking}
-  <Confirm
-    title="Discard your changes?"
-    verb="Discard"
-    testid="confirm-discard"
-    work={discard}
-    onclose={() => (asking = false)}
-  >
-    The text that you have not saved will be lost.
-  </Confirm>
-{/if}
-
-<style>
-  textarea {
-    font: 0.8125rem/1.55 var(--mono);
-  }
-  textarea:read-only {
-    background: var(--shelf);
-  }
-</style>

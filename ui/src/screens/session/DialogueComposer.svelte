@@ -1,6 +1,7 @@
 <script lang="ts">
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { sessions } from "../../lib/app";
+  import { sends } from "../../lib/keys";
   import { Action } from "../../lib/state/action.svelte";
   import type { Session } from "../../lib/state/session.svelte";
   import type { Word } from "../../lib/types";
@@ -32,13 +33,13 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (!sends(event)) return;
     event.preventDefault();
     void send("say");
   }
 </script>
 
-<section aria-label="Your part in the dialogue">
+<section class="dock" aria-label="Your part in the dialogue">
   <div class="column stack">
     <p
       class={["hint", { due: session.status === "waiting" }]}
@@ -123,13 +124,6 @@
 </section>
 
 <style>
-  section {
-    flex: none;
-    padding-block: 0.5rem 0.7rem;
-    border-top: 1px solid var(--rule);
-    background: var(--shelf);
-    font-size: 0.8125rem;
-  }
   .stack {
     gap: 0.45rem;
   }

@@ -1,14 +1,24 @@
 <script lang="ts">
   import CareNote from "../../components/CareNote.svelte";
+  import { isPanel } from "../../lib/panel";
   import type { Session } from "../../lib/state/session.svelte";
   import { anchorOf, type Turn } from "../../lib/transcript";
   import RestsOn from "./RestsOn.svelte";
 
-  const { remark, session, inResult }: { remark: Turn; session: Session; inResult: boolean } =
-    $props();
+  interface Props {
+    remark: Turn;
+    /** The remark's label, where it is to be shown. */
+    topic: string | null;
+    session: Session;
+    inResult: boolean;
+  }
+  const { remark, topic: label, session, inResult }: Props = $props();
 
-  const { key, seat, phase, label, rests_on } = $derived(remark.place);
+  const { key, seat, speaker, phase, quote, rests_on } = $derived(remark.place);
   const text = $derived(remark.text.trim());
+  const bySeat = $derived(
+    isPanel(session.summary.kind) && session.summary.seats.some(({ id }) => id === seat),
+  );
   const look = $derived.by(() => {
     if (seat === "user") return "own";
     if (phase === "care" || phase === "verdict") return phase;
@@ -16,6 +26,7 @@
   });
   const heading = $derived.by(() => {
     if (look === "own") return label ? `You, ${label}` : "You";
+    if (bySeat && !inResult) return label ? `${speaker}, ${label}` : speaker;
     return label ?? (look === "verdict" ? "Verdict" : null);
   });
 </script>
@@ -32,6 +43,7 @@
     <CareNote {text} />
   {:else}
     {#if heading}<h3>{heading}</h3>{/if}
+    {#if quote && look === "own"}<blockquote class="hint">{quote}</blockquote>{/if}
     <p>{text}</p>
     <RestsOn keys={rests_on} {session} />
   {/if}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { reveal } from "../../lib/reveal";
   import type { Session } from "../../lib/state/session.svelte";
   import { anchorOf, linksTo } from "../../lib/transcript";
 
@@ -6,19 +7,18 @@
 
   // The transcript changes with every word spoken, and most turns need not hear of it.
   const links = $derived(keys.length > 0 ? linksTo(session.transcript, keys) : []);
-
-  function show(key: string) {
-    const turn = document.getElementById(anchorOf(key));
-    turn?.scrollIntoView({ block: "start" });
-    turn?.focus({ preventScroll: true });
-  }
 </script>
 
 {#if links.length > 0}
   <p class="cluster hint">
     Rests on
     {#each links as { key, name } (key)}
-      <button type="button" class="link" data-testid="rests-on" onclick={() => show(key)}>
+      <button
+        type="button"
+        class="link"
+        data-testid="rests-on"
+        onclick={() => reveal(anchorOf(key))}
+      >
         {name}
       </button>
     {/each}

@@ -25,6 +25,8 @@
       Paused, with every finished turn kept. Press Resume to go on.
     {:else if session.runsElsewhere}
       The {session.summary.kind} goes on in the command line.
+    {:else if preparing?.stage === "checking"}
+      Checking whether {modelLabel(preparing.model)} can be trusted as a judge…
     {:else if preparing}
       Getting {modelLabel(preparing.model)} ready…
     {:else if speakers.length > 0}
@@ -34,6 +36,13 @@
       Preparing the next turn…
     {/if}
   </div>
+  {#if session.summary.kind === "review" && isOver(session.status) && session.reading.view === "transcript"}
+    <p>
+      <button type="button" class="link" onclick={() => (session.reading.view = "findings")}>
+        See the findings beside the work
+      </button>
+    </p>
+  {/if}
   {#if preparing?.total}
     <ModelProgress name={modelLabel(preparing.model)} progress={preparing} />
   {/if}

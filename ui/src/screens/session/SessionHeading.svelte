@@ -2,22 +2,42 @@
   import ScreenTitle from "../../components/ScreenTitle.svelte";
   import SeatMark from "../../components/SeatMark.svelte";
   import { counted, formatDate, modelLabel } from "../../lib/format";
+  import { isLong } from "../../lib/outline";
+  import { isPanel } from "../../lib/panel";
   import type { SessionSummary } from "../../lib/types";
 
   const { summary }: { summary: SessionSummary } = $props();
 
   const LONGEST_HEADLINE = 160;
-  const rounds = $derived(counted(summary.rounds, "round"));
-  const headline = $derived(summary.question || summary.title);
+  const panel = $derived(isPanel(summary.kind));
+  const shape = $derived.by(() => {
+    const rounds = counted(summary.rounds, "round");
+    if (summary.kind === "review") return `review · ${counted(summary.seats.length, "voice")}`;
+    if (summary.kind !== "debate") return `${summary.format} · ${rounds}`;
+    return `design debate · ${summary.rounds > 1 ? "up to " : ""}${rounds}`;
+  });
+  // A panel's question can be a whole document.
+  const headline = $derived(panel ? summary.title : summary.question || summary.title);
+  const brief = $derived(
+    panel && summary.question.trim() !== headline ? summary.question.trim() : "",
+  );
 </script>
 
 <header class="stack">
   <p class="eyebrow" data-testid="session-format">
-    {summary.format} · {rounds} · {formatDate(summary.created_at)}
+    {shape} · {formatDate(summary.created_at)}
   </p>
   <ScreenTitle>
     <span class={{ long: headline.length > LONGEST_HEADLINE }}>{headline}</span>
   </ScreenTitle>
+  {#if brief}
+    <details open={!isLong(brief)}>
+      <summary data-testid="brief">
+        {summary.kind === "debate" ? "The problem" : "The brief"}
+      </summary>
+      <blockquote>{brief}</blockquote>
+    </details>
+  {/if}
   {#if summary.about}<p class="about">{summary.about}</p>{/if}
   {#if summary.passage}<blockquote>{summary.passage}</blockquote>{/if}
   <ul aria-label="Seats">
@@ -53,6 +73,9 @@
     border-left: 2px solid var(--edge);
     font: 0.925rem/1.6 var(--serif);
     white-space: pre-wrap;
+  }
+  details blockquote {
+    margin-top: 0.5rem;
   }
   ul {
     display: flex;

@@ -3,18 +3,15 @@
   import { onMount } from "svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { sessions } from "../../lib/app";
+  import { isPanel } from "../../lib/panel";
   import type { Session } from "../../lib/state/session.svelte";
   import { sectionsOf } from "../../lib/transcript";
   import DialogueComposer from "./DialogueComposer.svelte";
-  import FollowingScroll from "./FollowingScroll.svelte";
+  import PanelSession from "./PanelSession.svelte";
   import SessionBar from "./SessionBar.svelte";
-  import SessionEnd from "./SessionEnd.svelte";
-  import SessionHeading from "./SessionHeading.svelte";
-  import TranscriptSection from "./TranscriptSection.svelte";
+  import TranscriptView from "./TranscriptView.svelte";
 
   const { session }: { session: Session } = $props();
-
-  const sections = $derived(sectionsOf(session.transcript));
 
   onMount(() => void sessions.load(session.id));
 </script>
@@ -27,14 +24,10 @@
 {:else if !session.loaded}
   <p class="state hint">Opening the session…</p>
 {/if}
-{#if session.loaded}
-  <FollowingScroll startAtEnd={!isOver(session.status)}>
-    <SessionHeading summary={session.summary} />
-    {#each sections as section (section.key)}
-      <TranscriptSection {section} {session} />
-    {/each}
-    <SessionEnd {session} />
-  </FollowingScroll>
+{#if session.loaded && isPanel(session.summary.kind)}
+  <PanelSession {session} />
+{:else if session.loaded}
+  <TranscriptView {session} sections={sectionsOf(session.transcript)} />
   {#if session.summary.kind === "dialogue" && !isOver(session.status) && !session.runsElsewhere}
     <DialogueComposer {session} />
   {/if}

@@ -1,9 +1,12 @@
 <script lang="ts">
   import SeatMark from "../../components/SeatMark.svelte";
   import { markCitations } from "../../lib/citations";
+  import { canFold } from "../../lib/outline";
+  import { isPanel } from "../../lib/panel";
   import type { Session } from "../../lib/state/session.svelte";
   import { anchorOf, type Turn } from "../../lib/transcript";
   import type { CitationView } from "../../lib/types";
+  import DocumentQuote from "./DocumentQuote.svelte";
   import ExcerptDialog from "./ExcerptDialog.svelte";
   import RestsOn from "./RestsOn.svelte";
   import VerifiedQuote from "./VerifiedQuote.svelte";
@@ -14,6 +17,9 @@
   const place = $derived(placeOf(turn.place.seat));
   const text = $derived(turn.text.trim());
   const aside = $derived(turn.place.seat === "moderator" && !inResult);
+  const panel = $derived(isPanel(session.summary.kind));
+  const folds = $derived(panel && !inResult && canFold(turn));
+  const folded = $derived(folds && session.reading.folded.has(turn.place.key));
   let opened = $state.raw<CitationView | null>(null);
 </script>
 
@@ -38,7 +44,7 @@
         {#if turn.place.label}<span class="hint">{turn.place.label}</span>{/if}
       </h3>
     </header>
-  {:else if place >= 0}
+  {:else if place >= 0 && !panel}
     <h3>
       {turn.place.speaker}
       {#if turn.place.label}<span class="hint">{turn.place.label}</span>{/if}
@@ -49,9 +55,9 @@
   {#if turn.place.quote}
     <blockquote data-tone={placeOf(turn.place.target)}>{turn.place.quote}</blockquote>
   {/if}
-  <p class={["text", { speaking: !turn.done && text }]} data-testid="turn-text">
+  <p class={["text", { speaking: !turn.done && text, folded }]} data-testid="turn-text">
     {#each markCitations(text, turn.citations) as { text: words, citation }, index (index)}
-      {#if citation}<VerifiedQuote
+      {#if citation?.persona === ""}<DocumentQuote {citation} />{:else if citation}<VerifiedQuote
           {citation}
           onopen={() => (opened = citation)}
         />{:else}{words}{/if}
@@ -59,6 +65,19 @@
   </p>
   {#if !text}
     <p class="waiting">{turn.place.speaker} {turn.done ? "said nothing." : "is reading…"}</p>
+  {/if}
+  {#if folds}
+    <button
+      type="button"
+      class="link hint"
+      data-testid="fold-turn"
+      aria-expanded={!folded}
+      onclick={() => session.reading.toggle(turn.place.key)}
+    >
+      {folded ? "Read on" : "Fold"}<span class="visually-hidden">
+        : {turn.place.speaker}, {turn.place.label ?? turn.place.section}
+      </span>
+    </button>
   {/if}
   <RestsOn keys={turn.place.rests_on} {session} />
 </article>
@@ -102,6 +121,13 @@
   .text {
     font: 1.03rem/1.68 var(--serif);
     white-space: pre-wrap;
+  }
+  .folded {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
   }
   /* The caret does not blink: the model needs the processor more. */
   .speaking::after {

@@ -1,0 +1,47 @@
+<script lang="ts">
+  import Confirm from "./Confirm.svelte";
+
+  interface Props {
+    /** What is being edited. It begins each test id. */
+    of: string;
+    busy: boolean;
+    unsaved: boolean;
+    saved: boolean;
+    onsave: () => unknown;
+    ondiscard: () => void;
+  }
+  const { of, busy, unsaved, saved, onsave, ondiscard }: Props = $props();
+
+  let asking = $state(false);
+</script>
+
+<div class="cluster">
+  <button
+    type="button"
+    class="button primary"
+    data-testid="{of}-save"
+    aria-disabled={busy}
+    onclick={() => onsave()}
+  >
+    Save
+  </button>
+  {#if unsaved}
+    <button type="button" class="button" data-testid="{of}-discard" onclick={() => (asking = true)}>
+      Discard changes
+    </button>
+  {/if}
+  <p class="hint" role="status" data-testid="{of}-state">
+    {#if unsaved}Not saved yet. Your text stays here if you leave.{:else if saved}Saved.{/if}
+  </p>
+</div>
+{#if asking}
+  <Confirm
+    title="Discard your changes?"
+    verb="Discard"
+    testid="confirm-discard"
+    work={ondiscard}
+    onclose={() => (asking = false)}
+  >
+    The text that you have not saved will be lost.
+  </Confirm>
+{/if}

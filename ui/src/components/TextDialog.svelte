@@ -1,0 +1,47 @@
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import type { Resource } from "../lib/state/resource.svelte";
+  import ErrorNote from "./ErrorNote.svelte";
+  import Modal from "./Modal.svelte";
+
+  interface Props {
+    title: string;
+    /** The text's test id. */
+    name: string;
+    /** The children are shown once this has its value. */
+    source: Pick<Resource<unknown>, "value" | "error" | "load">;
+    note: string;
+    onclose: () => void;
+    children: Snippet;
+  }
+  const { title, name, source, note, onclose, children: text }: Props = $props();
+</script>
+
+<Modal {title} wide {onclose}>
+  {#snippet children(close: () => void)}
+    <ErrorNote message={source.error} retry={() => source.load()} />
+    {#if source.value !== null}
+      <!-- WebKit lets the keyboard scroll only what can take the focus. -->
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+      <div class="panel prose" role="region" aria-label="Text" tabindex="0" data-testid={name}>
+        {@render text()}
+      </div>
+    {:else if !source.error}
+      <p class="hint">Opening the text…</p>
+    {/if}
+    <footer class="cluster">
+      <p class="hint">{note}</p>
+      <button type="button" class="button" data-testid="close-{name}" onclick={close}>Close</button>
+    </footer>
+  {/snippet}
+</Modal>
+
+<style>
+  .panel {
+    max-height: 55vh;
+    overflow-y: auto;
+  }
+  footer {
+    justify-content: space-between;
+  }
+</style>

@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { cutAt, filtered, findingsOf, standsFor } from "./findings";
+import { finding, remark } from "./fixtures";
+import { addRemarks } from "./transcript";
+
+const made = (order: number, phase: string) =>
+  remark(order, "", { phase, detail: { type: "finding", ...finding(order) } });
+const span = (start: number, end: number) => ({ file: "a.md", place: "", start, end, quote: "" });
+
+test("recommendations take the place of the voices' findings", () => {
+  const early = addRemarks([], [made(1, "finding"), remark(2, "Why?"), made(3, "finding")]);
+  expect(findingsOf(early)).toMatchObject({
+    findings: [{ number: 1 }, { number: 3 }],
+    ranked: false,
+  });
+  const late = addRemarks(early, [made(4, "recommendation")]);
+  expect(findingsOf(late)).toMatchObject({ findings: [{ number: 4 }], ranked: true });
+});
+
+test.each([
+  ["", "", [1, 2, 3]],
+  ["Bo", "", [2, 3]],
+  ["", "major", [1, 2]],
+  ["Ada", "minor", []],
+] as const)("the voice “%s” and the severity “%s” leave %j", (voice, severity, numbers) => {
+  const all = [
+    finding(1, { severity: "major" }),
+    finding(2, { severity: "major", voices: ["Ada", "Bo"] }),
+    finding(3, { voices: ["Bo"], agreed: ["Ada"] }),
+  ];
+  expect(filtered(all, { voice, severity }).map(({ number }) => number)).toEqual(numbers);
+});
+
+test("a merged finding stands for its duplicates", () => {
+  const merged = finding(1, { merged: [3] });
+  expect([1, 2, 3].map((number) => standsFor(merged, finding(number)))).toEqual([
+    true,
+    false,
+    true,
+  ]);
+});
+
+test("a span counts bytes, and the pieces add up to the text", () => {
+  expect(cutAt("\uFEFFé😀 naïve 仁", span(10, 16))).toEqual(["\uFEFFé😀 ", "naïve", " 仁"]);
+});
+
+test.each([
+  [1, 3],
+  [0, 9],
+  [2, 2],
+])("bytes %i to %i of “éa” mark nothing", (start, end) => {
+  expect(cutAt("éa", span(start, end))).toBeNull();
+});

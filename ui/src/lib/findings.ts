@@ -1,0 +1,48 @@
+import type { Transcript } from "./transcript";
+import type { Finding, Severity, Span } from "./types";
+
+export const SEVERITIES: Severity[] = ["blocker", "major", "minor", "note"];
+
+/** "" lets all through. */
+export interface Filter {
+  voice: string;
+  severity: Severity | "";
+}
+
+/** The report's recommendations once there are any, and until then what the voices have found. */
+export function findingsOf(transcript: Transcript): { findings: Finding[]; ranked: boolean } {
+  const made = (phase: string) =>
+    transcript.flatMap(({ place, detail }) =>
+      detail?.type === "finding" && place.phase === phase ? [detail] : [],
+    );
+  const recommended = made("recommendation");
+  const ranked = recommended.length > 0;
+  return { findings: ranked ? recommended : made("finding"), ranked };
+}
+
+export function filtered(findings: Finding[], { voice, severity }: Filter): Finding[] {
+  return findings.filter(
+    (finding) =>
+      (voice === "" || finding.voices.includes(voice)) &&
+      (severity === "" || finding.severity === severity),
+  );
+}
+
+/** Whether `finding` is `other`, or has taken it in as a duplicate. */
+export function standsFor(finding: Finding, other: Finding | null): boolean {
+  return other !== null && [finding.number, ...finding.merged].includes(other.number);
+}
+
+/** The text before, in and after a span. Null if the span is no part of this text. */
+export function cutAt(text: string, { start, end }: Span): [string, string, string] | null {
+  // A span counts UTF-8 bytes, and a string UTF-16 units.
+  const bytes = new TextEncoder().encode(text);
+  if (start >= end || end > bytes.length) return null;
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  const part = (from: number, to?: number) => decoder.decode(bytes.subarray(from, to));
+  try {
+    return [part(0, start), part(start, end), part(end)];
+  } catch {
+    return null;
+  }
+}

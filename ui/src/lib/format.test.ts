@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import { baseName, describeCheck, formatBytes, formatConfidence, formatEstimate } from "./format";
+
+test.each([
+  [0, "under a minute"],
+  [61, "about 1 minute"],
+  [19 * 60, "about 19 minutes"],
+  [43 * 60, "about 45 minutes"],
+  [4 * 3600 + 300, "about 4 hours"],
+])("%i seconds are %s", (seconds, words) => {
+  expect(formatEstimate(seconds)).toBe(words);
+});
+
+test.each([
+  [12, "12 bytes"],
+  [75_400, "75 KB"],
+  [999_900, "1 MB"],
+  [1.82e9, "1.82 GB"],
+])("%i bytes are %s", (bytes, words) => {
+  expect(formatBytes(bytes)).toBe(words);
+});
+
+test.each(["/a/plans", "/a/plans/", "C:\\a\\plans", "plans"])("%s is called plans", (path) => {
+  expect(baseName(path)).toBe("plans");
+});
+
+test("a judge that failed its check is called unreliable", () => {
+  expect(formatConfidence({ confidence: 0.99, reliable: false })).toBe("0.99 (unreliable)");
+  expect(formatConfidence({ confidence: 0.4, reliable: true })).toBe("0.40");
+  expect(describeCheck({ model: "small", passed: false, right: 7, of: 12 })).toMatch(
+    /^Not fit to judge.*7 of 12.*unreliable/,
+  );
+});

@@ -1,0 +1,77 @@
+// What a design debate and a review share: a panel of seats that reads the user's files.
+import type { RunOptions } from "./types";
+
+export type PanelKind = "debate" | "review";
+
+export function isPanel(kind: string): kind is PanelKind {
+  return kind === "debate" || kind === "review";
+}
+
+export function withPaths(paths: string[], added: string[]): string[] {
+  return [...new Set([...paths, ...added])];
+}
+
+/** A number is null while its field is empty, and is then left to the backend. */
+export interface RunDraft {
+  /** Null until the user picks one, so that a model installed later is used. */
+  model: string | null;
+  /** By seat. "" stands for the session's model. */
+  seatModels: Record<string, string>;
+  seed: number | null;
+  turnTokens: number | null;
+  context: number | null;
+  questions: boolean;
+  out: string;
+}
+
+export const NUMBERS = [
+  { name: "seed", label: "Seed", least: 0, hint: "The same seed gives the same words again." },
+  { name: "turnTokens", label: "Turn length", least: 1, hint: "The most tokens in one turn." },
+  { name: "context", label: "Context", least: 1, hint: "The most tokens that a seat can hold." },
+] as const;
+
+export function emptyRun(): RunDraft {
+  return {
+    model: null,
+    seatModels: {},
+    seed: null,
+    turnTokens: null,
+    context: null,
+    questions: true,
+    out: "",
+  };
+}
+
+/** Whether all is as it began, the session's model aside. */
+export function isUsual(run: RunDraft): boolean {
+  return JSON.stringify({ ...run, model: null }) === JSON.stringify(emptyRun());
+}
+
+/** A request, or what the user must do before there can be one. */
+export type Readiness<Request> =
+  { request: Request; lack?: undefined } | { request: null; lack: string };
+
+export function toRunOptions(run: RunDraft, usualModel: string | undefined): Readiness<RunOptions> {
+  const model = run.model ?? usualModel;
+  if (model === undefined) {
+    return { request: null, lack: "A model is needed. Download one, or choose a GGUF file." };
+  }
+  for (const { name, label, least } of NUMBERS) {
+    const value = run[name];
+    if (value === null || (Number.isSafeInteger(value) && value >= least)) continue;
+    const lack = `Under “More options”, set “${label}” to a whole number from ${least} up, or leave it empty.`;
+    return { request: null, lack };
+  }
+  const own = Object.entries(run.seatModels).filter(([, chosen]) => chosen !== "");
+  return {
+    request: {
+      model,
+      seat_models: own.length > 0 ? Object.fromEntries(own) : undefined,
+      seed: run.seed ?? undefined,
+      turn_tokens: run.turnTokens ?? undefined,
+      context: run.context ?? undefined,
+      questions: run.questions,
+      out: run.out || undefined,
+    },
+  };
+}

@@ -1,0 +1,77 @@
+<script lang="ts">
+  import ActionButton from "../../components/ActionButton.svelte";
+  import CastVoices from "../../components/CastVoices.svelte";
+  import ErrorNote from "../../components/ErrorNote.svelte";
+  import Page from "../../components/Page.svelte";
+  import { casts, navigation, showCast, unsavedCasts } from "../../lib/app";
+  import { backend } from "../../lib/backend";
+  import { Action } from "../../lib/state/action.svelte";
+
+  const importing = new Action();
+  const ownFirst = $derived(
+    [...(casts.value ?? [])].sort((a, b) => Number(a.built_in) - Number(b.built_in)),
+  );
+
+  async function importFolder() {
+    const cast = await backend.importCast();
+    if (cast) await showCast(cast.id);
+  }
+</script>
+
+<Page title="Casts" lead="A cast is a panel of reviewers. Copy one to make it your own.">
+  <div class="cluster">
+    <ActionButton
+      action={importing}
+      work={importFolder}
+      testid="cast-import"
+      aria-describedby="cast-import-hint"
+    >
+      Import…
+    </ActionButton>
+    <p id="cast-import-hint" class="hint">
+      A folder with a characters.md and a file for each voice.
+    </p>
+  </div>
+  <ErrorNote message={importing.error} />
+  <ErrorNote message={casts.error} retry={() => casts.load()} />
+  {#if casts.value}
+    <ul class="stack" aria-label="Casts">
+      {#each ownFirst as { id, title, voices, built_in, problem } (id)}
+        <li>
+          <button
+            type="button"
+            class="panel choice"
+            data-testid="cast-link-{id}"
+            onclick={() => navigation.go({ screen: "cast", id })}
+          >
+            <span class="label">
+              {title}
+              <span class="hint">{built_in ? "built in" : id}</span>
+              {#if unsavedCasts.has(id)}<span class="unsaved eyebrow">Unsaved changes</span>{/if}
+            </span>
+            {#if problem}
+              <span class="problem">It cannot be read: {problem}</span>
+            {:else}
+              <CastVoices {voices} />
+            {/if}
+          </button>
+        </li>
+      {/each}
+    </ul>
+  {:else if !casts.error}
+    <p class="hint">Loading the casts…</p>
+  {/if}
+</Page>
+
+<style>
+  .choice {
+    width: 100%;
+  }
+  .unsaved {
+    margin-left: 0.3rem;
+    color: var(--accent);
+  }
+  .problem {
+    color: var(--bad);
+  }
+</style>

@@ -1,0 +1,117 @@
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import ActionButton from "../../../components/ActionButton.svelte";
+  import ErrorNote from "../../../components/ErrorNote.svelte";
+  import { backend } from "../../../lib/backend";
+  import { baseName } from "../../../lib/format";
+  import { withPaths } from "../../../lib/panel";
+  import { Action } from "../../../lib/state/action.svelte";
+
+  interface Props {
+    title: string;
+    hint: string;
+    /** Begins each test id. */
+    name: string;
+    paths: string[];
+    takesDrops?: boolean;
+    /** Stands beside each path. */
+    extra?: Snippet<[path: string]>;
+  }
+  let { title, hint, name, paths = $bindable(), takesDrops = false, extra }: Props = $props();
+
+  const id = $props.id();
+  const choosing = new Action();
+  let heading: HTMLElement;
+
+  async function addFiles() {
+    const chosen = await backend.chooseFiles();
+    paths = withPaths(paths, chosen);
+  }
+
+  async function addFolder() {
+    const folder = await backend.chooseFolder();
+    if (folder !== null) paths = withPaths(paths, [folder]);
+  }
+
+  function remove(path: string) {
+    paths = paths.filter((other) => other !== path);
+    // The button is about to go, and would take the focus with it.
+    heading.focus({ preventScroll: true });
+  }
+</script>
+
+<section class="stack" aria-labelledby={id}>
+  <h2 {id} class="label" tabindex="-1" bind:this={heading}>
+    {title} <span class="hint">{hint}</span>
+  </h2>
+  <div class={["stack", { takesDrops }]}>
+    {#if paths.length > 0}
+      <ul>
+        {#each paths as path (path)}
+          <li data-testid="{name}-path">
+            <span class="name truncate">{baseName(path)}</span>
+            <span class="path hint truncate" title={path}>{path}</span>
+            {@render extra?.(path)}
+            <button
+              type="button"
+              class="link"
+              data-testid="{name}-remove"
+              aria-label="Remove {baseName(path)}"
+              onclick={() => remove(path)}
+            >
+              Remove
+            </button>
+          </li>
+        {/each}
+      </ul>
+    {/if}
+    <div class="cluster">
+      <ActionButton
+        action={choosing}
+        work={addFiles}
+        testid="{name}-add-files"
+        aria-describedby={id}
+      >
+        Add files…
+      </ActionButton>
+      <ActionButton
+        action={choosing}
+        work={addFolder}
+        testid="{name}-add-folder"
+        aria-describedby={id}
+      >
+        Add a folder…
+      </ActionButton>
+      {#if takesDrops}<p class="hint">or drop them on this window</p>{/if}
+    </div>
+  </div>
+  <ErrorNote message={choosing.error} />
+</section>
+
+<style>
+  h2 {
+    outline: none;
+  }
+  .takesDrops {
+    padding: 0.75rem 1rem;
+    border: 1px dashed var(--edge);
+    border-radius: var(--radius);
+  }
+  ul {
+    max-height: 14rem;
+    overflow-y: auto;
+  }
+  li {
+    display: flex;
+    align-items: baseline;
+    gap: 0.75rem;
+    padding: 0.2rem 0.25rem 0.2rem 0;
+    font-size: 0.8125rem;
+  }
+  .name {
+    font: 0.95rem/1.5 var(--serif);
+  }
+  .path {
+    flex: 1;
+  }
+</style>

@@ -1,0 +1,61 @@
+<script lang="ts">
+  import ActionButton from "../../../components/ActionButton.svelte";
+  import CastVoices from "../../../components/CastVoices.svelte";
+  import ErrorNote from "../../../components/ErrorNote.svelte";
+  import { casts, composer } from "../../../lib/app";
+  import { backend } from "../../../lib/backend";
+  import { baseName } from "../../../lib/format";
+  import { castOf } from "../../../lib/review";
+  import { Action } from "../../../lib/state/action.svelte";
+  import type { CastView } from "../../../lib/types";
+
+  const choosing = new Action();
+  const review = $derived(composer.review);
+  const able = $derived((casts.value ?? []).filter(({ problem }) => problem === null));
+  const chosen = $derived(castOf(review, able));
+
+  async function chooseFolder() {
+    const folder = await backend.chooseFolder();
+    if (folder !== null) review.cast = review.castFolder = folder;
+  }
+</script>
+
+{#snippet card(id: string, title: string, voices: CastView["voices"] | null)}
+  <button
+    type="button"
+    class="panel choice"
+    data-testid={voices ? `cast-${id}` : "folder-cast"}
+    aria-pressed={id === chosen}
+    onclick={() => (review.cast = id)}
+  >
+    <span class="label">{title}</span>
+    {#if voices}<CastVoices {voices} />{:else}<span class="hint">{id}</span>{/if}
+    {#if id === review.adversaryFor}
+      <span class="hint" data-testid="adversary-added">An adversary will join them.</span>
+    {/if}
+  </button>
+{/snippet}
+
+<section class="stack" aria-labelledby="cast">
+  <h2 id="cast" class="label">The cast <span class="hint">who will review it</span></h2>
+  <ErrorNote message={casts.error} retry={() => casts.load()} />
+  <div class="cards">
+    {#each able as { id, title, voices } (id)}{@render card(id, title, voices)}{/each}
+    {#if review.castFolder}{@render card(review.castFolder, baseName(review.castFolder), null)}{/if}
+  </div>
+  <p class="hint">
+    <ActionButton class="link" action={choosing} work={chooseFolder} testid="choose-cast-folder">
+      Use a cast from a folder…
+    </ActionButton>
+    Or make your own under “Casts”.
+  </p>
+  <ErrorNote message={choosing.error} />
+</section>
+
+<style>
+  .cards {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr));
+    gap: 0.6rem;
+  }
+</style>

@@ -1,0 +1,77 @@
+<script lang="ts">
+  import { casts, composer, models, reviewPlanner as planner } from "../../../lib/app";
+  import { baseName } from "../../../lib/format";
+  import { withPaths } from "../../../lib/panel";
+  import { emptyReview, toReviewRequest } from "../../../lib/review";
+  import ModelOffer from "../ModelOffer.svelte";
+  import PanelBegin from "../panel/PanelBegin.svelte";
+  import PathList from "../panel/PathList.svelte";
+  import PlanView from "../panel/PlanView.svelte";
+  import RunFields from "../panel/RunFields.svelte";
+  import CastPicker from "./CastPicker.svelte";
+
+  const review = $derived(composer.review);
+  const ready = $derived(toReviewRequest(review, models.usual, casts.value ?? []));
+
+  // All that is dropped lands among the work.
+  function makeSource(path: string) {
+    review.work = review.work.filter((other) => other !== path);
+    review.sources = withPaths(review.sources, [path]);
+  }
+</script>
+
+<PathList
+  title="The work"
+  hint="a design, a paper, a plan, a contract or a folder of code"
+  name="work"
+  takesDrops
+  bind:paths={composer.review.work}
+>
+  {#snippet extra(path: string)}
+    <button
+      type="button"
+      class="link"
+      data-testid="work-to-sources"
+      aria-label="Make it a source: {baseName(path)}"
+      onclick={() => makeSource(path)}
+    >
+      Make it a source
+    </button>
+  {/snippet}
+</PathList>
+<PathList
+  title="Sources"
+  hint="optional; they are searched, but not reviewed"
+  name="sources"
+  bind:paths={composer.review.sources}
+/>
+<div class="stack">
+  <label class="label" for="ask">What you want judged <span class="hint">optional</span></label>
+  <textarea
+    id="ask"
+    data-testid="ask"
+    rows="2"
+    placeholder="Such as: Does the evidence carry the conclusion?"
+    bind:value={composer.review.ask}></textarea>
+</div>
+<CastPicker />
+<ModelOffer />
+<PlanView {planner} lack={ready.lack} mends="no_adversary">
+  {#snippet offer()}
+    <button
+      type="button"
+      class="button"
+      data-testid="add-adversary"
+      onclick={() => (review.adversaryFor = ready.request?.cast ?? "")}
+    >
+      Add an adversary
+    </button>
+    <p class="hint">It attacks the premise of the work, in this review only.</p>
+  {/snippet}
+</PlanView>
+<RunFields
+  bind:run={composer.review.run}
+  seats={planner.preview?.seats ?? []}
+  questions="You can correct the cast once it has been adapted to your work. Without this, the review never waits for you."
+/>
+<PanelBegin {planner} {ready} onbegun={() => (composer.review = emptyReview())} />

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import ActionButton from "../../components/ActionButton.svelte";
+  import ErrorNote from "../../components/ErrorNote.svelte";
+  import { sessions } from "../../lib/app";
+  import { sends } from "../../lib/keys";
+  import { offerFocus } from "../../lib/reveal";
+  import { Action } from "../../lib/state/action.svelte";
+  import type { Session } from "../../lib/state/session.svelte";
+  import type { Word } from "../../lib/types";
+
+  const { session }: { session: Session } = $props();
+
+  const telling = new Action();
+  const text = $derived(session.unsent.trim());
+  const last = $derived(session.transcript.at(-1)?.place);
+
+  async function tell(word: Word) {
+    const asking = session;
+    await sessions.tell(asking, word);
+    // What was typed for one question is no answer to the next.
+    asking.unsent = "";
+  }
+
+  function answer() {
+    if (text) void telling.run(() => tell({ type: "say", text }));
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (!sends(event)) return;
+    event.preventDefault();
+    answer();
+  }
+</script>
+
+<section class="dock" aria-label="A question for you">
+  <div class="column stack">
+    {#if last?.phase === "question"}<h2 class="eyebrow">{last.speaker} asks</h2>{/if}
+    <p id="asked" class="prose" data-testid="waiting-for">{session.summary.waiting_for}</p>
+    <ErrorNote message={telling.error} />
+    <textarea
+      data-testid="answer-text"
+      rows="2"
+      aria-label="Your answer"
+      aria-describedby="asked"
+      placeholder="Your answer binds every agent"
+      bind:value={session.unsent}
+      {onkeydown}
+      {@attach offerFocus}></textarea>
+    <div class="cluster">
+      <button
+        type="button"
+        class="button primary"
+        data-testid="answer"
+        aria-disabled={!text || telling.busy}
+        onclick={answer}
+      >
+        Answer
+      </button>
+      <ActionButton action={telling} work={() => tell({ type: "continue" })} testid="skip">
+        Skip
+      </ActionButton>
+      <ActionButton action={telling} work={() => tell({ type: "close" })} testid="skip-all">
+        Skip all remaining questions
+      </ActionButton>
+    </div>
+  </div>
+</section>
+
+<style>
+  .stack {
+    gap: 0.4rem;
+  }
+  p {
+    max-height: 25vh;
+    overflow-y: auto;
+  }
+  textarea {
+    padding-block: 0.4rem;
+    resize: none;
+  }
+</style>

@@ -1,0 +1,52 @@
+<script lang="ts">
+  import { formatConfidence } from "../../../lib/format";
+  import type { Verdict } from "../../../lib/types";
+
+  const { verdict }: { verdict: Verdict } = $props();
+</script>
+
+<div
+  class="stack"
+  data-testid="verdict"
+  data-verdict={verdict.verdict}
+  data-reliable={verdict.reliable}
+>
+  <header class="cluster">
+    <h3 class="label">Verdict: {verdict.verdict === "DONE" ? "settled" : "not settled"}</h3>
+    <p data-testid="confidence">Confidence {formatConfidence(verdict)}</p>
+  </header>
+  {#if !verdict.reliable}
+    <p class="hint">
+      The judge’s model failed its check, so it may not declare the design settled.
+    </p>
+  {/if}
+  {#if verdict.reasoning}<p class="prose">{verdict.reasoning}</p>{/if}
+  {#if verdict.open_issues.length > 0}
+    <h4 class="eyebrow">Open issues</h4>
+    <ul class="bullets">
+      {#each verdict.open_issues as issue, index (index)}
+        <li class="prose" data-testid="open-issue">{issue}</li>
+      {/each}
+    </ul>
+  {/if}
+</div>
+
+<style>
+  div {
+    gap: 0.4rem;
+    padding: 0.85rem 1.25rem;
+    border-left: 3px solid var(--accent);
+    border-radius: var(--radius);
+    background: var(--shelf);
+  }
+  [data-verdict="DONE"] {
+    border-color: var(--good);
+  }
+  header {
+    align-items: baseline;
+    justify-content: space-between;
+  }
+  h4 {
+    margin: 0.3rem 0 0;
+  }
+</style>
