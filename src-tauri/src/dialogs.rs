@@ -13,6 +13,11 @@ pub fn open_file(window: &Window, title: &str) -> Option<PathBuf> {
     dialog(window, title).blocking_pick_file()?.into_path().ok()
 }
 
+pub fn open_files(window: &Window, title: &str) -> Vec<PathBuf> {
+    let picked = dialog(window, title).blocking_pick_files().unwrap_or_default();
+    picked.into_iter().filter_map(|file| file.into_path().ok()).collect()
+}
+
 pub fn open_folder(window: &Window, title: &str) -> Option<PathBuf> {
     dialog(window, title).blocking_pick_folder()?.into_path().ok()
 }

@@ -8,8 +8,9 @@ mod shell;
 
 use std::{process::ExitCode, sync::Arc};
 
-use commands::{models, personas, sessions};
-use conclave_app::{App, Options};
+use commands::{models, panels, personas, sessions};
+use conclave_app::{App, Event, Options};
+use tauri::{DragDropEvent, Manager, WindowEvent};
 
 fn main() -> ExitCode {
     conclave_app::prepare_process(None);
@@ -25,12 +26,34 @@ fn main() -> ExitCode {
 fn run() -> Result<(), Box<dyn std::error::Error>> {
     let shell = Arc::new(shell::Shell::new(App::new(Options::default())?));
     let builder = tauri::Builder::default().plugin(tauri_plugin_dialog::init()).manage(shell);
+    let builder = builder.on_window_event(|window, event| {
+        if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
+            let paths = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+            window.state::<Arc<shell::Shell>>().send(Event::Dropped { paths });
+        }
+    });
     let builder = builder.invoke_handler(tauri::generate_handler![
         shell::subscribe,
         models::models,
         models::get_model,
         models::stop_download,
         models::choose_model_file,
+        models::check_model,
+        panels::preview_debate,
+        panels::create_debate,
+        panels::preview_review,
+        panels::create_review,
+        panels::choose_files,
+        panels::document_text,
+        panels::work,
+        panels::roles,
+        panels::default_config,
+        panels::save_config,
+        panels::casts,
+        panels::cast_files,
+        panels::save_cast,
+        panels::import_cast,
+        panels::remove_cast,
         sessions::formats,
         sessions::intake,
         sessions::choose_folder,

@@ -80,7 +80,7 @@ impl Shell {
         Ok(jobs.entry(job.clone()).or_default().clone())
     }
 
-    fn send(&self, event: Event) {
+    pub fn send(&self, event: Event) {
         // A page that is gone reads what it missed from the store when it is back.
         let _page_may_be_gone = locked(&self.channel).as_ref().map(|channel| channel.send(event));
     }

@@ -64,6 +64,7 @@ impl Home {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), contents).unwrap();
     }
 
@@ -99,6 +100,19 @@ impl Home {
         serde_json::from_str(&self.stdout(&[args, &["--json"]].concat())).unwrap()
     }
 
+    /// What a command that is refused as bad input says.
+    #[track_caller]
+    pub fn refusal(&self, args: &[&str]) -> String {
+        let output = self.output(args);
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(
+            (output.status.code(), output.stdout.len()),
+            (Some(2), 0),
+            "{args:?}: {message}"
+        );
+        message
+    }
+
     /// The newest session, with its turns.
     pub fn latest(&self) -> Value {
         self.json(&["show", self.json(&["list"])[0]["id"].as_str().unwrap()])
@@ -125,4 +139,19 @@ pub fn turns(session: &Value) -> &[Value] {
 
 pub fn texts(session: &Value) -> Vec<&str> {
     turns(session).iter().map(|turn| turn["text"].as_str().unwrap()).collect()
+}
+
+/// The remarks of a phase.
+pub fn remarks<'a>(session: &'a Value, phase: &str) -> Vec<&'a Value> {
+    session["remarks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|remark| remark["phase"] == phase)
+        .collect()
+}
+
+/// Other people's files, which are not part of the project.
+pub fn data(path: &str) -> String {
+    format!("{}/{path}", std::env::var("CONCLAVE_TEST_DATA").expect("CONCLAVE_TEST_DATA is set"))
 }

@@ -1,4 +1,4 @@
-use conclave_app::{ModelView, Result};
+use conclave_app::{ModelCheck, ModelView, Result};
 use tauri::Window;
 
 use crate::{
@@ -30,4 +30,9 @@ pub async fn choose_model_file(shell: Shared<'_>, window: Window) -> Result<Opti
             .transpose()
     })
     .await
+}
+
+#[tauri::command]
+pub async fn check_model(shell: Shared<'_>, model: String) -> Result<ModelCheck> {
+    follow(&shell, None, move |app, watch| app.check_model(&model, watch)).await
 }

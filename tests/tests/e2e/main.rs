@@ -1,6 +1,8 @@
 mod bad_input;
 mod debates;
+mod design;
 mod engine;
 mod personas;
+mod review;
 #[cfg(target_os = "linux")]
 mod window;

@@ -8,8 +8,9 @@ use conclave_store::{Session, State};
 use serde::de::DeserializeOwned;
 
 use crate::{
-    App, Failure, FormatView, Intake, Result, SessionRequest, SessionView, Watch, export, home,
-    local,
+    App, Failure, FormatView, Intake, Result, SessionRequest, SessionView, Watch,
+    export::Destination,
+    home, local,
     personas::ADVOCATE,
     run::{self, Settings},
 };
@@ -19,6 +20,10 @@ const DEFAULT_ROUNDS: u32 = 3;
 const WHOLE_PERSONA_PARAMETERS: usize = 3_000_000_000;
 /// What a seat's conversation comes to, in tokens: its start, and each round.
 const SEAT_TOKENS: [usize; 2] = [700, 350];
+
+pub fn is_large(file: &ModelFile) -> bool {
+    file.parameters() >= WHOLE_PERSONA_PARAMETERS
+}
 
 fn tidy(given: Option<&str>) -> Option<String> {
     given.map(|given| text::plain(given).trim().to_owned()).filter(|given| !given.is_empty())
@@ -31,8 +36,10 @@ fn named<T: DeserializeOwned>(
     names: &[&str],
 ) -> Result<Option<T>> {
     let parse = |name: String| {
-        serde_json::from_value(name.to_lowercase().into())
-            .map_err(|_| Failure::unknown(kind, &name, names))
+        let known = names.iter().find(|known| known.eq_ignore_ascii_case(&name));
+        known
+            .and_then(|&known| serde_json::from_value(known.into()).ok())
+            .ok_or_else(|| Failure::unknown(kind, &name, names))
     };
     tidy(given).map(parse).transpose()
 }
@@ -80,35 +87,45 @@ impl App {
     /// Stores a session that is ready to run. Its models are fetched if need be, and checked.
     pub fn create_session(&self, request: &SessionRequest, watch: Watch) -> Result<SessionView> {
         let mut setup = self.setup(request)?;
-        run::check_context(request.context)?;
+        let files = self.open_models(&setup, request.context, watch)?;
+        self.fit_to_models(&mut setup, request.context, &files);
+        check_first_prompts(&setup, request.context, &files)?;
+        let out =
+            tidy(request.out.as_deref()).map(|out| home::absolute(Path::new(&out))).transpose()?;
+        let settings = Settings { context: request.context, ..Settings::default() };
+        let id = self.store_session(setup, settings, out.map(Destination::Inside))?;
+        self.session(&id)
+    }
+
+    pub(crate) fn open_models(
+        &self,
+        setup: &Setup,
+        context: Option<u32>,
+        watch: Watch,
+    ) -> Result<HashMap<String, ModelFile>> {
+        run::check_context(context)?;
         let mut models: Vec<_> =
             setup.seats.iter().map(|seat| &seat.model).chain([&setup.moderator_model]).collect();
         // Files first: a fault in one shows before anything is downloaded.
         models.sort_by_key(|&model| (!Path::new(model).is_absolute(), model));
         models.dedup();
-        let files = models
+        models
             .into_iter()
             .map(|model| Ok((model.clone(), self.open_model(model, watch)?)))
-            .collect::<Result<_>>()?;
-        self.fit_to_models(&mut setup, request.context, &files);
-        check_first_prompts(&setup, request.context, &files)?;
-        let out =
-            tidy(request.out.as_deref()).map(|out| home::absolute(Path::new(&out))).transpose()?;
-        let id = self.store_session(setup, request.context, out.as_deref())?;
-        self.session(&id)
+            .collect()
     }
 
     pub(crate) fn store_session(
         &self,
         setup: Setup,
-        context: Option<u32>,
-        out: Option<&Path>,
+        settings: Settings,
+        destination: Option<Destination>,
     ) -> Result<String> {
         let created_at = jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string();
-        let out = out
-            .map(|parent| export::new_folder(parent, &created_at, &setup.question))
+        let out = destination
+            .map(|destination| self.make_folder(destination, &created_at, &setup))
             .transpose()?;
-        let settings = Settings { context, out, ..Settings::default() }.to_json()?;
+        let settings = Settings { out, ..settings }.to_json()?;
         let id = format!("{:010x}", rand::random::<u64>() >> 24);
         let session = Session {
             id: id.clone(),
@@ -165,6 +182,7 @@ impl App {
             moderator_model: model,
             seed: request.seed.unwrap_or_else(rand::random),
             turn_tokens: request.turn_tokens,
+            ..Setup::default()
         };
         setup.check().map_err(Failure::bad_input)?;
         if kind == Kind::Encounter && setup.format.is_none() {
@@ -202,6 +220,7 @@ impl App {
                     .as_deref()
                     .map_or(Ok(model.to_owned()), |own| self.model_reference(own))?,
                 whole_persona: false,
+                temperature: None,
                 has_shelf: !self.shelf_files(&persona.id).is_empty(),
                 notes: if remember { self.notes_to_consult(&persona.id)? } else { Vec::new() },
                 persona,
@@ -226,8 +245,7 @@ impl App {
                 // At about four bytes a token, the persona then takes under a quarter of the context.
                 let bytes: usize =
                     seat.persona.sections.iter().map(|section| section.text.len()).sum();
-                seat.whole_persona =
-                    file.parameters() >= WHOLE_PERSONA_PARAMETERS && bytes < context;
+                seat.whole_persona = is_large(file) && bytes < context;
                 needed += file.cache_bytes(
                     context.min(SEAT_TOKENS[0] + SEAT_TOKENS[1] * setup.rounds as usize),
                 );
@@ -238,7 +256,7 @@ impl App {
 }
 
 /// Refuses a session in which the very first turns could not be spoken.
-fn check_first_prompts(
+pub fn check_first_prompts(
     setup: &Setup,
     context: Option<u32>,
     files: &HashMap<String, ModelFile>,

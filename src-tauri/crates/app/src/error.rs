@@ -9,6 +9,9 @@ pub type Result<T> = std::result::Result<T, Failure>;
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     BadInput,
+    /// Bad input that the front ends can offer to mend: by making a config, or adding an adversary.
+    BadConfig,
+    NoAdversary,
     Stopped,
     Failed,
 }
@@ -50,6 +53,14 @@ impl Failure {
             conclave_engine::Error::Compute(_) => Self::failed(message),
             _ => Self::bad_input(message),
         }
+    }
+
+    pub(crate) fn unknown_seat(name: &str, setup: &conclave_debate::Setup) -> Self {
+        Self::unknown(
+            "seat",
+            name,
+            &setup.seats.iter().map(|seat| seat.id.as_str()).collect::<Vec<_>>(),
+        )
     }
 
     /// For a name that is not among `known`, with the nearest that is.

@@ -1,8 +1,13 @@
 //! The one API that the window and the command line call. Its methods block, so a front end calls
 //! the long ones from a thread of their own, with a [`Watch`] to follow and stop them.
 
+mod assess;
+mod config;
 mod create;
+mod design;
+mod documents;
 mod error;
+mod estimate;
 mod export;
 mod home;
 mod import;
@@ -11,6 +16,8 @@ mod local;
 mod memory;
 mod models;
 mod personas;
+mod planned;
+mod review;
 mod run;
 mod sessions;
 mod shelves;
@@ -23,13 +30,16 @@ use std::{
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
+pub use conclave_debate::ModelCheck;
 pub use conclave_engine::{Stop, prepare_process};
 use conclave_library::Library;
 use conclave_store::Store;
+pub use config::{AgentDraft, ConfigDraft};
 pub use error::{Code, Failure, Result};
 pub use export::{ExportAs, write_file};
 pub use inspect::Bench;
 pub use personas::PERSONA_TEMPLATE;
+pub use planned::Planned;
 pub use run::Changes;
 pub use shelves::read_text;
 pub use view::*;

@@ -3,14 +3,14 @@
 use std::{
     collections::HashMap,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::MutexGuard,
+    sync::{MutexGuard, TryLockError},
 };
 
-use conclave_debate::{Message, Role, Speech};
-use conclave_engine::{self as engine, Engine, Flow, ModelFile, Progress, Request, Sampling};
+use conclave_debate::{Message, ModelCheck, Role, Speech, judge_check};
+use conclave_engine::{self as engine, Engine, Flow, ModelFile, Pace, Progress, Request, Sampling};
 
 use crate::{
-    App, Failure, ModelStage, Result, Watch, locked,
+    App, Failure, ModelStage, Result, Watch, assess, locked,
     models::Meter,
     voices::{Prompt, Trouble, Voices},
 };
@@ -74,6 +74,30 @@ impl<'a> Local<'a> {
         Self { app, loaded: locked(&app.loaded), watch, context }
     }
 
+    /// For short work, which should be refused rather than wait for a whole debate.
+    pub fn when_free(app: &'a App, watch: Watch<'a>) -> Result<Self> {
+        if matches!(app.loaded.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(Failure::bad_input(
+                "a debate is using the model. Stop it or let it finish, then try again",
+            ));
+        }
+        Ok(Self::new(app, None, watch))
+    }
+
+    pub fn pace(&mut self, model: &str) -> Result<Pace> {
+        let stop = self.watch.stop;
+        self.engine(model, std::iter::empty())?
+            .pace(stop)
+            .map_err(|cause| Failure::of_model(model, cause))
+    }
+
+    pub fn check(&mut self, model: &str, afresh: bool) -> Result<ModelCheck> {
+        let (app, watch, what) = (self.app, self.watch, format!("check {}", judge_check::VERSION));
+        app.measured(model, &what, ModelStage::Checking, afresh, watch, || {
+            assess::try_as_judge(self, model)
+        })
+    }
+
     pub fn unload(&mut self) {
         *self.loaded = Loaded::default();
     }
@@ -127,6 +151,10 @@ impl Voices for Local<'_> {
             .map_err(|cause| Failure::of_model(model, cause))
     }
 
+    fn judge_check(&mut self, model: &str) -> Result<ModelCheck> {
+        self.check(model, false)
+    }
+
     fn is_ready(&self, model: &str) -> bool {
         self.loaded.engines.iter().any(|(name, _)| name == model)
     }
@@ -149,7 +177,7 @@ impl Voices for Local<'_> {
                     temperature: speech.temperature,
                     top_p: TOP_P,
                     min_p: MIN_P,
-                    repeat_penalty: REPEAT_PENALTY,
+                    repeat_penalty: if speech.may_repeat { 0.0 } else { REPEAT_PENALTY },
                 }
             } else {
                 Sampling::GREEDY

@@ -5,17 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use conclave_debate::{Draft, MODERATOR, NoLibrary, Persona, Review, USER, text};
-use conclave_engine::{Flow, Progress};
+use conclave_debate::{Draft, MODERATOR, NoLibrary, Persona, Profile, Review, Speech, USER, text};
 
 use crate::{
     App, Failure, PersonaView, Result, Watch, export, home, import,
     local::Local,
     shelves::{read_bytes, read_text},
-    voices::{Trouble, Voices},
+    voices,
 };
 
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/personas.rs"));
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/philosophers.rs"));
 /// The plain debater of a motion. It is not listed with the others.
 pub const ADVOCATE: (&str, &str) = ("advocate", include_str!("../../../../personas/advocate.md"));
 pub const PERSONA_TEMPLATE: &str = include_str!("../../../../personas/template.md");
@@ -77,20 +76,15 @@ impl App {
     pub(crate) fn persona_view(&self, id: &str) -> PersonaView {
         let (profile, problem) = match self.read_persona(id) {
             Ok(persona) => (persona.profile, None),
-            Err(failure) => (
-                conclave_debate::Profile { name: id.to_owned(), ..Default::default() },
-                Some(failure.message),
-            ),
+            Err(failure) => {
+                (Profile { name: id.to_owned(), ..Default::default() }, Some(failure.message))
+            }
         };
         PersonaView {
-            id: id.to_owned(),
-            name: profile.name,
-            dates: text::one_line(&profile.dates),
-            line: text::one_line(&profile.line),
-            periods: profile.periods.into_iter().map(|period| period.tag).collect(),
             built_in: built_in(id).is_some(),
             has_portrait: self.persona_file(id, "png").exists(),
             problem,
+            ..view(id, profile)
         }
     }
 
@@ -189,54 +183,32 @@ impl App {
                 "a draft needs a name and a description, of at most 2,000 characters together",
             ));
         }
-        if self
-            .loaded
-            .try_lock()
-            .is_err_and(|cause| matches!(cause, std::sync::TryLockError::WouldBlock))
-        {
-            return Err(Failure::bad_input(
-                "a debate is using the model. Stop it or let it finish, then draft",
-            ));
-        }
         let model = self.model_reference(model.unwrap_or(self.default_model()))?;
         let draft = Draft { name: &name, description: &description };
-        let (speeches, mut voices) =
-            (draft.speeches(&model, rand::random::<u32>().into()), Local::new(self, None, watch));
-        let prompts = speeches
-            .iter()
-            .map(|speech| voices.prompt(&model, &speech.messages, &speech.opening))
-            .collect::<Result<Vec<_>>>()?;
-        let mut parts = vec![String::new(); speeches.len()];
-        let spoken = voices.speak(
-            &model,
-            &speeches.iter().zip(&prompts).collect::<Vec<_>>(),
-            &[],
-            &mut |index, progress| {
-                let speech = &speeches[index];
-                match progress {
-                    Progress::Wrote { text, tokens }
-                        if speech.guard.listen(text, tokens >= speech.length.aim as usize).1 =>
-                    {
-                        return Flow::Cut;
-                    }
-                    Progress::Finished(reply) => {
-                        if let Review::Accepted { text, .. } =
-                            speech.guard.review(&reply.text, &NoLibrary)
-                        {
-                            parts[index] = text;
-                        }
-                    }
-                    _ => {}
-                }
-                Flow::Continue
-            },
-        );
-        voices.unload();
-        match spoken {
-            Ok(()) => Ok(draft.file(&parts)),
-            Err(Trouble::Step(cause)) => Err(Failure::failed(cause)),
-            Err(Trouble::Session(failure)) => Err(failure),
-        }
+        let speeches = draft.speeches(&model, rand::random::<u32>().into());
+        let mut local = Local::when_free(self, watch)?;
+        let replies = voices::replies(&mut local, &model, &speeches);
+        local.unload();
+        let part =
+            |(speech, reply): (&Speech, &String)| match speech.guard.review(reply, &NoLibrary) {
+                Review::Accepted { text, .. } => text,
+                _ => String::new(),
+            };
+        Ok(draft.file(&speeches.iter().zip(&replies?).map(part).collect::<Vec<_>>()))
+    }
+}
+
+/// Of a persona that is not built in, and has no portrait and no problem.
+pub fn view(id: &str, profile: Profile) -> PersonaView {
+    PersonaView {
+        id: id.to_owned(),
+        name: profile.name,
+        dates: text::one_line(&profile.dates),
+        line: text::one_line(&profile.line),
+        periods: profile.periods.into_iter().map(|period| period.tag).collect(),
+        built_in: false,
+        has_portrait: false,
+        problem: None,
     }
 }
 

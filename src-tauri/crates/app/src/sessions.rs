@@ -1,6 +1,6 @@
 //! Stored sessions, as the front ends see them.
 
-use conclave_debate::{Body, Entry, Format, Kind, Place, Turn, text};
+use conclave_debate::{Body, Detail, Entry, Format, Kind, Place, Setup, Turn, text};
 use conclave_store::{Session, State};
 use serde::Serialize;
 
@@ -25,7 +25,7 @@ impl App {
     pub fn session(&self, id: &str) -> Result<SessionView> {
         let session = self.find_session(id)?;
         let entries = self.store(|store| store.entries(&session.id))?;
-        Ok(self.view(&session, &entries))
+        self.view(&session, &entries)
     }
 
     /// Also deletes what was remembered from it.
@@ -47,20 +47,21 @@ impl App {
         }
     }
 
-    pub(crate) fn view(&self, session: &Session, entries: &[Entry]) -> SessionView {
+    pub(crate) fn view(&self, session: &Session, entries: &[Entry]) -> Result<SessionView> {
         let (mut turns, mut remarks) = (Vec::new(), Vec::new());
         for Entry { key, body } in entries {
             match body {
                 Body::Turn(turn) => turns.push(turn_view(session, key, turn)),
-                Body::Remark { place, text } => {
-                    remarks.push(RemarkView { place: place_view(key, place), text: text.clone() })
+                Body::Remark { place, text, detail } => {
+                    remarks.push(remark_view(key, place, text, detail.as_deref()))
                 }
                 _ => {}
             }
         }
         turns.sort_by_key(|turn| turn.place.order);
         remarks.sort_by_key(|remark| remark.place.order);
-        SessionView { summary: self.summary(session), turns, remarks }
+        let times = self.store(|store| store.times(&session.id))?;
+        Ok(SessionView { summary: self.summary(session), turns, remarks, times })
     }
 
     pub(crate) fn summary(&self, session: &Session) -> SessionSummary {
@@ -74,24 +75,18 @@ impl App {
         };
         let detail = |states: &[State]| detail.clone().filter(|_| states.contains(&session.state));
         let settings = Settings::of(session);
-        let seat = |seat: &conclave_debate::Seat| SeatView {
-            id: seat.id.clone(),
-            name: seat.name().into(),
-            model: settings.model_for(&seat.id, &seat.model).into(),
-        };
-        let names: Vec<_> = setup.seats.iter().map(|seat| seat.name()).collect();
+        // What a session waits for is one line, and any further ones are its draft.
+        let waiting = detail(&[State::Waiting]);
+        let mut waiting = waiting.iter().flat_map(|asked| asked.splitn(2, '\n')).map(str::to_owned);
         SessionSummary {
             id: id.clone(),
             kind: stored_name(setup.kind),
-            title: match text::one_line(&setup.question) {
-                none if none.is_empty() => format!("A talk with {}", text::listed(&names)),
-                short if text::words(&short).len() <= TITLE_WORDS => short,
-                long => text::leading(&long, TITLE_WORDS),
-            },
+            title: title(setup),
             status,
             closed_because: detail(&[State::Complete, State::Failed]),
             paused_because: detail(&[State::Paused]),
-            waiting_for: detail(&[State::Waiting]),
+            waiting_for: waiting.next(),
+            waiting_draft: waiting.next(),
             created_at: session.created_at.clone(),
             question: setup.question.clone(),
             about: setup.about.clone(),
@@ -114,9 +109,40 @@ impl App {
             mode: stored_name(setup.mode),
             role: (setup.kind == Kind::Dialogue).then(|| stored_name(setup.role)),
             seed: setup.seed,
-            seats: setup.seats.iter().map(seat).collect(),
+            seats: seat_views(setup, &settings),
         }
     }
+}
+
+pub fn title(setup: &Setup) -> String {
+    let names: Vec<_> = setup.seats.iter().map(|seat| seat.name()).collect();
+    // A problem often has a heading, which says more than its first words would.
+    let heading = setup
+        .question
+        .lines()
+        .next()
+        .filter(|line| setup.kind == Kind::Debate && line.starts_with('#'));
+    let first = setup.question.split("\n\n").next().filter(|_| setup.kind == Kind::Debate);
+    match text::one_line(
+        heading.map(|line| line.trim_start_matches('#')).or(first).unwrap_or(&setup.question),
+    ) {
+        none if none.is_empty() => format!("A talk with {}", text::listed(&names)),
+        short if text::words(&short).len() <= TITLE_WORDS => short,
+        long => text::leading(&long, TITLE_WORDS),
+    }
+}
+
+pub fn seat_views(setup: &Setup, settings: &Settings) -> Vec<SeatView> {
+    let view = |seat: &conclave_debate::Seat| SeatView {
+        id: seat.id.clone(),
+        name: seat.name().into(),
+        model: settings.model_for(&seat.id, &seat.model).into(),
+    };
+    setup.seats.iter().map(view).collect()
+}
+
+pub fn remark_view(key: &str, place: &Place, text: &str, detail: Option<&Detail>) -> RemarkView {
+    RemarkView { place: place_view(key, place), text: text.to_owned(), detail: detail.cloned() }
 }
 
 fn stored_name(variant: impl Serialize) -> String {
@@ -161,7 +187,7 @@ pub fn turn_view(session: &Session, key: &str, turn: &Turn) -> TurnView {
         .setup
         .seats
         .iter()
-        .find(|seat| seat.id == turn.place.seat)
+        .find(|seat| seat.id == turn.place.seat && seat.has_shelf)
         .map(|seat| seat.persona.id.clone());
     let citation = |found: &conclave_debate::Citation| CitationView {
         persona: persona.clone().unwrap_or_default(),

@@ -51,10 +51,9 @@ impl App {
     }
 
     pub(crate) fn index_shelf(&self, id: &str) -> Result<Shelf> {
-        let documents = self
-            .shelf_files(id)
-            .into_iter()
-            .map(|(title, path)| Ok(Document { title, text: read_text(&path)? }));
+        let documents = self.shelf_files(id).into_iter().map(|(title, path)| {
+            Ok(Document { title, text: read_text(&path)?, ..Document::default() })
+        });
         Ok(Shelf::new(documents.collect::<Result<_>>()?))
     }
 
@@ -101,7 +100,9 @@ impl App {
     pub fn excerpt(&self, citation: &CitationView) -> Result<Excerpt> {
         let CitationView { persona, title, quote, .. } = citation;
         let text = read_text(&self.shelf_file(persona, title)?)?;
-        let found = Shelf::new(vec![Document { title: title.clone(), text }]).excerpt(title, quote);
+        let found =
+            Shelf::new(vec![Document { title: title.clone(), text, ..Document::default() }])
+                .excerpt(title, quote);
         let [before, quote, after] = found
             .ok_or_else(|| Failure::bad_input(format!("these words are no longer in {title:?}")))?;
         Ok(Excerpt { before, quote, after })

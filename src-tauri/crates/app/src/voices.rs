@@ -1,9 +1,9 @@
 //! The one trait for a model. The engine serves it in the product, and a script in tests.
 
-use conclave_debate::{Message, Speech};
+use conclave_debate::{Message, ModelCheck, Speech};
 use conclave_engine::{Flow, Progress};
 
-use crate::Result;
+use crate::{Failure, Result};
 
 /// A prompt as its model will read it.
 pub struct Prompt {
@@ -17,7 +17,7 @@ pub enum Trouble {
     /// These steps failed, and may be tried again.
     Step(String),
     /// The session has to pause.
-    Session(crate::Failure),
+    Session(Failure),
 }
 
 pub trait Voices {
@@ -25,6 +25,9 @@ pub trait Voices {
 
     /// Whether the model can speak without being loaded first.
     fn is_ready(&self, model: &str) -> bool;
+
+    /// Whether the model can be trusted as a judge.
+    fn judge_check(&mut self, model: &str) -> Result<ModelCheck>;
 
     /// Speaks independent turns together. `ahead` are the beginnings of prompts that will follow.
     fn speak(
@@ -34,4 +37,31 @@ pub trait Voices {
         ahead: &[Vec<u32>],
         listen: &mut dyn FnMut(usize, Progress) -> Flow,
     ) -> std::result::Result<(), Trouble>;
+}
+
+/// The replies to speeches that belong to no session, each ended where its guard says.
+pub fn replies(voices: &mut dyn Voices, model: &str, speeches: &[Speech]) -> Result<Vec<String>> {
+    let prompts =
+        speeches.iter().map(|speech| voices.prompt(model, &speech.messages, &speech.opening));
+    let prompts = prompts.collect::<Result<Vec<_>>>()?;
+    let turns: Vec<_> = speeches.iter().zip(&prompts).collect();
+    let mut replies = vec![String::new(); speeches.len()];
+    let spoken = voices.speak(model, &turns, &[], &mut |index, progress| {
+        let Speech { guard, length, .. } = &speeches[index];
+        match progress {
+            Progress::Wrote { text, tokens }
+                if guard.listen(text, tokens >= length.aim as usize).1 =>
+            {
+                return Flow::Cut;
+            }
+            Progress::Finished(reply) => replies[index] = reply.text,
+            _ => {}
+        }
+        Flow::Continue
+    });
+    match spoken {
+        Ok(()) => Ok(replies),
+        Err(Trouble::Step(cause)) => Err(Failure::failed(cause)),
+        Err(Trouble::Session(failure)) => Err(failure),
+    }
 }

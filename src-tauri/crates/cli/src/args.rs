@@ -77,6 +77,18 @@ pub enum Command {
         #[command(flatten)]
         run: Run,
     },
+    /// Have specialists converge on a design before a judge
+    Debate(Debate),
+    /// Have a blind panel review a document or a folder
+    Review(Review),
+    /// Make a design debate's config, step by step
+    Config {
+        /// A file, or a workspace [default: your own default config]
+        path: Option<PathBuf>,
+    },
+    /// List, copy and remove review casts
+    #[command(subcommand)]
+    Casts(CastsCommand),
     /// List the sessions, newest first
     List,
     /// Print a session
@@ -120,9 +132,81 @@ pub enum Command {
     Memory(MemoryCommand),
     /// Measure a model's speed and memory on this computer
     Bench { model: String },
-    /// Look inside a model
+    /// Look inside a model or a document
     #[command(subcommand)]
     Inspect(InspectCommand),
+}
+
+#[derive(Args)]
+pub struct Debate {
+    /// A folder with problem.md, and perhaps context/ and debate-config.json
+    pub workspace: String,
+    /// A config to use in place of the workspace's
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<String>,
+    /// The most rounds [default: the config's, or the depth's]
+    #[arg(long, value_name = "N")]
+    pub rounds: Option<u32>,
+    /// quick, standard or thorough [default: with no config, the deepest under 20 minutes]
+    #[arg(long)]
+    pub depth: Option<String>,
+    /// More context, as a file or a folder; can be repeated
+    #[arg(long, value_name = "FOLDER")]
+    pub sources: Vec<String>,
+    /// Answers that bind every agent, as lines of text or as JSON
+    #[arg(long, value_name = "FILE", conflicts_with = "no_questions")]
+    pub answers: Option<String>,
+    /// Ask nothing
+    #[arg(long)]
+    pub no_questions: bool,
+    /// Only say what would be read and how long it would take
+    #[arg(long)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    pub run: Common,
+}
+
+#[derive(Args)]
+pub struct Review {
+    /// The work: files and folders
+    #[arg(required = true, value_name = "FILE")]
+    pub work: Vec<String>,
+    /// software, paper, business, prose, one of your own, or a folder [default: software]
+    #[arg(long, value_name = "NAME|FOLDER")]
+    pub cast: Option<String>,
+    /// A file or a folder for the voices to search; can be repeated
+    #[arg(long, value_name = "FOLDER")]
+    pub sources: Vec<String>,
+    /// What you want judged
+    #[arg(long, value_name = "TEXT")]
+    pub ask: Option<String>,
+    /// Add an adversary to a cast that has none
+    #[arg(long)]
+    pub add_adversary: bool,
+    /// Do not offer the adapted cast for correction
+    #[arg(long)]
+    pub no_questions: bool,
+    /// Only say what would be read and how long it would take
+    #[arg(long)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    pub run: Common,
+}
+
+#[derive(Subcommand)]
+pub enum CastsCommand {
+    /// List the casts and their voices
+    List,
+    /// Copy a cast or a cast's folder into your data folder, and print the copy's path
+    #[command(visible_alias = "import")]
+    Copy { cast: String },
+    /// Remove one of your casts
+    Remove {
+        cast: String,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
 }
 
 #[derive(Args)]
@@ -152,6 +236,12 @@ pub struct Run {
     /// The language to speak, as a name or a code [default: English]
     #[arg(long)]
     pub lang: Option<String>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Common {
     /// Keep the folder export current, in a new folder inside this one
     #[arg(long, value_name = "FOLDER")]
     pub out: Option<String>,
@@ -196,6 +286,8 @@ pub enum ModelsCommand {
     List,
     /// Download and quantize a model
     Get { name: String },
+    /// Try whether a model can be trusted as a judge
+    Check { name: String },
     /// Delete an installed model's file
     Remove { name: String },
 }
@@ -204,6 +296,8 @@ pub enum ModelsCommand {
 pub enum PersonasCommand {
     /// List the personas
     List,
+    /// List the built-in roles of a design debate
+    Roles,
     /// Print a persona's file
     Show { persona: String },
     /// Suggest three who will differ on a question
@@ -265,6 +359,8 @@ pub enum InspectCommand {
     Tokens { model: String, text_file: PathBuf },
     /// Write the logits after each id, as rows of little-endian f32
     Logits { model: String, ids: PathBuf, out: PathBuf },
+    /// Print a file's text as the seats read it
+    Document { file: PathBuf },
     /// Render a JSON array of messages with a model's chat template, or a .jinja file
     Template { model: String, messages: PathBuf },
 }

@@ -6,7 +6,7 @@ use conclave_app::{
 };
 
 use crate::{
-    Context,
+    Context, answering,
     args::{Models, Run, Table},
     print,
 };
@@ -109,14 +109,14 @@ pub fn resume(context: &Context, id: &str, models: Models) -> Result<()> {
     let changes =
         Changes { context: models.context, model: models.model, seat_models: models.seat_model };
     context.app.change_session(id, &changes, context.watch)?;
-    drive(context, &context.app.session(id)?.summary)
+    drive(context, &context.app.session(id)?.summary, true)
 }
 
 fn request(kind: &str, question: &str, table: &Table, run: &Run) -> Result<SessionRequest> {
     let names = table.with.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
     let mut seats: Vec<_> =
         names.map(|name| SeatRequest { persona: name.to_owned(), model: None }).collect();
-    for (seat, model) in &run.models.seat_model {
+    for (seat, model) in &run.common.models.seat_model {
         let by_role = ["for", "against", "judge"]
             .iter()
             .position(|role| role == seat)
@@ -136,24 +136,25 @@ fn request(kind: &str, question: &str, table: &Table, run: &Run) -> Result<Sessi
         about: table.about.clone(),
         passage: table.passage.as_deref().map(conclave_app::read_text).transpose()?,
         seats,
-        model: run.models.model.clone(),
+        model: run.common.models.model.clone(),
         format: table.format.clone(),
         rounds: run.rounds,
-        seed: run.seed,
-        turn_tokens: run.turn_tokens,
-        context: run.models.context,
+        seed: run.common.seed,
+        turn_tokens: run.common.turn_tokens,
+        context: run.common.models.context,
         lang: run.lang.clone(),
         remember: Some(!table.no_memory),
-        out: run.out.clone(),
+        out: run.common.out.clone(),
         ..SessionRequest::default()
     })
 }
 
 fn start(context: &Context, request: &SessionRequest) -> Result<()> {
-    drive(context, &context.app.create_session(request, context.watch)?.summary)
+    drive(context, &context.app.create_session(request, context.watch)?.summary, true)
 }
 
-fn drive(context: &Context, session: &SessionSummary) -> Result<()> {
+/// Unless it `asks`, nothing waits for the user.
+pub fn drive(context: &Context, session: &SessionSummary, asks: bool) -> Result<()> {
     let id = &session.id;
     print::note(&format!("Session {id}, seed {}", session.seed));
     if context.json {
@@ -161,7 +162,7 @@ fn drive(context: &Context, session: &SessionSummary) -> Result<()> {
     } else {
         print::line(&print::heading(session))?
     }
-    let outcome = converse(context, session);
+    let outcome = converse(context, session, asks && context.keyboard.is_there());
     if context.json {
         print::json(&context.app.session(id)?)?;
     }
@@ -186,9 +187,9 @@ fn drive(context: &Context, session: &SessionSummary) -> Result<()> {
 }
 
 /// Runs a session to its end, passing on to a dialogue whatever the user types.
-fn converse(context: &Context, session: &SessionSummary) -> Result<SessionSummary> {
+fn converse(context: &Context, session: &SessionSummary, attended: bool) -> Result<SessionSummary> {
     let Context { app, keyboard, watch, .. } = context;
-    let live = session.kind == "dialogue" && keyboard.is_there();
+    let live = session.kind == "dialogue" && attended;
     if live {
         print::note(DIALOGUE_HELP);
     }
@@ -201,9 +202,15 @@ fn converse(context: &Context, session: &SessionSummary) -> Result<SessionSummar
         live.then(|| keyboard.typed()).flatten().inspect(|line| tell(line));
     };
     loop {
-        let now = app.run_session(&session.id, live, Watch { events: &events, ..*watch })?;
+        let now = app.run_session(&session.id, attended, Watch { events: &events, ..*watch })?;
         let Some(question) = &now.waiting_for else { return Ok(now) };
-        tell(&keyboard.ask(&format!("\n{question}"))?.ok_or_else(Failure::stopped)?);
+        if live {
+            tell(&keyboard.ask(&format!("\n{question}"))?.ok_or_else(Failure::stopped)?);
+        } else {
+            let word = answering::answer(context, question, now.waiting_draft.as_deref())?;
+            app.tell_session(&session.id, word)
+                .unwrap_or_else(|failure| print::note(&failure.message));
+        }
     }
 }
 

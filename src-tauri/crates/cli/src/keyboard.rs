@@ -57,12 +57,14 @@ impl Keyboard {
         Err(Failure::stopped())
     }
 
+    /// No, unless someone says yes.
+    pub fn agrees(&self, question: &str) -> Result<bool> {
+        let answer = self.ask(&format!("{question} [y/N]"))?;
+        Ok(answer.is_some_and(|answer| ["y", "yes"].contains(&answer.to_lowercase().as_str())))
+    }
+
     pub fn confirm(&self, question: &str, yes: bool) -> Result<()> {
-        if yes
-            || self
-                .ask(&format!("{question} [y/N]"))?
-                .is_some_and(|answer| ["y", "yes"].contains(&answer.to_lowercase().as_str()))
-        {
+        if yes || self.agrees(question)? {
             return Ok(());
         }
         Err(Failure::bad_input("nothing was deleted. Confirm it, or pass --yes"))

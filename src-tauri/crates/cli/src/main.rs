@@ -1,9 +1,12 @@
 //! Conclave on the command line. Results go to stdout; progress and questions go to stderr.
 
+mod answering;
 mod args;
+mod config;
 mod debate;
 mod keyboard;
 mod models;
+mod panels;
 mod personas;
 mod print;
 mod progress;
@@ -29,7 +32,7 @@ fn main() -> ExitCode {
     let Err(failure) = run(cli) else { return ExitCode::SUCCESS };
     print::note(&format!("conclave: {failure}"));
     ExitCode::from(match failure.code {
-        Code::BadInput => 2,
+        Code::BadInput | Code::BadConfig | Code::NoAdversary => 2,
         Code::Stopped => 130,
         Code::Failed => 1,
     })
@@ -62,6 +65,10 @@ fn run(cli: Cli) -> Result<()> {
         Command::Talk { question, table, role, mode, period, run } => {
             debate::talk(context, question, table, [role, mode, period], run)
         }
+        Command::Debate(args) => panels::debate(context, args),
+        Command::Review(args) => panels::review(context, args),
+        Command::Config { path } => config::make(context, path.as_deref()),
+        Command::Casts(command) => panels::casts(context, command),
         Command::Resume { id, models } => debate::resume(context, &id, models),
         Command::List => sessions::list(context),
         Command::Show { id } => sessions::show(context, &id),

@@ -22,6 +22,22 @@ pub fn models(context: &Context, command: ModelsCommand) -> Result<()> {
         ModelsCommand::Get { name } => {
             app.get_model(&name, *watch).map(|()| print::note(&format!("{name} is installed.")))
         }
+        ModelsCommand::Check { name } => {
+            let check = app.check_model(&name, *watch)?;
+            let outcome = match check.passed {
+                true => "It passed, and may declare a design debate converged.",
+                false => {
+                    "It failed: as a judge it may not declare convergence, and its confidence is unreliable."
+                }
+            };
+            context.print(
+                &check,
+                &format!(
+                    "{name} got {} of {} cases right in both orders. {outcome}",
+                    check.right, check.of
+                ),
+            )
+        }
         ModelsCommand::Remove { name } => app.remove_model(&name),
     }
 }
@@ -50,6 +66,7 @@ pub fn inspect(&Context { app, watch, .. }: &Context, command: InspectCommand) -
             &serde_json::to_string(&app.inspect_tokens(&model, &text_file, watch)?)
                 .map_err(Failure::failed)?,
         ),
+        InspectCommand::Document { file } => print::line(app.document_text(&file)?.trim_end()),
         InspectCommand::Logits { model, ids, out } => app.inspect_logits(&model, &ids, &out, watch),
         InspectCommand::Template { model, messages } => {
             print::exactly(&app.inspect_template(&model, &messages, watch)?)

@@ -25,6 +25,9 @@ pub fn personas(context: &Context, command: PersonasCommand) -> Result<()> {
     match command {
         PersonasCommand::List => list(&app.personas()),
         PersonasCommand::Suggest { question } => list(&app.intake(&question, None).suggested),
+        PersonasCommand::Roles => context.print_list(&app.roles(), "", |role| {
+            vec![role.id.clone(), role.name.clone(), role.line.clone()]
+        }),
         PersonasCommand::Show { persona } => app
             .persona_source(&persona)
             .and_then(|source| context.print(&source, source.trim_end())),

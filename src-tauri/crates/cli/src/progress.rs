@@ -49,13 +49,15 @@ impl Progress {
             }
             Event::TurnFinished { turn, .. } => state.retry(&turn.place.key),
             Event::TurnDropped { key, .. } => state.retry(&key),
-            Event::Remark { remark, .. } => state.finish(remark.place, remark.text),
+            Event::Remark { remark, .. } if !remark.place.hidden => {
+                state.finish(remark.place, remark.text)
+            }
             Event::Notice { text } => state.bars.suspend(|| print::note(&text)),
             Event::SessionChanged { session } if session.status != Status::Running => {
                 state.live.drain().for_each(|(_, live)| live.bar.finish_and_clear());
                 state.retrying.clear();
             }
-            Event::SessionChanged { .. } => {}
+            Event::SessionChanged { .. } | Event::Remark { .. } | Event::Dropped { .. } => {}
         }
         state.print_finished();
     }
@@ -67,7 +69,9 @@ fn style(template: &str) -> ProgressStyle {
 
 impl State {
     fn model(&mut self, model: &str, stage: ModelStage, done: u64, total: u64) {
-        if self.model.as_ref().is_none_or(|(shown, _)| *shown != stage) {
+        if (done < total || total == 0)
+            && self.model.as_ref().is_none_or(|(shown, _)| *shown != stage)
+        {
             let (doing, figures) = match stage {
                 ModelStage::Waiting => ("Waiting for another download of", ""),
                 ModelStage::Downloading => {
@@ -76,6 +80,8 @@ impl State {
                 ModelStage::Verifying => ("Verifying", "{percent}%"),
                 ModelStage::Quantizing => ("Quantizing", "{percent}%"),
                 ModelStage::Loading => ("Loading", "{percent}%"),
+                ModelStage::Measuring => ("Measuring the speed of", ""),
+                ModelStage::Checking => ("Checking as a judge", ""),
             };
             let message = print::harmless(&format!("{doing} {model}"));
             if self.bars.is_hidden() {

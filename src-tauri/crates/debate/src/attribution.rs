@@ -10,14 +10,14 @@ const UNLISTED: &str = "[Inference: not traced to a known work]";
 
 /// The speaker's shelf.
 pub trait Library {
-    /// The title and line at which these words stand.
-    fn find(&self, quote: &str) -> Option<(String, u32)>;
+    /// Where these words stand.
+    fn find(&self, quote: &str) -> Option<Citation>;
 }
 
 pub struct NoLibrary;
 
 impl Library for NoLibrary {
-    fn find(&self, _: &str) -> Option<(String, u32)> {
+    fn find(&self, _: &str) -> Option<Citation> {
         None
     }
 }
@@ -29,6 +29,8 @@ pub struct Sources {
     pub periods: Vec<String>,
     /// The words of the user and of the other seats, which anyone may quote.
     pub heard: String,
+    /// The talk is of the user's documents: brackets are not tags, and a false quotation is marked.
+    pub documents: bool,
 }
 
 impl Sources {
@@ -39,10 +41,14 @@ impl Sources {
         library: &dyn Library,
         citations: &mut Vec<Citation>,
     ) -> String {
-        let (prose, tags) = split_tags(sentence.trim_end());
+        let (prose, tags) = match self.documents {
+            true => (sentence.trim_end().to_owned(), Vec::new()),
+            false => split_tags(sentence.trim_end()),
+        };
         let before = citations.len();
         let mut checked = self.check_quotations(&prose, library, citations);
-        if citations.len() == before
+        if !self.documents
+            && citations.len() == before
             && text::words(&checked).len() >= UNMARKED_WORDS
             && cite(&checked, library, citations)
         {
@@ -51,7 +57,7 @@ impl Sources {
         let found = &citations[before..];
         let mut kept: Vec<_> = found
             .iter()
-            .map(|found| format!("[Source: {}, line {}]", found.title, found.line))
+            .map(|found| format!("[Source: {}, {}]", found.title, found.place))
             .collect();
         kept.extend(tags.iter().filter_map(|tag| self.check_tag(tag, !found.is_empty())));
         kept.dedup();
@@ -74,13 +80,18 @@ impl Sources {
             let closed = quote.len() < inside.len();
             let stands = words.len() < QUOTATION_WORDS
                 || quote.ends_with('?')
+                || (self.documents && cite(quote, library, citations))
                 || text::mentions(&self.heard, &[&words.join(" ")])
                 || self.work(quote).is_some_and(|work| text::words(work).len() + 1 >= words.len())
                 || cite(quote, library, citations);
             if closed && stands {
                 checked.push_str(&rest[..rest.len() - after.len()]);
             } else {
-                checked.extend([before, quote]);
+                checked.extend([
+                    before,
+                    quote,
+                    if self.documents && closed { " [unverified]" } else { "" },
+                ]);
             }
             rest = after;
         }
@@ -113,9 +124,7 @@ impl Sources {
 }
 
 fn cite(quote: &str, library: &dyn Library, citations: &mut Vec<Citation>) -> bool {
-    let found =
-        library.find(quote).map(|(title, line)| Citation { quote: quote.to_owned(), title, line });
-    found.map(|citation| citations.push(citation)).is_some()
+    library.find(quote).map(|citation| citations.push(citation)).is_some()
 }
 
 /// The text without its bracketed tags, and what they hold.
@@ -138,10 +147,29 @@ mod tests {
     struct OneLine;
 
     impl Library for OneLine {
-        fn find(&self, quote: &str) -> Option<(String, u32)> {
+        fn find(&self, quote: &str) -> Option<Citation> {
             let line = "the rope is yours but the weather belongs to nobody at all";
-            line.contains(&text::words(quote).join(" ")).then(|| ("Handbook".to_owned(), 12))
+            line.contains(&text::words(quote).join(" ")).then(|| Citation {
+                quote: quote.into(),
+                title: "Handbook".into(),
+                line: 12,
+                place: "line 12".into(),
+            })
         }
+    }
+
+    #[test]
+    fn words_that_are_not_in_the_users_documents_are_marked() {
+        let sources = Sources { documents: true, ..Sources::default() };
+        let check = |sentence| sources.check(sentence, &OneLine, &mut Vec::new());
+        assert_eq!(
+            check("It says \"the rope is mine alone\" of jobs[0]."),
+            "It says the rope is mine alone [unverified] of jobs[0]."
+        );
+        assert_eq!(
+            check("It says \"the rope is yours\"."),
+            "It says \"the rope is yours\". [Source: Handbook, line 12]"
+        );
     }
 
     #[test]
@@ -150,6 +178,7 @@ mod tests {
             works: vec!["The Discourses".into()],
             periods: vec!["Late".into()],
             heard: "My father is very ill.".into(),
+            documents: false,
         };
         for (written, checked, citations) in [
             ("Go. [Source: Discourses, II.5] [late]", "Go. [Source: The Discourses] [Late]", 0),

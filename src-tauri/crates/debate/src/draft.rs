@@ -39,6 +39,7 @@ impl Draft<'_> {
                 can_condense: false,
                 seed,
                 temperature: 0.7,
+                may_repeat: false,
                 length: Length { least: 4, aim: most / 2, most },
                 pattern: None,
                 guard: Guard {

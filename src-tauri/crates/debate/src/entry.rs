@@ -5,6 +5,8 @@ use crate::{Format, Kind, PersonaMode, Setup, UserRole, intake, text};
 pub const MOST_ROUNDS: u32 = 12;
 /// Of the question, the situation, a passage, an answer and each word of the user in a dialogue.
 pub const MOST_TEXT_CHARS: usize = 8_000;
+pub const MOST_PROBLEM_CHARS: usize = 100_000;
+const MOST_DESIGN_ROUNDS: u32 = 30;
 const LEAST_TURN_TOKENS: u32 = 8;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,8 +22,9 @@ impl Setup {
         self.check_texts()?;
         self.check_seats()?;
         self.check_format()?;
-        if !(1..=MOST_ROUNDS).contains(&self.rounds) {
-            refuse!("the number of rounds has to be from 1 to {MOST_ROUNDS}");
+        let most = if self.kind == Kind::Debate { MOST_DESIGN_ROUNDS } else { MOST_ROUNDS };
+        if !(1..=most).contains(&self.rounds) {
+            refuse!("the number of rounds has to be from 1 to {most}");
         }
         if self.turn_tokens.is_some_and(|tokens| tokens < LEAST_TURN_TOKENS) {
             refuse!("a turn needs at least {LEAST_TURN_TOKENS} tokens");
@@ -42,6 +45,14 @@ impl Setup {
             }
         }
         Ok(())
+    }
+
+    /// The seat with this id or name, in any case. In a design debate, "judge" is always the judge.
+    pub fn seat_named(&self, name: &str) -> Option<usize> {
+        let is = |known: &str| known.eq_ignore_ascii_case(name.trim());
+        let by_id = self.seats.iter().position(|seat| is(&seat.id));
+        let judge = || (self.kind == Kind::Debate && is("judge")).then(|| self.seats.len() - 1);
+        by_id.or_else(|| self.seats.iter().position(|seat| is(seat.name()))).or_else(judge)
     }
 
     /// Everything that the user said before the start, as one text.
@@ -68,14 +79,15 @@ impl Setup {
             .iter()
             .flat_map(|item| [&item.question, &item.answer].map(|text| ("answer", Some(text))));
         let texts = [
-            ("question", Some(&self.question)),
+            (if self.kind == Kind::Debate { "problem" } else { "question" }, Some(&self.question)),
             ("situation", self.about.as_ref()),
             ("passage", self.passage.as_ref()),
         ];
         for (name, text) in texts.into_iter().chain(answers) {
             let length = text.map_or(0, |text| text.chars().count());
-            if length > MOST_TEXT_CHARS {
-                refuse!("the {name} has {length} characters, and the limit is {MOST_TEXT_CHARS}");
+            let most = if name == "problem" { MOST_PROBLEM_CHARS } else { MOST_TEXT_CHARS };
+            if length > most {
+                refuse!("the {name} has {length} characters, and the limit is {most}");
             }
         }
         if self
@@ -86,6 +98,9 @@ impl Setup {
             refuse!("the language has to be a name or a code, such as French or fr");
         }
         match self.kind {
+            Kind::Debate if text::words(&self.question).is_empty() => {
+                refuse!("the problem is empty. Describe what is to be designed")
+            }
             Kind::Motion if self.question.is_empty() => {
                 refuse!("the motion is empty. State what is to be debated")
             }
@@ -129,10 +144,9 @@ impl Setup {
             _ => {}
         }
         for (index, seat) in self.seats.iter().enumerate() {
-            if let Some(twin) = self.seats[..index]
-                .iter()
-                .find(|other| other.id == seat.id || other.name() == seat.name())
-            {
+            if let Some(twin) = self.seats[..index].iter().find(|other| {
+                other.id == seat.id || (other.name() == seat.name() && self.kind != Kind::Debate)
+            }) {
                 refuse!("{} is named twice, and can take only one seat", twin.name());
             }
         }

@@ -180,6 +180,10 @@ impl Guard {
         ))
     }
 
+    fn is_technical(&self) -> bool {
+        self.sources.as_ref().is_some_and(|sources| sources.documents)
+    }
+
     fn refuse(&self, why: &'static str) -> Review {
         if self.last_attempt { Review::Failed { cause: why } } else { Review::Rejected { why } }
     }
@@ -218,11 +222,13 @@ impl Guard {
                 .iter()
                 .chain(&self.other_names)
                 .map(String::as_str)
-                .chain(ALWAYS_SPEAKERS);
+                .chain(ALWAYS_SPEAKERS.into_iter().filter(|_| !self.is_technical()));
             let capitalised = label
                 .split_whitespace()
                 .all(|word| word.trim_start_matches(['*', '#']).starts_with(char::is_uppercase));
-            let stranger = before[..start].ends_with('\n')
+            // In technical text, such a label names a part of a design.
+            let stranger = !self.is_technical()
+                && before[..start].ends_with('\n')
                 && capitalised
                 && (1..=LABEL_WORDS).contains(&text::words(label).len());
             if start == 0 && self.own_names.iter().any(|name| is(label, name)) {
@@ -250,6 +256,11 @@ fn unwrapped(text: &str) -> &str {
 
 fn runs(text: &str) -> Vec<String> {
     text::words(&attribution::split_tags(text).0).windows(RUN).map(|run| run.join(" ")).collect()
+}
+
+/// How much of a text's wording is not in an earlier one.
+pub(crate) fn new_share(text: &str, earlier: &str) -> f32 {
+    1.0 - copied_share(text, &runs(earlier).into_iter().collect())
 }
 
 fn copied_share(text: &str, seen: &HashSet<String>) -> f32 {

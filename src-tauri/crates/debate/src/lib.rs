@@ -4,12 +4,16 @@
 //! those that says which [`Step`]s can run now; whoever runs them appends the results and asks again.
 
 mod attribution;
+mod cast;
 mod checks;
 mod close;
+mod design;
+mod detail;
 mod dialogue;
 mod draft;
 mod encounter;
 mod entry;
+mod errand;
 mod format;
 mod guard;
 mod intake;
@@ -19,6 +23,7 @@ mod motion;
 mod moves;
 mod persona;
 mod point;
+mod review;
 mod script;
 mod speaking;
 mod step;
@@ -27,16 +32,24 @@ pub mod text;
 mod thread;
 mod trial;
 mod wording;
+mod work;
 
 pub use attribution::{Library, NoLibrary};
+pub use cast::{Cast, CastError, Tension, Voice};
+pub use design::{CRITERIA, Design, TOOLS, judge_check, stated_requirements};
+pub use detail::*;
 pub use draft::Draft;
-pub use entry::{EntryError, MOST_ROUNDS, MOST_TEXT_CHARS, choose_format, language_name};
+pub use entry::{
+    EntryError, MOST_PROBLEM_CHARS, MOST_ROUNDS, MOST_TEXT_CHARS, choose_format, language_name,
+};
 pub use format::Format;
 pub use guard::{Guard, Review};
 pub use intake::{care_note, is_anchored, questions_to_ask, suggest};
 pub use log::*;
 pub use persona::{MOST_PERSONA_BYTES, Opener, Period, Persona, PersonaError, Profile, Section};
+pub use review::Panel;
 pub use step::*;
+pub use work::{Work, WorkFile};
 
 /// Raised whenever the steps that a log leads to change. An unfinished session of another version
 /// can be read, but its entries no longer fit the protocol.
@@ -44,9 +57,11 @@ pub const PROTOCOL_VERSION: u32 = 1;
 
 /// What can run now. There is nothing once the session has finished.
 pub fn next(setup: &Setup, entries: &[Entry]) -> Plan {
-    script::Script::play(setup, entries, |script| match setup.kind {
-        Kind::Encounter | Kind::Dialogue => encounter::run(script),
-        Kind::Motion => motion::run(script),
+    script::Script::play(setup, entries, |script| match (&setup.design, &setup.panel) {
+        (Some(design), _) => design::run(script, design),
+        (_, Some(panel)) => review::run(script, panel),
+        _ if setup.kind == Kind::Motion => motion::run(script),
+        _ => encounter::run(script),
     })
 }
 
@@ -55,20 +70,22 @@ pub fn first_speeches(setup: &Setup) -> Vec<Speech> {
     let (mut entries, mut speeches) = (Vec::new(), Vec::new());
     while speeches.is_empty() {
         for Step { key, action } in next(setup, &entries).steps {
-            match action {
-                Action::Speak(speech) => speeches.push(*speech),
-                Action::Remark { place, text } => {
-                    entries.push(Entry { key, body: Body::Remark { place, text } })
+            let body = match action {
+                Action::Speak(speech) => {
+                    speeches.push(*speech);
+                    continue;
                 }
-                Action::LookUp { .. } => {
-                    entries.push(Entry { key, body: Body::Found { passages: Vec::new() } })
+                Action::Remark { place, text, detail } => Body::Remark { place, text, detail },
+                Action::LookUp { .. } => Body::Found { passages: Vec::new() },
+                Action::Measure { .. } => {
+                    Body::Measured(Likeness { method: Method::Overlap, rows: Vec::new() })
                 }
-                Action::Measure { .. } => entries.push(Entry {
-                    key,
-                    body: Body::Measured(Likeness { method: Method::Overlap, rows: Vec::new() }),
-                }),
+                Action::Ask { .. } if setup.kind != Kind::Dialogue => {
+                    Body::Answered(Word::Continue)
+                }
                 _ => return speeches,
-            }
+            };
+            entries.push(Entry { key, body });
         }
     }
     speeches

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Format, Persona};
+use crate::{Design, Detail, Format, Panel, Persona, errand::Words};
 
 pub const MODERATOR: &str = "moderator";
 pub const USER: &str = "user";
@@ -14,6 +14,8 @@ pub enum Kind {
     Encounter,
     Dialogue,
     Motion,
+    Debate,
+    Review,
 }
 
 /// The user's part in a dialogue.
@@ -63,6 +65,8 @@ pub struct Seat {
     pub whole_persona: bool,
     pub has_shelf: bool,
     pub notes: Vec<Note>,
+    /// Its own, from a design debate's config.
+    pub temperature: Option<f32>,
 }
 
 impl Seat {
@@ -102,6 +106,12 @@ pub struct Setup {
     pub moderator_model: String,
     pub seed: u32,
     pub turn_tokens: Option<u32>,
+    /// Whether the user is invited to correct what a debate or a review starts from.
+    pub asks: bool,
+    /// What the user should know of how the input was read.
+    pub notices: Vec<String>,
+    pub design: Option<Design>,
+    pub panel: Option<Panel>,
 }
 
 /// Where words stand in the transcript. Views are made from this alone, without the protocol.
@@ -126,10 +136,12 @@ pub struct Citation {
     pub quote: String,
     pub title: String,
     pub line: u32,
+    /// The line, page or heading, in words.
+    pub place: String,
 }
 
 /// One call to a model.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     pub place: Place,
     pub text: String,
@@ -145,6 +157,8 @@ pub struct Turn {
     pub prompt_tokens: u32,
     pub cached_tokens: u32,
     pub output_tokens: u32,
+    /// Of a constrained answer: the probability that it had among those allowed.
+    pub sureness: f32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -168,7 +182,45 @@ pub struct Passage {
     pub text: String,
 }
 
-/// What the user can do between two turns of a dialogue.
+/// A passage that was found in the user's documents.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hit {
+    pub title: String,
+    /// The line, page or heading.
+    pub place: String,
+    /// Bytes of the document's text.
+    pub range: std::ops::Range<usize>,
+    pub text: String,
+}
+
+impl Hit {
+    pub fn cited(&self) -> String {
+        format!("{}, {}", self.title, self.place)
+    }
+
+    pub(crate) fn exhibit(&self) -> String {
+        format!("({}) {}", self.cited(), self.text)
+    }
+
+    pub(crate) fn exhibits(hits: &[Self]) -> Words {
+        Words {
+            text: hits.iter().map(Self::exhibit).collect::<Vec<_>>().join("\n"),
+            keys: Vec::new(),
+        }
+    }
+}
+
+/// How a model did on questions with known answers. Only one that passed is trusted as a judge.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
+pub struct ModelCheck {
+    pub model: String,
+    pub passed: bool,
+    pub right: u32,
+    pub of: u32,
+}
+
+/// What the user can do between two turns of a dialogue. To a question, `Say` is the answer,
+/// `Continue` skips it and `Close` skips all the rest.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "word", rename_all = "snake_case")]
 pub enum Word {
@@ -197,10 +249,17 @@ pub enum Body {
     Found {
         passages: Vec<Passage>,
     },
+    /// The best passages, and for each query the places that it found.
+    Consulted {
+        hits: Vec<Hit>,
+        each: Vec<Vec<String>>,
+    },
+    Checked(ModelCheck),
     Answered(Word),
     Remark {
         place: Box<Place>,
         text: String,
+        detail: Option<Box<Detail>>,
     },
     Finished {
         because: String,

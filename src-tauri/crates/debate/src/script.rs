@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 
 use crate::{
-    Action, Body, Entry, Guard, Length, Likeness, MODERATOR, Passage, Place, Plan, Setup, Speech,
-    Step, Word,
+    Action, Body, Consult, Detail, Entry, Guard, Hit, Length, Likeness, MODERATOR, ModelCheck,
+    Passage, Place, Plan, Setup, Shelved, Speech, Step, Turn, Word,
     dialogue::Live,
     moderator::Tension,
     speaking::{Chair, Said},
@@ -32,10 +32,11 @@ pub type Flow<T> = Result<T, Halt>;
 pub struct Call {
     pub place: Place,
     pub model: String,
-    pub shelf: Option<String>,
+    pub shelf: Option<Shelved>,
     /// One for each attempt; the last serves for any further ones.
     pub wordings: Vec<Wording>,
     pub temperature: f32,
+    pub may_repeat: bool,
     pub length: Length,
     pub pattern: Option<String>,
     pub guard: Guard,
@@ -56,6 +57,28 @@ pub struct Spoken {
     pub opening: String,
     /// Which of the wordings it answered.
     pub wording: usize,
+    pub model: String,
+    pub sureness: f32,
+}
+
+impl Spoken {
+    pub fn of(
+        key: String,
+        turn: &Turn,
+        Wording { asked, opening }: &Wording,
+        wording: usize,
+    ) -> Self {
+        let (text, model) = (turn.text.clone(), turn.model.clone());
+        Self {
+            key,
+            text,
+            asked: asked.clone(),
+            opening: opening.clone(),
+            wording,
+            model,
+            sureness: turn.sureness,
+        }
+    }
 }
 
 pub struct Script<'a> {
@@ -121,15 +144,57 @@ impl<'a> Script<'a> {
         Place { seat: seat.id.clone(), speaker: seat.name().into(), ..self.place(phase, label) }
     }
 
+    /// Runs independent pieces of work side by side. Each has `room` places of its own, so that where
+    /// its turns stand does not depend on how far the others have got.
+    pub fn each<T, U>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        room: u32,
+        mut work: impl FnMut(&mut Self, T) -> Flow<U>,
+    ) -> Flow<Vec<U>> {
+        let run = |item| {
+            let end = self.order + room * ORDER_STEP;
+            let result = work(self, item);
+            assert!(self.order <= end, "a piece of work took more than its {room} places");
+            self.order = end;
+            result
+        };
+        together(items.into_iter().map(run).collect())
+    }
+
+    pub fn logged(&self, key: &str) -> Option<&'a Body> {
+        self.log.get(key).copied()
+    }
+
     fn step(&mut self, key: String, action: impl FnOnce() -> Action) -> Flow<&'a Body> {
-        self.log.get(key.as_str()).copied().ok_or_else(|| {
+        self.logged(&key).ok_or_else(|| {
             self.plan.steps.push(Step { key, action: action() });
             Halt::Pending
         })
     }
 
     pub fn remark(&mut self, place: Place, text: &str) -> Flow<()> {
-        self.step(key(&place), || Action::Remark { place: Box::new(place), text: text.into() })
+        self.step(key(&place), || Action::Remark {
+            place: Box::new(place),
+            text: text.into(),
+            detail: None,
+        })
+        .map(drop)
+    }
+
+    /// A remark that has a structure.
+    pub fn report(&mut self, place: Place, detail: Detail) -> Flow<()> {
+        let key = key(&place);
+        let remark = || Action::Remark {
+            place: Box::new(place),
+            text: detail.text(),
+            detail: Some(Box::new(detail)),
+        };
+        self.step(key, remark).map(drop)
+    }
+
+    pub fn give_notices(&mut self) -> Flow<()> {
+        self.each(&self.setup.notices, 1, |script, notice| script.say("notice", "Notice", notice))
             .map(drop)
     }
 
@@ -164,9 +229,36 @@ impl<'a> Script<'a> {
         }
     }
 
+    pub fn consult(&mut self, consult: Consult) -> Flow<(&'a [Hit], &'a [Vec<String>])> {
+        let key = key(&self.place("consult", None));
+        match self.step(key, || Action::Consult(consult))? {
+            Body::Consulted { hits, each } => Ok((hits, each)),
+            _ => Err(Halt::Pending),
+        }
+    }
+
+    pub fn check_judge(&mut self, seat: usize) -> Flow<&'a ModelCheck> {
+        let (key, seat) = (key(&self.place("check", None)), &self.setup.seats[seat]);
+        match self
+            .step(key, || Action::Check { seat: seat.id.clone(), model: seat.model.clone() })?
+        {
+            Body::Checked(check) => Ok(check),
+            _ => Err(Halt::Pending),
+        }
+    }
+
     pub fn ask(&mut self, prompt: String, waits: bool) -> Flow<&'a Word> {
+        self.answer(Action::Ask { prompt, waits, draft: None })
+    }
+
+    /// Waits for the user to accept a text, or to say it as it should be.
+    pub fn offer(&mut self, prompt: &str, draft: &str) -> Flow<&'a Word> {
+        self.answer(Action::Ask { prompt: prompt.into(), waits: true, draft: Some(draft.into()) })
+    }
+
+    fn answer(&mut self, ask: Action) -> Flow<&'a Word> {
         let key = key(&self.place("ask", None));
-        match self.step(key, || Action::Ask { prompt, waits })? {
+        match self.step(key, || ask)? {
             Body::Answered(word) => Ok(word),
             _ => Err(Halt::Pending),
         }
@@ -175,6 +267,11 @@ impl<'a> Script<'a> {
     pub fn finish(&mut self, because: String, notes: Vec<(String, String)>) -> Flow<()> {
         let failed = self.said.is_empty() && self.present().is_empty();
         self.step("finish".into(), || Action::Finish { because, failed, notes }).map(drop)
+    }
+
+    pub fn fail(&mut self, because: &str) -> Flow<()> {
+        let finish = || Action::Finish { because: because.into(), failed: true, notes: Vec::new() };
+        self.step("finish".into(), finish).map(drop)
     }
 
     /// Says that a prompt which begins like `thread` will follow the steps planned so far.
@@ -212,6 +309,7 @@ impl<'a> Script<'a> {
                     can_condense: thread.can_condense(),
                     seed: seed(setup.seed, &key),
                     temperature: call.temperature,
+                    may_repeat: call.may_repeat,
                     length: Length {
                         least: call.length.least.min(most / 2),
                         aim: call.length.aim.min(most / 2),
@@ -225,13 +323,7 @@ impl<'a> Script<'a> {
                 Body::Turn(turn) if turn.failed => failures.extend(turn.rejected.clone()),
                 Body::Turn(turn) if turn.rejected.is_some() => rejections += 1,
                 Body::Turn(turn) => {
-                    let spoken = Spoken {
-                        key,
-                        text: turn.text.clone(),
-                        asked: asked.clone(),
-                        opening: opening.clone(),
-                        wording,
-                    };
+                    let spoken = Spoken::of(key, turn, &call.wordings[wording], wording);
                     return Ok(Outcome { spoken: Some(spoken), failures });
                 }
                 Body::Failed { cause } => failures.push(cause.clone()),
@@ -252,7 +344,11 @@ impl<'a> Script<'a> {
                     form; the question, their persona and their move stay whole.";
         let place = Box::new(beside(before, before.order - 1, "Condensed"));
         if self.first_time("condensed") {
-            self.step("condensed".into(), || Action::Remark { place, text: text.into() })?;
+            self.step("condensed".into(), || Action::Remark {
+                place,
+                text: text.into(),
+                detail: None,
+            })?;
         }
         Ok(())
     }
@@ -277,7 +373,7 @@ pub fn together<T>(results: Vec<Flow<T>>) -> Flow<Vec<T>> {
     results.into_iter().collect()
 }
 
-fn key(place: &Place) -> String {
+pub fn key(place: &Place) -> String {
     format!("{}.{}.{}", place.order, place.phase, place.seat)
 }
 

@@ -3,7 +3,7 @@
 use minijinja::{context, value::Serde};
 
 use crate::{
-    Guard, Kind, Mode, Place, Seat, Setup,
+    Guard, Kind, Mode, Place, Seat, Setup, Shelved,
     attribution::Sources,
     language_name,
     moves::Move,
@@ -214,9 +214,10 @@ impl Script<'_> {
         let call = Call {
             place: place.clone(),
             model: seat.model.clone(),
-            shelf: seat.has_shelf.then(|| seat.persona.id.clone()),
+            shelf: seat.has_shelf.then(|| Shelved::Persona(seat.persona.id.clone())),
             wordings,
             temperature: TEMPERATURE,
+            may_repeat: false,
             length,
             pattern: cue.kind.pattern(),
             guard: Guard {
@@ -297,6 +298,7 @@ impl Script<'_> {
                     .map(|period| period.tag.clone())
                     .collect(),
                 heard: heard.join("\n"),
+                documents: false,
             }),
             ..Guard::default()
         }

@@ -1,6 +1,6 @@
 //! What a protocol asks to have done.
 
-use crate::{Guard, Place};
+use crate::{Detail, Guard, Place};
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -30,14 +30,23 @@ pub enum Action {
         persona: String,
         query: String,
     },
-    /// Unless it `waits`, the answer is whatever the user has already said, if anything.
+    Consult(Consult),
+    /// Whether a seat's model can be trusted as a judge.
+    Check {
+        seat: String,
+        model: String,
+    },
+    /// Unless it `waits`, the answer is whatever the user has already said, if anything. `prompt` is
+    /// one line, and `draft` a text for the user to correct.
     Ask {
         prompt: String,
         waits: bool,
+        draft: Option<String>,
     },
     Remark {
         place: Box<Place>,
         text: String,
+        detail: Option<Box<Detail>>,
     },
     /// `notes` are what each persona, by id, is to remember.
     Finish {
@@ -45,6 +54,30 @@ pub enum Action {
         failed: bool,
         notes: Vec<(String, String)>,
     },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Scope {
+    /// What a review is of.
+    Work,
+    /// A design debate's context, or a review's sources.
+    Sources,
+}
+
+/// A look into the user's documents.
+#[derive(Debug)]
+pub enum Consult {
+    /// The queries' results are fused.
+    Search { scope: Scope, queries: Vec<String> },
+    /// One of the sources: whole if it is short, else its passages that bear most on `about`.
+    Read { file: String, about: String },
+}
+
+/// The texts that a turn's quotations are checked against.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Shelved {
+    Persona(String),
+    Documents(Scope),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,8 +106,7 @@ pub struct Length {
 pub struct Speech {
     pub place: Place,
     pub model: String,
-    /// The persona whose shelf its quotations are checked against.
-    pub shelf: Option<String>,
+    pub shelf: Option<Shelved>,
     pub messages: Vec<Message>,
     /// The first words of the reply, which the model goes on from.
     pub opening: String,
@@ -84,6 +116,8 @@ pub struct Speech {
     pub can_condense: bool,
     pub seed: u64,
     pub temperature: f32,
+    /// Technical text has to repeat terms and figures exactly, so it takes no penalty for that.
+    pub may_repeat: bool,
     pub length: Length,
     /// A regular expression that the model's words are constrained to match.
     pub pattern: Option<String>,

@@ -3,7 +3,9 @@
 use minijinja::{Value, context};
 
 use crate::{
-    Guard, Length, Place, language_name,
+    Guard, Length, Place,
+    errand::Form,
+    language_name,
     script::{Call, Flow, Script, Spoken},
     speaking::{self, FAILURES},
     thread::Thread,
@@ -75,6 +77,7 @@ impl Script<'_> {
             shelf: None,
             wordings: vec![wording.in_language(lang.as_deref())],
             temperature: TEMPERATURE,
+            may_repeat: false,
             length: Length { least: 5, aim: 30 * sentences, most: 40 + 40 * sentences },
             pattern: None,
             guard: Guard {
@@ -94,37 +97,22 @@ impl Script<'_> {
         task: &'static str,
         options: &[String],
     ) -> Flow<Option<usize>> {
-        let escape = |option: &String| {
-            option
-                .chars()
-                .map(|c| {
-                    if c.is_ascii_punctuation() { format!("\\x{:02x}", c as u8) } else { c.into() }
-                })
-                .collect::<String>()
-        };
         let wording = wording::wording("moderator", context! { task, options => options.to_vec() });
-        let opening = wording.opening.clone();
-        let longest = options.iter().map(String::len).max().unwrap_or(0) as u32;
+        let (length, pattern, _) = Form::Choice(options.into()).shape();
         let call = Call {
             place: self.hidden_place(desk, "decision"),
             model: self.model_at(desk),
             shelf: None,
             wordings: vec![wording],
             temperature: 0.0,
-            length: Length { least: 0, aim: 0, most: longest + 2 },
-            pattern: Some(format!(
-                " ({})",
-                options.iter().map(escape).collect::<Vec<_>>().join("|")
-            )),
+            may_repeat: false,
+            length,
+            pattern: Some(pattern),
             guard: Guard::default(),
             failures_left: FAILURES,
         };
         let answer = self.call(&mut desk.thread, call)?.spoken;
-        Ok(answer.and_then(|answer| {
-            options.iter().position(|option| {
-                answer.text.strip_prefix(&opening).map(str::trim) == Some(option)
-            })
-        }))
+        Ok(answer.and_then(|answer| options.iter().position(|option| option == answer.reply())))
     }
 
     /// Reasons in free text under the task `reason`, then chooses under the task `choice`.

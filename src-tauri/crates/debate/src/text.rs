@@ -14,11 +14,24 @@ const COMMON: &str = "a about all also am an and any are as at be because been b
 
 /// The text with Unix line ends, ordinary spaces, and no control characters but newline and tab.
 pub fn plain(text: &str) -> String {
-    let text = text
+    let text = uncoloured(text)
         .replace("\r\n", "\n")
         .replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
         .replace('\u{a0}', " ");
     text.replace(|c: char| c == '\u{feff}' || (c.is_control() && c != '\n' && c != '\t'), "")
+}
+
+/// Without the colour codes of text that was copied from a terminal.
+pub fn uncoloured(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next();
+    let rest = pieces.map(|piece| {
+        piece
+            .trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
+            .strip_prefix('m')
+            .unwrap_or(piece)
+    });
+    first.into_iter().chain(rest).collect()
 }
 
 pub fn one_line(text: &str) -> String {
@@ -126,6 +139,36 @@ pub fn leading(text: &str, most: usize) -> String {
         }
         _ => whole.trim_end().to_owned(),
     }
+}
+
+/// What follows the mark, if the line is an item of a list.
+pub fn bullet(line: &str) -> Option<&str> {
+    let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = match numbered.len() < line.len() {
+        true => numbered.strip_prefix(['.', ')']),
+        false => line.strip_prefix(['-', '*', '+', '•', '–']),
+    };
+    rest.filter(|rest| rest.starts_with(char::is_whitespace)).map(str::trim_start)
+}
+
+/// "1 round", "2 rounds".
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Replaces a name wherever it stands as whole words.
+pub fn replace_name(text: &str, name: &str, with: &str) -> String {
+    let (mut replaced, mut done) = (String::new(), 0);
+    for (at, _) in text.match_indices(name) {
+        let end = at + name.len();
+        if !text[..at].ends_with(char::is_alphanumeric)
+            && !text[end..].starts_with(char::is_alphanumeric)
+        {
+            replaced.extend([&text[done..at], with]);
+            done = end;
+        }
+    }
+    replaced + &text[done..]
 }
 
 pub fn capitalised(text: &str) -> String {

@@ -1,7 +1,10 @@
 //! One speaker's conversation. It only ever grows at its end, so the engine's cache holds all of
 //! it, until it is condensed in one step.
 
-use crate::{Message, Role};
+use crate::{Message, Role, errand::Words, script::Spoken, text};
+
+/// An exhibit is never cut to fewer words than this.
+const LEAST_WORDS: usize = 12;
 
 #[derive(Debug, Clone)]
 struct Exchange {
@@ -15,6 +18,8 @@ pub struct Thread {
     system: String,
     /// The user's question. Like the system text, it is never condensed.
     brief: String,
+    /// Texts put before the speaker, each with its title.
+    exhibits: Vec<(String, String)>,
     /// A line for each thing that is no longer there in full, oldest first.
     digest: Vec<String>,
     exchanges: Vec<Exchange>,
@@ -29,6 +34,21 @@ impl Thread {
 
     pub fn note(&mut self, line: String) {
         self.digest.push(line);
+    }
+
+    /// An empty one is left out.
+    pub fn exhibit(&mut self, title: &str, words: &Words) {
+        if !words.text.trim().is_empty() {
+            self.exhibits.push((title.to_owned(), words.text.trim().to_owned()));
+            self.sees.extend_from_slice(&words.keys);
+        }
+    }
+
+    /// Goes on from a turn that was spoken in this thread.
+    pub fn remember(&mut self, spoken: &Spoken) {
+        let gist = format!("You said: {}", text::leading(&spoken.text, 80));
+        self.record(spoken.asked.clone(), spoken.text.clone(), gist);
+        self.sees.push(spoken.key.clone());
     }
 
     /// `gist` is the line that will stand for the exchange once it is condensed.
@@ -46,15 +66,21 @@ impl Thread {
             ]);
         }
         messages.push(message(Role::User, asked));
-        let parts =
-            [self.brief.clone(), self.digest.join("\n"), std::mem::take(&mut messages[1].text)];
+        let exhibits: Vec<_> =
+            self.exhibits.iter().map(|(title, text)| format!("{title}:\n{text}")).collect();
+        let parts = [
+            self.brief.clone(),
+            exhibits.join("\n\n"),
+            self.digest.join("\n"),
+            std::mem::take(&mut messages[1].text),
+        ];
         messages[1].text =
             parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n");
         messages
     }
 
     pub fn can_condense(&self) -> bool {
-        !(self.exchanges.is_empty() && self.digest.is_empty())
+        !(self.exchanges.is_empty() && self.digest.is_empty() && self.exhibits.is_empty())
     }
 
     /// Shrinks a prompt of `tokens` to about half of `room`, so that it need not be done again soon.
@@ -63,12 +89,28 @@ impl Thread {
             thread.messages(asked).iter().map(|message| message.text.len()).sum::<usize>()
         };
         let goal = size(self) * room as usize / (2 * tokens.max(1) as usize);
+        if !self.exhibits.is_empty() {
+            return self.shorten_exhibits();
+        }
         while size(self) > goal && !self.exchanges.is_empty() {
             self.digest.push(self.exchanges.remove(0).gist);
         }
         // The gists are worth more than the halving: they go only as far as they have to.
         while size(self) > goal * 7 / 4 && !self.digest.is_empty() {
             self.digest.remove(0);
+        }
+    }
+
+    /// Cuts the long exhibits by a third. The step does not depend on the question, so that questions
+    /// about the same exhibits still share them. Once all are short, the later half goes.
+    fn shorten_exhibits(&mut self) {
+        let longest =
+            self.exhibits.iter().map(|exhibit| text::words(&exhibit.1).len()).max().unwrap_or(0);
+        if longest * 2 / 3 < LEAST_WORDS {
+            return self.exhibits.truncate(self.exhibits.len() / 2);
+        }
+        for (_, exhibit) in &mut self.exhibits {
+            *exhibit = text::leading(exhibit, longest * 2 / 3);
         }
     }
 

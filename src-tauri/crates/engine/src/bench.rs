@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use conclave_kernels::Memory;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Engine, Result, Stop,
@@ -29,6 +29,14 @@ pub struct Speeds {
     pub threads: usize,
 }
 
+/// A quick measure for estimates, in tokens a second at the start of a context.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Pace {
+    pub read: f64,
+    pub write: f64,
+    pub write_four: f64,
+}
+
 struct Trial<'a> {
     engine: &'a mut Engine,
     stop: &'a Stop,
@@ -37,6 +45,19 @@ struct Trial<'a> {
 }
 
 impl Engine {
+    pub fn pace(&mut self, stop: &Stop) -> Result<Pace> {
+        self.check_ids(&[0], BATCH_ROWS)?;
+        let mut trial =
+            Trial { engine: self, stop, memories: Default::default(), batch: Batch::default() };
+        let write_four = trial.decode(0, VOICES)?;
+        trial.memories = Default::default();
+        Ok(Pace {
+            write_four,
+            read: trial.prefill(0, BATCH_ROWS - STEPS)?,
+            write: trial.decode(BATCH_ROWS - STEPS, 1)?,
+        })
+    }
+
     pub fn bench(&mut self, stop: &Stop) -> Result<Speeds> {
         self.check_ids(&[0], DEPTH + STEPS)?;
         let mut trial =

@@ -7,6 +7,9 @@ use conclave_kernels::Memory;
 /// More than the seats of any debate. Without a bound, one-off prompts would fill the whole budget.
 const MOST_SEQUENCES: usize = 12;
 
+/// A sequence with no more than this of its own is the first to be forgotten.
+const BRANCH_TOKENS: usize = 128;
+
 pub fn common_prefix(a: &[u32], b: &[u32]) -> usize {
     a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
@@ -52,7 +55,14 @@ impl Cache {
         self.idle.retain(|sequence| !tokens.starts_with(&sequence.tokens));
         self.idle.push(Sequence { memory: memory.prefix(tokens.len()), tokens, prompt });
         if self.idle.len() > MOST_SEQUENCES {
-            self.idle.remove(0);
+            // Many short questions about one text must not push out all the other texts.
+            let is_branch = |at: &usize| {
+                let (own, later) = (&self.idle[*at].tokens, &self.idle[at + 1..]);
+                later
+                    .iter()
+                    .any(|other| own.len() - common_prefix(own, &other.tokens) <= BRANCH_TOKENS)
+            };
+            self.idle.remove((0..MOST_SEQUENCES).find(is_branch).unwrap_or(0));
         }
     }
 

@@ -31,13 +31,15 @@ pub enum Finish {
     Cut,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Reply {
     pub text: String,
     pub finish: Finish,
     /// Tokens of the prompt that this request did not have to read.
     pub cached_tokens: usize,
     pub output_tokens: usize,
+    /// Under a pattern: the probability of the first token, among those that the pattern allowed.
+    pub sureness: f32,
 }
 
 pub enum Progress<'a> {
@@ -64,6 +66,7 @@ struct Voice<'a> {
     characters: Characters,
     text: String,
     cached_tokens: usize,
+    sureness: f32,
 }
 
 /// One call's state. A slot, its memory and its voice share an index; slots read ahead come last.
@@ -111,6 +114,7 @@ impl Engine {
                 characters: Characters::default(),
                 text: String::new(),
                 cached_tokens: 0,
+                sureness: 1.0,
             })
         });
         let mut call = Call {
@@ -184,7 +188,17 @@ impl Engine {
                 Some(constraint) => constraint.mask(logits)?,
                 None => forbid_controls(&self.tokenizer, logits, may_end),
             }
-            Ok::<_, Error>(voice.sampler.sample(logits, &slot.tokens))
+            let token = voice.sampler.sample(logits, &slot.tokens);
+            if let Some(token) =
+                token.filter(|_| voice.constraint.is_some() && slot.tokens.len() == slot.prompt)
+            {
+                voice.sureness = 1.0
+                    / logits
+                        .iter()
+                        .map(|logit| (logit - logits[token as usize]).exp())
+                        .sum::<f32>();
+            }
+            Ok::<_, Error>(token)
         })??;
         let token =
             token.ok_or_else(|| Error::Damaged("its weights give no finite result".into()))?;
@@ -206,8 +220,13 @@ impl Engine {
             }
         };
         let text = std::mem::take(&mut voice.text);
-        let reply =
-            Reply { text, finish, cached_tokens: voice.cached_tokens, output_tokens: tokens };
+        let reply = Reply {
+            text,
+            finish,
+            cached_tokens: voice.cached_tokens,
+            output_tokens: tokens,
+            sureness: voice.sureness,
+        };
         self.retire(call, index);
         (call.listen)(index, Progress::Finished(reply));
         Ok(())

@@ -20,7 +20,7 @@ mod template;
 mod tokenizer;
 mod utf8;
 
-pub use bench::Speeds;
+pub use bench::{Pace, Speeds};
 pub use conclave_kernels::{default_threads, prepare_process};
 pub use embedder::Embedder;
 pub use error::{Error, Result};

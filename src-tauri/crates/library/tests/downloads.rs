@@ -180,8 +180,11 @@ fn a_cut_download_resumes() {
 #[test]
 fn a_stalled_download_can_be_stopped_and_resumes_later() {
     let (hub, stop) = (Hub::new(Fault::Stall), Stop::default());
-    let progress =
-        &mut |_, done, _| (done == hub.at_60() as u64).then(|| stop.request()).unwrap_or_default();
+    let progress = &mut |_, done, _| {
+        if done == hub.at_60() as u64 {
+            stop.request()
+        }
+    };
     assert!(matches!(
         hub.library().get(&hub.entry, &mut Watcher { stop: &stop, progress }),
         Err(Error::Stopped)

@@ -16,6 +16,8 @@ CREATE TABLE entries (
     body    TEXT NOT NULL,
     -- For a turn, a JSON array of segment ids.
     prompt  TEXT,
+    -- In UTC. No protocol sees it.
+    at      TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
     PRIMARY KEY (session, seq),
     UNIQUE (session, key)
 ) STRICT;

@@ -23,7 +23,7 @@ impl Store {
                 _ => None,
             };
             sql.execute(
-                "INSERT INTO entries VALUES (?1, (SELECT max(seq) + 1 FROM entries WHERE session = ?1), ?2, ?3, ?4)",
+                "INSERT INTO entries (session, seq, key, body, prompt) VALUES (?1, (SELECT max(seq) + 1 FROM entries WHERE session = ?1), ?2, ?3, ?4)",
                 params![id, entry.key, serde_json::to_string(&entry.body)?, prompt],
             )?;
             for (persona, text) in notes {
@@ -35,6 +35,14 @@ impl Store {
             }
             Ok(())
         })
+    }
+
+    /// When each entry was written, by its key.
+    pub fn times(&self, id: &str) -> Result<HashMap<String, String>> {
+        let mut query = self.connection.prepare("SELECT key, at FROM entries WHERE session = ?")?;
+        Ok(query
+            .query_map([id], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     /// Every entry after the setup, in the order of writing.
@@ -70,7 +78,10 @@ fn store_prompt(sql: &Transaction, session: &Session, pieces: &[String]) -> Resu
     let mut find = sql.prepare("SELECT id FROM segments WHERE session = ?1 AND length(text) = length(?3) AND source = ?2 AND text = ?3")?;
     let mut add = sql.prepare("INSERT INTO segments (session, source, text) VALUES (?, ?, ?)")?;
     let mut ids = Vec::new();
-    for (source, text) in pieces.iter().flat_map(|piece| by_source(piece, &session.id, &notes)) {
+    let parts = pieces.iter().flat_map(|piece| by_source(piece, &session.id, &notes));
+    for (source, text) in parts.flat_map(|(source, text)| {
+        stretches(text, source == session.id).map(move |text| (source, text))
+    }) {
         let values = [&session.id, source, text];
         ids.push(match find.query_row(values, |row| row.get(0)).optional()? {
             Some(id) => id,
@@ -93,4 +104,15 @@ fn by_source<'a>(mut piece: &'a str, own: &'a str, notes: &[&'a Note]) -> Vec<(&
     }
     parts.push((own, piece));
     parts
+}
+
+/// Cuts a long text between paragraphs, since many prompts differ only in their last ones.
+fn stretches(mut text: &str, may_cut: bool) -> impl Iterator<Item = &str> {
+    const LEAST_BYTES: usize = 400;
+    std::iter::from_fn(move || {
+        let end = text.match_indices("\n\n").find(|found| may_cut && found.0 >= LEAST_BYTES);
+        let (stretch, rest) = text.split_at(end.map_or(text.len(), |found| found.0));
+        text = rest;
+        Some(stretch).filter(|stretch| !stretch.is_empty())
+    })
 }

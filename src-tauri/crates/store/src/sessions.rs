@@ -62,7 +62,7 @@ impl Store {
                 params![id, created_at, state.name(), detail, settings.to_string()],
             )?;
             sql.execute(
-                "INSERT INTO entries VALUES (?, 0, 'setup', ?, NULL)",
+                "INSERT INTO entries (session, seq, key, body) VALUES (?, 0, 'setup', ?)",
                 [id, &serde_json::to_string(setup)?],
             )?;
             Ok(())

@@ -15,6 +15,7 @@ fn create(store: &mut Store, id: &str, notes: Vec<Note>) -> Session {
         model: "m".into(),
         whole_persona: false,
         has_shelf: false,
+        temperature: None,
         notes,
     };
     let setup = Setup {

@@ -39,7 +39,17 @@ pub fn transcript(session: &SessionView) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-pub fn seat(session: &SessionView, seat: &SeatView) -> String {
+/// Each file's name and text.
+pub fn files(session: &SessionView) -> Vec<(String, String)> {
+    let seats = session
+        .summary
+        .seats
+        .iter()
+        .map(|own| (format!("philosopher-{}.md", own.id), seat(session, own)));
+    seats.chain([("transcript.md".into(), transcript(session))]).collect()
+}
+
+fn seat(session: &SessionView, seat: &SeatView) -> String {
     let mut blocks = vec![format!("# {}", inline(&seat.name))];
     let (mut round, mut number) = (0, 0);
     for (place, text) in session.readable().into_iter().filter(|(place, _)| place.seat == seat.id) {
@@ -51,25 +61,34 @@ pub fn seat(session: &SessionView, seat: &SeatView) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn opening(summary: &SessionSummary) -> Vec<String> {
-    let names: Vec<_> = summary.seats.iter().map(|seat| seat.name.as_str()).collect();
-    let date = super::date(&summary.created_at);
-    let topic = if summary.question.is_empty() { &summary.title } else { &summary.question };
-    let front_matter = [
-        format!("date: {date}"),
-        format!(
-            "participants: [{}]",
-            names.iter().map(|name| yaml(name)).collect::<Vec<_>>().join(", ")
-        ),
+fn topic(summary: &SessionSummary) -> &String {
+    if summary.question.is_empty() || summary.kind == "debate" {
+        &summary.title
+    } else {
+        &summary.question
+    }
+}
+
+pub fn front_matter(summary: &SessionSummary) -> String {
+    let names: Vec<_> = summary.seats.iter().map(|seat| yaml(&seat.name)).collect();
+    let fields = [
+        format!("date: {}", super::date(&summary.created_at)),
+        format!("participants: [{}]", names.join(", ")),
         format!("format: {}", summary.format),
-        format!("topic: {}", yaml(topic)),
+        format!("topic: {}", yaml(topic(summary))),
         format!("rounds: {}", summary.rounds),
         format!("lang: {}", yaml(&summary.lang)),
         format!("mode: {}", summary.mode),
     ];
+    format!("---\n{}\n---", fields.join("\n"))
+}
+
+fn opening(summary: &SessionSummary) -> Vec<String> {
+    let names: Vec<_> = summary.seats.iter().map(|seat| seat.name.as_str()).collect();
+    let (date, topic) = (super::date(&summary.created_at), topic(summary));
     let kind = if summary.kind == "motion" { "Motion" } else { "Philosopher Encounter" };
     let mut blocks = vec![
-        format!("---\n{}\n---", front_matter.join("\n")),
+        front_matter(summary),
         format!("# {kind}: {}", inline(&summary.title)),
         format!(
             "**Format:** {} · **Participants:** {} · **Date:** {date}",
@@ -116,7 +135,7 @@ fn sources(session: &SessionView, place: &TurnPlace) -> String {
 }
 
 /// A model is named by its file, without the folders of the user's computer.
-fn colophon(session: &SessionView) -> String {
+pub fn colophon(session: &SessionView) -> String {
     let name =
         |model: &str| inline(&Path::new(model).file_name().unwrap_or_default().to_string_lossy());
     let used = session
@@ -130,8 +149,12 @@ fn colophon(session: &SessionView) -> String {
     } else {
         "This debate is not finished. "
     };
+    let caution = match &*session.summary.kind {
+        "debate" | "review" => "A language model can be confidently wrong: check what matters.",
+        _ => "The voices are a language model's imitations, not the thinkers' own words.",
+    };
     format!(
-        "{unfinished}Written with {}, seed {}. The voices are a language model's imitations, not the thinkers' own words.",
+        "{unfinished}Written with {}, seed {}. {caution}",
         text::listed(&models.iter().map(String::as_str).collect::<Vec<_>>()),
         session.summary.seed
     )

@@ -1,15 +1,22 @@
-//! A session as files. Each is written whole or not at all.
+//! A session as files.
 
+mod blocks;
+mod design;
 mod escape;
+mod file;
 mod markdown;
+mod review;
 
 use std::{
-    fs::{self, File},
-    io::{self, Write},
+    fs, io,
     path::{Path, PathBuf},
 };
 
-use crate::{App, Failure, Result, SessionView, home};
+use conclave_debate::{Kind, Setup};
+pub use file::write_file;
+pub(crate) use file::{move_aside, replace_file};
+
+use crate::{App, Failure, Result, SessionView, home, run::Settings, sessions};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ExportAs {
@@ -17,29 +24,105 @@ pub enum ExportAs {
     Json,
 }
 
+/// Where a session's folder goes.
+pub(crate) enum Destination {
+    /// Under a name that is free in this folder.
+    Inside(PathBuf),
+    /// Here. What was here is moved aside.
+    Exactly(PathBuf),
+}
+
 impl App {
     pub fn export(&self, id: &str, form: ExportAs) -> Result<String> {
         let session = self.session(id)?;
-        match form {
-            ExportAs::Markdown => Ok(markdown::transcript(&session)),
-            ExportAs::Json => serde_json::to_string_pretty(&session)
+        match (form, &*session.summary.kind) {
+            (ExportAs::Json, _) => serde_json::to_string_pretty(&session)
                 .map(|json| json + "\n")
                 .map_err(Failure::failed),
+            (_, "debate") => Ok(design::transcript(&session)),
+            (_, "review") => Ok(review::transcript(&session)),
+            _ => Ok(markdown::transcript(&session)),
         }
     }
 
     /// A name for the session's Markdown file.
     pub fn export_name(&self, id: &str) -> Result<String> {
         let session = self.find_session(id)?;
-        Ok(format!("{}.md", dated_slug(&session.created_at, &session.setup.question)))
+        Ok(format!("{}.md", dated_slug(&session.created_at, &session.setup)))
     }
 
     /// Writes the protocol's folder, under a name that is free in `parent`.
     pub fn export_folder(&self, id: &str, parent: &Path) -> Result<PathBuf> {
-        let session = self.session(id)?;
-        let folder = new_folder(parent, &session.summary.created_at, &session.summary.question)?;
-        write_folder(&folder, &session)?;
+        let session = self.find_session(id)?;
+        let folder = self.make_folder(
+            Destination::Inside(parent.into()),
+            &session.created_at,
+            &session.setup,
+        )?;
+        write_folder(&folder, &self.session(id)?)?;
         Ok(folder)
+    }
+
+    /// The folder that a session keeps current, if it has one.
+    pub fn live_folder(&self, id: &str) -> Result<Option<PathBuf>> {
+        Ok(Settings::of(&self.find_session(id)?).out)
+    }
+
+    pub(crate) fn make_folder(
+        &self,
+        destination: Destination,
+        created_at: &str,
+        setup: &Setup,
+    ) -> Result<PathBuf> {
+        let (parent, name) = match destination {
+            Destination::Inside(parent) => (
+                parent,
+                match setup.kind {
+                    Kind::Debate => format!("design-debate-{}", dated_slug(created_at, setup)),
+                    Kind::Review => format!(
+                        "review-{}",
+                        dated_slug(created_at, setup).replacen("-review-of", "", 1)
+                    ),
+                    _ => format!("philosopher-encounter-{}", dated_slug(created_at, setup)),
+                },
+            ),
+            Destination::Exactly(folder) => {
+                self.vacate(&folder)?;
+                (
+                    folder.with_file_name(""),
+                    folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+                )
+            }
+        };
+        let refused = |cause| {
+            Failure::bad_input(format!("cannot make a folder in {}: {cause}", parent.display()))
+        };
+        fs::create_dir_all(&parent).map_err(refused)?;
+        let made = home::numbered(&name).map(|name| parent.join(name)).find_map(|folder| {
+            match fs::create_dir(&folder) {
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => None,
+                made => Some(made.map(|()| folder)),
+            }
+        });
+        made.expect("the numbers do not end").map_err(refused)
+    }
+
+    /// Moves an earlier debate's files aside. Its session goes on writing to them where they now are.
+    fn vacate(&self, folder: &Path) -> Result<()> {
+        let real = |path: &Path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        let mut owners = self.stored(|store| store.sessions())?;
+        owners.retain(|session| {
+            Settings::of(session).out.is_some_and(|out| real(&out) == real(folder))
+        });
+        let _none_is_running = owners
+            .iter()
+            .map(|owner| self.home.lock_session(&owner.id))
+            .collect::<Result<Vec<_>>>()?;
+        let aside = move_aside(folder)?;
+        owners.iter().try_for_each(|owner| {
+            let settings = Settings { out: aside.clone(), ..Settings::of(owner) }.to_json()?;
+            self.store(|store| store.set_settings(&owner.id, &settings))
+        })
     }
 }
 
@@ -47,62 +130,24 @@ fn date(created_at: &str) -> &str {
     created_at.split('T').next().unwrap_or_default()
 }
 
-fn dated_slug(created_at: &str, question: &str) -> String {
-    format!("{}-{}", date(created_at), home::slug(question, "untitled"))
-}
-
-pub(crate) fn new_folder(parent: &Path, created_at: &str, question: &str) -> Result<PathBuf> {
-    let refused = |cause| {
-        Failure::bad_input(format!("cannot make a folder in {}: {cause}", parent.display()))
-    };
-    fs::create_dir_all(parent).map_err(refused)?;
-    let name = format!("philosopher-encounter-{}", dated_slug(created_at, question));
-    let made =
-        home::numbered(&name).map(|name| parent.join(name)).find_map(
-            |folder| match fs::create_dir(&folder) {
-                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => None,
-                made => Some(made.map(|()| folder)),
-            },
-        );
-    made.expect("the numbers do not end").map_err(refused)
+fn dated_slug(created_at: &str, setup: &Setup) -> String {
+    let topic = if setup.kind == Kind::Debate { &sessions::title(setup) } else { &setup.question };
+    format!("{}-{}", date(created_at), home::slug(topic, "untitled"))
 }
 
 pub(crate) fn write_folder(folder: &Path, session: &SessionView) -> Result<()> {
-    fs::create_dir_all(folder).map_err(|cause| Failure::unwritable(folder, cause))?;
-    let seats = session
-        .summary
-        .seats
-        .iter()
-        .map(|seat| (format!("philosopher-{}.md", seat.id), markdown::seat(session, seat)));
-    for (name, text) in seats.chain([("transcript.md".into(), markdown::transcript(session))]) {
+    let files = match &*session.summary.kind {
+        "debate" => design::files(session),
+        "review" => review::files(session),
+        _ => markdown::files(session),
+    };
+    for (name, text) in files {
         let path = folder.join(name);
         if !fs::read(&path).is_ok_and(|known| known == text.as_bytes()) {
+            let inside = path.parent().unwrap_or(folder);
+            fs::create_dir_all(inside).map_err(|cause| Failure::unwritable(inside, cause))?;
             write_file(&path, text.as_bytes())?;
         }
     }
     Ok(())
-}
-
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace_file(path, |file| {
-        file.write_all(bytes).map_err(|cause| Failure::unwritable(path, cause))
-    })
-}
-
-/// Writes beside `path` and renames, so that a failure leaves what was there.
-pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    let failed = |cause: io::Error| Failure::unwritable(path, cause.kind());
-    if fs::metadata(path).is_ok_and(|about| !about.is_file()) {
-        // A device or a pipe is written to, not replaced.
-        return write(&mut File::create(path).map_err(failed)?);
-    }
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
-    let folder = target.parent().filter(|folder| folder.is_dir());
-    let folder = folder.ok_or_else(|| {
-        Failure::bad_input(format!("cannot write {}: its folder does not exist", path.display()))
-    })?;
-    let mut file = tempfile::NamedTempFile::new_in(folder).map_err(failed)?;
-    write(file.as_file_mut())?;
-    file.as_file().sync_all().map_err(failed)?;
-    file.persist(&target).map(drop).map_err(|cause| failed(cause.error))
 }

@@ -9,20 +9,7 @@ pub fn printable(text: &str) -> String {
         '\u{feff}' | '\u{fffe}' | '\u{ffff}' => None,
         _ => (!c.is_control()).then_some(c),
     };
-    uncoloured(text).replace("\r\n", "\n").chars().filter_map(keep).collect()
-}
-
-/// Without the colour codes of text that was copied from a terminal.
-fn uncoloured(text: &str) -> String {
-    let mut pieces = text.split("\u{1b}[");
-    let first = pieces.next();
-    let rest = pieces.map(|piece| {
-        piece
-            .trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
-            .strip_prefix('m')
-            .unwrap_or(piece)
-    });
-    first.into_iter().chain(rest).collect()
+    conclave_debate::text::uncoloured(text).replace("\r\n", "\n").chars().filter_map(keep).collect()
 }
 
 pub fn one_line(text: &str) -> String {

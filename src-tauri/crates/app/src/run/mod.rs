@@ -1,15 +1,17 @@
 //! Drives a session: asks the protocol what can run, runs it, commits each result, then announces it.
 
+mod consult;
 mod measure;
 mod settings;
 mod speak;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, hash_map};
+use std::collections::HashMap;
 
 use conclave_debate::{
-    self as debate, Action, Body, Entry, Kind, MOST_TEXT_CHARS, PROTOCOL_VERSION, Step, text,
+    self as debate, Action, Body, Entry, Kind, MOST_TEXT_CHARS, PROTOCOL_VERSION, Shelved, Step,
+    text,
 };
 use conclave_sources::Shelf;
 use conclave_store::{Session, State};
@@ -17,10 +19,10 @@ pub use settings::{Changes, Settings, check_context};
 pub use speak::overflow;
 
 use crate::{
-    App, Code, Event, Failure, RemarkView, Result, SessionSummary, Status, Watch, Word, export,
+    App, Code, Event, Failure, Result, SessionSummary, Status, Watch, Word, export,
     local::Local,
     locked,
-    sessions::{place_view, turn_view},
+    sessions::{remark_view, turn_view},
     voices::Voices,
 };
 
@@ -29,7 +31,7 @@ struct Run<'a> {
     session: Session,
     settings: Settings,
     entries: Vec<Entry>,
-    shelves: HashMap<String, Shelf>,
+    shelves: HashMap<Shelved, Shelf>,
     attended: bool,
     watch: Watch<'a>,
 }
@@ -47,12 +49,16 @@ impl App {
         outcome
     }
 
-    /// Queues a word for a dialogue, which takes it before its next turn.
+    /// Queues a word for a dialogue, which takes it before its next turn, or for a session that waits.
     pub fn tell_session(&self, id: &str, word: Word) -> Result<()> {
         let Session { id, setup, state, .. } = self.find_session(id)?;
-        if setup.kind != Kind::Dialogue || matches!(state, State::Complete | State::Failed) {
+        let live =
+            setup.kind == Kind::Dialogue && !matches!(state, State::Complete | State::Failed);
+        // A second answer to one question would be taken for the answer to the next.
+        let answered = || locked(&self.inbox).get(&id).is_some_and(|words| !words.is_empty());
+        if !live && (state != State::Waiting || answered()) {
             return Err(Failure::bad_input(
-                "only a live dialogue that has not closed can be spoken to",
+                "only a live dialogue, or a session that waits for an answer, can be spoken to",
             ));
         }
         let words = |given: String| match text::plain(&given).trim() {
@@ -71,13 +77,9 @@ impl App {
                 return Err(Failure::bad_input("this format sets its own order of speakers"));
             }
             Word::Call { seat } => {
-                let ids: Vec<_> = setup.seats.iter().map(|seat| seat.id.as_str()).collect();
-                let known = setup.seats.iter().find(|known| {
-                    [&known.id, known.name()].iter().any(|name| name.eq_ignore_ascii_case(&seat))
-                });
-                debate::Word::Call {
-                    seat: known.ok_or_else(|| Failure::unknown("seat", &seat, &ids))?.id.clone(),
-                }
+                let known =
+                    setup.seat_named(&seat).ok_or_else(|| Failure::unknown_seat(&seat, &setup))?;
+                debate::Word::Call { seat: setup.seats[known].id.clone() }
             }
         };
         locked(&self.inbox).entry(id).or_default().push_back(word);
@@ -140,26 +142,39 @@ impl Run<'_> {
             if others.is_empty() {
                 self.speak(voices, speeches, &plan.ahead)?;
             }
-            others.into_iter().try_for_each(|step| self.perform(step))?;
+            for step in others {
+                if self.watch.stop.is_requested() {
+                    return Err(Failure::stopped());
+                }
+                self.perform(step, voices)?;
+            }
         }
         Ok(())
     }
 
-    fn perform(&mut self, Step { key, action }: Step) -> Result<()> {
+    fn perform(&mut self, Step { key, action }: Step, voices: &mut dyn Voices) -> Result<()> {
         let body = match action {
             Action::Speak(_) => unreachable!("speeches run in batches"),
             Action::Measure { rows, columns } => Body::Measured(self.app.likeness(&rows, &columns)),
             Action::LookUp { persona, query } => {
                 let app = self.app;
-                Body::Found { passages: app.fitting_passages(self.shelf(&persona)?, &query) }
+                Body::Found {
+                    passages: app.fitting_passages(self.shelf(&Shelved::Persona(persona))?, &query),
+                }
             }
-            Action::Remark { place, text } => Body::Remark { place, text },
-            Action::Ask { prompt, waits } => {
+            Action::Consult(consult) => self.consult(consult)?,
+            Action::Check { seat, model } => {
+                Body::Checked(voices.judge_check(self.settings.model_for(&seat, &model))?)
+            }
+            Action::Remark { place, text, detail } => Body::Remark { place, text, detail },
+            Action::Ask { prompt, waits, draft } => {
                 let queued = locked(&self.app.inbox)
                     .get_mut(&self.session.id)
                     .and_then(|words| words.pop_front());
                 if queued.is_none() && waits && self.attended {
-                    return self.set_state(State::Waiting, Some(prompt));
+                    let lines: Vec<_> =
+                        [text::one_line(&prompt)].into_iter().chain(draft).collect();
+                    return self.set_state(State::Waiting, Some(lines.join("\n")));
                 }
                 Body::Answered(queued.unwrap_or(debate::Word::Continue))
             }
@@ -169,13 +184,6 @@ impl Run<'_> {
             }
         };
         self.commit(Entry { key, body }, &[])
-    }
-
-    fn shelf(&mut self, persona: &str) -> Result<&Shelf> {
-        Ok(match self.shelves.entry(persona.to_owned()) {
-            hash_map::Entry::Occupied(known) => known.into_mut(),
-            hash_map::Entry::Vacant(new) => new.insert(self.app.index_shelf(persona)?),
-        })
     }
 
     /// The only way that a result is announced.
@@ -188,9 +196,9 @@ impl Run<'_> {
                 Event::TurnFinished { session, turn: Box::new(turn_view(&self.session, key, turn)) }
             }
             Body::Failed { .. } => Event::TurnDropped { session, key: key.clone() },
-            Body::Remark { place, text } => Event::Remark {
+            Body::Remark { place, text, detail } => Event::Remark {
                 session,
-                remark: Box::new(RemarkView { place: place_view(key, place), text: text.clone() }),
+                remark: Box::new(remark_view(key, place, text, detail.as_deref())),
             },
             Body::Finished { .. } => {
                 self.session = self.app.find_session(&session)?;
@@ -198,14 +206,15 @@ impl Run<'_> {
             }
             _ => return Ok(()),
         };
-        let current = self.keep_folder_current();
+        let unread = matches!(body, Body::Turn(turn) if turn.place.hidden);
+        let current = if unread { Ok(()) } else { self.keep_folder_current() };
         (self.watch.events)(event);
         current
     }
 
     fn keep_folder_current(&self) -> Result<()> {
         let Some(folder) = &self.settings.out else { return Ok(()) };
-        export::write_folder(folder, &self.app.view(&self.session, &self.entries))
+        export::write_folder(folder, &self.app.view(&self.session, &self.entries)?)
     }
 
     fn set_state(&mut self, state: State, detail: Option<String>) -> Result<()> {

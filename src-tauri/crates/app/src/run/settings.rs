@@ -14,6 +14,8 @@ pub struct Settings {
     pub context: Option<u32>,
     /// The folder export that is kept current.
     pub out: Option<PathBuf>,
+    /// The files and folders that the session can search.
+    pub sources: Vec<PathBuf>,
     /// Replaces the models that the session began with.
     pub model: Option<String>,
     pub seat_models: BTreeMap<String, String>,
@@ -64,13 +66,10 @@ impl App {
             settings.model = Some(checked(model)?);
             settings.seat_models.clear();
         }
-        let seats: Vec<_> = session.setup.seats.iter().map(|seat| seat.id.as_str()).collect();
-        for (seat, model) in &changes.seat_models {
-            let id = seats
-                .iter()
-                .find(|id| id.eq_ignore_ascii_case(seat))
-                .ok_or_else(|| Failure::unknown("seat", seat, &seats))?;
-            settings.seat_models.insert((*id).to_owned(), checked(model)?);
+        let setup = &session.setup;
+        for (name, model) in &changes.seat_models {
+            let seat = setup.seat_named(name).ok_or_else(|| Failure::unknown_seat(name, setup))?;
+            settings.seat_models.insert(setup.seats[seat].id.clone(), checked(model)?);
         }
         let settings = settings.to_json()?;
         self.store(|store| store.set_settings(&session.id, &settings))

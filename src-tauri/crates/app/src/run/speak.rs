@@ -1,23 +1,14 @@
 //! Runs the speeches of one model as a batch.
 
-use conclave_debate::{Action, Body, Entry, Library, Message, NoLibrary, Speech, Step, Turn};
+use conclave_debate::{Action, Body, Entry, Message, NoLibrary, Speech, Step, Turn};
 use conclave_engine::{Flow, Progress, Reply};
-use conclave_sources::Shelf;
 
-use super::Run;
+use super::{Run, consult::Quotable};
 use crate::{
     Event, Failure, Result,
     sessions::place_view,
     voices::{Prompt, Trouble, Voices},
 };
-
-struct Shelved<'a>(&'a Shelf);
-
-impl Library for Shelved<'_> {
-    fn find(&self, quote: &str) -> Option<(String, u32)> {
-        self.0.find(quote).map(|found| (found.title, found.line))
-    }
-}
 
 struct Pending {
     key: String,
@@ -38,8 +29,8 @@ pub fn overflow(speech: &Speech, prompt: &Prompt) -> Result<Option<Body>> {
         }));
     }
     Err(Failure::bad_input(format!(
-        "the question, the persona, the move and the reply of {} need {} tokens, and the context holds {}. \
-         Use a larger context, or a shorter question",
+        "the prompt and the reply of {} need {} tokens at their shortest, and the context holds {}. \
+         Use a larger context, or a shorter question or problem",
         speech.place.speaker,
         tokens + most,
         prompt.context
@@ -161,7 +152,7 @@ impl Run<'_> {
 
     fn finish(&mut self, Pending { key, speech, prompt }: &Pending, reply: &Reply) -> Result<()> {
         let review = match &speech.shelf {
-            Some(persona) => speech.guard.review(&reply.text, &Shelved(self.shelf(persona)?)),
+            Some(which) => speech.guard.review(&reply.text, &Quotable(self.shelf(which)?)),
             None => speech.guard.review(&reply.text, &NoLibrary),
         };
         let turn = Turn {
@@ -171,6 +162,7 @@ impl Run<'_> {
             prompt_tokens: prompt.ids.len() as u32,
             cached_tokens: reply.cached_tokens as u32,
             output_tokens: reply.output_tokens as u32,
+            sureness: reply.sureness,
             ..Turn::default()
         };
         self.commit(

@@ -34,6 +34,10 @@ impl Voices for Scripted<'_> {
         })
     }
 
+    fn judge_check(&mut self, model: &str) -> Result<crate::ModelCheck> {
+        crate::assess::try_as_judge(self, model)
+    }
+
     fn is_ready(&self, model: &str) -> bool {
         self.ready == model
     }
@@ -65,6 +69,7 @@ impl Voices for Scripted<'_> {
                     finish: Finish::Ended,
                     cached_tokens: 0,
                     output_tokens: 9,
+                    sureness: 1.0,
                 }),
             );
         }
@@ -108,7 +113,13 @@ impl Fixture {
 
     fn create(&self, request: &SessionRequest) -> String {
         let out = request.out.as_ref().map(|out| self.home.path().join(out));
-        self.app.store_session(self.app.setup(request).unwrap(), None, out.as_deref()).unwrap()
+        self.app
+            .store_session(
+                self.app.setup(request).unwrap(),
+                Settings::default(),
+                out.map(export::Destination::Inside),
+            )
+            .unwrap()
     }
 
     fn run(
@@ -168,9 +179,9 @@ fn a_session_stopped_again_and_again_ends_as_an_unbroken_one() {
         let fixture = Fixture::new();
         let id = fixture.create(&request("dialectic", ["135m"; 3]));
         let stop_at_each_turn = |event, stop: &Stop| {
-            (stops && matches!(event, Event::TurnFinished { .. }))
-                .then(|| stop.request())
-                .unwrap_or_default()
+            if stops && matches!(event, Event::TurnFinished { .. }) {
+                stop.request();
+            }
         };
         while let Err(failure) = fixture.run(&id, &mut Scripted::default(), stop_at_each_turn) {
             assert_eq!(

@@ -1,5 +1,7 @@
+mod design;
 mod entry;
 mod faults;
 mod formats;
 mod moderator;
+mod review;
 mod table;

@@ -5,6 +5,8 @@ use conclave_debate::*;
 pub const QUESTION: &str = "My father is ill and I was offered a job abroad. Should I go?";
 pub const THREE: [&str; 3] = ["nietzsche", "epictetus", "confucius"];
 
+pub const DEEP_FACT: &str = "The warehouse closes at noon.";
+
 pub fn seat(id: &str) -> Seat {
     let path = format!("{}/../../../personas/philosophers/{id}.md", env!("CARGO_MANIFEST_DIR"));
     let persona = Persona::parse(id, &std::fs::read_to_string(path).unwrap()).unwrap();
@@ -14,6 +16,7 @@ pub fn seat(id: &str) -> Seat {
         model: "script".into(),
         whole_persona: false,
         has_shelf: false,
+        temperature: None,
         notes: Vec::new(),
     }
 }
@@ -29,7 +32,7 @@ pub fn setup(format: Option<Format>, seats: &[&str], rounds: u32) -> Setup {
 }
 
 /// A word that only the turn in this place writes, in every sentence.
-fn mark(place: &Place) -> String {
+pub fn mark(place: &Place) -> String {
     format!("mark{}x", letters(place.order))
 }
 
@@ -37,15 +40,31 @@ fn letters(number: u32) -> String {
     number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'a')).collect()
 }
 
+/// What a constrained choice allows.
+pub fn options(pattern: &str) -> Vec<String> {
+    let unescaped = |option: &str| {
+        let mut parts = option.split("\\x");
+        let first = parts.next().unwrap().to_owned();
+        parts.fold(first, |text, part| {
+            format!("{text}{}{}", u8::from_str_radix(&part[..2], 16).unwrap() as char, &part[2..])
+        })
+    };
+    pattern[2..].split(')').next().unwrap().split('|').map(unescaped).collect()
+}
+
 /// Words that no other turn has, or the first option of a constrained choice.
 pub fn fresh(speech: &Speech) -> String {
     let (mark, own) = (mark(&speech.place), letters(speech.place.order));
     match speech.pattern.as_deref() {
-        Some(choice) if choice.starts_with(" (") => {
-            format!(" {}", choice[2..].split(['|', ')']).next().unwrap())
+        Some(stance) if stance.contains("), because") => {
+            format!(" {}, because {mark} {own}b {own}c.", options(stance)[0])
         }
-        Some(_) => format!(" {mark} holds?"),
-        None => format!(" {mark} {own}b {own}c {own}d {own}e {own}f {own}g. Then {mark} {own}h."),
+        Some(choice) if choice.starts_with(" (") => format!(" {}", options(choice)[0]),
+        Some(query) if query.starts_with("[^\\n\"]") => format!("{mark} a\", \"{mark} b\""),
+        Some(question) if !speech.may_repeat || question.contains("\\?") => {
+            format!(" {mark} holds?")
+        }
+        _ => format!(" {mark} {own}b {own}c {own}d {own}e {own}f {own}g. Then {mark} {own}h."),
     }
 }
 
@@ -58,6 +77,8 @@ pub struct Table<'a> {
     pub words: Vec<Word>,
     /// In characters.
     pub context: usize,
+    /// Whether the judge passes its check.
+    pub trusted: bool,
 }
 
 #[derive(Default)]
@@ -81,6 +102,7 @@ impl Table<'_> {
             likeness: &|_, _| 0.3,
             words: Vec::new(),
             context: usize::MAX,
+            trusted: true,
         }
     }
 
@@ -131,7 +153,12 @@ impl Table<'_> {
                         "overflows".into(),
                     );
                 }
-                let turn = Turn { place: speech.place.clone(), ..Turn::default() };
+                let turn = Turn {
+                    place: speech.place.clone(),
+                    model: speech.model.clone(),
+                    sureness: 0.9,
+                    ..Turn::default()
+                };
                 let body = match (self.reply)(&speech) {
                     Some(reply) => speech.guard.review(&reply, &NoLibrary).into_body(turn, &reply),
                     None => Body::Failed { cause: "it broke".into() },
@@ -176,9 +203,32 @@ impl Table<'_> {
                     format!("{} {word:?}", if waits { "waits:" } else { "polls:" }),
                 )
             }
-            Action::Remark { place, text } => {
-                (Body::Remark { place: place.clone(), text }, place.label.unwrap_or_default())
+            Action::Consult(Consult::Search { queries, .. }) => {
+                let hit = Hit {
+                    title: "a/b/deep.md".into(),
+                    place: "line 3".into(),
+                    range: 0..1,
+                    text: DEEP_FACT.into(),
+                };
+                (
+                    Body::Consulted {
+                        each: vec![vec![hit.cited()]; queries.len()],
+                        hits: vec![hit],
+                    },
+                    format!("{} queries", queries.len()),
+                )
             }
+            Action::Consult(Consult::Read { file, .. }) => {
+                (Body::Consulted { hits: Vec::new(), each: Vec::new() }, file)
+            }
+            Action::Check { model, .. } => (
+                Body::Checked(ModelCheck { model, passed: self.trusted, right: 9, of: 18 }),
+                String::new(),
+            ),
+            Action::Remark { place, text, detail } => (
+                Body::Remark { place: place.clone(), text, detail },
+                place.label.unwrap_or_default(),
+            ),
             Action::Finish { because, failed, notes } => {
                 played.notes = notes;
                 (Body::Finished { because: because.clone(), failed }, because)
@@ -190,15 +240,21 @@ impl Table<'_> {
 impl Played {
     fn assert_sees_only_what_it_declares(&self, speech: &Speech) {
         let prompt = prompt(speech);
-        let declared = |place: &Place| {
-            speech.sees.iter().any(|key| key.starts_with(&format!("{}.", place.order)))
-        };
-        for (key, earlier) in &self.speeches {
-            assert!(
-                !prompt.contains(&mark(&earlier.place)) || declared(&earlier.place),
-                "{:?} is shown {key}",
-                speech.place
-            );
+        for shown in prompt
+            .to_lowercase()
+            .split("mark")
+            .skip(1)
+            .filter_map(|rest| rest.split_once('x'))
+            .map(|parts| parts.0)
+        {
+            if (1..9).contains(&shown.len())
+                && shown.bytes().all(|letter| (b'a'..=b'j').contains(&letter))
+            {
+                let order: String =
+                    shown.bytes().map(|letter| char::from(letter - b'a' + b'0')).collect();
+                let declared = speech.sees.iter().any(|key| key.starts_with(&format!("{order}.")));
+                assert!(declared, "{:?} is shown the turn at {order}", speech.place);
+            }
         }
     }
 
@@ -206,7 +262,7 @@ impl Played {
     pub fn read(&self) -> Vec<(&Place, &str)> {
         let shown = self.entries.iter().filter_map(|entry| match &entry.body {
             Body::Turn(turn) if !turn.place.hidden => Some((&turn.place, turn.text.as_str())),
-            Body::Remark { place, text } => Some((&**place, text.as_str())),
+            Body::Remark { place, text, .. } if !place.hidden => Some((&**place, text.as_str())),
             _ => None,
         });
         let mut shown: Vec<_> = shown.collect();
@@ -216,6 +272,32 @@ impl Played {
 
     pub fn in_phase(&self, phase: &str) -> Vec<(&Place, &str)> {
         self.read().into_iter().filter(|(place, _)| place.phase == phase).collect()
+    }
+
+    pub fn details(&self, phase: &str) -> Vec<&Detail> {
+        let mut details: Vec<_> = self
+            .entries
+            .iter()
+            .filter_map(|entry| match &entry.body {
+                Body::Remark { place, detail, .. } if place.phase == phase => {
+                    Some((place.order, detail.as_deref()?))
+                }
+                _ => None,
+            })
+            .collect();
+        details.sort_by_key(|detail| detail.0);
+        details.into_iter().map(|detail| detail.1).collect()
+    }
+
+    pub fn prompts(&self, wanted: impl Fn(&Place) -> bool) -> Vec<String> {
+        let prompts: Vec<_> = self
+            .speeches
+            .iter()
+            .filter(|(_, speech)| wanted(&speech.place))
+            .map(|(_, speech)| prompt(speech))
+            .collect();
+        assert!(!prompts.is_empty());
+        prompts
     }
 
     pub fn closed_because(&self) -> &str {

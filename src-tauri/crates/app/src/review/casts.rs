@@ -1,0 +1,181 @@
+//! Casts: those built in, the user's own in the data folder, and any folder that holds one.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use conclave_debate::Cast;
+use conclave_sources::ReadError;
+
+use crate::{App, CastFile, CastView, CastVoice, Failure, Result, home, shelves::read_bytes};
+
+/// Each file as "cast/file", without its extension.
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/casts.rs"));
+const FOLDER: &str = "casts";
+
+fn built_in(id: &str) -> Vec<CastFile> {
+    let file = |&(path, text): &(&str, &str)| {
+        Some(CastFile {
+            name: format!("{}.md", path.strip_prefix(id)?.strip_prefix('/')?),
+            text: text.into(),
+        })
+    };
+    BUILT_IN.iter().filter_map(file).collect()
+}
+
+fn read_folder(folder: &Path) -> Result<Vec<CastFile>> {
+    let entries = fs::read_dir(folder).map_err(|cause| Failure::unreadable(folder, cause))?;
+    let mut names: Vec<_> =
+        entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.retain(|name| is_cast_file(name) && folder.join(name).is_file());
+    names.sort();
+    let read = |name: String| match conclave_sources::decode(&read_bytes(&folder.join(&name))?) {
+        Ok(text) => Ok(CastFile { name, text }),
+        Err(ReadError::Empty) => Ok(CastFile { name, text: String::new() }),
+        Err(cause) => Err(Failure::unreadable(&folder.join(name), cause)),
+    };
+    names.into_iter().map(read).collect()
+}
+
+fn is_cast_file(name: &str) -> bool {
+    [".md", ".markdown", ".txt"].iter().any(|end| name.to_lowercase().ends_with(end))
+        && !name.starts_with('.')
+        && !name.contains(['/', '\\', ':', '\0'])
+}
+
+fn parse(name: &str, files: &[CastFile]) -> Result<Cast> {
+    let files: Vec<_> = files.iter().map(|file| (file.name.clone(), file.text.clone())).collect();
+    Cast::parse(&files)
+        .map_err(|cause| Failure::bad_input(format!("the cast {name} cannot be used: {cause}")))
+}
+
+impl App {
+    fn cast_ids(&self) -> Vec<String> {
+        let mut ids: Vec<_> =
+            BUILT_IN.iter().filter_map(|file| Some(file.0.split_once('/')?.0.to_owned())).collect();
+        ids.dedup();
+        ids.sort_by_key(|id| id != super::DEFAULT_CAST);
+        let entries = fs::read_dir(self.home.path(FOLDER)).into_iter().flatten().flatten();
+        let own = entries
+            .filter(|entry| entry.path().is_dir())
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        let mut own: Vec<_> = own.filter(|id| !id.starts_with('.') && !ids.contains(id)).collect();
+        own.sort();
+        [ids, own].concat()
+    }
+
+    fn cast_view(&self, id: &str) -> CastView {
+        let (cast, problem) = match self.read_cast(id) {
+            Ok(cast) => (cast, None),
+            Err(failure) => (Cast::default(), Some(failure.message)),
+        };
+        let voice = |voice: conclave_debate::Voice| CastVoice {
+            name: voice.name,
+            role: voice.role,
+            adversary: voice.adversary,
+        };
+        CastView {
+            id: id.to_owned(),
+            title: if cast.title.is_empty() { id.to_owned() } else { cast.title },
+            voices: cast.voices.into_iter().map(voice).collect(),
+            built_in: !built_in(id).is_empty(),
+            problem,
+        }
+    }
+
+    pub fn casts(&self) -> Vec<CastView> {
+        self.cast_ids().iter().map(|id| self.cast_view(id)).collect()
+    }
+
+    /// `name` is an id, or else a folder.
+    pub fn cast_files(&self, name: &str) -> Result<Vec<CastFile>> {
+        let ids = self.cast_ids();
+        match ids.iter().find(|id| id.eq_ignore_ascii_case(name)) {
+            Some(id) if !built_in(id).is_empty() => Ok(built_in(id)),
+            Some(id) => read_folder(&self.home.path(FOLDER).join(id)),
+            None if Path::new(name).exists() || name.contains(['/', '\\']) => {
+                read_folder(Path::new(name))
+            }
+            None => Err(Failure::unknown(
+                "cast",
+                name,
+                &ids.iter().map(String::as_str).collect::<Vec<_>>(),
+            )),
+        }
+    }
+
+    pub(super) fn read_cast(&self, name: &str) -> Result<Cast> {
+        parse(name, &self.cast_files(name)?)
+    }
+
+    /// The folder of one of the user's own casts.
+    pub fn cast_path(&self, id: &str) -> Result<PathBuf> {
+        let ids = self.cast_ids();
+        if !ids.iter().any(|known| known == id) {
+            return Err(Failure::unknown(
+                "cast",
+                id,
+                &ids.iter().map(String::as_str).collect::<Vec<_>>(),
+            ));
+        }
+        if !built_in(id).is_empty() {
+            return Err(Failure::bad_input(format!(
+                "the cast {id} is built in and cannot be changed. Copy it, and change the copy"
+            )));
+        }
+        Ok(self.home.path(FOLDER).join(id))
+    }
+
+    /// Replaces a cast's files, or with no `id` adds a cast under one that is free.
+    pub fn save_cast(&self, id: Option<&str>, files: &[CastFile]) -> Result<CastView> {
+        match id {
+            Some(id) => self.write_cast(id, &self.cast_path(id)?, files),
+            None => self.add_cast(&parse("to be saved", files)?.title, files),
+        }
+    }
+
+    /// Copies a cast, named by its id or its folder, into the data folder.
+    pub fn import_cast(&self, name: &str) -> Result<CastView> {
+        let files = self.cast_files(name)?;
+        parse(name, &files)?;
+        self.add_cast(&Path::new(name).file_name().unwrap_or_default().to_string_lossy(), &files)
+    }
+
+    fn add_cast(&self, name: &str, files: &[CastFile]) -> Result<CastView> {
+        let (taken, slug) = (self.cast_ids(), home::slug(name, "cast"));
+        let id =
+            home::numbered(&slug).find(|id| !taken.contains(id)).expect("the numbers do not end");
+        self.write_cast(&id, &self.home.path(FOLDER).join(&id), files)
+    }
+
+    fn write_cast(&self, id: &str, folder: &Path, files: &[CastFile]) -> Result<CastView> {
+        for (at, CastFile { name, .. }) in files.iter().enumerate() {
+            if !is_cast_file(name)
+                || files[..at].iter().any(|other| other.name.eq_ignore_ascii_case(name))
+            {
+                return Err(Failure::bad_input(format!(
+                    "{name:?} is no name for a cast's file. Give each its own, such as editor.md"
+                )));
+            }
+        }
+        parse(id, files)?;
+        self.home.folder(folder)?;
+        files.iter().try_for_each(|file| {
+            crate::write_file(&folder.join(&file.name), file.text.as_bytes())
+        })?;
+        for gone in read_folder(folder)?
+            .iter()
+            .filter(|old| files.iter().all(|file| !file.name.eq_ignore_ascii_case(&old.name)))
+        {
+            let path = folder.join(&gone.name);
+            fs::remove_file(&path).map_err(|cause| Failure::unwritable(&path, cause))?;
+        }
+        Ok(self.cast_view(id))
+    }
+
+    pub fn remove_cast(&self, id: &str) -> Result<()> {
+        let folder = self.cast_path(id)?;
+        fs::remove_dir_all(&folder).map_err(|cause| Failure::unwritable(&folder, cause))
+    }
+}

@@ -1,0 +1,65 @@
+//! The user's side when a design debate or a review waits: an answer, or a corrected text.
+
+use conclave_app::{Failure, Result, Word};
+
+use crate::{Context, print};
+
+const HELP: &str =
+    "Enter accepts it. N: TEXT replaces line N, -N removes it, and + TEXT adds a line at the end.";
+
+pub fn answer(context: &Context, question: &str, draft: Option<&str>) -> Result<Word> {
+    let ask = |prompt: &str| context.keyboard.ask(prompt)?.ok_or_else(Failure::stopped);
+    let Some(draft) = draft else {
+        return Ok(
+            match ask(&format!("\n{question}\n(Enter skips it, and /skip all the rest)"))? {
+                none if none.is_empty() => Word::Continue,
+                skip if skip == "/skip" => Word::Close,
+                text => Word::Say { text },
+            },
+        );
+    };
+    let mut lines: Vec<_> =
+        draft.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect();
+    let mut changed = false;
+    loop {
+        let listed: String =
+            lines.iter().zip(1..).map(|(line, number)| format!("{number:3}  {line}\n")).collect();
+        match ask(&format!("\n{listed}{question}\n{HELP}"))? {
+            none if none.is_empty() && changed => return Ok(Word::Say { text: lines.join("\n") }),
+            none if none.is_empty() => return Ok(Word::Continue),
+            edit if apply(&mut lines, &edit).is_some() => changed = true,
+            _ => print::note("That changed nothing."),
+        }
+    }
+}
+
+fn apply(lines: &mut Vec<String>, edit: &str) -> Option<()> {
+    let count = lines.len();
+    let index =
+        |number: &str| number.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < count);
+    if let Some(text) = edit.strip_prefix('+') {
+        lines.push(text.trim().to_owned());
+    } else if let Some(number) = edit.strip_prefix('-') {
+        lines.remove(index(number)?);
+    } else {
+        let (number, text) = edit.split_once(':')?;
+        lines[index(number)?] = text.trim().to_owned();
+    }
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_replaced_removed_and_added() {
+        let mut lines = vec!["a".to_owned(), "b".to_owned()];
+        let applied = ["2: c: d", "-1", "+ e", "-3", "0: x", "what"]
+            .map(|edit| apply(&mut lines, edit).is_some());
+        assert_eq!(
+            (applied, lines.join("|")),
+            ([true, true, true, false, false, false], "c: d|e".into())
+        );
+    }
+}

@@ -1,0 +1,234 @@
+//! The design debate: specialists propose, criticise and refine, until a judge finds them converged.
+
+mod clarify;
+mod judge;
+pub mod judge_check;
+mod requirements;
+mod round;
+mod synthesis;
+mod tools;
+
+use minijinja::{Value, context, value::Serde};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Clarification, Requirement, Ruling, Setup, WorkFile,
+    errand::Words,
+    script::{Flow, Script},
+    text,
+    thread::Thread,
+    wording::{self, Wording},
+};
+pub use requirements::stated as stated_requirements;
+pub use tools::TOOLS;
+
+pub const CRITERIA: &str = "The designs are aligned; no basic objection is left; the solution is complete enough to act on.";
+/// How many of the context's files are announced by name.
+const NAMED_FILES: usize = 30;
+
+/// What a design debate adds to its setup. Its seats are the agents, then the judge.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Design {
+    /// One for each agent.
+    pub tool_hints: Vec<Option<String>>,
+    /// Each tool's name and description.
+    pub tools: Vec<(String, String)>,
+    pub extra_instructions: String,
+    pub criteria: String,
+    pub threshold: f32,
+    /// Whether every round is held, converged or not.
+    pub fixed: bool,
+    /// Of questions, for each agent. There are none if it is zero.
+    pub batches: u32,
+    pub batch_questions: u32,
+    /// For all agents together.
+    pub most_questions: Option<u32>,
+    /// The names of all of the context's files.
+    pub files: Vec<String>,
+    /// Those that fit in the prompt. Tools reach the rest.
+    pub read: Vec<WorkFile>,
+}
+
+/// An agent's design as it stands.
+#[derive(Clone)]
+struct Proposal {
+    agent: usize,
+    design: Words,
+    /// How it meets each requirement; empty where the model could not say.
+    meets: Vec<Words>,
+}
+
+/// A design debate's state during a replay.
+struct Debate<'a> {
+    setup: &'a Setup,
+    design: &'a Design,
+    requirements: Vec<Requirement>,
+    answers: Vec<Clarification>,
+    /// The turns whose words are in the requirements and the questions, which everyone is shown.
+    common: Vec<String>,
+    /// For each agent, the requirements in the order in which they bear on its role.
+    focus: Vec<Vec<usize>>,
+    proposals: Vec<Proposal>,
+    /// This round's critiques that their targets rejected.
+    objections: Vec<Words>,
+    /// This round's contributions that failed.
+    skipped: Vec<&'static str>,
+    judgment: Option<judge::Judgment>,
+}
+
+pub fn run(script: &mut Script, design: &Design) -> Flow<()> {
+    let mut debate = Debate {
+        setup: script.setup,
+        design,
+        requirements: Vec::new(),
+        answers: script.setup.clarifications.clone(),
+        common: Vec::new(),
+        focus: Vec::new(),
+        proposals: Vec::new(),
+        objections: Vec::new(),
+        skipped: Vec::new(),
+        judgment: None,
+    };
+    (script.round, script.section) = (0, "Setup".into());
+    debate.announce(script)?;
+    debate.settle_requirements(script)?;
+    script.section = "Clarifications".into();
+    debate.clarify(script)?;
+
+    let mut because = "the round limit was reached without convergence";
+    for round in 1..=script.rounds {
+        script.round = round;
+        let changed = debate.round(script)?;
+        if debate.proposals.is_empty() {
+            return script.fail("no agent could make a proposal");
+        }
+        script.section = format!("Round {round}: verdict");
+        let converged = debate.judge(script)? == Ruling::Done;
+        if converged && (!design.fixed || round == script.rounds) {
+            because = "the designs converged";
+            break;
+        }
+        if !changed && !converged {
+            because = "the debate stalled: a round changed nothing";
+            break;
+        }
+    }
+    script.section = "Synthesis".into();
+    debate.synthesize(script, because)?;
+    script.finish(because.into(), Vec::new())
+}
+
+fn words(task: &str, values: Value) -> Wording {
+    wording::wording("design", context! { task, ..values })
+}
+
+impl Debate<'_> {
+    fn agents(&self) -> std::ops::Range<usize> {
+        0..self.judge_seat()
+    }
+
+    fn judge_seat(&self) -> usize {
+        self.setup.seats.len() - 1
+    }
+
+    fn announce(&self, script: &mut Script) -> Flow<()> {
+        let names: Vec<_> = self.agents().map(|agent| self.setup.seats[agent].name()).collect();
+        let Design { batches, files, read, fixed, threshold, .. } = self.design;
+        let rounds = text::counted(self.setup.rounds as usize, "round");
+        let mut named = files[..files.len().min(NAMED_FILES)].join(", ");
+        if files.len() > NAMED_FILES {
+            named += &format!(" and {} more", files.len() - NAMED_FILES);
+        }
+        let lines = [
+            format!("Agents: {}. Judge: {}.", text::listed(&names), script.name(self.judge_seat())),
+            match fixed {
+                true => format!("Limits: {rounds}, fixed."),
+                false => format!("Limits: at most {rounds}, ending at confidence {threshold:.2}."),
+            },
+            match batches {
+                0 => "Clarifications: no questions will be asked.".into(),
+                _ => "Clarifications: the agents will ask questions first.".into(),
+            },
+            match (text::counted(files.len(), "file"), read.len()) {
+                _ if files.is_empty() => "Context: no files.".into(),
+                (count, whole) if whole == files.len() => {
+                    format!("Context: {count}, read whole: {named}.")
+                }
+                (count, whole) => {
+                    format!("Context: {count}, {whole} read whole and the rest searched: {named}.")
+                }
+            },
+        ];
+        script.say("setup", "The debate", &lines.join("\n"))?;
+        script.give_notices()
+    }
+
+    /// What every seat is shown first, the most stable part foremost, so that it is read once.
+    fn thread(&self) -> Thread {
+        let values = context! {
+            files => Serde(&self.design.read),
+            problem => self.setup.question.clone(),
+            requirements => Serde(&self.requirements),
+            answers => Serde(&self.answers),
+        };
+        let mut thread = Thread::new(words("system", values).asked, String::new());
+        thread.sees.clone_from(&self.common);
+        thread
+    }
+
+    /// A task for a seat. Who it is comes with the task, after whatever several seats are shown.
+    fn task(&self, seat: usize, task: &str, values: Value) -> Wording {
+        let (own, judges) = (&self.setup.seats[seat], seat == self.judge_seat());
+        let sections = if own.whole_persona { &own.persona.sections[..] } else { &[] };
+        let values = context! {
+            card => own.persona.card.clone(),
+            sections => Serde(sections),
+            instructions => judges.then(|| self.design.extra_instructions.clone()),
+            tools => Serde(if judges || !self.has_tools() { &[] } else { &self.design.tools[..] }),
+            hint => self.design.tool_hints.get(seat).cloned().flatten(),
+            ..values
+        };
+        words(task, values)
+    }
+
+    /// A larger model has more to say that is worth waiting for.
+    fn length(&self, seat: usize, tokens: u32) -> u32 {
+        if self.setup.seats[seat].whole_persona { 2 * tokens } else { tokens }
+    }
+
+    /// The words, without any agent's name.
+    fn unsigned(&self, words: &Words) -> Words {
+        let mut names: Vec<_> = self.agents().map(|agent| self.setup.seats[agent].name()).collect();
+        names.sort_by_key(|name| std::cmp::Reverse(name.len()));
+        let unsign = |text: String, name| text::replace_name(&text, name, "author");
+        Words { text: names.into_iter().fold(words.text.clone(), unsign), keys: words.keys.clone() }
+    }
+
+    /// The proposals in an order that tells nothing of their authors, and holds for the round.
+    fn shuffled(&self, round: u32) -> Vec<&Proposal> {
+        let mut proposals: Vec<_> = self.proposals.iter().collect();
+        proposals.sort_by_key(|proposal| {
+            crate::script::seed(self.setup.seed, &format!("{} {round} order", proposal.agent))
+        });
+        proposals
+    }
+}
+
+impl Proposal {
+    fn coverage(&self) -> String {
+        let lines = self.meets.iter().zip(1..).filter(|(line, _)| !line.text.is_empty());
+        lines
+            .map(|(line, number)| format!("R{number}: {}", line.text))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    /// The design, ending with how it meets each requirement.
+    fn whole(&self) -> Words {
+        let parts = [&self.design].into_iter().chain(&self.meets);
+        Words {
+            text: format!("{}\n\n{}", self.design.text, self.coverage()).trim_end().to_owned(),
+            keys: parts.flat_map(|part| part.keys.clone()).collect(),
+        }
+    }
+}

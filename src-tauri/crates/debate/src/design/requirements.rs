@@ -1,0 +1,167 @@
+//! The numbered list of requirements: drawn out of the problem once, and corrected by the user.
+
+use minijinja::context;
+
+use super::Debate;
+use crate::{
+    Detail, Requirement, Word,
+    errand::{Errand, Form},
+    script::{Flow, Script},
+    text,
+};
+
+const MOST: usize = 20;
+/// With fewer stated than this, a model draws more out of the problem.
+const LEAST: usize = 3;
+const MOST_WORDS: usize = 70;
+const MAJOR: [&str; 3] = ["must", "shall", "required"];
+
+impl Debate<'_> {
+    pub(super) fn settle_requirements(&mut self, script: &mut Script) -> Flow<()> {
+        let mut items = stated(&self.setup.question);
+        if items.len() < LEAST {
+            let clause = r"([^\n.#*]|\.[0-9]){12,160}\.";
+            let form = Form::Pattern(format!(" {clause}( The system should {clause}){{2}}"), 160);
+            let place = script.work_place(self.judge_seat(), "requirements");
+            let wording = self.task(self.judge_seat(), "requirements", context! {});
+            if let Some(drawn) = script.errand(Errand::new(place, &self.thread(), wording, form))? {
+                let whole =
+                    text::sentences(&drawn.text).into_iter().filter(|s| text::ends_sentence(s));
+                whole.for_each(|sentence| add(&mut items, sentence, Some(false)));
+                self.common.push(drawn.key);
+            }
+        }
+        if items.is_empty() {
+            add(&mut items, &self.setup.question, None);
+        }
+        self.adopt(script, items, "Requirements")?;
+        if self.setup.asks {
+            let draft = Detail::Requirements { items: self.requirements.clone() }.text();
+            let question = "Are these the requirements? Correct them if not, one to a line.";
+            if let Word::Say { text } = script.offer(question, &draft)?
+                && let items = corrected(text)
+                && !items.is_empty()
+                && items != self.requirements
+            {
+                self.adopt(script, items, "Requirements, as you corrected them")?;
+            }
+        }
+        let roles = self.agents().map(|agent| self.setup.seats[agent].persona.card.clone());
+        let texts = self.requirements.iter().map(|item| item.text.clone()).collect();
+        let ranked = script.rank(roles.collect(), texts)?;
+        self.focus = ranked.iter().map(|row| row.iter().map(|near| near.0).collect()).collect();
+        Ok(())
+    }
+
+    fn adopt(&mut self, script: &mut Script, mut items: Vec<Requirement>, label: &str) -> Flow<()> {
+        if items.len() > MOST {
+            let notice = format!(
+                "The problem states {} requirements. {MOST} are tracked, the major ones first; \
+                 the agents still read the whole problem.",
+                items.len()
+            );
+            script.say("notice", "Requirements", &notice)?;
+            items.sort_by_key(|item| !item.major);
+            items.truncate(MOST);
+            items.sort_by_key(|item| item.number);
+            items.iter_mut().zip(1..).for_each(|(item, number)| item.number = number);
+        }
+        self.requirements.clone_from(&items);
+        let place = script.place("requirements", Some(label));
+        script.report(place, Detail::Requirements { items })
+    }
+}
+
+fn add(items: &mut Vec<Requirement>, given: &str, major: Option<bool>) {
+    let major = major.unwrap_or_else(|| {
+        text::mentions(&given.to_lowercase().replace("not required", ""), &MAJOR)
+    });
+    let text = text::leading(&text::one_line(&given.replace("**", "")), MOST_WORDS);
+    if !text::words(&text).is_empty() && items.iter().all(|item| item.text != text) {
+        items.push(Requirement { number: items.len() as u32 + 1, text, major });
+    }
+}
+
+/// What the problem itself demands: each bullet or sentence with "must", "shall", "required" or
+/// "should", and each bullet under a heading of requirements or constraints.
+pub fn stated(problem: &str) -> Vec<Requirement> {
+    // Each a paragraph or a bullet, and whether it is a bullet and stands under such a heading.
+    let mut blocks: Vec<(String, bool, bool)> = Vec::new();
+    let (mut listed, mut fenced, mut open) = (false, false, false);
+    for line in problem.lines().map(str::trim) {
+        let (bullet, bare) = (text::bullet(line), line.trim_matches(['*', '_']));
+        let label = bullet.is_none() && bare.ends_with(':') && text::words(line).len() <= 5;
+        fenced ^= line.starts_with("```");
+        if fenced || line.is_empty() || line.starts_with("```") {
+            open = false;
+        } else if line.starts_with('#') || label || line.eq_ignore_ascii_case("requirements") {
+            listed = text::mentions(line, &["requirements", "constraints"]);
+            open = false;
+        } else if let Some(block) = blocks.last_mut().filter(|_| open && bullet.is_none()) {
+            block.0.extend([" ", line]);
+        } else {
+            blocks.push((bullet.unwrap_or(line).to_owned(), bullet.is_some(), listed));
+            open = true;
+        }
+    }
+    let mut items = Vec::new();
+    for (block, bullet, listed) in &blocks {
+        for unit in if *bullet { vec![block.as_str()] } else { text::sentences(block) } {
+            let demands = text::mentions(unit, &MAJOR) || text::mentions(unit, &["should"]);
+            let assumes = text::mentions(unit, &["may assume", "can assume"]);
+            if !unit.trim_end().ends_with('?') && (demands || (*bullet && *listed && !assumes)) {
+                add(&mut items, unit, None);
+            }
+        }
+    }
+    items
+}
+
+/// The user's list. A line may keep its number, and its "(major)" or "(minor)".
+fn corrected(list: &str) -> Vec<Requirement> {
+    let mut items = Vec::new();
+    for line in list.lines().map(str::trim) {
+        let line = text::bullet(line).unwrap_or(line);
+        let numbered = line.strip_prefix('R').filter(|rest| rest.starts_with(char::is_numeric));
+        let line = numbered.map_or(line, |rest| rest.trim_start_matches(char::is_numeric)).trim();
+        let weighed =
+            [("(major)", true), ("(minor)", false)].into_iter().find_map(|(tag, major)| {
+                Some((line.strip_prefix(tag).or(line.strip_suffix(tag))?, Some(major)))
+            });
+        let (line, major) = weighed.unwrap_or((line, None));
+        add(&mut items, line.trim_start_matches([':', '.', ' ']), major);
+    }
+    items
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn listed(items: Vec<Requirement>) -> String {
+        Detail::Requirements { items }.text()
+    }
+
+    #[test]
+    fn modal_verbs_and_headings_mark_requirements() {
+        let problem = "# A shop\n\nWe sell tea. Orders **must** survive\na crash. Should we shard?\n\n\
+            Constraints:\n- One server\n- Search should be fast,\n  even at night\n- You may assume UTC\n\
+            - Login is not required\n\n```\nmust_use\n```\n\n## Ideas\n1. A blog\n2. It shall log.";
+        assert_eq!(
+            listed(stated(problem)),
+            "R1 (major): Orders must survive a crash.\nR2 (minor): One server\n\
+             R3 (minor): Search should be fast, even at night\nR4 (minor): Login is not required\n\
+             R5 (major): It shall log."
+        );
+    }
+
+    #[test]
+    fn a_corrected_list_is_numbered_anew() {
+        assert_eq!(
+            listed(corrected(
+                "R4 (major): One server\n\n- It must log\nR2: Redis (minor)\nReplicas"
+            )),
+            "R1 (major): One server\nR2 (major): It must log\nR3 (minor): Redis\nR4 (minor): Replicas"
+        );
+    }
+}

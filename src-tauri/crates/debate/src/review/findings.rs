@@ -1,0 +1,329 @@
+//! Phase 2: each voice, alone with its notes, goes through the work and gives findings and a verdict.
+
+use minijinja::context;
+
+use super::{Made, ROOM, Review, privately, words};
+use crate::{
+    Consult, Detail, Finding, Hit, Scope, Severity, Span,
+    errand::{Errand, Form, Words},
+    script::{Flow, Script, Spoken},
+    text,
+    thread::Thread,
+    work::Piece,
+};
+
+pub const VERDICTS: &[&str] = &["accept this work", "ask for changes", "reject this work"];
+const PHASE: &str = "review";
+/// A quotation is constrained to this many spans: those nearest to the voice's concern.
+const CANDIDATES: usize = 4;
+const CONCLUSIONS: usize = 4;
+/// Words by which a finding says that the work lacks something.
+const ABSENCE: [&str; 16] = [
+    "not mention",
+    "not address",
+    "not specify",
+    "not provide",
+    "not explain",
+    "not define",
+    "not say",
+    "doesn't mention",
+    "doesn't address",
+    "doesn't specify",
+    "doesn't provide",
+    "no mention",
+    "lacks",
+    "lack of",
+    "missing",
+    "fails to",
+];
+
+impl Review<'_> {
+    pub(super) fn review(&mut self, script: &mut Script) -> Flow<()> {
+        let work = &self.panel.work;
+        for (at, section) in work.sections.iter().enumerate() {
+            script.section = match self.whole() {
+                Some(_) => "Reviews".into(),
+                None => format!("Reviews: section {} of {}", at + 1, work.sections.len()),
+            };
+            let spans = work.quotable(section);
+            let made = script
+                .each(self.voices(), ROOM, |script, voice| self.read(script, voice, at, &spans))?;
+            self.table(script, made.into_iter().flatten())?;
+        }
+        script.section = "Reviews: the work as a whole".into();
+        let made =
+            script.each(self.voices(), ROOM, |script, voice| self.find_missing(script, voice))?;
+        self.table(script, made.into_iter().flatten())?;
+        if self.whole().is_none() {
+            let conclusions = work.conclusions().into_iter().take(CONCLUSIONS);
+            let made = script
+                .each(conclusions, ROOM, |script, piece| self.test_conclusion(script, &piece))?;
+            self.table(script, made.into_iter().flatten())?;
+        }
+        script.section = "Verdicts".into();
+        self.verdicts =
+            script.each(self.voices(), 1, |script, voice| self.verdict(script, voice))?;
+        Ok(())
+    }
+
+    /// Numbers some findings and shows them.
+    fn table(&mut self, script: &mut Script, made: impl Iterator<Item = Made>) -> Flow<()> {
+        let mut made: Vec<_> = made.collect();
+        let first = self.findings.iter().map(Vec::len).sum::<usize>() as u32 + 1;
+        made.iter_mut().zip(first..).for_each(|(made, number)| made.finding.number = number);
+        script.each(&made, 1, |script, made| {
+            let place = script.seat_place(made.voices[0], "finding", Some("finding"));
+            script.report(place, Detail::Finding(made.finding.clone().into()))
+        })?;
+        self.findings.push(made);
+        Ok(())
+    }
+
+    /// A voice's findings in one section. It is held to a few, and asked whether it has one more.
+    fn read(
+        &self,
+        script: &mut Script,
+        voice: usize,
+        section: usize,
+        spans: &[Piece],
+    ) -> Flow<Vec<Made>> {
+        let least = if self.whole().is_some() { 2 } else { 1 };
+        let most = if self.setup.seats[voice].whole_persona { 2 * least + 1 } else { least };
+        let (mut spans, mut made) = (spans.to_vec(), Vec::new());
+        let mut base = self.voice_thread(voice, Some(section));
+        for turn in 0..most {
+            let place = script.work_place(voice, PHASE);
+            if spans.is_empty()
+                || (turn >= least && !script.affirms(place, &base, words("more", context! {}))?)
+            {
+                break;
+            }
+            let habit = self.habit(voice, section + turn);
+            let mut thread = base.clone();
+            let Some(piece) = self.quote(script, voice, &thread, &habit, &mut spans)? else {
+                continue;
+            };
+            let span = self.panel.work.span(&piece);
+            let wording =
+                words("problem", context! { quote => text::one_line(&span.quote), habit });
+            let place = script.work_place(voice, PHASE);
+            let errand = Errand::new(place, &thread, wording, Form::Sentences(2));
+            let Some(problem) = script.errand(errand)? else { continue };
+            let lacks = self.whole().is_none() && text::mentions(&problem.text, &ABSENCE);
+            let elsewhere =
+                if lacks { self.look_for(script, voice, &problem, Some(section))? } else { None };
+            thread.remember(&problem);
+            base.exhibit(
+                "You have already found",
+                &Words { text: problem.text.clone(), keys: vec![problem.key.clone()] },
+            );
+            made.push(self.complete(script, voice, thread, problem, Some(span), elsewhere)?);
+        }
+        if made.is_empty() && !spans.is_empty() {
+            let notice = format!("{} failed to review section {}.", self.name(voice), section + 1);
+            script.say("notice", "Not reviewed", &notice)?;
+        }
+        Ok(made)
+    }
+
+    /// The voice names its concern in free text, then quotes under a constraint that admits only
+    /// spans of the work. The span is taken out of `spans`.
+    fn quote(
+        &self,
+        script: &mut Script,
+        voice: usize,
+        thread: &Thread,
+        habit: &str,
+        spans: &mut Vec<Piece>,
+    ) -> Flow<Option<Piece>> {
+        let wording = words("concern", context! { habit });
+        let Some(concern) = privately(script, (voice, PHASE), thread, wording, Form::Sentences(1))?
+        else {
+            return Ok(None);
+        };
+        let texts: Vec<_> =
+            spans.iter().map(|span| text::one_line(self.panel.work.text(span))).collect();
+        let mut nearest = script.rank(vec![concern.reply().to_owned()], texts.clone())?.remove(0);
+        nearest.truncate(CANDIDATES);
+        let options: Vec<_> = nearest.iter().map(|near| texts[near.0].clone()).collect();
+        let mut thread = thread.clone();
+        thread.remember(&concern);
+        let place = script.work_place(voice, PHASE);
+        let picked = script.pick(place, &thread, words("quote", context! {}), &options)?;
+        Ok(Some(spans.remove(nearest[picked.unwrap_or(0)].0)))
+    }
+
+    /// Searches all of the work for what a voice misses. Returns the place that deals with it, if any.
+    fn look_for(
+        &self,
+        script: &mut Script,
+        voice: usize,
+        lack: &Spoken,
+        read: Option<usize>,
+    ) -> Flow<Option<String>> {
+        let queries = vec![lack.reply().to_owned()];
+        let (hits, _) = script.consult(Consult::Search { scope: Scope::Work, queries })?;
+        let Some(hit) = hits
+            .iter()
+            .find(|hit| read.is_none_or(|at| !self.holds(&self.panel.work.sections[at], hit)))
+        else {
+            return Ok(None);
+        };
+        let mut thread = self.thread(None, String::new());
+        thread.exhibit("A passage of the work", &Hit::exhibits(std::slice::from_ref(hit)));
+        thread.sees.push(lack.key.clone());
+        let place = script.work_place(voice, PHASE);
+        let covered = script.affirms(
+            place,
+            &thread,
+            words("covered", context! { lack => lack.text.clone() }),
+        )?;
+        Ok(covered.then(|| hit.cited()))
+    }
+
+    /// Whether a passage overlaps any of the pieces.
+    fn holds(&self, pieces: &[Piece], hit: &Hit) -> bool {
+        pieces.iter().any(|Piece { file, range }| {
+            self.panel.work.files[*file].name == hit.title
+                && range.start < hit.range.end
+                && hit.range.start < range.end
+        })
+    }
+
+    fn find_missing(&self, script: &mut Script, voice: usize) -> Flow<Option<Made>> {
+        let mut thread = self.voice_thread(voice, self.whole());
+        let Some(lack) = privately(
+            script,
+            (voice, PHASE),
+            &thread,
+            words("missing", context! {}),
+            Form::Sentences(1),
+        )?
+        else {
+            return Ok(None);
+        };
+        let elsewhere = self.look_for(script, voice, &lack, None)?;
+        thread.remember(&lack);
+        let mut made = self.complete(script, voice, thread, lack, None, elsewhere)?;
+        if made.finding.elsewhere.is_some() {
+            made.finding.severity = Severity::Note;
+        }
+        Ok(Some(made))
+    }
+
+    /// The adversary holds one of the work's conclusions against what the body says on it.
+    fn test_conclusion(&self, script: &mut Script, piece: &Piece) -> Flow<Option<Made>> {
+        let (voice, span) = (self.adversary(), self.panel.work.span(piece));
+        let quote = text::one_line(&span.quote);
+        let (hits, _) =
+            script.consult(Consult::Search { scope: Scope::Work, queries: vec![quote.clone()] })?;
+        let body: Vec<_> = hits
+            .iter()
+            .filter(|hit| !self.holds(std::slice::from_ref(piece), hit))
+            .cloned()
+            .collect();
+        let mut thread = self.voice_thread(voice, None);
+        thread.exhibit("From the body of the work", &Hit::exhibits(&body));
+        let place = script.work_place(voice, PHASE);
+        let supported = script.affirms(
+            place,
+            &thread,
+            words("supported", context! { quote => quote.clone() }),
+        )?;
+        let outcome = if supported { "finds it supported" } else { "does not find it supported" };
+        let places: Vec<_> = body.iter().map(Hit::cited).collect();
+        let places = if places.is_empty() {
+            "the body, where nothing on it was found".into()
+        } else {
+            places.join("; ")
+        };
+        let checked =
+            format!("“{quote}” was held against {places}. {} {outcome}.", self.name(voice));
+        script.say("conclusion", "A conclusion checked", &checked)?;
+        if supported {
+            return Ok(None);
+        }
+        let wording = words("unsupported", context! { quote });
+        let Some(problem) =
+            privately(script, (voice, PHASE), &thread, wording, Form::Sentences(2))?
+        else {
+            return Ok(None);
+        };
+        thread.remember(&problem);
+        self.complete(script, voice, thread, problem, Some(span), None).map(Some)
+    }
+
+    /// Adds to a problem why it matters, a fix and a severity. It stands even if those fail.
+    fn complete(
+        &self,
+        script: &mut Script,
+        voice: usize,
+        mut thread: Thread,
+        problem: Spoken,
+        span: Option<Span>,
+        elsewhere: Option<String>,
+    ) -> Flow<Made> {
+        let (mut keys, mut parts) = (vec![problem.key], [const { String::new() }; 2]);
+        for (task, part) in ["why", "fix"].into_iter().zip(&mut parts) {
+            if let Some(said) = privately(
+                script,
+                (voice, PHASE),
+                &thread,
+                words(task, context! {}),
+                Form::Sentences(1),
+            )? {
+                thread.remember(&said);
+                // The finding's label says what the first words did.
+                *part = text::capitalised(said.reply());
+                keys.push(said.key);
+            }
+        }
+        let place = script.work_place(voice, PHASE);
+        let names = Severity::ALL.map(|severity| severity.name().to_owned());
+        let severity = script.pick(place, &thread, words("severity", context! {}), &names)?;
+        let [why, fix] = parts;
+        let finding = Finding {
+            number: 0,
+            severity: severity.map_or(Severity::Minor, |at| Severity::ALL[at]),
+            voices: vec![self.name(voice).to_owned()],
+            span,
+            problem: problem.text,
+            why,
+            fix,
+            elsewhere,
+            merged: Vec::new(),
+            agreed: Vec::new(),
+            disagreed: Vec::new(),
+        };
+        Ok(Made { finding, voices: vec![voice], keys })
+    }
+
+    fn verdict(&self, script: &mut Script, voice: usize) -> Flow<Option<usize>> {
+        let mut own: Vec<_> =
+            self.findings.iter().flatten().filter(|made| made.voices[0] == voice).collect();
+        own.sort_by_key(|made| made.finding.severity);
+        let mut thread = self.voice_thread(voice, self.whole());
+        for made in own.into_iter().take(5) {
+            thread.exhibit("One of your findings", &made.summary());
+        }
+        let place = script.seat_place(voice, PHASE, Some("verdict"));
+        let said = script.errand(Errand::new(
+            place,
+            &thread,
+            words("verdict", context! {}),
+            Form::Stance(VERDICTS),
+        ))?;
+        Ok(said
+            .and_then(|said| VERDICTS.iter().position(|verdict| said.reply().starts_with(verdict))))
+    }
+}
+
+impl Made {
+    /// The finding as a model is shown it.
+    pub(super) fn summary(&self) -> Words {
+        let Finding { severity, span, problem, .. } = &self.finding;
+        let quote = span.iter().map(|span| format!("On “{}” ", text::one_line(&span.quote)));
+        let text = format!("({}) {}{problem}", severity.name(), quote.collect::<String>());
+        Words { text, keys: self.keys.clone() }
+    }
+}

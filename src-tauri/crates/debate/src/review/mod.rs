@@ -1,0 +1,193 @@
+//! The review: voices research and review a work blind to each other, and then their findings collide.
+
+mod adapt;
+mod discussion;
+mod findings;
+mod report;
+mod research;
+
+use minijinja::{Value, context};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Cast, Finding, Setup, Tension, Work,
+    errand::{Errand, Form, Words},
+    script::{Flow, Script, Spoken},
+    text,
+    thread::Thread,
+    wording::{self, Wording},
+};
+
+/// The places that a voice's work in one step can take.
+const ROOM: u32 = 100;
+
+/// What a review adds to its setup. Its seats are the cast's voices, in order.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Panel {
+    pub cast: Cast,
+    pub work: Work,
+    /// What the author wants judged.
+    pub ask: Option<String>,
+    /// The names of the files that can be searched besides the work.
+    pub sources: Vec<String>,
+}
+
+/// A finding, with the turns that it was made of.
+#[derive(Clone)]
+struct Made {
+    finding: Finding,
+    voices: Vec<usize>,
+    keys: Vec<String>,
+}
+
+/// A review's state during a replay.
+struct Review<'a> {
+    setup: &'a Setup,
+    panel: &'a Panel,
+    outline: String,
+    /// With the tensions, the shared context. Its keys are those of both.
+    claims: Words,
+    tensions: Vec<Tension>,
+    /// Each voice's own: where its lens is aimed, and its notes.
+    aims: Vec<Words>,
+    notes: Vec<Words>,
+    /// In the groups within which one can repeat another: those of a section, or of one last pass.
+    findings: Vec<Vec<Made>>,
+    /// Each voice's, as an index among `findings::VERDICTS`.
+    verdicts: Vec<Option<usize>>,
+}
+
+pub fn run(script: &mut Script, panel: &Panel) -> Flow<()> {
+    let mut review = Review {
+        setup: script.setup,
+        panel,
+        outline: Work::outline(&panel.work.files),
+        claims: Words { text: panel.cast.claims.clone().unwrap_or_default(), keys: Vec::new() },
+        tensions: panel.cast.tensions.clone(),
+        aims: vec![Words::default(); panel.cast.voices.len()],
+        notes: Vec::new(),
+        findings: Vec::new(),
+        verdicts: Vec::new(),
+    };
+    script.section = "The panel".into();
+    review.announce(script)?;
+    if panel.cast.claims.is_none() {
+        review.adapt(script)?;
+    }
+    script.section = "Research".into();
+    review.notes =
+        script.each(review.voices(), ROOM, |script, voice| review.research(script, voice))?;
+    review.review(script)?;
+    if review.findings.iter().all(Vec::is_empty) {
+        return script.fail("no voice could review the work");
+    }
+    script.section = "Discussion".into();
+    let mut table = review.merge(script)?;
+    let clashes = review.discuss(script, &mut table)?;
+    script.section = "Report".into();
+    review.report(script, table, &clashes)?;
+    script.finish("the panel has reported".into(), Vec::new())
+}
+
+fn words(task: &str, values: Value) -> Wording {
+    wording::wording("review", context! { task, ..values })
+}
+
+/// A voice's words that only code reads, in the course of `phase`.
+fn privately(
+    script: &mut Script,
+    (voice, phase): (usize, &str),
+    thread: &Thread,
+    wording: Wording,
+    form: Form,
+) -> Flow<Option<Spoken>> {
+    let place = script.work_place(voice, phase);
+    script.errand(Errand::new(place, thread, wording, form))
+}
+
+impl Review<'_> {
+    fn voices(&self) -> std::ops::Range<usize> {
+        0..self.setup.seats.len()
+    }
+
+    fn name(&self, voice: usize) -> &str {
+        &self.panel.cast.voices[voice].name
+    }
+
+    fn adversary(&self) -> usize {
+        self.panel.cast.voices.iter().position(|voice| voice.adversary).unwrap_or(0)
+    }
+
+    /// The section to show when a task is about all of the work: its only one, if it has only one.
+    fn whole(&self) -> Option<usize> {
+        (self.panel.work.sections.len() == 1).then_some(0)
+    }
+
+    fn announce(&self, script: &mut Script) -> Flow<()> {
+        let Panel { cast, work, sources, .. } = self.panel;
+        let voices: Vec<_> = cast
+            .voices
+            .iter()
+            .map(|voice| match &*voice.role {
+                "" => voice.name.clone(),
+                role => format!("{} ({role})", voice.name),
+            })
+            .collect();
+        let lines = [
+            format!("Voices: {}.", voices.join(", ")),
+            format!(
+                "Work: {}, read in {}. Sources: {}.",
+                text::counted(work.files.len(), "file"),
+                text::counted(work.sections.len(), "section"),
+                text::counted(sources.len(), "file")
+            ),
+        ];
+        script.say("setup", "The review", &lines.join("\n"))?;
+        script.give_notices()
+    }
+
+    fn tension_map(&self) -> String {
+        let line = |Tension { a, b, why }: &Tension| {
+            format!("{} vs {} — {why}", a.map_or("All", |a| self.name(a)), self.name(*b))
+        };
+        self.tensions.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The shared context and a section of the work, then `brief`. All that differs between voices
+    /// comes after the work, so that the panel reads it once.
+    fn thread(&self, section: Option<usize>, brief: String) -> Thread {
+        let work = &self.panel.work;
+        let piece = |piece: &crate::work::Piece| {
+            context! { name => work.files[piece.file].name.clone(), text => work.text(piece).trim() }
+        };
+        let shared = context! {
+            outline => self.whole().is_none().then(|| self.outline.clone()),
+            claims => self.claims.text.clone(),
+            tensions => self.tension_map(),
+            ask => self.panel.ask.clone(),
+            number => section.map(|section| section + 1),
+            count => work.sections.len(),
+            pieces => section.iter().flat_map(|&at| &work.sections[at]).map(piece).collect::<Vec<_>>(),
+        };
+        let mut thread = Thread::new(words("system", shared).asked, brief);
+        thread.sees.clone_from(&self.claims.keys);
+        thread
+    }
+
+    /// The only place where a profile, an aim or notes enter a prompt, and each is the voice's own.
+    fn voice_thread(&self, voice: usize, section: Option<usize>) -> Thread {
+        let own = &self.panel.cast.voices[voice];
+        let values = context! { name => own.name.clone(), role => own.role.clone(), profile => own.profile.clone() };
+        let mut thread = self.thread(section, words("profile", values).asked);
+        thread.exhibit("Your aim in this review", &self.aims[voice]);
+        thread.exhibit("Your notes", self.notes.get(voice).unwrap_or(&Words::default()));
+        thread
+    }
+
+    /// One of the questions that a voice typically asks, or else its lens.
+    fn habit(&self, voice: usize, turn: usize) -> String {
+        let own = &self.panel.cast.voices[voice];
+        let question = own.questions.get(turn % own.questions.len().max(1));
+        question.cloned().unwrap_or_else(|| text::leading(&own.lens, 40))
+    }
+}

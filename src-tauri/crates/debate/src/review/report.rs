@@ -1,0 +1,142 @@
+//! The report. Code assembles it from the findings and the discussion, so that none can be dropped;
+//! a model writes only the summary.
+
+use std::cmp::Reverse;
+
+use minijinja::context;
+
+use super::{Made, Review, discussion::Clash, findings::VERDICTS, words};
+use crate::{
+    Detail, Finding,
+    errand::{Errand, Form},
+    script::{Flow, Script},
+    text,
+};
+
+const PHASE: &str = "report";
+/// The summary is written from this many findings.
+const FOREMOST: usize = 5;
+
+fn names(names: &[String]) -> String {
+    text::listed(&names.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+fn supporters(finding: &Finding) -> Vec<String> {
+    [&finding.voices[..], &finding.agreed].concat()
+}
+
+impl Review<'_> {
+    pub(super) fn report(
+        &self,
+        script: &mut Script,
+        mut table: Vec<Made>,
+        clashes: &[Clash],
+    ) -> Flow<()> {
+        let decision = |clash: &Clash| {
+            Some(format!("F{}: {}", table[clash.finding].finding.number, clash.decision.as_ref()?))
+        };
+        let decisions: Vec<_> = clashes.iter().filter_map(decision).collect();
+        let live = clashes.iter().filter(|clash| clash.decision.is_some());
+        let live: Vec<_> = live.map(|clash| table[clash.finding].finding.number).collect();
+        table.sort_by_key(|Made { finding, .. }| {
+            (finding.severity, Reverse(supporters(finding).len()), finding.number)
+        });
+
+        let mut thread = self.thread(None, String::new());
+        table
+            .iter()
+            .take(FOREMOST)
+            .for_each(|made| thread.exhibit("A finding of the panel", &made.summary()));
+        let place = script.place(PHASE, Some("Summary"));
+        script.errand(Errand::new(
+            place,
+            &thread,
+            words("summary", context! {}),
+            Form::Sentences(3),
+        ))?;
+
+        let findings = || table.iter().map(|made| &made.finding);
+        let line = |finding: &Finding, who: String| {
+            format!(
+                "F{}, {}: {} {who}",
+                finding.number,
+                finding.severity.name(),
+                text::leading(&finding.problem, 50)
+            )
+        };
+        let agreed = findings()
+            .filter(|finding| supporters(finding).len() > 1 && !live.contains(&finding.number));
+        let agreed = agreed
+            .map(|finding| line(finding, format!("Held by {}.", names(&supporters(finding)))));
+        let disputed = findings().filter(|finding| live.contains(&finding.number)).map(|finding| {
+            line(
+                finding,
+                format!(
+                    "For: {}. Against: {}.",
+                    names(&supporters(finding)),
+                    names(&finding.disagreed)
+                ),
+            )
+        });
+        for (label, lines, none) in [
+            ("Verdicts", self.tally(), "No voice gave one."),
+            ("Consensus", agreed.collect(), "No finding is held by more than one voice."),
+            ("Live disagreements", disputed.collect(), "None was left."),
+            ("Decisions that they force", decisions, "None."),
+        ] {
+            script.say(
+                PHASE,
+                label,
+                &if lines.is_empty() { none.into() } else { lines.join("\n") },
+            )?;
+        }
+        script.each(findings(), 1, |script, finding| {
+            let place = script.place("recommendation", Some("Ranked recommendations"));
+            script.report(place, Detail::Finding(finding.clone().into()))
+        })?;
+        script.say(PHASE, "What was read", &self.what_was_read().join("\n"))
+    }
+
+    fn tally(&self) -> Vec<String> {
+        let line = |(at, verdict): (usize, &&str)| {
+            let voices = self.voices().filter(|&voice| self.verdicts[voice] == Some(at));
+            let voices: Vec<_> = voices.map(|voice| self.name(voice)).collect();
+            (!voices.is_empty()).then(|| format!("{} would {verdict}.", text::listed(&voices)))
+        };
+        VERDICTS.iter().enumerate().filter_map(line).collect()
+    }
+
+    fn what_was_read(&self) -> Vec<String> {
+        let work = &self.panel.work;
+        let count = work.sections.len();
+        let mut lines = Vec::new();
+        for voice in self.voices() {
+            let silent = (0..count)
+                .filter(|&at| self.findings[at].iter().all(|made| made.voices[0] != voice));
+            let silent: Vec<_> = silent.map(|at| (at + 1).to_string()).collect();
+            let read = match count {
+                1 => "the whole work".to_owned(),
+                _ => format!(
+                    "all {count} sections, one at a time, each with the outline and the claims"
+                ),
+            };
+            let but = if silent.is_empty() {
+                String::new()
+            } else {
+                format!(", but gave nothing on section {}", names(&silent))
+            };
+            lines.push(format!("{} read {read}{but}.", self.name(voice)));
+        }
+        if !self.panel.sources.is_empty() {
+            let sources = text::counted(self.panel.sources.len(), "source file");
+            lines.push(format!(
+                "Of the {sources}, each voice read only the passages that its searches found."
+            ));
+        }
+        for file in work.files.iter().filter(|file| !file.unread.is_empty()) {
+            lines.push(format!("Nobody could read, in {}: {}.", file.name, file.unread.join("; ")));
+        }
+        lines.extend(self.setup.notices.iter().cloned());
+        lines
+    }
+}

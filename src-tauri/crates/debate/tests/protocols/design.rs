@@ -1,0 +1,307 @@
+use std::cell::Cell;
+
+use conclave_debate::*;
+
+use crate::table::*;
+
+const PROBLEM: &str = "A shop.\n- It must keep orders\n- It should be quick\n- It should be cheap";
+
+fn debate(agents: usize, rounds: u32, change: impl FnOnce(&mut Design)) -> Setup {
+    let role = |id: &&str| {
+        let path = format!("{}/../../../personas/roles/{id}.md", env!("CARGO_MANIFEST_DIR"));
+        let persona = Persona::parse(id, &std::fs::read_to_string(path).unwrap()).unwrap();
+        Seat { id: id.to_string(), persona, ..seat("kant") }
+    };
+    let mut design = Design {
+        criteria: CRITERIA.into(),
+        threshold: 0.8,
+        batch_questions: 3,
+        ..Design::default()
+    };
+    change(&mut design);
+    Setup {
+        kind: Kind::Debate,
+        question: PROBLEM.into(),
+        rounds,
+        seats: ["architect", "security", "kiss"][..agents]
+            .iter()
+            .chain(&["generalist"])
+            .map(role)
+            .collect(),
+        design: Some(design),
+        ..Setup::default()
+    }
+}
+
+fn asked(speech: &Speech) -> &str {
+    &speech.messages.last().unwrap().text
+}
+
+/// A judge that finds no fault.
+fn content(speech: &Speech) -> Option<String> {
+    Some(if asked(speech).contains("contradict each other, so") {
+        " No".into()
+    } else {
+        fresh(speech)
+    })
+}
+
+fn verdicts(played: &Played) -> Vec<&Verdict> {
+    played
+        .details("verdict")
+        .into_iter()
+        .map(|detail| if let Detail::Verdict(verdict) = detail { verdict } else { panic!() })
+        .collect()
+}
+
+fn play(setup: Setup, reply: &dyn Fn(&Speech) -> Option<String>) -> Played {
+    Table { reply, ..Table::new(setup) }.play()
+}
+
+#[test]
+fn agreement_before_a_trusted_judge_converges() {
+    let played = play(debate(2, 6, |_| {}), &content);
+    assert_eq!(played.closed_because(), "the designs converged");
+    let [verdict] = verdicts(&played)[..] else { panic!() };
+    assert_eq!(
+        (verdict.headline(), verdict.open_issues.len()),
+        ("DONE, confidence 0.90".into(), 0)
+    );
+    insta::assert_snapshot!(played.outline);
+}
+
+#[test]
+fn convergence_takes_the_threshold_and_a_judge_that_passed_its_check() {
+    let strict = play(debate(2, 2, |design| design.threshold = 0.95), &content);
+    let failed =
+        Table { reply: &content, trusted: false, ..Table::new(debate(2, 2, |_| {})) }.play();
+    for (played, headline) in [
+        (&strict, "CONTINUE, confidence 0.90"),
+        (&failed, "CONTINUE, confidence 0.90 (unreliable)"),
+    ] {
+        assert_eq!(
+            verdicts(played).iter().map(|verdict| verdict.headline()).collect::<Vec<_>>(),
+            [headline; 2]
+        );
+        assert_eq!(played.closed_because(), "the round limit was reached without convergence");
+    }
+    assert_eq!(failed.in_phase("notice").len(), 1);
+    assert_eq!(verdicts(&play(debate(2, 3, |design| design.fixed = true), &content)).len(), 3);
+}
+
+#[test]
+fn an_unmet_major_requirement_holds_confidence_down_and_reaches_the_debaters() {
+    let doubting = |requirement: &'static str| {
+        move |speech: &Speech| match asked(speech).contains(&format!("Requirement: {requirement}"))
+        {
+            true => Some(" No".into()),
+            false => content(speech),
+        }
+    };
+    let played = play(debate(2, 2, |_| {}), &doubting("It must keep"));
+    let issue = "R1 is not met: “It must keep orders”";
+    assert_eq!(
+        (verdicts(&played)[0].confidence, &verdicts(&played)[0].open_issues[..]),
+        (0.4, &[issue.to_owned()][..])
+    );
+    assert!(
+        played
+            .prompts(|place| place.phase == "refinement" && place.round == 2)
+            .iter()
+            .all(|prompt| prompt.contains(issue))
+    );
+    let [(_, unresolved)] = played.in_phase("issue")[..] else { panic!() };
+    assert!(
+        [issue, "System Architect: ", "Security Engineer: ", "Recommendation: "]
+            .iter()
+            .all(|part| unresolved.contains(part))
+    );
+    assert!(
+        played
+            .in_phase("synthesis")
+            .iter()
+            .any(|(_, text)| text.starts_with("R1, unmet.") && text.contains("R2, met."))
+    );
+
+    let minor = play(debate(2, 1, |_| {}), &doubting("It should be quick"));
+    assert!(
+        verdicts(&minor)[0].confidence > 0.8 && verdicts(&minor)[0].verdict == Ruling::Continue
+    );
+}
+
+#[test]
+fn an_answer_that_depends_on_the_order_is_undecided() {
+    let turn = Cell::new(0);
+    let wavering = |speech: &Speech| match asked(speech).contains("Requirement: It must")
+        && asked(speech).contains("every one")
+    {
+        true => Some([" Yes", " No"][turn.replace(turn.get() + 1) % 2].into()),
+        false => content(speech),
+    };
+    let played = play(debate(2, 1, |_| {}), &wavering);
+    assert_eq!(verdicts(&played)[0].open_issues, ["R1 may not be met: “It must keep orders”"]);
+}
+
+#[test]
+fn a_contradiction_between_any_two_designs_is_found() {
+    let setup = debate(3, 1, |_| {});
+    let lines = play(setup.clone(), &content)
+        .speeches
+        .into_iter()
+        .filter(|(_, speech)| speech.place.phase == "coverage");
+    let marks: Vec<_> = lines.map(|(_, speech)| mark(&speech.place)).collect();
+    // The last lines of the second and the third agent.
+    let (a, b) = (&marks[marks.len() - 4], &marks[marks.len() - 1]);
+    let played = play(setup, &|speech| {
+        if asked(speech).contains(a) && asked(speech).contains(b) {
+            Some(" Yes".into())
+        } else {
+            content(speech)
+        }
+    });
+    assert!(
+        matches!(&verdicts(&played)[0].open_issues[..], [issue] if issue.starts_with("On R3, two designs contradict"))
+    );
+}
+
+#[test]
+fn critics_and_the_judge_see_no_names_and_the_judge_its_instructions() {
+    let signed = |speech: &Speech| match &*speech.place.phase {
+        "proposal" | "refinement" | "critique" => {
+            Some(format!("{} So says {}.", fresh(speech), speech.place.speaker))
+        }
+        _ => Some(fresh(speech)),
+    };
+    let played =
+        play(debate(3, 2, |design| design.extra_instructions = "Mind the budget.".into()), &signed);
+    for prompt in played.prompts(|place| place.phase == "critique" || place.seat == "generalist") {
+        assert!(
+            ["System Architect", "Security Engineer", "Simplicity Advocate"]
+                .iter()
+                .all(|name| !prompt.contains(name)),
+            "{prompt}"
+        );
+    }
+    assert!(
+        played
+            .prompts(|place| place.seat == "generalist")
+            .iter()
+            .all(|prompt| prompt.contains("Mind the budget."))
+    );
+    assert_eq!(
+        ["proposal", "critique", "response", "refinement"]
+            .map(|phase| played.in_phase(phase).len()),
+        [3, 12, 12, 6]
+    );
+}
+
+#[test]
+fn a_failing_agent_is_retried_once_then_skipped_and_the_judge_is_told() {
+    let failing = |speech: &Speech| {
+        content(speech).filter(|_| speech.place.seat != "kiss" || speech.place.phase != "proposal")
+    };
+    let played = play(debate(3, 1, |_| {}), &failing);
+    assert_eq!(played.prompts(|place| place.seat == "kiss" && place.phase == "proposal").len(), 2);
+    assert_eq!(
+        played.in_phase("notice")[0].1,
+        "The proposal by Simplicity Advocate failed twice and is skipped."
+    );
+    assert!(
+        played
+            .prompts(|place| place.phase == "verdict")
+            .iter()
+            .all(|prompt| prompt.contains("A proposal failed and was skipped."))
+    );
+    assert_eq!(
+        play(debate(2, 1, |_| {}), &|_| None).closed_because(),
+        "no agent could make a proposal"
+    );
+}
+
+#[test]
+fn a_round_that_changes_nothing_is_stalled() {
+    let stubborn = |speech: &Speech| match &*speech.place.phase {
+        "refinement" if speech.place.round > 1 => {
+            Some(" one server and nothing else at all.".into())
+        }
+        _ => Some(fresh(speech)),
+    };
+    let played = play(debate(2, 6, |_| {}), &stubborn);
+    assert_eq!(
+        (played.closed_because(), verdicts(&played).len()),
+        ("the debate stalled: a round changed nothing", 3)
+    );
+}
+
+#[test]
+fn corrections_and_answers_bind_every_agent_and_no_question_comes_twice() {
+    let say = |text: &str| Word::Say { text: text.into() };
+    let reply = |speech: &Speech| match &*speech.place.phase {
+        "clarification" => Some(" How many shops are there? Who runs it at night?".into()),
+        _ => content(speech),
+    };
+    let table = Table {
+        reply: &reply,
+        likeness: &|a, b| f32::from(a == b),
+        words: vec![say("It must run offline"), say("Forty,\n*all* rural"), Word::Continue],
+        ..Table::new(Setup { asks: true, ..debate(2, 1, |design| design.batches = 3) })
+    };
+    let played = table.play();
+    assert_eq!(played.in_phase("question").len(), 2);
+    for prompt in played.prompts(|place| place.round > 0) {
+        assert!(
+            prompt.contains("R1 (major): It must run offline\n")
+                && prompt.contains("How many shops are there? Forty,\n*all* rural")
+        );
+    }
+    let capped =
+        play(debate(3, 1, |design| (design.batches, design.most_questions) = (3, Some(2))), &reply);
+    assert_eq!(capped.in_phase("question").len(), 2);
+}
+
+#[test]
+fn tools_reach_the_files_that_do_not_fit() {
+    let setup = debate(2, 1, |design| design.files = vec!["a/b/deep.md".into(), "top.md".into()]);
+    let turn = Cell::new(0);
+    let curious = |speech: &Speech| match asked(speech).contains("Name the tool") {
+        true => Some([" list_files", " file_read"][turn.replace(turn.get() + 1) / 2 % 2].into()),
+        false => content(speech),
+    };
+    let played = play(setup, &curious);
+    assert!(
+        played
+            .prompts(|place| ["proposal", "critique"].contains(&&*place.phase))
+            .iter()
+            .all(|prompt| prompt.contains(DEEP_FACT))
+    );
+    let calls = played.in_phase("tool");
+    assert_eq!(
+        calls[..3].iter().map(|call| call.0.label.as_deref().unwrap()).collect::<Vec<_>>(),
+        ["context_search", "list_files", "file_read"]
+    );
+    assert_eq!((calls.len(), calls[1].1), (12, "./ holds a/, top.md"));
+}
+
+#[test]
+fn a_resume_from_any_step_ends_the_same() {
+    let setup = Setup {
+        question: "A cache".into(),
+        ..debate(2, 2, |design| (design.batches, design.files) = (1, vec!["a/b/deep.md".into()]))
+    };
+    let table = Table::new(setup);
+    assert_eq!(table.play_taking(1).read(), table.play().read());
+}
+
+#[test]
+fn long_designs_are_condensed_and_the_problem_stays_whole() {
+    let wordy = |speech: &Speech| match &*speech.place.phase {
+        "proposal" | "refinement" => Some(
+            (0..60).map(|n| format!(" Part{n} of{} is{n} here{n}.", speech.place.order)).collect(),
+        ),
+        _ => content(speech),
+    };
+    let played = Table { reply: &wordy, context: 2500, ..Table::new(debate(3, 1, |_| {})) }.play();
+    assert_eq!(played.closed_because(), "the designs converged");
+    assert_eq!(played.in_phase("notice").len(), 1);
+    assert!(played.prompts(|_| true).iter().all(|prompt| prompt.contains(PROBLEM)));
+}
