@@ -14,7 +14,9 @@ struct Posting {
 }
 
 pub struct Index {
-    postings: HashMap<String, Vec<Posting>>,
+    /// Each term's place in the postings.
+    numbers: HashMap<Box<str>, u32>,
+    postings: Vec<Vec<Posting>>,
     /// Of each passage, in terms.
     lengths: Vec<u32>,
     mean_length: f32,
@@ -24,19 +26,19 @@ impl Index {
     /// Each passage comes with a name by which it is also found.
     pub fn new<'a>(passages: impl Iterator<Item = [&'a str; 2]>) -> Self {
         let mut terms = Terms::new();
-        let mut postings: HashMap<String, Vec<Posting>> = HashMap::new();
+        let mut postings: Vec<Vec<Posting>> = Vec::new();
         let mut lengths = Vec::new();
         for (passage, [name, text]) in (0..).zip(passages) {
             let mut length = 0;
-            let mut count = |term: &str| {
+            let mut count = |term: u32| {
                 length += 1;
-                let first = Posting { passage, count: 1 };
-                match postings.get_mut(term) {
-                    Some(list) => match list.last_mut() {
-                        Some(last) if last.passage == passage => last.count += 1,
-                        _ => list.push(first),
-                    },
-                    None => drop(postings.insert(term.to_owned(), vec![first])),
+                if term as usize == postings.len() {
+                    postings.push(Vec::with_capacity(1));
+                }
+                let list = &mut postings[term as usize];
+                match list.last_mut() {
+                    Some(last) if last.passage == passage => last.count += 1,
+                    _ => list.push(Posting { passage, count: 1 }),
                 }
             };
             terms.each(name, &mut count);
@@ -44,16 +46,19 @@ impl Index {
             lengths.push(length);
         }
         let total: u64 = lengths.iter().copied().map(u64::from).sum();
-        Self { postings, mean_length: total as f32 / lengths.len().max(1) as f32, lengths }
+        let mean_length = total as f32 / lengths.len().max(1) as f32;
+        Self { numbers: terms.into_numbers(), postings, lengths, mean_length }
     }
 
     /// Best first; of two equals, the earlier.
     pub fn search(&self, query: &str, most: usize) -> Vec<usize> {
+        let mut terms = Terms::new();
+        terms.each(query, |_| {});
         // Ordered, so that scores are summed the same way on every run.
-        let mut asked = BTreeSet::new();
-        Terms::new().each(query, |term| asked.extend([term.to_owned()]));
+        let asked: BTreeSet<_> = terms.into_numbers().into_keys().collect();
         let mut scores = vec![0.0_f32; self.lengths.len()];
-        for list in asked.iter().filter_map(|term| self.postings.get(term)) {
+        for &term in asked.iter().filter_map(|term| self.numbers.get(term)) {
+            let list = &self.postings[term as usize];
             let rarity =
                 (((scores.len() - list.len()) as f32 + 0.5) / (list.len() as f32 + 0.5)).ln_1p();
             for posting in list {

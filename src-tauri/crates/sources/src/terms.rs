@@ -21,16 +21,28 @@ const LONGEST_NAME: usize = 64;
 pub struct Terms {
     stemmer: Stemmer,
     /// Stemming is most of the cost of indexing, so each word is stemmed once. A stop word has none.
-    stems: HashMap<String, Option<String>>,
+    stems: HashMap<Box<str>, Option<u32>>,
+    numbers: HashMap<Box<str>, u32>,
 }
 
 impl Terms {
     pub fn new() -> Self {
-        let stems = STOP_WORDS.split(' ').map(|word| (word.to_owned(), None)).collect();
-        Self { stemmer: Stemmer::create(Algorithm::English), stems }
+        let stems = STOP_WORDS.split(' ').map(|word| (word.into(), None)).collect();
+        Self { stemmer: Stemmer::create(Algorithm::English), stems, numbers: HashMap::new() }
     }
 
-    pub fn each(&mut self, text: &str, mut visit: impl FnMut(&str)) {
+    /// Every term met, with its number.
+    pub fn into_numbers(self) -> HashMap<Box<str>, u32> {
+        self.numbers
+    }
+
+    fn number(&mut self, term: &str) -> u32 {
+        let next = self.numbers.len() as u32;
+        *self.numbers.entry(term.into()).or_insert(next)
+    }
+
+    /// Visits each term by its number. Terms are numbered from 0 as they are first met.
+    pub fn each(&mut self, text: &str, mut visit: impl FnMut(u32)) {
         let mut folded = String::new();
         let mut last_unspaced = 0..0;
         for range in words(text) {
@@ -40,9 +52,9 @@ impl Terms {
                 if !last_unspaced.is_empty()
                     && matches!(&text[last_unspaced.end..range.start], "" | "\n")
                 {
-                    visit(&[&text[last_unspaced], word].concat());
+                    visit(self.number(&[&text[last_unspaced], word].concat()));
                 }
-                visit(word);
+                visit(self.number(word));
                 last_unspaced = range;
                 continue;
             }
@@ -50,14 +62,14 @@ impl Terms {
             for part in word.split('_').filter(|part| !part.is_empty()).flat_map(with_humps) {
                 folded.clear();
                 fold(part, &mut folded);
-                match self.stems.get(&folded) {
+                match self.stems.get(&*folded).copied() {
                     Some(Some(stem)) => visit(stem),
                     Some(None) => {}
-                    None if folded.len() > LONGEST_STEMMED => visit(&folded),
+                    None if folded.len() > LONGEST_STEMMED => visit(self.number(&folded)),
                     None => {
-                        let stem = self.stemmer.stem(&folded).into_owned();
-                        visit(&stem);
-                        self.stems.insert(folded.clone(), Some(stem));
+                        let stem = self.number(&self.stemmer.stem(&folded));
+                        visit(stem);
+                        self.stems.insert((*folded).into(), Some(stem));
                     }
                 }
             }

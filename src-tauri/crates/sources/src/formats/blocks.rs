@@ -122,8 +122,10 @@ pub fn is_caption(text: &str) -> bool {
     ["figure", "fig.", "fig", "table", "diagram", "chart"].contains(&&*kind.to_lowercase())
         && number.contains(|c: char| c.is_ascii_digit())
         && !number.ends_with(',')
-        && (number.ends_with(':')
-            || words.next().is_none_or(|word| !word.starts_with(char::is_lowercase)))
+        && (number.ends_with([':', '.'])
+            || words.next().is_none_or(|word| {
+                !word.starts_with(char::is_lowercase) || word.contains(char::is_uppercase)
+            }))
 }
 
 /// On one line, with single spaces and nothing invisible.

@@ -8,7 +8,7 @@ use numbering::Numbering;
 use package::{Attributes, Node, Package, damaged};
 use styles::{Style, Styles};
 
-use super::blocks::Block;
+use super::blocks::{Block, is_caption};
 use super::draft::Draft;
 use crate::FileError;
 
@@ -19,6 +19,8 @@ const LAID_OUT: &[&str] = &[
     "f", "rad", "nary", "m", "d", "sSup", "sSub", "sSubSup", "sPre", "acc", "bar", "eqArr",
     "limLow", "limUpp",
 ];
+/// In bytes.
+const LONGEST_BOLD_HEADING: usize = 80;
 
 struct Reader {
     draft: Draft,
@@ -28,7 +30,13 @@ struct Reader {
     style: Style,
     text: String,
     is_in_text: bool,
+    /// Of the open run. Where it does not say whether it is bold, its paragraph's style does.
     is_hidden: bool,
+    is_bold: Option<bool>,
+    /// What the open paragraph's runs have said.
+    boldness: Vec<Option<bool>>,
+    /// Of the last heading that Word knows as one.
+    heading_level: usize,
     /// How many drawings are open, and what the outermost holds.
     drawings: usize,
     drawing: Drawing,
@@ -58,6 +66,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Block>, FileError> {
         text: String::new(),
         is_in_text: false,
         is_hidden: false,
+        is_bold: None,
+        boldness: Vec::new(),
+        heading_level: 0,
         drawings: 0,
         drawing: Drawing::default(),
         equation: (0, true),
@@ -79,15 +90,21 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Block>, FileError> {
 
 impl Reader {
     fn write(&mut self, text: &str) {
-        if !self.is_hidden {
-            if self.drawings > 0 { &mut self.drawing.text } else { &mut self.text }.push_str(text);
+        if self.is_hidden {
+            return;
         }
+        if self.drawings > 0 {
+            return self.drawing.text.push_str(text);
+        }
+        self.text.push_str(text);
+        self.boldness.extend(text.contains(char::is_alphabetic).then_some(self.is_bold));
     }
 
     fn open(&mut self, tag: &str, attributes: &Attributes) {
         match tag {
-            "r" => self.is_hidden = false,
-            "vanish" => self.is_hidden = !matches!(&*attributes.value(), "0" | "false" | "off"),
+            "r" => (self.is_hidden, self.is_bold) = (false, None),
+            "vanish" => self.is_hidden = attributes.is_on(),
+            "b" => self.is_bold = Some(attributes.is_on()),
             "t" => self.is_in_text = true,
             "tab" | "br" | "cr" => self.write(" "),
             "noBreakHyphen" => self.write("-"),
@@ -138,8 +155,19 @@ impl Reader {
         let level = style.list_level.unwrap_or(0);
         let list = style.list.as_deref().filter(|&list| list != "0");
         let number = list.and_then(|list| self.numbering.next(list, level));
+        let boldness = std::mem::take(&mut self.boldness);
+        // Many writers make a heading by hand, as a short line in bold.
+        let looks_like_heading = !boldness.is_empty()
+            && boldness.iter().all(|run| run.or(style.is_bold) == Some(true))
+            && text.len() <= LONGEST_BOLD_HEADING
+            && !text.trim_end().ends_with(['.', ':', '!'])
+            && !is_caption(&text)
+            && list.is_none();
         if !style.is_contents && !text.trim().is_empty() {
-            if let Some(level) = style.heading_level() {
+            self.heading_level = style.heading_level().unwrap_or(self.heading_level);
+            if let Some(level) =
+                style.heading_level().or(looks_like_heading.then_some(self.heading_level + 1))
+            {
                 self.draft.start_heading(level);
                 self.draft.write(&(number.unwrap_or_default() + " "));
             } else if list.is_some() {

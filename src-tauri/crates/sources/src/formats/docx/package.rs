@@ -56,7 +56,9 @@ impl<'a> Package<'a> {
         loop {
             match reader.read_event().map_err(damaged)? {
                 Event::Start(tag) => {
-                    if !visit(Node::Open(tag.local_name().into_inner(), Attributes(&tag))) {
+                    let is_wanted =
+                        visit(Node::Open(tag.local_name().into_inner(), Attributes(&tag)));
+                    if !is_wanted {
                         reader.read_to_end(tag.name()).map_err(damaged)?;
                     }
                 }
@@ -101,6 +103,11 @@ impl Attributes<'_> {
 
     pub fn value(&self) -> String {
         self.get("val")
+    }
+
+    /// For a switch, which is on unless it says otherwise.
+    pub fn is_on(&self) -> bool {
+        !matches!(&*self.value(), "0" | "false" | "off")
     }
 
     pub fn is_math(&self) -> bool {

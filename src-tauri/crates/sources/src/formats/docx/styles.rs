@@ -18,6 +18,7 @@ pub struct Style {
     pub list_level: Option<usize>,
     /// An entry in a table of contents, which repeats a heading.
     pub is_contents: bool,
+    pub is_bold: Option<bool>,
 }
 
 impl Style {
@@ -59,7 +60,11 @@ impl Styles {
                     _ = styles.insert(id.clone(), Style::named(&name.value()))
                 }
                 Node::Open(tag, attributes) => {
-                    styles.entry(id.clone()).or_default().read(tag, &attributes);
+                    let style = styles.entry(id.clone()).or_default();
+                    style.read(tag, &attributes);
+                    if tag == "b" {
+                        style.is_bold = Some(attributes.is_on());
+                    }
                 }
                 _ => {}
             }
@@ -85,6 +90,7 @@ impl Styles {
                 outline: style.outline.or(base.outline),
                 list: style.list.or(base.list),
                 list_level: style.list_level.or(base.list_level),
+                is_bold: style.is_bold.or(base.is_bold),
                 is_contents: style.is_contents || base.is_contents,
             };
         }

@@ -72,7 +72,21 @@ fn gutter(band: &[Vec<Span>], edge: f64) -> Option<f64> {
             && prose().map(bytes).sum::<usize>() * 5 >= side(is_left).map(bytes).sum::<usize>() * 2
     };
     let reach = side(true).filter(|span| is_prose(span)).map(|span| span.right).fold(0.0, f64::max);
-    (is_column(true) && is_column(false)).then(|| reach.midpoint(edge))
+    let is_parted = match (is_column(true), is_column(false)) {
+        (true, true) => true,
+        (false, false) => false,
+        _ => is_out_of_step(band, edge),
+    };
+    is_parted.then(|| if reach > 0.0 { reach.midpoint(edge) } else { edge })
+}
+
+/// A sidebar's lines fall between those beside it, where a table's cells share their baselines.
+fn is_out_of_step(band: &[Vec<Span>], edge: f64) -> bool {
+    let ends = band.iter().filter_map(|line| line.first().zip(line.last()));
+    let (level, uneven): (Vec<_>, Vec<_>) = ends
+        .filter(|(first, last)| first.left < edge && last.left >= edge)
+        .partition(|(first, last)| (first.baseline - last.baseline).abs() < 0.5);
+    uneven.len() >= 3 && uneven.len() > level.len()
 }
 
 fn is_prose(span: &Span) -> bool {

@@ -33,7 +33,7 @@ impl Vocabulary {
             text.strip_suffix(HYPHENS).filter(|rest| rest.ends_with(char::is_alphanumeric))
         else {
             let is_joined = text.ends_with(is_unspaced) && next.starts_with(is_unspaced)
-                || text.ends_with(['/', '—']) && !text.ends_with(" /") && !text.ends_with(" —");
+                || text.strip_suffix(['/', '–', '—']).is_some_and(|rest| !rest.ends_with(' '));
             return if is_joined { "" } else { " " };
         };
         let first = before.rsplit(is_boundary).next().unwrap_or_default();

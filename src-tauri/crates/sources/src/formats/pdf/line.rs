@@ -4,6 +4,7 @@ use super::columns::flows;
 use super::page::{Kind, Page, Span, lines};
 
 const BULLETS: &[char] = &['•', '●', '○', '◦', '■', '▪', '□', '‣', '∙', '·'];
+const RELATIONS: &[char] = &['=', '<', '>', '≤', '≥', '≈', '≠', '≡', '∝', '∼', '∈', '⊂', '⊆', '←'];
 /// In font sizes: the least gap between two cells of a table without rules.
 const CELL_GAP: f64 = 1.2;
 
@@ -50,7 +51,14 @@ fn join(line: Vec<Span>) -> Span {
         );
         line
     });
-    joined.unwrap_or_default()
+    let mut line = joined.unwrap_or_default();
+    // A run of dots leads from an entry to its page or price.
+    if let Some(at) = line.text.find(". . . . .").or_else(|| line.text.find(".....")) {
+        let (entry, rest) = line.text.split_at(at);
+        line.text = format!("{entry}\t{}", rest.trim_start_matches(['.', ' ', '\t']));
+        line.kind = Kind::Row;
+    }
+    line
 }
 
 /// One line with a wide gap is no table.
@@ -103,6 +111,10 @@ impl Line {
         text.ends_with(['.', '!', '?', ':', '。'])
     }
 
+    pub fn is_half_empty(&self) -> bool {
+        self.span.right < self.margins.0.midpoint(self.margins.1)
+    }
+
     /// Whether the first word of `next` would have fitted after it with room to spare.
     pub fn is_short_before(&self, next: &Line) -> bool {
         let Span { text, left, right, size, .. } = &next.span;
@@ -114,9 +126,7 @@ impl Line {
     /// The name of the equation that it displays, whose layout text cannot keep.
     pub fn equation(&self) -> Option<String> {
         let Span { text, left, size, is_monospaced, .. } = &self.span;
-        if *is_monospaced
-            || !text.contains(|c| matches!(c, '=' | '<' | '>' | '\u{2200}'..='\u{22ff}'))
-        {
+        if *is_monospaced || !text.contains(RELATIONS) {
             return None;
         }
         if let Some(number) = equation_number(text) {

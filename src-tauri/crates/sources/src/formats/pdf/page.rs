@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use hayro_font::kurbo::Rect;
 
+/// In font sizes: how far a superscript or subscript can be from its line.
+pub const LEVEL: f64 = 0.6;
+
 #[derive(Default)]
 pub struct Page {
     pub height: f64,
@@ -48,9 +51,12 @@ impl Page {
 impl Span {
     /// Adds what follows it on its line.
     pub fn append(&mut self, gap: &str, next: &Span) {
-        // The larger part speaks for the whole, rather than a bullet or a footnote's mark.
+        // The longer part speaks for the whole, rather than a mark, small capitals or an initial.
+        let is_odd_start = self.text.chars().nth(1).is_none()
+            && (next.size > self.size || next.size < 0.55 * self.size);
         if next.text.len() > self.text.len()
-            || self.text.chars().nth(1).is_none() && next.size > self.size
+            || is_odd_start
+            || next.size > self.size && next.text.starts_with(char::is_lowercase)
         {
             (self.size, self.baseline) = (next.size, next.baseline);
         }
@@ -72,7 +78,7 @@ pub fn lines(mut spans: Vec<Span>) -> Vec<Vec<Span>> {
     for span in spans {
         let is_level = |first: &Span| {
             (first.kind, span.kind) == (Kind::Text, Kind::Text)
-                && span.baseline - first.baseline < 0.5 * first.size.max(span.size)
+                && span.baseline - first.baseline < LEVEL * first.size.max(span.size)
         };
         match lines.last_mut() {
             Some(line) if is_level(&line[0]) => line.push(span),

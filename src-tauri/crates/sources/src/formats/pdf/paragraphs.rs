@@ -63,7 +63,7 @@ pub fn blocks(pages: Vec<Page>, body_size: f64) -> Vec<Block> {
 }
 
 fn step(line: &Line, next: &Line) -> f64 {
-    (next.span.baseline - line.span.baseline) / next.span.size
+    (next.span.baseline - line.span.baseline) / next.span.size.max(line.span.size)
 }
 
 fn half_points(line: &Line) -> i64 {
@@ -85,11 +85,11 @@ impl Typography {
     fn continues(&self, group: &[Line], next: &Line) -> bool {
         let (first, last) = (&group[0], &group[group.len() - 1]);
         let is_text = |line: &Line| line.span.kind == Kind::Text && line.equation().is_none();
+        let is_short = last.is_short_before(next);
         if !is_text(last) || !is_text(next) || (next.span.size / last.span.size - 1.0).abs() > 0.08
         {
             return false;
         }
-        let is_short = last.is_short_before(next);
         let is_small_letter = next.span.text.starts_with(char::is_lowercase);
         let indent = (next.span.left - last.span.left) / next.span.size;
         // "12." can also be the end of a sentence that has wrapped.
@@ -102,6 +102,8 @@ impl Typography {
         if next.flow != last.flow {
             return !last.ends_sentence()
                 && (is_small_letter || !is_short && !self.is_heading(group))
+                && (next.ends_sentence() || !next.is_half_empty())
+                && next.span.is_monospaced == last.span.is_monospaced
                 && !is_caption(&next.span.text);
         }
         if step(last, next) > 1.2 * self.leading {
@@ -112,10 +114,11 @@ impl Typography {
         }
         let is_hanging = group.len() == 1 && first.starts_item();
         let is_indented = indent > 0.7 && !is_hanging || indent < -0.7 && group.len() > 1;
-        let is_half_empty = last.span.right < last.margins.0.midpoint(last.margins.1);
+
         let is_code = last.span.is_monospaced && next.span.is_monospaced;
         !(last.ends_sentence() && (is_short || is_indented)
-            || is_short && (is_code || !is_small_letter && (is_half_empty || last.span.is_bold)))
+            || is_short
+                && (is_code || !is_small_letter && (last.is_half_empty() || last.span.is_bold)))
     }
 
     fn is_heading(&self, group: &[Line]) -> bool {

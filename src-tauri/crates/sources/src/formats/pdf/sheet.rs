@@ -4,7 +4,7 @@ use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::page::{Kind, Page, Span};
+use super::page::{Kind, LEVEL, Page, Span};
 
 /// In font sizes: the least gap that is a space, and the most that is no more than one.
 const SPACE: f64 = 0.14;
@@ -124,7 +124,7 @@ impl Sheet {
 
 fn continues(span: &Span, glyph: &Span) -> bool {
     let size = span.size.max(glyph.size);
-    (glyph.baseline - span.baseline).abs() < 0.5 * size
+    (glyph.baseline - span.baseline).abs() < LEVEL * size
         && (-0.9..WIDEST_SPACE).contains(&((glyph.left - span.right) / size))
 }
 
@@ -140,7 +140,7 @@ fn put_accent(span: &mut Span, letter: &Span) -> bool {
     };
     let Some(mark) = mark else { return false };
     span.text.pop();
-    span.append("", letter);
+    span.append("", &Span { text: letter.text.replace('ı', "i"), ..letter.clone() });
     span.text.push(mark);
     true
 }

@@ -67,12 +67,13 @@ fn headings_lists_and_tables_keep_their_shape() {
             [plain("Ketch") + &plain("or yawl"), table(&[[plain("9"), plain("a day")]])],
         ]),
         styled("Loop", "The end."),
+        "<w:p><w:r><w:rPr><w:b/></w:rPr><w:t>Notes</w:t></w:r></w:p>".into(),
     ];
     let document = read("a.docx", docx(&body.concat())).unwrap();
     assert_eq!(
         document.text,
         "## 1 Rules\n\n  1a) Moor\n  1b) Pay & go\n\n## 2 Fees\n\nBoat | Fee\nKetch or yawl | 9 a day\n\n\
-         The end.\n\n[2] In cash.\n"
+         The end.\n\n### Notes\n\n[2] In cash.\n"
     );
     assert_eq!(place_of(&document, "Ketch"), "under “2 Fees”");
 }

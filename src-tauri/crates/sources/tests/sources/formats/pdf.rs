@@ -88,6 +88,13 @@ fn two_columns_are_read_in_order_however_they_are_drawn() {
 }
 
 #[test]
+fn a_sidebar_is_read_apart_from_the_prose_beside_it() {
+    let prose = "The ferry runs on every day of\nthe year but one, and carries\ncarts when the sea is calm.";
+    let page = text(72, 597, "Ferries\nFares\nCarts") + &text(200, 600, prose);
+    assert!(document(&[page]).text.contains(&prose.replace('\n', " ")));
+}
+
+#[test]
 fn running_headers_go_and_a_paragraph_crosses_the_page() {
     let bodies = [
         "The pilot boards at the outer buoy and re-",
