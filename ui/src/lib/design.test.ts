@@ -40,7 +40,7 @@ test("a seed of 0 is sent, and so are only the seats with a model of their own",
 
 test.each([
   [{ seed: -1 }, "Seed"],
-  [{ seed: 1e20 }, "Seed"],
+  [{ seed: 2 ** 32 }, "Seed"],
   [{ turnTokens: 0 }, "Turn length"],
   [{ context: 1.5 }, "Context"],
 ])("%o is refused by name", (change, name) => {

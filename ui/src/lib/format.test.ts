@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { baseName, describeCheck, formatBytes, formatConfidence, formatEstimate } from "./format";
+import {
+  baseName,
+  describeCheck,
+  formatBytes,
+  formatConfidence,
+  formatEstimate,
+  isProse,
+} from "./format";
 
 test.each([
   [0, "under a minute"],
@@ -22,6 +29,10 @@ test.each([
 
 test.each(["/a/plans", "/a/plans/", "C:\\a\\plans", "plans"])("%s is called plans", (path) => {
   expect(baseName(path)).toBe("plans");
+});
+
+test("code is told from prose by its ending", () => {
+  expect(["Plan.MD", "a.pdf", "md.rs", "Makefile"].filter(isProse)).toEqual(["Plan.MD", "a.pdf"]);
 });
 
 test("a judge that failed its check is called unreliable", () => {

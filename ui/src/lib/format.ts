@@ -59,6 +59,11 @@ export function baseName(path: string): string {
   return /([^\\/]+)[\\/]*$/.exec(path)?.[1] ?? path;
 }
 
+/** Whether a file's text is for reading as prose, and not as code or data. */
+export function isProse(name: string): boolean {
+  return /\.(md|markdown|txt|rst|tex|html?|docx|pdf)$/i.test(name);
+}
+
 /** A catalogue name as it is, or a path cut to its file name. */
 export const modelLabel = baseName;
 

@@ -24,6 +24,9 @@ export interface RunDraft {
   out: string;
 }
 
+/** The backend takes these numbers in 32 bits. */
+const LARGEST = 2 ** 32 - 1;
+
 export const NUMBERS = [
   { name: "seed", label: "Seed", least: 0, hint: "The same seed gives the same words again." },
   { name: "turnTokens", label: "Turn length", least: 1, hint: "The most tokens in one turn." },
@@ -58,8 +61,8 @@ export function toRunOptions(run: RunDraft, usualModel: string | undefined): Rea
   }
   for (const { name, label, least } of NUMBERS) {
     const value = run[name];
-    if (value === null || (Number.isSafeInteger(value) && value >= least)) continue;
-    const lack = `Under “More options”, set “${label}” to a whole number from ${least} up, or leave it empty.`;
+    if (value === null || (Number.isInteger(value) && value >= least && value <= LARGEST)) continue;
+    const lack = `Under “More options”, set “${label}” to a whole number from ${least} to ${LARGEST.toLocaleString()}, or leave it empty.`;
     return { request: null, lack };
   }
   const own = Object.entries(run.seatModels).filter(([, chosen]) => chosen !== "");

@@ -46,7 +46,9 @@
           >
             <span class="label">
               {title}
-              <span class="hint">{built_in ? "built in" : id}</span>
+              {#if built_in || id !== title}<span class="hint">
+                  {built_in ? "built in" : id}
+                </span>{/if}
               {#if unsavedCasts.has(id)}<span class="unsaved eyebrow">Unsaved changes</span>{/if}
             </span>
             {#if problem}

@@ -11,7 +11,7 @@
     dialogue: "Take a seat at the table, with one thinker or as many as five.",
     motion: "State any proposition, and hear the case for it and against it.",
     debate: "Specialists propose, criticize and refine a design before a judge.",
-    review: "Reviewers read your work apart, and then argue over what they found.",
+    review: "Each reviewer reads your work alone. Then they argue over what they found.",
   };
 
   const kind = $derived(composer.kind);

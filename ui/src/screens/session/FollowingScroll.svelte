@@ -10,6 +10,8 @@
   let lastTop = 0;
 
   function track() {
+    // A last scroll event can arrive after the view has been removed.
+    if (!view?.isConnected) return;
     const { scrollTop, scrollHeight, clientHeight } = view;
     following = shouldFollow(
       following,

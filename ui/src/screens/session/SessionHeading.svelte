@@ -43,7 +43,7 @@
   <ul aria-label="Seats">
     {#each summary.seats as seat, place (seat.id)}
       <li>
-        <SeatMark id={seat.id} {place} />
+        <SeatMark id={panel ? seat.name : seat.id} {place} />
         <div>
           <p class="name">{seat.name}</p>
           <p class="model" title={seat.model}>{modelLabel(seat.model)}</p>

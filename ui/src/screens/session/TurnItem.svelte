@@ -38,7 +38,7 @@
     <h3 class="hint">{turn.place.label ?? turn.place.speaker}</h3>
   {:else if !inResult}
     <header>
-      <SeatMark id={turn.place.seat} {place} />
+      <SeatMark id={panel ? turn.place.speaker : turn.place.seat} {place} />
       <h3>
         {turn.place.speaker}
         {#if turn.place.label}<span class="hint">{turn.place.label}</span>{/if}

@@ -19,7 +19,7 @@
   {:else}
     No files, only what you have written.
   {/if}
-  {#if skipped.length > 0}{counted(skipped.length, "file")} will be skipped.{/if}
+  {#if skipped.length > 0}Skipped: {skipped.length.toLocaleString()}.{/if}
 </p>
 {#if files.length + skipped.length > 0}
   <ul class="panel" aria-label="Files">

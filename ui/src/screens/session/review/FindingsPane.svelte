@@ -21,6 +21,8 @@
     return over ? part : `${part} so far`;
   });
 
+  const toTop = () => list.scrollTo(0, 0);
+
   // A finding that was chosen in the transcript brings the reader, and the keyboard, here.
   onMount(() => {
     const chosen = list.querySelector<HTMLElement>("[aria-pressed=true]");
@@ -31,7 +33,12 @@
 
 <section aria-label="Findings">
   <header class="cluster">
-    <select data-testid="filter-voice" aria-label="Found by" bind:value={reading.filter.voice}>
+    <select
+      data-testid="filter-voice"
+      aria-label="Found by"
+      bind:value={reading.filter.voice}
+      onchange={toTop}
+    >
       <option value="">Every voice</option>
       {#each session.summary.seats as { id, name } (id)}<option value={name}>{name}</option>{/each}
     </select>
@@ -39,6 +46,7 @@
       data-testid="filter-severity"
       aria-label="Severity"
       bind:value={reading.filter.severity}
+      onchange={toTop}
     >
       <option value="">Every severity</option>
       {#each SEVERITIES as name (name)}<option value={name}>{capitalized(name)}</option>{/each}

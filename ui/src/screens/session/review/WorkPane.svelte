@@ -3,6 +3,7 @@
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { backend } from "../../../lib/backend";
   import { cutAt } from "../../../lib/findings";
+  import { isProse } from "../../../lib/format";
   import { Resource } from "../../../lib/state/resource.svelte";
   import type { Session } from "../../../lib/state/session.svelte";
 
@@ -51,7 +52,13 @@
     {#key file}
       <!-- WebKit lets the keyboard scroll only what can take the focus. -->
       <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-      <div class="text" role="region" aria-label={file.name} tabindex="0" data-testid="work-text">
+      <div
+        class={["text", { code: !isProse(file.name) }]}
+        role="region"
+        aria-label={file.name}
+        tabindex="0"
+        data-testid="work-text"
+      >
         {#if cut}
           <p class="prose">
             {cut[0]}{#key reading.chosen}<mark data-testid="passage-mark" {@attach center}>
@@ -95,5 +102,9 @@
     max-width: var(--measure);
     font-size: 0.9rem;
     tab-size: 4;
+  }
+  .code .prose {
+    max-width: none;
+    font: 0.8125rem/1.55 var(--mono);
   }
 </style>
