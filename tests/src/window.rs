@@ -177,6 +177,8 @@ impl Window {
 
     /// Kept beside the binaries, for a person to look at.
     pub async fn screenshot(&self, name: &str) {
+        let painted = "requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(arguments[0], 200)))";
+        self.page.execute_async(painted, Vec::new()).await.unwrap();
         let folder = built().join("screenshots");
         std::fs::create_dir_all(&folder).unwrap();
         std::fs::write(folder.join(format!("{name}.png")), self.page.screenshot().await.unwrap())

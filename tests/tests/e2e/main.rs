@@ -6,3 +6,5 @@ mod personas;
 mod review;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod window_panels;

@@ -78,10 +78,13 @@ pub fn review(context: &Context, args: Review) -> Result<()> {
         run: options(args.run, !args.no_questions),
     };
     let planned = match app.plan_review(&request, *watch) {
-        Err(failure)
-            if failure.code == Code::NoAdversary
-                && keyboard.agrees(&format!("{failure}. Add one?"))? =>
-        {
+        Err(failure) if failure.code == Code::NoAdversary => {
+            if !keyboard.agrees(&format!("{failure}. Add one?"))? {
+                return Err(Failure {
+                    message: format!("{failure}: pass --add-adversary"),
+                    ..failure
+                });
+            }
             app.plan_review(&ReviewRequest { add_adversary: Some(true), ..request }, *watch)?
         }
         planned => planned?,

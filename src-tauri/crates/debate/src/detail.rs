@@ -44,7 +44,7 @@ pub struct Verdict {
 pub enum Standing {
     Met,
     Unmet,
-    /// The answer depended on the order of the designs.
+    /// The answer depended on the order of the designs, or the judge failed its check.
     Undecided,
 }
 

@@ -22,6 +22,8 @@ pub enum Form {
     Sentences(usize),
     /// One of the phrases, then "because" and the reason.
     Stance(&'static [&'static str]),
+    /// The same, and then what the speaker will do about it.
+    Resolve(&'static [&'static str]),
     /// One of the options, and nothing else.
     Choice(Vec<String>),
     /// A match of the regular expression, in at most this many tokens.
@@ -84,13 +86,18 @@ impl Form {
         match self {
             &Self::Essay(aim) => (
                 Length { least: aim / 4, aim, most: 2 * aim },
-                format!(r" {PROSE}{{120,}}(\n\n\p{{L}}{PROSE}+)*"),
+                format!(r" {PROSE}{{120,}}(\.\n\n[A-Z]{PROSE}+)*"),
                 Some(usize::MAX),
             ),
             &Self::Sentences(count) => (of(count), format!(" {PROSE}{{12,}}"), Some(count)),
             Self::Stance(phrases) => {
                 (of(2), format!(" {}, because {PROSE}{{12,}}", any_of(phrases)), Some(2))
             }
+            Self::Resolve(phrases) => (
+                of(2),
+                format!(r" {}, because [^\n#*.(]{{12,}}\. I will {PROSE}{{12,}}", any_of(phrases)),
+                Some(2),
+            ),
             Self::Choice(options) => {
                 let longest = options.iter().map(String::len).max().unwrap_or(0) as u32;
                 (exact(longest + 2), format!(" {}", any_of(options)), None)
@@ -139,6 +146,7 @@ impl Script<'_> {
                 ..Sources::default()
             }),
             most_sentences,
+            terse: (most_sentences == Some(1)).then_some("."),
             earlier: earlier.into_iter().map(str::to_owned).collect(),
             ..self.guard(seat, 0)
         };

@@ -16,7 +16,12 @@ const COPIED_TURN: f32 = 0.3;
 const COPIED_SENTENCE: f32 = 0.6;
 /// A speaker's label is never longer than this many words.
 const LABEL_WORDS: usize = 3;
-const TRAILERS: [&str; 13] = [
+const TRAILERS: [&str; 18] = [
+    ", ensuring ",
+    ", allowing ",
+    ", leveraging ",
+    ", thereby ",
+    ", making ",
     ", or whether ",
     ", or if ",
     ", and whether ",
@@ -95,9 +100,19 @@ impl Guard {
         let full = self.most_sentences.is_some_and(|most| sentences.len() > most);
         let at_an_end = text::ends_sentence(own)
             && text::unclosed(own.rsplit('\n').next().unwrap_or(own)).is_none();
-        let enough = strayed
-            || full
-            || (at_an_end && (long || Some(sentences.len()) == self.most_sentences));
+        // Technical text has full stops inside words, so there only the next sentence shows an end.
+        let ended = match self.is_technical() {
+            true => {
+                long && sentences.len() > 1
+                    && sentences.last().is_some_and(|last| !last.trim().contains(' '))
+            }
+            false => {
+                at_an_end
+                    && !text::may_run_on(own)
+                    && (long || Some(sentences.len()) == self.most_sentences)
+            }
+        };
+        let enough = strayed || full || ended || self.runs_on(reply).is_some();
 
         // Held back: what may yet turn out to be a label, and what has not been checked.
         let last = sentences.last().map_or("", |last| last.rsplit('\n').next().unwrap_or(last));
@@ -164,20 +179,26 @@ impl Guard {
 
     /// The opening and the reply. Where a terse one runs on, its sentence is ended.
     fn whole(&self, reply: &str) -> String {
-        let trailers = TRAILERS
-            .iter()
-            .filter(|_| self.terse.is_some())
-            .flat_map(|trailer| reply.match_indices(trailer));
-        let cut = trailers
-            .map(|(at, _)| &reply[..at])
-            .filter(|before| text::words(before).len() >= TERSE_WORDS)
-            .min_by_key(|before| before.len());
+        let cut = self.runs_on(reply);
         text::plain(&format!(
             "{}{}{}",
             self.opening,
             cut.unwrap_or(reply),
             cut.and(self.terse).unwrap_or_default()
         ))
+    }
+
+    /// What comes before the first trailing clause of a terse reply.
+    fn runs_on<'a>(&self, reply: &'a str) -> Option<&'a str> {
+        let trailers = TRAILERS.iter().filter(|_| self.terse.is_some());
+        let before =
+            trailers.flat_map(|trailer| reply.match_indices(trailer)).map(|(at, _)| &reply[..at]);
+        let whole = |before: &&str| {
+            // A name and its apposition are not yet a statement.
+            let least = if self.is_technical() { TERSE_WORDS + 4 } else { TERSE_WORDS };
+            text::words(before).len() >= least && before.rfind('(') <= before.rfind(')')
+        };
+        before.filter(whole).min_by_key(|before| before.len())
     }
 
     fn is_technical(&self) -> bool {
@@ -363,6 +384,21 @@ mod tests {
                 guard().listen("Go now.", true).1
             ],
             [false, false, true]
+        );
+    }
+
+    #[test]
+    fn a_full_stop_inside_a_word_ends_nothing() {
+        let sources = Some(Sources { documents: true, ..Sources::default() });
+        let technical = Guard { sources, most_sentences: Some(1), ..guard() };
+        let reply = "Use Node.js 2.1 (e.g. Deno) for all of it. Then";
+        assert_eq!(
+            (0..reply.len()).find(|&end| technical.listen(&reply[..end], true).1),
+            Some(reply.len() - 3)
+        );
+        assert_eq!(reviewed(&technical, reply), "Use Node.js 2.1 (e.g. Deno) for all of it.");
+        assert!(
+            !guard().listen("Take a virtue (e.", true).1 && !guard().listen("It is 99.", true).1
         );
     }
 

@@ -71,6 +71,18 @@ pub fn overlap(a: &str, b: &str) -> f32 {
     a.intersection(&b).count() as f32 / ((a.len() * b.len()).max(1) as f32).sqrt()
 }
 
+fn last_word(text: &str) -> &str {
+    let last = text.rsplit(char::is_whitespace).next().unwrap_or_default();
+    last.trim_start_matches(|c: char| !c.is_alphanumeric())
+}
+
+/// Whether a full stop at the end may yet turn out to be that of "e.g." or of "99.9".
+pub fn may_run_on(text: &str) -> bool {
+    last_word(text)
+        .strip_suffix('.')
+        .is_some_and(|word| word.len() == 1 || word.ends_with(char::is_numeric))
+}
+
 /// Whether the text stops at the end of a sentence, or of a source tag after one.
 pub fn ends_sentence(text: &str) -> bool {
     let text = text.trim_end();
@@ -78,7 +90,7 @@ pub fn ends_sentence(text: &str) -> bool {
         return ends_sentence(&text[..tag]);
     }
     let text = text.trim_end_matches(CLOSERS);
-    let last = text.rsplit(char::is_whitespace).next().unwrap_or_default().to_lowercase();
+    let last = last_word(text).to_lowercase();
     let list_number = text
         .rsplit('\n')
         .next()
@@ -192,6 +204,7 @@ mod tests {
     fn sentences_keep_quotations_tags_and_abbreviations_whole() {
         for expected in [
             &["Ask Dr. Hale. ", "Then go!"][..],
+            &["Use a log (e.g. Kafka). ", "Then"],
             &["He said \"Stop. Think.\" ", "I did"],
             &["Endure. [Source: Enchiridion, ch. 5] ", "Then act. ", "And"],
             &["Endure. [Late] ", "Then"],

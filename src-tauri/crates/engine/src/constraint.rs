@@ -10,6 +10,9 @@ use llguidance::{
 
 use crate::{Error, Result, Tokenizer};
 
+/// Where a pattern allows any run of these, the tokens made of them are allowed without a look at each.
+const PLAIN_WORDS: &str = "[a-zA-Z0-9 ]+";
+
 /// A vocabulary, prepared for masking.
 pub struct Constraints(ParserFactory);
 
@@ -31,7 +34,8 @@ impl Constraints {
         let trie = TokTrie::from(&TokRxInfo::new(vocabulary as u32, end), &words);
         let environment: TokEnv = Arc::new(ApproximateTokEnv::new(trie));
         let mut factory =
-            ParserFactory::new(&environment, Default::default(), &[]).map_err(failed)?;
+            ParserFactory::new(&environment, Default::default(), &[PLAIN_WORDS.into()])
+                .map_err(failed)?;
         factory.quiet();
         Ok(Self(factory))
     }

@@ -148,7 +148,7 @@ proptest! {
     #[test]
     fn products_of_exact_inputs(
         dtype in proptest::sample::select(&TILED[..]), blocks in 1..6usize, outputs in 1..100usize,
-        rows in 1..15usize, extreme: bool, seed: u64,
+        rows in 1..40usize, extreme: bool, seed: u64,
     ) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let width = blocks * dtype.block_size();
@@ -171,7 +171,7 @@ proptest! {
 
     #[test]
     fn mixed_products_add_to_the_leading_rows(
-        parts in proptest::collection::vec((any_type(), 8..70usize), 1..4), rows in 1..15usize, seed: u64,
+        parts in proptest::collection::vec((any_type(), 8..70usize), 1..4), rows in 1..40usize, seed: u64,
     ) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let quantize = |&(dtype, outputs): &_| QTensor::quantize(&random(&mut rng, outputs, 512, 1.0), dtype).unwrap();
@@ -187,7 +187,7 @@ proptest! {
     }
 
     #[test]
-    fn a_row_does_not_depend_on_its_batch(dtype in proptest::sample::select(&TILED[..]), rows in 2..15usize, seed: u64) {
+    fn a_row_does_not_depend_on_its_batch(dtype in proptest::sample::select(&TILED[..]), rows in 2..40usize, seed: u64) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let weights = [QTensor::quantize(&random(&mut rng, 45, 512, 1.0), dtype).unwrap()];
         let x = random(&mut rng, rows, 512, 1.0);

@@ -30,7 +30,7 @@ pub fn built_in() -> Vec<Agent> {
 }
 
 pub fn built_in_judge() -> Agent {
-    agent("judge", "Judge", GENERALIST)
+    agent("judge", "Technical Judge", GENERALIST)
 }
 
 fn agent(id: &str, name: &str, role: &str) -> Agent {

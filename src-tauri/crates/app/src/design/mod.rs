@@ -53,7 +53,7 @@ impl App {
             .unwrap_or_default();
         full.notices.clone_from(&config.notices);
         let folder = config_file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        self.seat_agents(&mut full, &config, folder, request.run.model.is_some())?;
+        self.seat_agents(&mut full, &config, folder)?;
         let mut design = design(&config, full.asks);
         seats::brief_on_tools(&mut design, &config, &mut full.notices);
         let gathered = documents::gather(&sources)?;

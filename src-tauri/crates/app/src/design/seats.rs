@@ -47,7 +47,6 @@ impl App {
         setup: &mut Setup,
         config: &Config,
         folder: &Path,
-        model_is_given: bool,
     ) -> Result<()> {
         let mut hosted: Vec<&str> = Vec::new();
         for agent in config.agents.iter().chain([&config.judge]) {
@@ -61,7 +60,6 @@ impl App {
                     named.clone()
                 };
                 match conclave_library::CATALOGUE.find(named).is_some() || is_file {
-                    true if model_is_given => {}
                     true => model = self.model_reference(&given)?,
                     false if hosted.contains(&named.as_str()) => {}
                     false => hosted.push(named),

@@ -116,7 +116,7 @@ impl App {
             if request.add_adversary != Some(true) {
                 let message = format!(
                     "the cast {name} has no adversary, whose charter is to attack the premise. \
-                     Conclave can add one (--add-adversary)"
+                     Conclave can add one"
                 );
                 return Err(Failure { code: Code::NoAdversary, message });
             }

@@ -63,7 +63,7 @@ impl Debate<'_> {
         if most == 0 {
             return Ok(Vec::new());
         }
-        let pattern = format!(r" None|( \p{{L}}[^\n?.#*:]{{10,180}}\?){{1,{most}}}");
+        let pattern = format!(r" None|( [A-Z][^\n?.#*:]{{10,180}}\?){{1,{most}}}");
         let wording = self.task(agent, "questions", context! { most });
         let mut thread = self.thread();
         thread.exhibit(

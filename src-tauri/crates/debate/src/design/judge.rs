@@ -15,6 +15,9 @@ use crate::{
 /// In a round. There is room for every clause and requirement, and the rest goes to pairs of designs.
 const MOST_QUESTIONS: usize = 60;
 const MOST_CLAUSES: usize = 12;
+/// A judge that failed its check gives mostly noise, so it is asked about this many pairs of designs,
+/// and raises this many issues: those that it doubts most.
+const UNRELIABLE_DOUBTS: usize = 3;
 /// The most that confidence can be while a major requirement is unmet.
 const UNMET_MAJOR: f64 = 0.4;
 
@@ -92,7 +95,8 @@ impl Debate<'_> {
         let pairs = self.pairs(script)?;
         // The least alike pair on each requirement comes first. The rest can only matter to a debate
         // that would otherwise end here.
-        let first = questions.len() + self.requirements.len().min(pairs.len());
+        let first = questions.len()
+            + if check.passed { self.requirements.len() } else { UNRELIABLE_DOUBTS };
         questions.extend(pairs);
         questions.truncate(MOST_QUESTIONS);
         let ask = |script: &mut Script, questions| self.put(script, questions, &orders, &threads);
@@ -138,10 +142,10 @@ impl Debate<'_> {
             Ok(pairs)
         })?;
         let of_rank = |rank: usize| {
-            ranked
-                .iter()
-                .enumerate()
-                .map(move |(at, pairs)| Question::Contradict(at, pairs[rank].0))
+            let mut requirements: Vec<_> =
+                ranked.iter().map(|pairs| pairs[rank]).enumerate().collect();
+            requirements.sort_by(|a, b| a.1.1.total_cmp(&b.1.1));
+            requirements.into_iter().map(|(at, (pair, _))| Question::Contradict(at, pair))
         };
         Ok((0..ranked[0].len()).flat_map(of_rank).collect())
     }
@@ -206,7 +210,7 @@ impl Debate<'_> {
 
     fn weigh(&self, answers: &[Answered], reasoning: Option<String>, reliable: bool) -> Judgment {
         let met = answers.iter().filter(|answer| matches!(answer.question, Question::Met(_)));
-        let standings: Vec<_> = met.map(|answer| answer.standing).collect();
+        let mut standings: Vec<_> = met.map(|answer| answer.standing).collect();
         let mut confidence = answers.iter().map(|answer| f64::from(answer.score)).sum::<f64>()
             / answers.len() as f64;
         if self
@@ -218,9 +222,16 @@ impl Debate<'_> {
             confidence = confidence.min(UNMET_MAJOR);
         }
         let confidence = (confidence * 100.0).round() / 100.0;
+        let mut doubts: Vec<_> =
+            answers.iter().filter(|answer| answer.standing != Standing::Met).collect();
+        if !reliable {
+            doubts.sort_by(|a, b| a.score.total_cmp(&b.score));
+            doubts.truncate(UNRELIABLE_DOUBTS);
+            standings.fill(Standing::Undecided);
+        }
         let mut issues: Vec<Issue> = Vec::new();
-        for answer in answers.iter().filter(|answer| answer.standing != Standing::Met) {
-            let issue = self.issue(answer);
+        for answer in doubts {
+            let issue = self.issue(answer, reliable && answer.standing == Standing::Unmet);
             match issues
                 .iter_mut()
                 .find(|known| known.requirement.is_some() && known.requirement == issue.requirement)
@@ -256,12 +267,11 @@ impl Debate<'_> {
         Judgment { verdict, issues, standings }
     }
 
-    fn issue(&self, answer: &Answered) -> Issue {
-        let sure = answer.standing == Standing::Unmet;
+    fn issue(&self, answer: &Answered, sure: bool) -> Issue {
         let (mut keys, number) = (Vec::new(), |at: usize| self.requirements[at].number);
         let (requirement, text) = match answer.question {
             Question::Criterion(clause) => {
-                (None, format!("{}: {clause}.", if sure { "Not yet true" } else { "Undecided" }))
+                (None, format!("{}: {clause}.", if sure { "Not yet true" } else { "In doubt" }))
             }
             Question::Met(at) => {
                 let is = if sure { "is not met" } else { "may not be met" };

@@ -153,15 +153,17 @@ impl Debate<'_> {
                 ..script.seat_place(agent, "response", Some(&label))
             };
             let wording = self.task(agent, "response", context! {});
-            script.errand(Errand::new(place, &thread, wording, Form::Stance(RESPONSES)))
+            script.errand(Errand::new(place, &thread, wording, Form::Resolve(RESPONSES)))
         })?;
         let mut objections = Vec::new();
         for (critique, response) in received.into_iter().zip(responses) {
-            thread.exhibit("A critique of it", &critique.words);
             if !response.as_ref().is_some_and(|made| made.reply().starts_with(RESPONSES[0])) {
                 objections.push(critique.words.clone());
             }
-            thread.exhibit("Your answer", &response.map(Words::from).unwrap_or_default());
+            thread.exhibit(
+                "Your answer to a critique",
+                &response.map(Words::from).unwrap_or_default(),
+            );
         }
         let issues = self.judgment.as_ref().map(|last| last.issue_list()).unwrap_or_default();
         thread.exhibit("The judge's open issues", &issues);

@@ -14,14 +14,6 @@ use crate::{
 
 /// The places that one part can take.
 const ROOM: u32 = 100;
-const PARTS: [&str; 6] = [
-    "Summary",
-    "Key decisions",
-    "Trade-offs and limits",
-    "Unresolved disagreements",
-    "Requirements coverage",
-    "Next steps",
-];
 
 impl Debate<'_> {
     pub(super) fn synthesize(&self, script: &mut Script, because: &str) -> Flow<()> {
@@ -29,7 +21,7 @@ impl Debate<'_> {
         let judge = self.judge_seat();
         let mut thread = self.bench(&self.shuffled(script.round));
         // The design is written first, since the rest speaks of it, and is read after the summary.
-        let summary = script.seat_place(judge, "synthesis", Some(PARTS[0]));
+        let summary = script.seat_place(judge, "synthesis", Some("Summary"));
         let outcome = script.place("synthesis", Some("Outcome"));
         let place = script.seat_place(judge, "synthesis", Some("The design"));
         let form = Form::Essay(self.length(judge, 220));
@@ -51,21 +43,22 @@ impl Debate<'_> {
             format!("After {rounds}, {because}. Last verdict: {}.", judgment.verdict.headline());
         script.remark(outcome, &ended)?;
 
-        let parts = script.each(PARTS, ROOM, |script, part| {
-            let place = script.seat_place(judge, "synthesis", Some(part));
-            let mut write = |place, task, sentences| {
-                self.write(script, place, &thread, task, context! {}, sentences).map(drop)
-            };
-            match part {
-                "Summary" => write(summary.clone(), "summary", 2),
-                "Trade-offs and limits" => write(place, "tradeoffs", 4),
-                "Next steps" => write(place, "next", 3),
-                "Key decisions" => self.decisions(script, part),
-                "Unresolved disagreements" => self.unresolved(script, part, &thread, judgment),
-                _ => self.coverage(script, part, judgment),
+        let parts =
+            ["Summary", "Key decisions", "Trade-offs and limits", "Unresolved disagreements"];
+        script.each(parts.into_iter().enumerate(), ROOM, |script, (at, label)| {
+            let place = script.seat_place(judge, "synthesis", Some(label));
+            match at {
+                0 => self
+                    .write(script, summary.clone(), &thread, "summary", context! {}, 2)
+                    .map(drop),
+                1 => self.decisions(script, label),
+                2 => self.write(script, place, &thread, "tradeoffs", context! {}, 3).map(drop),
+                _ => self.unresolved(script, label, &thread, judgment),
             }
-        });
-        parts.map(drop)
+        })?;
+        self.coverage(script, "Requirements coverage", judgment)?;
+        let place = script.seat_place(judge, "synthesis", Some("Next steps"));
+        self.write(script, place, &thread, "next", context! {}, 3).map(drop)
     }
 
     fn write(

@@ -68,7 +68,12 @@ impl Review<'_> {
                     return script.say(PHASE, "The cast, as you corrected it", &self.adaptation());
                 }
                 Err(fault) => {
-                    (question, draft) = (format!("That cannot be used: {fault}"), text.clone())
+                    (question, draft) = (
+                        format!(
+                            "That cannot be used: {fault}. Mend it, or go on without your changes."
+                        ),
+                        text.clone(),
+                    )
                 }
             }
         }

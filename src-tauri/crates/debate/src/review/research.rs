@@ -30,7 +30,7 @@ impl Review<'_> {
         let (own, habit) = (&self.panel.cast.voices[voice], self.habit(voice, turn));
         let mut thread = self.voice_thread(voice, self.whole());
         let wording = words("question", context! { habit => habit.clone() });
-        let form = Form::Pattern(r" \p{L}[^\n?#*]{10,200}\?".into(), 70);
+        let form = Form::Pattern(r" [A-Z][^\n?#*]{10,200}\?".into(), 70);
         let Some(asked) = privately(script, (voice, PHASE), &thread, wording, form)? else {
             return Ok(None);
         };

@@ -86,6 +86,18 @@ fn convergence_takes_the_threshold_and_a_judge_that_passed_its_check() {
         assert_eq!(played.closed_because(), "the round limit was reached without convergence");
     }
     assert_eq!(failed.in_phase("notice").len(), 1);
+    let negative = |speech: &Speech| {
+        Some(if asked(speech).contains("Yes or No") { " No".into() } else { fresh(speech) })
+    };
+    let noisy =
+        Table { reply: &negative, trusted: false, ..Table::new(debate(2, 1, |_| {})) }.play();
+    assert_eq!(verdicts(&noisy)[0].open_issues.len(), 3);
+    assert!(
+        noisy
+            .in_phase("synthesis")
+            .iter()
+            .any(|(_, text)| text.starts_with("R1, undecided (unreliable)."))
+    );
     assert_eq!(verdicts(&play(debate(2, 3, |design| design.fixed = true), &content)).len(), 3);
 }
 

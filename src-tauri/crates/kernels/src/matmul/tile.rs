@@ -1,6 +1,6 @@
 //! The integer product of one tile of weights with panels of activations.
 
-use std::marker::PhantomData;
+use std::{cell::RefCell, marker::PhantomData};
 
 use super::{
     Output,
@@ -16,6 +16,13 @@ use crate::{
 /// all of it has to be there when it starts.
 const FETCH_AHEAD: usize = 3072;
 const CACHE_LINE: usize = 64;
+/// From this many rows on, weights are unpacked to bytes once for all of them. It pays only where
+/// sums are paired: there the shifts and masks compete with the additions for the same units.
+const UNPACKED_ROWS: usize = 16;
+
+thread_local! {
+    static UNPACKED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
 
 pub struct TileProduct<'a, F> {
     pub tile: &'a [u8],
@@ -31,16 +38,27 @@ pub struct TileProduct<'a, F> {
 impl<F: Format> IntKernel for TileProduct<'_, F> {
     #[inline(always)]
     fn run<S: Ints>(self, s: S) {
-        let row_bytes = self.tile.len() / (F::BYTES * 2 * S::LANES) * block_bytes::<F>();
-        for (index, panel) in self.panels.chunks(S::ROWS * row_bytes).enumerate() {
+        let blocks = self.tile.len() / (F::BYTES * 2 * S::LANES);
+        let row_bytes = blocks * block_bytes::<F>();
+        let mut done = 0;
+        if S::PAIRED && !F::SIGNED && self.panels.len() >= UNPACKED_ROWS * row_bytes {
+            let mut buffer = UNPACKED.take();
+            let unpacked = unpack::<S, F>(s, self.tile, &mut buffer);
+            for panel in self.panels.chunks_exact(4 * row_bytes) {
+                self.rows::<S, 4, true>(s, unpacked, panel, done * 4);
+                done += 1;
+            }
+            UNPACKED.set(buffer);
+        }
+        for (index, panel) in self.panels.chunks(S::ROWS * row_bytes).enumerate().skip(done) {
             let first = index * S::ROWS;
             match panel.len() / row_bytes {
-                1 => self.rows::<S, 1>(s, panel, first),
-                2 => self.rows::<S, 2>(s, panel, first),
-                3 => self.rows::<S, 3>(s, panel, first),
-                5 if S::ROWS > 4 => self.rows::<S, 5>(s, panel, first),
-                6 if S::ROWS > 4 => self.rows::<S, 6>(s, panel, first),
-                _ => self.rows::<S, 4>(s, panel, first),
+                1 => self.rows::<S, 1, false>(s, &[], panel, first),
+                2 => self.rows::<S, 2, false>(s, &[], panel, first),
+                3 => self.rows::<S, 3, false>(s, &[], panel, first),
+                5 if S::ROWS > 4 => self.rows::<S, 5, false>(s, &[], panel, first),
+                6 if S::ROWS > 4 => self.rows::<S, 6, false>(s, &[], panel, first),
+                _ => self.rows::<S, 4, false>(s, &[], panel, first),
             }
         }
     }
@@ -62,19 +80,33 @@ macro_rules! unroll {
 
 impl<F: Format> TileProduct<'_, F> {
     #[inline(always)]
-    fn rows<S: Ints, const R: usize>(&self, s: S, panel: &[u8], first_row: usize) {
+    fn rows<S: Ints, const R: usize, const UNPACKED: bool>(
+        &self,
+        s: S,
+        unpacked: &[u8],
+        panel: &[u8],
+        first_row: usize,
+    ) {
         let mut results = [[s.splat(0.0); 2]; R];
         let blocks = self.tile.chunks_exact(F::BYTES * 2 * S::LANES);
-        for (block, inputs) in blocks.zip(panel.chunks_exact(R * block_bytes::<F>())) {
+        for (at, (block, inputs)) in
+            blocks.zip(panel.chunks_exact(R * block_bytes::<F>())).enumerate()
+        {
             let sides = [Lanes { s, block, side: 0 }, Lanes { s, block, side: 1 }];
             let mut totals = [[s.splat_i(0); 2]; R];
-            let mut scales = [[s.splat_i(0); 2]; 4];
-            for four in 0..F::PARTS.div_ceil(4) {
-                scales[four] = [F::scales(sides[0], four), F::scales(sides[1], four)];
-            }
-            // Left as a loop: unrolled, the compiler keeps more alive than there are registers.
-            for part in 0..F::PARTS {
-                add_part::<S, F, R>(sides, inputs, part, &scales[part / 4], &mut totals);
+            if UNPACKED {
+                let parts = &unpacked[at * F::PARTS * part_bytes::<S, F>()..]
+                    [..F::PARTS * part_bytes::<S, F>()];
+                for part in 0..F::PARTS {
+                    let vectors = &parts[part * part_bytes::<S, F>()..][..part_bytes::<S, F>()];
+                    add_unpacked_part::<S, F, R>(s, vectors, inputs, part, &mut totals);
+                }
+            } else {
+                let scales = scales::<S, F>(sides);
+                // Left as a loop: unrolled, the compiler keeps more alive than there are registers.
+                for part in 0..F::PARTS {
+                    add_part::<S, F, R>(sides, inputs, part, &scales[part / 4], &mut totals);
+                }
             }
             add_block::<S, F, R>(sides, inputs, &totals, &mut results);
             if F::PARTS > 1 {
@@ -115,6 +147,60 @@ fn input<F: Format>(inputs: &[u8], row: usize) -> Block<'_, F> {
 }
 
 #[inline(always)]
+fn scales<S: Ints, F: Format>(sides: [Lanes<S>; 2]) -> [[S::I; 2]; 4] {
+    let mut scales = [[sides[0].s.splat_i(0); 2]; 4];
+    for four in 0..F::PARTS.div_ceil(4) {
+        scales[four] = [F::scales(sides[0], four), F::scales(sides[1], four)];
+    }
+    scales
+}
+
+/// One part's scale, from the four that it is stored with.
+#[inline(always)]
+fn scale<S: Ints, F: Format>(s: S, four: S::I, part: usize) -> S::I {
+    let scale = s.shr_signed(s.shl(four, 24 - 8 * (part % 4)), 24);
+    s.for_scaling(s.shl(scale, lift::<S, F>() * (1 - part % 2)))
+}
+
+#[inline(always)]
+fn fetch_ahead<S: Ints, F: Format>(Lanes { s, block, .. }: Lanes<S>, part: usize) {
+    let ahead =
+        block.as_ptr().wrapping_add(block.len() + FETCH_AHEAD + part * (block.len() / F::PARTS));
+    for line in 0..block.len().div_ceil(CACHE_LINE * F::PARTS) {
+        s.prefetch(ahead.wrapping_add(line * CACHE_LINE));
+    }
+}
+
+/// An unpacked part is two vectors, one for each side, for each group of weights and then for its scale.
+#[inline(always)]
+fn part_bytes<S: Ints, F: Format>() -> usize {
+    (F::LEN / F::PARTS / 4 + 1) * 8 * S::LANES
+}
+
+#[inline(always)]
+fn unpack<'a, S: Ints, F: Format>(s: S, tile: &[u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
+    let blocks = tile.chunks_exact(F::BYTES * 2 * S::LANES);
+    let (block_bytes, vector) = (F::PARTS * part_bytes::<S, F>(), 4 * S::LANES);
+    let bytes = blocks.len() * block_bytes;
+    buffer.resize(buffer.len().max(bytes + CACHE_LINE), 0);
+    let aligned = buffer.as_ptr().align_offset(CACHE_LINE);
+    let unpacked = &mut buffer[aligned..][..bytes];
+    for (block, parts) in blocks.zip(unpacked.chunks_exact_mut(block_bytes)) {
+        let sides = [Lanes { s, block, side: 0 }, Lanes { s, block, side: 1 }];
+        let scales = scales::<S, F>(sides);
+        for (part, to) in parts.chunks_exact_mut(part_bytes::<S, F>()).enumerate() {
+            fetch_ahead::<S, F>(sides[0], part);
+            for side in 0..2 {
+                unroll!(group < F::LEN / F::PARTS / 4 => s.store_i(F::weights(sides[side], part, group), &mut to[(2 * group + side) * vector..]));
+                let scale = scale::<S, F>(s, scales[part / 4][side], part);
+                s.store_i(scale, &mut to[(F::LEN / F::PARTS / 2 + side) * vector..]);
+            }
+        }
+    }
+    unpacked
+}
+
+#[inline(always)]
 fn add_part<S: Ints, F: Format, const R: usize>(
     sides: [Lanes<S>; 2],
     inputs: &[u8],
@@ -122,43 +208,66 @@ fn add_part<S: Ints, F: Format, const R: usize>(
     scales: &[S::I; 2],
     totals: &mut [[S::I; 2]; R],
 ) {
-    let Lanes { s, block, .. } = sides[0];
-    let lines = block.len().div_ceil(CACHE_LINE * F::PARTS);
-    let ahead =
-        block.as_ptr().wrapping_add(block.len() + FETCH_AHEAD + part * (block.len() / F::PARTS));
-    for line in 0..lines {
-        s.prefetch(ahead.wrapping_add(line * CACHE_LINE));
-    }
+    let s = sides[0].s;
+    fetch_ahead::<S, F>(sides[0], part);
+    let mut sums = first_sums::<S, F, R>(s, inputs, part);
+    unroll!(group < F::LEN / F::PARTS / 4 => {
+        let weights = [F::weights(sides[0], part, group), F::weights(sides[1], part, group)];
+        add_group::<S, F, R>(s, weights, inputs, part, group, &mut sums)
+    });
+    add_sums::<S, F, R>(
+        s,
+        &sums,
+        [scale::<S, F>(s, scales[0], part), scale::<S, F>(s, scales[1], part)],
+        totals,
+    );
+}
+
+#[inline(always)]
+fn add_unpacked_part<S: Ints, F: Format, const R: usize>(
+    s: S,
+    vectors: &[u8],
+    inputs: &[u8],
+    part: usize,
+    totals: &mut [[S::I; 2]; R],
+) {
+    let mut sums = first_sums::<S, F, R>(s, inputs, part);
+    unroll!(group < F::LEN / F::PARTS / 4 => add_group::<S, F, R>(s, both_sides(s, vectors, group), inputs, part, group, &mut sums));
+    add_sums::<S, F, R>(s, &sums, both_sides(s, vectors, F::LEN / F::PARTS / 4), totals);
+}
+
+#[inline(always)]
+fn both_sides<S: Ints>(s: S, vectors: &[u8], index: usize) -> [S::I; 2] {
+    [
+        s.load_i(&vectors[index * 8 * S::LANES..]),
+        s.load_i(&vectors[(2 * index + 1) * 4 * S::LANES..]),
+    ]
+}
+
+#[inline(always)]
+fn first_sums<S: Ints, F: Format, const R: usize>(
+    s: S,
+    inputs: &[u8],
+    part: usize,
+) -> [[S::I; 2]; R] {
     let mut sums = [[s.splat_i(0); 2]; R];
-    if !F::MINS {
+    if !(F::MINS || (F::SIGNED && S::PAIRED)) {
         for r in 0..R {
             sums[r] = [s.splat_i(input::<F>(inputs, r).correction(part)); 2];
         }
     }
-    unroll!(group < F::LEN / F::PARTS / 4 => add_group::<S, F, R>(sides, inputs, part, group, &mut sums));
-    for side in 0..2 {
-        let scale = s.shr_signed(s.shl(scales[side], 24 - 8 * (part % 4)), 24);
-        let scale = s.shl(scale, lift::<S, F>() * (1 - part % 2));
-        for r in 0..R {
-            totals[r][side] = if F::PARTS == 1 && (F::SIGNED || !S::PAIRED) {
-                sums[r][side]
-            } else {
-                s.add_scaled(totals[r][side], sums[r][side], scale)
-            };
-        }
-    }
+    sums
 }
 
 #[inline(always)]
 fn add_group<S: Ints, F: Format, const R: usize>(
-    sides: [Lanes<S>; 2],
+    s: S,
+    weights: [S::I; 2],
     inputs: &[u8],
     part: usize,
     group: usize,
     sums: &mut [[S::I; 2]; R],
 ) {
-    let s = sides[0].s;
-    let weights = [F::weights(sides[0], part, group), F::weights(sides[1], part, group)];
     for r in 0..R {
         let x = s.splat_i(input::<F>(inputs, r).values(part, group));
         for side in 0..2 {
@@ -166,6 +275,24 @@ fn add_group<S: Ints, F: Format, const R: usize>(
                 s.dot_signed(sums[r][side], weights[side], x)
             } else {
                 s.dot(sums[r][side], weights[side], x)
+            };
+        }
+    }
+}
+
+#[inline(always)]
+fn add_sums<S: Ints, F: Format, const R: usize>(
+    s: S,
+    sums: &[[S::I; 2]; R],
+    scales: [S::I; 2],
+    totals: &mut [[S::I; 2]; R],
+) {
+    for side in 0..2 {
+        for r in 0..R {
+            totals[r][side] = if F::PARTS == 1 && (F::SIGNED || !S::PAIRED) {
+                sums[r][side]
+            } else {
+                s.add_scaled(totals[r][side], sums[r][side], scales[side])
             };
         }
     }

@@ -38,6 +38,18 @@ impl Floats for Avx2 {
     }
 }
 
+/// Hides a sum from the compiler, which would otherwise regroup a chain of additions into a tree that
+/// needs more registers than there are.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn in_order(mut sum: __m256i) -> __m256i {
+    // SAFETY: it is only a comment, and runs no instruction.
+    unsafe {
+        std::arch::asm!("/* {} */", inout(ymm_reg) sum, options(pure, nomem, nostack, preserves_flags))
+    };
+    sum
+}
+
 impl Ints for Avx2 {
     type I = __m256i;
     const ROWS: usize = 4;
@@ -46,6 +58,7 @@ impl Ints for Avx2 {
     intrinsics! {
         fn splat_i(x: i32) -> __m256i { _mm256_set1_epi32(x) }
         fn load_i(from: &[u8]) -> __m256i { _mm256_loadu_si256(from[..32].as_ptr().cast()) }
+        fn store_i(x: __m256i, to: &mut [u8]) { _mm256_storeu_si256(to[..32].as_mut_ptr().cast(), x) }
         fn and(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
         fn or(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
         fn shl(a: __m256i, bits: usize) -> __m256i {
@@ -75,19 +88,21 @@ impl Ints for Avx2 {
         }
         fn to_float(a: __m256i) -> __m256 { _mm256_cvtepi32_ps(a) }
         fn dot(sum: __m256i, w: __m256i, x: __m256i) -> __m256i {
-            _mm256_add_epi16(sum, _mm256_maddubs_epi16(w, x))
+            in_order(_mm256_add_epi16(sum, _mm256_maddubs_epi16(w, x)))
         }
         fn dot_signed(sum: __m256i, w: __m256i, x: __m256i) -> __m256i {
             // Moving the sign onto `x` keeps a pair of products under 16 bits.
             let pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(w), _mm256_sign_epi8(x, w));
-            _mm256_add_epi32(sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+            in_order(_mm256_add_epi32(sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))))
         }
         fn dot_halves(sum: __m256i, a: __m256i, b: __m256i) -> __m256i {
             _mm256_add_epi32(sum, _mm256_madd_epi16(a, b))
         }
+        fn for_scaling(scale: __m256i) -> __m256i {
+            _mm256_blend_epi16::<0xaa>(scale, _mm256_slli_epi32::<16>(scale))
+        }
         fn add_scaled(total: __m256i, sum: __m256i, scale: __m256i) -> __m256i {
-            let twice = _mm256_blend_epi16::<0xaa>(scale, _mm256_slli_epi32::<16>(scale));
-            _mm256_add_epi32(total, _mm256_madd_epi16(sum, twice))
+            _mm256_add_epi32(total, _mm256_madd_epi16(sum, scale))
         }
     }
 }

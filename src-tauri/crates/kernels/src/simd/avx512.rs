@@ -38,6 +38,8 @@ impl Ints for Avx512 {
     intrinsics! {
         fn splat_i(x: i32) -> __m512i { _mm512_set1_epi32(x) }
         fn load_i(from: &[u8]) -> __m512i { _mm512_loadu_si512(from[..64].as_ptr().cast()) }
+        fn store_i(x: __m512i, to: &mut [u8]) { _mm512_storeu_si512(to[..64].as_mut_ptr().cast(), x) }
+        fn for_scaling(scale: __m512i) -> __m512i { _mm512_or_si512(scale, scale) }
         fn and(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
         fn or(a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
         fn shl(a: __m512i, bits: usize) -> __m512i {

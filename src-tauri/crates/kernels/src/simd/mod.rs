@@ -149,6 +149,7 @@ pub trait Ints: Floats {
 
     fn splat_i(self, x: i32) -> Self::I;
     fn load_i(self, from: &[u8]) -> Self::I;
+    fn store_i(self, x: Self::I, to: &mut [u8]);
     fn and(self, a: Self::I, b: Self::I) -> Self::I;
     fn or(self, a: Self::I, b: Self::I) -> Self::I;
     fn shl(self, a: Self::I, bits: usize) -> Self::I;
@@ -169,7 +170,9 @@ pub trait Ints: Floats {
     fn dot_signed(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;
     /// Adds the products of signed 16-bit halves to a 32-bit sum.
     fn dot_halves(self, sum: Self::I, a: Self::I, b: Self::I) -> Self::I;
-    /// `total + sum * scale`, for a sum made by `dot` and a scale that fits 16 bits.
+    /// A scale that fits 16 bits, as `add_scaled` takes it.
+    fn for_scaling(self, scale: Self::I) -> Self::I;
+    /// `total + sum * scale`, for a sum made by `dot`.
     fn add_scaled(self, total: Self::I, sum: Self::I, scale: Self::I) -> Self::I;
 }
 

@@ -1,0 +1,73 @@
+//! Design debates and reviews in the real window.
+
+use conclave_tests::{window::Window, *};
+
+async fn begin_briefly(window: &Window, screenshot: &str) {
+    window.find("plan-file").await;
+    window.click("more-options").await;
+    window.fill("run-turnTokens", "20").await;
+    window.find("estimate[aria-busy=false]").await;
+    window.screenshot(screenshot).await;
+    window.click("begin").await;
+}
+
+#[tokio::test]
+async fn a_typed_problem_is_debated_with_corrected_requirements() {
+    let home = Home::with_model();
+    home.write("stock.csv", "tea,grams\nsencha,40\n");
+    let window = Window::open(&home).await;
+    window.click("kind-debate").await;
+    window.fill("problem", "A tea shop. It must keep orders. It should be quick. It should be cheap.").await;
+    window.click("sources-add-files").await;
+    window.answer_dialog("Choose files", &home.path("stock.csv")).await;
+    window.click("plan-file").await;
+    assert!(window.text("document").await.contains("sencha,40"));
+    window.click("close-document").await;
+    window.click("depth-quick").await;
+    begin_briefly(&window, "11-design").await;
+
+    window.fill("draft-text", "It must work offline").await;
+    window.screenshot("12-requirements").await;
+    window.click("accept-draft").await;
+    window.find("skip-all, [data-testid=verdict]").await;
+    if !window.all("skip-all").await.is_empty() {
+        window.click("skip-all").await;
+    }
+    window.find("status[data-status=complete]").await;
+    assert!(window.text("verdict[data-reliable=false]").await.to_lowercase().contains("unreliable"));
+    assert!(window.text("coverage-row").await.contains("It must work offline"));
+    window.screenshot("13-synthesis").await;
+    window.quit().await;
+}
+
+#[tokio::test]
+async fn a_finding_leads_to_its_passage() {
+    let home = Home::with_model();
+    home.write("plan.md", "# Café <b>plan</b>\n\nOrders are kept only in memory. One café runs the only server.\n");
+    let window = Window::open(&home).await;
+    window.click("kind-review").await;
+    window.click("work-add-files").await;
+    window.answer_dialog("Choose files", &home.path("plan.md")).await;
+    begin_briefly(&window, "14-review").await;
+    window.click("accept-draft").await;
+    window.find("status[data-status=complete]").await;
+
+    window.click("view-findings").await;
+    let session = home.latest();
+    let ranked = remarks(&session, "recommendation");
+    let quoted = ranked.iter().position(|finding| finding["detail"]["span"].is_object()).unwrap();
+    window.find("choose-finding").await;
+    let choose = window.all("choose-finding").await.remove(quoted);
+    choose.send_keys(" ").await.unwrap();
+    assert_eq!(ranked[quoted]["detail"]["span"]["quote"], window.text("passage-mark").await);
+    assert!(window.text("work-text").await.contains("<b>plan</b>"));
+    window.screenshot("15-findings").await;
+
+    window.click("nav-casts").await;
+    window.click("cast-link-prose").await;
+    window.click("cast-copy").await;
+    window.find("cast-remove").await;
+    window.screenshot("16-cast").await;
+    assert_eq!(home.json(&["casts", "list"]).as_array().unwrap().len(), 5);
+    window.quit().await;
+}
