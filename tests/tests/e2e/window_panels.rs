@@ -17,7 +17,9 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
     home.write("stock.csv", "tea,grams\nsencha,40\n");
     let window = Window::open(&home).await;
     window.click("kind-debate").await;
-    window.fill("problem", "A tea shop. It must keep orders. It should be quick. It should be cheap.").await;
+    window
+        .fill("problem", "A tea shop. It must keep orders. It should be quick. It should be cheap.")
+        .await;
     window.click("sources-add-files").await;
     window.answer_dialog("Choose files", &home.path("stock.csv")).await;
     window.click("plan-file").await;
@@ -29,12 +31,14 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
     window.fill("draft-text", "It must work offline").await;
     window.screenshot("12-requirements").await;
     window.click("accept-draft").await;
-    window.find("skip-all, [data-testid=verdict]").await;
+    window.find("skip-all , [data-testid=verdict]").await;
     if !window.all("skip-all").await.is_empty() {
         window.click("skip-all").await;
     }
     window.find("status[data-status=complete]").await;
-    assert!(window.text("verdict[data-reliable=false]").await.to_lowercase().contains("unreliable"));
+    assert!(
+        window.text("verdict[data-reliable=false]").await.to_lowercase().contains("unreliable")
+    );
     assert!(window.text("coverage-row").await.contains("It must work offline"));
     window.screenshot("13-synthesis").await;
     window.quit().await;
@@ -43,7 +47,10 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
 #[tokio::test]
 async fn a_finding_leads_to_its_passage() {
     let home = Home::with_model();
-    home.write("plan.md", "# Café <b>plan</b>\n\nOrders are kept only in memory. One café runs the only server.\n");
+    home.write(
+        "plan.md",
+        "# Café <b>plan</b>\n\nOrders are kept only in memory. One café runs the only server.\n",
+    );
     let window = Window::open(&home).await;
     window.click("kind-review").await;
     window.click("work-add-files").await;

@@ -161,7 +161,17 @@ impl Finding {
 
 impl Query {
     pub fn line(&self) -> String {
-        let found = if self.found.is_empty() { "nothing".into() } else { self.found.join("; ") };
+        let (mut found, mut last) = (String::new(), None);
+        for cited in &self.found {
+            // A file is named once for the places that follow each other in it.
+            match cited.split_once(", ") {
+                Some((file, place)) if last.replace(file) == Some(file) => {
+                    found.extend([", ", place])
+                }
+                _ => found.extend([if found.is_empty() { "" } else { "; " }, cited]),
+            }
+        }
+        let found = if found.is_empty() { "nothing" } else { &found };
         format!("“{}” found {found}", self.query)
     }
 }

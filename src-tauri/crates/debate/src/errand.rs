@@ -125,7 +125,7 @@ impl Script<'_> {
         Place { hidden: true, ..self.seat_place(seat, phase, None) }
     }
 
-    /// None if it failed, and failed again.
+    /// None if it failed, and failed again. People are told so, if they would have read it.
     pub fn errand(&mut self, errand: Errand) -> Flow<Option<Spoken>> {
         let Errand { place, thread, wording, form, earlier } = errand;
         let key = script::key(&place);
@@ -139,7 +139,7 @@ impl Script<'_> {
         let (length, pattern, most_sentences) = form.shape();
         let shown = thread.messages(&wording.asked).into_iter().map(|message| message.text);
         let heard = shown.collect::<Vec<_>>().join("\n");
-        let guard = Guard {
+        let mut guard = Guard {
             sources: most_sentences.map(|_| Sources {
                 heard,
                 documents: true,
@@ -150,6 +150,8 @@ impl Script<'_> {
             earlier: earlier.into_iter().map(str::to_owned).collect(),
             ..self.guard(seat, 0)
         };
+        // An agent called Storage must not cut every design that has a part of that name.
+        guard.other_names.retain(|name| name.contains(' ') || self.setup.panel.is_some());
         let own = seat.and_then(|seat| self.setup.seats[seat].temperature);
         let call = Call {
             model: seat
@@ -166,14 +168,24 @@ impl Script<'_> {
             } else {
                 own.unwrap_or(TEMPERATURE)
             },
-            may_repeat: true,
+            // A reviewer without the penalty writes its own notes out again as every finding.
+            may_repeat: self.setup.panel.is_none() || most_sentences.is_none(),
             length,
             pattern: Some(pattern),
             guard,
             failures_left: FAILURES,
-            place,
+            place: place.clone(),
         };
-        Ok(self.call(&mut thread.clone(), call)?.spoken)
+        let spoken = self.call(&mut thread.clone(), call)?.spoken;
+        if spoken.is_none() && !place.hidden {
+            let notice = format!(
+                "{}, {}: it failed twice and is skipped.",
+                place.speaker,
+                place.label.as_ref().unwrap_or(&place.phase)
+            );
+            self.remark(script::beside(&place, place.order + 1, "Skipped"), &notice)?;
+        }
+        Ok(spoken)
     }
 
     /// Which of the options the model takes.

@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 
 use crate::{
-    Action, Body, Consult, Detail, Entry, Guard, Hit, Length, Likeness, MODERATOR, ModelCheck,
-    Passage, Place, Plan, Setup, Shelved, Speech, Step, Turn, Word,
+    Action, Body, Consult, Detail, Entry, Guard, Hit, Kind, Length, Likeness, MODERATOR,
+    ModelCheck, Passage, Place, Plan, Setup, Shelved, Speech, Step, Turn, Word,
     dialogue::Live,
     moderator::Tension,
     speaking::{Chair, Said},
@@ -342,6 +342,12 @@ impl<'a> Script<'a> {
     fn tell_of_condensing(&mut self, before: &Place) -> Flow<()> {
         let text = "The debate has outgrown the context. From here on, speakers are shown older turns in condensed \
                     form; the question, their persona and their move stay whole.";
+        let text = match self.setup.kind {
+            Kind::Debate | Kind::Review => {
+                "Some prompts outgrow the context. In those, designs, notes and found passages are shortened; the problem or the section, the persona and the task stay whole. A larger context avoids this."
+            }
+            _ => text,
+        };
         let place = Box::new(beside(before, before.order - 1, "Condensed"));
         if self.first_time("condensed") {
             self.step("condensed".into(), || Action::Remark {

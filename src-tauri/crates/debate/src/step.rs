@@ -67,8 +67,8 @@ pub enum Scope {
 /// A look into the user's documents.
 #[derive(Debug)]
 pub enum Consult {
-    /// The queries' results are fused.
-    Search { scope: Scope, queries: Vec<String> },
+    /// The queries' results are fused. Passages that overlap bytes of a file in `except` are left out.
+    Search { scope: Scope, queries: Vec<String>, except: Vec<(String, std::ops::Range<usize>)> },
     /// One of the sources: whole if it is short, else its passages that bear most on `about`.
     Read { file: String, about: String },
 }

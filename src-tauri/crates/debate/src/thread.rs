@@ -89,8 +89,10 @@ impl Thread {
             thread.messages(asked).iter().map(|message| message.text.len()).sum::<usize>()
         };
         let goal = size(self) * room as usize / (2 * tokens.max(1) as usize);
-        if !self.exhibits.is_empty() {
-            return self.shorten_exhibits();
+        match (self.exhibits.is_empty(), self.digest.len()) {
+            (true, _) => {}
+            (false, 0) => return self.shorten_exhibits(),
+            (false, notes) => return self.digest.truncate(notes / 2),
         }
         while size(self) > goal && !self.exchanges.is_empty() {
             self.digest.push(self.exchanges.remove(0).gist);

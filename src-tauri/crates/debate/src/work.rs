@@ -11,7 +11,9 @@ const SPAN_BYTES: usize = 360;
 /// Shorter sentences are quoted only from a work that has no longer ones.
 const SPAN_WORDS: usize = 4;
 const OUTLINE_BYTES: usize = 900;
-const CONCLUDING: [&str; 5] = ["conclusion", "conclusions", "abstract", "summary", "results"];
+const PROSE: [&str; 7] = ["", "md", "markdown", "mdx", "txt", "rst", "adoc"];
+/// The likeliest to hold a conclusion first.
+const CONCLUDING: [&str; 5] = ["conclusion", "conclusions", "summary", "abstract", "results"];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WorkFile {
@@ -48,19 +50,29 @@ impl WorkFile {
         }
     }
 
-    /// Each Markdown heading's offset, level and title. In code, `#` begins a comment.
-    fn headings(&self) -> Vec<(usize, usize, &str)> {
+    fn is_prose(&self) -> bool {
         let extension = self.name.rsplit_once('.').map_or("", |parts| parts.1).to_lowercase();
-        let prose =
-            ["", "md", "markdown", "txt"].contains(&&*extension) || !self.landmarks.is_empty();
-        let (mut found, mut offset, mut fenced) = (Vec::new(), 0, false);
-        for line in self.text.split_inclusive('\n').filter(|_| prose) {
+        PROSE.contains(&&*extension) || !self.landmarks.is_empty()
+    }
+
+    /// Each heading's offset, level and title, whether it is marked or underlined. Code has none.
+    fn headings(&self) -> Vec<(usize, usize, &str)> {
+        let (mut found, mut offset, mut fenced, mut above) = (Vec::new(), 0, false, "");
+        for line in self.text.split_inclusive('\n').filter(|_| self.is_prose()) {
             fenced ^= line.starts_with("```");
             let level = line.len() - line.trim_start_matches('#').len();
+            let underlines = |mark: &char| {
+                line.trim_end().len() > 3 && line.trim_end().chars().all(|c| c == *mark)
+            };
             if !fenced && level > 0 && line[level..].starts_with(' ') {
                 found.push((offset, level, line[level..].trim()));
+            } else if let Some(depth) = ['=', '-', '~'].iter().position(underlines)
+                && !fenced
+                && above.starts_with(char::is_alphanumeric)
+            {
+                found.push((offset - above.len(), depth + 1, above.trim()));
             }
-            offset += line.len();
+            (offset, above) = (offset + line.len(), line);
         }
         found
     }
@@ -211,20 +223,30 @@ impl Work {
         all
     }
 
-    /// The parts that sum the work up, or else its end.
+    /// The section most likely to say what the work is: where its README begins, or else its first.
+    pub(crate) fn introduction(&self) -> usize {
+        let readme =
+            |piece: &Piece| self.files[piece.file].name.to_lowercase().starts_with("readme");
+        self.sections.iter().position(|section| section.iter().any(readme)).unwrap_or(0)
+    }
+
+    /// The parts that sum the work up, or else the end of one in prose.
     pub(crate) fn conclusions(&self) -> Vec<Piece> {
         let mut pieces = Vec::new();
         for (index, file) in self.files.iter().enumerate() {
             let headings = file.headings();
             for (at, heading) in headings.iter().enumerate() {
-                if text::mentions(heading.2, &CONCLUDING) {
+                if let Some(rank) =
+                    CONCLUDING.iter().position(|word| text::mentions(heading.2, &[word]))
+                {
                     let end = headings.get(at + 1).map_or(file.text.len(), |next| next.0);
-                    pieces.push(Piece { file: index, range: heading.0..end });
+                    pieces.push((rank, Piece { file: index, range: heading.0..end }));
                 }
             }
         }
-        let stated = self.quotable(&pieces);
-        if !stated.is_empty() {
+        pieces.sort_by_key(|piece| piece.0);
+        let stated = self.quotable(&pieces.into_iter().map(|piece| piece.1).collect::<Vec<_>>());
+        if !stated.is_empty() || !self.files.iter().all(WorkFile::is_prose) {
             return stated;
         }
         self.quotable(self.sections.last().map_or(&[], Vec::as_slice)).into_iter().rev().collect()
@@ -305,5 +327,12 @@ mod tests {
             ]
         );
         assert_eq!(Work::outline(&work.files), "a.md: Summary; Body");
+        assert_eq!(
+            Work::outline(&[file("Plan\n====\n\nText.\n\n----\n\nCost\n----\n")]),
+            "a.md: Plan; Cost"
+        );
+        let code =
+            WorkFile { name: "a.py".into(), ..file("# Summary of it\nlet us print all of this\n") };
+        assert!(Work::new(vec![code], 999, &str::len).conclusions().is_empty());
     }
 }

@@ -18,8 +18,9 @@ use depth::Depth;
 use workspace::Workspace;
 
 const BATCH_QUESTIONS: u32 = 3;
-/// Tokens that the documents leave to an agent's design, critiques and reply.
-const WORKING_ROOM: usize = 1800;
+/// In tokens: a persona and its task, and the longest that a small model's design can be.
+const TASK_ROOM: usize = 450;
+const DESIGN_ROOM: usize = 440;
 /// No tokenizer makes fewer tokens of a text than one for this many bytes.
 const BYTES_PER_TOKEN: usize = 10;
 
@@ -58,7 +59,7 @@ impl App {
         seats::brief_on_tools(&mut design, &config, &mut full.notices);
         let gathered = documents::gather(&sources)?;
         let models = self.equip(&mut full, &request.run, watch)?;
-        let prefix = shelve(&mut design, &full, &gathered.documents, &models);
+        let prefix = shelve(&mut design, &full, &gathered.documents, &models)?;
 
         let at = |depth: Option<Depth>| {
             let (mut setup, mut design) = (full.clone(), design.clone());
@@ -110,10 +111,30 @@ fn design(config: &Config, asks: bool) -> Design {
 }
 
 /// Puts in the prompt the documents that fit, the shortest first. Returns the tokens of the prefix.
-fn shelve(design: &mut Design, setup: &Setup, documents: &[Document], models: &Models) -> usize {
+fn shelve(
+    design: &mut Design,
+    setup: &Setup,
+    documents: &[Document],
+    models: &Models,
+) -> Result<usize> {
     // The requirements repeat much of the problem.
     let problem = models.tokens(&setup.situation()) * 5 / 3;
-    let room = (models.context / 2).min(models.context.saturating_sub(problem + WORKING_ROOM));
+    let longest = if setup.seats.iter().any(|seat| seat.whole_persona) {
+        2 * DESIGN_ROOM
+    } else {
+        DESIGN_ROOM
+    };
+    let longest = setup.turn_tokens.map_or(longest, |cap| longest.min(cap as usize));
+    let least = problem + TASK_ROOM + longest;
+    if least > models.context {
+        return Err(Failure::bad_input(format!(
+            "this problem needs a context of at least {least} tokens, and the context holds {}. Use a larger one, or move detail from the problem into context files",
+            models.context
+        )));
+    }
+    // The judge has every design before it.
+    let room = (models.context / 2)
+        .min(models.context.saturating_sub(least + longest * (setup.seats.len() - 1) * 2 / 3));
     let mut shortest: Vec<_> = documents.iter().collect();
     shortest.sort_by_key(|document| document.text.len());
     let mut used = 0;
@@ -129,7 +150,7 @@ fn shelve(design: &mut Design, setup: &Setup, documents: &[Document], models: &M
     }
     design.read.sort_by(|a, b| a.name.cmp(&b.name));
     design.files = documents.iter().map(|document| document.title.clone()).collect();
-    problem + used
+    Ok(problem + used)
 }
 
 fn unusable_config(path: &Path, cause: impl std::fmt::Display) -> Failure {

@@ -65,7 +65,10 @@ impl App {
                     false => hosted.push(named),
                 }
             }
-            let seat = planned::seat(&agent.id, &text::one_line(&agent.name), persona, model);
+            let twins = config.agents.iter().filter(|other| other.name == agent.name).count() > 1;
+            let name =
+                if twins { format!("{} ({})", agent.name, agent.id) } else { agent.name.clone() };
+            let seat = planned::seat(&agent.id, &text::one_line(&name), persona, model);
             setup.seats.push(conclave_debate::Seat { temperature: agent.temperature, ..seat });
         }
         let local =

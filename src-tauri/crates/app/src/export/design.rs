@@ -26,7 +26,7 @@ pub fn transcript(session: &SessionView) -> String {
 
 fn synthesis(items: &[Item]) -> Vec<String> {
     grouped(
-        items.iter().filter(|item| item.is(&RESULT)),
+        items.iter().filter(|item| item.is(&RESULT) || item.place.section == "Synthesis"),
         2,
         |item| item.label(),
         |item| item.body(),

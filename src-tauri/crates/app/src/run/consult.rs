@@ -1,15 +1,17 @@
 //! The texts that a running session can search and quote: personas' shelves, the work and the sources.
 
-use std::collections::hash_map;
+use std::{collections::hash_map, ops::Range};
 
 use conclave_debate::{Body, Citation, Consult, Hit, Library, Scope, Shelved};
 use conclave_sources::{Passage, Shelf};
 
 use super::Run;
-use crate::{Result, documents};
+use crate::{Event, Result, documents};
 
 /// For each query, BM25's best are embedded and reranked, and the best of those go on to be fused.
 const CANDIDATES: usize = 6;
+/// More passages than fit in any prompt.
+const BEFORE_EXCEPTING: usize = 500;
 const PER_QUERY: usize = 3;
 const KEPT: usize = 2;
 /// A file up to this size is read whole.
@@ -43,20 +45,35 @@ impl Run<'_> {
             (Shelved::Persona(persona), ..) => self.app.index_shelf(persona)?,
             (Shelved::Documents(Scope::Work), _, Some(panel)) => kept(&panel.work.files),
             (_, Some(design), _) if design.read.len() == design.files.len() => kept(&design.read),
-            _ => Shelf::new(documents::gather(&self.settings.sources)?.documents),
+            _ => {
+                let (there, gone): (Vec<_>, Vec<_>) =
+                    self.settings.sources.iter().cloned().partition(|path| path.exists());
+                for path in gone {
+                    (self.watch.events)(Event::Notice {
+                        text: format!(
+                            "{} is no longer there, and cannot be searched.",
+                            path.display()
+                        ),
+                    });
+                }
+                Shelf::new(documents::gather(&there)?.documents)
+            }
         }))
     }
 
     pub(super) fn consult(&mut self, consult: Consult) -> Result<Body> {
         let app = self.app;
-        let in_prompt = self.session.setup.design.iter().flat_map(|design| &design.read);
-        let in_prompt: Vec<_> = in_prompt.map(|file| file.name.clone()).collect();
-        let search = |shelf: &Shelf, query: &str| {
-            let found = shelf.search(query, CANDIDATES + 4 * in_prompt.len()).into_iter();
-            let mut found: Vec<_> = found
-                .filter(|passage| !in_prompt.contains(&passage.title))
-                .take(CANDIDATES)
-                .collect();
+        let search = |shelf: &Shelf, query: &str, except: &[(String, Range<usize>)]| {
+            let excepted = |Passage { title, range, .. }: &Passage| {
+                except.iter().any(|(file, known)| {
+                    file == title && known.start < range.end && range.start < known.end
+                })
+            };
+            let found = shelf
+                .search(query, if except.is_empty() { CANDIDATES } else { BEFORE_EXCEPTING })
+                .into_iter();
+            let mut found: Vec<_> =
+                found.filter(|passage| !excepted(passage)).take(CANDIDATES).collect();
             if let Some(embedder) = app.embedder() {
                 found = conclave_sources::rerank(query, found, embedder)
                     .into_iter()
@@ -67,9 +84,10 @@ impl Run<'_> {
             found
         };
         Ok(match consult {
-            Consult::Search { scope, queries } => {
+            Consult::Search { scope, queries, except } => {
                 let shelf = self.shelf(&Shelved::Documents(scope))?;
-                let lists: Vec<_> = queries.iter().map(|query| search(shelf, query)).collect();
+                let lists: Vec<_> =
+                    queries.iter().map(|query| search(shelf, query, &except)).collect();
                 let places = |list: &Vec<Passage>| {
                     list.iter().map(|found| hit(found.clone()).cited()).collect()
                 };
@@ -83,7 +101,7 @@ impl Run<'_> {
                         let end = document.text.floor_char_boundary(SHORT_BYTES);
                         let long = end < document.text.len();
                         let found = if long {
-                            search(&Shelf::new(vec![document.clone()]), &about)
+                            search(&Shelf::new(vec![document.clone()]), &about, &[])
                         } else {
                             Vec::new()
                         };

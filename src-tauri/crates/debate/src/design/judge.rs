@@ -120,8 +120,11 @@ impl Debate<'_> {
         for (proposal, letter) in order.iter().zip('A'..) {
             thread.exhibit(&format!("Design {letter}"), &self.unsigned(&proposal.design));
         }
-        for objection in &self.objections {
-            thread.exhibit("An objection that its target rejects", &self.unsigned(objection));
+        // As notes, these give way before the designs do when the context is short.
+        for Words { text, keys } in self.objections.iter().map(|objection| self.unsigned(objection))
+        {
+            thread.note(format!("An objection that its target has not accepted: {text}"));
+            thread.sees.extend(keys);
         }
         let skipped = self.skipped.iter().map(|what| format!("A {what} failed and was skipped."));
         let text = skipped.collect::<Vec<_>>().join(" ");
@@ -300,9 +303,17 @@ impl Debate<'_> {
 fn clauses(criteria: &str) -> Vec<String> {
     let mut clauses: Vec<String> = Vec::new();
     for sentence in criteria.lines().flat_map(text::sentences) {
-        let sentence = sentence.split_once("converged when").map_or(sentence, |parts| parts.1);
+        let lead = sentence
+            .to_ascii_lowercase()
+            .find("converged when")
+            .map(|at| at + "converged when".len());
+        let sentence = sentence[lead.unwrap_or(0)..].trim();
+        let conditional = text::mentions(sentence, &["if", "unless"]);
+        let parts = sentence
+            .split(';')
+            .flat_map(|part| part.splitn(if conditional { 1 } else { usize::MAX }, ", "));
         let mut first = true;
-        for part in sentence.split(';').flat_map(|part| part.split(", ")).map(str::trim) {
+        for part in parts.map(str::trim).filter(|_| !sentence.ends_with(':')) {
             let part = text::bullet(part).unwrap_or(part);
             let part = part.trim_start_matches("and ").trim_matches(['.', ':', ' ']);
             let full = clauses.len() == MOST_CLAUSES;
@@ -327,6 +338,10 @@ mod tests {
     #[test]
     fn each_clause_of_the_criteria_is_a_question() {
         assert_eq!(clauses(crate::CRITERIA).len(), 3);
+        assert_eq!(
+            clauses("We are done when:\n- If a node fails, no job is lost\n- All agree"),
+            ["If a node fails, no job is lost", "All agree"]
+        );
         assert_eq!(
             clauses(
                 "They have converged when all agree, it is fast, cheap, and safe, and nobody objects to it. Tests exist."

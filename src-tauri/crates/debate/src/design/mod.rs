@@ -200,7 +200,17 @@ impl Debate<'_> {
     fn unsigned(&self, words: &Words) -> Words {
         let mut names: Vec<_> = self.agents().map(|agent| self.setup.seats[agent].name()).collect();
         names.sort_by_key(|name| std::cmp::Reverse(name.len()));
-        let unsign = |text: String, name| text::replace_name(&text, name, "author");
+        // A name of one word, such as Security, is also a plain word, so it goes only where it is signed.
+        let unsign = |text: String, name: &str| {
+            let leads = if name.contains(' ') {
+                &[""][..]
+            } else {
+                &["As ", "As the ", "as the ", "I am ", "I am the "]
+            };
+            leads.iter().fold(text, |text, lead| {
+                text::replace_name(&text, &format!("{lead}{name}"), &format!("{lead}author"))
+            })
+        };
         Words { text: names.into_iter().fold(words.text.clone(), unsign), keys: words.keys.clone() }
     }
 

@@ -82,35 +82,72 @@ fn add(items: &mut Vec<Requirement>, given: &str, major: Option<bool>) {
     }
 }
 
-/// What the problem itself demands: each bullet or sentence with "must", "shall", "required" or
-/// "should", and each bullet under a heading of requirements or constraints.
-pub fn stated(problem: &str) -> Vec<Requirement> {
-    // Each a paragraph or a bullet, and whether it is a bullet and stands under such a heading.
-    let mut blocks: Vec<(String, bool, bool)> = Vec::new();
-    let (mut listed, mut fenced, mut open) = (false, false, false);
+fn demands(text: &str) -> bool {
+    text::mentions(text, &MAJOR) || text::mentions(text, &["should"])
+}
+
+/// A paragraph or a bullet.
+struct Block {
+    text: String,
+    bullet: bool,
+    /// Whether it stands under a heading of requirements or constraints.
+    listed: bool,
+}
+
+fn blocks(problem: &str) -> Vec<Block> {
+    // A label in place of a heading is deeper than any.
+    const LABEL: usize = 7;
+    let (mut blocks, mut list_level) = (Vec::<Block>::new(), None);
+    let (mut fenced, mut open) = (false, false);
     for line in problem.lines().map(str::trim) {
         let (bullet, bare) = (text::bullet(line), line.trim_matches(['*', '_']));
-        let label = bullet.is_none() && bare.ends_with(':') && text::words(line).len() <= 5;
+        let label = (bare.ends_with(':') && text::words(line).len() <= 5 && !demands(line))
+            || bare.eq_ignore_ascii_case("requirements");
+        let level = match line.len() - line.trim_start_matches('#').len() {
+            0 => (label && bullet.is_none()).then_some(LABEL),
+            level => Some(level),
+        };
         fenced ^= line.starts_with("```");
         if fenced || line.is_empty() || line.starts_with("```") {
             open = false;
-        } else if line.starts_with('#') || label || line.eq_ignore_ascii_case("requirements") {
-            listed = text::mentions(line, &["requirements", "constraints"]);
-            open = false;
+        } else if let Some(level) = level {
+            let own = text::mentions(line, &["requirements", "constraints"]).then_some(level);
+            (list_level, open) = (list_level.filter(|&outer| outer < level).or(own), false);
         } else if let Some(block) = blocks.last_mut().filter(|_| open && bullet.is_none()) {
-            block.0.extend([" ", line]);
+            block.text.extend([" ", line]);
         } else {
-            blocks.push((bullet.unwrap_or(line).to_owned(), bullet.is_some(), listed));
+            blocks.push(Block {
+                text: bullet.unwrap_or(line).into(),
+                bullet: bullet.is_some(),
+                listed: list_level.is_some(),
+            });
             open = true;
         }
     }
-    let mut items = Vec::new();
-    for (block, bullet, listed) in &blocks {
-        for unit in if *bullet { vec![block.as_str()] } else { text::sentences(block) } {
-            let demands = text::mentions(unit, &MAJOR) || text::mentions(unit, &["should"]);
-            let assumes = text::mentions(unit, &["may assume", "can assume"]);
-            if !unit.trim_end().ends_with('?') && (demands || (*bullet && *listed && !assumes)) {
+    blocks
+}
+
+/// What the problem itself demands: each bullet or sentence with "must", "shall", "required" or
+/// "should", each bullet that such a sentence leads in, and each under a heading of requirements.
+pub fn stated(problem: &str) -> Vec<Requirement> {
+    let (blocks, mut items, mut lead) = (blocks(problem), Vec::new(), "");
+    for (at, block) in blocks.iter().enumerate() {
+        let mut units =
+            if block.bullet { vec![&*block.text] } else { text::sentences(&block.text) };
+        if !block.bullet {
+            let leads =
+                |last: &mut &str| last.trim_end_matches(['*', ' ']).ends_with(':') && demands(last);
+            let before_bullets = blocks.get(at + 1).is_some_and(|next| next.bullet);
+            lead = units.pop_if(|last| before_bullets && leads(last)).unwrap_or_default();
+        }
+        for unit in units.into_iter().filter(|unit| !unit.trim_end().ends_with('?')) {
+            if demands(unit) {
                 add(&mut items, unit, None);
+            } else if block.bullet
+                && (block.listed || !lead.is_empty())
+                && !text::mentions(unit, &["may assume", "can assume"])
+            {
+                add(&mut items, &format!("{lead} {unit}"), None);
             }
         }
     }
@@ -152,6 +189,15 @@ mod tests {
             "R1 (major): Orders must survive a crash.\nR2 (minor): One server\n\
              R3 (minor): Search should be fast, even at night\nR4 (minor): Login is not required\n\
              R5 (major): It shall log."
+        );
+    }
+
+    #[test]
+    fn a_list_keeps_its_lead_in_and_its_subheadings() {
+        let problem = "It must support:\n- Refunds\n\n## Requirements\n### Speed\n- 10 ms\n\n**Cost:**\n- One server\n## Ideas\n- A blog";
+        assert_eq!(
+            listed(stated(problem)),
+            "R1 (major): It must support: Refunds\nR2 (minor): 10 ms\nR3 (minor): One server"
         );
     }
 

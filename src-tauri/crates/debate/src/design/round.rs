@@ -80,7 +80,7 @@ impl Debate<'_> {
         let wording = self.task(agent, "proposal", context! { focus => Serde(focus) });
         let place = script.seat_place(agent, "proposal", Some("proposal"));
         let form = Form::Essay(self.length(agent, DESIGN_TOKENS));
-        let Some(design) = contribute(script, Errand::new(place, &thread, wording, form))? else {
+        let Some(design) = script.errand(Errand::new(place, &thread, wording, form))? else {
             return Ok(None);
         };
         self.cover(script, agent, thread, design).map(Some)
@@ -128,7 +128,7 @@ impl Debate<'_> {
             };
             let form = Form::Sentences(self.length(critic, CRITIQUE_SENTENCES as u32) as usize);
             let errand = Errand::new(place, &thread, self.task(critic, "critique", values), form);
-            let made = contribute(script, Errand { earlier: vec![&whole.text], ..errand })?;
+            let made = script.errand(Errand { earlier: vec![&whole.text], ..errand })?;
             Ok(made.map(|made| Critique { critic, target: other.agent, words: made.into() }))
         })
     }
@@ -171,20 +171,9 @@ impl Debate<'_> {
             self.task(agent, "refinement", context! { issues => !issues.text.is_empty() });
         let place = script.seat_place(agent, "refinement", Some("refinement"));
         let form = Form::Essay(self.length(agent, DESIGN_TOKENS + 30));
-        let refined = contribute(script, Errand::new(place, &thread, wording, form))?;
+        let refined = script.errand(Errand::new(place, &thread, wording, form))?;
         let refined =
             refined.map(|design| self.cover(script, agent, thread, design)).transpose()?;
         Ok((refined, objections))
     }
-}
-
-/// A contribution that fails is tried once more, then skipped.
-fn contribute(script: &mut Script, errand: Errand) -> Flow<Option<Spoken>> {
-    let Place { speaker, phase, .. } = &errand.place;
-    let notice = format!("The {phase} by {speaker} failed twice and is skipped.");
-    let made = script.errand(errand)?;
-    if made.is_none() {
-        script.say("notice", "Skipped", &notice)?;
-    }
-    Ok(made)
 }

@@ -25,18 +25,9 @@ impl Debate<'_> {
         let outcome = script.place("synthesis", Some("Outcome"));
         let place = script.seat_place(judge, "synthesis", Some("The design"));
         let form = Form::Essay(self.length(judge, 220));
-        match script.errand(Errand::new(
-            place,
-            &thread,
-            self.task(judge, "design", context! {}),
-            form,
-        ))? {
-            Some(design) => thread.remember(&design),
-            None => script.say(
-                "synthesis",
-                "The design",
-                "The judge could not write it. See the last refinements.",
-            )?,
+        let wording = self.task(judge, "design", context! {});
+        if let Some(design) = script.errand(Errand::new(place, &thread, wording, form))? {
+            thread.remember(&design);
         }
         let rounds = text::counted(script.round as usize, "round");
         let ended =

@@ -88,7 +88,16 @@ impl Debate<'_> {
         let words = text::one_line(query.reply().trim_end_matches('"'));
         // The requirement is searched for too, so that a poor query still finds something.
         let queries = vec![words.clone(), visit.about.clone()];
-        let (hits, _) = script.consult(Consult::Search { scope: Scope::Sources, queries })?;
+        let (hits, _) = script.consult(Consult::Search {
+            scope: Scope::Sources,
+            queries,
+            except: self
+                .design
+                .read
+                .iter()
+                .map(|file| (file.name.clone(), 0..file.text.len()))
+                .collect(),
+        })?;
         Ok(Some(visit.learn(&words, hits)))
     }
 

@@ -2,7 +2,7 @@
 
 use minijinja::context;
 
-use super::{Review, privately, words};
+use super::{CONCLUSIONS, Review, privately, words};
 use crate::{
     Cast, Place, Tension, Word,
     errand::{Errand, Form, Words},
@@ -24,7 +24,13 @@ impl Review<'_> {
             let place = Place { hidden: true, ..script.place(PHASE, None) };
             script.errand(Errand::new(place, thread, wording, Form::Sentences(sentences)))
         };
-        let opening = self.thread(Some(0), String::new());
+        let work = &self.panel.work;
+        let mut opening = self.thread(Some(work.introduction()), String::new());
+        let ending =
+            work.conclusions().into_iter().take(CONCLUSIONS).filter(|_| self.whole().is_none());
+        let text =
+            ending.map(|piece| text::one_line(work.text(&piece))).collect::<Vec<_>>().join(" ");
+        opening.exhibit("The work concludes", &Words { text, keys: Vec::new() });
         let claims = moderate(script, &opening, words("claims", context! {}), 3)?;
         self.claims = claims.map(Words::from).unwrap_or_default();
 

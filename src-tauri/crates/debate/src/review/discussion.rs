@@ -16,6 +16,8 @@ const STANCES: &[&str] = &["agree", "disagree"];
 const ENDINGS: [&str; 2] = ["trade-off", "misunderstanding"];
 /// How alike two findings are when they are one: on the same passage, and on any.
 const DUPLICATE: [f32; 2] = [0.7, 0.85];
+/// Findings are compared in groups of this many, since the cost grows with the square.
+const COMPARED: usize = 300;
 /// Conflicts beyond this many are reported without being discussed.
 const MOST_CONFLICTS: usize = 6;
 
@@ -40,7 +42,8 @@ pub(super) struct Clash {
 impl Review<'_> {
     /// Every finding, a duplicate as part of the one that it repeats.
     pub(super) fn merge(&self, script: &mut Script) -> Flow<Vec<Made>> {
-        let groups = script.each(&self.findings, 1, |script, group| {
+        let all = self.findings.concat();
+        let groups = script.each(all.chunks(COMPARED), 1, |script, group| {
             let problems: Vec<_> = group.iter().map(|made| made.finding.problem.clone()).collect();
             let ranked = script.rank(problems.clone(), problems)?;
             let mut kept: Vec<(usize, Made)> = Vec::new();
@@ -49,9 +52,11 @@ impl Review<'_> {
                     let same_passage =
                         made.finding.span.is_some() && other.finding.span == made.finding.span;
                     let least = DUPLICATE[usize::from(!same_passage)];
-                    ranked[at]
-                        .iter()
-                        .any(|&(column, likeness)| column == *first && likeness >= least)
+                    // A voice that makes one point about two passages wants both mended.
+                    (same_passage || !other.voices.contains(&made.voices[0]))
+                        && ranked[at]
+                            .iter()
+                            .any(|&(column, likeness)| column == *first && likeness >= least)
                 };
                 let Some((_, first)) = kept.iter_mut().find(repeats) else {
                     kept.push((at, made.clone()));
@@ -158,7 +163,7 @@ impl Review<'_> {
         )?;
         let title = format!("A finding by {}", self.name(owner));
         let answers = script.each(&topic.answering, 1, |script, &voice| {
-            let mut thread = self.voice_thread(voice, self.whole());
+            let mut thread = self.debating_thread(voice);
             thread.exhibit(&title, &summary);
             let label = format!("answering {} on F{number}", self.name(owner));
             let target = Some(self.setup.seats[owner].id.clone());
@@ -187,7 +192,7 @@ impl Review<'_> {
         };
 
         let objection = format!("{} answers", self.name(*dissenter));
-        let mut thread = self.voice_thread(owner, self.whole());
+        let mut thread = self.debating_thread(owner);
         thread.exhibit("Your finding", &summary);
         thread.exhibit(&objection, dissent);
         let label = format!("replying to {}", self.name(*dissenter));
@@ -208,13 +213,14 @@ impl Review<'_> {
             &reply.map(Words::from).unwrap_or_default(),
         );
         let place = Place { hidden: true, ..script.place(PHASE, None) };
-        // A disagreement is kept unless the moderator says that there was none.
-        let real = script.pick(
-            place,
-            &thread,
-            words("ending", context! {}),
-            &ENDINGS.map(String::from),
-        )? != Some(1);
+        // A disagreement is kept unless the only dissenter was answered, and the moderator finds that it was none.
+        let real = answers.iter().filter(|answer| !answer.1).count() > 1
+            || script.pick(
+                place,
+                &thread,
+                words("ending", context! {}),
+                &ENDINGS.map(String::from),
+            )? != Some(1);
         let (task, label) = if real {
             ("decision", "A real trade-off")
         } else {

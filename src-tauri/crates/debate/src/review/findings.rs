@@ -2,7 +2,7 @@
 
 use minijinja::context;
 
-use super::{Made, ROOM, Review, privately, words};
+use super::{CONCLUSIONS, Made, ROOM, Review, privately, words};
 use crate::{
     Consult, Detail, Finding, Hit, Scope, Severity, Span,
     errand::{Errand, Form, Words},
@@ -15,8 +15,8 @@ use crate::{
 pub const VERDICTS: &[&str] = &["accept this work", "ask for changes", "reject this work"];
 const PHASE: &str = "review";
 /// A quotation is constrained to this many spans: those nearest to the voice's concern.
-const CANDIDATES: usize = 4;
-const CONCLUSIONS: usize = 4;
+const CANDIDATES: usize = 3;
+
 /// Words by which a finding says that the work lacks something.
 const ABSENCE: [&str; 16] = [
     "not mention",
@@ -88,7 +88,8 @@ impl Review<'_> {
         spans: &[Piece],
     ) -> Flow<Vec<Made>> {
         let least = if self.whole().is_some() { 2 } else { 1 };
-        let most = if self.setup.seats[voice].whole_persona { 2 * least + 1 } else { least };
+        let large = self.setup.seats[voice].whole_persona;
+        let most = if large { 2 * least + 1 } else { least };
         let (mut spans, mut made) = (spans.to_vec(), Vec::new());
         let mut base = self.voice_thread(voice, Some(section));
         for turn in 0..most {
@@ -99,24 +100,29 @@ impl Review<'_> {
                 break;
             }
             let habit = self.habit(voice, section + turn);
-            let mut thread = base.clone();
-            let Some(piece) = self.quote(script, voice, &thread, &habit, &mut spans)? else {
+            let Some(piece) = self.quote(script, voice, &base, &habit, &mut spans)? else {
                 continue;
             };
+            // Its notes have led a small model to the passage. Left in view, they would be all that it wrote about.
+            let mut thread =
+                if large { base.clone() } else { self.profile_thread(voice, Some(section)) };
             let span = self.panel.work.span(&piece);
             let wording =
                 words("problem", context! { quote => text::one_line(&span.quote), habit });
             let place = script.work_place(voice, PHASE);
-            let errand = Errand::new(place, &thread, wording, Form::Sentences(2));
+            let errand =
+                Errand::new(place, &thread, wording, Form::Sentences(if large { 3 } else { 1 }));
             let Some(problem) = script.errand(errand)? else { continue };
             let lacks = self.whole().is_none() && text::mentions(&problem.text, &ABSENCE);
             let elsewhere =
                 if lacks { self.look_for(script, voice, &problem, Some(section))? } else { None };
             thread.remember(&problem);
-            base.exhibit(
-                "You have already found",
-                &Words { text: problem.text.clone(), keys: vec![problem.key.clone()] },
-            );
+            if large {
+                base.exhibit(
+                    "You have already found",
+                    &Words { text: problem.text.clone(), keys: vec![problem.key.clone()] },
+                );
+            }
             made.push(self.complete(script, voice, thread, problem, Some(span), elsewhere)?);
         }
         if made.is_empty() && !spans.is_empty() {
@@ -161,12 +167,8 @@ impl Review<'_> {
         lack: &Spoken,
         read: Option<usize>,
     ) -> Flow<Option<String>> {
-        let queries = vec![lack.reply().to_owned()];
-        let (hits, _) = script.consult(Consult::Search { scope: Scope::Work, queries })?;
-        let Some(hit) = hits
-            .iter()
-            .find(|hit| read.is_none_or(|at| !self.holds(&self.panel.work.sections[at], hit)))
-        else {
+        let read = read.map_or(&[][..], |at| &self.panel.work.sections[at]);
+        let Some(hit) = self.search_besides(script, lack.reply(), read)?.first() else {
             return Ok(None);
         };
         let mut thread = self.thread(None, String::new());
@@ -181,17 +183,23 @@ impl Review<'_> {
         Ok(covered.then(|| hit.cited()))
     }
 
-    /// Whether a passage overlaps any of the pieces.
-    fn holds(&self, pieces: &[Piece], hit: &Hit) -> bool {
-        pieces.iter().any(|Piece { file, range }| {
-            self.panel.work.files[*file].name == hit.title
-                && range.start < hit.range.end
-                && hit.range.start < range.end
-        })
+    fn search_besides<'a>(
+        &self,
+        script: &mut Script<'a>,
+        query: &str,
+        pieces: &[Piece],
+    ) -> Flow<&'a [Hit]> {
+        let named =
+            |piece: &Piece| (self.panel.work.files[piece.file].name.clone(), piece.range.clone());
+        let except = pieces.iter().map(named).collect();
+        Ok(script
+            .consult(Consult::Search { scope: Scope::Work, queries: vec![query.into()], except })?
+            .0)
     }
 
     fn find_missing(&self, script: &mut Script, voice: usize) -> Flow<Option<Made>> {
-        let mut thread = self.voice_thread(voice, self.whole());
+        let mut thread = self.profile_thread(voice, self.whole());
+        thread.exhibit("Your aim in this review", &self.aims[voice]);
         let Some(lack) = privately(
             script,
             (voice, PHASE),
@@ -204,26 +212,16 @@ impl Review<'_> {
         };
         let elsewhere = self.look_for(script, voice, &lack, None)?;
         thread.remember(&lack);
-        let mut made = self.complete(script, voice, thread, lack, None, elsewhere)?;
-        if made.finding.elsewhere.is_some() {
-            made.finding.severity = Severity::Note;
-        }
-        Ok(Some(made))
+        self.complete(script, voice, thread, lack, None, elsewhere).map(Some)
     }
 
     /// The adversary holds one of the work's conclusions against what the body says on it.
     fn test_conclusion(&self, script: &mut Script, piece: &Piece) -> Flow<Option<Made>> {
         let (voice, span) = (self.adversary(), self.panel.work.span(piece));
         let quote = text::one_line(&span.quote);
-        let (hits, _) =
-            script.consult(Consult::Search { scope: Scope::Work, queries: vec![quote.clone()] })?;
-        let body: Vec<_> = hits
-            .iter()
-            .filter(|hit| !self.holds(std::slice::from_ref(piece), hit))
-            .cloned()
-            .collect();
+        let body = self.search_besides(script, &quote, std::slice::from_ref(piece))?;
         let mut thread = self.voice_thread(voice, None);
-        thread.exhibit("From the body of the work", &Hit::exhibits(&body));
+        thread.exhibit("From the body of the work", &Hit::exhibits(body));
         let place = script.work_place(voice, PHASE);
         let supported = script.affirms(
             place,
@@ -273,18 +271,21 @@ impl Review<'_> {
                 Form::Sentences(1),
             )? {
                 thread.remember(&said);
-                // The finding's label says what the first words did.
-                *part = text::capitalised(said.reply());
+                // A fix reads better as an order, without the first words that led into it.
+                *part =
+                    if task == "fix" { text::capitalised(said.reply()) } else { said.text.clone() };
                 keys.push(said.key);
             }
         }
-        let place = script.work_place(voice, PHASE);
-        let names = Severity::ALL.map(|severity| severity.name().to_owned());
-        let severity = script.pick(place, &thread, words("severity", context! {}), &names)?;
+        let severity = if elsewhere.is_some() {
+            Severity::Note
+        } else {
+            self.severity(script, voice, &thread)?
+        };
         let [why, fix] = parts;
         let finding = Finding {
             number: 0,
-            severity: severity.map_or(Severity::Minor, |at| Severity::ALL[at]),
+            severity,
             voices: vec![self.name(voice).to_owned()],
             span,
             problem: problem.text,
@@ -298,11 +299,27 @@ impl Review<'_> {
         Ok(Made { finding, voices: vec![voice], keys })
     }
 
+    /// Asked with the scale in both directions, since a small model takes whichever end comes first.
+    fn severity(&self, script: &mut Script, voice: usize, thread: &Thread) -> Flow<Severity> {
+        let names = Severity::ALL.map(|severity| severity.name().to_owned());
+        let both = script.each([false, true], 1, |script, rising| {
+            let place = script.work_place(voice, PHASE);
+            script.pick(place, thread, words("severity", context! { rising }), &names)
+        })?;
+        let steps = both.into_iter().map(|picked| picked.unwrap_or(Severity::Minor as usize));
+        Ok(Severity::ALL[steps.sum::<usize>().div_ceil(2)])
+    }
+
     fn verdict(&self, script: &mut Script, voice: usize) -> Flow<Option<usize>> {
         let mut own: Vec<_> =
             self.findings.iter().flatten().filter(|made| made.voices[0] == voice).collect();
         own.sort_by_key(|made| made.finding.severity);
-        let mut thread = self.voice_thread(voice, self.whole());
+        // A verdict may not contradict the voice's own findings.
+        let allowed = match own.first().map(|made| made.finding.severity) {
+            Some(Severity::Blocker | Severity::Major) => &VERDICTS[1..],
+            _ => &VERDICTS[..2],
+        };
+        let mut thread = self.debating_thread(voice);
         for made in own.into_iter().take(5) {
             thread.exhibit("One of your findings", &made.summary());
         }
@@ -310,8 +327,8 @@ impl Review<'_> {
         let said = script.errand(Errand::new(
             place,
             &thread,
-            words("verdict", context! {}),
-            Form::Stance(VERDICTS),
+            words("verdict", context! { allowed => allowed.to_vec() }),
+            Form::Stance(allowed),
         ))?;
         Ok(said
             .and_then(|said| VERDICTS.iter().position(|verdict| said.reply().starts_with(verdict))))

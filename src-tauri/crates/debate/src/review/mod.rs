@@ -20,6 +20,8 @@ use crate::{
 
 /// The places that a voice's work in one step can take.
 const ROOM: u32 = 100;
+/// How many sentences of a long work count as its conclusions.
+const CONCLUSIONS: usize = 4;
 
 /// What a review adds to its setup. Its seats are the cast's voices, in order.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -51,7 +53,7 @@ struct Review<'a> {
     /// Each voice's own: where its lens is aimed, and its notes.
     aims: Vec<Words>,
     notes: Vec<Words>,
-    /// In the groups within which one can repeat another: those of a section, or of one last pass.
+    /// Those of each section, and then of each pass over the whole work.
     findings: Vec<Vec<Made>>,
     /// Each voice's, as an index among `findings::VERDICTS`.
     verdicts: Vec<Option<usize>>,
@@ -174,14 +176,27 @@ impl Review<'_> {
         thread
     }
 
-    /// The only place where a profile, an aim or notes enter a prompt, and each is the voice's own.
-    fn voice_thread(&self, voice: usize, section: Option<usize>) -> Thread {
+    /// The only place where a profile enters a prompt.
+    fn profile_thread(&self, voice: usize, section: Option<usize>) -> Thread {
         let own = &self.panel.cast.voices[voice];
         let values = context! { name => own.name.clone(), role => own.role.clone(), profile => own.profile.clone() };
-        let mut thread = self.thread(section, words("profile", values).asked);
+        self.thread(section, words("profile", values).asked)
+    }
+
+    /// With the voice's own aim and notes.
+    fn voice_thread(&self, voice: usize, section: Option<usize>) -> Thread {
+        let mut thread = self.profile_thread(voice, section);
         thread.exhibit("Your aim in this review", &self.aims[voice]);
         thread.exhibit("Your notes", self.notes.get(voice).unwrap_or(&Words::default()));
         thread
+    }
+
+    /// For speaking of findings. With more in view than those, a small model goes back to its notes.
+    fn debating_thread(&self, voice: usize) -> Thread {
+        match self.setup.seats[voice].whole_persona {
+            true => self.voice_thread(voice, self.whole()),
+            false => self.profile_thread(voice, None),
+        }
     }
 
     /// One of the questions that a voice typically asks, or else its lens.

@@ -28,7 +28,12 @@ impl Review<'_> {
 
     fn inquire(&self, script: &mut Script, voice: usize, turn: usize) -> Flow<Option<Words>> {
         let (own, habit) = (&self.panel.cast.voices[voice], self.habit(voice, turn));
-        let mut thread = self.voice_thread(voice, self.whole());
+        // With its aim in view, a small model asks the same question every time.
+        let mut thread = if turn == 0 {
+            self.voice_thread(voice, self.whole())
+        } else {
+            self.profile_thread(voice, self.whole())
+        };
         let wording = words("question", context! { habit => habit.clone() });
         let form = Form::Pattern(r" [A-Z][^\n?#*]{10,200}\?".into(), 70);
         let Some(asked) = privately(script, (voice, PHASE), &thread, wording, form)? else {
@@ -61,8 +66,11 @@ impl Review<'_> {
         let scopes =
             [(Scope::Work, "Found in the work"), (Scope::Sources, "Found in the author's sources")];
         for (scope, title) in &scopes[..1 + usize::from(!self.panel.sources.is_empty())] {
-            let (hits, each) =
-                script.consult(Consult::Search { scope: *scope, queries: queries.clone() })?;
+            let (hits, each) = script.consult(Consult::Search {
+                scope: *scope,
+                queries: queries.clone(),
+                except: Vec::new(),
+            })?;
             shown.iter_mut().zip(each).for_each(|(query, found)| query.found.extend(found.clone()));
             thread.exhibit(title, &Hit::exhibits(hits));
         }

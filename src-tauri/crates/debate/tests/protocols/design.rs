@@ -216,7 +216,7 @@ fn a_failing_agent_is_retried_once_then_skipped_and_the_judge_is_told() {
     assert_eq!(played.prompts(|place| place.seat == "kiss" && place.phase == "proposal").len(), 2);
     assert_eq!(
         played.in_phase("notice")[0].1,
-        "The proposal by Simplicity Advocate failed twice and is skipped."
+        "Simplicity Advocate, proposal: it failed twice and is skipped."
     );
     assert!(
         played

@@ -203,6 +203,23 @@ fn duplicates_credit_each_finder_and_a_lone_dissent_is_reported() {
 }
 
 #[test]
+fn a_severity_that_follows_the_order_of_the_scale_is_middling_and_verdicts_follow_findings() {
+    let first_named = |speech: &Speech| {
+        Some(if prompt(speech).contains("one of: note") { " note".into() } else { fresh(speech) })
+    };
+    let [swayed, firm] = [&first_named as &dyn Fn(&Speech) -> _, &|speech| Some(fresh(speech))]
+        .map(|reply| Table { reply, ..Table::new(review(2, &[], &work(1), 999)) }.play());
+    assert_eq!(
+        [&swayed, &firm].map(|played| findings(played, "finding")[0].severity),
+        [Severity::Minor, Severity::Blocker]
+    );
+    assert!(
+        swayed.in_phase("review")[0].1.starts_with("I accept")
+            && firm.in_phase("review")[0].1.starts_with("I ask for changes")
+    );
+}
+
+#[test]
 fn the_user_corrects_the_adapted_cast() {
     let say = |lens: &str| Word::Say {
         text: format!(

@@ -61,7 +61,7 @@ pub fn fresh(speech: &Speech) -> String {
         }
         Some(choice) if choice.starts_with(" (") => format!(" {}", options(choice)[0]),
         Some(query) if query.starts_with("[^\\n\"]") => format!("{mark} a\", \"{mark} b\""),
-        Some(question) if !speech.may_repeat || question.contains("\\?") => {
+        Some(question) if question.contains('?') => {
             format!(" {mark} holds?")
         }
         _ => format!(" {mark} {own}b {own}c {own}d {own}e {own}f {own}g. Then {mark} {own}h."),
