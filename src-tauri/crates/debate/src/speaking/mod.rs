@@ -1,9 +1,11 @@
-//! A seat takes a turn: what it is handed, what it may see, and what becomes of its words.
+//! A seat takes a turn: what it may see, and what becomes of its words.
+
+mod handing;
 
 use minijinja::{context, value::Serde};
 
 use crate::{
-    Guard, Kind, Mode, Place, Seat, Setup, Shelved,
+    Guard, Kind, Mode, Seat, Setup, Shelved,
     attribution::Sources,
     language_name,
     moves::Move,
@@ -11,7 +13,7 @@ use crate::{
     script::{self, Call, Flow, Halt, Script},
     text,
     thread::Thread,
-    wording::{self, Wording},
+    wording,
 };
 
 const TEMPERATURE: f32 = 0.7;
@@ -302,121 +304,5 @@ impl Script<'_> {
             }),
             ..Guard::default()
         }
-    }
-
-    /// What matters from the turns since a seat last spoke, besides the claim that it answers: each
-    /// other seat's latest. A small model takes on the voice of whatever it reads, so it is handed
-    /// one claim in all, unless its move is to weigh several.
-    fn meanwhile(&self, cue: &Cue, known: usize) -> Vec<usize> {
-        let answered = cue.target.map(|target| self.said[target].seat);
-        let most = match cue.kind {
-            kind if kind.is_blind() => 0,
-            Move::Judge | Move::Synthesize => usize::MAX,
-            _ if self.setup.seats[cue.seat].whole_persona => usize::MAX,
-            _ => usize::from(answered.is_none()),
-        };
-        let mut turns: Vec<usize> = Vec::new();
-        for turn in (self.chairs[cue.seat].caught_up..known).rev() {
-            let Said { seat, kind, .. } = self.said[turn];
-            // A judge hears all of it.
-            let covered =
-                cue.kind != Move::Judge && turns.iter().any(|&other| self.said[other].seat == seat);
-            if seat != cue.seat
-                && Some(seat) != answered
-                && kind != Move::Ask
-                && !covered
-                && turns.len() < most
-            {
-                turns.insert(0, turn);
-            }
-        }
-        if cue.kind == Move::Judge {
-            // Neither side always has the last word.
-            let last = self.round as usize % 2;
-            turns.sort_by_key(|&turn| self.said[turn].seat == last);
-        }
-        turns
-    }
-
-    fn label(&self, cue: &Cue, target: Option<&Said>) -> Option<String> {
-        let other =
-            target.filter(|target| target.seat != cue.seat).map(|target| self.name(target.seat));
-        let role = matches!(
-            cue.phase,
-            "thesis" | "antithesis" | "synthesis" | "prosecution" | "defence" | "judgment"
-        );
-        let verb = match cue.kind {
-            Move::Ask => "questioning",
-            Move::Annotate => "annotating",
-            Move::Pushback => "pushing back on",
-            _ => "answering",
-        };
-        match other {
-            _ if role => Some(cue.phase.to_owned()),
-            Some(other) => Some(format!("{verb} {other}")),
-            None => None,
-        }
-    }
-
-    /// The move, then the ones to try if the turn is rejected.
-    fn wordings(&mut self, cue: &Cue, place: &Place, meanwhile: &[usize]) -> Flow<Vec<Wording>> {
-        let seat = &self.setup.seats[cue.seat];
-        let care = self.needs_care();
-        let holds = if care { Vec::new() } else { self.chairs[cue.seat].holds.clone() };
-        let shuffle = (script::seed(self.setup.seed, &seat.id) >> 32) as usize;
-        let ideas = self.chairs[cue.seat].ideas;
-        let idea = |attempt: usize| {
-            holds
-                .get((ideas + attempt) % holds.len().max(1))
-                .filter(|_| cue.kind.argues_from_an_idea())
-        };
-        let mut passage = None;
-        if seat.has_shelf && !care && cue.kind.argues_from_an_idea() {
-            let query = format!("{} {}", self.topic(), idea(0).map_or("", String::as_str));
-            let found = self.look_up(place, &seat.persona.id, query)?;
-            passage = found.get(ideas / holds.len().max(1) % found.len().max(1));
-        }
-
-        let chair = &self.chairs[cue.seat];
-        let target = cue.target.map(|target| &self.said[target]);
-        let other = target.map_or("", |target| self.name(target.seat));
-        let line = |&turn: &usize| context! { name => self.name(self.said[turn].seat), point => self.said[turn].point.clone() };
-        let lang = self.setup.lang.as_deref().and_then(language_name);
-        let wording = |attempt: usize| {
-            let kind = if attempt == 1 && target.is_some() && chair.side.is_none() {
-                cue.kind.instead()
-            } else {
-                cue.kind
-            };
-            let values = context! {
-                move => Serde(kind),
-                care,
-                turn => self.said.len() + attempt,
-                name => seat.name(),
-                other,
-                claim => target.map(|target| target.point.clone()),
-                meanwhile => meanwhile.iter().map(line).collect::<Vec<_>>(),
-                heard => chair.heard.clone(),
-                passage => Serde(passage),
-                idea => idea(attempt).cloned(),
-                topic => self.topic(),
-                scene => cue.scene.clone(),
-                side => chair.side.as_ref().map(|side| side.name),
-                stance => chair.side.as_ref().map(|side| side.stance.clone()),
-                proposition => crate::trial::proposition(self.setup),
-            };
-            let mut wording = wording::wording("move", values);
-            let own = kind.opener().and_then(|opener| seat.persona.profile.openers.get(&opener));
-            if let Some(own) = own.filter(|own| {
-                !own.is_empty() && !care && (chair.side.is_none() || kind == Move::Ask)
-            }) {
-                let used = chair.moves.iter().filter(|&&earlier| earlier == kind).count();
-                wording.opening = text::one_line(
-                    &own[(shuffle + used + attempt) % own.len()].replace("{other}", other),
-                );
-            }
-            wording.in_language(lang.as_deref())
-        };
-        Ok((0..3).map(wording).collect())
     }
 }
