@@ -46,3 +46,52 @@ fn bad_input_gets_one_clear_message_and_leaves_nothing_behind() {
         );
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_damaged_model_is_refused_within_200_mb() {
+    let (home, model) = (Home::empty(), std::fs::read(model_file()).unwrap());
+    home.write("ids", "[1]");
+    let after = |text: &str| {
+        model.windows(text.len()).position(|bytes| bytes == text.as_bytes()).unwrap() + text.len()
+    };
+    let (huge, large) = (u64::MAX.to_le_bytes(), u64::from(u32::MAX - 31).to_le_bytes());
+    // The whole of the template is overwritten, with spaces where there is room left.
+    let length = after("tokenizer.chat_template") + 4;
+    let template = |source: &str| {
+        let room = u64::from_le_bytes(*model[length..].first_chunk().unwrap()) as usize;
+        (length + 8, format!("{source:room$}").into_bytes())
+    };
+    let looping = |body: &str| {
+        let loops =
+            "{% set n = namespace(x='x') %}{% for a in range(9999) %}{% for b in range(9999) %}";
+        template(&[loops, body, "{% endfor %}{% endfor %}"].concat())
+    };
+    for ((at, bytes), expected) in [
+        ((8, huge.to_vec()), "tensors"),
+        ((16, huge.to_vec()), "settings"),
+        ((24, large.to_vec()), "bytes in one text"),
+        ((after("tokenizer.ggml.tokens") + 8, large.to_vec()), "items in a list"),
+        (
+            (after("general.file_type") - 9, b"alignment\x04\0\0\0\0\0\0\0".to_vec()),
+            "alignment is 0",
+        ),
+        ((after("token_embd.weight") + 4, [large, large].concat()), "impossible shape"),
+        (looping(""), "fuel"),
+        (looping("{% set n.x = n.x ~ n.x %}"), "fuel"),
+        (looping("{% set n.x = [n.x] %}"), "chat template"),
+        (looping("{% set n.x = [n.x, n.x] | tojson %}"), "chat template"),
+        (template("{{ ([0] * 99999999) | tojson }}"), "chat template"),
+    ] {
+        home.write("bad.gguf", [&model[..at], &bytes, &model[at + bytes.len()..]].concat());
+        let mut limited = home.program("prlimit");
+        limited.arg("--data=200000000").arg(binary("conclave"));
+        let output =
+            limited.args(["inspect", "logits", "bad.gguf", "ids", "out"]).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && message.contains(expected),
+            "{expected}: {message}"
+        );
+    }
+}

@@ -11,6 +11,8 @@ pub enum Error {
     Truncated(String),
     #[error("is damaged: {0}. Download it again")]
     Damaged(String),
+    #[error("is in several files, and {0}")]
+    Split(String),
     #[error("uses {found}, which Conclave does not support. It supports {supported}")]
     Unsupported { found: String, supported: &'static str },
     #[error("has a chat template that cannot be used: {0}")]

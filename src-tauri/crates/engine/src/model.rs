@@ -5,10 +5,10 @@ use std::{path::Path, sync::Arc};
 use conclave_kernels::{Cpu, Isa, Memory, PAGE_TOKENS};
 
 use crate::{
-    ChatTemplate, Error, Message, Result, Role, Stop, Tokenizer,
+    ChatTemplate, Error, Result, Stop, Tokenizer,
     cache::Cache,
     constraint::Constraints,
-    decoder::{Batch, Decoder, LOGIT_ROWS},
+    decoder::{Batch, Decoder, LOGIT_ROWS, Layout},
     gguf::Gguf,
     spec::Spec,
 };
@@ -27,11 +27,13 @@ pub struct ModelFile {
 impl ModelFile {
     pub fn open(path: &Path) -> Result<Self> {
         let gguf = Gguf::open(path)?;
-        let (spec, tokenizer, template) =
-            (Spec::read(&gguf)?, Tokenizer::read(&gguf)?, ChatTemplate::read(&gguf)?);
-        let trial = [Role::System, Role::User, Role::Assistant, Role::User];
-        template.render(&trial.map(|role| Message { role, content: String::new() }), "")?;
-        Ok(Self { gguf, spec, tokenizer: Arc::new(tokenizer), template })
+        let spec = Spec::read(&gguf)?;
+        Layout::of(&gguf, &spec)?;
+        let template = ChatTemplate::read(&gguf)?;
+        template.try_out()?;
+        // Last, since it is by far the most work.
+        let tokenizer = Arc::new(Tokenizer::read(&gguf)?);
+        Ok(Self { gguf, spec, tokenizer, template })
     }
 
     /// Also the memory that its weights take.
@@ -43,7 +45,7 @@ impl ModelFile {
         self.gguf.tensors().values().map(|tensor| tensor.shape.iter().product::<usize>()).sum()
     }
 
-    /// The longest sequence that the model was trained on.
+    /// The longest sequence that the model can be run on.
     pub fn context(&self) -> usize {
         self.spec.context
     }

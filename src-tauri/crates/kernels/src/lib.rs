@@ -11,6 +11,7 @@
 
 mod attention;
 mod buffer;
+mod experts;
 mod matmul;
 mod op;
 mod pool;
@@ -18,10 +19,12 @@ mod process;
 mod rows;
 mod simd;
 
-pub use attention::{Heads, Memory, PAGE_TOKENS, Rotation, Run};
+pub use attention::{Heads, Memory, PAGE_TOKENS, Pairs, Rotation, Run, Sight};
+pub use experts::Visit;
 pub use matmul::{Matrix, MatrixShape, Output};
 pub use op::with_values;
 pub use process::{default_threads, prepare_process};
+pub use rows::Activation;
 pub use simd::Isa;
 
 /// A set of vector instructions and the threads that run them.

@@ -1,10 +1,10 @@
 //! Every kernel, on every instruction set that this processor has, against candle's own ops.
 
 use candle_core::{
-    DType, Device, Tensor,
+    Device, Tensor,
     quantized::{GgmlDType, QTensor},
 };
-use conclave_kernels::{Cpu, Heads, Isa, Matrix, MatrixShape, Memory, Output, Rotation, Run};
+use conclave_kernels::*;
 use proptest::{prelude::*, test_runner::RngSeed};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -81,8 +81,16 @@ fn any_type() -> impl Strategy<Value = GgmlDType> {
     proptest::sample::select([&TILED[..], &LEFT_TO_CANDLE].concat())
 }
 
+/// The ways in which attention differs between models.
+struct Style {
+    pairs: Pairs,
+    frequencies: Vec<f64>,
+    magnitude: f32,
+    sight: Sight,
+}
+
 /// Attention over one whole sequence, in candle's ops.
-fn plain_attention(qkv: &Tensor, heads: &Heads) -> candle_core::Result<Tensor> {
+fn plain_attention(qkv: &Tensor, heads: &Heads, style: &Style) -> candle_core::Result<Tensor> {
     let (tokens, width) = (qkv.dim(0)?, heads.width);
     let part = |first: usize, count: usize| {
         let part =
@@ -91,23 +99,43 @@ fn plain_attention(qkv: &Tensor, heads: &Heads) -> candle_core::Result<Tensor> {
             (0..heads.queries).map(|h| (h * count / heads.queries) as u32).collect();
         part.transpose(1, 2)?.contiguous()?.index_select(&Tensor::new(shared, &Device::Cpu)?, 1)
     };
-    let angles = tensor(tokens, width / 2, |i| {
-        (i / (width / 2)) as f32 * 1e4f32.powf(-2.0 * (i % (width / 2)) as f32 / width as f32)
-    });
-    let rotate = |x: Tensor| candle_nn::rotary_emb::rope_i(&x, &angles.cos()?, &angles.sin()?);
+    let count = style.frequencies.len();
+    let rotate = |x: Tensor| {
+        if count == 0 {
+            return Ok(x);
+        }
+        let angles =
+            tensor(tokens, count, |i| (i / count) as f32 * style.frequencies[i % count] as f32);
+        let rope = match style.pairs {
+            Pairs::Adjacent => candle_nn::rotary_emb::rope_i,
+            Pairs::Halves => candle_nn::rotary_emb::rope,
+        };
+        let turned =
+            rope(&x.narrow(3, 0, 2 * count)?.contiguous()?, &angles.cos()?, &angles.sin()?)?;
+        let turned = (turned * f64::from(style.magnitude))?;
+        x.slice_assign(&[0..1, 0..heads.queries, 0..tokens, 0..2 * count], &turned)
+    };
     let q = rotate(part(0, heads.queries)?)?;
     let k = rotate(part(heads.queries, heads.groups)?)?;
     let v = part(heads.queries + heads.groups, heads.groups)?;
-    let mask = Tensor::tril2(tokens, DType::F32, &Device::Cpu)?.log()?;
-    let scores = (q.matmul(&k.t()?)? / (width as f64).sqrt())?.broadcast_add(&mask)?;
+    let seen =
+        |i: usize| (i / tokens).checked_sub(i % tokens).is_some_and(|age| age < style.sight.window);
+    let mask = tensor(tokens, tokens, |i| if seen(i) { 0.0 } else { f32::NEG_INFINITY });
+    let scores = (q.matmul(&k.t()?)? * f64::from(style.sight.scale))?.broadcast_add(&mask)?;
     candle_nn::ops::softmax_last_dim(&scores)?.matmul(&v)?.transpose(1, 2)?.reshape((tokens, ()))
 }
 
 /// Feeds every sequence at once, `step` tokens at a time, and returns each one's results.
-fn attention_in_steps(cpu: &Cpu, heads: &Heads, sequences: &[Tensor], step: usize) -> Vec<Tensor> {
+fn attention_in_steps(
+    cpu: &Cpu,
+    heads: &Heads,
+    style: &Style,
+    sequences: &[Tensor],
+    step: usize,
+) -> Vec<Tensor> {
     let mut memories = vec![Memory::default(); sequences.len()];
     let mut results = vec![Vec::new(); sequences.len()];
-    let mut rotation = Rotation::new(heads.width, 1e4);
+    let mut rotation = Rotation::new(style.pairs, style.frequencies.clone(), style.magnitude);
     for start in (0..).step_by(step) {
         let run = |(sequence, qkv): (usize, &Tensor)| Run {
             sequence,
@@ -129,8 +157,8 @@ fn attention_in_steps(cpu: &Cpu, heads: &Heads, sequences: &[Tensor], step: usiz
             memories[run.sequence].reserve(heads, start, run.len).unwrap();
         }
         rotation.set(&runs);
-        cpu.remember(&qkv, heads, 1, &rotation, &runs, &mut memories).unwrap();
-        cpu.attend(&out, &qkv, heads, 1, &runs, &memories).unwrap();
+        cpu.remember(&qkv, heads, style.sight.layer, &rotation, &runs, &mut memories).unwrap();
+        cpu.attend(&out, &qkv, heads, style.sight, &runs, &memories).unwrap();
         let mut row = 0;
         for run in runs {
             results[run.sequence].push(out.narrow(0, row, run.len).unwrap());
@@ -216,14 +244,23 @@ proptest! {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let x = random(&mut rng, rows, 2 * width, reach);
         let weight = random(&mut rng, 1, 2 * width, 2.0).squeeze(0).unwrap();
-        let gated = x.narrow(1, 0, width).unwrap().silu().unwrap() * x.narrow(1, width, width).unwrap();
+        let [gate, up] = [0, width].map(|first| x.narrow(1, first, width).unwrap());
+        let normed = candle_nn::ops::rms_norm(&x, &weight, 1e-5).unwrap();
         for cpu in cpus(2) {
-            let out = zeros(rows, 2 * width);
-            cpu.rms_norm(&out, &x, rows, &values(&weight), 1e-5).unwrap();
-            assert_close(&cpu, &out, &candle_nn::ops::rms_norm(&x, &weight, 1e-5).unwrap(), 1e-5);
+            let out = x.copy().unwrap();
+            for (output, times) in [(Output::Replace, 1.0), (Output::Add, 2.0)] {
+                cpu.rms_norm(&out, output, &x, rows, &values(&weight), 1e-5).unwrap();
+                assert_close(&cpu, &out, &(&normed * times).unwrap(), 1e-5);
+            }
+            let out = x.copy().unwrap();
+            cpu.add_bias(&out, rows, &values(&weight)).unwrap();
+            cpu.scale(&out, rows, 4.0).unwrap();
+            assert_close(&cpu, &out, &(x.broadcast_add(&weight).unwrap() * 4.0).unwrap(), 0.0);
             let out = zeros(rows, width);
-            cpu.swiglu(&out, &x, rows).unwrap();
-            assert_close(&cpu, &out, gated.as_ref().unwrap(), 1e-5);
+            for (activation, plain) in [(Activation::Silu, gate.silu()), (Activation::Gelu, gate.gelu())] {
+                cpu.gate(&out, &x, rows, activation).unwrap();
+                assert_close(&cpu, &out, &(plain.unwrap() * &up).unwrap(), 1e-5);
+            }
             let (moved, odd) = (x.copy().unwrap(), (1..rows).step_by(2).collect::<Vec<_>>());
             cpu.keep_rows(&moved, &odd).unwrap();
             for (to, from) in odd.into_iter().enumerate() {
@@ -233,17 +270,65 @@ proptest! {
     }
 
     #[test]
+    fn head_norms(rows in 1..11usize, groups in 1..4usize, per_group in 1..4usize, width in 1..140usize, seed: u64) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let heads = Heads { layers: 1, queries: groups * per_group, groups, width };
+        let qkv = random(&mut rng, rows, heads.row_width(), 9.0);
+        let weights = [(); 2].map(|()| random(&mut rng, 1, width, 2.0).squeeze(0).unwrap());
+        let mut parts = qkv.chunk(heads.queries + 2 * groups, 1).unwrap();
+        for (index, head) in parts[..heads.queries + groups].iter_mut().enumerate() {
+            let weight = &weights[usize::from(index >= heads.queries)];
+            *head = candle_nn::ops::rms_norm(&head.contiguous().unwrap(), weight, 1e-5).unwrap();
+        }
+        for cpu in cpus(2) {
+            let out = qkv.copy().unwrap();
+            cpu.norm_heads(&out, rows, &heads, [&values(&weights[0]), &values(&weights[1])], 1e-5).unwrap();
+            assert_close(&cpu, &out, &Tensor::cat(&parts, 1).unwrap(), 1e-5);
+        }
+    }
+
+    #[test]
+    fn a_mixture_of_experts(rows in 1..11usize, width in 1..90usize, used in 1..5usize, spare in 0..9usize, seed: u64) {
+        let (mut rng, experts) = (ChaCha8Rng::seed_from_u64(seed), used + spare);
+        let (x, router) = (random(&mut rng, rows, width, 1.0), random(&mut rng, experts, width, 1.0));
+        // Each expert multiplies a row by its own number.
+        let chances = candle_nn::ops::softmax_last_dim(&x.matmul(&router.t().unwrap()).unwrap()).unwrap();
+        let (chances, order) = chances.sort_last_dim(false).unwrap();
+        let (chances, order) = (chances.to_vec2::<f32>().unwrap(), order.to_vec2::<u32>().unwrap());
+        let factors = tensor(rows, 1, |row| {
+            let chosen = chances[row].iter().zip(&order[row]).take(used);
+            chosen.map(|(chance, &expert)| chance * expert as f32).sum::<f32>() / chances[row][..used].iter().sum::<f32>()
+        });
+        for cpu in cpus(2) {
+            let (out, gathered, mut visits) = (zeros(rows, width), zeros(rows, width), Vec::new());
+            cpu.route(&mut visits, &zeros(rows, experts), &x, rows, &values(&router), used).unwrap();
+            assert!(visits.is_sorted_by_key(|visit| visit.expert));
+            for visits in visits.chunk_by(|a, b| a.expert == b.expert) {
+                cpu.gather(&gathered, &x, visits).unwrap();
+                cpu.scatter(&out, &(&gathered * visits[0].expert as f64).unwrap(), visits).unwrap();
+            }
+            assert_close(&cpu, &out, &x.broadcast_mul(&factors).unwrap(), 1e-5);
+        }
+    }
+
+    #[test]
     fn attention_in_any_batches(
-        groups in 1..4usize, per_group in 1..5usize, width in proptest::sample::select(&[2, 30, 64, 96, 128][..]),
+        groups in 1..4usize, per_group in 1..5usize, width in proptest::sample::select(&[2, 30, 64, 96, 128, 256][..]),
         lengths in proptest::collection::vec(1..150usize, 1..4), step in 1..80usize, seed: u64,
+        pairs in proptest::sample::select(&[Pairs::Adjacent, Pairs::Halves][..]), quarters_turned in 0..5usize,
+        magnitude in 1.0..1.2f32, sharpness in 0.5..1f32, window in prop_oneof![1..130usize, Just(usize::MAX)],
     ) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let heads = Heads { layers: 2, queries: groups * per_group, groups, width };
         let sequences: Vec<_> = lengths.iter().map(|&n| random(&mut rng, n, heads.row_width(), 2.0)).collect();
+        let count = width / 2 * quarters_turned / 4;
+        let frequencies = (0..count).map(|pair| 1e4f64.powf(-(pair as f64) / count as f64)).collect();
+        let sight = Sight { layer: 1, window, scale: sharpness / (width as f32).sqrt() };
+        let style = Style { pairs, frequencies, magnitude, sight };
         for cpu in cpus(2) {
-            for (qkv, batched) in sequences.iter().zip(attention_in_steps(&cpu, &heads, &sequences, step)) {
-                assert_close(&cpu, &batched, &plain_attention(qkv, &heads).unwrap(), ATTENTION_BOUND);
-                let alone = attention_in_steps(&cpu, &heads, std::slice::from_ref(qkv), 999);
+            for (qkv, batched) in sequences.iter().zip(attention_in_steps(&cpu, &heads, &style, &sequences, step)) {
+                assert_close(&cpu, &batched, &plain_attention(qkv, &heads, &style).unwrap(), ATTENTION_BOUND);
+                let alone = attention_in_steps(&cpu, &heads, &style, std::slice::from_ref(qkv), 999);
                 assert_close(&cpu, &batched, &alone[0], 0.0);
             }
         }

@@ -1,6 +1,7 @@
 //! The GGUF file format. Every count, length and offset in a file is checked before it is used.
 
 mod read;
+mod split;
 mod write;
 
 use std::{
@@ -50,7 +51,18 @@ pub struct TensorInfo {
     pub dtype: GgmlDType,
     /// Outermost first, as candle has them.
     pub shape: Vec<usize>,
+    /// Which part of a split model holds it.
+    file: usize,
     offset: u64,
+}
+
+impl TensorInfo {
+    /// One of the tensors that are stacked along the outermost dimension.
+    pub(crate) fn slice(&self, index: usize) -> Self {
+        let shape = self.shape[1..].to_vec();
+        let bytes = tensor_bytes(self.dtype, &shape).expect("the whole has a size");
+        Self { shape, offset: self.offset + index as u64 * bytes, ..*self }
+    }
 }
 
 /// The size of a tensor's data, unless its rows are not whole blocks or it overflows.
@@ -62,9 +74,9 @@ fn tensor_bytes(dtype: GgmlDType, shape: &[usize]) -> Option<u64> {
         .filter(|_| whole_blocks)
 }
 
-/// An open file whose tensors are all known to lie inside it.
+/// An open model whose tensors are all known to lie inside its files.
 pub struct Gguf {
-    file: File,
+    files: Vec<File>,
     bytes: u64,
     metadata: BTreeMap<String, Value>,
     tensors: BTreeMap<String, TensorInfo>,
@@ -88,6 +100,7 @@ impl Gguf {
     getter!(flag, Bool, bool, "true or false");
     getter!(text, Text, str, "text");
     getter!(ints, Ints, [i64], "a list of integers");
+    getter!(floats, Floats, [f32], "a list of numbers");
     getter!(texts, Texts, [String], "a list of texts");
 
     /// Calls one of the getters for a key that has to be there.
@@ -103,13 +116,17 @@ impl Gguf {
         self.bytes
     }
 
+    pub fn metadata(&self) -> &BTreeMap<String, Value> {
+        &self.metadata
+    }
+
     pub fn tensors(&self) -> &BTreeMap<String, TensorInfo> {
         &self.tensors
     }
 
     /// Reads part of a tensor's data.
     pub fn read(&self, tensor: &TensorInfo, at: usize, buffer: &mut [u8]) -> io::Result<()> {
-        let mut file = &self.file;
+        let mut file = &self.files[tensor.file];
         file.seek(SeekFrom::Start(tensor.offset + at as u64))?;
         file.read_exact(buffer)
     }

@@ -14,10 +14,10 @@ use crate::{Error, Result};
 const MOST_HEADER_BYTES: u64 = 48 << 20;
 /// Of all lists together.
 const MOST_ITEMS: u64 = 2 << 20;
-const MOST_ENTRIES: u64 = 1 << 16;
+pub(super) const MOST_ENTRIES: u64 = 1 << 16;
 
 impl Gguf {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub(super) fn open_one(path: &Path) -> Result<Self> {
         // Asked before opening, which would wait forever on a pipe.
         let about = std::fs::metadata(path)?;
         if !about.is_file() {
@@ -32,7 +32,7 @@ impl Gguf {
             other => other,
         })?;
         let header_bytes = MOST_HEADER_BYTES - header.input.limit();
-        let mut gguf = Self { file, bytes, metadata, tensors };
+        let mut gguf = Self { files: vec![file], bytes, metadata, tensors };
         gguf.place_tensors(header_bytes)?;
         Ok(gguf)
     }
@@ -161,7 +161,7 @@ impl Header<'_> {
                 supported: "Q2_K to Q6_K, Q4_0, Q4_1, Q5_0, Q5_1, Q8_0, F16, BF16 and F32",
             });
         };
-        Ok((name, TensorInfo { dtype, shape, offset: self.input.read_u64::<LE>()? }))
+        Ok((name, TensorInfo { dtype, shape, file: 0, offset: self.input.read_u64::<LE>()? }))
     }
 }
 

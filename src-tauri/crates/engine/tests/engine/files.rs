@@ -1,34 +1,50 @@
 use conclave_engine::{
-    Error, Tokenizer,
-    gguf::{Gguf, Value},
+    Error, ModelFile,
+    gguf::{GgmlDType, Value},
 };
 
-use crate::tiny::{self, text};
+use crate::{
+    architectures,
+    tiny::{self, Parts, assert_refused, text},
+};
 
 #[test]
-fn what_is_not_supported_is_refused_by_name() {
-    for (key, value, tensor, expected) in [
-        ("general.architecture", text("qwen3"), None, "architecture \"qwen3\""),
-        ("tokenizer.ggml.model", text("llama"), None, "SentencePiece"),
-        ("tokenizer.ggml.pre", text("llama-bpe"), None, "pre-tokenizer \"llama-bpe\""),
-        ("llama.rope.scaling.type", text("yarn"), None, "rope scaling \"yarn\""),
-        ("llama.rope.scale_linear", Value::Float(4.0), None, "rope scaling \"linear\""),
-        ("general.name", text(""), Some("rope_freqs"), "rope scaling \"llama3\""),
-        ("general.name", text(""), Some("blk.0.attn_q_norm"), "blk.0.attn_q_norm"),
-        ("llama.expert_count", Value::Int(8), None, "mixture of experts"),
-        ("general.alignment", Value::Int(0), None, "alignment is 0"),
-        ("llama.attention.head_count", Value::Int(0), None, "head_count is 0"),
-        ("llama.feed_forward_length", Value::Int(64), None, "ffn_gate"),
-        ("tokenizer.ggml.eos_token_id", Value::Int(9999), None, "names no token"),
+fn what_is_not_supported_or_makes_no_sense_is_refused_by_name() {
+    for (key, value, expected) in [
+        ("general.architecture", text("mamba"), "architecture \"mamba\""),
+        ("tokenizer.ggml.model", text("t5"), "tokenizer \"t5\""),
+        ("tokenizer.ggml.pre", text("falcon"), "pre-tokenizer \"falcon\""),
+        ("llama.rope.scaling.type", text("yarn"), "rope scaling \"yarn\""),
+        ("llama.attention.max_alibi_bias", Value::Float(8.0), "max_alibi_bias"),
+        ("prism.hadamard.version", Value::Int(1), "prism.hadamard.version"),
+        ("llama.expert_count", Value::Int(8), "mixture of experts"),
+        ("general.alignment", Value::Int(0), "alignment is 0"),
+        ("llama.attention.head_count", Value::Int(0), "head_count is 0"),
+        ("llama.block_count", Value::Int(1 << 24), "do not add up"),
+        ("llama.rope.dimension_count", Value::Int(34), "turns 34 of 32"),
+        ("llama.rope.freq_base", Value::Float(f32::NAN), "freq_base is NaN"),
+        ("llama.feed_forward_length", Value::Int(64), "ffn_gate"),
+        ("tokenizer.ggml.eos_token_id", Value::Int(9999), "names no token"),
+        ("tokenizer.ggml.model", text("llama"), "scores is missing"),
     ] {
-        let message = tiny::open(&tiny::bytes(&[(key, value)], tensor)).err().unwrap().to_string();
-        assert!(message.contains(expected), "{message}");
+        assert_refused(tiny::open(&tiny::parts().set(key, value).bytes()), expected);
+    }
+    for (name, dtype, expected) in [
+        ("blk.0.attn_q_norm.weight", GgmlDType::F32, "blk.0.attn_q_norm"),
+        ("blk.1.attn_output.bias", GgmlDType::F32, "blk.1.attn_output.bias"),
+        ("blk.0.attn_q.bias", GgmlDType::F32, "attn_k.bias is missing"),
+        ("rope_freqs.weight", GgmlDType::F32, "is [128], not [16]"),
+        ("output_norm.weight", GgmlDType::F16, "F16 for the tensor output_norm"),
+    ] {
+        let mut parts = tiny::parts();
+        parts.add(name, dtype, &[128], vec![1.0; 128]);
+        assert_refused(tiny::open(&parts.bytes()), expected);
     }
 }
 
 #[test]
 fn a_file_cut_anywhere_is_refused_as_truncated() {
-    let bytes = tiny::bytes(&[], None);
+    let bytes = tiny::parts().bytes();
     for length in (0..6000).step_by(7).chain((6000..bytes.len() - 32).step_by(9973)) {
         assert!(matches!(tiny::open(&bytes[..length]), Err(Error::Truncated(_))), "at {length}");
     }
@@ -37,27 +53,58 @@ fn a_file_cut_anywhere_is_refused_as_truncated() {
 
 #[test]
 fn no_damaged_byte_of_the_header_causes_a_panic() {
-    let mut bytes = tiny::bytes(&[], None);
-    let mut refused = 0;
-    for at in (0..6000).step_by(2) {
-        bytes[at] ^= 0xa5;
-        refused += usize::from(tiny::open(&bytes).is_err());
-        bytes[at] ^= 0xa5;
+    for name in ["phi3", "gemma3", "qwen3moe"] {
+        let mut bytes = architectures::parts(name, GgmlDType::Q8_0).bytes();
+        let mut refused = 0;
+        for at in 0..2400 {
+            let flip = [0x01, 0x20, 0xa5][at % 3];
+            bytes[at] ^= flip;
+            match tiny::open(&bytes) {
+                Ok(file) => assert_eq!(tiny::logits(&file, &[1]).len(), 1),
+                Err(_) => refused += 1,
+            }
+            bytes[at] ^= flip;
+        }
+        assert!(refused > 1500, "{name}: {refused}");
     }
-    assert!(refused > 2000, "{refused}");
 }
 
 #[test]
-#[ignore = "needs CONCLAVE_TEST_DATA"]
-fn llama_cpps_vectors_for_gpt_2_pass_exactly() {
-    let path = std::path::Path::new(&std::env::var("CONCLAVE_TEST_DATA").unwrap())
-        .join("vocab/gpt-2.gguf");
-    let read = |extension| std::fs::read_to_string(path.with_added_extension(extension)).unwrap();
-    let tokenizer = Tokenizer::read(&Gguf::open(&path).unwrap()).unwrap();
-    let (inputs, outputs) = (read("inp"), read("out"));
-    assert!(outputs.lines().count() > 40);
-    for (input, ids) in inputs.split("\n__ggml_vocab_test__\n").zip(outputs.lines()) {
-        let ids: Vec<u32> = ids.split_whitespace().map(|id| id.parse().unwrap()).collect();
-        assert_eq!(tokenizer.encode(input).unwrap(), ids, "{input:?}");
+fn a_split_model_opens_by_any_part_and_only_when_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |number| folder.path().join(format!("m-0000{number}-of-00003.gguf"));
+    let whole = tiny::parts();
+    let count = whole.tensors.len() as i64;
+    let mut parts: [Parts; 3] = Default::default();
+    parts[0].metadata = whole.metadata;
+    for (index, (name, tensor)) in whole.tensors.into_iter().enumerate() {
+        parts[index % 3].tensors.insert(name, tensor);
     }
+    for (part, index) in parts.iter_mut().zip(0..) {
+        part.set("split.no", Value::Int(index)).set("split.count", Value::Int(3));
+        part.set("split.tensors.count", Value::Int(count));
+        std::fs::write(path(index + 1), part.bytes()).unwrap();
+    }
+    for number in [1, 3] {
+        let file = ModelFile::open(&path(number)).unwrap();
+        assert_eq!(tiny::logits(&file, &[5, 6]), tiny::logits(&tiny::file(), &[5, 6]));
+        assert_eq!(
+            file.bytes() as usize,
+            parts.iter().map(|part| part.bytes().len()).sum::<usize>()
+        );
+    }
+
+    assert_refused(tiny::open(&parts[0].bytes()), "name ends in -00001-of-00003.gguf");
+    let cut = parts[1].bytes()[..9000].to_vec();
+    parts[1].tensors.pop_first();
+    for (second, expected) in [
+        (cut, "m-00002-of-00003.gguf is truncated"),
+        (parts[2].bytes(), "not the part that its name says"),
+        (parts[1].bytes(), "do not hold its 21 tensors"),
+    ] {
+        std::fs::write(path(2), second).unwrap();
+        assert_refused(ModelFile::open(&path(1)), expected);
+    }
+    std::fs::remove_file(path(2)).unwrap();
+    assert_refused(ModelFile::open(&path(1)), "m-00002-of-00003.gguf cannot be read");
 }

@@ -2,7 +2,7 @@ use conclave_engine::*;
 
 use crate::tiny;
 
-fn request(prompt: impl IntoIterator<Item = u32>, seed: u64) -> Request {
+pub fn request(prompt: impl IntoIterator<Item = u32>, seed: u64) -> Request {
     Request {
         prompt: prompt.into_iter().map(|id| 2 + id % 250).collect(),
         least_tokens: 40,
@@ -12,7 +12,7 @@ fn request(prompt: impl IntoIterator<Item = u32>, seed: u64) -> Request {
     }
 }
 
-fn replies(engine: &mut Engine, requests: &[Request], ahead: &[Vec<u32>]) -> Vec<Reply> {
+pub fn replies(engine: &mut Engine, requests: &[Request], ahead: &[Vec<u32>]) -> Vec<Reply> {
     let mut replies = vec![None; requests.len()];
     let listen = &mut |index: usize, progress: Progress| {
         if let Progress::Finished(reply) = progress {

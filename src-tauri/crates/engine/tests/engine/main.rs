@@ -1,3 +1,7 @@
+mod architectures;
 mod files;
 mod generating;
+mod references;
+mod templates;
 mod tiny;
+mod tokens;

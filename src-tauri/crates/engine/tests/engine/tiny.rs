@@ -1,11 +1,14 @@
 //! A small model with seeded random weights and a vocabulary of single bytes.
 
+use std::collections::BTreeMap;
+
 use candle_core::{Device, Tensor, quantized::QTensor};
 use conclave_engine::{
-    Engine, ModelFile, Stop,
+    Engine, ModelFile, Result, Stop,
     gguf::{GgmlDType, Value, Writer},
 };
 use rand::{Rng, SeedableRng};
+use tempfile::NamedTempFile;
 
 const TEMPLATE: &str = "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}<|im_start|>assistant\n";
 pub const START: u32 = 0;
@@ -15,7 +18,53 @@ pub fn text(value: &str) -> Value {
     Value::Text(value.into())
 }
 
-pub fn bytes(changes: &[(&str, Value)], extra_tensor: Option<&str>) -> Vec<u8> {
+/// What a model file is written from.
+#[derive(Default)]
+pub struct Parts {
+    pub metadata: BTreeMap<String, Value>,
+    pub tensors: BTreeMap<String, QTensor>,
+}
+
+impl Parts {
+    /// Each token comes with its type.
+    pub fn with_vocabulary(tokens: &[(impl ToString, i64)]) -> Self {
+        let (tokens, kinds) = tokens.iter().map(|(token, kind)| (token.to_string(), *kind)).unzip();
+        let metadata = [
+            ("tokenizer.ggml.model", text("gpt2")),
+            ("tokenizer.ggml.pre", text("smollm")),
+            ("tokenizer.ggml.token_type", Value::Ints(kinds)),
+            ("tokenizer.ggml.tokens", Value::Texts(tokens)),
+            ("tokenizer.ggml.merges", Value::Texts(vec!["a b".into()])),
+            ("tokenizer.chat_template", text(TEMPLATE)),
+        ];
+        Self {
+            metadata: metadata.map(|(key, value)| (key.into(), value)).into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn set(&mut self, key: &str, value: Value) -> &mut Self {
+        self.metadata.insert(key.into(), value);
+        self
+    }
+
+    pub fn add(&mut self, name: &str, dtype: GgmlDType, shape: &[usize], values: Vec<f32>) {
+        let tensor = Tensor::from_vec(values, shape, &Device::Cpu).unwrap();
+        self.tensors.insert(name.into(), QTensor::quantize(&tensor, dtype).unwrap());
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        let metadata: Vec<_> = self.metadata.clone().into_iter().collect();
+        let about =
+            |(name, t): (&String, &QTensor)| (name.clone(), t.dtype(), t.shape().dims().to_vec());
+        let tensors: Vec<_> = self.tensors.iter().map(about).collect();
+        let mut writer = Writer::new(Vec::new(), &metadata, &tensors).unwrap();
+        self.tensors.values().for_each(|tensor| writer.data(&tensor.data().unwrap()).unwrap());
+        writer.finish().unwrap()
+    }
+}
+
+pub fn parts() -> Parts {
     let symbols = (0x21..=0x143u32)
         .filter(|code| !matches!(code, 0x7f..=0xa0 | 0xad))
         .map(|code| char::from_u32(code).unwrap().to_string());
@@ -29,23 +78,13 @@ pub fn bytes(changes: &[(&str, Value)], extra_tensor: Option<&str>) -> Vec<u8> {
         ("attention.head_count", 4),
         ("attention.head_count_kv", 2),
     ];
-    let mut metadata: std::collections::BTreeMap<_, _> =
-        sizes.map(|(key, size)| (format!("llama.{key}"), Value::Int(size))).into();
-    let rest = [
-        ("general.architecture", text("llama")),
-        ("llama.attention.layer_norm_rms_epsilon", Value::Float(1e-5)),
-        ("tokenizer.ggml.model", text("gpt2")),
-        ("tokenizer.ggml.pre", text("smollm")),
-        (
-            "tokenizer.ggml.token_type",
-            Value::Ints((0..tokens.len()).map(|id| if id < 2 { 3 } else { 1 }).collect()),
-        ),
-        ("tokenizer.ggml.tokens", Value::Texts(tokens.clone())),
-        ("tokenizer.ggml.merges", Value::Texts(vec!["a b".into()])),
-        ("tokenizer.chat_template", text(TEMPLATE)),
-    ];
-    metadata
-        .extend(rest.iter().chain(changes).map(|(key, value)| (key.to_string(), value.clone())));
+    let kinds = (0..).map(|id| if id <= END { 3 } else { 1 });
+    let mut parts = Parts::with_vocabulary(&tokens.iter().zip(kinds).collect::<Vec<_>>());
+    for (key, size) in sizes {
+        parts.set(&format!("llama.{key}"), Value::Int(size));
+    }
+    parts.set("general.architecture", text("llama"));
+    parts.set("llama.attention.layer_norm_rms_epsilon", Value::Float(1e-5));
 
     let mut shapes = vec![
         ("token_embd".to_owned(), vec![tokens.len(), 128]),
@@ -69,34 +108,48 @@ pub fn bytes(changes: &[(&str, Value)], extra_tensor: Option<&str>) -> Vec<u8> {
             ["attn_norm", "ffn_norm"].map(|part| (format!("blk.{layer}.{part}"), vec![128])),
         );
     }
-    shapes.extend(extra_tensor.map(|name| (name.to_owned(), vec![128])));
-    let typed = |(name, shape): (String, Vec<usize>)| {
-        (name + ".weight", if shape.len() == 1 { GgmlDType::F32 } else { GgmlDType::Q8_0 }, shape)
-    };
-    let tensors: Vec<_> = shapes.into_iter().map(typed).collect();
-
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-    let mut writer =
-        Writer::new(Vec::new(), &metadata.into_iter().collect::<Vec<_>>(), &tensors).unwrap();
-    for (_, dtype, shape) in &tensors {
-        let range = if shape.len() == 1 { 0.5..1.5f32 } else { -0.25..0.25 };
+    for (name, shape) in shapes {
+        let (dtype, range) = match shape.len() {
+            1 => (GgmlDType::F32, 0.5..1.5f32),
+            _ => (GgmlDType::Q8_0, -0.25..0.25),
+        };
         let values = (0..shape.iter().product()).map(|_| rng.random_range(range.clone())).collect();
-        let tensor = Tensor::from_vec(values, shape.as_slice(), &Device::Cpu).unwrap();
-        writer.data(&QTensor::quantize(&tensor, *dtype).unwrap().data().unwrap()).unwrap();
+        parts.add(&format!("{name}.weight"), dtype, &shape, values);
     }
-    writer.finish().unwrap()
+    parts
 }
 
-pub fn open(bytes: &[u8]) -> conclave_engine::Result<ModelFile> {
-    let file = tempfile::NamedTempFile::new().unwrap();
+pub fn file_of(bytes: &[u8]) -> NamedTempFile {
+    let file = NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    ModelFile::open(file.path())
+    file
+}
+
+pub fn open(bytes: &[u8]) -> Result<ModelFile> {
+    ModelFile::open(file_of(bytes).path())
+}
+
+#[track_caller]
+pub fn assert_refused(opened: Result<ModelFile>, expected: &str) {
+    let message = opened.err().expect(expected).to_string();
+    assert!(message.contains(expected), "{message}");
 }
 
 pub fn file() -> ModelFile {
-    open(&bytes(&[], None)).unwrap()
+    open(&parts().bytes()).unwrap()
+}
+
+pub fn load(file: &ModelFile, threads: usize) -> Engine {
+    Engine::load(file, threads, &Stop::default(), &mut |_| {}).unwrap()
 }
 
 pub fn engine(threads: usize) -> Engine {
-    Engine::load(&file(), threads, &Stop::default(), &mut |_| {}).unwrap()
+    load(&file(), threads)
+}
+
+pub fn logits(file: &ModelFile, ids: &[u32]) -> Vec<Vec<f32>> {
+    let mut rows = Vec::new();
+    load(file, 1).logits(ids, &Stop::default(), &mut |row| rows.push(row.to_vec())).unwrap();
+    rows
 }

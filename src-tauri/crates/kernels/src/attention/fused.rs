@@ -1,6 +1,8 @@
 //! Scores, softmax and the weighted sum for a few queries of one key head, straight from its pages.
 
-use super::{Heads, Memory, PAGE_TOKENS, memory::Line};
+use std::ops::Range;
+
+use super::{Heads, Memory, PAGE_TOKENS, Sight, memory::Line};
 use crate::{
     buffer::Parts,
     simd::{Floats, Kernel},
@@ -14,13 +16,13 @@ const COLUMNS: usize = PAGE_TOKENS;
 pub struct Query {
     pub row: usize,
     pub head: usize,
-    /// How many tokens it attends to.
+    /// How many tokens there are up to and including its own.
     pub sees: usize,
 }
 
 pub struct Attend<'a> {
     pub heads: &'a Heads,
-    pub layer: usize,
+    pub sight: Sight,
     pub group: usize,
     pub memory: &'a Memory,
     /// Ascending by `sees`. No other task may have the same row and head.
@@ -55,29 +57,35 @@ impl Attend<'_> {
     #[inline(always)]
     fn bundle<S: Floats, const R: usize, const C: usize>(&self, s: S) {
         let (heads, width) = (self.heads, self.heads.width);
-        let head = |page| self.memory.head(heads, self.layer, self.group, page);
+        let Sight { layer, window, scale } = self.sight;
+        let head = |page| self.memory.head(heads, layer, self.group, page);
         let tokens = self.queries[R - 1].sees;
         let pages = tokens.div_ceil(PAGE_TOKENS);
+        let first_page = self.queries[0].sees.saturating_sub(window) / PAGE_TOKENS;
         let mut queries = [&[][..]; R];
         for r in 0..R {
             let Query { row, head, .. } = self.queries[r];
             queries[r] = &self.qkv[row * heads.row_width() + head * width..][..width];
         }
-        let scale = (width as f32).sqrt().recip();
         let mut running = [Running { peak: f32::MIN, total: 0.0 }; R];
         let mut scores = [[0.0; COLUMNS]; R];
         let mut sums = [[[0.0; COLUMNS]; R]; Heads::MOST_WIDTH / COLUMNS];
         let sums = &mut sums[..width.div_ceil(COLUMNS)];
 
-        for page in 0..pages {
+        for page in first_page..pages {
             let (keys, values) = head(page).split_at(width);
             // After the last page comes the next head, which follows this one in the first page.
-            let after =
-                if page + 1 < pages { head(page + 1).as_ptr() } else { head(0).as_ptr_range().end };
+            let after = if page + 1 < pages {
+                head(page + 1).as_ptr()
+            } else {
+                head(first_page).as_ptr_range().end
+            };
             product::<S, R, C>(s, queries, keys, values.as_ptr(), false, &mut scores);
             let mut weights = [&[][..]; R];
             for (r, scores) in scores.iter_mut().enumerate() {
-                let seen = self.queries[r].sees.saturating_sub(page * PAGE_TOKENS).min(COLUMNS);
+                let sees = self.queries[r].sees;
+                let column = |token: usize| token.saturating_sub(page * PAGE_TOKENS).min(COLUMNS);
+                let seen = column(sees.saturating_sub(window))..column(sees);
                 let fall = running[r].weigh(s, scores, seen, scale);
                 if fall < 1.0 {
                     for sum in sums.iter_mut().flat_map(|sums| &mut sums[r]) {
@@ -113,19 +121,17 @@ struct Running {
 }
 
 impl Running {
-    /// Turns the first `seen` scores into weights and the rest into zeros. Returns the factor by
+    /// Turns the `seen` scores into weights and the rest into zeros. Returns the factor by
     /// which earlier weights have fallen.
     #[inline(always)]
     fn weigh<S: Floats>(
         &mut self,
         s: S,
         scores: &mut [f32; COLUMNS],
-        seen: usize,
+        seen: Range<usize>,
         scale: f32,
     ) -> f32 {
-        if seen < COLUMNS {
-            scores[seen..].fill(f32::MIN);
-        }
+        hide(scores, &seen, f32::MIN);
         let mut peaks = s.splat(self.peak);
         for scores in scores.chunks_exact(S::LANES) {
             peaks = s.max(s.load(scores), peaks);
@@ -139,15 +145,21 @@ impl Running {
         for scores in scores.chunks_exact_mut(S::LANES) {
             s.store(s.exp(s.fma(s.load(scores), s.splat(scale), s.splat(-peak * scale))), scores);
         }
-        if seen < COLUMNS {
-            scores[seen..].fill(0.0);
-        }
+        hide(scores, &seen, 0.0);
         let mut totals = s.splat(0.0);
         for weights in scores.chunks_exact(S::LANES) {
             totals = s.add(totals, s.load(weights));
         }
         *self = Self { peak, total: self.total * fall + s.sum_lanes(totals) };
         fall
+    }
+}
+
+#[inline(always)]
+fn hide(scores: &mut [f32; COLUMNS], seen: &Range<usize>, under: f32) {
+    if seen.len() < COLUMNS {
+        scores[..seen.start].fill(under);
+        scores[seen.end..].fill(under);
     }
 }
 

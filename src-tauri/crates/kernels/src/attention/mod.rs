@@ -6,7 +6,7 @@ mod rotation;
 
 use candle_core::{Result, Tensor};
 pub use memory::{Heads, Memory, PAGE_TOKENS};
-pub use rotation::Rotation;
+pub use rotation::{Pairs, Rotation};
 
 use crate::{Cpu, buffer::Parts, op};
 
@@ -26,6 +26,16 @@ impl Run {
     }
 }
 
+/// How the queries of one layer look back.
+#[derive(Debug, Clone, Copy)]
+pub struct Sight {
+    pub layer: usize,
+    /// The most tokens that a query sees, itself among them.
+    pub window: usize,
+    /// What scores are multiplied by: above zero, and at most one.
+    pub scale: f32,
+}
+
 impl Cpu {
     /// Rotates the queries and keys in `qkv`, and stores the keys and values at reserved positions.
     pub fn remember(
@@ -43,7 +53,7 @@ impl Cpu {
             for ((sequence, position), (index, row)) in places.zip(rows) {
                 let (rotated, values) =
                     row.split_at_mut((heads.queries + heads.groups) * heads.width);
-                rotation.apply(index, rotated);
+                rotation.apply(index, rotated, heads.width);
                 let keys = &rotated[heads.queries * heads.width..];
                 memories[sequence].write(heads, layer, position, keys, values);
             }
@@ -56,7 +66,7 @@ impl Cpu {
         out: &Tensor,
         qkv: &Tensor,
         heads: &Heads,
-        layer: usize,
+        sight: Sight,
         runs: &[Run],
         memories: &[Memory],
     ) -> Result<()> {
@@ -87,7 +97,7 @@ impl Cpu {
                     };
                 }
                 let memory = &memories[run.sequence];
-                self.isa.run(fused::Attend { heads, layer, group, memory, queries, qkv, out });
+                self.isa.run(fused::Attend { heads, sight, group, memory, queries, qkv, out });
             });
         })
     }

@@ -14,7 +14,7 @@ pub use matrix::{Matrix, MatrixShape};
 
 use crate::{Cpu, buffer::Parts, op};
 
-/// What a product does with the values that its destination already holds.
+/// What an op does with the values that its destination already holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Output {
     Replace,
@@ -23,7 +23,7 @@ pub enum Output {
 
 impl Output {
     #[inline(never)]
-    fn write(self, out: &mut [f32], values: &[f32]) {
+    pub(crate) fn write(self, out: &mut [f32], values: &[f32]) {
         match self {
             Self::Replace => out.copy_from_slice(values),
             Self::Add => {

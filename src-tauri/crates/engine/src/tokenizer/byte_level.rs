@@ -1,0 +1,104 @@
+//! Byte-level BPE: text is cut into words as the model's family does it, and each word is merged.
+
+use tokenizers::{
+    Model, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer, SplitDelimiterBehavior,
+    models::bpe::{BPE, Vocab},
+    pre_tokenizers::{
+        byte_level::ByteLevel,
+        digits::Digits,
+        sequence::Sequence,
+        split::{Split, SplitPattern},
+    },
+};
+
+use super::damaged;
+use crate::{Error, Result, gguf::Gguf};
+
+/// Stands for a byte that the vocabulary lacks. It is dropped, as llama.cpp drops it.
+const UNKNOWN: (&str, u32) = ("<no such byte> ", u32::MAX);
+
+const CONTRACTION: &str = "(?i:'s|'t|'re|'ve|'m|'ll|'d)";
+const LEAD: &str = r"[^\r\n\p{L}\p{N}]?";
+const UPPER: &str = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]";
+const LOWER: &str = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]";
+
+pub struct Bpe {
+    splitter: Sequence,
+    model: BPE,
+    /// Whether sequences begin with the `bos` token, where the file does not say.
+    pub begins: bool,
+}
+
+impl Bpe {
+    /// Text can reach no token but the `ordinary` ones.
+    pub fn read<'a>(gguf: &Gguf, ordinary: impl Iterator<Item = (&'a str, u32)>) -> Result<Self> {
+        let name = gguf.text("tokenizer.ggml.pre")?.unwrap_or("default");
+        let splitter = splitter(name)?;
+        // These take a word that is a token whole, whatever the merges would make of it.
+        let whole_words = matches!(name, "llama-bpe" | "llama3" | "llama-v3" | "tekken");
+        let vocab: Vocab =
+            ordinary.chain([UNKNOWN]).map(|(text, id)| (text.to_owned(), id)).collect();
+        let mut merges = Vec::new();
+        for merge in gguf.need(Gguf::texts, "tokenizer.ggml.merges")? {
+            let (left, right) =
+                merge.split_once(' ').ok_or_else(|| damaged("a merge is no pair"))?;
+            if [left, right, &format!("{left}{right}")]
+                .iter()
+                .all(|token| vocab.contains_key(*token))
+            {
+                merges.push((left.to_owned(), right.to_owned()));
+            }
+        }
+        let builder = BPE::builder().vocab_and_merges(vocab, merges).ignore_merges(whole_words);
+        let model = builder.unk_token(UNKNOWN.0.into()).build().map_err(damaged)?;
+        Ok(Self { splitter, model, begins: whole_words })
+    }
+
+    pub fn encode(&self, text: &str, ids: &mut Vec<u32>) -> Result<()> {
+        let failed = |cause: tokenizers::Error| Error::Input(cause.to_string());
+        let mut words = PreTokenizedString::from(text);
+        self.splitter.pre_tokenize(&mut words).map_err(failed)?;
+        for (word, ..) in words.get_splits(OffsetReferential::Normalized, OffsetType::None) {
+            let tokens = self.model.tokenize(word).map_err(failed)?;
+            ids.extend(tokens.iter().map(|token| token.id).filter(|&id| id != UNKNOWN.1));
+        }
+        Ok(())
+    }
+}
+
+fn splitter(name: &str) -> Result<Sequence> {
+    let gpt_2 = ByteLevel::new(false, false, true).into();
+    let any_case = format!(r"{CONTRACTION}|{LEAD}\p{{L}}+");
+    let by_case = |end: &str| format!("{LEAD}{UPPER}*{LOWER}+{end}|{LEAD}{UPPER}+{LOWER}*{end}");
+    let (word, most_digits, after_marks) = match name {
+        "gpt-2" => return Ok(Sequence::new(vec![gpt_2])),
+        "smollm" => return Ok(Sequence::new(vec![Digits::new(true).into(), gpt_2])),
+        "qwen2" | "deepseek-r1-qwen" => (any_case, 1, ""),
+        "llama-bpe" | "llama3" | "llama-v3" | "smaug-bpe" | "dbrx" => (any_case, 3, ""),
+        "tekken" => (by_case(""), 1, "/"),
+        "gpt-4o" => (by_case(&format!("{CONTRACTION}?")), 3, "/"),
+        other => {
+            return Err(Error::Unsupported {
+                found: format!("the pre-tokenizer {other:?}"),
+                supported: "qwen2, llama-bpe, smaug-bpe, tekken, gpt-4o, dbrx, smollm and gpt-2",
+            });
+        }
+    };
+    let marks = format!(r" ?[^\s\p{{L}}\p{{N}}]+[\r\n{after_marks}]*");
+    let pattern = format!(r"{word}|\p{{N}}{{1,{most_digits}}}|{marks}|\s*[\r\n]+|\s+(?!\S)|\s+");
+    let words = Split::new(SplitPattern::Regex(pattern), SplitDelimiterBehavior::Isolated, false);
+    let words = words.expect("the patterns are valid").into();
+    Ok(Sequence::new(vec![words, ByteLevel::new(false, false, false).into()]))
+}
+
+/// What a token writes. Printable bytes stand for themselves and the rest, in order, are from U+0100.
+pub fn bytes(token: &str) -> Vec<u8> {
+    let byte = |symbol: char| match u32::from(symbol) {
+        code @ ..0x100 => Some(code as u8),
+        code @ 0x100..=0x120 => Some((code - 0x100) as u8),
+        code @ 0x121..=0x142 => Some((code - 0x121 + 0x7f) as u8),
+        0x143 => Some(0xad),
+        _ => None,
+    };
+    token.chars().filter_map(byte).collect()
+}

@@ -1,0 +1,156 @@
+//! Each architecture against llama.cpp's logits, on the models of `references/models.toml`.
+
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use conclave_engine::gguf::{GgmlDType, Value};
+use serde::Deserialize;
+
+use crate::{
+    generating::{replies, request},
+    references::{read, recorded, uniform},
+    tiny::{self, Parts},
+};
+
+/// The same as in `scripts/architectures.py`.
+const BOUND: f32 = 0.005;
+const ROUNDED_BOUND: f32 = 0.1;
+const RECORDED_ROWS: usize = 50;
+const LETTERS: usize = 26;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Model {
+    like: Option<String>,
+    mistake: Option<String>,
+    architecture: Option<String>,
+    tokens: Option<usize>,
+    settings: toml::Table,
+    tensors: BTreeMap<String, Vec<usize>>,
+}
+
+static MODELS: LazyLock<BTreeMap<String, Model>> =
+    LazyLock::new(|| toml::from_str(&read(recorded("models.toml"))).unwrap());
+
+fn described(name: &str) -> Model {
+    let own = MODELS[name].clone();
+    let base = own.like.as_deref().map(described).unwrap_or_default();
+    Model {
+        architecture: own.architecture.or(base.architecture),
+        tokens: own.tokens.or(base.tokens),
+        settings: base.settings.into_iter().chain(own.settings).collect(),
+        tensors: base.tensors.into_iter().chain(own.tensors).collect(),
+        ..own
+    }
+}
+
+fn right_models() -> impl Iterator<Item = &'static str> {
+    MODELS.iter().filter(|(_, model)| model.mistake.is_none()).map(|(name, _)| name.as_str())
+}
+
+pub fn parts(name: &str, matrices: GgmlDType) -> Parts {
+    let Model { architecture, settings, tensors, .. } = described(name);
+    let architecture = architecture.unwrap();
+    let letters: Vec<_> = ('a'..='z').map(|letter| (letter.to_string(), 1)).collect();
+    let mut parts = Parts::with_vocabulary(&letters);
+    parts.set("general.architecture", tiny::text(&architecture));
+    for (key, value) in &settings {
+        let value = match value {
+            toml::Value::Integer(number) => Value::Int(*number),
+            toml::Value::Float(number) => Value::Float(*number as f32),
+            other => tiny::text(other.as_str().unwrap()),
+        };
+        parts.set(&format!("{architecture}.{key}"), value);
+    }
+    for layer in 0..settings["block_count"].as_integer().unwrap() {
+        for (name, shape) in tensors.iter().filter(|(_, shape)| !shape.is_empty()) {
+            let name = name.replace("blk.", &format!("blk.{layer}."));
+            let weight = |x: f64| match shape[..] {
+                [_, .., width] => ((x - 0.5) * (4.0 / (width as f64).sqrt())) as f32,
+                _ => (x + 0.5) as f32,
+            };
+            let values = uniform(&name, shape.iter().product()).map(weight).collect();
+            let exact = shape.len() == 1 || name.contains("gate_inp");
+            parts.add(&name, if exact { GgmlDType::F32 } else { matrices }, shape, values);
+        }
+    }
+    parts
+}
+
+/// The distance of a row from llama.cpp's as a share of its length, averaged over the rows.
+fn error(name: &str, matrices: GgmlDType, reference: &str) -> f32 {
+    let ids = uniform("ids", described(name).tokens.unwrap());
+    let ids: Vec<_> = ids.map(|x| (x * LETTERS as f64) as u32).collect();
+    let ours = tiny::logits(&tiny::open(&parts(name, matrices).bytes()).unwrap(), &ids);
+    let theirs = std::fs::read(recorded(&format!("{reference}.logits"))).unwrap();
+    let theirs: Vec<_> = theirs.as_chunks().0.iter().map(|&x| f32::from_le_bytes(x)).collect();
+    assert_eq!(theirs.len(), RECORDED_ROWS * LETTERS);
+    let step = ids.len() / RECORDED_ROWS;
+    let rows = ours.iter().skip(step - 1).step_by(step).zip(theirs.chunks(LETTERS));
+    let distance = |(ours, theirs): (&Vec<f32>, &[f32])| {
+        let apart: f32 = ours.iter().zip(theirs).map(|(a, b)| (a - b).powi(2)).sum();
+        (apart / theirs.iter().map(|b| b * b).sum::<f32>()).sqrt()
+    };
+    rows.map(distance).sum::<f32>() / RECORDED_ROWS as f32
+}
+
+#[test]
+fn logits_are_those_of_llama_cpp() {
+    for name in right_models() {
+        for (matrices, bound) in [(GgmlDType::F32, BOUND), (GgmlDType::Q8_0, ROUNDED_BOUND)] {
+            let error = error(name, matrices, name);
+            assert!(error < bound, "{name}, {matrices:?}: {error}");
+        }
+    }
+}
+
+#[test]
+fn one_wrong_detail_breaks_the_bound() {
+    for (name, model) in MODELS.iter().filter(|(_, model)| model.mistake.is_some()) {
+        let error = error(name, GgmlDType::F32, model.like.as_ref().unwrap());
+        assert!(error > 2.0 * BOUND, "{name}: {error}");
+    }
+}
+
+#[test]
+fn neither_a_batch_nor_a_cache_changes_a_reply() {
+    let request = |n: u32| {
+        let mut request = request((0..150).chain(n..20 * n), n.into());
+        request.prompt.iter_mut().for_each(|id| *id %= LETTERS as u32);
+        request
+    };
+    let requests: Vec<_> = (1..5).map(request).collect();
+    for name in right_models() {
+        let file = tiny::open(&parts(name, GgmlDType::Q8_0).bytes()).unwrap();
+        let together = replies(&mut tiny::load(&file, 2), &requests, &[]);
+        for (reply, request) in together.iter().zip(requests.chunks(1)) {
+            assert_eq!(
+                reply.text,
+                replies(&mut tiny::load(&file, 1), request, &[])[0].text,
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_window_in_unnamed_layers_bounds_the_context() {
+    assert_eq!(tiny::open(&parts("phi3", GgmlDType::F32).bytes()).unwrap().context(), 4096);
+}
+
+#[test]
+fn a_setting_is_accepted_only_if_it_is_followed() {
+    let pattern = |layers: &[i64]| Value::Ints(layers.to_vec());
+    for (name, key, followed, other) in [
+        ("smollm3", "attention.rope_pattern", pattern(&[1, 1, 1, 0, 1, 1, 1, 0]), pattern(&[1; 8])),
+        ("gemma3", "attention.sliding_window_pattern", Value::Int(6), Value::Int(2)),
+        ("gemma3", "final_logit_softcapping", Value::Float(0.0), Value::Float(30.0)),
+        ("qwen3", "attention.causal", Value::Bool(true), Value::Bool(false)),
+        ("qwen3", "attention.value_length", Value::Int(32), Value::Int(16)),
+        ("qwen3", "pooling_type", Value::Int(0), Value::Int(3)),
+        ("qwen3moe", "expert_weights_scale", Value::Float(0.0), Value::Float(2.5)),
+    ] {
+        let (key, mut parts) = (format!("{name}.{key}"), parts(name, GgmlDType::F32));
+        tiny::open(&parts.set(&key, followed).bytes()).unwrap();
+        tiny::assert_refused(tiny::open(&parts.set(&key, other).bytes()), &key);
+    }
+}
