@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
 pub struct Catalogue {
-    /// Best first.
+    /// The recommended one first, and the smallest last.
     #[serde(rename = "model")]
     pub models: Vec<Entry>,
     pub embedder: Source,
@@ -27,13 +27,26 @@ pub enum Quantization {
     Q4KM,
 }
 
-/// A checkpoint on the hub. The size and the hash are those of its weights.
+/// A ready-made GGUF file on the hub, or the weights of a checkpoint.
 #[derive(Debug, Deserialize)]
 pub struct Source {
     pub repository: String,
     pub revision: String,
+    #[serde(default = "weights")]
+    pub file: String,
     pub bytes: u64,
-    pub sha256: String,
+    /// Without it, the hub is asked for the file's hash and its exact size.
+    pub sha256: Option<String>,
+}
+
+fn weights() -> String {
+    crate::WEIGHTS.into()
+}
+
+impl Source {
+    pub(crate) fn is_ready_made(&self) -> bool {
+        self.file.ends_with(".gguf")
+    }
 }
 
 pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {

@@ -1,4 +1,4 @@
-//! Fetches a checkpoint through hf-hub, adding what that lacks: resuming, a stall timeout, a prompt
+//! Fetches a model's files through hf-hub, adding what that lacks: resuming, a stall timeout, a prompt
 //! stop and a check of the hash.
 
 use std::{
@@ -13,7 +13,7 @@ use futures_util::StreamExt;
 use hf_hub::{HFClient, HFError, HFRepository, RepoTypeModel};
 use sha2::{Digest, Sha256};
 
-use crate::{Error, POLL, Result, Source, Stage, WEIGHTS, Watcher};
+use crate::{Error, POLL, Result, Source, Stage, Watcher, pin::Pin};
 
 const STALL: Duration = Duration::from_secs(120);
 /// How often in a row a transfer may break without having got further.
@@ -21,10 +21,11 @@ const FRUITLESS_TRIES: usize = 2;
 
 struct Transfer<'a> {
     repository: HFRepository<RepoTypeModel>,
-    source: &'a Source,
+    file: &'a str,
+    pin: Pin,
 }
 
-pub fn checkpoint(
+pub fn files(
     endpoint: Option<&str>,
     source: &Source,
     small_files: &[&str],
@@ -38,24 +39,24 @@ pub fn checkpoint(
     }
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    let weights = folder.join(WEIGHTS);
+    let weights = folder.join(&source.file);
     let fetched = runtime.block_on(async {
         let builder = endpoint
             .into_iter()
             .fold(HFClient::builder().retry_max_attempts(2), |builder, url| builder.endpoint(url));
         let (owner, name) = hf_hub::split_id(&source.repository);
-        let transfer =
-            Transfer { repository: builder.build().map_err(advice)?.model(owner, name), source };
+        let client = builder.build().map_err(advice)?;
         watcher.report(Stage::Downloading, size_of_part(&weights), source.bytes)?;
+        let pin = patiently(Pin::of(source, client.endpoint()), watcher.stop).await??;
+        let transfer = Transfer { repository: client.model(owner, name), file: &source.file, pin };
         for name in small_files {
             transfer.small_file(name, folder, watcher.stop).await?;
         }
-        transfer.weights(&weights, watcher).await
+        transfer.weights(&weights, watcher).await.map(|()| transfer.pin)
     });
     // Dropping it would wait for a name lookup that hangs.
     runtime.shutdown_background();
-    fetched?;
-    verify(&weights, source, watcher)
+    verify(&weights, &fetched?, watcher)
 }
 
 fn size_of_part(path: &Path) -> u64 {
@@ -65,7 +66,7 @@ fn size_of_part(path: &Path) -> u64 {
 impl Transfer<'_> {
     async fn small_file(&self, name: &str, folder: &Path, stop: &Stop) -> Result<()> {
         let request =
-            self.repository.download_file_stream().filename(name).revision(&self.source.revision);
+            self.repository.download_file_stream().filename(name).revision(&self.pin.revision);
         let (_, mut stream) = patiently(request.send(), stop).await?.map_err(advice)?;
         let mut bytes = Vec::new();
         while let Some(chunk) = patiently(stream.next(), stop).await? {
@@ -78,7 +79,7 @@ impl Transfer<'_> {
 
     async fn weights(&self, path: &Path, watcher: &mut Watcher<'_>) -> Result<()> {
         let mut fruitless = 0;
-        while size_of_part(path) < self.source.bytes {
+        while size_of_part(path) < self.pin.bytes {
             let before = size_of_part(path);
             let cause = match self.rest_of_weights(path, watcher).await {
                 Err(Error::Hub(cause)) => cause,
@@ -94,12 +95,9 @@ impl Transfer<'_> {
     }
 
     async fn rest_of_weights(&self, path: &Path, watcher: &mut Watcher<'_>) -> Result<()> {
-        let (mut done, total) = (size_of_part(path), self.source.bytes);
-        let request = self
-            .repository
-            .download_file_stream()
-            .filename(WEIGHTS)
-            .revision(&self.source.revision);
+        let (mut done, total) = (size_of_part(path), self.pin.bytes);
+        let request =
+            self.repository.download_file_stream().filename(self.file).revision(&self.pin.revision);
         let request = request.maybe_range((done > 0).then_some(done..total));
         let (length, mut stream) =
             patiently(request.send(), watcher.stop).await?.map_err(advice)?;
@@ -138,16 +136,15 @@ async fn patiently<T>(work: impl Future<Output = T>, stop: &Stop) -> Result<T> {
     Err(Error::Stopped)
 }
 
-fn verify(path: &Path, source: &Source, watcher: &mut Watcher) -> Result<()> {
+fn verify(path: &Path, pin: &Pin, watcher: &mut Watcher) -> Result<()> {
     let (mut file, mut hash, mut buffer, mut done) =
         (File::open(path)?, Sha256::new(), vec![0; 1 << 20], 0);
     while let count @ 1.. = file.read(&mut buffer)? {
         hash.update(&buffer[..count]);
         done += count as u64;
-        watcher.report(Stage::Verifying, done, source.bytes)?;
+        watcher.report(Stage::Verifying, done, pin.bytes)?;
     }
-    if hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect::<String>() != source.sha256
-    {
+    if hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect::<String>() != pin.sha256 {
         fs::remove_file(path)?;
         return Err(Error::Hub(
             "the download's SHA-256 is wrong, so it was discarded. Try again".into(),
@@ -157,25 +154,14 @@ fn verify(path: &Path, source: &Source, watcher: &mut Watcher) -> Result<()> {
 }
 
 fn advice(error: HFError) -> Error {
-    Error::Hub(match error {
-        HFError::AuthRequired { .. } => {
-            "the hub wants a token (401). Set HF_TOKEN to a valid one".into()
-        }
-        HFError::Forbidden { .. } => {
-            "the hub refuses access (403). Check the model's terms and your HF_TOKEN".into()
-        }
-        HFError::RateLimited { .. } => {
-            "the hub has had too many requests (429). Wait a few minutes".into()
-        }
+    match error {
+        HFError::AuthRequired { .. } => Error::hub(Some(401)),
+        HFError::Forbidden { .. } => Error::hub(Some(403)),
+        HFError::RateLimited { .. } => Error::hub(Some(429)),
         HFError::RepoNotFound { .. }
         | HFError::RevisionNotFound { .. }
-        | HFError::EntryNotFound { .. } => {
-            "the hub does not have it (404). Check HF_ENDPOINT if you have set it".into()
-        }
-        HFError::Request { .. } => {
-            "the hub cannot be reached. Check your connection; a download resumes where it stopped"
-                .into()
-        }
-        other => other.to_string(),
-    })
+        | HFError::EntryNotFound { .. } => Error::hub(Some(404)),
+        HFError::Request { .. } => Error::hub(None),
+        other => Error::Hub(other.to_string()),
+    }
 }

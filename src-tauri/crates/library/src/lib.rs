@@ -6,6 +6,7 @@ mod catalogue;
 mod checkpoint;
 mod convert;
 mod download;
+mod pin;
 mod q4k;
 
 use std::{
@@ -35,6 +36,27 @@ pub enum Error {
     Io(#[from] io::Error),
     #[error("it was stopped")]
     Stopped,
+}
+
+impl Error {
+    /// Advice on the hub's answer, or on there being none.
+    fn hub(status: Option<u16>) -> Self {
+        Self::Hub(match status {
+            Some(401) => "the hub wants a token (401). Set HF_TOKEN to a valid one".into(),
+            Some(403) => {
+                "the hub refuses access (403). Check the model's terms and your HF_TOKEN".into()
+            }
+            Some(404) => {
+                "the hub does not have it (404). Check HF_ENDPOINT if you have set it".into()
+            }
+            Some(429) => "the hub has had too many requests (429). Wait a few minutes".into(),
+            Some(other) => format!("the hub fails ({other}). Try again later"),
+            None => {
+                "the hub cannot be reached. Check your connection; a download resumes where it stopped"
+                    .into()
+            }
+        })
+    }
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -79,14 +101,19 @@ impl Library {
         self.folder.join(EMBEDDER)
     }
 
-    /// Downloads and quantizes a model, unless it is there. A stopped download resumes.
+    /// Downloads a model, and quantizes a checkpoint, unless it is there. A stopped download resumes.
     pub fn get(&self, entry: &Entry, watcher: &mut Watcher) -> Result<()> {
+        let source = &entry.source;
         let files = ["config.json", "tokenizer.json", "tokenizer_config.json"];
-        self.install(&self.path(entry), &entry.source, &files, watcher, |work, watcher| {
-            let model = work.join("model.gguf");
-            convert::to_gguf(work, entry, &model, watcher)?;
+        let files = if source.is_ready_made() { &[][..] } else { &files };
+        self.install(&self.path(entry), source, files, watcher, |work, watcher| {
+            let mut model = work.join(&source.file);
+            if !source.is_ready_made() {
+                model.set_extension("gguf");
+                convert::to_gguf(work, entry, &model, watcher)?;
+            }
             ModelFile::open(&model)
-                .map_err(|cause| Error::Checkpoint(format!("the quantized file {cause}")))?;
+                .map_err(|cause| Error::Checkpoint(format!("its file {cause}")))?;
             Ok(model)
         })
     }
@@ -115,15 +142,16 @@ impl Library {
             return Ok(());
         }
         let work = target.with_added_extension("partial");
-        let have = fs::metadata(work.join(WEIGHTS)).map_or(0, |file| file.len());
-        // The checkpoint and the quantized file, which is at most 60% of it, are there together.
-        let needed = (source.bytes * 8 / 5).saturating_sub(have);
+        let have = fs::metadata(work.join(&source.file)).map_or(0, |file| file.len());
+        // A checkpoint and its quantized file, which is at most 60% of it, are there together.
+        let quantized = if source.is_ready_made() { 0 } else { source.bytes * 3 / 5 };
+        let needed = (source.bytes + quantized).saturating_sub(have);
         let free = fs4::available_space(&self.folder)?;
         if free < needed {
             return Err(Error::NoSpace { needed, free, folder: self.folder.clone() });
         }
         fs::create_dir_all(&work)?;
-        download::checkpoint(self.endpoint.as_deref(), source, small_files, &work, watcher)
+        download::files(self.endpoint.as_deref(), source, small_files, &work, watcher)
             .inspect_err(|_| {
                 let _unless_it_holds_a_part = fs::remove_dir(&work);
             })?;

@@ -14,6 +14,8 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
+const READY_MADE: &str = "Tiny-Q4_K_M.gguf";
+
 #[derive(Clone, Copy, PartialEq)]
 enum Fault {
     None,
@@ -23,6 +25,7 @@ enum Fault {
     /// Goes silent there, without closing.
     Stall,
     FlippedByte,
+    NoHash,
 }
 
 struct Hub {
@@ -69,6 +72,10 @@ fn checkpoint() -> HashMap<&'static str, Vec<u8>> {
         .collect()
 }
 
+fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// Returns the connection if it is to stay open.
 fn serve(
     mut stream: TcpStream,
@@ -81,7 +88,25 @@ fn serve(
         .map_while(std::io::Result::ok)
         .take_while(|line| !line.is_empty())
         .collect();
-    let name = head.first()?.split(' ').nth(1)?.rsplit('/').next()?;
+    let path = head.first()?.split(' ').nth(1)?;
+    let name = path.rsplit('/').next()?;
+    // The hub's way with a large file, here in a repository that has been renamed too.
+    let redirect = match (name, fault) {
+        (_, Fault::Status(_)) => None,
+        (READY_MADE, _) if path.starts_with("/a/b/") => {
+            Some(format!("307 X\r\nlocation: {}", path.replacen("/a/", "/new/", 1)))
+        }
+        (READY_MADE, _) if path.starts_with("/new/b/") => Some(format!(
+            "302 X\r\nlocation: /storage/{name}\r\nx-linked-size: {}\r\nx-linked-etag: \"{}\"",
+            files[name].len(),
+            if fault == Fault::NoHash { "none".into() } else { sha256(&files[name]) },
+        )),
+        _ => None,
+    };
+    if let Some(redirect) = redirect {
+        let end = "content-length: 0\r\nconnection: close\r\n\r\n";
+        return write!(stream, "HTTP/1.1 {redirect}\r\n{end}").ok().and(None);
+    }
     let from = head
         .iter()
         .find_map(|line| line.strip_prefix("range: bytes=")?.split('-').next()?.parse().ok())
@@ -99,7 +124,7 @@ fn serve(
     if !head[0].starts_with("GET") {
         return None;
     }
-    if name == "model.safetensors" {
+    if !name.ends_with(".json") {
         transfers.lock().unwrap().push(from);
         match fault {
             Fault::Cut | Fault::Stall if from == 0 => body.truncate(body.len() * 6 / 10),
@@ -113,14 +138,24 @@ fn serve(
 
 impl Hub {
     fn new(fault: Fault) -> Self {
-        let (files, listener) = (checkpoint(), TcpListener::bind("127.0.0.1:0").unwrap());
-        let weights = &files["model.safetensors"];
-        let sha256 = Sha256::digest(weights).iter().map(|byte| format!("{byte:02x}")).collect();
+        Self::serving(checkpoint(), "model.safetensors", fault)
+    }
+
+    /// Serves a GGUF file, of which the catalogue knows no hash and a size that is out of date.
+    fn ready_made(model: &[u8], fault: Fault) -> Self {
+        let mut hub = Self::serving([(READY_MADE, model.to_vec())].into(), READY_MADE, fault);
+        (hub.entry.source.sha256, hub.entry.source.bytes) = (None, 1000);
+        hub
+    }
+
+    fn serving(files: HashMap<&'static str, Vec<u8>>, file: &str, fault: Fault) -> Self {
+        let (weights, listener) = (&files[file], TcpListener::bind("127.0.0.1:0").unwrap());
         let source = Source {
             repository: "a/b".into(),
             revision: "main".into(),
+            file: file.into(),
             bytes: weights.len() as u64,
-            sha256,
+            sha256: Some(sha256(weights)),
         };
         let [name, title, description, license] = ["tiny"; 4].map(String::from);
         let entry =
@@ -151,8 +186,19 @@ impl Hub {
             .get(&self.entry, &mut Watcher { stop: &Stop::default(), progress: &mut |_, _, _| {} })
     }
 
+    #[track_caller]
+    fn assert_refused(&self, expected: &str) {
+        let message = self.get().unwrap_err().to_string();
+        assert!(message.contains(expected) && !self.installed(), "{message}");
+    }
+
     fn installed(&self) -> bool {
         self.library().path(&self.entry).exists()
+    }
+
+    fn model(&self) -> Vec<u8> {
+        self.get().unwrap();
+        std::fs::read(self.library().path(&self.entry)).unwrap()
     }
 
     fn at_60(&self) -> usize {
@@ -180,8 +226,11 @@ fn a_cut_download_resumes() {
 #[test]
 fn a_stalled_download_can_be_stopped_and_resumes_later() {
     let (hub, stop) = (Hub::new(Fault::Stall), Stop::default());
-    let progress =
-        &mut |_, done, _| (done == hub.at_60() as u64).then(|| stop.request()).unwrap_or_default();
+    let progress = &mut |_, done, _| {
+        if done == hub.at_60() as u64 {
+            stop.request();
+        }
+    };
     assert!(matches!(
         hub.library().get(&hub.entry, &mut Watcher { stop: &stop, progress }),
         Err(Error::Stopped)
@@ -193,12 +242,31 @@ fn a_stalled_download_can_be_stopped_and_resumes_later() {
 
 #[test]
 fn each_fault_is_named_and_installs_nothing() {
+    let model = Hub::new(Fault::None).model();
     let statuses =
         [401, 403, 404, 429].map(|status| (Fault::Status(status), format!("({status})")));
     for (fault, expected) in statuses.into_iter().chain([(Fault::FlippedByte, "SHA-256".into())]) {
-        let hub = Hub::new(fault);
-        let message = hub.get().unwrap_err().to_string();
-        assert!(message.contains(&expected) && !hub.installed(), "{message}");
+        for hub in [Hub::new(fault), Hub::ready_made(&model, fault)] {
+            hub.assert_refused(&expected);
+        }
+    }
+    Hub::ready_made(&model, Fault::NoHash).assert_refused("gives no SHA-256");
+    Hub::ready_made(b"<html>", Fault::None).assert_refused("is not a GGUF file");
+}
+
+#[test]
+fn a_ready_made_file_is_resumed_and_installed_as_the_hub_has_it() {
+    let model = Hub::new(Fault::None).model();
+    let hub = Hub::ready_made(&model, Fault::Cut);
+    assert!(hub.model() == model && !hub.home.path().join("tiny.gguf.partial").exists());
+    assert_eq!(*hub.transfers.lock().unwrap(), [0, model.len() * 6 / 10]);
+}
+
+#[test]
+fn the_catalogue_pins_every_checkpoint() {
+    let sources = CATALOGUE.models.iter().map(|entry| &entry.source).chain([&CATALOGUE.embedder]);
+    for source in sources.filter(|source| !source.file.ends_with(".gguf")) {
+        assert!(source.sha256.is_some() && source.revision.len() == 40, "{source:?}");
     }
 }
 

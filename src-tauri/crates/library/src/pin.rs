@@ -1,0 +1,55 @@
+//! Which bytes a download has to be. hf-hub does not pass on a file's SHA-256, so the hub is asked
+//! directly.
+
+use reqwest::{Client, Response, redirect::Policy};
+
+use crate::{Error, Result, Source};
+
+const MOST_REDIRECTS: usize = 5;
+
+pub struct Pin {
+    pub revision: String,
+    pub bytes: u64,
+    pub sha256: String,
+}
+
+impl Pin {
+    /// As the catalogue has it or, where that gives no hash, as the hub has it now.
+    pub async fn of(source: &Source, endpoint: &str) -> Result<Self> {
+        let Source { repository, revision, file, bytes, sha256 } = source;
+        if let Some(sha256) = sha256 {
+            return Ok(Self { revision: revision.clone(), bytes: *bytes, sha256: sha256.clone() });
+        }
+        let answer = head(&format!("{endpoint}/{repository}/resolve/{revision}/{file}"))
+            .await
+            .map_err(|cause| Error::hub(cause.status().map(|status| status.as_u16())))?;
+        let header = |names: &[&str]| {
+            names.iter().find_map(|&name| answer.headers().get(name)?.to_str().ok())
+        };
+        let sha256 = header(&["x-linked-etag", "etag"])
+            .map(|tag| tag.trim_start_matches("W/").trim_matches('"').to_lowercase())
+            .filter(|tag| tag.len() == 64);
+        let bytes = header(&["x-linked-size", "content-length"]).and_then(|size| size.parse().ok());
+        let (sha256, bytes) = sha256.zip(bytes).ok_or_else(|| {
+            Error::Hub(
+                "the hub gives no SHA-256 for it. Check HF_ENDPOINT if you have set it".into(),
+            )
+        })?;
+        Ok(Self { revision: header(&["x-repo-commit"]).unwrap_or(revision).into(), bytes, sha256 })
+    }
+}
+
+/// Follows a renamed repository, but not the way to the file's storage: the hash comes with that
+/// redirect, and the storage has tags of its own.
+async fn head(url: &str) -> reqwest::Result<Response> {
+    let within_hub = Policy::custom(|next| {
+        let renamed = next.url().origin() == next.previous()[0].origin()
+            && next.url().path().contains("/resolve/");
+        if renamed && next.previous().len() < MOST_REDIRECTS { next.follow() } else { next.stop() }
+    });
+    let mut request = Client::builder().redirect(within_hub).build()?.head(url);
+    if let Some(token) = std::env::var("HF_TOKEN").ok().filter(|token| !token.is_empty()) {
+        request = request.bearer_auth(token);
+    }
+    request.send().await?.error_for_status()
+}
