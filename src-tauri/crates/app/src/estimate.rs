@@ -48,8 +48,8 @@ pub fn debate(setup: &Setup, design: &Design, prefix: usize) -> Load {
 
     let (design_read, design_written) = (200.0 + needs * 60.0, essay + needs * line);
     let critiques = design_written + tools + (n - 1.0) * 250.0;
-    let refinement = essay + design_read + (n - 1.0) * (2.0 * critique + response + 150.0) + 250.0;
-    let verdict = 2.0 * (n * essay + 200.0 + needs * (130.0 + (n + 2.0) * line));
+    let refinement = essay + design_read + (n - 1.0) * (critique + response + 150.0) + 250.0;
+    let verdict = 2.0 * (n * essay + 200.0 + needs * (60.0 + (n + 1.0) * line));
     Load {
         read: prefix as f64
             + asking * 250.0
@@ -74,11 +74,11 @@ pub fn review(setup: &Setup, panel: &Panel, [shared, work, profile]: [usize; 3])
         read: 2.0 * shared
             + work
             + work / sections
-            + n * (1300.0 + (sections + 3.0) * (profile + 150.0))
-            + findings * 400.0
-            + answers * (profile + 450.0),
+            + n * (1400.0 + (sections + 2.0) * (profile + 100.0))
+            + findings * 260.0
+            + answers * 200.0,
         alone: 6.0 * sentence,
-        together: (n * 9.0 + findings * 6.0 + answers * 2.5) * sentence,
+        together: (n * 7.0 + findings * 3.0 + answers * 1.5) * sentence,
         depth: shared + work / sections + profile + 300.0,
     }
 }

@@ -20,6 +20,8 @@ pub enum Form {
     Essay(u32),
     /// At most this many sentences.
     Sentences(usize),
+    /// One sentence with no quotation marks, for new wording that must not pass for a quotation.
+    Unquoted,
     /// One of the phrases, then "because" and the reason.
     Stance(&'static [&'static str]),
     /// The same, and then what the speaker will do about it.
@@ -90,6 +92,7 @@ impl Form {
                 Some(usize::MAX),
             ),
             &Self::Sentences(count) => (of(count), format!(" {PROSE}{{12,}}"), Some(count)),
+            Self::Unquoted => (of(1), r#" [^\n#*"“”]{12,}"#.into(), Some(1)),
             Self::Stance(phrases) => {
                 (of(2), format!(" {}, because {PROSE}{{12,}}", any_of(phrases)), Some(2))
             }

@@ -114,7 +114,7 @@ fn ids_names_and_roles_fill_each_other_in() {
         "marcus-aurelius/Marcus Aurelius/marcus-aurelius",
         "judge/Jay/generalist",
         "user-2/User/user",
-        "judge-2/Judge/generalist",
+        "judge-2/Technical Judge/generalist",
     ];
     assert_eq!(seats(&config), expected);
 }

@@ -3,10 +3,28 @@
 
 use conclave_debate::text;
 
-/// For use inside a line.
+/// For use inside a line. A plain name between backticks stays code, in which nothing is markup.
 pub fn inline(text: &str) -> String {
-    let (text, mut escaped) = (text::one_line(text), String::new());
-    let mut previous = ' ';
+    let (text, mut line) = (text::one_line(text), String::new());
+    let parts: Vec<_> = text.split('`').collect();
+    let is_name = |part: &&str| {
+        !part.is_empty()
+            && part.trim() == *part
+            && !part.contains(['|', '\\', '<', '>', '[', ']', '$', '%'])
+    };
+    let apart = parts.iter().skip(1).rev().skip(1).all(|part| !part.is_empty());
+    if parts.len() % 2 == 0 || !apart || !parts.iter().skip(1).step_by(2).all(is_name) {
+        return escaped(&text);
+    }
+    for pair in parts.chunks(2) {
+        line.push_str(&escaped(pair[0]));
+        line.extend(pair.get(1).map(|code| format!("`{code}`")));
+    }
+    line
+}
+
+fn escaped(text: &str) -> String {
+    let (mut escaped, mut previous) = (String::new(), ' ');
     for c in text.chars() {
         // Brackets stay as they are, for source tags; what would make a link of them does not.
         let links = (previous == ']' && matches!(c, '(' | ':'))
@@ -67,6 +85,8 @@ mod tests {
         "---",
         "===",
         "```",
+        "`",
+        "`a_b`",
         "~~~",
         "<script>",
         "<|im_end|>",
@@ -103,6 +123,7 @@ mod tests {
             for event in Parser::new_ext(&markdown, Options::all() - Options::ENABLE_SMART_PUNCTUATION) {
                 match event {
                     Event::Text(part) => rendered.push_str(&part),
+                    Event::Code(code) => rendered.extend(["`", &code, "`"]),
                     Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) => rendered.push(' '),
                     other => prop_assert!(false, "{markdown:?} gave {other:?}"),
                 }

@@ -112,6 +112,8 @@ fn blocks(problem: &str) -> Vec<Block> {
             open = false;
         } else if let Some(level) = level {
             let own = text::mentions(line, &["requirements", "constraints"]).then_some(level);
+            // An empty paragraph, which ends whatever led in the bullets above.
+            blocks.push(Block { text: String::new(), bullet: false, listed: false });
             (list_level, open) = (list_level.filter(|&outer| outer < level).or(own), false);
         } else if let Some(block) = blocks.last_mut().filter(|_| open && bullet.is_none()) {
             block.text.extend([" ", line]);

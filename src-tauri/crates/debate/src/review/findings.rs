@@ -108,7 +108,7 @@ impl Review<'_> {
                 if large { base.clone() } else { self.profile_thread(voice, Some(section)) };
             let span = self.panel.work.span(&piece);
             let wording =
-                words("problem", context! { quote => text::one_line(&span.quote), habit });
+                words("problem", context! { quote => text::one_line(&span.quote), habit, large });
             let place = script.work_place(voice, PHASE);
             let errand =
                 Errand::new(place, &thread, wording, Form::Sentences(if large { 3 } else { 1 }));
@@ -268,7 +268,7 @@ impl Review<'_> {
                 (voice, PHASE),
                 &thread,
                 words(task, context! {}),
-                Form::Sentences(1),
+                Form::Unquoted,
             )? {
                 thread.remember(&said);
                 // A fix reads better as an order, without the first words that led into it.
@@ -299,14 +299,22 @@ impl Review<'_> {
         Ok(Made { finding, voices: vec![voice], keys })
     }
 
-    /// Asked with the scale in both directions, since a small model takes whichever end comes first.
+    /// Asked with the scale in both directions, so that its order decides nothing. A small model is
+    /// not offered "blocker", which it says of everything.
     fn severity(&self, script: &mut Script, voice: usize, thread: &Thread) -> Flow<Severity> {
-        let names = Severity::ALL.map(|severity| severity.name().to_owned());
+        let scale = &Severity::ALL[usize::from(!self.setup.seats[voice].whole_persona)..];
+        let names: Vec<_> = scale.iter().map(|severity| severity.name().to_owned()).collect();
         let both = script.each([false, true], 1, |script, rising| {
             let place = script.work_place(voice, PHASE);
-            script.pick(place, thread, words("severity", context! { rising }), &names)
+            script.pick(
+                place,
+                thread,
+                words("severity", context! { rising, names => names.clone() }),
+                &names,
+            )
         })?;
-        let steps = both.into_iter().map(|picked| picked.unwrap_or(Severity::Minor as usize));
+        let steps =
+            both.into_iter().map(|picked| picked.map_or(Severity::Minor, |at| scale[at]) as usize);
         Ok(Severity::ALL[steps.sum::<usize>().div_ceil(2)])
     }
 

@@ -55,6 +55,11 @@ impl Review<'_> {
             Form::Sentences(3),
         ))?;
 
+        if self.setup.seats.iter().any(|seat| !seat.whole_persona) {
+            let caution = "A small model gives findings whether or not the text deserves them, often misreads it, and agrees too readily. The quotations are exact; take the rest as places to look, and not as judgments.";
+            script.say(PHASE, "Summary", caution)?;
+        }
+
         let findings = || table.iter().map(|made| &made.finding);
         let line = |finding: &Finding, who: String| {
             format!(

@@ -90,6 +90,7 @@ proptest! {
         let tensions: Vec<_> = pairs.iter().map(|&(a, step)| (Some(a % voices), (a + 1 + step % (voices - 1)) % voices)).collect();
         let text = work(paragraphs);
         let mut setup = Setup { seed, ..review(voices, &tensions, &text, budget) };
+        setup.seats[0].whole_persona = true;
         setup.panel.as_mut().unwrap().cast.claims = own_claims.then(|| "It is safe.".into());
         let played = Table { reply: &varied, likeness: &|_, _| likeness, ..Table::new(setup) }.play();
 
@@ -153,10 +154,9 @@ fn a_long_work_is_read_whole_by_everyone_before_any_profile() {
 
 #[test]
 fn something_missing_is_searched_for_and_quotes_nothing() {
-    for (answer, expected) in [
-        (" Yes", (Some("a/b/deep.md, line 3"), Severity::Note)),
-        (" No", (None, Severity::Blocker)),
-    ] {
+    for (answer, expected) in
+        [(" Yes", (Some("a/b/deep.md, line 3"), Severity::Note)), (" No", (None, Severity::Major))]
+    {
         let reply = |speech: &Speech| {
             Some(if prompt(speech).contains("A reviewer complains") {
                 answer.into()
@@ -211,7 +211,7 @@ fn a_severity_that_follows_the_order_of_the_scale_is_middling_and_verdicts_follo
         .map(|reply| Table { reply, ..Table::new(review(2, &[], &work(1), 999)) }.play());
     assert_eq!(
         [&swayed, &firm].map(|played| findings(played, "finding")[0].severity),
-        [Severity::Minor, Severity::Blocker]
+        [Severity::Minor, Severity::Major]
     );
     assert!(
         swayed.in_phase("review")[0].1.starts_with("I accept")
