@@ -25,7 +25,7 @@ ROUNDED_BOUND = 0.1
 
 
 def described(name: str) -> dict[str, Any]:
-    own = MODELS[name]
+    own: dict[str, Any] = MODELS[name]
     base = described(own["like"]) if "like" in own else {"settings": {}, "tensors": {}}
     return base | own | {part: base[part] | own.get(part, {}) for part in ["settings", "tensors"]}
 

@@ -63,7 +63,7 @@ def rows(job: Job) -> Iterator[Row]:
         ours = []
         for conversation in CONVERSATIONS:
             messages.write_text(json.dumps(conversation))
-            command = [job.conclave, "inspect", "template", file, messages]
+            command = [str(job.conclave), "inspect", "template", str(file), str(messages)]
             done = subprocess.run(command, capture_output=True)
             ours.append(REFUSED if done.returncode == 2 else done.stdout.decode())
         yield [file.name, str(len(theirs)), str(theirs.count(REFUSED))], ours == theirs
