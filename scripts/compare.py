@@ -1,4 +1,4 @@
-"""Runs Conclave and its peers on the same files, and prints Markdown tables. See scripts/compare."""
+"""Runs Conclave and its peers on the same files, and prints tables. See scripts/compare."""
 
 import argparse
 import json

@@ -41,6 +41,7 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
     );
     assert!(window.text("coverage-row").await.contains("It must work offline"));
     window.screenshot("13-synthesis").await;
+    assert!(window.all("jump-to-latest").await.is_empty(), "the view follows the debate");
     window.quit().await;
 }
 

@@ -16,6 +16,7 @@ pub fn make(context: &Context, place: Option<&Path>) -> Result<()> {
     let roles = context.app.roles();
     print::note("Press Enter to keep what is in brackets. Any persona can be a role. Built in:");
     roles.iter().for_each(|role| print::note(&format!("  {:13} {}", role.id, role.line)));
+    let roles = [roles, context.app.personas()].concat();
     let mut draft = ConfigDraft::default();
     loop {
         let known: Vec<_> = draft.agents.iter().map(|agent| agent.role.as_str()).collect();

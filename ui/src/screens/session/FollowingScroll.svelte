@@ -8,17 +8,21 @@
   let content: HTMLElement;
   let following = $state(true);
   let lastTop = 0;
+  let lastHeight = Infinity;
 
   function track() {
     // A last scroll event can arrive after the view has been removed.
     if (!view?.isConnected) return;
     const { scrollTop, scrollHeight, clientHeight } = view;
+    // A view that grows, as when a question is answered, moves up without the reader's doing.
+    const grown = Math.max(0, clientHeight - lastHeight);
     following = shouldFollow(
       following,
-      scrollTop - lastTop,
+      scrollTop - lastTop + grown,
       scrollHeight - clientHeight - scrollTop,
     );
     lastTop = scrollTop;
+    lastHeight = clientHeight;
   }
 
   function toEnd() {

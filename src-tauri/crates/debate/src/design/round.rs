@@ -17,7 +17,7 @@ const CRITIQUE_SENTENCES: usize = 3;
 const CHANGED: f32 = 0.05;
 /// The places that an agent's work in one phase can take.
 const ROOM: u32 = 100;
-const RESPONSES: &[&str] = &["accept this", "reject this"];
+const RESPONSES: &[&str] = &["accept this critique", "reject this critique"];
 
 struct Critique {
     critic: usize,
@@ -167,8 +167,11 @@ impl Debate<'_> {
         }
         let issues = self.judgment.as_ref().map(|last| last.issue_list()).unwrap_or_default();
         thread.exhibit("The judge's open issues", &issues);
-        let wording =
-            self.task(agent, "refinement", context! { issues => !issues.text.is_empty() });
+        let wording = self.task(
+            agent,
+            "refinement",
+            context! { issues => !issues.text.is_empty(), round => script.round },
+        );
         let place = script.seat_place(agent, "refinement", Some("refinement"));
         let form = Form::Essay(self.length(agent, DESIGN_TOKENS + 30));
         let refined = script.errand(Errand::new(place, &thread, wording, form))?;
