@@ -107,11 +107,13 @@ class Subject:
             return f"{statistics.median(run[key] for run in figures):.1f}" if known else ""
 
         print(f"\n### {self.name}, {ours[0]['kernels']} kernels, {threads} threads\n")
-        print("| | Conclave | llama.cpp | ratio (range) | target | stock candle | limit |")
+        print("| | Conclave | llama.cpp | ratio | target | stock candle | limit |")
         print("|---|--:|--:|--:|--:|--:|--:|")
         for key, (title, target) in ROWS.items():
             ratios = [a[key] / b[key] for a, b in zip(ours, theirs, strict=True)]
-            ratio = f"**{statistics.median(ratios):.2f}** ({min(ratios):.2f}–{max(ratios):.2f})"
+            ratio = f"**{statistics.median(ratios):.2f}**"
+            if runs > 1:
+                ratio += f" ({min(ratios):.2f}–{max(ratios):.2f})"
             cells = [median(ours, key), median(theirs, key), ratio, str(target)]
             cells += [median(stock, key), median(limits, key)]
             print(f"| {title} | {' | '.join(cells)} |")
