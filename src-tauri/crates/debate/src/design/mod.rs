@@ -54,6 +54,8 @@ pub struct Design {
 struct Proposal {
     agent: usize,
     design: Words,
+    /// The design without the first words that its author was given.
+    written: String,
     /// How it meets each requirement; empty where the model could not say.
     meets: Vec<Words>,
 }

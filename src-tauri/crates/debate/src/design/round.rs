@@ -52,7 +52,7 @@ impl Debate<'_> {
             self.objections.extend(objections);
             match refined {
                 Some(refined) => {
-                    changed |= guard::new_share(&refined.design.text, &own.design.text) > CHANGED;
+                    changed |= guard::new_share(&refined.written, &own.written) > CHANGED;
                     *own = refined;
                 }
                 None => self.skipped.push("refinement"),
@@ -101,7 +101,8 @@ impl Debate<'_> {
             let line = script.errand(Errand::new(place, &thread, wording, Form::Sentences(1)))?;
             Ok(line.map(Words::from).unwrap_or_default())
         })?;
-        let proposal = Proposal { agent, design: design.into(), meets };
+        let proposal =
+            Proposal { agent, written: design.reply().into(), design: design.into(), meets };
         let place = script.seat_place(agent, "coverage", Some("how it meets each requirement"));
         script.remark(place, &proposal.coverage())?;
         Ok(proposal)
