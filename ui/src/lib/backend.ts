@@ -1,21 +1,28 @@
 // The only module that knows the platform. Every command rejects with a `Failure`.
 import { Channel, invoke } from "@tauri-apps/api/core";
 import type {
+  BranchRequest,
   CastFile,
   CastView,
   CitationView,
+  Computer,
   ConfigDraft,
   DebateRequest,
   Event,
   Excerpt,
   FormatView,
   Intake,
+  KindTimes,
+  LibraryPage,
+  LibraryQuery,
   ModelCheck,
   ModelView,
   NoteView,
   PersonaView,
+  Preferences,
   Preview,
   ReviewRequest,
+  ServerView,
   SessionRequest,
   SessionSummary,
   SessionView,
@@ -28,12 +35,35 @@ export const backend = {
   subscribe: (listener: (event: Event) => void) =>
     invoke<void>("subscribe", { channel: new Channel<Event>(listener) }),
 
+  computer: () => invoke<Computer>("computer"),
+  preferences: () => invoke<Preferences>("preferences"),
+  setPreferences: (preferences: Preferences) => invoke<void>("set_preferences", { preferences }),
+  /** In the user's browser. Only http and https addresses are opened. */
+  openLink: (url: string) => invoke<void>("open_link", { url }),
+
+  /** The catalogue's, the added and found ones, and the servers'. A model is named by its `name`. */
   models: () => invoke<ModelView[]>("models"),
-  /** Resolves once the model is installed. */
-  getModel: (name: string) => invoke<void>("get_model", { name }),
+  /** Takes a catalogue name, owner/repo/file.gguf or owner/repo, and gives the model's name. */
+  getModel: (name: string) => invoke<string>("get_model", { name }),
+  /** Pauses it: `getModel` goes on from there. */
   stopDownload: (name: string) => invoke<void>("stop_download", { name }),
-  /** The path of a checked GGUF file, or null if the user cancelled. */
+  /** Also discards a paused download. A found model is never deleted. */
+  removeModel: (name: string) => invoke<void>("remove_model", { name }),
+  /** The path of a checked GGUF file, which is listed from then on, or null if the user cancelled. */
   chooseModelFile: () => invoke<string | null>("choose_model_file"),
+  /** Installs a pack, or lists a folder's or a file's models in place. Gives their names. */
+  addModels: (path: string) => invoke<string[]>("add_models", { path }),
+  /** The folders and files that the user has added. */
+  modelFolders: () => invoke<string[]>("model_folders"),
+  forgetModelFolder: (path: string) => invoke<void>("forget_model_folder", { path }),
+  /** Writes the model and the embedder into `folder`. */
+  packModel: (name: string, folder: string) => invoke<void>("pack_model", { name, folder }),
+  /** Quick: it neither fetches nor loads the model. */
+  kindTimes: (model: string) => invoke<KindTimes | null>("kind_times", { model }),
+  servers: () => invoke<ServerView[]>("servers"),
+  /** Asks the server for its models. */
+  addServer: (url: string, key: string | null) => invoke<ServerView>("add_server", { url, key }),
+  removeServer: (name: string) => invoke<void>("remove_server", { name }),
   /** Can take a minute. */
   checkModel: (model: string) => invoke<ModelCheck>("check_model", { model }),
 
@@ -69,19 +99,33 @@ export const backend = {
   /** Null if the user cancelled. */
   importCast: () => invoke<CastView | null>("import_cast"),
 
+  /** Quick: it neither fetches nor loads a model. */
+  previewSession: (request: SessionRequest) => invoke<Preview>("preview_session", { request }),
   createSession: (request: SessionRequest) => invoke<SessionView>("create_session", { request }),
-  /** Starts or resumes, and resolves once the session is complete or waits for the user. */
+  /** Starts or resumes, after those that are queued. Resolves once it is complete or waits. */
   runSession: (id: string) => invoke<SessionSummary>("run_session", { id }),
-  /** Only queues the word. A run takes it before its next turn. */
+  /** An answer if the session waits. Otherwise it is taken between the next two turns or phases. */
   tellSession: (id: string, word: Word) => invoke<void>("tell_session", { id, word }),
+  /** For a complete session. `runSession` then has the seat answer. */
+  followUp: (id: string, seat: string, text: string) =>
+    invoke<void>("follow_up", { id, seat, text }),
+  /** Gives the new session, ready to run. */
+  branchSession: (id: string, request: BranchRequest) =>
+    invoke<SessionView>("branch_session", { id, request }),
+  renameSession: (id: string, title: string) =>
+    invoke<SessionSummary>("rename_session", { id, title }),
   deleteSession: (id: string) => invoke<void>("delete_session", { id }),
+  /** Pauses it, or takes it out of the queue. */
   stopSession: (id: string) => invoke<void>("stop_session", { id }),
-  sessions: () => invoke<SessionSummary[]>("sessions"),
+  library: (query: LibraryQuery) => invoke<LibraryPage>("library", { query }),
   session: (id: string) => invoke<SessionView>("session", { id }),
   /** The saved path, or null if the user cancelled. */
-  exportMarkdown: (id: string) => invoke<string | null>("export_markdown", { id }),
+  exportFile: (id: string, form: "markdown" | "html" | "json") =>
+    invoke<string | null>("export_file", { id, form }),
   /** The saved path, or null if the user cancelled. */
   exportFolder: (id: string) => invoke<string | null>("export_folder", { id }),
+  /** As Markdown, for copying. */
+  resultText: (id: string) => invoke<string>("result_text", { id }),
 
   personas: () => invoke<PersonaView[]>("personas"),
   personaSource: (id: string) => invoke<string>("persona_source", { id }),

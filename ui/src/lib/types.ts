@@ -59,10 +59,84 @@ questions: Array<string>,
 suggested: Array<PersonaView>, };
 
 export type ModelView = { name: string, title: string, description: string, license: string, download_bytes: number, installed: boolean,
-/**
- * The model that a session uses when none is named.
- */
-default: boolean, };
+/** The model that a session uses when none is named. */
+default: boolean,
+/** "added" is in Conclave's own folder but not in its catalogue; "found" is another program's or in a folder that the user added. */
+origin: "catalogue" | "added" | "found" | "server",
+/** Where a found model is, such as "LM Studio" or a folder; a server model's server. */
+place: string | null,
+/** How much of a paused download is there. */
+partial_bytes: number,
+/** For a default encounter. Null for a server's model and for one with a problem. */
+fit: Fit | null,
+/** Writing, for one voice. */
+tokens_per_second: number | null,
+/** How long a default encounter takes here. */
+encounter_seconds: number | null,
+/** Whether those two were measured on this model, and not inferred. */
+measured: boolean,
+/** The best that fits and would finish a default encounter within ten minutes. Exactly one is. */
+recommended: boolean,
+/** Why it cannot be used. */
+problem: string | null, };
+
+export type Fit = { needed_bytes: number, available_bytes: number, fits: boolean, };
+
+/** Seconds that a typical debate of each kind takes. */
+export type KindTimes = { encounter: number, motion: number, debate: number, review: number, };
+
+export type Computer = { device: "cpu" | "cuda" | "metal",
+/** Such as "CPU, 8 threads, AVX2" or "CUDA GPU". */
+description: string,
+/** Why the GPU is not used, if this build could have used one. */
+notice: string | null,
+/** Those that this build has. */
+devices: Array<"cpu" | "cuda" | "metal">, threads: number, memory_bytes: number, data_folder: string, };
+
+export type ServerView = { name: string, url: string, has_key: boolean,
+/** Each is also among the models, with the origin "server". */
+models: Array<string>, };
+
+export type Preferences = { theme: "system" | "light" | "dark",
+/** Per cent, 70 to 200. */
+zoom: number, notifications: boolean,
+/** Whether models that can think before they answer do so. */
+thinking: boolean,
+/** The default model. Null is the best that is installed. */
+model: string | null,
+/** These three apply from the next start. Null is automatic. */
+device: "cpu" | "cuda" | "metal" | null, threads: number | null, memory_mib: number | null, };
+
+export type LibraryQuery = { words?: string, kind?: string, status?: Status,
+/** 50 by default. */
+limit?: number, };
+
+/** Newest first. */
+export type LibraryPage = { found: Array<Found>, more: boolean, };
+
+export type Found = { session: SessionSummary,
+/** Up to three, when words were searched for. */
+snippets: Array<Snippet>, };
+
+export type Snippet = {
+/** The turn's or the remark's. Empty for a match in the title or the question. */
+key: string, speaker: string,
+/** Consecutive pieces of text. Every second one is a match. */
+parts: Array<string>, };
+
+export type BranchRequest = {
+/** A turn's key. */
+at: string,
+/** Whether that turn is spoken again. Otherwise the branch goes on after it. */
+redo?: boolean, model?: string, seat_models?: { [key in string]: string },
+/** Words from the user, which the seats hear next. */
+say?: string, };
+
+export type Origin = { session: string, key: string, };
+
+export type Stage = {
+/** Such as "Round 2" or "Closings". The `section` of each of its turns begins with it. */
+title: string, state: "pending" | "running" | "done", };
 
 export type Status = "running" | "waiting" | "paused" | "complete" | "failed";
 
@@ -102,11 +176,19 @@ waiting_for: string | null,
 /**
  * A text that it offers for the user to correct.
  */
-waiting_draft: string | null, seed: number, seats: Array<SeatView>, };
+waiting_draft: string | null, seed: number, seats: Array<SeatView>,
+/** The sections that hold the result, in the order in which to show them. */
+result_sections: Array<string>,
+/** The session and the turn that this is a branch of. That session may have been deleted. */
+branched_from: Origin | null, };
 
-export type SeatView = { id: string, name: string, model: string, };
+export type SeatView = { id: string, name: string, model: string,
+/** The address of the server that speaks for it, if its model is not on this computer. */
+server: string | null, };
 
 export type SessionView = {
+/** Its plan as it stands. */
+stages: Array<Stage>,
 /**
  * In transcript order.
  */
@@ -150,7 +232,11 @@ waiting_for: string | null,
 /**
  * A text that it offers for the user to correct.
  */
-waiting_draft: string | null, seed: number, seats: Array<SeatView>, };
+waiting_draft: string | null, seed: number, seats: Array<SeatView>,
+/** The sections that hold the result, in the order in which to show them. */
+result_sections: Array<string>,
+/** The session and the turn that this is a branch of. That session may have been deleted. */
+branched_from: Origin | null, };
 
 export type TurnPlace = {
 /**
@@ -191,6 +277,12 @@ rests_on: Array<string>,
 hidden: boolean, };
 
 export type TurnView = { text: string, model: string,
+/** The address of the server that spoke it. */
+server: string | null,
+/** The one sentence that stands for the turn when it is folded. */
+key_line: string,
+/** What the model thought first. No other seat saw it. */
+thinking: string | null,
 /**
  * Exactly what this seat was shown.
  */
@@ -340,7 +432,7 @@ out?: string, };
 
 export type ModelStage = "waiting" | "downloading" | "verifying" | "quantizing" | "loading" | "measuring" | "checking";
 
-export type Event = { "type": "model_progress", model: string, stage: ModelStage, done: number, total: number, } | { "type": "turn_started", session: string, place: TurnPlace, } | { "type": "turn_text", session: string, key: string, text: string, } | { "type": "turn_finished", session: string, turn: TurnView, } | { "type": "turn_dropped", session: string, key: string, } | { "type": "remark", session: string, remark: RemarkView, } | { "type": "session_changed", session: SessionSummary, } | { "type": "notice", text: string, } | { "type": "dropped", paths: Array<string>, };
+export type Event = { "type": "model_progress", model: string, stage: ModelStage, done: number, total: number, bytes_per_second: number | null, seconds_left: number | null, } | { "type": "progress", session: string, stages: Array<Stage>, seconds_left: number | null, } | { "type": "queue", sessions: Array<string>, } | { "type": "menu", command: string, } | { "type": "turn_started", session: string, place: TurnPlace, } | { "type": "turn_text", session: string, key: string, text: string, } | { "type": "turn_finished", session: string, turn: TurnView, } | { "type": "turn_dropped", session: string, key: string, } | { "type": "remark", session: string, remark: RemarkView, } | { "type": "session_changed", session: SessionSummary, } | { "type": "notice", text: string, } | { "type": "dropped", paths: Array<string>, };
 
 export type Failure = { code: "bad_input" | "bad_config" | "no_adversary" | "stopped" | "failed", message: string, };
 
@@ -444,7 +536,7 @@ seconds: number,
 /**
  * None when a config decides, and for a review.
  */
-depth: string | null, depths: Array<DepthView>,
+depth: string | null, fit: Fit, depths: Array<DepthView>,
 /**
  * The config file in use.
  */
