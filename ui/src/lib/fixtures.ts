@@ -27,6 +27,9 @@ export function turn(order: number, change: Partial<TurnView> = {}): TurnView {
     hidden: false,
     text: `Turn ${order}.`,
     model: "small",
+    server: null,
+    key_line: `Turn ${order}.`,
+    thinking: null,
     prompt: "",
     prompt_tokens: 0,
     cached_tokens: 0,
@@ -98,6 +101,7 @@ export function summary(status: Status, id = "s"): SessionSummary {
     created_at: "2026-01-02T03:04:05+00:00",
     question: "Should I go?",
     about: null,
+    answers: [],
     passage: null,
     format: "symposium",
     format_because: null,
@@ -109,6 +113,8 @@ export function summary(status: Status, id = "s"): SessionSummary {
     waiting_draft: null,
     seed: 1,
     seats: [],
+    result_sections: [],
+    branched_from: null,
   };
 }
 
@@ -117,7 +123,7 @@ export function view(
   turns: TurnView[] = [],
   remarks: RemarkView[] = [],
 ): SessionView {
-  return { ...summary(status), turns, remarks };
+  return { ...summary(status), stages: [], turns, remarks };
 }
 
 /** A reply that comes when the test says so. */

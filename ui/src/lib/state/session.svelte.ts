@@ -1,6 +1,6 @@
 import { isOver } from "../format";
 import type { Transcript } from "../transcript";
-import type { SessionSummary, Status } from "../types";
+import type { SessionSummary, Stage, Status } from "../types";
 import { Reading } from "./reading.svelte";
 
 /** What the window knows of one session. */
@@ -12,6 +12,10 @@ export class Session {
   loadError = $state<string | null>(null);
   /** This window's run of the session. */
   run = $state<"none" | "going" | "stopping">("none");
+  /** Its place among the runs that wait, from 1. */
+  queued = $state<number | null>(null);
+  stages = $state.raw<Stage[]>([]);
+  secondsLeft = $state<number | null>(null);
   runError = $state<string | null>(null);
   /** What the user has typed, in a dialogue or as an answer, and not yet sent. */
   unsent = $state("");
@@ -21,6 +25,7 @@ export class Session {
   wordPending = $state(false);
   /** When `summary` was known to be true, by the clock of `Sessions`. */
   asOf = 0;
+  stagesAsOf = 0;
 
   constructor(summary: SessionSummary) {
     this.summary = $state.raw(summary);

@@ -1,5 +1,5 @@
 import { isOver } from "../format";
-import { SvelteMap } from "svelte/reactivity";
+import { SvelteMap, SvelteSet } from "svelte/reactivity";
 import type { Backend } from "../backend";
 import { messageOf, wasStopped } from "../failure";
 import {
@@ -15,22 +15,24 @@ import type { Event, SessionRequest, SessionSummary, SessionView, Word } from ".
 import type { Progress } from "./models.svelte";
 import { Session } from "./session.svelte";
 
-function stillRunning({ summary }: Session): string {
-  return `“${summary.title}” is still running. Stop it or let it finish, then go on with this one.`;
-}
+/** Older ones are found in the library. */
+const RECENT = 30;
 
-/** Every session, kept current by events whichever screen is on show. */
+/** The recent and the opened sessions, kept current by events whichever screen is on show. */
 export class Sessions {
   listed = $state(false);
   listError = $state<string | null>(null);
-  /** The one session that this window is running. */
-  running = $state.raw<Session | null>(null);
   /** The model that the running session is waiting for. */
   preparing = $state.raw<Progress | null>(null);
+
+  /** Those that have come to rest by themselves since the user last saw them. */
+  readonly unseen = new SvelteSet<Session>();
 
   readonly #backend: Backend;
   readonly #byId = new SvelteMap<string, Session>();
   #order = $state.raw<string[]>([]);
+  /** This window's runs, in the order in which they were asked for. */
+  #runs = $state.raw<Session[]>([]);
   /** A reply dates from when it was asked for, so that a slow one cannot undo a later event. */
   #clock = 0;
   readonly #deletedAt = new SvelteMap<string, number>();
@@ -39,7 +41,12 @@ export class Sessions {
     this.#backend = backend;
   }
 
-  /** Newest first. */
+  /** The one session that this window is running. Further ones wait in the queue. */
+  get running(): Session | null {
+    return this.#runs.find(({ queued }) => queued === null) ?? null;
+  }
+
+  /** The recent ones, newest first. */
   get all(): Session[] {
     return this.#order.flatMap((id) => this.#byId.get(id) ?? []);
   }
@@ -51,8 +58,9 @@ export class Sessions {
   async loadList(): Promise<void> {
     const asked = ++this.#clock;
     try {
-      const summaries = await this.#backend.sessions();
-      const ids = summaries
+      const { found } = await this.#backend.library({ limit: RECENT });
+      const ids = found
+        .map(({ session }) => session)
         .filter(({ id }) => !this.#deletedSince(id, asked))
         .map((summary) => this.#learn(summary, asked).id);
       // A session that this reply lacks is gone, unless there is later word of it.
@@ -65,18 +73,27 @@ export class Sessions {
     }
   }
 
-  async load(id: string): Promise<void> {
+  /** Takes in one that was found in the library, so that it can be opened. */
+  know(summary: SessionSummary): Session {
+    return this.get(summary.id) ?? this.#learn(summary, ++this.#clock);
+  }
+
+  /** Works for any id. Gives why it could not be read, or null. */
+  async load(id: string): Promise<string | null> {
     const asked = ++this.#clock;
     try {
-      const { turns, remarks, ...summary } = await this.#backend.session(id);
-      if (this.#deletedSince(id, asked)) return;
+      const { turns, remarks, stages, ...summary } = await this.#backend.session(id);
+      if (this.#deletedSince(id, asked)) return null;
       const session = this.#learn(summary, asked);
+      if (asked > session.stagesAsOf) session.stages = stages;
       session.transcript = addRemarks(finishTurns(session.transcript, turns), remarks);
       session.loaded = true;
       session.loadError = null;
+      return null;
     } catch (error) {
       const session = this.get(id);
       if (session) session.loadError = messageOf(error);
+      return messageOf(error);
     }
   }
 
@@ -85,19 +102,19 @@ export class Sessions {
   }
 
   /** Takes in a session that has just been made. */
-  adopt({ turns, remarks, ...summary }: SessionView): Session {
+  adopt({ turns, remarks, stages, ...summary }: SessionView): Session {
     const session = this.#announce(summary);
+    session.stages = stages;
     session.transcript = addRemarks(finishTurns([], turns), remarks);
     session.loaded = true;
     return session;
   }
 
+  /** Runs it now, or after those that are ahead of it. */
   async run(session: Session): Promise<void> {
-    if (this.running) {
-      session.runError = stillRunning(this.running);
-      return;
-    }
-    this.running = session;
+    if (session.run !== "none") return;
+    this.#runs = [...this.#runs, session];
+    this.unseen.delete(session);
     session.run = "going";
     session.runError = null;
     let fault: string | null = null;
@@ -112,28 +129,37 @@ export class Sessions {
     session.transcript = dropUnfinished(session.transcript);
     // A word that came just as the run was ending would otherwise lie in the queue unheard.
     const unheard = session.wordPending && session.run === "going" && fault === null;
+    const byItself = session.run === "going";
+    if (session === this.running) this.preparing = null;
     session.wordPending = false;
     session.run = "none";
     session.runError = fault;
-    this.running = null;
-    this.preparing = null;
+    session.queued = null;
+    session.secondsLeft = null;
+    this.#runs = this.#runs.filter((other) => other !== session);
     if (unheard && session.status === "waiting") await this.run(session);
+    else if (byItself) this.unseen.add(session);
   }
 
   /** Resolves once the word is queued, and sees to it that a run takes it. */
   async tell(session: Session, word: Word): Promise<void> {
-    if (this.running && this.running !== session) throw new Error(stillRunning(this.running));
     await this.#backend.tellSession(session.id, word);
-    if (this.running === session) session.wordPending = true;
+    if (session.run !== "none") session.wordPending = true;
     else if (!isOver(session.status)) void this.run(session);
   }
 
-  async delete(session: Session): Promise<void> {
-    if (session === this.running) throw new Error("It is still running. Stop it first.");
-    await this.#backend.deleteSession(session.id);
-    this.#deletedAt.set(session.id, ++this.#clock);
-    this.#order = this.#order.filter((id) => id !== session.id);
-    this.#byId.delete(session.id);
+  async rename({ id }: { id: string }, title: string): Promise<void> {
+    this.#learn(await this.#backend.renameSession(id, title), ++this.#clock);
+  }
+
+  async delete({ id }: { id: string }): Promise<void> {
+    const session = this.get(id);
+    if (session && session.run !== "none") throw new Error("It is still running. Pause it first.");
+    await this.#backend.deleteSession(id);
+    this.#deletedAt.set(id, ++this.#clock);
+    this.#order = this.#order.filter((other) => other !== id);
+    this.#byId.delete(id);
+    if (session) this.unseen.delete(session);
   }
 
   async stop(session: Session): Promise<void> {
@@ -142,17 +168,31 @@ export class Sessions {
     try {
       await this.#backend.stopSession(session.id);
     } catch (error) {
-      if (this.running !== session) return;
+      if (!this.#runs.includes(session)) return;
       session.run = "going";
       session.runError = messageOf(error);
     }
   }
 
-  apply(event: Exclude<Event, { type: "notice" | "dropped" }>): void {
+  apply(event: Exclude<Event, { type: "notice" | "dropped" | "menu" }>): void {
     switch (event.type) {
       case "model_progress":
         if (this.running) this.preparing = event;
         break;
+      case "queue":
+        for (const session of this.#runs) {
+          const place = event.sessions.indexOf(session.id);
+          session.queued = place < 0 ? null : place + 1;
+        }
+        break;
+      case "progress": {
+        const session = this.get(event.session);
+        if (!session) break;
+        session.stages = event.stages;
+        session.stagesAsOf = ++this.#clock;
+        session.secondsLeft = event.seconds_left;
+        break;
+      }
       case "turn_started":
         this.#edit(event.session, (turns) => startTurn(turns, event.place));
         this.#heard(event.session);

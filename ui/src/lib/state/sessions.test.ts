@@ -1,13 +1,15 @@
 import { expect, test, vi } from "vitest";
 import type { Backend } from "../backend";
 import { pending, remark, summary, turn, view } from "../fixtures";
-import type { SessionSummary, SessionView } from "../types";
+import type { LibraryPage, SessionSummary, SessionView } from "../types";
 import { Sessions } from "./sessions.svelte";
+
+const page = (session: SessionSummary) => ({ found: [{ session, snippets: [] }], more: false });
 
 async function setUp() {
   const run = pending<SessionSummary>();
   const stored = pending<SessionView>();
-  const list = pending<SessionSummary[]>();
+  const list = pending<LibraryPage>();
   const runSession = vi.fn(() => run.promise);
   const tellSession = vi.fn(() => Promise.resolve());
   const backend: Partial<Backend> = {
@@ -16,7 +18,7 @@ async function setUp() {
     tellSession,
     deleteSession: () => Promise.resolve(),
     session: () => stored.promise,
-    sessions: () => list.promise,
+    library: () => list.promise,
   };
   const sessions = new Sessions(backend as Backend);
   const session = await sessions.create({ question: "Should I go?", seats: [] });
@@ -55,7 +57,7 @@ test("a slow list keeps a session made since, and shows one that runs elsewhere"
   const { sessions, list } = await setUp();
   const loading = sessions.loadList();
   sessions.apply({ type: "session_changed", session: summary("paused", "new") });
-  list.resolve([summary("running")]);
+  list.resolve(page(summary("running")));
   await loading;
   expect(sessions.all.map(({ id, runsElsewhere }) => [id, runsElsewhere])).toEqual([
     ["new", false],
@@ -85,21 +87,22 @@ test.each([
   expect(session.transcript.map(({ text }) => text)).toEqual(["Why?"]);
 });
 
-test("no word is queued while another session runs", async () => {
-  const { sessions, session, tellSession } = await setUp();
-  sessions.apply({ type: "session_changed", session: summary("waiting", "other") });
+test("a second run waits in the queue, and runs when it leaves it", async () => {
+  const { sessions, session } = await setUp();
+  const other = sessions.know(summary("waiting", "other"));
   void sessions.run(session);
-  await expect(sessions.tell(sessions.get("other")!, { type: "close" })).rejects.toThrow(
-    "still running",
-  );
-  expect(tellSession).not.toHaveBeenCalled();
+  await sessions.tell(other, { type: "close" });
+  sessions.apply({ type: "queue", sessions: ["other"] });
+  expect([sessions.running, session.queued, other.queued]).toEqual([session, null, 1]);
+  sessions.apply({ type: "queue", sessions: [] });
+  expect(other.queued).toBeNull();
 });
 
 test("slow replies do not bring a deleted session back", async () => {
   const { sessions, session, list, stored } = await setUp();
   const loading = Promise.all([sessions.loadList(), sessions.load("s")]);
   await sessions.delete(session);
-  list.resolve([summary("paused")]);
+  list.resolve(page(summary("paused")));
   stored.resolve(view("paused"));
   await loading;
   expect([sessions.all, sessions.get("s")]).toEqual([[], undefined]);
