@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use fantoccini::{Client, ClientBuilder, Locator, elements::Element};
+use fantoccini::{Client, ClientBuilder, Locator, elements::Element, wd::TimeoutConfiguration};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
 
@@ -146,6 +146,74 @@ impl Window {
             .output()
             .expect("xdotool");
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+
+    /// The X window that holds the page and the menu bar.
+    async fn frame(&self) -> String {
+        let shown = || self.xdotool(&["search", "--onlyvisible", "--name", "Conclave$"]);
+        until("the window's frame", async || shown()).await
+    }
+
+    /// Presses keys as the keyboard would, so the native menu sees them too. They are xdotool's
+    /// names, separated by spaces: `Tab Tab Return`, `ctrl+comma`. This does not wait for their effect.
+    pub async fn press(&self, keys: &str) {
+        self.keyboard(&[vec!["key"], keys.split(' ').collect()].concat()).await;
+    }
+
+    /// Types into whatever has the focus.
+    pub async fn type_text(&self, text: &str) {
+        self.keyboard(&["type", "--", text]).await;
+    }
+
+    async fn keyboard(&self, args: &[&str]) {
+        let frame = self.frame().await;
+        self.xdotool(&[&["windowfocus", "--sync", &frame], args].concat()).expect("the keyboard");
+    }
+
+    /// Waits until a JavaScript expression is true.
+    pub async fn holds(&self, expression: &str) {
+        let script = format!("return Boolean({expression})");
+        until(expression, async || {
+            (self.page.execute(&script, Vec::new()).await.unwrap() == true).then_some(())
+        })
+        .await;
+    }
+
+    pub async fn resize(&self, width: u32, height: u32) {
+        let (frame, size) = (self.frame().await, [width, height].map(|side| side.to_string()));
+        self.xdotool(&["windowmove", &frame, "0", "0", "windowsize", &frame, &size[0], &size[1]]);
+        self.holds(&format!("innerWidth === {width}")).await;
+    }
+
+    /// Shows the page as "light" or "dark", whatever the settings say. Gives the theme that it had.
+    pub async fn theme(&self, name: &str) -> String {
+        let script = "const root = document.documentElement.dataset, was = root.theme;
+            root.theme = arguments[0]; return was";
+        self.page.execute(script, vec![json!(name)]).await.unwrap().as_str().unwrap().to_owned()
+    }
+
+    /// Fails with every violation that axe-core finds in what is on show, in either theme.
+    pub async fn axe(&self) {
+        if self.page.execute("return 'axe' in window", Vec::new()).await.unwrap() == false {
+            let path =
+                concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/node_modules/axe-core/axe.min.js");
+            let source = std::fs::read_to_string(path).expect("axe-core. Run npm ci in ui");
+            self.page.execute(&source, Vec::new()).await.unwrap();
+            let patient = TimeoutConfiguration::new(Some(PATIENCE), None, None);
+            self.page.update_timeouts(patient).await.unwrap();
+        }
+        let audit = "const done = arguments[0];
+            axe.run({ preload: false, resultTypes: ['violations'] }).then(
+                ({ violations }) => done(violations.flatMap(({ id, nodes }) =>
+                    nodes.map((node) => `${id}: ${node.html}\\n${node.failureSummary}`))),
+                (error) => done([String(error)]))";
+        for theme in ["light", "dark"] {
+            let was = self.theme(theme).await;
+            let found = self.page.execute_async(audit, Vec::new()).await.unwrap();
+            let found: Vec<String> = serde_json::from_value(found).unwrap();
+            assert!(found.is_empty(), "axe, in the {theme} theme:\n{}", found.join("\n\n"));
+            self.theme(&was).await;
+        }
     }
 
     /// Types a path into the system's file dialog, which is outside WebDriver's reach.

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { navigation, refresh, sessions } from "./lib/app";
+  import { commands, navigation, refresh, sessions } from "./lib/app";
   import CastScreen from "./screens/casts/CastScreen.svelte";
   import CastsScreen from "./screens/casts/CastsScreen.svelte";
   import ModelsScreen from "./screens/models/ModelsScreen.svelte";
@@ -14,7 +14,10 @@
   const route = $derived(navigation.route);
 </script>
 
-<svelte:window onfocus={refresh} />
+<svelte:window
+  onfocus={refresh}
+  onkeydown={(event) => commands.press(event) && event.preventDefault()}
+/>
 
 <div class="window">
   <Sidebar />

@@ -1,6 +1,7 @@
 // State lives here and not in the screens, so that runs, downloads and the draft outlast them.
 import { backend } from "./backend";
 import { messageOf } from "./failure";
+import { Commands } from "./state/commands.svelte";
 import { Composer } from "./state/composer.svelte";
 import { Models } from "./state/models.svelte";
 import { Navigation } from "./state/navigation.svelte";
@@ -13,6 +14,7 @@ import { UnsavedFiles } from "./state/unsaved-files.svelte";
 import type { Event } from "./types";
 
 export const navigation = new Navigation();
+export const commands = new Commands();
 export const notices = new Notices();
 export const personas = new Resource(backend.personas);
 export const formats = new Resource(backend.formats);
@@ -53,6 +55,7 @@ function drop(paths: string[]): void {
 
 function dispatch(event: Event): void {
   if (event.type === "notice") notices.add(event.text);
+  else if (event.type === "menu") commands.run(event.command);
   else if (event.type === "dropped") drop(event.paths);
   else if (event.type === "model_progress" && models.isDownloading(event.model))
     models.report(event);

@@ -6,7 +6,8 @@ export type Route =
   | { screen: "persona"; id: string }
   | { screen: "casts" }
   | { screen: "cast"; id: string }
-  | { screen: "session"; id: string };
+  /** `turn` is the key of the turn or remark to show. */
+  | { screen: "session"; id: string; turn?: string };
 
 export class Navigation {
   route = $state.raw<Route>({ screen: "new" });
