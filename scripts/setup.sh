@@ -52,5 +52,23 @@ need_python() {
     fi
 }
 
+# A program that is published as a crate, by its name and version.
+need_crate() {
+    PATH=$target/tools/bin:$PATH
+    ! command -v "$1" >/dev/null || return 0
+    say "Installing $1 into $target/tools"
+    cargo install --quiet --locked --debug --root "$target/tools" "$1@$2"
+}
+
+# The same for one that conda-forge has, which saves minutes of compiling where there is micromamba.
+need_built_crate() {
+    PATH=$PATH:$target/$1/bin
+    if ! command -v "$1" >/dev/null && command -v micromamba >/dev/null; then
+        say "Installing $1 into $target/$1"
+        micromamba create --quiet --yes --prefix "$target/$1" --channel conda-forge "$1=$2" >&2 || true
+    fi
+    need_crate "$@"
+}
+
 # With --workspace, every build picks the same features and so shares its dependencies.
 build() { cargo build --release --locked --workspace "$@" >&2; }
