@@ -7,6 +7,7 @@
   import NewPersonaScreen from "./screens/personas/NewPersonaScreen.svelte";
   import PersonaScreen from "./screens/personas/PersonaScreen.svelte";
   import PersonasScreen from "./screens/personas/PersonasScreen.svelte";
+  import SessionNotices from "./screens/session/SessionNotices.svelte";
   import SessionScreen from "./screens/session/SessionScreen.svelte";
   import NoticeList from "./shell/NoticeList.svelte";
   import Sidebar from "./shell/Sidebar.svelte";
@@ -23,6 +24,7 @@
   <Sidebar />
   <main>
     <NoticeList />
+    <SessionNotices />
     {#if route.screen === "new"}
       <NewScreen />
     {:else if route.screen === "models"}

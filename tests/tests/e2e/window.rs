@@ -35,7 +35,7 @@ async fn from_no_model_to_an_exported_debate_with_a_stop_and_a_restart() {
     window.find("turn[data-state=done]").await;
     window.find("turn[data-state=live] [data-testid=turn-text]:not(:empty)").await;
     window.screenshot("5-streaming").await;
-    window.click("stop").await;
+    window.click("pause").await;
     window.find("status[data-status=paused]").await;
     let finished = window.all("turn[data-state=done]").await.len();
     window.quit().await;
@@ -50,8 +50,9 @@ async fn from_no_model_to_an_exported_debate_with_a_stop_and_a_restart() {
     window.screenshot("7-complete").await;
 
     window.click("export").await;
+    window.click("export-markdown").await;
     window.answer_dialog("Export Markdown", &home.path("kept.md")).await;
-    window.find("exported").await;
+    window.find("message").await;
     assert_eq!(
         home.read("kept.md"),
         home.stdout(&["export", home.latest()["id"].as_str().unwrap()])

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { remark, turn } from "./fixtures";
-import { foldable, latest, RESULT_PHASES, topicOf } from "./outline";
-import { addRemarks, appendText, finishTurns, sectionsOf, startTurn } from "./transcript";
+import { foldable, latest, resultOf, rowsOf, sectionOf, topicOf } from "./outline";
+import { addRemarks, finishTurns, sectionsOf, startTurn } from "./transcript";
 
 test("only long, finished turns outside the result are folded", () => {
   const text = "word ".repeat(200);
@@ -14,8 +14,8 @@ test("only long, finished turns outside the result are folded", () => {
       turn(5, { text, section: "The design", phase: "synthesis" }),
     ],
   );
-  const transcript = appendText(startTurn(finished, turn(4)), "t4", text);
-  expect(foldable(sectionsOf(transcript, RESULT_PHASES))).toEqual(["t1", "t3"]);
+  const transcript = startTurn(finished, turn(4, { text }));
+  expect(foldable(sectionsOf(transcript, ["The design"]))).toEqual(["t1", "t3"]);
 });
 
 test("a run of turns on one topic has one heading", () => {
@@ -25,12 +25,52 @@ test("a run of turns on one topic has one heading", () => {
       [],
       labels.map((label, order) => turn(order, { label })),
     ),
+    [],
   );
   expect(labels.map((_, index) => topicOf(section!, index))).toEqual([
     "Summary",
     "Issues",
     null,
     null,
+  ]);
+});
+
+test("the result opens with the note of care and the last verdict, then its sections as asked", () => {
+  const said = (order: number, phase: string, section: string) =>
+    remark(order, `${phase} ${order}`, { phase, section });
+  const transcript = addRemarks(
+    [],
+    [
+      said(1, "care", "Before we begin"),
+      said(2, "verdict", "Round 1"),
+      said(3, "verdict", "Round 2"),
+      said(4, "summary", "Summary"),
+      said(5, "insight", "Insights"),
+    ],
+  );
+  const titles = ["Insights", "Summary"];
+  const turns = resultOf(sectionsOf(transcript, titles), titles).flatMap(({ turns }) => turns);
+  expect(turns.map(({ text }) => text)).toEqual(["care 1", "verdict 3", "insight 5", "summary 4"]);
+  expect(turns[1]?.place).toMatchObject({ key: "r3.first", rests_on: ["r3"] });
+});
+
+test("a stage leads to its own first section", () => {
+  const titles = ["Round 10: proposals", "Round 1: proposals", "Round 1: verdict"];
+  const turns = titles.map((section, order) => turn(order, { section }));
+  const sections = sectionsOf(finishTurns([], turns), []);
+  expect(sectionOf({ title: "Round 1" }, sections)?.title).toBe("Round 1: proposals");
+  expect(sectionOf({ title: "Round 2" }, sections)).toBeUndefined();
+});
+
+test("turns that were spoken together share a row, with a lane for each seat", () => {
+  const seats = { 1: "a", 3: "b", 4: "b", 5: "a", 6: "b", 7: "moderator" };
+  const turns = Object.entries(seats).map(([order, seat]) => turn(Number(order), { seat }));
+  const transcript = addRemarks(finishTurns([], turns), [remark(2, "R1", { seat: "a" })]);
+  const rows = rowsOf([...transcript], (key) => key.startsWith("t") && key !== "t7");
+  expect(rows.map((row) => row.map((lane) => lane.map(({ place }) => place.key).join()))).toEqual([
+    ["t1,r2", "t3,t4"],
+    ["t5", "t6"],
+    ["t7"],
   ]);
 });
 

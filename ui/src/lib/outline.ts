@@ -1,9 +1,9 @@
-// What keeps the long transcript of a debate or a review readable.
+// What keeps a long transcript readable.
 import type { Section, Transcript, Turn } from "./transcript";
-import type { Detail } from "./types";
+import type { Detail, Stage } from "./types";
 
-/** The phases in which a panel gives its result. */
-export const RESULT_PHASES = ["synthesis", "report", "recommendation"];
+/** The section of the questions that are asked after the close. */
+export const AFTERWARDS = "Afterwards";
 
 /** A seat's tool calls, and its lines on each requirement, are there for those who look. */
 export const FOLDED_PHASES = ["tool", "coverage"];
@@ -14,9 +14,12 @@ export function isLong(text: string): boolean {
   return text.length > LONG.characters || text.trim().split("\n").length > LONG.lines;
 }
 
+/** Folding away less than a line or so would cost a click and save nothing. */
+const WORTH_FOLDING = 60;
+
 /** A turn that is still being spoken is never folded. */
-export function canFold({ done, isRemark, text }: Turn): boolean {
-  return done && !isRemark && isLong(text);
+export function canFold({ spoken }: Turn): boolean {
+  return !!spoken?.key_line && spoken.text.length > spoken.key_line.length + WORTH_FOLDING;
 }
 
 /** The keys of the turns that can be folded. A result is always read whole. */
@@ -39,6 +42,67 @@ export function latest<Type extends Detail["type"]>(transcript: Transcript, type
     .map(({ detail }) => detail)
     .filter((detail): detail is Extract<Detail, { type: Type }> => detail?.type === type)
     .at(-1);
+}
+
+/** The turn again, for another place on the page. */
+function echo(turn: Turn, rests_on: string[]): Turn {
+  return { ...turn, place: { ...turn.place, key: `${turn.place.key}.first`, rests_on } };
+}
+
+/**
+ * What a concluded session opens with: the result's sections in the order of `titles`, after a
+ * trial's last verdict. A note on where to find help stays ahead of any persona.
+ */
+export function resultOf(sections: Section[], titles: string[]): Section[] {
+  const remarks = (phase: string) =>
+    sections
+      .flatMap(({ turns }) => turns)
+      .filter(({ isRemark, detail, place }) => isRemark && !detail && place.phase === phase);
+  const [care, verdict] = [remarks("care")[0], remarks("verdict").at(-1)];
+  const result = titles
+    .flatMap((wanted) => sections.filter(({ title }) => title === wanted))
+    .map((section) => ({ ...section, turns: section.turns.filter((turn) => turn !== verdict) }));
+  const lead: Turn[] = [];
+  if (care && result.length > 0) lead.push(echo(care, []));
+  if (verdict) {
+    const moved = titles.includes(verdict.place.section);
+    lead.push(moved ? verdict : echo(verdict, [verdict.place.key]));
+  }
+  return [{ key: "lead", title: "", isResult: true, turns: lead }, ...result].filter(
+    ({ turns }) => turns.length > 0,
+  );
+}
+
+/** Where a stage begins, if it has begun. "Round 1" is not the beginning of "Round 10". */
+export function sectionOf(stage: Pick<Stage, "title">, sections: Section[]): Section | undefined {
+  return sections.find(
+    ({ title }) => title.startsWith(stage.title) && !/\d/.test(title.charAt(stage.title.length)),
+  );
+}
+
+/** Lanes stand side by side, and each holds one seat's turns. */
+export type Row = Turn[][];
+
+/** Sets the turns that were spoken `together` side by side, each with its seat's remarks on it. */
+export function rowsOf(turns: Turn[], together: (key: string) => boolean): Row[] {
+  const rows: Row[] = [];
+  let open: Row | null = null;
+  for (const turn of turns) {
+    const { key, seat } = turn.place;
+    const lane: Turn[] | undefined = open?.at(-1);
+    if (lane?.[0]?.place.seat === seat && (turn.isRemark || together(key))) {
+      lane.push(turn);
+    } else if (!together(key)) {
+      rows.push([[turn]]);
+      open = null;
+    } else if (open && open.every(([first]) => first?.place.seat !== seat)) {
+      open.push([turn]);
+    } else {
+      open = [[turn]];
+      rows.push(open);
+    }
+  }
+  return rows;
 }
 
 /** The id of a section's element. */

@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { remark, turn } from "./fixtures";
 import {
   addRemarks,
-  appendText,
   dropTurn,
   finishTurns,
   linksTo,
@@ -13,21 +12,20 @@ import {
 
 const texts = (transcript: Transcript) => transcript.map(({ text }) => text);
 
-test("turns stream side by side, in reading order", () => {
-  let turns = startTurn(startTurn([], turn(2)), turn(1));
-  turns = appendText(appendText(appendText(turns, "t2", "Go"), "t1", "Stay"), "t2", " now");
-  expect(texts(turns)).toEqual(["Stay", "Go now"]);
+test("turns stand in reading order, whichever starts first", () => {
+  const turns = startTurn(startTurn([], turn(2)), turn(1));
+  expect(turns.map(({ place }) => place.key)).toEqual(["t1", "t2"]);
 });
 
-test("the finished text replaces the streamed one, and late events leave it untouched", () => {
-  const finished = finishTurns(appendText(startTurn([], turn(1)), "t1", "Turn 1. And"), [turn(1)]);
+test("late events leave a finished turn untouched", () => {
+  const finished = finishTurns(startTurn([], turn(1)), [turn(1)]);
   expect(texts(finished)).toEqual(["Turn 1."]);
-  expect(appendText(startTurn(finished, turn(1)), "t1", "late")[0]).toBe(finished[0]);
+  expect(startTurn(finished, turn(1))[0]).toBe(finished[0]);
 });
 
 test("hidden turns never appear", () => {
   const hidden = turn(1, { hidden: true });
-  expect(finishTurns(appendText(startTurn([], hidden), "t1", "x"), [hidden])).toEqual([]);
+  expect(finishTurns(startTurn([], hidden), [hidden])).toEqual([]);
 });
 
 test("only consecutive turns share a section", () => {
@@ -37,14 +35,15 @@ test("only consecutive turns share a section", () => {
       [],
       titles.map((section, order) => turn(order, { section })),
     ),
+    ["Insights for the User"],
   );
   expect(sections.map(({ turns }) => turns.length)).toEqual([2, 1, 1, 1]);
   expect(sections.map(({ isResult }) => isResult)).toEqual([false, false, false, true]);
   expect(new Set(sections.map(({ key }) => key)).size).toBe(4);
 });
 
-test("a turn that is rejected or dropped takes its live words with it", () => {
-  const live = appendText(startTurn(finishTurns([], [turn(1)]), turn(2)), "t2", "Again");
+test("a turn that is rejected or dropped leaves no trace", () => {
+  const live = startTurn(finishTurns([], [turn(1)]), turn(2));
   expect(texts(finishTurns(live, [turn(2, { hidden: true })]))).toEqual(["Turn 1."]);
   expect(texts(dropTurn(dropTurn(live, "t2"), "t1"))).toEqual(["Turn 1."]);
 });

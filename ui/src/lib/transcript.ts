@@ -1,14 +1,16 @@
 // Events and stored turns arrive in no fixed order, so every change here is a merge in which a
 // finished turn wins. An untouched turn keeps its identity, and so is not drawn again.
-import type { CitationView, Detail, RemarkView, TurnPlace, TurnView } from "./types";
+import type { Detail, RemarkView, TurnPlace, TurnView } from "./types";
 
 export interface Turn {
   readonly place: TurnPlace;
+  /** Empty until it is done: the words so far are on the session's floor. */
   readonly text: string;
   readonly done: boolean;
   /** No model wrote it. */
   readonly isRemark: boolean;
-  readonly citations: readonly CitationView[];
+  /** The record of a finished turn that a model wrote. */
+  readonly spoken?: TurnView;
   /** What a remark's text says, as data. */
   readonly detail?: Detail;
 }
@@ -23,8 +25,6 @@ export interface Section {
   readonly turns: Turn[];
 }
 
-const RESULT_TITLES = ["Summary", "Insights for the User", "Result"];
-
 function merge(transcript: Transcript, incoming: Turn[]): Transcript {
   const turns = new Map(transcript.map((turn) => [turn.place.key, turn]));
   for (const turn of incoming) {
@@ -37,15 +37,8 @@ function merge(transcript: Transcript, incoming: Turn[]): Transcript {
   return [...turns.values()].sort((a, b) => a.place.order - b.place.order);
 }
 
-/** A turn that starts again, as after a stop, starts without its earlier words. */
 export function startTurn(transcript: Transcript, place: TurnPlace): Transcript {
-  return merge(transcript, [{ place, text: "", done: false, isRemark: false, citations: [] }]);
-}
-
-export function appendText(transcript: Transcript, key: string, text: string): Transcript {
-  return transcript.map((turn) =>
-    turn.place.key === key && !turn.done ? { ...turn, text: turn.text + text } : turn,
-  );
+  return merge(transcript, [{ place, text: "", done: false, isRemark: false }]);
 }
 
 export function finishTurns(transcript: Transcript, turns: TurnView[]): Transcript {
@@ -56,7 +49,7 @@ export function finishTurns(transcript: Transcript, turns: TurnView[]): Transcri
       text: turn.text,
       done: true,
       isRemark: false,
-      citations: turn.citations,
+      spoken: turn,
     })),
   );
 }
@@ -69,7 +62,6 @@ export function addRemarks(transcript: Transcript, remarks: RemarkView[]): Trans
       text: remark.text,
       done: true,
       isRemark: true,
-      citations: [],
       detail: remark.detail ?? undefined,
     })),
   );
@@ -83,9 +75,9 @@ export function dropUnfinished(transcript: Transcript): Transcript {
   return transcript.filter((turn) => turn.done);
 }
 
-/** A section is a result by its title, or by opening with one of `resultPhases`. */
-export function sectionsOf(transcript: Transcript, resultPhases: string[] = []): Section[] {
+export function sectionsOf(transcript: Transcript, resultTitles: string[]): Section[] {
   const sections: Section[] = [];
+  const seen = new Map<string, number>();
   for (const turn of transcript) {
     const title = turn.place.section;
     const last = sections.at(-1);
@@ -93,9 +85,10 @@ export function sectionsOf(transcript: Transcript, resultPhases: string[] = []):
       last.turns.push(turn);
     } else {
       // A title can recur, and a section's first turn is not always the first to start.
-      const key = `${sections.filter((section) => section.title === title).length} ${title}`;
-      const isResult = RESULT_TITLES.includes(title) || resultPhases.includes(turn.place.phase);
-      sections.push({ key, title, isResult, turns: [turn] });
+      const count = seen.get(title) ?? 0;
+      seen.set(title, count + 1);
+      const isResult = resultTitles.includes(title);
+      sections.push({ key: `${count} ${title}`, title, isResult, turns: [turn] });
     }
   }
   return sections;

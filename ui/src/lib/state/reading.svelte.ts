@@ -1,11 +1,32 @@
+import { tick } from "svelte";
 import { SvelteSet } from "svelte/reactivity";
+import type { Bookmark } from "../bookmark";
+import { copy } from "../clipboard";
+import { messageOf } from "../failure";
 import { filtered, type Filter } from "../findings";
-import type { Finding } from "../types";
+import { reveal } from "../reveal";
+import { anchorOf } from "../transcript";
+import type { Finding, TurnView } from "../types";
 
-/** How the user is reading a debate or a review. It outlasts the screen. */
+const GLIMPSE_MS = 4000;
+
+/** How the user is reading a session. It outlasts the screen. */
 export class Reading {
-  /** The keys of the turns of which only the first lines show. */
+  /** The keys of the turns of which only the key line shows. */
   readonly folded = new SvelteSet<string>();
+  /** Those that have been folded before. If one is open, the user wants it so. */
+  readonly #settled = new SvelteSet<string>();
+  /** Whether the view keeps to the end of the transcript. */
+  following = $state(true);
+  /** Where the reader is, when it does not. Null is the top. */
+  bookmark: Bookmark | null = null;
+  resultShown = false;
+  /** The key of the turn that the user was last led to. */
+  marked = $state<string | null>(null);
+  /** The dialog that is open on a turn. */
+  asked = $state.raw<{ what: "prompt" | "redo" | "branch"; turn: TurnView } | null>(null);
+  /** What has just been done, such as a copy or an export. */
+  message = $state<string | null>(null);
   view = $state<"findings" | "transcript">("transcript");
   filter = $state<Filter>({ voice: "", severity: "" });
   /** A new object for each choice, so that a second one leads back to the passage. */
@@ -15,6 +36,40 @@ export class Reading {
 
   fold(keys: string[]): void {
     for (const key of keys) this.folded.add(key);
+  }
+
+  /** Folds those that the user has not unfolded. */
+  settle(keys: string[]): void {
+    const fresh = keys.filter((key) => !this.#settled.has(key));
+    for (const key of fresh) this.#settled.add(key);
+    this.fold(fresh);
+  }
+
+  /** Leads to a part of the transcript, by its element's id. */
+  async goTo(id: string): Promise<void> {
+    this.view = "transcript";
+    await tick();
+    reveal(id);
+  }
+
+  /** Leads to a turn, unfolded and marked. */
+  async show(key: string): Promise<void> {
+    this.#settled.add(key);
+    this.folded.delete(key);
+    this.marked = key;
+    await this.goTo(anchorOf(key));
+  }
+
+  /** `what` names it in the message, such as "The result". */
+  async copy(what: string, text: string | Promise<string>): Promise<void> {
+    const copied = `${what} is copied.`;
+    try {
+      await copy(await text);
+      this.message = copied;
+      setTimeout(() => this.message === copied && (this.message = null), GLIMPSE_MS);
+    } catch (error) {
+      this.message = `${what} could not be copied: ${messageOf(error)}`;
+    }
   }
 
   toggle(key: string): void {

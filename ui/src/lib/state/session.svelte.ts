@@ -1,12 +1,17 @@
 import { isOver } from "../format";
-import type { Transcript } from "../transcript";
-import type { SessionSummary, Stage, Status } from "../types";
+import { AFTERWARDS } from "../outline";
+import { sectionsOf, type Transcript } from "../transcript";
+import type { SessionSummary, Stage, Status, Word } from "../types";
+import { Floor } from "./floor.svelte";
 import { Reading } from "./reading.svelte";
 
 /** What the window knows of one session. */
 export class Session {
-  summary: SessionSummary;
+  #summary: SessionSummary;
+  #wasComplete = $state(false);
   transcript = $state.raw<Transcript>([]);
+  readonly sections = $derived.by(() => sectionsOf(this.transcript, this.summary.result_sections));
+  readonly floor = new Floor();
   /** Whether the stored turns are in the transcript, and not only those that events brought. */
   loaded = $state(false);
   loadError = $state<string | null>(null);
@@ -19,16 +24,63 @@ export class Session {
   runError = $state<string | null>(null);
   /** What the user has typed, in a dialogue or as an answer, and not yet sent. */
   unsent = $state("");
+  /** The id of the seat that a follow-up goes to. */
+  addressee = $state<string | null>(null);
   readonly reading = new Reading();
   #correction = $state.raw<{ of: string | null; text: string } | null>(null);
   /** A word was queued during this window's run, and nobody has spoken since. */
   wordPending = $state(false);
+  /** The words that steer it, from when they are given until they show. */
+  steering = $state.raw<Word[]>([]);
   /** When `summary` was known to be true, by the clock of `Sessions`. */
   asOf = 0;
   stagesAsOf = 0;
 
   constructor(summary: SessionSummary) {
-    this.summary = $state.raw(summary);
+    this.#summary = $state.raw(summary);
+  }
+
+  get summary(): SessionSummary {
+    return this.#summary;
+  }
+
+  set summary(summary: SessionSummary) {
+    this.#wasComplete ||= this.#summary.status === "complete";
+    this.#summary = summary;
+  }
+
+  /** Whether it has its result. It keeps that while a follow-up runs. */
+  get concluded(): boolean {
+    const { status } = this.summary;
+    return status === "complete" || this.#wasComplete || this.sections.at(-1)?.title === AFTERWARDS;
+  }
+
+  /** A seat's index at the table, which gives it its colour and mark, or -1. */
+  placeOf(seat: string | null): number {
+    return this.summary.seats.findIndex(({ id }) => id === seat);
+  }
+
+  /** Whether there is still some debate ahead that a word could change. */
+  get steerable(): boolean {
+    const { sections, steering, runsElsewhere } = this;
+    const closing = steering.some(({ type }) => type === "close") || sections.at(-1)?.isResult;
+    return !this.concluded && !closing && !runsElsewhere;
+  }
+
+  /** Hands over what the user has typed, if anything, and then clears it. */
+  async send(deliver: (text: string) => Promise<void>): Promise<boolean> {
+    const typed = this.unsent;
+    if (typed.trim() === "") return false;
+    await deliver(typed.trim());
+    // Only what was sent goes: the user may have typed on.
+    if (this.unsent.startsWith(typed)) this.unsent = this.unsent.slice(typed.length);
+    return true;
+  }
+
+  /** Strikes the first word of a type from those that are yet to show. */
+  heeded(type: Word["type"]): void {
+    const at = this.steering.findIndex((word) => word.type === type);
+    if (at >= 0) this.steering = this.steering.filter((_, index) => index !== at);
   }
 
   get id(): string {

@@ -2,16 +2,15 @@ import { isOver } from "../format";
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
 import type { Backend } from "../backend";
 import { messageOf, wasStopped } from "../failure";
-import {
-  addRemarks,
-  appendText,
-  dropTurn,
-  dropUnfinished,
-  finishTurns,
-  startTurn,
-  type Transcript,
-} from "../transcript";
-import type { Event, SessionRequest, SessionSummary, SessionView, Word } from "../types";
+import { addRemarks, dropTurn, dropUnfinished, finishTurns, startTurn } from "../transcript";
+import type {
+  BranchRequest,
+  Event,
+  SessionRequest,
+  SessionSummary,
+  SessionView,
+  Word,
+} from "../types";
 import type { Progress } from "./models.svelte";
 import { Session } from "./session.svelte";
 
@@ -33,6 +32,7 @@ export class Sessions {
   #order = $state.raw<string[]>([]);
   /** This window's runs, in the order in which they were asked for. */
   #runs = $state.raw<Session[]>([]);
+  readonly #ends = new WeakMap<Session, Promise<void>>();
   /** A reply dates from when it was asked for, so that a slow one cannot undo a later event. */
   #clock = 0;
   readonly #deletedAt = new SvelteMap<string, number>();
@@ -112,7 +112,11 @@ export class Sessions {
 
   /** Runs it now, or after those that are ahead of it. */
   async run(session: Session): Promise<void> {
-    if (session.run !== "none") return;
+    if (session.run === "none") this.#ends.set(session, this.#drive(session));
+    await this.#ends.get(session);
+  }
+
+  async #drive(session: Session): Promise<void> {
     this.#runs = [...this.#runs, session];
     this.unseen.delete(session);
     session.run = "going";
@@ -127,6 +131,8 @@ export class Sessions {
     // still be marked as running, and would pass for one that runs elsewhere.
     await this.load(session.id);
     session.transcript = dropUnfinished(session.transcript);
+    session.floor.clear();
+    if (isOver(session.summary.status)) this.#giveBack(session);
     // A word that came just as the run was ending would otherwise lie in the queue unheard.
     const unheard = session.wordPending && session.run === "going" && fault === null;
     const byItself = session.run === "going";
@@ -148,6 +154,33 @@ export class Sessions {
     else if (!isOver(session.status)) void this.run(session);
   }
 
+  /** For a session that is under way. The word is pending until its effect shows. */
+  async steer(session: Session, word: Word): Promise<void> {
+    // Its effect can overtake the reply.
+    session.steering = [...session.steering, word];
+    try {
+      await this.#backend.tellSession(session.id, word);
+    } catch (error) {
+      session.steering = session.steering.filter((other) => other !== word);
+      throw error;
+    }
+    void this.run(session);
+  }
+
+  /** Resolves once the question is stored. */
+  async followUp(session: Session, seat: string, text: string): Promise<void> {
+    await this.#backend.followUp(session.id, seat, text);
+    await this.load(session.id);
+    void this.run(session);
+  }
+
+  /** Gives the branch, which is running or queued. */
+  async branch(session: Session, request: BranchRequest): Promise<Session> {
+    const branch = this.adopt(await this.#backend.branchSession(session.id, request));
+    void this.run(branch);
+    return branch;
+  }
+
   async rename({ id }: { id: string }, title: string): Promise<void> {
     this.#learn(await this.#backend.renameSession(id, title), ++this.#clock);
   }
@@ -162,7 +195,14 @@ export class Sessions {
     if (session) this.unseen.delete(session);
   }
 
-  async stop(session: Session): Promise<void> {
+  /** Ends its run, if it has one, and then deletes it. */
+  async discard(session: Session): Promise<void> {
+    await this.pause(session);
+    if (session.run === "stopping") await this.#ends.get(session);
+    await this.delete(session);
+  }
+
+  async pause(session: Session): Promise<void> {
     if (session.run !== "going") return;
     session.run = "stopping";
     try {
@@ -185,48 +225,63 @@ export class Sessions {
           session.queued = place < 0 ? null : place + 1;
         }
         break;
-      case "progress": {
+      case "session_changed": {
+        const rounds = this.get(event.session.id)?.summary.rounds ?? Infinity;
+        const session = this.#announce(event.session);
+        if (event.session.rounds > rounds) session.heeded("extend");
+        if (event.session.status === "running") break;
+        session.transcript = dropUnfinished(session.transcript);
+        session.floor.clear();
+        break;
+      }
+      default: {
         const session = this.get(event.session);
-        if (!session) break;
+        if (session) this.#follow(session, event);
+      }
+    }
+  }
+
+  #follow(session: Session, event: Extract<Event, { session: string }>): void {
+    const { floor, transcript } = session;
+    if (event.type !== "progress" && session === this.running) this.preparing = null;
+    switch (event.type) {
+      case "progress":
         session.stages = event.stages;
         session.stagesAsOf = ++this.#clock;
         session.secondsLeft = event.seconds_left;
         break;
-      }
       case "turn_started":
-        this.#edit(event.session, (turns) => startTurn(turns, event.place));
-        this.#heard(event.session);
+        floor.take(event.place);
+        session.transcript = startTurn(transcript, event.place);
+        session.wordPending = false;
         break;
       case "turn_text":
-        this.#edit(event.session, (turns) => appendText(turns, event.key, event.text));
+        floor.append(event.key, event.text);
         break;
       case "turn_finished":
-        this.#edit(event.session, (turns) => finishTurns(turns, [event.turn]));
+        session.transcript = finishTurns(transcript, [event.turn]);
+        floor.leave(event.turn.key);
         break;
       case "turn_dropped":
-        this.#edit(event.session, (turns) => dropTurn(turns, event.key));
+        session.transcript = dropTurn(transcript, event.key);
+        floor.leave(event.key);
         break;
       case "remark":
-        this.#edit(event.session, (turns) => addRemarks(turns, [event.remark]));
-        if (event.remark.seat === "user") this.#heard(event.session);
-        break;
-      case "session_changed":
-        this.#announce(event.session);
-        if (event.session.status !== "running") this.#edit(event.session.id, dropUnfinished);
+        session.transcript = addRemarks(transcript, [event.remark]);
+        if (event.remark.seat !== "user") break;
+        session.wordPending = false;
+        session.heeded("say");
         break;
     }
   }
 
-  #edit(id: string, change: (transcript: Transcript) => Transcript): void {
-    const session = this.get(id);
-    if (!session) return;
-    session.transcript = change(session.transcript);
-    if (session === this.running) this.preparing = null;
-  }
-
-  #heard(id: string): void {
-    const session = this.get(id);
-    if (session) session.wordPending = false;
+  /** Words that came too late for the debate are kept, as the beginning of a follow-up. */
+  #giveBack(session: Session): void {
+    const unheard = session.steering.flatMap((word) => (word.type === "say" ? [word.text] : []));
+    session.steering = [];
+    if (unheard.length === 0) return;
+    session.unsent = [...unheard, session.unsent].join("\n").trim();
+    session.reading.message = "It closed before your words were heard. You can ask them below.";
   }
 
   #deletedSince(id: string, asked: number): boolean {

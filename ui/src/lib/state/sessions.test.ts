@@ -35,7 +35,8 @@ test("a slow load adds its turns and undoes no event", async () => {
   stored.resolve(view("paused", [turn(1)]));
   await loading;
   expect(session.status).toBe("running");
-  expect(session.transcript.map(({ text }) => text)).toEqual(["Turn 1.", "Turn 2.", "Live"]);
+  expect(session.transcript.map(({ text }) => text)).toEqual(["Turn 1.", "Turn 2.", ""]);
+  expect(session.floor.textOf("t3")).toBe("Live");
 });
 
 test.each([
@@ -96,6 +97,19 @@ test("a second run waits in the queue, and runs when it leaves it", async () => 
   expect([sessions.running, session.queued, other.queued]).toEqual([session, null, 1]);
   sessions.apply({ type: "queue", sessions: [] });
   expect(other.queued).toBeNull();
+});
+
+test("a word is pending until it shows, and one that came too late is given back", async () => {
+  const { sessions, session, run, stored } = await setUp();
+  const running = sessions.run(session);
+  for (const text of ["Why?", "And then?"]) await sessions.steer(session, { type: "say", text });
+  sessions.apply({ type: "remark", session: "s", remark: remark(1, "Why?") });
+  expect(session.steering).toEqual([{ type: "say", text: "And then?" }]);
+  run.resolve(summary("complete"));
+  stored.resolve(view("complete"));
+  await running;
+  expect([session.steering, session.unsent]).toEqual([[], "And then?"]);
+  expect([...sessions.unseen]).toEqual([session]);
 });
 
 test("slow replies do not bring a deleted session back", async () => {

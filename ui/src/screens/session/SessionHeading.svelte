@@ -1,10 +1,13 @@
 <script lang="ts">
+  import Branch from "@lucide/svelte/icons/git-branch";
   import ScreenTitle from "../../components/ScreenTitle.svelte";
   import SeatMark from "../../components/SeatMark.svelte";
+  import { navigation, sessions } from "../../lib/app";
   import { counted, formatDate, modelLabel } from "../../lib/format";
   import { isLong } from "../../lib/outline";
   import { isPanel } from "../../lib/panel";
-  import type { SessionSummary } from "../../lib/types";
+  import type { Origin, SessionSummary } from "../../lib/types";
+  import ServerMark from "./ServerMark.svelte";
 
   const { summary }: { summary: SessionSummary } = $props();
 
@@ -21,6 +24,13 @@
   const brief = $derived(
     panel && summary.question.trim() !== headline ? summary.question.trim() : "",
   );
+  let originLost = $state(false);
+
+  async function showOrigin({ session: id, key }: Origin) {
+    await sessions.load(id);
+    originLost = !sessions.get(id);
+    if (!originLost) navigation.go({ screen: "session", id, turn: key });
+  }
 </script>
 
 <header class="stack">
@@ -30,8 +40,22 @@
   <ScreenTitle>
     <span class={{ long: headline.length > LONGEST_HEADLINE }}>{headline}</span>
   </ScreenTitle>
+  {#if summary.branched_from}
+    {const origin = $derived(summary.branched_from)}
+    <p class="origin hint" role="status">
+      <Branch />
+      {#if originLost}
+        A branch of a session that has been deleted.
+      {:else}
+        A branch.
+        <button type="button" class="link" data-testid="origin" onclick={() => showOrigin(origin)}>
+          See where it left the original
+        </button>
+      {/if}
+    </p>
+  {/if}
   {#if brief}
-    <details open={!isLong(brief)}>
+    <details open={!isLong(brief) && summary.status !== "complete"}>
       <summary data-testid="brief">
         {summary.kind === "debate" ? "The problem" : "The brief"}
       </summary>
@@ -48,6 +72,7 @@
           <p class="name">{seat.name}</p>
           <p class="model" title={seat.model}>{modelLabel(seat.model)}</p>
         </div>
+        {#if seat.server}<ServerMark address={seat.server} />{/if}
       </li>
     {/each}
   </ul>
@@ -62,6 +87,11 @@
     font-size: 1.15rem;
     line-height: 1.5;
     white-space: pre-wrap;
+  }
+  .origin {
+    display: flex;
+    align-items: center;
+    gap: 0.35rem;
   }
   .about {
     color: var(--muted);

@@ -1,22 +1,40 @@
 <script lang="ts">
-  import { isOver } from "../../lib/format";
-  import { onMount } from "svelte";
+  import { onMount, untrack } from "svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
-  import { sessions } from "../../lib/app";
-  import { isPanel } from "../../lib/panel";
+  import { navigation, sessions } from "../../lib/app";
   import type { Session } from "../../lib/state/session.svelte";
-  import { sectionsOf } from "../../lib/transcript";
-  import DialogueComposer from "./DialogueComposer.svelte";
-  import PanelSession from "./PanelSession.svelte";
-  import SessionBar from "./SessionBar.svelte";
+  import SessionBar from "./bar/SessionBar.svelte";
+  import SessionMessages from "./bar/SessionMessages.svelte";
+  import StageStrip from "./bar/StageStrip.svelte";
+  import SessionDock from "./docks/SessionDock.svelte";
+  import ReviewPanes from "./review/ReviewPanes.svelte";
   import TranscriptView from "./TranscriptView.svelte";
+  import BranchDialog from "./turn/BranchDialog.svelte";
+  import PromptDialog from "./turn/PromptDialog.svelte";
 
   const { session }: { session: Session } = $props();
 
-  onMount(() => void sessions.load(session.id));
+  const reading = $derived(session.reading);
+  const onclose = () => (reading.asked = null);
+
+  onMount(() => {
+    const left = reading;
+    void sessions.load(session.id);
+    return () => (left.asked = left.message = left.marked = null);
+  });
+
+  $effect(() => void (sessions.unseen.has(session) && sessions.unseen.delete(session)));
+
+  $effect(() => {
+    const { route } = navigation;
+    const turn = route.screen === "session" && session.loaded ? route.turn : undefined;
+    if (turn) untrack(() => void reading.show(turn));
+  });
 </script>
 
 <SessionBar {session} />
+{#if session.loaded}<StageStrip {session} />{/if}
+<SessionMessages {session} />
 {#if session.loadError}
   <div class="state">
     <ErrorNote message={session.loadError} retry={() => sessions.load(session.id)} />
@@ -24,13 +42,23 @@
 {:else if !session.loaded}
   <p class="state hint">Opening the session…</p>
 {/if}
-{#if session.loaded && isPanel(session.summary.kind)}
-  <PanelSession {session} />
-{:else if session.loaded}
-  <TranscriptView {session} sections={sectionsOf(session.transcript)} />
-  {#if session.summary.kind === "dialogue" && !isOver(session.status) && !session.runsElsewhere}
-    <DialogueComposer {session} />
+{#if session.loaded}
+  {#if reading.view === "findings"}
+    <ReviewPanes {session} />
+  {:else}
+    <TranscriptView {session} />
   {/if}
+  <SessionDock {session} />
+{/if}
+{#if reading.asked?.what === "prompt"}
+  <PromptDialog turn={reading.asked.turn} {onclose} />
+{:else if reading.asked}
+  <BranchDialog
+    {session}
+    turn={reading.asked.turn}
+    redo={reading.asked.what === "redo"}
+    {onclose}
+  />
 {/if}
 
 <style>

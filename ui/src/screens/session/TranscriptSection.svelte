@@ -1,44 +1,82 @@
 <script lang="ts">
-  import { FOLDED_PHASES, sectionAnchor, topicOf } from "../../lib/outline";
+  import { FOLDED_PHASES, rowsOf, sectionAnchor, topicOf } from "../../lib/outline";
   import { isPanel } from "../../lib/panel";
   import type { Session } from "../../lib/state/session.svelte";
-  import type { Section } from "../../lib/transcript";
+  import type { Section, Turn } from "../../lib/transcript";
   import DetailRemark from "./details/DetailRemark.svelte";
-  import RemarkItem from "./RemarkItem.svelte";
-  import SeatNote from "./SeatNote.svelte";
-  import TurnItem from "./TurnItem.svelte";
+  import RemarkItem from "./turn/RemarkItem.svelte";
+  import SeatNote from "./turn/SeatNote.svelte";
+  import TurnItem from "./turn/TurnItem.svelte";
 
   const { section, session }: { section: Section; session: Session } = $props();
 
   const panel = $derived(isPanel(session.summary.kind));
+  const inResult = $derived(section.isResult);
+  const rows = $derived(
+    rowsOf(section.turns, (key) => !inResult && session.floor.together.has(key)),
+  );
+  const topicFor = (turn: Turn) =>
+    panel && inResult ? topicOf(section, section.turns.indexOf(turn)) : turn.place.label;
 </script>
 
-<section id={sectionAnchor(section)} tabindex="-1" class={["stack", { result: section.isResult }]}>
-  {#if section.title}<h2 class={{ eyebrow: !section.isResult }}>{section.title}</h2>{/if}
-  {#each section.turns as turn, index (turn.place.key)}
-    {const topic = $derived(panel && section.isResult ? topicOf(section, index) : turn.place.label)}
-    {#if turn.detail}
-      <DetailRemark remark={turn} detail={turn.detail} {topic} {session} />
-    {:else if turn.isRemark && FOLDED_PHASES.includes(turn.place.phase) && panel}
-      <SeatNote remark={turn} />
-    {:else if turn.isRemark}
-      <RemarkItem remark={turn} {topic} {session} inResult={section.isResult} />
-    {:else}
-      <TurnItem {turn} {session} inResult={section.isResult} />
-    {/if}
+<section id={sectionAnchor(section)} tabindex="-1" class={{ inResult }}>
+  {#if section.title}
+    <h2 class={{ eyebrow: !inResult }}>{section.title}</h2>
+  {:else}
+    <h2 class="visually-hidden">First of all</h2>
+  {/if}
+  {#each rows as row (row[0]?.[0]?.place.key)}
+    <div class={["row", { lanes: row.length > 1 }]} data-lanes={row.length}>
+      {#each row as lane (lane[0]?.place.key)}
+        <div class="lane" data-tone={session.placeOf(lane[0]?.place.seat ?? null)}>
+          {#each lane as turn (turn.place.key)}
+            {#if turn.detail}
+              <DetailRemark remark={turn} detail={turn.detail} topic={topicFor(turn)} {session} />
+            {:else if turn.isRemark && FOLDED_PHASES.includes(turn.place.phase) && panel}
+              <SeatNote remark={turn} {session} />
+            {:else if turn.isRemark}
+              <RemarkItem remark={turn} topic={topicFor(turn)} {session} {inResult} />
+            {:else}
+              <TurnItem {turn} {session} {inResult} />
+            {/if}
+          {/each}
+        </div>
+      {/each}
+    </div>
   {/each}
 </section>
 
 <style>
+  /* Blocks, and no grid: a grid would measure every turn again for each new word. */
   section {
-    gap: 1.5rem;
-    margin-top: 2.25rem;
+    margin-top: 2.5rem;
     outline: none;
     scroll-margin: 1rem;
   }
+  .row,
+  .lane > :global(article + article) {
+    margin-top: 1.5rem;
+  }
+  h2 + .row,
+  .inResult .row {
+    margin-top: 1.1rem;
+  }
+  .inResult .visually-hidden + .row {
+    margin-top: 0;
+  }
+  .inResult {
+    margin-top: 1.75rem;
+  }
+  .inResult h2 {
+    font-size: 1.3rem;
+  }
+  .inResult h2 + .row {
+    margin-top: 0.7rem;
+  }
   /* A run of folded lines needs less air than a run of speeches. */
-  section > :global(article:has(> details) + article:has(> details)) {
-    margin-top: -1.25rem;
+  .row:global(:has(> .lane > .brief:first-child)),
+  .lane > :global(article + .brief) {
+    margin-top: 0.5rem;
   }
   .eyebrow {
     display: flex;
@@ -50,15 +88,29 @@
     flex: 1;
     border-top: 1px solid var(--rule);
   }
-  .result {
-    gap: 1.15rem;
-    padding: 1.5rem 1.75rem 1.75rem;
-    border: 1px solid var(--rule);
-    border-top: 3px solid var(--accent);
-    border-radius: var(--radius);
-    background: var(--card);
+  .lanes {
+    --least: 11.5rem;
+    --most: 72rem;
+    --width: max(100%, min(100cqw - 2 * var(--gutter), var(--most)));
+    --indent: 0rem;
+    --turn-size: 0.925rem;
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(var(--least), 100%), 1fr));
+    gap: 1.5rem 1.25rem;
+    width: var(--width);
+    margin-left: calc((100% - var(--width)) / 2);
   }
-  .result h2 {
-    font-size: 1.3rem;
+  [data-lanes="2"] {
+    --most: 42rem;
+  }
+  [data-lanes="3"] {
+    --most: 58rem;
+  }
+  [data-lanes="4"] {
+    --least: 15rem;
+  }
+  .lanes > .lane {
+    padding-top: 0.75rem;
+    border-top: 2px solid var(--tone);
   }
 </style>

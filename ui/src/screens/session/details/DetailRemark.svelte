@@ -2,7 +2,7 @@
   import type { Session } from "../../../lib/state/session.svelte";
   import { anchorOf, type Turn } from "../../../lib/transcript";
   import type { Detail } from "../../../lib/types";
-  import RestsOn from "../RestsOn.svelte";
+  import RestsOn from "../turn/RestsOn.svelte";
   import CoverageTable from "./CoverageTable.svelte";
   import FindingCard from "./FindingCard.svelte";
   import RequirementList from "./RequirementList.svelte";
@@ -28,10 +28,11 @@
 <article
   id={anchorOf(key)}
   tabindex="-1"
-  class={detail.type}
+  class={{ brief: detail.type === "search" }}
   data-testid="remark"
   data-seat={seat}
   data-phase={phase}
+  data-marked={session.reading.marked === key}
 >
   {#if detail.type === "requirements"}
     {@render heading()}
@@ -60,7 +61,7 @@
     font-size: 0.95rem;
     font-weight: 620;
   }
-  .search {
-    padding-left: 2.5rem;
+  .brief {
+    padding-left: var(--indent, 2.5rem);
   }
 </style>

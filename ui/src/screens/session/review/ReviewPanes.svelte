@@ -1,11 +1,12 @@
 <script lang="ts">
+  import { findingsOf } from "../../../lib/findings";
   import type { Session } from "../../../lib/state/session.svelte";
-  import type { Finding } from "../../../lib/types";
   import FindingsPane from "./FindingsPane.svelte";
   import WorkPane from "./WorkPane.svelte";
 
-  const { session, findings, ranked }: { session: Session; findings: Finding[]; ranked: boolean } =
-    $props();
+  const { session }: { session: Session } = $props();
+
+  const { findings, ranked } = $derived(findingsOf(session.transcript));
 </script>
 
 <h1 class="visually-hidden">{session.summary.title}</h1>

@@ -1,12 +1,12 @@
 <script lang="ts">
-  import ActionButton from "../../components/ActionButton.svelte";
-  import ErrorNote from "../../components/ErrorNote.svelte";
-  import { sessions } from "../../lib/app";
-  import { sends } from "../../lib/keys";
-  import { offerFocus } from "../../lib/reveal";
-  import { Action } from "../../lib/state/action.svelte";
-  import type { Session } from "../../lib/state/session.svelte";
-  import type { Word } from "../../lib/types";
+  import ActionButton from "../../../components/ActionButton.svelte";
+  import ErrorNote from "../../../components/ErrorNote.svelte";
+  import { sessions } from "../../../lib/app";
+  import { offerFocus } from "../../../lib/reveal";
+  import { Action } from "../../../lib/state/action.svelte";
+  import type { Session } from "../../../lib/state/session.svelte";
+  import type { Word } from "../../../lib/types";
+  import Utterance from "./Utterance.svelte";
 
   const { session }: { session: Session } = $props();
 
@@ -24,12 +24,6 @@
   function answer() {
     if (text) void telling.run(() => tell({ type: "say", text }));
   }
-
-  function onkeydown(event: KeyboardEvent) {
-    if (!sends(event)) return;
-    event.preventDefault();
-    answer();
-  }
 </script>
 
 <section class="dock" aria-label="A question for you">
@@ -37,15 +31,15 @@
     {#if last?.phase === "question"}<h2 class="eyebrow">{last.speaker} asks</h2>{/if}
     <p id="asked" class="prose" data-testid="waiting-for">{session.summary.waiting_for}</p>
     <ErrorNote message={telling.error} />
-    <textarea
+    <Utterance
+      {session}
       data-testid="answer-text"
-      rows="2"
       aria-label="Your answer"
       aria-describedby="asked"
       placeholder="Your answer binds every agent"
-      bind:value={session.unsent}
-      {onkeydown}
-      {@attach offerFocus}></textarea>
+      onsend={answer}
+      {@attach offerFocus}
+    />
     <div class="cluster">
       <button
         type="button"
@@ -73,9 +67,5 @@
   p {
     max-height: 25vh;
     overflow-y: auto;
-  }
-  textarea {
-    padding-block: 0.4rem;
-    resize: none;
   }
 </style>

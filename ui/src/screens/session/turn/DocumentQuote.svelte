@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { CitationView } from "../../lib/types";
+  import type { CitationView } from "../../../lib/types";
 
   const { citation }: { citation: CitationView } = $props();
 </script>

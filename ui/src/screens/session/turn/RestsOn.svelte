@@ -1,11 +1,10 @@
 <script lang="ts">
-  import { reveal } from "../../lib/reveal";
-  import type { Session } from "../../lib/state/session.svelte";
-  import { anchorOf, linksTo } from "../../lib/transcript";
+  import type { Session } from "../../../lib/state/session.svelte";
+  import { linksTo } from "../../../lib/transcript";
 
   const { keys, session }: { keys: string[]; session: Session } = $props();
 
-  // The transcript changes with every word spoken, and most turns need not hear of it.
+  // Most turns rest on none, and need not hear of each change to the transcript.
   const links = $derived(keys.length > 0 ? linksTo(session.transcript, keys) : []);
 </script>
 
@@ -17,7 +16,7 @@
         type="button"
         class="link"
         data-testid="rests-on"
-        onclick={() => reveal(anchorOf(key))}
+        onclick={() => session.reading.show(key)}
       >
         {name}
       </button>

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { onMount } from "svelte";
-  import TextDialog from "../../components/TextDialog.svelte";
-  import { backend } from "../../lib/backend";
-  import { Resource } from "../../lib/state/resource.svelte";
-  import type { CitationView } from "../../lib/types";
+  import TextDialog from "../../../components/TextDialog.svelte";
+  import { backend } from "../../../lib/backend";
+  import { Resource } from "../../../lib/state/resource.svelte";
+  import type { CitationView } from "../../../lib/types";
 
   const { citation, onclose }: { citation: CitationView; onclose: () => void } = $props();
 

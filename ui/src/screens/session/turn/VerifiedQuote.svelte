@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { CitationView } from "../../lib/types";
+  import type { CitationView } from "../../../lib/types";
 
   const { citation, onopen }: { citation: CitationView; onopen: () => void } = $props();
 

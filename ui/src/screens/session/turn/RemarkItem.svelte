@@ -1,9 +1,10 @@
 <script lang="ts">
-  import CareNote from "../../components/CareNote.svelte";
-  import { isPanel } from "../../lib/panel";
-  import type { Session } from "../../lib/state/session.svelte";
-  import { anchorOf, type Turn } from "../../lib/transcript";
+  import CareNote from "../../../components/CareNote.svelte";
+  import { isPanel } from "../../../lib/panel";
+  import type { Session } from "../../../lib/state/session.svelte";
+  import { anchorOf, type Turn } from "../../../lib/transcript";
   import RestsOn from "./RestsOn.svelte";
+  import TurnText from "./TurnText.svelte";
 
   interface Props {
     remark: Turn;
@@ -38,13 +39,14 @@
   data-testid="remark"
   data-seat={seat}
   data-phase={phase}
+  data-marked={session.reading.marked === key}
 >
   {#if look === "care"}
     <CareNote {text} />
   {:else}
     {#if heading}<h3>{heading}</h3>{/if}
     {#if quote && look === "own"}<blockquote class="hint">{quote}</blockquote>{/if}
-    <p>{text}</p>
+    <p><TurnText {text} /></p>
     <RestsOn keys={rests_on} {session} />
   {/if}
 </article>
@@ -64,7 +66,7 @@
     white-space: pre-wrap;
   }
   .aside {
-    padding-left: 2.5rem;
+    padding-left: var(--indent, 2.5rem);
     color: var(--muted);
   }
   .aside h3 {
@@ -77,7 +79,8 @@
     line-height: 1.6;
   }
   .own {
-    justify-self: end;
+    width: fit-content;
+    margin-left: auto;
     max-width: 85%;
     padding: 0.6rem 1rem;
     border-radius: var(--radius);

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import ErrorNote from "../../components/ErrorNote.svelte";
-  import { sessions } from "../../lib/app";
-  import { offerFocus } from "../../lib/reveal";
-  import { Action } from "../../lib/state/action.svelte";
-  import type { Session } from "../../lib/state/session.svelte";
+  import ErrorNote from "../../../components/ErrorNote.svelte";
+  import { sessions } from "../../../lib/app";
+  import { offerFocus } from "../../../lib/reveal";
+  import { Action } from "../../../lib/state/action.svelte";
+  import type { Session } from "../../../lib/state/session.svelte";
 
   const { session }: { session: Session } = $props();
 

@@ -1,64 +1,51 @@
 <script lang="ts">
-  import ErrorNote from "../../components/ErrorNote.svelte";
-  import { sessions } from "../../lib/app";
-  import { sends } from "../../lib/keys";
-  import { Action } from "../../lib/state/action.svelte";
-  import type { Session } from "../../lib/state/session.svelte";
-  import type { Word } from "../../lib/types";
+  import ErrorNote from "../../../components/ErrorNote.svelte";
+  import { sessions } from "../../../lib/app";
+  import { Action } from "../../../lib/state/action.svelte";
+  import type { Session } from "../../../lib/state/session.svelte";
+  import type { Word } from "../../../lib/types";
+  import Activity from "./Activity.svelte";
+  import Utterance from "./Utterance.svelte";
 
   const { session }: { session: Session } = $props();
 
   const telling = new Action();
-  let field: HTMLElement;
+  let dock: HTMLElement;
   const { role, format, seats, waiting_for } = $derived(session.summary);
   const asks = $derived(role === "questioner");
   const blank = $derived(session.unsent.trim() === "");
   const prompt = $derived.by(() => {
     if (session.wordPending) return "They will hear you before the next turn.";
-    if (session.status === "waiting") return waiting_for;
-    return session.status === "running" ? "You can speak at any time." : null;
+    return session.status === "waiting" ? waiting_for : null;
   });
 
   const tell = (word: Word) => telling.run(() => sessions.tell(session, word));
 
   async function send(type: "say" | "redirect") {
-    field.focus();
-    if (blank) return;
-    const typed = session.unsent;
+    dock.querySelector("textarea")?.focus();
     await telling.run(async () => {
-      await sessions.tell(session, { type, text: typed.trim() });
-      // Only what was sent goes: the user may have typed on.
-      if (session.unsent.startsWith(typed)) session.unsent = session.unsent.slice(typed.length);
+      const sent = await session.send((text) => sessions.tell(session, { type, text }));
+      session.reading.following ||= sent;
     });
-  }
-
-  function onkeydown(event: KeyboardEvent) {
-    if (!sends(event)) return;
-    event.preventDefault();
-    void send("say");
   }
 </script>
 
-<section class="dock" aria-label="Your part in the dialogue">
+<section class="dock" aria-label="Your part in the dialogue" bind:this={dock}>
   <div class="column stack">
-    <p
-      class={["hint", { due: session.status === "waiting" }]}
-      role="status"
-      data-testid="waiting-for"
-    >
-      {prompt}
-    </p>
+    <div class="state">
+      <p class="due" role="status" data-testid="waiting-for">{prompt}</p>
+      {#if !prompt}<Activity {session} />{/if}
+    </div>
     <ErrorNote message={telling.error} />
-    <textarea
+    <Utterance
+      {session}
       data-testid="composer"
-      rows="2"
       aria-label={asks ? "Your question" : "Your words"}
       placeholder={asks
         ? "Ask a question, or name a new subject"
         : "Say something, or name a new subject"}
-      bind:this={field}
-      bind:value={session.unsent}
-      {onkeydown}></textarea>
+      onsend={() => send("say")}
+    />
     <div class="cluster">
       <button
         type="button"
@@ -89,7 +76,7 @@
       </button>
       <button
         type="button"
-        class="button apart"
+        class="button quiet apart"
         data-testid="extend"
         onclick={() => tell({ type: "extend" })}
       >
@@ -97,7 +84,7 @@
       </button>
       <button
         type="button"
-        class="button"
+        class="button quiet"
         data-testid="close-session"
         onclick={() => tell({ type: "close" })}
       >
@@ -128,16 +115,14 @@
     gap: 0.45rem;
   }
   /* The line keeps its room, so that the buttons do not move under the pointer. */
-  p {
+  .state {
+    display: flex;
+    align-items: center;
     min-height: 1.5em;
   }
   .due {
     color: var(--accent);
     font-weight: 500;
-  }
-  textarea {
-    padding-block: 0.4rem;
-    resize: none;
   }
   .apart {
     margin-left: auto;

@@ -1,0 +1,91 @@
+// What the pictures of a session show. Every mark knows the turns behind it.
+import { findingsOf } from "./findings";
+import { latest } from "./outline";
+import type { Transcript, Turn } from "./transcript";
+import type { Coverage, Finding, Requirement, SeatView, Verdict } from "./types";
+
+export interface Move {
+  turn: Turn;
+  /** The speaker's index among the seats. */
+  seat: number;
+  /** The index of the move that it answers. */
+  answers: number | null;
+}
+
+/** The seats' finished turns, each tied to the one whose words it takes up. */
+export function movesOf(transcript: Transcript, seats: SeatView[]): Move[] {
+  const moves: Move[] = [];
+  for (const turn of transcript) {
+    const { target, quote } = turn.place;
+    const seat = seats.findIndex(({ id }) => id === turn.place.seat);
+    if (!turn.spoken || seat < 0) continue;
+    const theirs = moves.flatMap((move, at) => (move.turn.place.seat === target ? [at] : []));
+    const quoted = quote ? theirs.filter((at) => moves[at]?.turn.text.includes(quote)) : [];
+    moves.push({ turn, seat, answers: quoted.at(-1) ?? theirs.at(-1) ?? null });
+  }
+  return moves;
+}
+
+export function verdictsOf(transcript: Transcript): { turn: Turn; verdict: Verdict }[] {
+  return transcript.flatMap((turn) =>
+    turn.detail?.type === "verdict" ? [{ turn, verdict: turn.detail }] : [],
+  );
+}
+
+export interface Claims {
+  requirement: Requirement;
+  /** The judge's, once there is a synthesis. */
+  state: Coverage["state"] | null;
+  /** For each author: how its last design claims to meet the requirement. */
+  lines: ({ text: string; turn: Turn } | null)[];
+}
+
+export function claimsOf(transcript: Transcript, seats: SeatView[]) {
+  const lastOf = ({ id }: SeatView) =>
+    transcript
+      .filter(({ isRemark, place }) => isRemark && place.phase === "coverage" && place.seat === id)
+      .at(-1);
+  const authors = seats.filter(lastOf);
+  const remarks = authors.map(lastOf);
+  const judged = latest(transcript, "coverage")?.rows ?? [];
+  const rows = (latest(transcript, "requirements")?.items ?? []).map((requirement): Claims => {
+    const lead = `R${requirement.number}: `;
+    const lines = remarks.map((turn) => {
+      const line = turn?.text.split("\n").find((line) => line.startsWith(lead));
+      return turn && line ? { text: line.slice(lead.length), turn } : null;
+    });
+    const state = judged.find((row) => row.requirement.number === requirement.number)?.state;
+    return { requirement, state: state ?? null, lines };
+  });
+  return { authors, rows };
+}
+
+export interface Stances {
+  finding: Finding;
+  /** For each voice. */
+  cells: ({ stance: "found" | "agreed" | "disagreed"; turns: Turn[] } | null)[];
+}
+
+export function stancesOf(transcript: Transcript, seats: SeatView[]): Stances[] {
+  // What each seat has said of each finding, by "seat number".
+  const said = new Map<string, Turn[]>();
+  for (const turn of transcript) {
+    const { detail, place } = turn;
+    const made = detail?.type === "finding" && place.phase === "finding" ? detail.number : null;
+    const number = made ?? /on F(\d+)$/.exec(place.label ?? "")?.[1];
+    const key = `${place.seat} ${number}`;
+    if (number !== undefined) said.set(key, [...(said.get(key) ?? []), turn]);
+  }
+  return findingsOf(transcript).findings.map((finding) => {
+    const held = { found: finding.voices, agreed: finding.agreed, disagreed: finding.disagreed };
+    const cells = seats.map(({ id, name }) => {
+      const stance = (["found", "disagreed", "agreed"] as const).find((stance) =>
+        held[stance].includes(name),
+      );
+      const numbers = [finding.number, ...finding.merged];
+      const turns = numbers.flatMap((number) => said.get(`${id} ${number}`) ?? []);
+      return stance ? { stance, turns } : null;
+    });
+    return { finding, cells };
+  });
+}

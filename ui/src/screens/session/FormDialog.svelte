@@ -1,0 +1,53 @@
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import ErrorNote from "../../components/ErrorNote.svelte";
+  import Modal from "../../components/Modal.svelte";
+  import { Action } from "../../lib/state/action.svelte";
+
+  interface Props {
+    title: string;
+    verb: string;
+    testid: string;
+    /** The dialog stays open if this fails, and shows why. */
+    work: () => Promise<void>;
+    onclose: () => void;
+    children: Snippet;
+  }
+  const { title, verb, testid, work, onclose, children: fields }: Props = $props();
+
+  const working = new Action();
+
+  function submit(event: SubmitEvent, close: () => void) {
+    event.preventDefault();
+    void working.run(() => work().then(close));
+  }
+</script>
+
+<Modal {title} {onclose}>
+  {#snippet children(close: () => void)}
+    <form class="stack" onsubmit={(event) => submit(event, close)}>
+      {@render fields()}
+      <ErrorNote message={working.error} />
+      <div class="cluster">
+        <button type="button" class="button" data-testid="cancel" onclick={close}>Cancel</button>
+        <button
+          type="submit"
+          class="button primary"
+          data-testid={testid}
+          aria-disabled={working.busy}
+        >
+          {verb}
+        </button>
+      </div>
+    </form>
+  {/snippet}
+</Modal>
+
+<style>
+  form {
+    gap: 0.85rem;
+  }
+  div {
+    justify-content: end;
+  }
+</style>

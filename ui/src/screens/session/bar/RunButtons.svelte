@@ -1,0 +1,67 @@
+<script lang="ts">
+  import Pause from "@lucide/svelte/icons/pause";
+  import Play from "@lucide/svelte/icons/play";
+  import Square from "@lucide/svelte/icons/square";
+  import { commands, sessions } from "../../../lib/app";
+  import type { Session } from "../../../lib/state/session.svelte";
+  import ChoiceDialog, { type Choice } from "./ChoiceDialog.svelte";
+
+  const { session, ondiscard }: { session: Session; ondiscard: () => Promise<void> } = $props();
+
+  const LABELS = { none: "Resume", going: "Pause", stopping: "Pausing…" };
+  const idle = $derived(session.run === "none");
+  const usable = $derived(["running", "paused"].includes(session.status) && !session.runsElsewhere);
+  let asking = $state(false);
+
+  function toggle() {
+    if (usable) void (idle ? sessions.run(session) : sessions.pause(session));
+  }
+
+  const choices: Choice[] = $derived(
+    [
+      session.steerable && {
+        name: "End it with a result",
+        line: "No more is debated. The result is written from what has been said.",
+        testid: "stop-and-close",
+        work: () => sessions.steer(session, { type: "close" }),
+      },
+      !idle && {
+        name: "Keep it for later",
+        line: "It stops at once. Every finished turn is kept, and you can resume it.",
+        testid: "stop-and-keep",
+        work: () => sessions.pause(session),
+      },
+      {
+        name: "Throw it away",
+        line: "It stops at once and is deleted. This cannot be undone.",
+        testid: "stop-and-delete",
+        danger: true,
+        work: ondiscard,
+      },
+    ].filter((choice) => !!choice),
+  );
+
+  $effect(() => commands.on("pause", toggle));
+</script>
+
+{#if usable}
+  <!-- One button for both, so that the keyboard's focus outlasts a pause. -->
+  <button
+    type="button"
+    class={["button", idle ? "primary" : "quiet"]}
+    data-testid={idle ? "resume" : "pause"}
+    aria-disabled={session.run === "stopping"}
+    onclick={toggle}
+  >
+    {#if idle}<Play />{:else}<Pause />{/if}
+    {LABELS[session.run]}
+  </button>
+  {#if !session.concluded}
+    <button type="button" class="button quiet" data-testid="stop" onclick={() => (asking = true)}>
+      <Square /> Stop…
+    </button>
+    {#if asking}
+      <ChoiceDialog title="Stop this session?" {choices} onclose={() => (asking = false)} />
+    {/if}
+  {/if}
+{/if}

@@ -1,0 +1,128 @@
+<script lang="ts">
+  import ClipboardCopy from "@lucide/svelte/icons/clipboard-copy";
+  import Download from "@lucide/svelte/icons/download";
+  import ListChecks from "@lucide/svelte/icons/list-checks";
+  import Pencil from "@lucide/svelte/icons/pencil";
+  import Trash from "@lucide/svelte/icons/trash";
+  import Confirm from "../../../components/Confirm.svelte";
+  import StatusLabel from "../../../components/StatusLabel.svelte";
+  import TextDialog from "../../../components/TextDialog.svelte";
+  import { commands, navigation, sessions } from "../../../lib/app";
+  import { backend } from "../../../lib/backend";
+  import { latest } from "../../../lib/outline";
+  import type { Session } from "../../../lib/state/session.svelte";
+  import RequirementList from "../details/RequirementList.svelte";
+  import FormDialog from "../FormDialog.svelte";
+  import Menu, { type Item } from "../Menu.svelte";
+  import ExportDialog from "./ExportDialog.svelte";
+  import RunButtons from "./RunButtons.svelte";
+
+  const { session }: { session: Session } = $props();
+
+  let open = $state<"export" | "rename" | "requirements" | "delete" | null>(null);
+  let title = $state("");
+  const requirements = $derived(latest(session.transcript, "requirements"));
+  const onclose = () => (open = null);
+
+  function copyResult() {
+    if (session.concluded) void session.reading.copy("The result", backend.resultText(session.id));
+    else session.reading.message = "There is no result to copy yet.";
+  }
+
+  function rename() {
+    title = session.summary.title;
+    open = "rename";
+  }
+
+  function items(): Item[] {
+    const opening = (what: typeof open) => ({ testid: `${what}`, act: () => (open = what) });
+    return [
+      session.concluded && {
+        name: "Copy the result",
+        icon: ClipboardCopy,
+        testid: "copy-result",
+        act: copyResult,
+      },
+      requirements && { name: "Requirements", icon: ListChecks, ...opening("requirements") },
+      { name: "Rename…", icon: Pencil, testid: "rename", act: rename },
+      { name: "Delete…", icon: Trash, ...opening("delete") },
+    ].filter((item) => !!item);
+  }
+
+  async function remove() {
+    await sessions.discard(session);
+    navigation.go({ screen: "new" });
+  }
+
+  $effect(() => commands.on("export", () => (open = "export")));
+  $effect(() => commands.on("copy-result", copyResult));
+</script>
+
+<header>
+  <p class="title truncate" data-testid="session-title">{session.summary.title}</p>
+  <p role="status" data-testid="status" data-status={session.queued ? "queued" : session.status}>
+    {#if session.queued}
+      <span class="hint">Queued</span>
+    {:else}
+      <StatusLabel status={session.status} />
+    {/if}
+  </p>
+  <RunButtons {session} ondiscard={remove} />
+  <button type="button" class="button quiet" data-testid="export" onclick={() => (open = "export")}>
+    <Download /> Export
+  </button>
+  <Menu label="More for this session" testid="session-menu" {items} />
+</header>
+
+{#if open === "export"}
+  <ExportDialog {session} {onclose} />
+{:else if open === "rename"}
+  <FormDialog
+    title="Rename this session"
+    verb="Rename"
+    testid="confirm-rename"
+    work={() => sessions.rename(session, title)}
+    {onclose}
+  >
+    <input aria-label="Title" data-testid="new-title" required bind:value={title} />
+  </FormDialog>
+{:else if open === "requirements"}
+  <TextDialog
+    title="Requirements"
+    name="requirement-list"
+    source={{ value: requirements, error: null, load: () => Promise.resolve() }}
+    note="Every proposal has to say how it meets each."
+    {onclose}
+  >
+    <RequirementList items={requirements?.items ?? []} />
+  </TextDialog>
+{:else if open === "delete"}
+  <Confirm
+    title="Delete this session?"
+    verb="Delete"
+    testid="confirm-delete"
+    work={remove}
+    {onclose}
+  >
+    Its transcript goes, and so does all that the thinkers remember from it. This cannot be undone.
+  </Confirm>
+{/if}
+
+<style>
+  header {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 0.2rem;
+    padding: 0.45rem 0.75rem 0.1rem 1.25rem;
+    font-size: 0.8125rem;
+  }
+  .title {
+    flex: 1;
+    font: 500 0.875rem/1.5 var(--serif);
+  }
+  [role="status"] {
+    flex: none;
+    margin-inline: 0.75rem 0.6rem;
+  }
+</style>

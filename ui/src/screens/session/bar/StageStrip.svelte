@@ -1,0 +1,152 @@
+<script lang="ts">
+  import Check from "@lucide/svelte/icons/check";
+  import Columns from "@lucide/svelte/icons/columns-2";
+  import Fold from "@lucide/svelte/icons/chevrons-down-up";
+  import Unfold from "@lucide/svelte/icons/chevrons-up-down";
+  import { commands } from "../../../lib/app";
+  import { findingsOf } from "../../../lib/findings";
+  import { AFTERWARDS, foldable, sectionAnchor, sectionOf } from "../../../lib/outline";
+  import type { Session } from "../../../lib/state/session.svelte";
+
+  const { session }: { session: Session } = $props();
+
+  const { reading, sections, concluded } = $derived(session);
+  const long = $derived(foldable(sections));
+  const allFolded = $derived(long.length > 0 && long.every((key) => reading.folded.has(key)));
+  const found = $derived(findingsOf(session.transcript).findings.length);
+
+  /** The plan while it runs, and afterwards the contents. */
+  const stops = $derived.by(() => {
+    const stages = session.stages.filter(({ title }) => title !== AFTERWARDS);
+    const placed = [...stages, { title: AFTERWARDS, state: null }].map(({ title, state }) => {
+      const section = sectionOf({ title }, sections);
+      return { title, state, section, anchor: section && sectionAnchor(section) };
+    });
+    if (!concluded) return placed.slice(0, -1);
+    const result = sections.some(({ isResult }) => isResult);
+    return [
+      ...(result ? [{ title: "Result", anchor: "result" }] : []),
+      ...placed.filter(({ section }) => section && !section.isResult),
+    ].map(({ title, anchor }) => ({ title, anchor, state: null }));
+  });
+
+  function foldAll() {
+    if (allFolded) reading.folded.clear();
+    else reading.fold(long);
+  }
+
+  function keepInView(stop: HTMLElement) {
+    const list = stop.parentElement;
+    if (list) list.scrollLeft = stop.offsetLeft - (list.clientWidth - stop.offsetWidth) / 2;
+  }
+
+  $effect(() => commands.on("fold-all", foldAll));
+</script>
+
+<nav aria-label={concluded ? "Contents" : "Stages"}>
+  <!-- A long plan scrolls, and WebKit lets the keyboard scroll only what can take the focus. -->
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <ol tabindex={stops.some(({ anchor }) => anchor) ? undefined : 0}>
+    {#each stops as { title, state, anchor }, index (index)}
+      <li
+        data-testid="stage"
+        data-state={state}
+        aria-current={state === "running" ? "step" : undefined}
+        {@attach state === "running" && keepInView}
+      >
+        {#snippet name()}
+          {#if state === "done"}<Check />{:else if state}<span class="dot"></span>{/if}
+          {title}{#if state}<span class="visually-hidden">, {state}</span>{/if}
+        {/snippet}
+        {#if anchor}
+          <button type="button" class="stop" onclick={() => reading.goTo(anchor)}>
+            {@render name()}
+          </button>
+        {:else}
+          <span class="stop">{@render name()}</span>
+        {/if}
+      </li>
+    {/each}
+  </ol>
+  {#if session.summary.kind === "review"}
+    <button
+      type="button"
+      class="button quiet"
+      data-testid="view-findings"
+      aria-pressed={reading.view === "findings"}
+      onclick={() => (reading.view = reading.view === "findings" ? "transcript" : "findings")}
+    >
+      <Columns /> Findings{found > 0 ? ` (${found})` : ""}
+    </button>
+  {/if}
+  {const folding = $derived(allFolded ? "Unfold all turns" : "Fold all turns to their key lines")}
+  <button
+    type="button"
+    class="button quiet icon"
+    data-testid="fold-all"
+    aria-label={folding}
+    title={folding}
+    aria-disabled={long.length === 0 || reading.view === "findings"}
+    onclick={foldAll}
+  >
+    {#if allFolded}<Unfold />{:else}<Fold />{/if}
+  </button>
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 0.2rem;
+    padding: 0 0.75rem 0.3rem 0.75rem;
+    border-bottom: 1px solid var(--rule);
+    font-size: 0.8125rem;
+  }
+  ol {
+    position: relative;
+    display: flex;
+    flex: 1;
+    min-width: 0;
+    padding-right: 1rem;
+    overflow-x: auto;
+    outline-offset: -2px;
+    color: var(--muted);
+    font-size: 0.75rem;
+    white-space: nowrap;
+    scrollbar-width: none;
+    mask-image: linear-gradient(to left, transparent, black 1rem);
+  }
+  .stop {
+    display: flex;
+    align-items: center;
+    gap: 0.35rem;
+    padding: 0.25rem 0.5rem;
+    border-radius: 1rem;
+    outline-offset: -2px;
+  }
+  button.stop:hover {
+    background: var(--shelf);
+    color: var(--ink);
+  }
+  .stop :global(svg) {
+    color: var(--good);
+    stroke-width: 2.5;
+  }
+  .dot {
+    width: 0.5rem;
+    height: 0.5rem;
+    border: 1px solid var(--edge);
+    border-radius: 50%;
+  }
+  [data-state="running"] .stop,
+  [aria-pressed="true"] {
+    background: var(--accent-wash);
+    color: var(--accent);
+    font-weight: 560;
+  }
+  [data-state="running"] .dot {
+    border-color: var(--accent);
+    background: var(--accent);
+  }
+</style>

@@ -1,0 +1,58 @@
+<script lang="ts">
+  import ModelProgress from "../../../components/ModelProgress.svelte";
+  import { sessions } from "../../../lib/app";
+  import { counted, formatEstimate, modelLabel } from "../../../lib/format";
+  import type { Session } from "../../../lib/state/session.svelte";
+
+  const { session }: { session: Session } = $props();
+
+  const going = $derived(sessions.running === session);
+  const preparing = $derived(going ? sessions.preparing : null);
+  const doing = $derived.by(() => {
+    if (session.runsElsewhere) return "The command line is running it, and only it can pause it.";
+    if (session.status === "paused") return "Paused. Every finished turn is kept.";
+    if (session.queued)
+      return `Queued. It begins after ${counted(session.queued, "other session")}.`;
+    if (!preparing) return session.floor.activity || "Preparing the next turn…";
+    const model = modelLabel(preparing.model);
+    return preparing.stage === "checking"
+      ? `Checking whether ${model} can be trusted as a judge…`
+      : `Getting ${model} ready…`;
+  });
+</script>
+
+<div class="activity">
+  <!-- A screen reader hears who has the floor, and not every word as it comes. -->
+  <p class="truncate" role="status" data-testid="activity" title={doing}>{doing}</p>
+  {#if session.runsElsewhere}
+    <button type="button" class="link" onclick={() => sessions.load(session.id)}>Refresh</button>
+  {:else if going && session.secondsLeft !== null}
+    <p class="left" data-testid="time-left">{formatEstimate(session.secondsLeft)} left</p>
+  {/if}
+  {#if preparing?.total && preparing.stage === "downloading"}
+    <ModelProgress name={modelLabel(preparing.model)} progress={preparing} />
+  {/if}
+</div>
+
+<style>
+  .activity {
+    display: grid;
+    flex: 1;
+    justify-items: start;
+    min-width: 0;
+  }
+  .activity > :global(div) {
+    width: 100%;
+  }
+  p {
+    max-width: 100%;
+    line-height: 1.35;
+  }
+  .left {
+    color: var(--muted);
+    font-size: 0.72rem;
+  }
+  .left::first-letter {
+    text-transform: uppercase;
+  }
+</style>

@@ -1,0 +1,128 @@
+<script lang="ts">
+  import Clock from "@lucide/svelte/icons/clock";
+  import Flag from "@lucide/svelte/icons/flag";
+  import Speech from "@lucide/svelte/icons/message-square";
+  import Plus from "@lucide/svelte/icons/plus";
+  import ActionButton from "../../../components/ActionButton.svelte";
+  import ErrorNote from "../../../components/ErrorNote.svelte";
+  import { sessions } from "../../../lib/app";
+  import { Action } from "../../../lib/state/action.svelte";
+  import type { Session } from "../../../lib/state/session.svelte";
+  import type { Word } from "../../../lib/types";
+  import Activity from "./Activity.svelte";
+  import Utterance from "./Utterance.svelte";
+
+  const { session }: { session: Session } = $props();
+
+  const action = new Action();
+  let writing = $state(false);
+  let opener = $state<HTMLElement>();
+
+  function putAway() {
+    writing = false;
+    opener?.focus();
+  }
+
+  const say = () =>
+    action.run(async () => {
+      if (await session.send((text) => sessions.steer(session, { type: "say", text }))) putAway();
+    });
+
+  function describe(word: Word): string {
+    if (word.type === "say") return `They will hear you next: “${word.text}”`;
+    if (word.type === "extend") return "A round will be added.";
+    return "Closing. What is being said ends first, and then the result is written.";
+  }
+</script>
+
+<section class="dock" aria-label="Steer the debate">
+  <div class="column">
+    <ul aria-live="polite">
+      {#each session.steering as word (word)}
+        <li data-testid="pending" data-type={word.type}>
+          <Clock /><span class="truncate">{describe(word)}</span>
+        </li>
+      {/each}
+    </ul>
+    <ErrorNote message={action.error} />
+    <div class="line">
+      <Activity {session} />
+      {#if session.steerable && session.run !== "none"}
+        <button
+          type="button"
+          class="button quiet"
+          data-testid="interject"
+          aria-expanded={writing}
+          bind:this={opener}
+          onclick={() => (writing = !writing)}
+        >
+          <Speech /> Interject
+        </button>
+        {#if session.summary.kind !== "review"}
+          <ActionButton
+            class="button quiet"
+            testid="extend"
+            {action}
+            work={() => sessions.steer(session, { type: "extend" })}
+          >
+            <Plus /> Add a round
+          </ActionButton>
+        {/if}
+        <ActionButton
+          class="button quiet"
+          testid="close-session"
+          title="Skip what is left, and go to the result"
+          {action}
+          work={() => sessions.steer(session, { type: "close" })}
+        >
+          <Flag /> Close now
+        </ActionButton>
+      {/if}
+    </div>
+    {#if writing && session.steerable}
+      <div class="line words">
+        <Utterance
+          {session}
+          data-testid="composer"
+          aria-label="Your words"
+          placeholder="A fact, a doubt or a question, for every seat"
+          onsend={say}
+          onkeyup={({ key }) => key === "Escape" && putAway()}
+          {@attach (field: HTMLElement) => field.focus()}
+        />
+        <button
+          type="button"
+          class="button primary"
+          data-testid="say"
+          aria-disabled={session.unsent.trim() === ""}
+          onclick={say}
+        >
+          Say
+        </button>
+      </div>
+    {/if}
+  </div>
+</section>
+
+<style>
+  .dock {
+    padding-block: 0.4rem;
+  }
+  .line {
+    display: flex;
+    align-items: center;
+    gap: 0.1rem;
+    min-height: 2.2rem;
+  }
+  .words {
+    gap: 0.5rem;
+    padding-block: 0.3rem;
+  }
+  li {
+    display: flex;
+    align-items: center;
+    gap: 0.4rem;
+    padding-block: 0.1rem;
+    color: var(--accent);
+  }
+</style>
