@@ -1,24 +1,29 @@
 <script lang="ts">
-  import { commands, navigation, refresh, sessions } from "./lib/app";
+  import { MediaQuery } from "svelte/reactivity";
+  import { firstRun, navigation, refresh, settings } from "./lib/app";
+  import { applyAppearance } from "./lib/appearance";
   import CastScreen from "./screens/casts/CastScreen.svelte";
   import CastsScreen from "./screens/casts/CastsScreen.svelte";
+  import LibraryScreen from "./screens/library/LibraryScreen.svelte";
   import ModelsScreen from "./screens/models/ModelsScreen.svelte";
   import NewScreen from "./screens/new/NewScreen.svelte";
+  import WelcomeScreen from "./screens/new/WelcomeScreen.svelte";
   import NewPersonaScreen from "./screens/personas/NewPersonaScreen.svelte";
   import PersonaScreen from "./screens/personas/PersonaScreen.svelte";
   import PersonasScreen from "./screens/personas/PersonasScreen.svelte";
   import SessionNotices from "./screens/session/SessionNotices.svelte";
-  import SessionScreen from "./screens/session/SessionScreen.svelte";
+  import SettingsScreen from "./screens/settings/SettingsScreen.svelte";
   import NoticeList from "./shell/NoticeList.svelte";
+  import OpenSession from "./shell/OpenSession.svelte";
+  import Shortcuts from "./shell/Shortcuts.svelte";
   import Sidebar from "./shell/Sidebar.svelte";
 
   const route = $derived(navigation.route);
+  const dark = new MediaQuery("prefers-color-scheme: dark");
+  $effect.pre(() => applyAppearance(settings.value, dark.current));
 </script>
 
-<svelte:window
-  onfocus={refresh}
-  onkeydown={(event) => commands.press(event) && event.preventDefault()}
-/>
+<svelte:window onfocus={refresh} />
 
 <div class="window">
   <Sidebar />
@@ -26,9 +31,19 @@
     <NoticeList />
     <SessionNotices />
     {#if route.screen === "new"}
-      <NewScreen />
+      {#if firstRun.state === "on"}
+        <WelcomeScreen />
+      {:else if firstRun.state === "over"}
+        <NewScreen />
+      {:else}
+        <p class="hint" role="status">Looking for models on this computer…</p>
+      {/if}
+    {:else if route.screen === "library"}
+      <LibraryScreen />
     {:else if route.screen === "models"}
       <ModelsScreen />
+    {:else if route.screen === "settings"}
+      <SettingsScreen />
     {:else if route.screen === "personas"}
       <PersonasScreen />
     {:else if route.screen === "new-persona"}
@@ -40,23 +55,24 @@
     {:else if route.screen === "cast"}
       {#key route.id}<CastScreen id={route.id} />{/key}
     {:else}
-      {const session = $derived(sessions.get(route.id))}
-      {#key session}
-        {#if session}<SessionScreen {session} />{/if}
-      {/key}
+      {#key route.id}<OpenSession id={route.id} />{/key}
     {/if}
   </main>
 </div>
+<Shortcuts />
 
 <style>
   .window {
     position: fixed;
     inset: 0;
     display: grid;
-    grid-template: minmax(0, 1fr) / clamp(13.5rem, 19vw, 17rem) minmax(0, 1fr);
+    grid-template: minmax(0, 1fr) / auto minmax(0, 1fr);
   }
   main {
     display: flex;
     flex-direction: column;
+  }
+  p {
+    margin: auto;
   }
 </style>

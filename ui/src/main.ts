@@ -6,10 +6,10 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import { mount } from "svelte";
 import App from "./App.svelte";
-import { start } from "./lib/app";
+import { settings, start } from "./lib/app";
 
-document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches
-  ? "dark"
-  : "light";
-mount(App, { target: document.body });
-void start();
+// The theme and the zoom come first, so that the page is never drawn without them.
+void settings.load().then(() => {
+  mount(App, { target: document.body });
+  return start();
+});

@@ -89,9 +89,13 @@ pub async fn save_cast(
 }
 
 #[tauri::command]
-pub async fn import_cast(shell: Shared<'_>, window: Window) -> Result<Option<CastView>> {
+pub async fn import_cast(
+    shell: Shared<'_>,
+    window: Window,
+    path: Option<PathBuf>,
+) -> Result<Option<CastView>> {
     call(&shell, move |app| {
-        let folder = dialogs::open_folder(&window, "Choose a cast's folder");
+        let folder = path.or_else(|| dialogs::open_folder(&window, "Choose a cast's folder"));
         folder.map(|folder| app.import_cast(&folder.to_string_lossy())).transpose()
     })
     .await

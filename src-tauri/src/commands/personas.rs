@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use conclave_app::{
     CitationView, Excerpt, NoteView, PERSONA_TEMPLATE, PersonaView, Result, ShelfText,
 };
@@ -48,9 +50,13 @@ pub async fn remove_persona(shell: Shared<'_>, id: String) -> Result<()> {
 }
 
 #[tauri::command]
-pub async fn import_persona(shell: Shared<'_>, window: Window) -> Result<Option<PersonaView>> {
+pub async fn import_persona(
+    shell: Shared<'_>,
+    window: Window,
+    path: Option<PathBuf>,
+) -> Result<Option<PersonaView>> {
     call(&shell, move |app| {
-        dialogs::open_file(&window, "Import a persona")
+        path.or_else(|| dialogs::open_file(&window, "Import a persona"))
             .map(|path| app.import_persona(&path))
             .transpose()
     })
@@ -85,9 +91,10 @@ pub async fn add_to_shelf(
     shell: Shared<'_>,
     window: Window,
     persona: String,
+    path: Option<PathBuf>,
 ) -> Result<Option<ShelfText>> {
     call(&shell, move |app| {
-        dialogs::open_file(&window, "Add a text")
+        path.or_else(|| dialogs::open_file(&window, "Add a text"))
             .map(|path| app.add_to_shelf(&persona, &path))
             .transpose()
     })

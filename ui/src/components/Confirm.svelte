@@ -27,7 +27,7 @@
   {#snippet children(close: () => void)}
     <p>{@render consequence()}</p>
     <ErrorNote message={working.error} />
-    <div class="cluster">
+    <div class="cluster end">
       <!-- First, so that the focus opens on the harmless choice. -->
       <button type="button" class="button" data-testid="cancel" onclick={close}>Cancel</button>
       <button
@@ -42,9 +42,3 @@
     </div>
   {/snippet}
 </Modal>
-
-<style>
-  div {
-    justify-content: end;
-  }
-</style>

@@ -23,7 +23,7 @@
 <style>
   .field {
     display: grid;
-    grid-template-columns: 6rem minmax(0, 1fr);
+    grid-template-columns: 7.5rem minmax(0, 1fr);
     align-items: start;
     gap: 0.75rem;
   }
@@ -32,5 +32,17 @@
   }
   .stack {
     gap: 0.3rem;
+  }
+  .stack > :global([type="checkbox"]) {
+    margin-top: 0.45rem;
+  }
+  .stack > :global([type="number"]) {
+    width: 8.5rem;
+  }
+  @container page (width < 26rem) {
+    .field {
+      grid-template-columns: minmax(0, 1fr);
+      gap: 0.25rem;
+    }
   }
 </style>

@@ -27,9 +27,9 @@
     width: 28rem;
     padding: 1.25rem 1.5rem;
     border: 1px solid var(--rule);
-    border-radius: var(--radius);
+    border-radius: calc(1.5 * var(--radius));
     background: var(--paper);
-    box-shadow: 0 8px 32px rgb(0 0 0 / 0.25);
+    box-shadow: var(--shadow);
     color: var(--ink);
     font: 0.875rem/1.5 var(--sans);
   }

@@ -1,76 +1,86 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import { models } from "../lib/app";
-  import { formatBytes } from "../lib/format";
+  import { formatBytes, formatEstimate, formatMemory, formatSpeed } from "../lib/format";
   import type { ModelView } from "../lib/types";
-  import ErrorNote from "./ErrorNote.svelte";
-  import ModelProgress from "./ModelProgress.svelte";
 
-  const { model, whenInstalled }: { model: ModelView; whenInstalled?: Snippet<[ModelView]> } =
-    $props();
+  interface Props {
+    model: ModelView;
+    /** Stands beside the words. */
+    actions: Snippet;
+    /** Stands under them. */
+    children?: Snippet;
+  }
+  const { model, actions, children }: Props = $props();
 
-  const VERBS = { active: "Pause", paused: "Resume", failed: "Try again" };
-  const download = $derived(models.downloads.get(model.name));
-  const active = $derived(download?.state === "active");
-  const verb = $derived(download ? VERBS[download.state] : "Download");
+  const { fit, tokens_per_second: speed, encounter_seconds: seconds } = $derived(model);
+  const facts = $derived(
+    [
+      !model.installed && `${formatBytes(model.download_bytes)} download`,
+      model.origin === "found" && `Found in ${model.place}`,
+      model.license,
+    ].filter(Boolean),
+  );
 </script>
 
-<li class="stack">
+<li class="stack" data-testid="model-card" data-model={model.name}>
   <div class="row">
-    <div>
-      <p class="label">
-        {model.title}
-        {#if model.default}<span class="eyebrow">Default</span>{/if}
+    <div class="words">
+      <p class="cluster">
+        <span class="label">{model.title}</span>
+        {#if model.default && model.installed}<span class="badge">Default</span>{/if}
+        {#if model.recommended}<span class="badge accent">Recommended here</span>{/if}
       </p>
-      <p class="description">{model.description}</p>
-      <p class="hint">{formatBytes(model.download_bytes)} download · {model.license}</p>
+      {#if model.description}<p class="description">{model.description}</p>{/if}
+      {#if model.problem}<p class="problem">It cannot be used: {model.problem}</p>{/if}
+      {#if fit}
+        <p class="hint" data-testid="model-fit">
+          {#if fit.fits}
+            <span class="fits">Fits in memory</span>
+          {:else}
+            <span class="problem">
+              Too large: it needs {formatMemory(fit.needed_bytes)}, and {formatMemory(
+                fit.available_bytes,
+              )} is free
+            </span>
+          {/if}
+          {#if fit.fits && seconds !== null}· {formatEstimate(seconds)} a debate{/if}
+          {#if fit.fits && speed !== null}· {formatSpeed(speed, model.measured)}{/if}
+        </p>
+      {/if}
+      {#if facts.length > 0}<p class="hint">{facts.join(" · ")}</p>{/if}
     </div>
-    {#if model.installed}
-      <p class="installed" data-testid="model-installed-{model.name}">Installed</p>
-    {:else}
-      <button
-        type="button"
-        class={["button", { primary: model.default && !active }]}
-        data-testid="{active ? 'pause' : 'get'}-model-{model.name}"
-        aria-label="{verb}: {model.title}"
-        onclick={() => (active ? models.pause(model.name) : models.download(model.name))}
-      >
-        {verb}
-      </button>
-    {/if}
+    <div class="cluster actions">{@render actions()}</div>
   </div>
-  {#if model.installed}
-    {@render whenInstalled?.(model)}
-  {:else if download}
-    {#if download.state !== "failed"}
-      <ModelProgress name={model.title} progress={download.progress} paused={!active} />
-    {/if}
-    <ErrorNote message={download.error} />
-  {/if}
+  {@render children?.()}
 </li>
 
 <style>
-  li {
-    padding: 0.85rem 1rem;
-    border: 1px solid var(--rule);
-    border-radius: var(--radius);
-    background: var(--card);
-  }
   .row {
     display: flex;
-    align-items: center;
-    justify-content: space-between;
-    gap: 1.5rem;
+    flex-wrap: wrap;
+    align-items: start;
+    gap: 0.5rem 1.25rem;
   }
-  .eyebrow {
-    margin-left: 0.4rem;
+  .words {
+    flex: 1 1 16rem;
+    min-width: 0;
+  }
+  .words > .cluster {
+    margin-bottom: 0.2rem;
+  }
+  .label {
+    font-size: 1rem;
   }
   .description {
-    margin-block: 0.2rem;
+    margin-bottom: 0.2rem;
   }
-  .installed {
-    flex: none;
+  .actions {
+    gap: 0.25rem;
+  }
+  .fits {
     color: var(--good);
-    font-weight: 500;
+  }
+  .problem {
+    color: var(--bad);
   }
 </style>

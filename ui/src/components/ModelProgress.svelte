@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatBytes, STAGE_NAMES } from "../lib/format";
+  import { describeTransfer, STAGE_NAMES } from "../lib/format";
   import type { Progress } from "../lib/state/models.svelte";
 
   interface Props {
@@ -21,8 +21,8 @@
   ></progress>
   <p class="hint">
     <span role="status">{paused ? "Paused. It will go on from here." : `${stage}…`}</span>
-    {#if progress?.total}<span>
-        {formatBytes(progress.done)} of {formatBytes(progress.total)}
+    {#if progress?.total}<span data-testid="transfer">
+        {describeTransfer(progress, paused)}
       </span>{/if}
   </p>
 </div>
@@ -34,7 +34,8 @@
   p {
     display: flex;
     justify-content: space-between;
-    gap: 1rem;
+    flex-wrap: wrap;
+    gap: 0 1rem;
     font-variant-numeric: tabular-nums;
   }
 </style>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { commands } from "../lib/app";
   import Confirm from "./Confirm.svelte";
 
   interface Props {
@@ -13,6 +14,7 @@
   const { of, busy, unsaved, saved, onsave, ondiscard }: Props = $props();
 
   let asking = $state(false);
+  $effect(() => commands.on("submit", onsave));
 </script>
 
 <div class="cluster">

@@ -29,7 +29,7 @@
     {:else if !source.error}
       <p class="hint">Opening the text…</p>
     {/if}
-    <footer class="cluster">
+    <footer class="cluster spread">
       <p class="hint">{note}</p>
       <button type="button" class="button" data-testid="close-{name}" onclick={close}>Close</button>
     </footer>
@@ -40,8 +40,5 @@
   .panel {
     max-height: 55vh;
     overflow-y: auto;
-  }
-  footer {
-    justify-content: space-between;
   }
 </style>

@@ -3,18 +3,27 @@ import { backend } from "./backend";
 import { messageOf } from "./failure";
 import { Commands } from "./state/commands.svelte";
 import { Composer } from "./state/composer.svelte";
+import { Drops } from "./state/drops";
+import { FirstRun } from "./state/first-run.svelte";
+import { Library } from "./state/library.svelte";
 import { Models } from "./state/models.svelte";
-import { Navigation } from "./state/navigation.svelte";
+import { Navigation, PLACES } from "./state/navigation.svelte";
 import { Notices } from "./state/notices.svelte";
 import { PersonaDrafter } from "./state/persona-drafter.svelte";
 import { Planner } from "./state/planner.svelte";
 import { Resource } from "./state/resource.svelte";
 import { Sessions } from "./state/sessions.svelte";
+import { Settings } from "./state/settings.svelte";
 import { UnsavedFiles } from "./state/unsaved-files.svelte";
 import type { Event } from "./types";
 
 export const navigation = new Navigation();
 export const commands = new Commands();
+export const drops = new Drops();
+export const settings = new Settings(backend);
+export const firstRun = new FirstRun();
+export const computer = new Resource(backend.computer);
+export const library = new Library(backend);
 export const notices = new Notices();
 export const personas = new Resource(backend.personas);
 export const formats = new Resource(backend.formats);
@@ -44,13 +53,21 @@ export async function showCast(id: string): Promise<void> {
   navigation.go({ screen: "cast", id });
 }
 
+export async function setDefaultModel(model: string | null): Promise<void> {
+  await settings.change({ model });
+  await models.catalogue.load();
+}
+
 const DROP_ELSEWHERE =
-  "Files can be dropped on “Settle a design” or “Get a review”, under “New session”.";
+  "This screen takes no files. Drop documents on “Settle a design” or “Get a review”, and models, personas and casts on their own screens.";
 
 function drop(paths: string[]): void {
-  const taken = navigation.route.screen === "new" && composer.takeDropped(paths);
-  if (taken) notices.dismiss(DROP_ELSEWHERE);
+  if (drops.give(paths)) notices.dismiss(DROP_ELSEWHERE);
   else notices.add(DROP_ELSEWHERE);
+}
+
+function loadLibrary(): Promise<void> | false {
+  return navigation.route.screen === "library" && library.page.load();
 }
 
 function dispatch(event: Event): void {
@@ -60,6 +77,7 @@ function dispatch(event: Event): void {
   else if (event.type === "model_progress" && models.isDownloading(event.model))
     models.report(event);
   else sessions.apply(event);
+  if (event.type === "session_changed") void loadLibrary();
 }
 
 /** The command line works on the same data, and sends this window no events. */
@@ -70,10 +88,16 @@ export async function refresh(): Promise<void> {
     formats.load(),
     casts.load(),
     models.catalogue.load(),
-    sessions.loadList(),
+    sessions.loadList().then(() => sessions.all.length > 0 && firstRun.decide(false)),
+    loadLibrary(),
     route.screen === "session" && sessions.load(route.id),
   ]);
 }
+
+for (const screen of PLACES) commands.on(screen, () => navigation.go({ screen }));
+commands.on("zoom-in", () => settings.zoom(1));
+commands.on("zoom-out", () => settings.zoom(-1));
+commands.on("zoom-reset", () => settings.change({ zoom: 100 }));
 
 export async function start(): Promise<void> {
   try {
@@ -81,5 +105,10 @@ export async function start(): Promise<void> {
   } catch (error) {
     notices.add(`Live updates are off. Restart Conclave to get them back. ${messageOf(error)}`);
   }
+  if (settings.error) notices.add(settings.error);
+  void computer.load();
   await refresh();
+  // A model that was merely found on the disk has not been chosen yet.
+  const chosen = settings.value?.model;
+  firstRun.decide(!models.usable.some(({ name, origin }) => name === chosen || origin !== "found"));
 }

@@ -96,8 +96,8 @@ export const backend = {
   /** Adds a cast under a free id when `id` is null. */
   saveCast: (id: string | null, files: CastFile[]) => invoke<CastView>("save_cast", { id, files }),
   removeCast: (id: string) => invoke<void>("remove_cast", { id }),
-  /** Null if the user cancelled. */
-  importCast: () => invoke<CastView | null>("import_cast"),
+  /** Without a path it asks for one, and gives null if the user cancelled. */
+  importCast: (path?: string) => invoke<CastView | null>("import_cast", { path }),
 
   /** Quick: it neither fetches nor loads a model. */
   previewSession: (request: SessionRequest) => invoke<Preview>("preview_session", { request }),
@@ -137,16 +137,17 @@ export const backend = {
     invoke<PersonaView>("save_persona", { id, source }),
   copyPersona: (id: string) => invoke<PersonaView>("copy_persona", { id }),
   removePersona: (id: string) => invoke<void>("remove_persona", { id }),
-  /** Null if the user cancelled. */
-  importPersona: () => invoke<PersonaView | null>("import_persona"),
+  /** Without a path it asks for one, and gives null if the user cancelled. */
+  importPersona: (path?: string) => invoke<PersonaView | null>("import_persona", { path }),
   /** The text of a persona file, not yet saved. */
   draftPersona: (name: string, description: string, model: string) =>
     invoke<string>("draft_persona", { name, description, model }),
   stopDraft: () => invoke<void>("stop_draft"),
 
   shelf: (persona: string) => invoke<ShelfText[]>("shelf", { persona }),
-  /** Null if the user cancelled. */
-  addToShelf: (persona: string) => invoke<ShelfText | null>("add_to_shelf", { persona }),
+  /** Without a path it asks for one, and gives null if the user cancelled. */
+  addToShelf: (persona: string, path?: string) =>
+    invoke<ShelfText | null>("add_to_shelf", { persona, path }),
   removeFromShelf: (persona: string, title: string) =>
     invoke<void>("remove_from_shelf", { persona, title }),
   excerpt: (citation: CitationView) => invoke<Excerpt>("excerpt", { citation }),

@@ -23,6 +23,14 @@ test("a workspace takes the place of the typed problem", () => {
   ]);
 });
 
+test("rounds and a file of answers are sent, and rounds below 1 are refused", () => {
+  expect(ready({ rounds: 2, answers: "/a.txt" }).request).toMatchObject({
+    rounds: 2,
+    answers: "/a.txt",
+  });
+  expect(ready({ rounds: 0 }).lack).toContain("Rounds");
+});
+
 test("there is no request without a problem, or without a model", () => {
   expect(ready({ problem: " " }).lack).toContain("Describe the problem");
   const modelless = toDebateRequest({ ...emptyDesign(), problem: "A queue." }, undefined);

@@ -1,5 +1,5 @@
 import type { ConfigForm } from "./config";
-import { emptyRun, toRunOptions, type Readiness, type RunDraft } from "./panel";
+import { emptyRun, faultInNumber, toRunOptions, type Readiness, type RunDraft } from "./panel";
 import { given } from "./request";
 import type { DebateRequest } from "./types";
 
@@ -13,6 +13,10 @@ export interface DesignDraft {
   /** A config that is being made. It outlasts its dialog. */
   unsavedConfig: ConfigForm | null;
   depth: string;
+  /** Null leaves them to the depth or the config. */
+  rounds: number | null;
+  /** The path of a file of answers. */
+  answers: string;
   run: RunDraft;
 }
 
@@ -24,6 +28,8 @@ export function emptyDesign(): DesignDraft {
     config: "",
     unsavedConfig: null,
     depth: "",
+    rounds: null,
+    answers: "",
     run: emptyRun(),
   };
 }
@@ -37,6 +43,8 @@ export function toDebateRequest(
   if (!workspace && !problem) {
     return { request: null, lack: "Describe the problem, or open a workspace." };
   }
+  const lack = faultInNumber("Rounds", 1, draft.rounds);
+  if (lack) return { request: null, lack };
   const options = toRunOptions(draft.run, usualModel);
   if (!options.request) return options;
   return {
@@ -46,6 +54,8 @@ export function toDebateRequest(
       sources: [...draft.sources],
       config: draft.config || undefined,
       depth: draft.depth || undefined,
+      rounds: draft.rounds ?? undefined,
+      answers: draft.answers || undefined,
       run: options.request,
     },
   };

@@ -1,4 +1,5 @@
-import type { FormatView } from "./types";
+import type { Numbers } from "./panel";
+import type { FormatView, PersonaView } from "./types";
 
 export type Kind = "encounter" | "dialogue" | "motion";
 
@@ -19,18 +20,22 @@ export const SIDES = [
 
 export interface DraftSeat {
   persona: string;
-  /** Null until the user picks one, so that a model installed later fills the seat. */
+  /** Null stands for the session's model. */
   model: string | null;
 }
 
 /** Holds the fields of every kind, so that a change of kind loses nothing. "" means not chosen. */
-export interface Draft {
+export interface Draft extends Numbers {
   kind: Kind;
   question: string;
   about: string;
   /** By the intake's question. */
   answers: Record<string, string>;
+  /** Null until the user picks one, so that a model installed later is used. */
+  model: string | null;
   seats: DraftSeat[];
+  /** Until the user picks the seats, they follow the suggestions for the question. */
+  picked: boolean;
   sides: Record<(typeof SIDES)[number]["id"], DraftSeat>;
   role: string;
   personaMode: string;
@@ -55,7 +60,9 @@ export function emptyDraft(): Draft {
     question: "",
     about: "",
     answers: {},
+    model: null,
     seats: [],
+    picked: false,
     sides: { for: seatFor(ADVOCATE), against: seatFor(ADVOCATE), judge: seatFor("") },
     role: "participate",
     personaMode: "spirit",
@@ -66,7 +73,15 @@ export function emptyDraft(): Draft {
     lang: "",
     remember: true,
     out: "",
+    seed: null,
+    turnTokens: null,
+    context: null,
   };
+}
+
+export function matching(personas: PersonaView[], search: string): PersonaView[] {
+  const wanted = search.trim().toLowerCase();
+  return personas.filter(({ name, line }) => `${name} ${line}`.toLowerCase().includes(wanted));
 }
 
 export function toggleSeat(seats: DraftSeat[], persona: string, most: number): DraftSeat[] {

@@ -1,4 +1,4 @@
-import type { ModelCheck, ModelStage, Status } from "./types";
+import type { Event, ModelCheck, ModelStage, Status } from "./types";
 
 export const STATUS_NAMES: Record<Status, string> = {
   running: "Running",
@@ -35,6 +35,31 @@ export function formatEstimate(seconds: number): string {
   return `about ${counted(Math.round(minutes / 30) / 2, "hour")}`;
 }
 
+export function formatMemory(bytes: number): string {
+  return bytes < 1e9 ? formatBytes(bytes) : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
+export function formatSpeed(tokensPerSecond: number, measured: boolean): string {
+  const rounded = Number(tokensPerSecond.toPrecision(2));
+  return `${measured ? "" : "roughly "}${counted(rounded, "token")} a second`;
+}
+
+/** Bytes, and while they flow their rate and the time left. Other stages count other things. */
+export function describeTransfer(
+  progress: Omit<Extract<Event, { type: "model_progress" }>, "type" | "model">,
+  paused: boolean,
+): string {
+  const { stage, done, total, bytes_per_second: rate, seconds_left: left } = progress;
+  if (stage !== "downloading") return `${Math.floor((100 * done) / total)}%`;
+  return [
+    `${formatBytes(done)} of ${formatBytes(total)}`,
+    !paused && rate !== null && `${formatBytes(Math.round(rate))}/s`,
+    !paused && left !== null && `${formatEstimate(left)} left`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
 /** The only way to show a confidence, so that it never lacks its label. */
 export function formatConfidence(verdict: { confidence: number; reliable: boolean }): string {
   return `${verdict.confidence.toFixed(2)}${verdict.reliable ? "" : " (unreliable)"}`;
@@ -52,6 +77,14 @@ const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 export function formatDate(timestamp: string): string {
   const date = new Date(timestamp);
   return Number.isNaN(date.getTime()) ? timestamp : DATE.format(date);
+}
+
+const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
+
+/** For a list: without the year, if it is this one. */
+export function formatDay(timestamp: string, now = new Date()): string {
+  const date = new Date(timestamp);
+  return date.getFullYear() === now.getFullYear() ? DAY.format(date) : formatDate(timestamp);
 }
 
 /** The last part of a path. */

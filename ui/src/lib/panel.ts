@@ -12,14 +12,13 @@ export function withPaths(paths: string[], added: string[]): string[] {
 }
 
 /** A number is null while its field is empty, and is then left to the backend. */
-export interface RunDraft {
+export type Numbers = Record<(typeof NUMBERS)[number]["name"], number | null>;
+
+export interface RunDraft extends Numbers {
   /** Null until the user picks one, so that a model installed later is used. */
   model: string | null;
   /** By seat. "" stands for the session's model. */
   seatModels: Record<string, string>;
-  seed: number | null;
-  turnTokens: number | null;
-  context: number | null;
   questions: boolean;
   out: string;
 }
@@ -54,25 +53,43 @@ export function isUsual(run: RunDraft): boolean {
 export type Readiness<Request> =
   { request: Request; lack?: undefined } | { request: null; lack: string };
 
+export const NO_MODEL = "The seats need a model. Get one under “Models”.";
+
+/** What to tell the user about a number that is out of range, if it is. */
+export function faultInNumber(label: string, least: number, value: number | null): string | null {
+  if (value === null || (Number.isInteger(value) && value >= least && value <= LARGEST))
+    return null;
+  return `Under “More options”, set “${label}” to a whole number from ${least} to ${LARGEST.toLocaleString()}, or leave it empty.`;
+}
+
+export function toNumbers(
+  numbers: Numbers,
+): Readiness<Pick<RunOptions, "seed" | "turn_tokens" | "context">> {
+  for (const { name, label, least } of NUMBERS) {
+    const lack = faultInNumber(label, least, numbers[name]);
+    if (lack) return { request: null, lack };
+  }
+  const { seed, turnTokens, context } = numbers;
+  return {
+    request: {
+      seed: seed ?? undefined,
+      turn_tokens: turnTokens ?? undefined,
+      context: context ?? undefined,
+    },
+  };
+}
+
 export function toRunOptions(run: RunDraft, usualModel: string | undefined): Readiness<RunOptions> {
   const model = run.model ?? usualModel;
-  if (model === undefined) {
-    return { request: null, lack: "A model is needed. Download one, or choose a GGUF file." };
-  }
-  for (const { name, label, least } of NUMBERS) {
-    const value = run[name];
-    if (value === null || (Number.isInteger(value) && value >= least && value <= LARGEST)) continue;
-    const lack = `Under “More options”, set “${label}” to a whole number from ${least} to ${LARGEST.toLocaleString()}, or leave it empty.`;
-    return { request: null, lack };
-  }
+  if (model === undefined) return { request: null, lack: NO_MODEL };
+  const numbers = toNumbers(run);
+  if (!numbers.request) return numbers;
   const own = Object.entries(run.seatModels).filter(([, chosen]) => chosen !== "");
   return {
     request: {
       model,
       seat_models: own.length > 0 ? Object.fromEntries(own) : undefined,
-      seed: run.seed ?? undefined,
-      turn_tokens: run.turnTokens ?? undefined,
-      context: run.context ?? undefined,
+      ...numbers.request,
       questions: run.questions,
       out: run.out || undefined,
     },

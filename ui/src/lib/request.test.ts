@@ -16,14 +16,14 @@ const filled: Draft = {
 };
 const request = (change: Partial<Draft>) => toRequest({ ...filled, ...change }, "small", FORMATS);
 
-test("an encounter sends what was answered, and the moderator takes the first seat's model", () => {
+test("an encounter sends what was answered, and a seat's own model is for that seat alone", () => {
   expect(request({ about: " " })).toEqual({
     kind: "encounter",
     question: "Go?",
     answers: [{ question: "What do you fear?", answer: "Regret" }],
     passage: "Know thyself.",
     seats: [seats[0], { persona: "b", model: "small" }],
-    model: "/m.gguf",
+    model: "small",
     format: "socratic",
     rounds: 3,
     remember: true,

@@ -8,6 +8,7 @@ import {
   takesPassage,
   type Draft,
 } from "./draft";
+import { NO_MODEL, toNumbers } from "./panel";
 import type { Answer, FormatView, SessionRequest } from "./types";
 
 export function given(text: string, applies = true): string | undefined {
@@ -36,27 +37,25 @@ export function toRequest(
       `Under “More options”, set the rounds to a whole number from ${ROUNDS.min} to ${ROUNDS.max}.`,
     );
   }
-  const seats = seatsOf(draft).map(({ persona, model }) => ({
-    persona,
-    model: model ?? usualModel,
-  }));
-  if (seats.some((seat) => seat.model === undefined)) {
-    throw new Error("The thinkers need a model. Download one above, or choose a GGUF file.");
-  }
+  const model = draft.model ?? usualModel;
+  if (model === undefined) throw new Error(NO_MODEL);
+  const numbers = toNumbers(draft);
+  if (!numbers.request) throw new Error(numbers.lack);
   return {
     kind,
     question: draft.question.trim(),
     about: given(aboutOf(draft)),
     answers: answersOf(draft),
     passage: given(draft.passage, takesPassage(draft, formats)),
-    seats,
-    model: seats[0]?.model,
+    seats: seatsOf(draft).map((seat) => ({ persona: seat.persona, model: seat.model ?? model })),
+    model,
     format: formatOf(draft, formats)?.name,
     rounds,
     lang: given(draft.lang),
     role: given(draft.role, kind === "dialogue"),
     persona_mode: given(draft.personaMode, isSolo(draft)),
     period: given(periodOf(draft), isSolo(draft)),
+    ...numbers.request,
     remember: draft.remember,
     out: draft.out || undefined,
   };

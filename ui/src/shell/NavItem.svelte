@@ -7,14 +7,17 @@
     to: Route;
     current: boolean;
     testid: string;
+    /** Shown under the pointer. */
+    title?: string;
     children: Snippet;
   }
-  const { to, current, testid, children }: Props = $props();
+  const { to, current, testid, title, children }: Props = $props();
 </script>
 
 <button
   type="button"
   data-testid={testid}
+  {title}
   aria-current={current ? "page" : undefined}
   onclick={() => navigation.go(to)}
 >
@@ -23,16 +26,26 @@
 
 <style>
   button {
-    display: block;
+    position: relative;
+    display: flex;
+    align-items: center;
+    gap: 0.6rem;
     width: 100%;
-    padding: 0.45rem 0.65rem;
+    min-height: 1.95rem;
+    padding: 0.3rem 0.65rem;
     border-radius: var(--radius);
     outline-offset: -2px;
   }
   button:hover {
-    background: var(--paper);
+    background: color-mix(in srgb, var(--wash) 55%, var(--shelf));
   }
   button[aria-current] {
     background: var(--wash);
+  }
+  button > :global(.lucide) {
+    color: var(--muted);
+  }
+  button[aria-current] > :global(.lucide) {
+    color: var(--accent);
   }
 </style>

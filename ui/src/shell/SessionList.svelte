@@ -1,27 +1,38 @@
 <script lang="ts">
   import ErrorNote from "../components/ErrorNote.svelte";
-  import StatusLabel from "../components/StatusLabel.svelte";
+  import SessionState from "../components/SessionState.svelte";
   import { navigation, sessions } from "../lib/app";
-  import { formatDate } from "../lib/format";
+  import { formatDay } from "../lib/format";
+  import { kindOf } from "../lib/kinds";
   import NavItem from "./NavItem.svelte";
 
   const all = $derived(sessions.all);
   const openId = $derived(navigation.route.screen === "session" ? navigation.route.id : null);
 </script>
 
-<h2 id="sessions-heading" class="eyebrow">Sessions</h2>
+<h2 id="sessions-heading" class="eyebrow">Recent</h2>
 <div class="list">
   <ErrorNote message={sessions.listError} retry={() => sessions.loadList()} />
   {#if all.length > 0}
     <ul aria-labelledby="sessions-heading">
       {#each all as session (session.id)}
-        {const { id, title, created_at } = $derived(session.summary)}
+        {const { id, kind, title, created_at } = $derived(session.summary)}
         <li>
-          <NavItem testid="session-link" current={id === openId} to={{ screen: "session", id }}>
-            <span class="title">{title}</span>
-            <span class="facts">
-              <time datetime={created_at}>{formatDate(created_at)}</time>
-              <StatusLabel status={session.status} />
+          <NavItem
+            testid="session-link"
+            {title}
+            current={id === openId}
+            to={{ screen: "session", id }}
+          >
+            <span class="words">
+              <span class="title truncate">{title}</span>
+              <span class="facts">
+                <span class="truncate">
+                  {kindOf(kind).name}{#if session.status === "complete"}
+                    &nbsp;· <time datetime={created_at}>{formatDay(created_at)}</time>{/if}
+                </span>
+                <SessionState summary={session.summary} />
+              </span>
             </span>
           </NavItem>
         </li>
@@ -29,42 +40,41 @@
     </ul>
   {:else if !sessions.listError}
     <p class="hint">
-      {sessions.listed ? "Nothing yet. Begin a session, and it will be kept here." : "Loading…"}
+      {sessions.listed ? "Begin a session, and it will be kept here." : "Loading…"}
     </p>
   {/if}
 </div>
 
 <style>
   h2 {
-    padding: 1.4rem 1.25rem 0.4rem;
+    padding: 1.1rem 1.15rem 0.3rem;
   }
   .list {
     flex: 1;
-    min-height: 0;
-    padding: 0 0.6rem 0.6rem;
+    min-height: 4rem;
+    padding: 0 0.5rem 0.5rem;
     overflow-y: auto;
   }
   li + li {
-    margin-top: 2px;
+    margin-top: 1px;
   }
   p {
     padding-inline: 0.65rem;
   }
+  .words {
+    flex: 1;
+    min-width: 0;
+    padding-block: 0.1rem;
+  }
   .title {
-    display: -webkit-box;
-    overflow: hidden;
-    font: 0.875rem/1.4 var(--serif);
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
+    display: block;
+    font: 0.875rem/1.45 var(--serif);
   }
   .facts {
     display: flex;
-    flex-wrap: wrap;
     justify-content: space-between;
     column-gap: 0.5rem;
-    margin-top: 0.2rem;
     color: var(--muted);
-    font-size: 0.72rem;
+    font-size: 0.7rem;
   }
 </style>

@@ -1,19 +1,36 @@
 <script lang="ts">
+  import Box from "@lucide/svelte/icons/box";
+  import LibraryBig from "@lucide/svelte/icons/library-big";
+  import PanelLeft from "@lucide/svelte/icons/panel-left";
+  import Settings from "@lucide/svelte/icons/settings";
+  import SquarePen from "@lucide/svelte/icons/square-pen";
+  import UserRound from "@lucide/svelte/icons/user-round";
+  import Users from "@lucide/svelte/icons/users";
+  import { innerWidth } from "svelte/reactivity/window";
   import {
     casts,
+    commands,
     drafter,
     models,
     navigation,
     personas,
+    settings,
     unsavedCasts,
     unsavedFiles,
   } from "../lib/app";
+  import { placeOf, type Place } from "../lib/state/navigation.svelte";
   import NavItem from "./NavItem.svelte";
   import SessionList from "./SessionList.svelte";
 
-  const PERSONA_SCREENS = ["personas", "persona", "new-persona"];
+  /** In a narrower window, at the usual zoom, the sidebar leaves the page too little room. */
+  const LEAST_WIDTH = 780;
 
-  const screen = $derived(navigation.route.screen);
+  const cramped = $derived(
+    (innerWidth.current ?? Infinity) < (LEAST_WIDTH * (settings.value?.zoom ?? 100)) / 100,
+  );
+  let narrow = $derived(cramped);
+  $effect(() => commands.on("sidebar", () => (narrow = !narrow)));
+
   const unsaved = $derived(
     unsavedFiles.has(null) || personas.value?.some(({ id }) => unsavedFiles.has(id)),
   );
@@ -23,51 +40,99 @@
   );
 </script>
 
-<nav aria-label="Conclave">
-  <p class="brand">Conclave</p>
-  <div class="places">
-    <NavItem testid="nav-new" current={screen === "new"} to={{ screen: "new" }}>
-      New session
-    </NavItem>
-    <NavItem
-      testid="nav-personas"
-      current={PERSONA_SCREENS.includes(screen)}
-      to={{ screen: "personas" }}
+{#snippet place(screen: Place, name: string, Icon: typeof Box, news?: string | false)}
+  <NavItem
+    testid="nav-{screen}"
+    title={narrow ? name : undefined}
+    current={placeOf(navigation.route) === screen}
+    to={{ screen }}
+  >
+    <Icon />
+    <span class={["name", { "visually-hidden": narrow }]}>
+      {name}
+      {#if news}<span class="news">{news}</span>{/if}
+    </span>
+  </NavItem>
+{/snippet}
+
+<nav class={{ narrow }} aria-label="Conclave">
+  <div class="top">
+    {#if !narrow}<p class="brand">Conclave</p>{/if}
+    <button
+      type="button"
+      class="button quiet icon"
+      data-testid="toggle-sidebar"
+      aria-label="Sidebar"
+      title={narrow ? "Show the sidebar" : "Hide the sidebar"}
+      aria-expanded={!narrow}
+      onclick={() => (narrow = !narrow)}
     >
-      Personas
-      {#if drafter.busy}<span class="hint">· drafting</span>{:else if unsaved}<span class="hint">
-          · unsaved
-        </span>{/if}
-    </NavItem>
-    <NavItem
-      testid="nav-casts"
-      current={screen === "casts" || screen === "cast"}
-      to={{ screen: "casts" }}
-    >
-      Casts {#if unsavedCast}<span class="hint">· unsaved</span>{/if}
-    </NavItem>
-    <NavItem testid="nav-models" current={screen === "models"} to={{ screen: "models" }}>
-      Models {#if downloading}<span class="hint">· downloading</span>{/if}
-    </NavItem>
+      <PanelLeft />
+    </button>
   </div>
-  <SessionList />
+  <div class="places">
+    {@render place("new", "New session", SquarePen)}
+    {@render place("library", "Library", LibraryBig)}
+  </div>
+  {#if !narrow}<SessionList />{/if}
+  <div class="places bottom">
+    {@render place(
+      "personas",
+      "Personas",
+      UserRound,
+      drafter.busy ? "drafting" : unsaved && "unsaved",
+    )}
+    {@render place("casts", "Casts", Users, unsavedCast && "unsaved")}
+    {@render place("models", "Models", Box, downloading && "downloading")}
+    {@render place("settings", "Settings", Settings)}
+  </div>
 </nav>
 
 <style>
   nav {
     display: flex;
     flex-direction: column;
+    width: clamp(13.5rem, 19vw, 16rem);
+    overflow-y: auto;
     border-right: 1px solid var(--rule);
     background: var(--shelf);
   }
+  .narrow {
+    width: auto;
+  }
+  .top {
+    display: flex;
+    flex: none;
+    align-items: center;
+    justify-content: center;
+    height: 3.25rem;
+    padding-inline: 0.5rem;
+  }
   .brand {
-    padding: 1rem 1.25rem 0.75rem;
-    font: 600 1.25rem/1.3 var(--serif);
+    flex: 1;
+    padding-left: 0.65rem;
+    font: 600 1.15rem/1.3 var(--serif);
+    letter-spacing: -0.01em;
   }
   .places {
     display: grid;
-    gap: 2px;
-    padding-inline: 0.6rem;
+    gap: 1px;
+    padding-inline: 0.5rem;
     font-weight: 500;
+  }
+  .bottom {
+    margin-top: auto;
+    padding-block: 0.5rem;
+    border-top: 1px solid var(--rule);
+  }
+  .name {
+    display: flex;
+    flex: 1;
+    align-items: baseline;
+    justify-content: space-between;
+  }
+  .news {
+    color: var(--accent);
+    font-size: 0.72rem;
   }
 </style>

@@ -1,7 +1,7 @@
 import type { Backend } from "../backend";
 import { emptyDesign } from "../design";
-import { aboutOf, emptyDraft, seatFor, SIDES, type Kind } from "../draft";
-import { isPanel, withPaths, type PanelKind } from "../panel";
+import { aboutOf, emptyDraft, seatFor, SIDES, type DraftSeat, type Kind } from "../draft";
+import { isPanel, type PanelKind } from "../panel";
 import { emptyReview } from "../review";
 import type { Intake, PersonaView } from "../types";
 import { Resource } from "./resource.svelte";
@@ -12,6 +12,8 @@ export class Composer {
   review = $state(emptyReview());
   /** Null while nothing is written. */
   readonly intake: Resource<Intake | null>;
+  /** Whether the situation has been needed, and so stands beside the question. */
+  asksSituation = $state(false);
   #panel = $state<PanelKind | null>(null);
 
   constructor(backend: Backend) {
@@ -30,14 +32,31 @@ export class Composer {
   set kind(kind: Kind | PanelKind) {
     this.#panel = isPanel(kind) ? kind : null;
     if (!isPanel(kind)) this.draft.kind = kind;
+    this.#seatSuggested();
   }
 
-  /** False if the form on show has no use for files. */
-  takeDropped(paths: string[]): boolean {
-    const { design, review, kind } = this;
-    if (kind === "debate") design.sources = withPaths(design.sources, paths);
-    if (kind === "review") review.work = withPaths(review.work, paths);
-    return isPanel(kind);
+  /** The model that is picked in the form on show. */
+  get model(): string | null {
+    return this.#run.model;
+  }
+
+  set model(model: string | null) {
+    this.#run.model = model;
+  }
+
+  get #run(): { model: string | null } {
+    if (this.#panel === null) return this.draft;
+    return this.#panel === "debate" ? this.design.run : this.review.run;
+  }
+
+  get unanchored(): boolean {
+    return this.draft.kind === "encounter" && this.intake.value?.anchored === false;
+  }
+
+  /** Asks what the words so far call for: questions, and thinkers. */
+  async consult(): Promise<void> {
+    await this.intake.load();
+    this.#seatSuggested();
   }
 
   /** The questions change as the user writes. One with an answer stays, as its answer is sent. */
@@ -47,12 +66,29 @@ export class Composer {
     return [...asked, ...earlier];
   }
 
-  /** One who is seated already keeps the model chosen for that seat. */
-  seat(personas: PersonaView[]): void {
-    const { seats } = this.draft;
-    this.draft.seats = personas.map(
-      ({ id }) => seats.find(({ persona }) => persona === id) ?? seatFor(id),
-    );
+  pick(seats: DraftSeat[]): void {
+    this.draft.seats = seats;
+    this.draft.picked = true;
+  }
+
+  unpick(): void {
+    this.draft.picked = false;
+    this.#seatSuggested();
+  }
+
+  /** A suggested thinker who is given a model stays, whatever is typed next. */
+  giveModel(seat: DraftSeat, model: string | null): void {
+    seat.model = model;
+    if (this.draft.seats.includes(seat)) this.draft.picked = true;
+  }
+
+  #seatSuggested(): void {
+    const { picked, kind, seats } = this.draft;
+    if (picked) return;
+    const suggested = this.intake.value?.suggested ?? [];
+    this.draft.seats = suggested
+      .slice(0, kind === "dialogue" ? 1 : undefined)
+      .map(({ id }) => seats.find(({ persona }) => persona === id) ?? seatFor(id));
   }
 
   /** A persona that is gone or unreadable has no card, and so could never be unpicked. */
@@ -67,6 +103,7 @@ export class Composer {
 
   clear(): void {
     this.draft = emptyDraft();
-    void this.intake.load();
+    this.asksSituation = false;
+    void this.consult();
   }
 }

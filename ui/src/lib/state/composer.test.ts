@@ -1,12 +1,17 @@
 import { expect, test } from "vitest";
 import type { Backend } from "../backend";
-import { seatsOf } from "../draft";
+import { seatFor, seatsOf } from "../draft";
 import { persona } from "../fixtures";
 import { Composer } from "./composer.svelte";
 
 const backend: Partial<Backend> = {
   intake: (question) =>
-    Promise.resolve({ care: null, anchored: true, questions: [`Why ${question}?`], suggested: [] }),
+    Promise.resolve({
+      care: null,
+      anchored: true,
+      questions: [`Why ${question}?`],
+      suggested: [...question].map((id) => persona(id)),
+    }),
 };
 
 test("an answered question outlasts a change of intake, but not the draft", async () => {
@@ -22,7 +27,7 @@ test("an answered question outlasts a change of intake, but not the draft", asyn
 test("a persona that is gone or unreadable leaves its seat", () => {
   const composer = new Composer(backend as Backend);
   const seated = () => seatsOf(composer.draft).map((seat) => seat.persona);
-  composer.seat([persona("a"), persona("b"), persona("c")]);
+  composer.pick([..."abc"].map(seatFor));
   composer.draft.sides.for.persona = "a";
   composer.draft.sides.against.persona = "b";
   composer.draft.sides.judge.persona = "c";
@@ -32,15 +37,33 @@ test("a persona that is gone or unreadable leaves its seat", () => {
   expect(seated()).toEqual(["a", "advocate"]);
 });
 
-test("dropped files go to the form on show, once each", () => {
+test("the seats follow the suggestions until the user picks", async () => {
   const composer = new Composer(backend as Backend);
-  expect(composer.takeDropped(["/a"])).toBe(false);
-  composer.kind = "debate";
-  composer.takeDropped(["/b"]);
-  expect(composer.takeDropped(["/b", "/c"])).toBe(true);
+  const seated = () => composer.draft.seats.map((seat) => seat.persona).join("");
+  const write = (question: string) => {
+    composer.draft.question = question;
+    return composer.consult();
+  };
+  await write("abc");
+  expect(seated()).toBe("abc");
+  composer.kind = "dialogue";
+  expect(seated()).toBe("a");
+  composer.kind = "encounter";
+  composer.pick([..."xy"].map(seatFor));
+  await write("def");
+  expect(seated()).toBe("xy");
+  composer.unpick();
+  expect(seated()).toBe("def");
+});
+
+test("each form keeps its own model", () => {
+  const composer = new Composer(backend as Backend);
+  composer.model = "small";
   composer.kind = "review";
-  composer.takeDropped(["/d"]);
-  expect([composer.design.sources, composer.review.work]).toEqual([["/b", "/c"], ["/d"]]);
-  composer.kind = "motion";
-  expect([composer.kind, composer.draft.kind]).toEqual(["motion", "motion"]);
+  composer.model = "large";
+  expect([composer.draft.model, composer.design.run.model, composer.review.run.model]).toEqual([
+    "small",
+    null,
+    "large",
+  ]);
 });

@@ -1,15 +1,61 @@
 import { expect, test, vi } from "vitest";
 import type { Backend } from "../backend";
 import { pending } from "../fixtures";
-import type { ModelCheck } from "../types";
+import type { ModelCheck, ModelView } from "../types";
 import { Models } from "./models.svelte";
 
+function model(name: string, change: Partial<ModelView> = {}): ModelView {
+  return {
+    name,
+    title: name,
+    description: "",
+    license: "",
+    download_bytes: 9,
+    installed: true,
+    default: false,
+    origin: "catalogue",
+    place: null,
+    partial_bytes: 0,
+    fit: null,
+    tokens_per_second: null,
+    encounter_seconds: null,
+    measured: false,
+    recommended: false,
+    problem: null,
+    ...change,
+  };
+}
+
+async function listing(all: ModelView[]): Promise<Models> {
+  const backend: Partial<Backend> = { models: () => Promise.resolve(all) };
+  const models = new Models(backend as Backend);
+  await models.catalogue.load();
+  return models;
+}
+
+test("a server's model is marked, and is used only when it is picked", async () => {
+  const models = await listing([
+    model("big", { origin: "server", place: "lab" }),
+    model("bad", { problem: "It is cut short." }),
+  ]);
+  expect(models.usual).toBeUndefined();
+  expect(models.choices.map(({ label }) => label)).toEqual(["big · lab (leaves this computer)"]);
+});
+
+test("a download from before a restart is paused, and beginning does not resume it", async () => {
+  const models = await listing([model("small", { installed: false, partial_bytes: 4 })]);
+  expect(models.downloadOf("small")).toMatchObject({
+    state: "paused",
+    progress: { done: 4, total: 9 },
+  });
+  await expect(models.ready("small")).rejects.toThrow("not downloaded yet");
+});
+
 test("a paused download keeps its place, and once resumed fills the seats", async () => {
-  const small = { name: "small", title: "Small", description: "", license: "", download_bytes: 9 };
-  let reply = pending<void>();
+  let reply = pending<string>();
   const backend: Partial<Backend> = {
     getModel: () => reply.promise,
-    models: () => Promise.resolve([{ ...small, installed: true, default: false }]),
+    models: () => Promise.resolve([model("small")]),
   };
   const models = new Models(backend as Backend);
 
@@ -20,14 +66,16 @@ test("a paused download keeps its place, and once resumed fills the seats", asyn
     stage: "downloading",
     done: 4,
     total: 9,
+    bytes_per_second: 1,
+    seconds_left: 5,
   });
   reply.reject({ code: "stopped", message: "Stopped." });
   await first;
   expect(models.downloads.get("small")).toMatchObject({ state: "paused", progress: { done: 4 } });
   expect(models.usual).toBeUndefined();
 
-  reply = pending<void>();
-  reply.resolve();
+  reply = pending<string>();
+  reply.resolve("small");
   await models.download("small");
   expect([models.usual, models.downloads.size]).toEqual(["small", 0]);
 });

@@ -6,13 +6,22 @@ export class Resource<T> {
   error = $state<string | null>(null);
   readonly #read: () => Promise<T>;
   #latest = 0;
+  #loading = Promise.resolve();
 
   constructor(read: () => Promise<T>) {
     this.#read = read;
   }
 
-  async load(): Promise<void> {
+  /** Resolves once the newest reply is in, even if that is to a later call. */
+  load(): Promise<void> {
     const ticket = ++this.#latest;
+    this.#loading = this.#load(ticket).then(() =>
+      ticket === this.#latest ? undefined : this.#loading,
+    );
+    return this.#loading;
+  }
+
+  async #load(ticket: number): Promise<void> {
     try {
       const value = await this.#read();
       if (ticket !== this.#latest) return;

@@ -15,8 +15,6 @@
   let asking = $state(false);
   const cast = $derived(casts.value?.find((other) => other.id === id));
 
-  const toList = () => navigation.go({ screen: "casts" });
-
   async function copy() {
     const made = await backend.saveCast(null, await backend.castFiles(id));
     await showCast(made.id);
@@ -26,17 +24,17 @@
     const target = id;
     await backend.removeCast(target);
     unsavedCasts.discard(target);
-    toList();
+    navigation.go({ screen: "casts" });
     await casts.load();
   }
 </script>
 
 <Page
+  back="casts"
   title={cast?.title ?? "No such cast"}
   lead={cast ? "" : (casts.error ?? "It has been removed.")}
 >
-  <div class="cluster">
-    <button type="button" class="link" data-testid="all-casts" onclick={toList}>All casts</button>
+  {#snippet actions()}
     {#if cast}
       <ActionButton action={copying} work={copy} testid="cast-copy">Make a copy</ActionButton>
       {#if !cast.built_in}
@@ -50,7 +48,7 @@
         </button>
       {/if}
     {/if}
-  </div>
+  {/snippet}
   <ErrorNote message={copying.error} />
   {#if cast}
     {#if cast.voices.length > 0}
@@ -70,9 +68,3 @@
     All of this cast’s files are deleted. This cannot be undone.
   </Confirm>
 {/if}
-
-<style>
-  .link {
-    margin-right: auto;
-  }
-</style>

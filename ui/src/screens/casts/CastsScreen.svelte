@@ -3,7 +3,7 @@
   import CastVoices from "../../components/CastVoices.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
-  import { casts, navigation, showCast, unsavedCasts } from "../../lib/app";
+  import { casts, drops, navigation, showCast, unsavedCasts } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { Action } from "../../lib/state/action.svelte";
 
@@ -12,30 +12,35 @@
     [...(casts.value ?? [])].sort((a, b) => Number(a.built_in) - Number(b.built_in)),
   );
 
-  async function importFolder() {
-    const cast = await backend.importCast();
+  async function importFolder(path?: string) {
+    const cast = await backend.importCast(path);
     if (cast) await showCast(cast.id);
   }
+
+  $effect(() =>
+    drops.on((paths) =>
+      importing.run(async () => {
+        for (const path of paths) await importFolder(path);
+      }),
+    ),
+  );
 </script>
 
 <Page title="Casts" lead="A cast is a panel of reviewers. Copy one to make it your own.">
-  <div class="cluster">
+  {#snippet actions()}
     <ActionButton
       action={importing}
-      work={importFolder}
+      work={() => importFolder()}
       testid="cast-import"
       aria-describedby="cast-import-hint"
     >
       Import…
     </ActionButton>
-    <p id="cast-import-hint" class="hint">
-      A folder with a characters.md and a file for each voice.
-    </p>
-  </div>
+  {/snippet}
   <ErrorNote message={importing.error} />
   <ErrorNote message={casts.error} retry={() => casts.load()} />
   {#if casts.value}
-    <ul class="stack" aria-label="Casts">
+    <ul class="cards" aria-label="Casts">
       {#each ownFirst as { id, title, voices, built_in, problem } (id)}
         <li>
           <button
@@ -49,7 +54,7 @@
               {#if built_in || id !== title}<span class="hint">
                   {built_in ? "built in" : id}
                 </span>{/if}
-              {#if unsavedCasts.has(id)}<span class="unsaved eyebrow">Unsaved changes</span>{/if}
+              {#if unsavedCasts.has(id)}<span class="badge accent">Unsaved changes</span>{/if}
             </span>
             {#if problem}
               <span class="problem">It cannot be read: {problem}</span>
@@ -63,15 +68,16 @@
   {:else if !casts.error}
     <p class="hint">Loading the casts…</p>
   {/if}
+  <p id="cast-import-hint" class="hint">
+    A cast to import is a folder with a characters.md and a file for each voice. You can drop it on
+    this window.
+  </p>
 </Page>
 
 <style>
   .choice {
     width: 100%;
-  }
-  .unsaved {
-    margin-left: 0.3rem;
-    color: var(--accent);
+    height: 100%;
   }
   .problem {
     color: var(--bad);

@@ -1,22 +1,74 @@
 <script lang="ts">
-  import ModelList from "../../components/ModelList.svelte";
+  import Cpu from "@lucide/svelte/icons/cpu";
+  import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
-  import { models, navigation } from "../../lib/app";
-  import type { ModelView } from "../../lib/types";
-  import JudgeCheck from "./JudgeCheck.svelte";
+  import { computer, drops, models } from "../../lib/app";
+  import { counted, formatMemory } from "../../lib/format";
+  import { Action } from "../../lib/state/action.svelte";
+  import Catalogue from "./Catalogue.svelte";
+  import LocalModels from "./LocalModels.svelte";
+  import Servers from "./Servers.svelte";
+
+  const TABS = { local: "On this computer", catalogue: "Get more", servers: "Your servers" };
+
+  const { catalogue } = models;
+  const adding = new Action();
+  const unfinished =
+    models.downloads.size > 0 || models.all.some((model) => model.partial_bytes > 0);
+  let tab = $state(unfinished || (catalogue.value && !models.usual) ? "catalogue" : "local");
+  let added = $state("");
+
+  function add(choose: () => Promise<string[]>) {
+    tab = "local";
+    return adding.run(async () => {
+      added = "";
+      const paths = await choose();
+      if (paths.length > 0) added = `Added ${counted((await models.add(paths)).length, "model")}.`;
+    });
+  }
+
+  $effect(() => drops.on((paths) => add(() => Promise.resolve(paths))));
 </script>
 
-<Page
-  title="Models"
-  lead="A model gives the thinkers their words. Download one once, and it runs on this computer."
->
-  <ModelList>
-    {#snippet whenInstalled(model: ModelView)}<JudgeCheck {model} />{/snippet}
-  </ModelList>
-  <p class="hint">
-    {models.usual ? "You have all that you need." : "Have a GGUF file already? Choose it when you"}
-    <button type="button" class="link" onclick={() => navigation.go({ screen: "new" })}>
-      {models.usual ? "Begin a session" : "begin a session"}
-    </button>
-  </p>
+<Page title="Models" lead="A model gives the thinkers their words.">
+  {#snippet actions()}
+    {#if computer.value}
+      <p class="cluster hint" data-testid="computer">
+        <Cpu />
+        {computer.value.description} · {formatMemory(computer.value.memory_bytes)}
+      </p>
+    {/if}
+  {/snippet}
+  {#if computer.value?.notice}<p class="caution">{computer.value.notice}</p>{/if}
+  <div class="tabs" role="group" aria-label="Which models">
+    {#each Object.entries(TABS) as [id, name] (id)}
+      <button
+        type="button"
+        data-testid="models-{id}"
+        aria-pressed={tab === id}
+        onclick={() => (tab = id)}
+      >
+        {name}
+      </button>
+    {/each}
+  </div>
+  <ErrorNote message={catalogue.error} retry={() => catalogue.load()} />
+  {#if tab === "servers"}
+    <Servers />
+  {:else if !catalogue.value}
+    {#if !catalogue.error}<p class="hint">Looking for models…</p>{/if}
+  {:else if tab === "catalogue"}
+    <Catalogue />
+  {:else}
+    <LocalModels {adding} {added} {add} onbrowse={() => (tab = "catalogue")} />
+  {/if}
 </Page>
+
+<style>
+  .tabs {
+    border-bottom: 1px solid var(--rule);
+  }
+  p.cluster {
+    gap: 0.4rem;
+  }
+</style>

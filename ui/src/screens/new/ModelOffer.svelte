@@ -1,37 +1,13 @@
 <script lang="ts">
-  import ErrorNote from "../../components/ErrorNote.svelte";
-  import ModelList from "../../components/ModelList.svelte";
-  import { models } from "../../lib/app";
-  import { Action } from "../../lib/state/action.svelte";
+  import Download from "@lucide/svelte/icons/download";
+  import { firstRun, navigation } from "../../lib/app";
 
-  const { catalogue } = models;
-  const choosing = new Action();
-
-  // Once made, the offer stays for the visit, so that a download is seen to end.
-  let offered = $state(false);
-  $effect(() => {
-    if ((catalogue.value ?? catalogue.error) && !models.usual) offered = true;
-  });
-
-  async function chooseFile() {
-    await models.chooseFile();
+  function lead() {
+    if (firstRun.state === "on") firstRun.step = "Model";
+    else navigation.go({ screen: "models" });
   }
 </script>
 
-{#if offered}
-  <section class="stack" aria-labelledby="offer">
-    <h2 id="offer" class="label">Get a model</h2>
-    <p class="hint" role="status">
-      {#if models.usual}
-        {models.choices[0]?.label} is ready.
-      {:else}
-        Nobody can speak without one. Download it while you write, or
-        <button type="button" class="link" onclick={() => choosing.run(chooseFile)}>
-          choose a GGUF file
-        </button>.
-      {/if}
-    </p>
-    <ErrorNote message={choosing.error} />
-    <ModelList />
-  </section>
-{/if}
+<button type="button" class="button" data-testid="get-a-model" onclick={lead}>
+  <Download /> Get a model
+</button>

@@ -19,7 +19,7 @@
       {...field}
       data-testid="passage"
       rows="3"
-      placeholder="A text for the thinkers to comment on"
+      placeholder="A text for the thinkers to comment on. Type it, or drop a file on this window."
       bind:value={composer.draft.passage}></textarea>
     <p>
       <button

@@ -1,74 +1,84 @@
 <script lang="ts">
-  import ErrorNote from "../../components/ErrorNote.svelte";
-  import { composer, loadPersonas, personas } from "../../lib/app";
-  import { SEATS, seatHint, toggleSeat } from "../../lib/draft";
+  import Modal from "../../components/Modal.svelte";
+  import SearchBox from "../../components/SearchBox.svelte";
+  import { composer, personas } from "../../lib/app";
+  import { matching, SEATS, seatHint, toggleSeat } from "../../lib/draft";
   import PersonaCard from "./PersonaCard.svelte";
 
-  const SEEN_AT_A_GLANCE = 6;
+  const { onclose }: { onclose: () => void } = $props();
 
   let search = $state("");
-  const seats = $derived(composer.draft.seats);
-  const most = $derived(SEATS[composer.draft.kind].most);
-  const all = $derived((personas.value ?? []).filter(({ problem }) => problem === null));
-  const many = $derived(all.length > SEEN_AT_A_GLANCE);
+  const { seats, kind } = $derived(composer.draft);
+  const most = $derived(SEATS[kind].most);
+  // Those who are seated come first, and no card moves while the dialog is open.
+  const early = composer.draft.seats.map(({ persona }) => persona);
   const shown = $derived(
-    all.filter(({ name, line }) =>
-      `${name} ${line}`.toLowerCase().includes(search.trim().toLowerCase()),
-    ),
+    matching(personas.value ?? [], search)
+      .filter(({ problem }) => problem === null)
+      .sort((a, b) => Number(early.includes(b.id)) - Number(early.includes(a.id))),
   );
 </script>
 
-<section class="stack" aria-labelledby="thinkers">
-  <header>
-    <h2 id="thinkers" class="label">Thinkers</h2>
-    <p class="hint" role="status">
-      {seatHint(composer.draft)}
-    </p>
-    {#if many}
-      <input
-        type="search"
-        aria-label="Find a thinker"
-        placeholder="Find a thinker"
-        bind:value={search}
-      />
-    {/if}
-  </header>
-  <ErrorNote message={personas.error} retry={() => loadPersonas()} />
-  {#if shown.length > 0}
-    <div class={["cards", { many }]}>
+<Modal title="Choose the thinkers" wide {onclose}>
+  {#snippet children(close: () => void)}
+    <SearchBox label="Find a thinker" bind:value={search} />
+    <div class="cards">
       {#each shown as persona (persona.id)}
-        <PersonaCard
-          {persona}
-          place={seats.findIndex((seat) => seat.persona === persona.id)}
-          full={seats.length >= most}
-          ontoggle={() => (composer.draft.seats = toggleSeat(seats, persona.id, most))}
-        />
+        {const place = $derived(seats.findIndex((seat) => seat.persona === persona.id))}
+        <button
+          type="button"
+          class="panel choice"
+          data-testid="persona-{persona.id}"
+          aria-pressed={place >= 0}
+          aria-disabled={seats.length >= most && place < 0}
+          onclick={() => composer.pick(toggleSeat(seats, persona.id, most))}
+        >
+          <PersonaCard {persona} {place} />
+        </button>
+      {:else}
+        <p class="hint">No thinker matches. Try fewer letters.</p>
       {/each}
     </div>
-  {:else if personas.value}
-    <p class="hint">No thinker matches. Try fewer letters.</p>
-  {:else if !personas.error}
-    <p class="hint">Loading the thinkers…</p>
-  {/if}
-</section>
+    <footer class="cluster">
+      <p class="hint" role="status">{seatHint(composer.draft)}</p>
+      {#if composer.intake.value}
+        <button
+          type="button"
+          class="button quiet"
+          data-testid="use-suggested"
+          onclick={() => composer.unpick()}
+        >
+          Use the suggested
+        </button>
+      {/if}
+      <button
+        type="button"
+        class="button"
+        data-testid="clear-thinkers"
+        onclick={() => composer.pick([])}
+      >
+        Clear
+      </button>
+      <button type="button" class="button primary" data-testid="close-thinkers" onclick={close}>
+        Done
+      </button>
+    </footer>
+  {/snippet}
+</Modal>
 
 <style>
-  header {
-    display: flex;
-    align-items: baseline;
-    gap: 0.6rem;
-  }
-  input {
-    width: 11rem;
-    margin-left: auto;
-  }
   .cards {
-    display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(11.5rem, 1fr));
-    gap: 0.6rem;
-  }
-  .many {
-    max-height: 21rem;
+    --card-width: 11rem;
+    align-content: start;
+    grid-auto-rows: max-content;
+    height: clamp(6rem, 100vh - 15rem, 30rem);
     overflow-y: auto;
+  }
+  .choice {
+    gap: 0;
+    padding: 0.7rem 0.75rem;
+  }
+  footer p {
+    flex: 1;
   }
 </style>

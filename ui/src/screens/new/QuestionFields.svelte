@@ -3,94 +3,90 @@
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { composer } from "../../lib/app";
   import { aboutOf } from "../../lib/draft";
+  import { afterTyping } from "../../lib/keys";
+  import SituationField from "./SituationField.svelte";
 
-  const TYPING_PAUSE_MS = 300;
+  /** With room, the examples are written out. */
+  const { roomy = false }: { roomy?: boolean } = $props();
+
   const PLACEHOLDERS = {
     encounter: "What are you trying to decide?",
-    dialogue: "What would you like to talk about?",
-    motion: "A proposition, such as: It is sometimes right to lie to a friend.",
+    dialogue: "What would you like to talk about? You can leave this empty.",
+    motion: "A proposition that one could be for or against",
   };
-  const EXAMPLES = [
-    {
-      topic: "A job abroad",
-      question: "My father is ill and I was offered a job abroad. Should I go?",
-    },
-    {
-      topic: "A friend’s betrayal",
-      question: "My oldest friend lied to me and now wants to make up. Should I forgive her?",
-    },
-    {
-      topic: "Safe work, or my own",
-      question: "My job pays well and bores me. Should I leave it to start my own workshop?",
-    },
-  ];
+  const QUESTIONS = {
+    "A job abroad": "My father is ill and I was offered a job abroad. Should I go?",
+    "A friend’s betrayal":
+      "My oldest friend lied to me and now wants to make up. Should I forgive her?",
+    "Safe work, or my own":
+      "My job pays well and bores me. Should I leave it to start my own workshop?",
+  };
+  const MOTIONS = {
+    "Kind lies": "It is sometimes right to lie to a friend.",
+    "Cars in town": "City centres should be closed to private cars.",
+    Inheritance: "Nobody should inherit a fortune.",
+  };
 
   const { intake } = composer;
   const kind = $derived(composer.draft.kind);
   const care = $derived(intake.value?.care);
-  const unanchored = $derived(kind === "encounter" && intake.value?.anchored === false);
+  const examples = $derived(Object.entries(kind === "motion" ? MOTIONS : QUESTIONS));
+
+  // Once asked for, the field stays: it must not go from under the words that answer it.
+  $effect(() => {
+    if (composer.unanchored) composer.asksSituation = true;
+  });
 
   // On a pause and not on blur: the form would shift under the very click that left the field.
-  $effect(() => {
-    const blank = composer.draft.question + aboutOf(composer.draft) === "";
-    const timer = setTimeout(() => void intake.load(), blank ? 0 : TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  });
+  $effect(() =>
+    afterTyping(composer.draft.question + aboutOf(composer.draft), () => void composer.consult()),
+  );
 
   // An example never overwrites the user's own words.
   const untouched = $derived(
-    composer.draft.question.trim() === "" ||
-      EXAMPLES.some(({ question }) => question === composer.draft.question),
+    ["", ...Object.values(QUESTIONS), ...Object.values(MOTIONS)].includes(
+      composer.draft.question.trim(),
+    ),
   );
 </script>
 
 <div class="stack">
-  <label class="label" for="question">
-    {kind === "motion" ? "The motion" : "Your question"}
-    {#if kind === "dialogue"}<span class="hint">optional</span>{/if}
-  </label>
   <textarea
-    id="question"
     data-testid="question"
-    rows="2"
-    placeholder={PLACEHOLDERS[kind]}
+    rows={roomy ? 3 : 2}
+    aria-label={kind === "motion" ? "The motion" : "Your question"}
+    placeholder={roomy ? "Say what the choice is, and why it is hard." : PLACEHOLDERS[kind]}
     bind:value={composer.draft.question}></textarea>
   {#if care}
     <div role="alert" data-testid="care"><CareNote text={care} /></div>
   {/if}
-  {#if kind !== "motion"}
-    <div class={["examples hint", { spent: !untouched }]} role="group" aria-labelledby="examples">
-      <span id="examples">Try an example:</span>
-      {#each EXAMPLES as { topic, question } (topic)}
-        <button type="button" onclick={() => (composer.draft.question = question)}>{topic}</button>
+  {#if kind === "encounter" && composer.asksSituation}
+    <SituationField />
+  {:else}
+    <div
+      class={["examples hint", { roomy, spent: !untouched }]}
+      role="group"
+      aria-labelledby="examples"
+    >
+      <span id="examples">{roomy ? "Or try one of these" : "Try"}</span>
+      {#each examples as [topic, question] (topic)}
+        <button
+          type="button"
+          data-testid="example"
+          onclick={() => (composer.draft.question = question)}
+        >
+          {roomy ? question : topic}
+        </button>
       {/each}
     </div>
   {/if}
-  <ErrorNote message={intake.error} retry={() => intake.load()} />
+  <ErrorNote message={intake.error} retry={() => composer.consult()} />
 </div>
 
-{#if kind !== "motion"}
-  <div class="stack">
-    <label class="label" for="about">
-      Your situation <span class="hint">{unanchored ? "needed" : "optional"}</span>
-    </label>
-    <textarea
-      id="about"
-      data-testid="about"
-      rows="2"
-      placeholder="Who is involved, what is at stake, what you have tried"
-      aria-describedby={unanchored ? "unanchored" : undefined}
-      bind:value={composer.draft.about}></textarea>
-    {#if unanchored}
-      <p id="unanchored" role="status" data-testid="unanchored">
-        What in your own life makes you ask? An encounter needs a sentence or two on that. To hear
-        the question argued in general, choose a motion.
-      </p>
-    {/if}
-  </div>
-{/if}
-
 <style>
+  textarea {
+    font-size: 1.05rem;
+  }
   .examples {
     display: flex;
     flex-wrap: wrap;
@@ -110,7 +106,13 @@
   button:hover {
     background: var(--wash);
   }
-  #unanchored {
-    color: var(--accent);
+  .roomy {
+    display: grid;
+    margin-top: 0.5rem;
+  }
+  .roomy button {
+    padding: 0.55rem 0.85rem;
+    border-radius: var(--radius);
+    font: 0.92rem/1.45 var(--serif);
   }
 </style>

@@ -2,6 +2,7 @@
   import Confirm from "../../components/Confirm.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Field from "../../components/Field.svelte";
+  import ModelSelect from "../../components/ModelSelect.svelte";
   import { drafter, models, unsavedFiles } from "../../lib/app";
 
   let asking = $state(false);
@@ -38,17 +39,7 @@
   {#if models.choices.length > 1}
     <Field label="Model">
       {#snippet control(field)}
-        <select
-          {...field}
-          data-testid="draft-model"
-          bind:value={
-            () => drafter.model ?? models.usual ?? "", (model: string) => (drafter.model = model)
-          }
-        >
-          {#each models.choices as { model, label } (model)}<option value={model}>
-              {label}
-            </option>{/each}
-        </select>
+        <ModelSelect {...field} data-testid="draft-model" bind:value={drafter.model} />
       {/snippet}
     </Field>
   {/if}

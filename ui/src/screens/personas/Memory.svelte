@@ -14,14 +14,18 @@
 <svelte:window onfocus={() => notes.load()} />
 
 <section class="stack" aria-labelledby="memory">
-  <h2 id="memory" class="label">Memory</h2>
+  <h2 id="memory" class="label">
+    Memory <span class="hint">notes on you, which it consults the next time</span>
+  </h2>
   <ErrorNote message={notes.error} retry={() => notes.load()} />
   {#if notes.value?.length}
-    <p class="hint">Notes from your sessions, which it consults the next time.</p>
-    <ul class="stack">
+    <ul class="rows">
       {#each notes.value as note (note.id)}<NoteItem {note} reload={() => notes.load()} />{/each}
     </ul>
   {:else if notes.value}
-    <p class="hint">Nothing yet. After an encounter it keeps a few notes here.</p>
+    <p class="hint">
+      Nothing yet. Give it a seat in an encounter, and it keeps a few notes that you can edit or
+      erase.
+    </p>
   {/if}
 </section>

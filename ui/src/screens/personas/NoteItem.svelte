@@ -31,7 +31,7 @@
   const focus = (field: HTMLElement) => field.focus();
 </script>
 
-<li class="panel stack" data-testid="note">
+<li class="stack" data-testid="note">
   {#if editing}
     <textarea data-testid="note-text" aria-label="Note" rows="3" bind:value={edited} {@attach focus}
     ></textarea>
@@ -40,13 +40,13 @@
   {/if}
   <ErrorNote message={changing.error} />
   <div class="hint">
-    {#if origin && !editing}
+    {#if !editing}
       <button
         type="button"
         class="origin truncate"
         onclick={() => navigation.go({ screen: "session", id: note.session })}
       >
-        From “{origin.summary.title}”
+        {origin ? `From “${origin.summary.title}”` : "Open its session"}
       </button>
     {/if}
     <!-- One button for both, so that the keyboard's focus outlasts a save. -->

@@ -17,7 +17,7 @@
     <span class="label">
       {persona.name}
       <span class="hint">{persona.dates}</span>
-      {#if unsavedFiles.has(persona.id)}<span class="eyebrow">Unsaved changes</span>{/if}
+      {#if unsavedFiles.has(persona.id)}<span class="badge accent">Unsaved changes</span>{/if}
     </span>
     {#if persona.problem}
       <span class="problem">Its file cannot be read: {persona.problem}</span>
@@ -30,10 +30,11 @@
 <style>
   button {
     display: flex;
-    align-items: center;
+    align-items: start;
     gap: 0.85rem;
     width: 100%;
-    padding-block: 0.6rem;
+    height: 100%;
+    padding: 0.75rem 0.85rem;
   }
   button:hover {
     border-color: var(--edge);
@@ -42,9 +43,12 @@
     display: grid;
     gap: 0.1rem;
   }
-  .eyebrow {
-    margin-left: 0.3rem;
-    color: var(--accent);
+  .label {
+    font-size: 0.95rem;
+  }
+  .label > .hint {
+    font-size: 0.72rem;
+    white-space: nowrap;
   }
   .problem {
     color: var(--bad);

@@ -1,32 +1,85 @@
 <script lang="ts">
+  import ActionButton from "../../components/ActionButton.svelte";
+  import Confirm from "../../components/Confirm.svelte";
+  import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
-  import { personas } from "../../lib/app";
-  import BackToPersonas from "./BackToPersonas.svelte";
+  import { loadPersonas, navigation, personas, showPersona, unsavedFiles } from "../../lib/app";
+  import { backend } from "../../lib/backend";
+  import { Action } from "../../lib/state/action.svelte";
   import Memory from "./Memory.svelte";
-  import PersonaActions from "./PersonaActions.svelte";
   import PersonaEditor from "./PersonaEditor.svelte";
+  import Portrait from "./Portrait.svelte";
   import Shelf from "./Shelf.svelte";
 
   const { id }: { id: string } = $props();
 
   const persona = $derived(personas.value?.find((other) => other.id === id));
+  const copying = new Action();
+  let asking = $state(false);
+
+  async function copy() {
+    await showPersona((await backend.copyPersona(id)).id);
+  }
+
+  async function remove() {
+    const target = id;
+    await backend.removePersona(target);
+    unsavedFiles.discard(target);
+    navigation.go({ screen: "personas" });
+    await loadPersonas();
+  }
 </script>
 
+{#snippet file()}
+  <PersonaEditor
+    {id}
+    problem={persona?.problem}
+    lockedBecause={persona?.built_in
+      ? "Built in, so it cannot be changed. Make a copy to edit."
+      : null}
+  />
+{/snippet}
+
 {#if persona}
-  <Page title={persona.name} lead={persona.line}>
-    <PersonaActions {persona} />
-    <PersonaEditor
-      {id}
-      problem={persona.problem}
-      lockedBecause={persona.built_in
-        ? "Built in, so it cannot be changed. Make a copy to edit."
-        : null}
-    />
-    <Shelf persona={id} />
+  <Page
+    back="personas"
+    title={persona.name}
+    lead={[persona.dates, persona.line].filter(Boolean).join(" · ")}
+  >
+    {#snippet emblem()}<Portrait {persona} large />{/snippet}
+    {#snippet actions()}
+      <ActionButton action={copying} work={copy} testid="persona-copy">Make a copy</ActionButton>
+      {#if !persona.built_in}
+        <button
+          type="button"
+          class="button"
+          data-testid="persona-remove"
+          onclick={() => (asking = true)}
+        >
+          Remove
+        </button>
+      {/if}
+    {/snippet}
+    <ErrorNote message={copying.error} />
+    <!-- A file that can be edited is what the user came for. -->
+    {#if !persona.built_in}{@render file()}{/if}
     <Memory persona={id} />
+    <Shelf persona={id} />
+    {#if persona.built_in}{@render file()}{/if}
   </Page>
+  {#if asking}
+    <Confirm
+      title="Remove {persona.name}?"
+      verb="Remove"
+      testid="confirm-remove"
+      work={remove}
+      onclose={() => (asking = false)}
+    >
+      Its file is deleted. This cannot be undone.
+    </Confirm>
+  {/if}
 {:else}
-  <Page title="No such persona" lead={personas.error ?? "It has been removed."}>
-    <p><BackToPersonas /></p>
+  <Page back="personas" title="No such persona" lead="It has been removed.">
+    <ErrorNote message={personas.error} retry={loadPersonas} />
   </Page>
 {/if}

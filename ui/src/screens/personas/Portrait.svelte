@@ -32,7 +32,7 @@
   {#if url}
     <img src={url} alt="" data-testid="portrait" onerror={() => (url = null)} />
   {:else}
-    {[...persona.name][0]?.toUpperCase()}
+    {[...(persona.built_in ? persona.id : persona.name)][0]?.toUpperCase()}
   {/if}
 </span>
 
@@ -46,12 +46,12 @@
     height: 2.5em;
     overflow: hidden;
     border-radius: 50%;
-    background: var(--wash);
-    color: var(--muted);
-    font: 600 1.1rem/1 var(--serif);
+    background: var(--accent-wash);
+    color: var(--accent);
+    font: 600 0.95rem/1 var(--serif);
   }
   .large {
-    font-size: 1.6rem;
+    font-size: 1.5rem;
   }
   img {
     width: 100%;

@@ -1,6 +1,8 @@
 <script lang="ts">
+  import FilePlus from "@lucide/svelte/icons/file-plus";
   import { onMount } from "svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
+  import { drops } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { counted } from "../../lib/format";
   import { Action } from "../../lib/state/action.svelte";
@@ -14,10 +16,15 @@
 
   function change(work: () => Promise<unknown>) {
     return changing.run(async () => {
-      await work();
-      await texts.load();
+      await work().finally(() => texts.load());
     });
   }
+
+  async function addAll(paths: string[]) {
+    for (const path of paths) await backend.addToShelf(persona, path);
+  }
+
+  $effect(() => drops.on((paths) => change(() => addAll(paths))));
 </script>
 
 <svelte:window onfocus={() => texts.load()} />
@@ -30,14 +37,14 @@
   </p>
   <ErrorNote message={texts.error} retry={() => texts.load()} />
   {#if texts.value?.length}
-    <ul class="stack">
+    <ul class="rows slim">
       {#each texts.value as { title, lines } (title)}
-        <li class="panel cluster" data-testid="shelf-text">
+        <li data-testid="shelf-text">
           <span class="title">{title}</span>
           <span class="hint">{counted(lines, "line")}</span>
           <button
             type="button"
-            class="link"
+            class="button quiet"
             data-testid="shelf-remove"
             aria-label="Remove {title}"
             onclick={() => change(() => backend.removeFromShelf(persona, title))}
@@ -49,7 +56,7 @@
     </ul>
   {/if}
   <ErrorNote message={changing.error} />
-  <p>
+  <div class="cluster dropzone">
     <button
       type="button"
       class="button"
@@ -57,18 +64,14 @@
       aria-disabled={changing.busy}
       onclick={() => change(() => backend.addToShelf(persona))}
     >
-      Add a text…
+      <FilePlus /> Add a text…
     </button>
-  </p>
+    <p class="hint">or drop texts on this window</p>
+  </div>
 </section>
 
 <style>
-  li {
-    column-gap: 1rem;
-    padding-block: 0.55rem;
-  }
   .title {
-    flex: 1;
     font: 0.95rem/1.5 var(--serif);
   }
 </style>

@@ -1,14 +1,13 @@
 <script lang="ts">
   import { composer, designPlanner as planner, models } from "../../../lib/app";
   import { emptyDesign, toDebateRequest } from "../../../lib/design";
-  import ModelOffer from "../ModelOffer.svelte";
   import PanelBegin from "../panel/PanelBegin.svelte";
   import PathList from "../panel/PathList.svelte";
   import PlanView from "../panel/PlanView.svelte";
   import RunFields from "../panel/RunFields.svelte";
-  import ConfigField from "./ConfigField.svelte";
   import ConfigMaker from "./ConfigMaker.svelte";
   import DepthPicker from "./DepthPicker.svelte";
+  import DesignOptions from "./DesignOptions.svelte";
   import ProblemField from "./ProblemField.svelte";
 
   let making = $state(false);
@@ -23,8 +22,7 @@
   takesDrops
   bind:paths={composer.design.sources}
 />
-<ModelOffer />
-<PlanView {planner} lack={ready.lack} mends="bad_config">
+<PlanView {planner} mends="bad_config">
   {#snippet offer()}
     <button type="button" class="button" data-testid="offer-config" onclick={() => (making = true)}>
       Make a config step by step…
@@ -32,11 +30,15 @@
   {/snippet}
 </PlanView>
 <DepthPicker />
-<ConfigField onmake={() => (making = true)} />
 <RunFields
   bind:run={composer.design.run}
   seats={planner.preview?.seats ?? []}
   questions="You can answer the agents’ questions and correct the requirements. Without this, the debate never waits for you."
-/>
+  changed={composer.design.config !== "" ||
+    composer.design.rounds !== null ||
+    composer.design.answers !== ""}
+>
+  <DesignOptions onmake={() => (making = true)} />
+</RunFields>
 <PanelBegin {planner} {ready} onbegun={() => (composer.design = emptyDesign())} />
 {#if making}<ConfigMaker onclose={() => (making = false)} />{/if}

@@ -14,8 +14,7 @@
   }
 </script>
 
-<section class="stack" aria-labelledby="problem">
-  <h2 id="problem" class="label">The problem</h2>
+<div class="stack">
   {#if workspace}
     <div class="panel" data-testid="workspace">
       <p class="prose">{baseName(workspace)}</p>
@@ -24,8 +23,8 @@
   {:else}
     <textarea
       data-testid="problem"
-      rows="4"
-      aria-labelledby="problem"
+      rows="3"
+      aria-label="The problem"
       placeholder="What is to be designed? Say what it must do, and what it should."
       bind:value={composer.design.problem}></textarea>
   {/if}
@@ -44,4 +43,4 @@
       : "That is a folder with a problem.md, and perhaps a context folder."}
   </p>
   <ErrorNote message={choosing.error} />
-</section>
+</div>

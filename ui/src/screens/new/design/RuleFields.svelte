@@ -56,17 +56,9 @@
         {...field}
         data-testid="config-clarifications"
         type="checkbox"
+        role="switch"
         bind:checked={form.clarifications}
       />
     {/snippet}
   </Field>
 {/if}
-
-<style>
-  [type="number"] {
-    width: 5.5rem;
-  }
-  [type="checkbox"] {
-    margin-top: 0.6rem;
-  }
-</style>

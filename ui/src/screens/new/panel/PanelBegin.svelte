@@ -1,7 +1,6 @@
 <script lang="ts" generics="Request extends { run: RunOptions }">
   import { onDestroy } from "svelte";
-  import { composer, sessions } from "../../../lib/app";
-  import { counted, formatEstimate } from "../../../lib/format";
+  import { models, sessions } from "../../../lib/app";
   import type { Readiness } from "../../../lib/panel";
   import type { Planner } from "../../../lib/state/planner.svelte";
   import type { RunOptions } from "../../../lib/types";
@@ -18,7 +17,8 @@
 
   // A model that is timed while a session runs would seem slower than it is.
   $effect(() => {
-    planner.want(sessions.running ? null : ready.request);
+    const timed = models.get(ready.request?.run.model)?.measured;
+    planner.want(sessions.running && !timed ? null : ready.request);
     row?.forgetFailure();
   });
   onDestroy(() => planner.want(null));
@@ -29,23 +29,11 @@
   }
 </script>
 
-{#if planner.preview && !planner.failure}
-  {const { seats, rounds, seconds } = $derived(planner.preview)}
-  <div class="panel" data-testid="estimate" aria-busy={planner.busy}>
-    <p class="label" role="status">
-      {planner.busy ? "Estimating…" : `It will take ${formatEstimate(seconds)} on this computer.`}
-    </p>
-    <p class="hint">
-      {seats.map(({ name }) => name).join(", ")}
-      {#if composer.kind === "debate"}· {rounds > 1 ? "up to " : ""}{counted(rounds, "round")}{/if}
-    </p>
-  </div>
-{/if}
-<BeginRow bind:this={row} {create} {onbegun} />
-
-<style>
-  .label {
-    margin-bottom: 0.2rem;
-    font-size: 0.95rem;
-  }
-</style>
+<BeginRow
+  bind:this={row}
+  preview={planner.failure ? null : planner.preview}
+  estimating={planner.busy}
+  seatModels={Object.values(ready.request?.run.seat_models ?? {})}
+  {create}
+  {onbegun}
+/>

@@ -1,7 +1,10 @@
 <script lang="ts">
+  import FilePlus from "@lucide/svelte/icons/file-plus";
+  import FolderPlus from "@lucide/svelte/icons/folder-plus";
   import type { Snippet } from "svelte";
   import ActionButton from "../../../components/ActionButton.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
+  import { drops } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
   import { baseName } from "../../../lib/format";
   import { withPaths } from "../../../lib/panel";
@@ -22,6 +25,10 @@
   const id = $props.id();
   const choosing = new Action();
   let heading: HTMLElement;
+
+  $effect(() =>
+    takesDrops ? drops.on((dropped) => (paths = withPaths(paths, dropped))) : undefined,
+  );
 
   async function addFiles() {
     const chosen = await backend.chooseFiles();
@@ -44,7 +51,7 @@
   <h2 {id} class="label" tabindex="-1" bind:this={heading}>
     {title} <span class="hint">{hint}</span>
   </h2>
-  <div class={["stack", { takesDrops }]}>
+  <div class={["stack", { dropzone: takesDrops }]}>
     {#if paths.length > 0}
       <ul>
         {#each paths as path (path)}
@@ -72,7 +79,7 @@
         testid="{name}-add-files"
         aria-describedby={id}
       >
-        Add files…
+        <FilePlus /> Add files…
       </ActionButton>
       <ActionButton
         action={choosing}
@@ -80,7 +87,7 @@
         testid="{name}-add-folder"
         aria-describedby={id}
       >
-        Add a folder…
+        <FolderPlus /> Add a folder…
       </ActionButton>
       {#if takesDrops}<p class="hint">or drop them on this window</p>{/if}
     </div>
@@ -91,11 +98,6 @@
 <style>
   h2 {
     outline: none;
-  }
-  .takesDrops {
-    padding: 0.75rem 1rem;
-    border: 1px dashed var(--edge);
-    border-radius: var(--radius);
   }
   ul {
     max-height: 14rem;

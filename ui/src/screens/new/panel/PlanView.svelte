@@ -1,33 +1,28 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
-  import { sessions } from "../../../lib/app";
   import type { Planner } from "../../../lib/state/planner.svelte";
   import type { Failure } from "../../../lib/types";
   import PlanFiles from "./PlanFiles.svelte";
 
   interface Props {
     planner: Pick<Planner<never>, "preview" | "failure" | "busy" | "refresh">;
-    lack: string | undefined;
     /** The failure that `offer` mends. */
     mends: Failure["code"];
     offer: Snippet;
   }
-  const { planner, lack, mends, offer }: Props = $props();
+  const { planner, mends, offer }: Props = $props();
 
   const { preview, failure, busy } = $derived(planner);
-  const status = $derived.by(() => {
-    if (lack) return lack;
-    if (sessions.running) return "They will be read once the running session has stopped.";
-    return busy ? "Reading, and timing the model…" : "";
-  });
 </script>
 
-<section class="stack" aria-labelledby="plan" aria-busy={busy} data-testid="plan">
-  <header>
-    <h2 id="plan" class="label">What they will read</h2>
-    <p class="hint" role="status" data-testid="plan-status">{status}</p>
-    {#if preview || failure}
+{#if failure || (preview && preview.files.length + preview.skipped.length + preview.notices.length > 0)}
+  <section class="stack" aria-labelledby="plan" aria-busy={busy} data-testid="plan">
+    <header>
+      <h2 id="plan" class="label">What they will read</h2>
+      <p class="hint" role="status" data-testid="plan-status">
+        {busy ? "Reading, and timing the model…" : ""}
+      </p>
       <button
         type="button"
         class="link"
@@ -36,22 +31,22 @@
       >
         Read again
       </button>
+    </header>
+    {#if failure?.code === mends}
+      <div class="offer stack" role="alert" data-testid="offer" data-code={failure.code}>
+        <p class="cause">{failure.message}</p>
+        <div class="cluster">{@render offer()}</div>
+      </div>
+    {:else if failure}
+      <ErrorNote message={failure.message} />
+    {:else if preview}
+      <PlanFiles files={preview.files} skipped={preview.skipped} />
+      {#each preview.notices as notice, index (index)}
+        <p class="notice" data-testid="plan-notice">{notice}</p>
+      {/each}
     {/if}
-  </header>
-  {#if failure?.code === mends}
-    <div class="offer stack" role="alert" data-testid="offer" data-code={failure.code}>
-      <p class="cause">{failure.message}</p>
-      <div class="cluster">{@render offer()}</div>
-    </div>
-  {:else if failure}
-    <ErrorNote message={failure.message} />
-  {:else if preview}
-    <PlanFiles files={preview.files} skipped={preview.skipped} />
-    {#each preview.notices as notice, index (index)}
-      <p class="notice" data-testid="plan-notice">{notice}</p>
-    {/each}
-  {/if}
-</section>
+  </section>
+{/if}
 
 <style>
   header {

@@ -1,6 +1,5 @@
 <script lang="ts">
   import ActionButton from "../../../components/ActionButton.svelte";
-  import CastVoices from "../../../components/CastVoices.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { casts, composer } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
@@ -29,7 +28,11 @@
     onclick={() => (review.cast = id)}
   >
     <span class="label">{title}</span>
-    {#if voices}<CastVoices {voices} />{:else}<span class="hint">{id}</span>{/if}
+    {#if voices}<span class="hint">{voices.map(({ name }) => name).join(", ")}</span>{:else}<span
+        class="hint"
+      >
+        {id}
+      </span>{/if}
     {#if id === review.adversaryFor}
       <span class="hint" data-testid="adversary-added">An adversary will join them.</span>
     {/if}
@@ -47,15 +50,7 @@
     <ActionButton class="link" action={choosing} work={chooseFolder} testid="choose-cast-folder">
       Use a cast from a folder…
     </ActionButton>
-    Or make your own under “Casts”.
+    See who they are, or make your own, under “Casts”.
   </p>
   <ErrorNote message={choosing.error} />
 </section>
-
-<style>
-  .cards {
-    display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr));
-    gap: 0.6rem;
-  }
-</style>

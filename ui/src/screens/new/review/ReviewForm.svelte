@@ -3,7 +3,6 @@
   import { baseName } from "../../../lib/format";
   import { withPaths } from "../../../lib/panel";
   import { emptyReview, toReviewRequest } from "../../../lib/review";
-  import ModelOffer from "../ModelOffer.svelte";
   import PanelBegin from "../panel/PanelBegin.svelte";
   import PathList from "../panel/PathList.svelte";
   import PlanView from "../panel/PlanView.svelte";
@@ -19,6 +18,15 @@
     review.sources = withPaths(review.sources, [path]);
   }
 </script>
+
+{#snippet sources()}
+  <PathList
+    title="Sources"
+    hint="optional; they are searched, but not reviewed"
+    name="sources"
+    bind:paths={composer.review.sources}
+  />
+{/snippet}
 
 <PathList
   title="The work"
@@ -39,12 +47,7 @@
     </button>
   {/snippet}
 </PathList>
-<PathList
-  title="Sources"
-  hint="optional; they are searched, but not reviewed"
-  name="sources"
-  bind:paths={composer.review.sources}
-/>
+{#if review.sources.length > 0}{@render sources()}{/if}
 <div class="stack">
   <label class="label" for="ask">What you want judged <span class="hint">optional</span></label>
   <textarea
@@ -55,8 +58,7 @@
     bind:value={composer.review.ask}></textarea>
 </div>
 <CastPicker />
-<ModelOffer />
-<PlanView {planner} lack={ready.lack} mends="no_adversary">
+<PlanView {planner} mends="no_adversary">
   {#snippet offer()}
     <button
       type="button"
@@ -73,5 +75,7 @@
   bind:run={composer.review.run}
   seats={planner.preview?.seats ?? []}
   questions="You can correct the cast once it has been adapted to your work. Without this, the review never waits for you."
-/>
+>
+  {#if review.sources.length === 0}{@render sources()}{/if}
+</RunFields>
 <PanelBegin {planner} {ready} onbegun={() => (composer.review = emptyReview())} />

@@ -1,0 +1,28 @@
+<script lang="ts">
+  import { onMount } from "svelte";
+  import Page from "../components/Page.svelte";
+  import { navigation, sessions } from "../lib/app";
+  import SessionScreen from "../screens/session/SessionScreen.svelte";
+
+  const { id }: { id: string } = $props();
+
+  const session = $derived(sessions.get(id));
+  let fault = $state<string | null>(null);
+
+  // Only the recent sessions are known beforehand.
+  onMount(async () => {
+    if (!session) fault = await sessions.load(id);
+  });
+</script>
+
+{#if session}
+  {#key session}<SessionScreen {session} />{/key}
+{:else if fault}
+  <Page title="This session cannot be opened" lead={fault}>
+    <p>
+      <button type="button" class="button" onclick={() => navigation.go({ screen: "library" })}>
+        Go to the library
+      </button>
+    </p>
+  </Page>
+{/if}
