@@ -29,7 +29,7 @@ impl Drop for Process {
 pub struct Window {
     pub page: Client,
     display: String,
-    _driver: Process,
+    driver: Process,
     _screen: Process,
 }
 
@@ -91,7 +91,12 @@ impl Window {
             builder.connect(&format!("http://127.0.0.1:{port}")).await.ok()
         })
         .await;
-        Self { page, display, _driver: driver, _screen: screen }
+        Self { page, display, driver, _screen: screen }
+    }
+
+    /// The process under which the window's own are started.
+    pub fn driver_id(&self) -> u32 {
+        self.driver.0.id()
     }
 
     pub async fn quit(self) {

@@ -6,30 +6,43 @@ use conclave_tests::{
 };
 use serde_json::json;
 
+/// Of the screen or dialog on show, once `ready` is there.
+async fn audit(window: &Window, ready: &str, screenshot: &str) {
+    window.find(ready).await;
+    window.axe().await;
+    window.screenshot(screenshot).await;
+}
+
+async fn gone(window: &Window, name: &str) {
+    until(name, async || window.all(name).await.is_empty().then_some(())).await;
+}
+
+async fn seat(window: &Window, personas: &[&str]) {
+    window.click("choose-thinkers").await;
+    window.click("clear-thinkers").await;
+    for persona in personas {
+        window.click(&format!("persona-{persona}")).await;
+    }
+    window.click("close-thinkers").await;
+}
+
 #[tokio::test]
 async fn from_no_model_to_an_exported_debate_with_a_stop_and_a_restart() {
     let home = Home::empty();
     let window = Window::open(&home).await;
-    window.find("question").await;
-    window.screenshot("1-first-run").await;
-    window.click("nav-models").await;
+    window.click("other-models").await;
+    audit(&window, "model-card [data-testid=model-fit]", "1-first-run").await;
     window.click(&format!("get-model-{MODEL}")).await;
     window.find("model-progress").await;
-    window.screenshot("2-download").await;
-    window.find(&format!("model-installed-{MODEL}")).await;
-
-    window.click("nav-new").await;
-    window.fill("question", QUESTION).await;
-    window.find("use-suggested").await;
+    window.click("example").await;
+    audit(&window, "step[data-step=Question][aria-current]", "2-question").await;
+    window.click("step-next").await;
+    window.find("seated").await;
+    assert_eq!(window.all("seated").await.len(), 3, "three are suggested");
+    seat(&window, &["nietzsche", "epictetus"]).await;
+    window.click("tell-more").await;
     window.fill("intake-answer", "Go for one year <b>only</b>.").await;
-    window.screenshot("3-question").await;
-    for persona in THREE.split(',') {
-        window.click(&format!("persona-{persona}")).await;
-    }
-    window.find("seat-model-epictetus").await.select_by_value(MODEL).await.unwrap();
-    window.click("more-options").await;
-    window.find("format").await.select_by_value("symposium").await.unwrap();
-    window.screenshot("4-seats").await;
+    audit(&window, "estimate", "3-thinkers").await;
     window.click("begin").await;
 
     window.find("turn[data-state=done]").await;

@@ -23,7 +23,7 @@
 <style>
   .field {
     display: grid;
-    grid-template-columns: 7.5rem minmax(0, 1fr);
+    grid-template-columns: 8.5rem minmax(0, 1fr);
     align-items: start;
     gap: 0.75rem;
   }

@@ -1,6 +1,13 @@
 <script lang="ts">
+  import Check from "@lucide/svelte/icons/check";
   import type { Snippet } from "svelte";
-  import { formatBytes, formatEstimate, formatMemory, formatSpeed } from "../lib/format";
+  import {
+    capitalized,
+    formatBytes,
+    formatEstimate,
+    formatMemory,
+    formatSpeed,
+  } from "../lib/format";
   import type { ModelView } from "../lib/types";
 
   interface Props {
@@ -15,7 +22,9 @@
   const { fit, tokens_per_second: speed, encounter_seconds: seconds } = $derived(model);
   const facts = $derived(
     [
-      !model.installed && `${formatBytes(model.download_bytes)} download`,
+      fit?.fits && seconds !== null && `${capitalized(formatEstimate(seconds))} a debate`,
+      fit?.fits && speed !== null && formatSpeed(speed, model.measured),
+      !model.installed && `${formatBytes(model.download_bytes)}`,
       model.origin === "found" && `Found in ${model.place}`,
       model.license,
     ].filter(Boolean),
@@ -32,25 +41,21 @@
       </p>
       {#if model.description}<p class="description">{model.description}</p>{/if}
       {#if model.problem}<p class="problem">It cannot be used: {model.problem}</p>{/if}
-      {#if fit}
-        <p class="hint" data-testid="model-fit">
-          {#if fit.fits}
-            <span class="fits">Fits in memory</span>
-          {:else}
-            <span class="problem">
-              Too large: it needs {formatMemory(fit.needed_bytes)}, and {formatMemory(
-                fit.available_bytes,
-              )} is free
-            </span>
-          {/if}
-          {#if fit.fits && seconds !== null}· {formatEstimate(seconds)} a debate{/if}
-          {#if fit.fits && speed !== null}· {formatSpeed(speed, model.measured)}{/if}
-        </p>
-      {/if}
-      {#if facts.length > 0}<p class="hint">{facts.join(" · ")}</p>{/if}
     </div>
     <div class="cluster actions">{@render actions()}</div>
   </div>
+  <p class="hint facts">
+    {#if fit?.fits}
+      <span class="fits" data-testid="model-fit"><Check /> Fits in memory</span>
+    {:else if fit}
+      <span class="problem" data-testid="model-fit">
+        Too large: it needs {formatMemory(fit.needed_bytes)}, and {formatMemory(
+          fit.available_bytes,
+        )} is free
+      </span>
+    {/if}
+    {#each facts as fact (fact)}<span>{fact}</span>{/each}
+  </p>
   {@render children?.()}
 </li>
 
@@ -72,12 +77,22 @@
     font-size: 1rem;
   }
   .description {
-    margin-bottom: 0.2rem;
+    font-size: 0.8125rem;
+  }
+  .facts {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 1rem;
+    margin-top: -0.3rem;
+    font-size: 0.76rem;
   }
   .actions {
     gap: 0.25rem;
   }
   .fits {
+    display: inline-flex;
+    align-items: center;
+    gap: 0.25em;
     color: var(--good);
   }
   .problem {

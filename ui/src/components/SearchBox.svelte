@@ -32,7 +32,8 @@
     width: 100%;
     padding-left: 2.15rem;
   }
-  input::-webkit-search-decoration {
+  input::-webkit-search-decoration,
+  input::-webkit-search-cancel-button {
     display: none;
   }
 </style>

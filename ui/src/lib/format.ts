@@ -23,7 +23,7 @@ export function formatBytes(bytes: number): string {
   const kilobytes = Math.round(bytes / 1e3);
   if (kilobytes < 1000) return `${kilobytes} KB`;
   const megabytes = Math.round(bytes / 1e6);
-  return megabytes < 1000 ? `${megabytes} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
+  return megabytes < 1000 ? `${megabytes} MB` : `${(bytes / 1e9).toFixed(bytes < 1e10 ? 2 : 1)} GB`;
 }
 
 /** An estimate, rounded so that it claims no more than is known. */
@@ -41,7 +41,7 @@ export function formatMemory(bytes: number): string {
 
 export function formatSpeed(tokensPerSecond: number, measured: boolean): string {
   const rounded = Number(tokensPerSecond.toPrecision(2));
-  return `${measured ? "" : "roughly "}${counted(rounded, "token")} a second`;
+  return `${measured ? "" : "~"}${counted(rounded, "token")}/s`;
 }
 
 /** Bytes, and while they flow their rate and the time left. Other stages count other things. */

@@ -70,6 +70,15 @@
     display: block;
     font: 0.875rem/1.45 var(--serif);
   }
+  @media (min-height: 760px) {
+    .title {
+      display: -webkit-box;
+      white-space: normal;
+      -webkit-box-orient: vertical;
+      -webkit-line-clamp: 2;
+      line-clamp: 2;
+    }
+  }
   .facts {
     display: flex;
     justify-content: space-between;

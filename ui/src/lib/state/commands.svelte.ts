@@ -14,7 +14,7 @@ export const COMMANDS = {
   personas: { does: "Personas" },
   casts: { does: "Casts" },
   settings: { does: "Settings", key: "," },
-  submit: { does: "Begin the session, or save the text", key: "enter", inPage: true },
+  submit: { does: "Begin, or save", key: "enter", inPage: true },
   pause: { does: "Pause or resume the session", key: "." },
   export: { does: "Export the session", key: "e" },
   "copy-result": { does: "Copy the result", key: "c", shift: true },

@@ -7,6 +7,7 @@
   import Empty from "../../components/Empty.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
+  import RenameSession from "../../components/RenameSession.svelte";
   import SearchBox from "../../components/SearchBox.svelte";
   import { commands, library, navigation, sessions } from "../../lib/app";
   import { counted, STATUS_NAMES } from "../../lib/format";
@@ -15,7 +16,6 @@
   import { Action } from "../../lib/state/action.svelte";
   import type { SessionSummary } from "../../lib/types";
   import FoundItem from "./FoundItem.svelte";
-  import RenameDialog from "./RenameDialog.svelte";
 
   const { page } = library;
   const extending = new Action();
@@ -33,7 +33,7 @@
   }
 
   async function remove(session: SessionSummary) {
-    await sessions.delete(session);
+    await sessions.discard(sessions.know(session));
     await page.load();
   }
 </script>
@@ -116,7 +116,7 @@
   {/if}
 </Page>
 {#if renaming}
-  <RenameDialog
+  <RenameSession
     session={renaming}
     onrenamed={() => page.load()}
     onclose={() => (renaming = null)}
@@ -135,6 +135,6 @@
       if (document.activeElement === document.body) field?.focus({ preventScroll: true });
     }}
   >
-    Its turns, and the notes that the thinkers kept from it, are erased. This cannot be undone.
+    Its transcript goes, and so does all that the thinkers remember from it. This cannot be undone.
   </Confirm>
 {/if}

@@ -24,7 +24,7 @@
     <input
       type="text"
       data-testid="hub-name"
-      aria-labelledby="hub"
+      aria-label="Name on Hugging Face"
       aria-describedby="hub-hint"
       placeholder="owner/repository/file.gguf"
       spellcheck="false"

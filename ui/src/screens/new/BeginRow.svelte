@@ -93,12 +93,12 @@
     <p id="begin-hint" class="hint" role="status">
       {#if preview}
         <span data-testid="estimate" aria-busy={estimating}>
-          {capitalized(formatEstimate(preview.seconds))}{servers ? "" : ", all on this computer"}
+          {capitalized(formatEstimate(preview.seconds))}{servers ? "" : " here"}
         </span>
       {:else if estimating}
         Estimating…
       {:else if !servers}
-        What you write stays on this computer.
+        Nothing leaves this computer
       {/if}
     </p>
     <button
@@ -128,7 +128,7 @@
     column-gap: 0.85rem;
   }
   .cluster > :global(select) {
-    max-width: 12rem;
+    max-width: 13rem;
     border-color: var(--rule);
     font-size: 0.8125rem;
   }
@@ -140,9 +140,11 @@
   }
   .hint {
     flex: 1 1 7rem;
+    font-size: 0.78rem;
     line-height: 1.3;
   }
   .primary {
+    margin-left: auto;
     padding: 0.5rem 1.15rem;
   }
 </style>

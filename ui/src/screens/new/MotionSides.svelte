@@ -1,6 +1,6 @@
 <script lang="ts">
   import ErrorNote from "../../components/ErrorNote.svelte";
-  import Field from "../../components/Field.svelte";
+  import SeatMark from "../../components/SeatMark.svelte";
   import { composer, loadPersonas, personas } from "../../lib/app";
   import { ADVOCATE, SIDES } from "../../lib/draft";
 
@@ -8,26 +8,46 @@
   const taken = $derived(Object.values(composer.draft.sides).map(({ persona }) => persona));
 </script>
 
-<section class="stack" aria-labelledby="sides">
-  <h2 id="sides" class="label">Sides</h2>
-  <ErrorNote message={personas.error} retry={loadPersonas} />
-  {#each SIDES as side (side.id)}
+<ErrorNote message={personas.error} retry={loadPersonas} />
+<div class="cards" role="group" aria-label="Sides">
+  {#each SIDES as side, place (side.id)}
     {const seat = $derived(composer.draft.sides[side.id])}
-    <Field label={side.name} hint={able.find(({ id }) => id === seat.persona)?.line}>
-      {#snippet control(field)}
-        <select
-          {...field}
-          data-testid="side-{side.id}"
-          bind:value={composer.draft.sides[side.id].persona}
-        >
-          <option value={side.usual}>
-            {side.usual === ADVOCATE ? "A plain advocate" : "No judge"}
-          </option>
-          {#each able as { id, name } (id)}
-            <option value={id} disabled={id !== seat.persona && taken.includes(id)}>{name}</option>
-          {/each}
-        </select>
-      {/snippet}
-    </Field>
+    <div class="panel stack">
+      <label class="label" for="side-{side.id}">
+        <SeatMark id={side.id} place={seat.persona ? place : -1} />
+        {side.name}
+      </label>
+      <select
+        id="side-{side.id}"
+        data-testid="side-{side.id}"
+        bind:value={composer.draft.sides[side.id].persona}
+      >
+        <option value={side.usual}>
+          {side.usual === ADVOCATE ? "A plain advocate" : "No judge"}
+        </option>
+        {#each able as { id, name } (id)}
+          <option value={id} disabled={id !== seat.persona && taken.includes(id)}>{name}</option>
+        {/each}
+      </select>
+      {#each able.filter(({ id }) => id === seat.persona) as { id, line } (id)}<p class="hint">
+          {line}
+        </p>{/each}
+    </div>
   {/each}
-</section>
+</div>
+
+<style>
+  .cards {
+    --card-width: 11rem;
+  }
+  .panel {
+    align-content: start;
+    padding: 0.7rem 0.75rem;
+  }
+  label {
+    display: flex;
+    align-items: center;
+    gap: 0.55rem;
+    font-size: 0.95rem;
+  }
+</style>

@@ -32,14 +32,19 @@
   }
 </script>
 
-{#snippet number(name: "threads" | "memory_mib", label: string, max: number, hint: string)}
+{#snippet number(
+  name: "threads" | "memory_mib",
+  label: string,
+  [min, max]: [number, number],
+  hint: string,
+)}
   <Setting {label} {hint}>
     {#snippet control(field)}
       <input
         {...field}
         type="number"
         data-testid={name}
-        min="1"
+        {min}
         {max}
         placeholder="Automatic"
         value={preferences[name]}
@@ -80,13 +85,13 @@
       {@render number(
         "threads",
         "Threads",
-        1024,
+        [1, 512],
         `In use: ${threads}. Fewer leave more of the processor to other programs.`,
       )}
       {@render number(
         "memory_mib",
         "Memory, in MiB",
-        Math.ceil(memory_bytes / 2 ** 20),
+        [256, Math.ceil(memory_bytes / 2 ** 20)],
         `The most that Conclave may use, of this computer’s ${formatMemory(memory_bytes)}.`,
       )}
     </div>
@@ -101,7 +106,7 @@
             action={copying}
             work={() => copy(data_folder)}
             testid="copy-data-folder"
-            aria-describedby={field["aria-labelledby"]}
+            aria-describedby={field["aria-describedby"]}
           >
             {copied ? "Copied" : "Copy the path"}
           </ActionButton>

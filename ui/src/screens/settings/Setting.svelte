@@ -5,7 +5,7 @@
     label: string;
     hint?: string;
     /** Spread the argument on the control: it ties the label and the hint to it. */
-    control: Snippet<[{ "aria-labelledby": string; "aria-describedby": string | undefined }]>;
+    control: Snippet<[{ "aria-label": string; "aria-describedby": string | undefined }]>;
   }
   const { label, hint, control }: Props = $props();
 
@@ -14,10 +14,10 @@
 
 <div class="cluster spread">
   <div class="words">
-    <p {id} class="name">{label}</p>
+    <p class="name">{label}</p>
     {#if hint}<p id="{id}-hint" class="hint">{hint}</p>{/if}
   </div>
-  {@render control({ "aria-labelledby": id, "aria-describedby": hint ? `${id}-hint` : undefined })}
+  {@render control({ "aria-label": label, "aria-describedby": hint ? `${id}-hint` : undefined })}
 </div>
 
 <style>
