@@ -1,5 +1,6 @@
 //! What the end-to-end tests share: the built binaries, a data folder each, and one real model.
 
+pub mod feed;
 pub mod window;
 
 use std::{

@@ -9,7 +9,7 @@ use std::{
 
 use fantoccini::{Client, ClientBuilder, Locator, elements::Element, wd::TimeoutConfiguration};
 use hyper_util::client::legacy::connect::HttpConnector;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Home, binary, built};
 
@@ -73,7 +73,10 @@ impl Window {
         for folder in ["XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"] {
             driver.env(folder, home.path("desktop"));
         }
+        // A test can stand in for a program that the window starts, such as the browser.
+        let path = std::env::var("PATH").unwrap();
         driver
+            .env("PATH", format!("{}:{path}", home.path("bin").display()))
             .env("NO_AT_BRIDGE", "1")
             .env("GSETTINGS_BACKEND", "memory")
             .env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
@@ -173,6 +176,43 @@ impl Window {
     async fn keyboard(&self, args: &[&str]) {
         let frame = self.frame().await;
         self.xdotool(&[&["windowfocus", "--sync", &frame], args].concat()).expect("the keyboard");
+    }
+
+    /// Moves and clicks the mouse with xdotool's commands, at places on the screen.
+    pub fn pointer(&self, commands: &[&str]) {
+        self.xdotool(commands).expect("the pointer");
+    }
+
+    /// Of a JavaScript expression.
+    pub async fn value(&self, expression: &str) -> Value {
+        self.page.execute(&format!("return {expression}"), Vec::new()).await.unwrap()
+    }
+
+    /// Calls one of the window's commands, to set up what no screen is needed for.
+    pub async fn invoke(&self, command: &str, arguments: Value) -> Value {
+        let script = "const [command, given, done] = arguments;
+            __TAURI_INTERNALS__.invoke(command, given).then(done, (refused) => done({ refused }))";
+        let reply = self.page.execute_async(script, vec![json!(command), arguments]).await.unwrap();
+        assert!(reply["refused"].is_null(), "{command}: {reply}");
+        reply
+    }
+
+    /// Waits until what has changed is laid out and drawn.
+    pub async fn painted(&self) {
+        let frames = "requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()))";
+        self.page.execute_async(frames, Vec::new()).await.unwrap();
+    }
+
+    /// Exports the session on show, as "markdown", "html", "json" or "folder".
+    pub async fn export(&self, form: &str, path: &std::path::Path) {
+        self.click("export").await;
+        self.click(&format!("export-{form}")).await;
+        self.save_as(path).await;
+    }
+
+    pub async fn save_as(&self, path: &std::path::Path) {
+        self.answer_dialog("^Export", path).await;
+        self.holds("document.body.textContent.includes('Saved to')").await;
     }
 
     /// Waits until a JavaScript expression is true.

@@ -8,3 +8,7 @@ mod review;
 mod window;
 #[cfg(target_os = "linux")]
 mod window_panels;
+#[cfg(target_os = "linux")]
+mod window_reading;
+#[cfg(target_os = "linux")]
+mod window_steering;

@@ -30,6 +30,7 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
 
     window.fill("draft-text", "It must work offline").await;
     window.screenshot("12-requirements").await;
+    window.axe().await;
     window.click("accept-draft").await;
     window.find("skip-all , [data-testid=verdict]").await;
     if !window.all("skip-all").await.is_empty() {
@@ -41,7 +42,22 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
     );
     assert!(window.text("coverage-row").await.contains("It must work offline"));
     window.screenshot("13-synthesis").await;
-    assert!(window.all("jump-to-latest").await.is_empty(), "the view follows the debate");
+    // Only a reader who was following is taken to the result. Any other is left in place, and told.
+    let top = window.value("document.querySelector('[data-testid=transcript]').scrollTop").await;
+    assert!(top == 0 && window.all("message").await.is_empty(), "the view follows the debate");
+    assert_eq!(window.text("transcript h2").await, "Synthesis");
+
+    window.click("picture-claims [data-mark]").await;
+    let claim = window.text("behind .prose").await;
+    window.axe().await;
+    window.click("behind").await;
+    assert!(window.text("remark[data-marked=true] details[open]").await.contains(&claim));
+    window.click("picture-confidence [data-mark]").await;
+    window.find("remark[data-marked=true] [data-testid=verdict]").await;
+
+    window.export("markdown", &home.path("design.md")).await;
+    let id = home.latest()["id"].as_str().unwrap().to_owned();
+    assert_eq!(home.read("design.md"), home.stdout(&["export", &id]));
     window.quit().await;
 }
 
@@ -60,6 +76,12 @@ async fn a_finding_leads_to_its_passage() {
     window.click("accept-draft").await;
     window.find("status[data-status=complete]").await;
 
+    assert_eq!(window.text("transcript h2").await, "Report");
+    window.click("picture-stances [data-mark]").await;
+    window.axe().await;
+    window.click("behind").await;
+    window.find("transcript [data-marked=true]").await;
+
     window.click("view-findings").await;
     let session = home.latest();
     let ranked = remarks(&session, "recommendation");
@@ -70,6 +92,12 @@ async fn a_finding_leads_to_its_passage() {
     assert_eq!(ranked[quoted]["detail"]["span"]["quote"], window.text("passage-mark").await);
     assert!(window.text("work-text").await.contains("<b>plan</b>"));
     window.screenshot("15-findings").await;
+    window.axe().await;
+
+    std::fs::create_dir(home.path("kept")).unwrap();
+    window.export("folder", &home.path("kept")).await;
+    let folder = std::fs::read_dir(home.path("kept")).unwrap().next().unwrap().unwrap().path();
+    assert!(home.read(folder.join("report.md")).contains("Ranked recommendations"));
 
     window.click("nav-casts").await;
     window.click("cast-link-prose").await;

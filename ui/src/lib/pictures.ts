@@ -4,6 +4,14 @@ import { latest } from "./outline";
 import type { Transcript, Turn } from "./transcript";
 import type { Coverage, Finding, Requirement, SeatView, Verdict } from "./types";
 
+/** Whether there is anything to draw. */
+export function hasPictures(transcript: Transcript): boolean {
+  return transcript.some(
+    ({ spoken, detail }) =>
+      spoken?.target || detail?.type === "verdict" || detail?.type === "finding",
+  );
+}
+
 export interface Move {
   turn: Turn;
   /** The speaker's index among the seats. */

@@ -1,9 +1,14 @@
 import { isOver } from "../format";
 import { AFTERWARDS } from "../outline";
+import { isPanel } from "../panel";
+import { hasPictures } from "../pictures";
 import { sectionsOf, type Transcript } from "../transcript";
 import type { SessionSummary, Stage, Status, Word } from "../types";
 import { Floor } from "./floor.svelte";
 import { Reading } from "./reading.svelte";
+
+/** The stages from which on a debate only draws to its close. */
+const PAST_HEARING = ["Cross-examination", "Closings", "Discussion"];
 
 /** What the window knows of one session. */
 export class Session {
@@ -55,6 +60,11 @@ export class Session {
     return status === "complete" || this.#wasComplete || this.sections.at(-1)?.title === AFTERWARDS;
   }
 
+  /** A panel's pictures help while it runs. A talk's would only stand between its turns. */
+  get pictured(): boolean {
+    return (this.concluded || isPanel(this.summary.kind)) && hasPictures(this.transcript);
+  }
+
   /** A seat's index at the table, which gives it its colour and mark, or -1. */
   placeOf(seat: string | null): number {
     return this.summary.seats.findIndex(({ id }) => id === seat);
@@ -62,8 +72,11 @@ export class Session {
 
   /** Whether there is still some debate ahead that a word could change. */
   get steerable(): boolean {
-    const { sections, steering, runsElsewhere } = this;
-    const closing = steering.some(({ type }) => type === "close") || sections.at(-1)?.isResult;
+    const { stages, steering, runsElsewhere } = this;
+    const deaf = [...PAST_HEARING, ...this.summary.result_sections];
+    const closing =
+      steering.some(({ type }) => type === "close") ||
+      stages.some(({ title, state }) => state !== "pending" && deaf.includes(title));
     return !this.concluded && !closing && !runsElsewhere;
   }
 

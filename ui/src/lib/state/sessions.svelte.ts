@@ -9,6 +9,7 @@ import type {
   SessionRequest,
   SessionSummary,
   SessionView,
+  Stage,
   Word,
 } from "../types";
 import type { Progress } from "./models.svelte";
@@ -16,6 +17,8 @@ import { Session } from "./session.svelte";
 
 /** Older ones are found in the library. */
 const RECENT = 30;
+
+const roundsIn = (stages: Stage[]) => stages.filter(({ title }) => /^Round \d/.test(title)).length;
 
 /** The recent and the opened sessions, kept current by events whichever screen is on show. */
 export class Sessions {
@@ -226,9 +229,7 @@ export class Sessions {
         }
         break;
       case "session_changed": {
-        const rounds = this.get(event.session.id)?.summary.rounds ?? Infinity;
         const session = this.#announce(event.session);
-        if (event.session.rounds > rounds) session.heeded("extend");
         if (event.session.status === "running") break;
         session.transcript = dropUnfinished(session.transcript);
         session.floor.clear();
@@ -246,6 +247,8 @@ export class Sessions {
     if (event.type !== "progress" && session === this.running) this.preparing = null;
     switch (event.type) {
       case "progress":
+        for (let rounds = roundsIn(session.stages); rounds < roundsIn(event.stages); rounds++)
+          session.heeded("extend");
         session.stages = event.stages;
         session.stagesAsOf = ++this.#clock;
         session.secondsLeft = event.seconds_left;
@@ -279,9 +282,7 @@ export class Sessions {
   #giveBack(session: Session): void {
     const unheard = session.steering.flatMap((word) => (word.type === "say" ? [word.text] : []));
     session.steering = [];
-    if (unheard.length === 0) return;
-    session.unsent = [...unheard, session.unsent].join("\n").trim();
-    session.reading.message = "It closed before your words were heard. You can ask them below.";
+    if (unheard.length > 0) session.unsent = [...unheard, session.unsent].join("\n").trim();
   }
 
   #deletedSince(id: string, asked: number): boolean {

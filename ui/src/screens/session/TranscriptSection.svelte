@@ -21,7 +21,7 @@
 
 <section id={sectionAnchor(section)} tabindex="-1" class={{ inResult }}>
   {#if section.title}
-    <h2 class={{ eyebrow: !inResult }}>{section.title}</h2>
+    <h2 class={{ "eyebrow ruled": !inResult }}>{section.title}</h2>
   {:else}
     <h2 class="visually-hidden">First of all</h2>
   {/if}
@@ -77,16 +77,6 @@
   .row:global(:has(> .lane > .brief:first-child)),
   .lane > :global(article + .brief) {
     margin-top: 0.5rem;
-  }
-  .eyebrow {
-    display: flex;
-    align-items: center;
-    gap: 0.9rem;
-  }
-  .eyebrow::after {
-    content: "";
-    flex: 1;
-    border-top: 1px solid var(--rule);
   }
   .lanes {
     --least: 11.5rem;

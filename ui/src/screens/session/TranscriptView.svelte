@@ -50,7 +50,7 @@
       {#each result as section (section.key)}<TranscriptSection {section} {session} />{/each}
     </section>
   {/if}
-  {#if concluded}<Pictures {session} />{/if}
+  {#if session.pictured}<Pictures {session} />{/if}
   {#each rest as section (section.key)}
     <div class={{ result: section.isResult }}><TranscriptSection {section} {session} /></div>
   {/each}
@@ -58,6 +58,16 @@
 </FollowingScroll>
 
 <style>
+  :global(.eyebrow.ruled) {
+    display: flex;
+    align-items: center;
+    gap: 0.9rem;
+  }
+  :global(.eyebrow.ruled)::after {
+    content: "";
+    flex: 1;
+    border-top: 1px solid var(--rule);
+  }
   .result {
     margin: 1.5rem -1rem 0;
     padding: 1.5rem 1.75rem 1.75rem;

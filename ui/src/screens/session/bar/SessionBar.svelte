@@ -114,12 +114,13 @@
     flex: none;
     align-items: center;
     gap: 0.2rem;
-    padding: 0.45rem 0.75rem 0.1rem 1.25rem;
+    padding: 0.6rem 0.75rem 0 1.25rem;
     font-size: 0.8125rem;
   }
   .title {
     flex: 1;
-    font: 500 0.875rem/1.5 var(--serif);
+    color: var(--muted);
+    font: 0.875rem/1.5 var(--serif);
   }
   [role="status"] {
     flex: none;

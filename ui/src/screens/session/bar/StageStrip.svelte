@@ -5,6 +5,7 @@
   import Unfold from "@lucide/svelte/icons/chevrons-up-down";
   import { commands } from "../../../lib/app";
   import { findingsOf } from "../../../lib/findings";
+  import { capitalized, formatEstimate } from "../../../lib/format";
   import { AFTERWARDS, foldable, sectionAnchor, sectionOf } from "../../../lib/outline";
   import type { Session } from "../../../lib/state/session.svelte";
 
@@ -22,10 +23,14 @@
       const section = sectionOf({ title }, sections);
       return { title, state, section, anchor: section && sectionAnchor(section) };
     });
-    if (!concluded) return placed.slice(0, -1);
+    const glance = session.pictured
+      ? [{ title: "At a glance", anchor: "pictures", state: null }]
+      : [];
+    if (!concluded) return [...glance, ...placed.slice(0, -1)];
     const result = sections.some(({ isResult }) => isResult);
     return [
       ...(result ? [{ title: "Result", anchor: "result" }] : []),
+      ...glance,
       ...placed.filter(({ section }) => section && !section.isResult),
     ].map(({ title, anchor }) => ({ title, anchor, state: null }));
   });
@@ -68,6 +73,9 @@
       </li>
     {/each}
   </ol>
+  {#if session.secondsLeft !== null && session.run === "going" && !concluded}
+    <p data-testid="time-left">{capitalized(formatEstimate(session.secondsLeft))} left</p>
+  {/if}
   {#if session.summary.kind === "review"}
     <button
       type="button"
@@ -116,6 +124,12 @@
     white-space: nowrap;
     scrollbar-width: none;
     mask-image: linear-gradient(to left, transparent, black 1rem);
+  }
+  p {
+    flex: none;
+    margin-right: 0.25rem;
+    color: var(--muted);
+    font-size: 0.75rem;
   }
   .stop {
     display: flex;

@@ -54,6 +54,9 @@
     width: 42%;
     font-weight: inherit;
   }
+  th .hint:first-child {
+    margin-right: 0.3rem;
+  }
   .state {
     width: 1%;
     color: var(--muted);

@@ -1,7 +1,7 @@
 <script lang="ts">
   import ModelProgress from "../../../components/ModelProgress.svelte";
   import { sessions } from "../../../lib/app";
-  import { counted, formatEstimate, modelLabel } from "../../../lib/format";
+  import { counted, modelLabel } from "../../../lib/format";
   import type { Session } from "../../../lib/state/session.svelte";
 
   const { session }: { session: Session } = $props();
@@ -23,11 +23,9 @@
 
 <div class="activity">
   <!-- A screen reader hears who has the floor, and not every word as it comes. -->
-  <p class="truncate" role="status" data-testid="activity" title={doing}>{doing}</p>
+  <p role="status" data-testid="activity" title={doing}>{doing}</p>
   {#if session.runsElsewhere}
     <button type="button" class="link" onclick={() => sessions.load(session.id)}>Refresh</button>
-  {:else if going && session.secondsLeft !== null}
-    <p class="left" data-testid="time-left">{formatEstimate(session.secondsLeft)} left</p>
   {/if}
   {#if preparing?.total && preparing.stage === "downloading"}
     <ModelProgress name={modelLabel(preparing.model)} progress={preparing} />
@@ -45,14 +43,13 @@
     width: 100%;
   }
   p {
-    max-width: 100%;
-    line-height: 1.35;
-  }
-  .left {
+    display: -webkit-box;
+    overflow: hidden;
+    padding-right: 0.5rem;
     color: var(--muted);
-    font-size: 0.72rem;
-  }
-  .left::first-letter {
-    text-transform: uppercase;
+    line-height: 1.3;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
   }
 </style>

@@ -44,7 +44,7 @@
       />
       <button
         type="button"
-        class="button primary"
+        class={["button", { primary: session.unsent.trim() }]}
         data-testid="ask"
         aria-disabled={!free || asking.busy || session.unsent.trim() === ""}
         onclick={() => asking.run(ask)}

@@ -47,7 +47,7 @@
     <ErrorNote message={action.error} />
     <div class="line">
       <Activity {session} />
-      {#if session.steerable && session.run !== "none"}
+      {#if session.steerable}
         <button
           type="button"
           class="button quiet"

@@ -23,7 +23,7 @@
     title="Confidence and open issues"
     legend="How sure the judge was, after each round, that the designs had converged."
   >
-    <ol>
+    <ol class={{ doubted: rounds.some(({ verdict }) => !verdict.reliable) }}>
       {#each rounds as { turn, verdict } (turn.place.key)}
         <li>
           <button type="button" data-mark onclick={() => session.reading.show(turn.place.key)}>
@@ -43,9 +43,12 @@
 {/if}
 
 <style>
+  .doubted {
+    --figure: 7.25rem;
+  }
   button {
     display: grid;
-    grid-template-columns: 4.5rem 3fr 7.25rem 1.5fr 6rem;
+    grid-template-columns: 4.5rem 3fr var(--figure, 3.5rem) 1.5fr 6rem;
     align-items: center;
     gap: 0.6rem;
     width: 100%;

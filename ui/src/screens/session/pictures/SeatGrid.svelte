@@ -37,7 +37,7 @@
       {#each seats as { id, name } (id)}
         <th scope="col" class="seat" title={name}>
           <SeatMark id={name} place={session.placeOf(id)} />
-          <span class="name truncate">{name}</span>
+          <span class="name">{name}</span>
         </th>
       {/each}
     </tr>
@@ -94,23 +94,30 @@
     padding-right: 0.75rem;
     text-align: start;
   }
-  thead th {
+  .eyebrow {
     vertical-align: bottom;
   }
   tbody th {
     font: 0.875rem/1.45 var(--serif);
   }
+  tbody th :global(.hint) {
+    margin-right: 0.3rem;
+  }
   .seat {
-    width: 4.25rem;
+    vertical-align: top;
+    width: 4.6rem;
   }
   tr:has(> :nth-child(7)) .seat {
-    width: 2.75rem;
+    width: 3.1rem;
   }
   .name {
     display: block;
     padding: 0.15rem 0.15rem 0;
     color: var(--muted);
-    font: 0.66rem/1.5 var(--sans);
+    font: 0.66rem/1.25 var(--sans);
+    overflow: hidden;
+    overflow-wrap: normal;
+    text-overflow: ellipsis;
   }
   button {
     width: 1.6rem;
