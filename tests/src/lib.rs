@@ -1,6 +1,8 @@
 //! What the end-to-end tests share: the built binaries, a data folder each, and one real model.
 
 pub mod feed;
+pub mod hub;
+pub mod tiny;
 pub mod window;
 
 use std::{
@@ -15,6 +17,15 @@ use tempfile::TempDir;
 pub const QUESTION: &str = "My father is ill and I was offered a job abroad. Should I go?";
 pub const THREE: &str = "nietzsche,epictetus,confucius";
 pub const MODEL: &str = "smollm2-135m";
+const USER_FOLDERS: [&str; 7] = [
+    "XDG_DATA_HOME",
+    "XDG_CACHE_HOME",
+    "APPDATA",
+    "LOCALAPPDATA",
+    "HF_HOME",
+    "HF_HUB_CACHE",
+    "HUGGINGFACE_HUB_CACHE",
+];
 
 /// Cargo's folder for this profile, which holds the binaries.
 pub fn built() -> PathBuf {
@@ -76,6 +87,13 @@ impl Home {
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env("CONCLAVE_HOME", self.data()).current_dir(&self.0).stdin(Stdio::null());
+        // No test sees the models that the real user has in other programs.
+        let user = self.path("user");
+        command.env("HOME", &user).env("USERPROFILE", &user);
+        command.env("OLLAMA_MODELS", user.join(".ollama/models"));
+        for variable in USER_FOLDERS {
+            command.env_remove(variable);
+        }
         command
     }
 

@@ -2,6 +2,7 @@ mod bad_input;
 mod debates;
 mod design;
 mod engine;
+mod models;
 mod personas;
 mod review;
 #[cfg(target_os = "linux")]

@@ -1,11 +1,15 @@
 //! What has been found out about a model on this computer: its pace, and whether it can judge.
 //! Each is measured once for a file, and kept in the data folder.
 
-use std::{fs, time::UNIX_EPOCH};
+use std::{
+    fs,
+    path::Path,
+    time::{SystemTime, UNIX_EPOCH},
+};
 
 use conclave_debate::{ModelCheck, judge_check};
-use conclave_engine::Pace;
-use serde::{Serialize, de::DeserializeOwned};
+use conclave_engine::{Pace, Rates, Shape};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use crate::{
@@ -16,6 +20,29 @@ use crate::{
 };
 
 const FILE: &str = "measured.json";
+/// A smaller model spends much of its time outside its weights, and says little about larger ones.
+const LEAST_TELLING_PARAMETERS: u64 = 1_000_000_000;
+/// A probe can fall in a busy moment, so it is made again after this long, and the best is kept.
+const PROBE_SECONDS: u64 = 24 * 60 * 60;
+/// Those of two cores of an older processor, for when the probe itself fails.
+const MODEST: Rates = Rates { read: 100e9, write: 17e9, write_four: 42e9 };
+
+#[derive(Serialize, Deserialize)]
+struct Probe {
+    rates: Rates,
+    at: u64,
+}
+
+fn seconds(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
+}
+
+/// Names a finding about a model's file as it is now.
+fn key(what: &str, model: &str, file: &Path) -> Result<String> {
+    let about = fs::metadata(file).map_err(|cause| Failure::unreadable(file, cause))?;
+    let changed = about.modified().map_or(0, seconds);
+    Ok(format!("{what}: {model}, {} bytes, changed at {changed}", about.len()))
+}
 
 /// Tries a model on the judge's questions with known answers.
 pub fn try_as_judge(voices: &mut dyn Voices, model: &str) -> Result<ModelCheck> {
@@ -24,20 +51,65 @@ pub fn try_as_judge(voices: &mut dyn Voices, model: &str) -> Result<ModelCheck> 
 }
 
 impl App {
-    /// Checks a model afresh.
+    /// Checks a model afresh, and measures its pace unless that is known.
     pub fn check_model(&self, model: &str, watch: Watch) -> Result<ModelCheck> {
         let model = self.model_reference(model)?;
+        if self.shape_of(&model).is_some() {
+            self.pace(&model, watch)?;
+        }
         let mut local = Local::when_free(self, watch)?;
         let check = local.check(&model, true);
         local.unload();
         check
     }
 
+    /// What a speed depends on besides the model.
+    fn running_on(&self) -> String {
+        format!("on {} threads", self.threads)
+    }
+
     pub(crate) fn pace(&self, model: &str, watch: Watch) -> Result<Pace> {
-        let what = format!("pace on {} threads", self.threads);
+        let what = format!("pace {}", self.running_on());
         self.measured(model, &what, ModelStage::Measuring, false, watch, || {
-            Local::when_free(self, watch)?.pace(model)
+            let pace = Local::when_free(self, watch)?.pace(model)?;
+            let shape = self.shape_of(model).map(|(shape, _)| shape);
+            if let Some(shape) = shape.filter(|is| is.used_parameters >= LEAST_TELLING_PARAMETERS) {
+                self.remember(format!("rates {}", self.running_on()), &Rates::of(&pace, &shape))?;
+            }
+            Ok(pace)
         })
+    }
+
+    /// A model's pace, and whether that was measured on the model itself. Else it follows from the
+    /// last large model that was measured, or from a probe. Nothing is loaded.
+    pub(crate) fn expected_pace(
+        &self,
+        model: &str,
+        shape: &Shape,
+        file: Option<&Path>,
+    ) -> (Pace, bool) {
+        let own =
+            file.and_then(|file| key(&format!("pace {}", self.running_on()), model, file).ok());
+        if let Some(pace) = own.and_then(|key| self.known(&key)) {
+            return (pace, true);
+        }
+        let rates = self.known(&format!("rates {}", self.running_on()));
+        (rates.unwrap_or_else(|| *self.probed.get_or_init(|| self.probe())).pace(shape), false)
+    }
+
+    fn probe(&self) -> Rates {
+        let (key, at) = (format!("probe on {} threads", self.threads), seconds(SystemTime::now()));
+        let before = match self.known(&key) {
+            Some(Probe { rates, at: then }) if at.abs_diff(then) < PROBE_SECONDS => return rates,
+            before => before.map(|probe| probe.rates),
+        };
+        let both = Rates::probe(self.threads).into_iter().chain(before);
+        let rates = both.max_by(|a, b| a.read.total_cmp(&b.read)).unwrap_or(MODEST);
+        // A look at the models makes no data folder.
+        if self.home.path("").exists() {
+            let _or_it_is_made_again = self.remember(key, &Probe { rates, at });
+        }
+        rates
     }
 
     /// `what` was last found for the model's file as it is now, or else what `measure` finds.
@@ -50,36 +122,31 @@ impl App {
         watch: Watch,
         measure: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let file = self.model_path(model, watch)?;
-        let about = fs::metadata(&file).map_err(|cause| Failure::unreadable(&file, cause))?;
-        let changed = about.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-        let key = format!(
-            "{what}: {model}, {} bytes, changed at {}",
-            about.len(),
-            changed.unwrap_or_default().as_secs()
-        );
-        // It is only a cache: one that cannot be read is begun again.
-        let read = || -> Map<String, Value> {
-            fs::read(self.home.path(FILE))
-                .ok()
-                .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-                .unwrap_or_default()
-        };
-        if let Some(known) =
-            read().get(&key).filter(|_| !afresh).and_then(|known| T::deserialize(known).ok())
-        {
+        let key = key(what, model, &self.model_path(model, watch)?)?;
+        if let Some(known) = self.known(&key).filter(|_| !afresh) {
             return Ok(known);
         }
         let mut meter = Meter::new(model, watch);
         meter.report(stage, 0, 0);
         let found = measure()?;
         meter.report(stage, 1, 1);
-        let mut all = read();
-        all.insert(key, serde_json::to_value(&found).map_err(Failure::failed)?);
-        export::write_file(
-            &self.home.folder("")?.join(FILE),
-            Value::Object(all).to_string().as_bytes(),
-        )?;
-        Ok(found)
+        self.remember(key, &found).map(|()| found)
+    }
+
+    /// It is only a cache: one that cannot be read is begun again.
+    fn findings(&self) -> Map<String, Value> {
+        let bytes = fs::read(self.home.path(FILE)).unwrap_or_default();
+        serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    fn known<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        T::deserialize(self.findings().get(key)?).ok()
+    }
+
+    fn remember(&self, key: String, found: &impl Serialize) -> Result<()> {
+        let mut all = self.findings();
+        all.insert(key, serde_json::to_value(found).map_err(Failure::failed)?);
+        let path = self.home.folder("")?.join(FILE);
+        export::write_file(&path, Value::Object(all).to_string().as_bytes())
     }
 }

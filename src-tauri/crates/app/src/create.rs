@@ -3,7 +3,7 @@
 use std::{collections::HashMap, path::Path};
 
 use conclave_debate::{self as debate, Clarification, Format, Kind, Mode, Seat, Setup, text};
-use conclave_engine::ModelFile;
+use conclave_engine::{ModelFile, Shape};
 use conclave_store::{Session, State};
 use serde::de::DeserializeOwned;
 
@@ -15,14 +15,22 @@ use crate::{
     run::{self, Settings},
 };
 
-const DEFAULT_ROUNDS: u32 = 3;
+pub const DEFAULT_ROUNDS: u32 = 3;
 /// Smaller models follow a persona's card better than its whole file.
-const WHOLE_PERSONA_PARAMETERS: usize = 3_000_000_000;
-/// What a seat's conversation comes to, in tokens: its start, and each round.
-const SEAT_TOKENS: [usize; 2] = [700, 350];
+const WHOLE_PERSONA_PARAMETERS: u64 = 3_000_000_000;
 
 pub fn is_large(file: &ModelFile) -> bool {
-    file.parameters() >= WHOLE_PERSONA_PARAMETERS
+    is_large_shape(&file.shape())
+}
+
+pub fn is_large_shape(shape: &Shape) -> bool {
+    shape.parameters >= WHOLE_PERSONA_PARAMETERS
+}
+
+/// At about four bytes a token, the persona then takes under a quarter of the context.
+pub fn takes_whole(persona: &debate::Persona, shape: &Shape, context: usize) -> bool {
+    let bytes: usize = persona.sections.iter().map(|section| section.text.len()).sum();
+    is_large_shape(shape) && bytes < context
 }
 
 fn tidy(given: Option<&str>) -> Option<String> {
@@ -92,7 +100,7 @@ impl App {
         check_first_prompts(&setup, request.context, &files)?;
         let out =
             tidy(request.out.as_deref()).map(|out| home::absolute(Path::new(&out))).transpose()?;
-        let settings = Settings { context: request.context, ..Settings::default() };
+        let settings = self.conversation_settings(&setup, request.context);
         let id = self.store_session(setup, settings, out.map(Destination::Inside))?;
         self.session(&id)
     }
@@ -150,8 +158,7 @@ impl App {
             })
         };
         let remember = request.remember.unwrap_or(true) && kind != Kind::Motion;
-        let model =
-            self.model_reference(request.model.as_deref().unwrap_or(self.default_model()))?;
+        let model = self.chosen_model(request.model.as_deref())?;
         let mut setup = Setup {
             version: debate::PROTOCOL_VERSION,
             kind,
@@ -237,21 +244,14 @@ impl App {
         context: Option<u32>,
         files: &HashMap<String, ModelFile>,
     ) {
-        let mut needed = 0;
-        for (model, file) in files {
-            let context = local::context_of(file, context);
-            needed += file.bytes();
-            for seat in setup.seats.iter_mut().filter(|seat| seat.model == *model) {
-                // At about four bytes a token, the persona then takes under a quarter of the context.
-                let bytes: usize =
-                    seat.persona.sections.iter().map(|section| section.text.len()).sum();
-                seat.whole_persona = is_large(file) && bytes < context;
-                needed += file.cache_bytes(
-                    context.min(SEAT_TOKENS[0] + SEAT_TOKENS[1] * setup.rounds as usize),
-                );
+        for seat in &mut setup.seats {
+            if let Some(file) = files.get(&seat.model) {
+                let context = local::context_of(file, context);
+                seat.whole_persona = takes_whole(&seat.persona, &file.shape(), context);
             }
         }
-        setup.mode = if needed > self.memory_bytes { Mode::Subagent } else { Mode::Teams };
+        let (fit, _) = self.forecast(setup, &crate::estimate::conversation(setup), context);
+        setup.mode = if fit.fits { Mode::Teams } else { Mode::Subagent };
     }
 }
 

@@ -9,6 +9,7 @@ mod documents;
 mod error;
 mod estimate;
 mod export;
+mod forecast;
 mod home;
 mod import;
 mod inspect;
@@ -70,6 +71,7 @@ pub struct App {
     /// Opened on first use, so that a refused command leaves nothing behind.
     store: Mutex<Option<Store>>,
     loaded: Mutex<local::Loaded>,
+    probed: OnceLock<conclave_engine::Rates>,
     embedder: OnceLock<models::SentenceEmbedder>,
     /// What the user has said to each session that its protocol has not yet taken.
     inbox: Mutex<HashMap<String, VecDeque<conclave_debate::Word>>>,
@@ -79,12 +81,13 @@ impl App {
     pub fn new(options: Options) -> Result<Self> {
         let home = home::Home::find(options.home)?;
         Ok(Self {
-            library: Library::new(home.path("models"), None),
+            library: models::library_in(home.path("models")),
             home,
             threads: options.threads.unwrap_or_else(conclave_engine::default_threads),
             memory_bytes: options.memory_bytes.unwrap_or_else(local::default_memory),
             store: Mutex::default(),
             loaded: Mutex::default(),
+            probed: OnceLock::new(),
             embedder: OnceLock::new(),
             inbox: Mutex::default(),
         })

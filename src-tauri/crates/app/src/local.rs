@@ -28,7 +28,11 @@ pub fn default_memory() -> u64 {
 }
 
 pub fn context_of(file: &ModelFile, wanted: Option<u32>) -> usize {
-    wanted.map_or(DEFAULT_CONTEXT, |context| context as usize).min(file.context())
+    context_in(&file.shape(), wanted)
+}
+
+pub fn context_in(shape: &engine::Shape, wanted: Option<u32>) -> usize {
+    wanted.map_or(DEFAULT_CONTEXT, |context| context as usize).min(shape.context)
 }
 
 pub fn prompt(

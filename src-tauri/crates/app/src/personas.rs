@@ -183,7 +183,7 @@ impl App {
                 "a draft needs a name and a description, of at most 2,000 characters together",
             ));
         }
-        let model = self.model_reference(model.unwrap_or(self.default_model()))?;
+        let model = self.chosen_model(model)?;
         let draft = Draft { name: &name, description: &description };
         let speeches = draft.speeches(&model, rand::random::<u32>().into());
         let mut local = Local::when_free(self, watch)?;

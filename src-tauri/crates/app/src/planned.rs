@@ -75,8 +75,7 @@ impl App {
             kind,
             question,
             rounds: 1,
-            moderator_model: self
-                .model_reference(run.model.as_deref().unwrap_or(self.default_model()))?,
+            moderator_model: self.chosen_model(run.model.as_deref())?,
             seed: run.seed.unwrap_or_else(rand::random),
             turn_tokens: run.turn_tokens,
             asks: run.questions.unwrap_or(true),
@@ -110,7 +109,7 @@ impl App {
         let each = models
             .files
             .iter()
-            .map(|(model, file)| Ok(load.seconds(&self.pace(model, watch)?, file)));
+            .map(|(model, file)| Ok(load.seconds(&self.pace(model, watch)?, &file.shape())));
         Ok(each.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(0))
     }
 

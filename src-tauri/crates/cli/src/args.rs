@@ -118,7 +118,7 @@ pub enum Command {
         #[arg(long)]
         yes: bool,
     },
-    /// List, fetch and remove models
+    /// List, fetch, add, pack and remove models
     #[command(subcommand)]
     Models(ModelsCommand),
     /// List, write and import personas
@@ -257,7 +257,7 @@ pub struct Common {
 
 #[derive(Args)]
 pub struct Models {
-    /// A catalogue model, which is downloaded if need be, or a GGUF file
+    /// A listed model or owner/repo/file.gguf, which is downloaded if need be, or a GGUF file
     #[arg(long, value_name = "NAME|PATH")]
     pub model: Option<String>,
     /// Another model for one seat; can be repeated
@@ -282,13 +282,24 @@ pub enum Form {
 
 #[derive(Subcommand)]
 pub enum ModelsCommand {
-    /// List the catalogue
+    /// List the catalogue's models and those on this computer, with how each would run here
     List,
-    /// Download and quantize a model
-    Get { name: String },
-    /// Try whether a model can be trusted as a judge
+    /// Download a model, or check and mend one that is installed
+    Get {
+        /// A catalogue name, owner/repo/file.gguf, or a checkpoint's owner/repo
+        name: String,
+    },
+    /// Use a GGUF file or a folder of them in place, or install a pack or a checkpoint's folder
+    Add { path: PathBuf },
+    /// List the folders and files that you have added
+    Folders,
+    /// Stop listing an added folder or file; nothing is deleted
+    Forget { path: PathBuf },
+    /// Write a model and the embedder into a folder, for a computer that is never online
+    Pack { name: String, folder: PathBuf },
+    /// Measure a model's speed, and try whether it can be trusted as a judge
     Check { name: String },
-    /// Delete an installed model's file
+    /// Delete a model that Conclave installed, or its paused download
     Remove { name: String },
 }
 

@@ -1,6 +1,6 @@
 //! The commands that fetch, measure and look inside models.
 
-use conclave_app::{Failure, Result};
+use conclave_app::{Failure, ModelView, Preview, Result, duration_in_words, size_in_words};
 
 use crate::{
     Context,
@@ -11,16 +11,29 @@ use crate::{
 pub fn models(context: &Context, command: ModelsCommand) -> Result<()> {
     let Context { app, watch, .. } = context;
     match command {
-        ModelsCommand::List => context.print_list(&app.models(), "", |model| {
-            let state = if model.installed {
-                "installed".into()
-            } else {
-                format!("{} MB to download", model.download_bytes / 1_000_000)
-            };
-            vec![model.name.clone(), state, model.license.clone(), model.description.clone()]
-        }),
+        ModelsCommand::List => context.print_list(&app.models(), "", row),
         ModelsCommand::Get { name } => {
-            app.get_model(&name, *watch).map(|()| print::note(&format!("{name} is installed.")))
+            let name = app.get_model(&name, *watch)?;
+            print::note(&format!("{name} is installed."));
+            if context.json { print::json(&name) } else { Ok(()) }
+        }
+        ModelsCommand::Add { path } => {
+            let names = app.add_models(&path, *watch)?;
+            let models = app.models().into_iter().filter(|model| names.contains(&model.name));
+            models.filter_map(|model| model.problem).for_each(|problem| print::note(&problem));
+            context.print(&names, &names.join("\n"))
+        }
+        ModelsCommand::Folders => {
+            context.print_list(&app.model_folders()?, "You have added none.", |path| {
+                vec![path.display().to_string()]
+            })
+        }
+        ModelsCommand::Forget { path } => app.forget_model_folder(&path),
+        ModelsCommand::Pack { name, folder } => {
+            app.pack_model(&name, &folder, *watch)?;
+            let folder = folder.display();
+            print::note(&format!("Packed. On the other computer: conclave models add {folder}"));
+            Ok(())
         }
         ModelsCommand::Check { name } => {
             let check = app.check_model(&name, *watch)?;
@@ -40,6 +53,42 @@ pub fn models(context: &Context, command: ModelsCommand) -> Result<()> {
         }
         ModelsCommand::Remove { name } => app.remove_model(&name),
     }
+}
+
+fn row(model: &ModelView) -> Vec<String> {
+    let [partial, whole] = [model.partial_bytes, model.download_bytes].map(size_in_words);
+    let state = match &model.place {
+        _ if model.problem.is_some() => "cannot be used".into(),
+        Some(place) => format!("in {place}"),
+        None if model.installed => "installed".into(),
+        None if model.partial_bytes > 0 => format!("paused at {partial} of {whole}"),
+        None => format!("{whole} to download"),
+    };
+    let marks = [(model.default, "default"), (model.recommended, "recommended")];
+    let marks = marks.into_iter().filter(|mark| mark.0).map(|mark| mark.1.to_owned());
+    let here = match (model.fit, model.tokens_per_second, model.encounter_seconds) {
+        (Some(fit), ..) if !fit.fits => {
+            format!("needs {} of memory", size_in_words(fit.needed_bytes))
+        }
+        (_, Some(speed), Some(seconds)) => {
+            let guess = if model.measured { "" } else { "~" };
+            format!("{guess}{speed:.0} tokens/s, {} min an encounter", seconds.div_ceil(60))
+        }
+        _ => String::new(),
+    };
+    vec![
+        model.name.clone(),
+        [state].into_iter().chain(marks).collect::<Vec<_>>().join(", "),
+        here,
+        model.license.clone(),
+        model.problem.as_ref().unwrap_or(&model.description).clone(),
+    ]
+}
+
+/// The line before a debate. None if no model of it runs on this computer.
+pub fn estimate(preview: &Preview) -> Option<String> {
+    let (time, fit) = (duration_in_words(preview.seconds), preview.fit.in_words());
+    (preview.seconds > 0).then(|| format!("Estimate on this computer: {time}. {fit}"))
 }
 
 pub fn bench(context: &Context, model: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use conclave_app::{
     Code, DebateRequest, Failure, Planned, Preview, Result, ReviewRequest, RunOptions,
+    duration_in_words,
 };
 
 use crate::{
@@ -49,7 +50,12 @@ pub fn debate(context: &Context, args: Debate) -> Result<()> {
     if let (None, Some(preselected)) = (&request.depth, planned.preview.depth.clone()) {
         let depths = planned.preview.depths.clone();
         depths.iter().for_each(|depth| {
-            print::note(&format!("  {:9} {}: {}", depth.name, depth.line, duration(depth.seconds)))
+            print::note(&format!(
+                "  {:9} {}: {}",
+                depth.name,
+                depth.line,
+                duration_in_words(depth.seconds)
+            ))
         });
         let chosen = loop {
             let asks = !args.no_questions && !args.dry_run;
@@ -92,20 +98,11 @@ pub fn review(context: &Context, args: Review) -> Result<()> {
     start(context, planned, args.dry_run, !args.no_questions)
 }
 
-fn duration(seconds: u32) -> String {
-    match seconds.div_ceil(60) {
-        ..=1 => "about a minute".into(),
-        minutes @ ..120 => format!("about {minutes} minutes"),
-        minutes => format!("about {:.1} hours", f64::from(minutes) / 60.0),
-    }
-}
-
 fn start(context: &Context, planned: Planned, dry_run: bool, asks: bool) -> Result<()> {
-    let Preview { title, seats, seconds, depth, config, files, skipped, notices, .. } =
-        &planned.preview;
+    let Preview { title, seats, depth, config, files, skipped, notices, .. } = &planned.preview;
     let mut lines: Vec<_> = config.iter().map(|path| format!("Config: {path}")).collect();
     lines.extend(depth.iter().map(|depth| format!("Depth: {depth}")));
-    lines.push(format!("Estimate on this computer: {}", duration(*seconds)));
+    lines.extend(crate::models::estimate(&planned.preview));
     if dry_run {
         lines.insert(0, title.clone());
         lines.extend(

@@ -4,10 +4,11 @@
 use std::{
     cell::RefCell,
     collections::{BTreeMap, BTreeSet, HashMap},
+    time::Duration,
 };
 
 use conclave_app::{Event, ModelStage, Status, TurnPlace};
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
 
 use crate::print::{self, Transcript};
 
@@ -39,8 +40,10 @@ impl Progress {
     pub fn show(&self, event: Event) {
         let state = &mut *self.0.borrow_mut();
         match event {
-            Event::ModelProgress { model, stage, done, total } => {
-                state.model(&model, stage, done, total)
+            Event::ModelProgress { model, stage, done, total, bytes_per_second, seconds_left } => {
+                state.model(&model, stage, done, total);
+                let speed = speed(bytes_per_second, seconds_left);
+                state.model.iter().for_each(|(_, bar)| bar.set_prefix(speed.clone()));
             }
             Event::TurnStarted { place, .. } => state.start(place),
             Event::TurnText { key, text, .. } => state.stream(&key, &text),
@@ -63,6 +66,13 @@ impl Progress {
     }
 }
 
+/// What follows a download's bytes.
+fn speed(bytes_per_second: Option<f64>, seconds_left: Option<u32>) -> String {
+    let rate = bytes_per_second.map(|rate| format!(", {}/s", DecimalBytes(rate as u64)));
+    let left = seconds_left.map(|left| HumanDuration(Duration::from_secs(left.into())));
+    rate.into_iter().chain(left.map(|left| format!(", {left} left"))).collect()
+}
+
 fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("a valid template")
 }
@@ -75,7 +85,7 @@ impl State {
             let (doing, figures) = match stage {
                 ModelStage::Waiting => ("Waiting for another download of", ""),
                 ModelStage::Downloading => {
-                    ("Downloading", "{decimal_bytes} of {decimal_total_bytes}, {eta} left")
+                    ("Downloading", "{decimal_bytes} of {decimal_total_bytes}{prefix}")
                 }
                 ModelStage::Verifying => ("Verifying", "{percent}%"),
                 ModelStage::Quantizing => ("Quantizing", "{percent}%"),

@@ -41,8 +41,8 @@ impl ModelFile {
         self.gguf.bytes()
     }
 
-    pub fn parameters(&self) -> usize {
-        self.gguf.tensors().values().map(|tensor| tensor.shape.iter().product::<usize>()).sum()
+    pub fn shape(&self) -> crate::Shape {
+        crate::Shape::of(&self.gguf, &self.spec)
     }
 
     /// The longest sequence that the model can be run on.

@@ -1,22 +1,26 @@
 use std::sync::LazyLock;
 
+use conclave_engine::Shape;
 use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
 pub struct Catalogue {
-    /// The recommended one first, and the smallest last.
+    /// In the order in which they are recommended, with the smallest last.
     #[serde(rename = "model")]
     pub models: Vec<Entry>,
     pub embedder: Source,
 }
 
-#[derive(Debug, Deserialize)]
+/// A model that can be fetched.
+#[derive(Debug, Clone, Default, Deserialize)]
 pub struct Entry {
     pub name: String,
     pub title: String,
     pub description: String,
     pub license: String,
-    pub quantization: Quantization,
+    /// Without it, a checkpoint's size decides.
+    pub quantization: Option<Quantization>,
+    pub shape: Option<Shape>,
     pub source: Source,
 }
 
@@ -28,7 +32,7 @@ pub enum Quantization {
 }
 
 /// A ready-made GGUF file on the hub, or the weights of a checkpoint.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 pub struct Source {
     pub repository: String,
     pub revision: String,
@@ -44,7 +48,7 @@ fn weights() -> String {
 }
 
 impl Source {
-    pub(crate) fn is_ready_made(&self) -> bool {
+    pub fn is_ready_made(&self) -> bool {
         self.file.ends_with(".gguf")
     }
 }

@@ -1,120 +1,102 @@
-//! Reads a llama checkpoint in the layout that transformers saves.
+//! Reads the weights of a checkpoint in the layout that transformers saves.
 
 use std::{
     collections::BTreeMap,
-    fs::{self, File},
+    fs::File,
     io::{Read, Seek, SeekFrom},
     ops::Range,
     path::Path,
 };
 
 use candle_core::{DType, Device, Tensor};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::Deserialize;
 
-use crate::{Error, Result, WEIGHTS};
+use crate::{
+    Error, Result, size_of_file,
+    supported::{Description, unreadable, unsupported},
+};
 
-#[derive(Deserialize)]
-pub struct Config {
-    pub hidden_size: usize,
-    pub intermediate_size: usize,
-    pub max_position_embeddings: usize,
-    pub num_attention_heads: usize,
-    pub num_key_value_heads: usize,
-    pub num_hidden_layers: usize,
-    pub rms_norm_eps: f32,
-    pub rope_theta: f32,
-    pub bos_token_id: u32,
-    pub eos_token_id: u32,
-}
+const MOST_HEADER_BYTES: u64 = 16 << 20;
 
 #[derive(Deserialize)]
-pub struct Vocabulary {
-    pub added_tokens: Vec<AddedToken>,
-    pub model: Bpe,
-}
-
-#[derive(Deserialize)]
-pub struct AddedToken {
-    pub id: usize,
-    pub special: bool,
-}
-
-#[derive(Deserialize)]
-pub struct Bpe {
-    pub vocab: BTreeMap<String, usize>,
-    pub merges: Vec<String>,
-}
-
-#[derive(Deserialize)]
-pub struct Chat {
-    pub chat_template: String,
-}
-
-#[derive(Deserialize)]
-pub struct Weight {
+struct Listed {
     dtype: String,
-    pub shape: Vec<usize>,
+    shape: Vec<usize>,
     data_offsets: [u64; 2],
 }
 
-pub struct Checkpoint {
-    pub config: Config,
-    pub vocabulary: Vocabulary,
-    pub chat: Chat,
+/// It is known to lie inside its file.
+pub struct Weight {
+    dtype: DType,
+    pub shape: Vec<usize>,
+    file: usize,
+    offset: u64,
+}
+
+pub struct Checkpoint<'a> {
+    pub description: &'a Description,
     pub weights: BTreeMap<String, Weight>,
-    file: File,
-    data: u64,
+    files: Vec<File>,
 }
 
-fn parse<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
-    serde_json::from_slice(bytes)
-        .map_err(|cause| Error::Checkpoint(format!("its {name} cannot be read: {cause}")))
-}
-
-fn read<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<T> {
-    parse(name, &fs::read(folder.join(name))?)
-}
-
-impl Checkpoint {
+impl<'a> Checkpoint<'a> {
     /// The weights are read piece by piece and not mapped, which keeps the memory in use small.
-    pub fn open(folder: &Path) -> Result<Self> {
-        let (mut file, mut length, mut header) =
-            (File::open(folder.join(WEIGHTS))?, [0; 8], Vec::new());
+    pub fn open(folder: &Path, description: &'a Description) -> Result<Self> {
+        let mut checkpoint = Self { description, weights: BTreeMap::new(), files: Vec::new() };
+        for shard in &description.shards {
+            checkpoint.read_header(&folder.join(shard), shard)?;
+        }
+        Ok(checkpoint)
+    }
+
+    fn read_header(&mut self, path: &Path, shard: &str) -> Result<()> {
+        let bytes = size_of_file(path);
+        if bytes < 8 {
+            return Err(unreadable(shard, "it is missing or empty"));
+        }
+        let (mut file, mut length, mut header) = (File::open(path)?, [0; 8], Vec::new());
         file.read_exact(&mut length)?;
-        (&file).take(u64::from_le_bytes(length)).read_to_end(&mut header)?;
-        let entries: BTreeMap<String, serde_json::Value> = parse(WEIGHTS, &header)?;
-        let weight = |(name, entry)| Some((name, serde_json::from_value(entry).ok()?));
-        Ok(Self {
-            config: read(folder, "config.json")?,
-            vocabulary: read(folder, "tokenizer.json")?,
-            chat: read(folder, "tokenizer_config.json")?,
-            weights: entries.into_iter().filter_map(weight).collect(),
-            file,
-            data: 8 + header.len() as u64,
-        })
+        (&file).take(u64::from_le_bytes(length).min(MOST_HEADER_BYTES)).read_to_end(&mut header)?;
+        let mut entries: BTreeMap<String, serde_json::Value> =
+            serde_json::from_slice(&header).map_err(|cause| unreadable(shard, cause))?;
+        entries.remove("__metadata__");
+        let data = 8 + header.len() as u64;
+        for (name, entry) in entries {
+            let Listed { dtype, shape, data_offsets: [start, end] } =
+                serde_json::from_value(entry).map_err(|cause| unreadable(shard, cause))?;
+            let dtype = match dtype.as_str() {
+                "BF16" => DType::BF16,
+                "F16" => DType::F16,
+                "F32" => DType::F32,
+                other => return Err(unsupported(format!("{other} weights"))),
+            };
+            let size = shape
+                .iter()
+                .try_fold(dtype.size_in_bytes() as u64, |all, &dim| all.checked_mul(dim as u64));
+            if size.is_none() || size != end.checked_sub(start) || end > bytes - data {
+                return Err(unreadable(shard, format!("it is truncated or damaged at {name}")));
+            }
+            let weight = Weight { dtype, shape, file: self.files.len(), offset: data + start };
+            self.weights.insert(name, weight);
+        }
+        self.files.push(file);
+        Ok(())
     }
 
     /// Rows of a weight, as f32. A vector is one row.
     pub fn rows(&self, weight: &Weight, rows: Range<usize>) -> Result<Tensor> {
-        let dtype: DType = weight
-            .dtype
-            .to_lowercase()
-            .parse()
-            .map_err(|_| Error::Checkpoint(format!("it has {} weights", weight.dtype)))?;
         let width = weight.shape.last().copied().unwrap_or(1);
-        let row_bytes = width * dtype.size_in_bytes();
-        let (mut file, mut bytes) = (&self.file, vec![0; rows.len() * row_bytes]);
-        file.seek(SeekFrom::Start(
-            self.data + weight.data_offsets[0] + (rows.start * row_bytes) as u64,
-        ))?;
+        let row_bytes = width * weight.dtype.size_in_bytes();
+        let (mut file, mut bytes) = (&self.files[weight.file], vec![0; rows.len() * row_bytes]);
+        file.seek(SeekFrom::Start(weight.offset + (rows.start * row_bytes) as u64))?;
         file.read_exact(&mut bytes)?;
-        Ok(Tensor::from_raw_buffer(&bytes, dtype, &[rows.len(), width], &Device::Cpu)?
+        Ok(Tensor::from_raw_buffer(&bytes, weight.dtype, &[rows.len(), width], &Device::Cpu)?
             .to_dtype(DType::F32)?)
     }
 }
 
 impl From<candle_core::Error> for Error {
     fn from(cause: candle_core::Error) -> Self {
-        Self::Checkpoint(format!("it {}", conclave_engine::Error::from(cause)))
+        Self::Refused(format!("it {}", conclave_engine::Error::from(cause)))
     }
 }

@@ -1,16 +1,21 @@
 //! Quantizes a checkpoint, tensor by tensor, into a GGUF file that llama.cpp loads too.
 
-use std::{fs::File, io::BufWriter, path::Path};
+use std::{collections::HashSet, fs::File, io::BufWriter, path::Path};
 
 use candle_core::{Tensor, quantized::QTensor};
 use conclave_engine::gguf::{GgmlDType, Value, Writer};
 use rayon::prelude::*;
 
 use crate::{
-    Entry, Error, Quantization, Result, Stage, Watcher,
+    Entry, Quantization, Result, Stage, Watcher,
     checkpoint::{Checkpoint, Weight},
+    supported::{Description, unsupported},
 };
 
+/// What the file is called while it is made.
+pub const QUANTIZED: &str = "model.gguf.new";
+/// A model with fewer parameters loses too much at four bits.
+const LEAST_FOR_FOUR_BITS: usize = 1_000_000_000;
 /// Heads' worth of rows that are read at once, each quantized by a thread.
 const HEADS_AT_ONCE: usize = 8;
 const LAYER_PARTS: [(&str, &str); 9] = [
@@ -32,20 +37,30 @@ struct Planned<'a> {
     rotated: bool,
 }
 
-pub fn to_gguf(folder: &Path, entry: &Entry, target: &Path, watcher: &mut Watcher) -> Result<()> {
-    let checkpoint = Checkpoint::open(folder)?;
-    let plan = plan(&checkpoint, entry.quantization)?;
+pub fn to_gguf(
+    checkpoint: &Checkpoint,
+    entry: &Entry,
+    target: &Path,
+    watcher: &mut Watcher,
+) -> Result<()> {
+    let sizes = checkpoint.weights.values().map(|weight| weight.shape.iter().product::<usize>());
+    let quantization = entry.quantization.unwrap_or(match sizes.sum() {
+        ..LEAST_FOR_FOUR_BITS => Quantization::Q8_0,
+        _ => Quantization::Q4KM,
+    });
+    let plan = plan(checkpoint, quantization)?;
     let tensors: Vec<_> = plan
         .iter()
         .map(|tensor| (tensor.name.clone(), tensor.dtype, tensor.weight.shape.clone()))
         .collect();
     let mut writer = Writer::new(
         BufWriter::new(File::create(target)?),
-        &metadata(&checkpoint, entry),
+        &metadata(checkpoint.description, entry, quantization),
         &tensors,
     )?;
 
-    let head = checkpoint.config.hidden_size / checkpoint.config.num_attention_heads;
+    let config = &checkpoint.description.config;
+    let head = config.hidden_size / config.num_attention_heads;
     let total =
         plan.iter().map(|tensor| tensor.weight.shape.iter().product::<usize>() as u64).sum::<u64>();
     let mut done = 0;
@@ -81,8 +96,10 @@ fn quantize(rows: &Tensor, tensor: &Planned) -> Result<Vec<u8>> {
     })
 }
 
-fn plan(checkpoint: &Checkpoint, quantization: Quantization) -> Result<Vec<Planned<'_>>> {
-    let layers = checkpoint.config.num_hidden_layers;
+fn plan<'a>(checkpoint: &'a Checkpoint, quantization: Quantization) -> Result<Vec<Planned<'a>>> {
+    let config = &checkpoint.description.config;
+    // More layers than weights end in a weight that is missing.
+    let layers = config.num_hidden_layers.min(checkpoint.weights.len());
     // Q4_K_M spends more bits on the first and last eighth of the layers, and on every third between.
     let sensitive = |layer: usize| {
         layer < layers / 8 || layer >= 7 * layers / 8 || (layer - layers / 8) % 3 == 2
@@ -91,7 +108,7 @@ fn plan(checkpoint: &Checkpoint, quantization: Quantization) -> Result<Vec<Plann
         ("model.embed_tokens".to_owned(), "token_embd".to_owned(), true),
         ("model.norm".into(), "output_norm".into(), false),
     ];
-    if checkpoint.weights.contains_key("lm_head.weight") {
+    if !config.tie_word_embeddings {
         names.push(("lm_head".into(), "output".into(), true));
     }
     for layer in 0..layers {
@@ -100,13 +117,24 @@ fn plan(checkpoint: &Checkpoint, quantization: Quantization) -> Result<Vec<Plann
             (format!("model.layers.{layer}.{from}"), format!("blk.{layer}.{to}"), more_bits(to))
         }));
     }
+    // Leaving out a weight that the model has, a bias say, would be silently wrong.
+    let used: HashSet<_> = names.iter().map(|name| format!("{}.weight", name.0)).collect();
+    let idle = |name: &str| name == "lm_head.weight" || name.ends_with("rotary_emb.inv_freq");
+    if let Some(name) = checkpoint.weights.keys().find(|name| !used.contains(*name) && !idle(name))
+    {
+        return Err(unsupported(format!("the weight {name}")));
+    }
     let planned = |(from, to, more_bits): (String, String, bool)| {
         let weight = checkpoint
             .weights
             .get(&format!("{from}.weight"))
-            .ok_or_else(|| Error::Checkpoint(format!("it lacks {from}")))?;
+            .filter(|weight| matches!(weight.shape[..], [1..] | [1.., 1..]))
+            .ok_or_else(|| unsupported(format!("no usable {from}")))?;
+        let fits = |dtype: GgmlDType| weight.shape[1].is_multiple_of(dtype.block_size());
         let dtype = match quantization {
             _ if weight.shape.len() == 1 => GgmlDType::F32,
+            _ if !fits(GgmlDType::Q8_0) => GgmlDType::F16,
+            _ if !fits(GgmlDType::Q4K) => GgmlDType::Q8_0,
             Quantization::Q8_0 => GgmlDType::Q8_0,
             Quantization::Q4KM if more_bits => GgmlDType::Q6K,
             Quantization::Q4KM => GgmlDType::Q4K,
@@ -121,19 +149,19 @@ fn plan(checkpoint: &Checkpoint, quantization: Quantization) -> Result<Vec<Plann
     names.into_iter().map(planned).collect()
 }
 
-fn metadata(checkpoint: &Checkpoint, entry: &Entry) -> Vec<(String, Value)> {
-    let Checkpoint { config, vocabulary, chat, .. } = checkpoint;
-    let mut tokens: Vec<_> = vocabulary.model.vocab.iter().collect();
-    tokens.sort_by_key(|&(_, id)| id);
-    let control =
-        |id: usize| vocabulary.added_tokens.iter().any(|token| token.id == id && token.special);
+fn metadata(
+    description: &Description,
+    entry: &Entry,
+    quantization: Quantization,
+) -> Vec<(String, Value)> {
+    let Description { config, tokens, .. } = description;
     let (int, text) =
         (|value: usize| Value::Int(value as i64), |value: &str| Value::Text(value.into()));
     let metadata = [
         ("general.architecture", text("llama")),
         ("general.name", text(&entry.title)),
         ("general.license", text(&entry.license)),
-        ("general.file_type", int(if entry.quantization == Quantization::Q8_0 { 7 } else { 15 })),
+        ("general.file_type", int(if quantization == Quantization::Q8_0 { 7 } else { 15 })),
         ("general.quantization_version", int(2)),
         ("llama.context_length", int(config.max_position_embeddings)),
         ("llama.embedding_length", int(config.hidden_size)),
@@ -146,21 +174,14 @@ fn metadata(checkpoint: &Checkpoint, entry: &Entry) -> Vec<(String, Value)> {
         ("llama.rope.freq_base", Value::Float(config.rope_theta)),
         ("llama.vocab_size", int(tokens.len())),
         ("tokenizer.ggml.model", text("gpt2")),
-        // Every checkpoint in the catalogue is a SmolLM2.
-        ("tokenizer.ggml.pre", text("smollm")),
-        (
-            "tokenizer.ggml.tokens",
-            Value::Texts(tokens.iter().map(|&(token, _)| token.clone()).collect()),
-        ),
-        (
-            "tokenizer.ggml.token_type",
-            Value::Ints(tokens.iter().map(|&(_, &id)| if control(id) { 3 } else { 1 }).collect()),
-        ),
-        ("tokenizer.ggml.merges", Value::Texts(vocabulary.model.merges.clone())),
-        ("tokenizer.ggml.bos_token_id", Value::Int(config.bos_token_id.into())),
-        ("tokenizer.ggml.eos_token_id", Value::Int(config.eos_token_id.into())),
+        ("tokenizer.ggml.pre", text(description.pre_tokenizer)),
+        ("tokenizer.ggml.tokens", Value::Texts(tokens.iter().map(|is| is.0.clone()).collect())),
+        ("tokenizer.ggml.token_type", Value::Ints(tokens.iter().map(|is| is.1).collect())),
+        ("tokenizer.ggml.merges", Value::Texts(description.merges.clone())),
+        ("tokenizer.ggml.eos_token_id", int(description.end)),
         ("tokenizer.ggml.add_bos_token", Value::Bool(false)),
-        ("tokenizer.chat_template", text(&chat.chat_template)),
+        ("tokenizer.chat_template", text(&description.template)),
     ];
-    metadata.map(|(key, value)| (key.to_owned(), value)).into()
+    let beginning = description.beginning.map(|id| ("tokenizer.ggml.bos_token_id", int(id)));
+    metadata.into_iter().chain(beginning).map(|(key, value)| (key.to_owned(), value)).collect()
 }

@@ -1,92 +1,99 @@
-//! Fetches a model's files through hf-hub, adding what that lacks: resuming, a stall timeout, a prompt
-//! stop and a check of the hash.
+//! Fetches a model's files through hf-hub, adding what that lacks: resuming, a stall timeout and a
+//! prompt stop.
 
 use std::{
-    fs::{self, File, OpenOptions},
-    io::{Read, Write},
+    fs::{File, OpenOptions},
+    io::Write,
     path::Path,
-    time::{Duration, Instant},
+    time::Instant,
 };
 
-use conclave_engine::Stop;
 use futures_util::StreamExt;
 use hf_hub::{HFClient, HFError, HFRepository, RepoTypeModel};
-use sha2::{Digest, Sha256};
+use tokio::runtime::Runtime;
 
-use crate::{Error, POLL, Result, Source, Stage, Watcher, pin::Pin};
+use crate::{Error, Hub, POLL, Result, Source, Stage, Watcher, pin::Pin, size_of_file};
 
-const STALL: Duration = Duration::from_secs(120);
 /// How often in a row a transfer may break without having got further.
 const FRUITLESS_TRIES: usize = 2;
+/// Of a file that is read whole: several times the largest tokenizer.
+pub const MOST_SMALL_BYTES: usize = 128 << 20;
 
-struct Transfer<'a> {
+/// The way to one repository.
+pub struct Connection {
+    runtime: Option<Runtime>,
     repository: HFRepository<RepoTypeModel>,
-    file: &'a str,
-    pin: Pin,
+    source: Source,
+    hub: Hub,
 }
 
-pub fn files(
-    endpoint: Option<&str>,
-    source: &Source,
-    small_files: &[&str],
-    folder: &Path,
-    watcher: &mut Watcher,
-) -> Result<()> {
-    if std::env::var("HF_HUB_OFFLINE")
-        .is_ok_and(|value| ["1", "true", "yes", "on"].contains(&value.to_lowercase().as_str()))
-    {
-        return Err(Error::Hub("HF_HUB_OFFLINE is set, so nothing is downloaded".into()));
+impl Drop for Connection {
+    fn drop(&mut self) {
+        // Dropping it would wait for a name lookup that hangs.
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
     }
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    let weights = folder.join(&source.file);
-    let fetched = runtime.block_on(async {
-        let builder = endpoint
-            .into_iter()
-            .fold(HFClient::builder().retry_max_attempts(2), |builder, url| builder.endpoint(url));
+}
+
+impl Connection {
+    pub fn open(hub: &Hub, source: &Source) -> Result<Self> {
+        if hub.offline {
+            return Err(Error::Hub("HF_HUB_OFFLINE is set, so nothing is downloaded".into()));
+        }
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let builder = HFClient::builder().retry_max_attempts(2).endpoint(&hub.endpoint);
+        let builder = hub.token.iter().fold(builder, |builder, token| builder.token(token));
+        let client = runtime.block_on(async { builder.build() }).map_err(|cause| {
+            Error::Hub(format!("HF_ENDPOINT {:?} cannot be used: {cause}", hub.endpoint))
+        })?;
         let (owner, name) = hf_hub::split_id(&source.repository);
-        let client = builder.build().map_err(advice)?;
-        watcher.report(Stage::Downloading, size_of_part(&weights), source.bytes)?;
-        let pin = patiently(Pin::of(source, client.endpoint()), watcher.stop).await??;
-        let transfer = Transfer { repository: client.model(owner, name), file: &source.file, pin };
-        for name in small_files {
-            transfer.small_file(name, folder, watcher.stop).await?;
-        }
-        transfer.weights(&weights, watcher).await.map(|()| transfer.pin)
-    });
-    // Dropping it would wait for a name lookup that hangs.
-    runtime.shutdown_background();
-    verify(&weights, &fetched?, watcher)
-}
-
-fn size_of_part(path: &Path) -> u64 {
-    fs::metadata(path).map_or(0, |file| file.len())
-}
-
-impl Transfer<'_> {
-    async fn small_file(&self, name: &str, folder: &Path, stop: &Stop) -> Result<()> {
-        let request =
-            self.repository.download_file_stream().filename(name).revision(&self.pin.revision);
-        let (_, mut stream) = patiently(request.send(), stop).await?.map_err(advice)?;
-        let mut bytes = Vec::new();
-        while let Some(chunk) = patiently(stream.next(), stop).await? {
-            bytes.extend_from_slice(&chunk.map_err(advice)?);
-        }
-        let mut file = File::create(folder.join(name))?;
-        file.write_all(&bytes)?;
-        Ok(file.sync_all()?)
+        let repository = client.model(owner, name);
+        Ok(Self { runtime: Some(runtime), repository, source: source.clone(), hub: hub.clone() })
     }
 
-    async fn weights(&self, path: &Path, watcher: &mut Watcher<'_>) -> Result<()> {
+    pub fn pin(&self, file: String, watcher: &mut Watcher) -> Result<Pin> {
+        self.wait(Pin::of(&self.source, file, &self.hub), &mut || stopped(watcher))?
+    }
+
+    /// None if the repository has no such file.
+    pub fn small_file(&self, name: &str, watcher: &mut Watcher) -> Result<Option<Vec<u8>>> {
+        let request =
+            self.repository.download_file_stream().filename(name).revision(&self.source.revision);
+        let waiting = &mut || stopped(watcher);
+        let (_, mut stream) = match self.wait(request.send(), waiting)?.map_err(advice) {
+            Err(Error::NotOnHub(_)) => return Ok(None),
+            answer => answer?,
+        };
+        let mut bytes = Vec::new();
+        while let Some(chunk) = self.wait(stream.next(), waiting)? {
+            bytes.extend_from_slice(&chunk.map_err(advice)?);
+            if bytes.len() > MOST_SMALL_BYTES {
+                return Err(Error::Refused(format!("its {name} is too large")));
+            }
+        }
+        Ok(Some(bytes))
+    }
+
+    /// Brings `path` up to the pin's size. Progress is told as part of `total`, after `before`.
+    pub fn weights(
+        &self,
+        pin: &Pin,
+        path: &Path,
+        [before, total]: [u64; 2],
+        watcher: &mut Watcher,
+    ) -> Result<()> {
+        let report = &mut |done| watcher.report(Stage::Downloading, before + done, total);
         let mut fruitless = 0;
-        while size_of_part(path) < self.pin.bytes {
-            let before = size_of_part(path);
-            let cause = match self.rest_of_weights(path, watcher).await {
+        while size_of_file(path) < pin.bytes {
+            let had = size_of_file(path);
+            let cause = match self.rest_of_weights(pin, path, report) {
                 Err(Error::Hub(cause)) => cause,
                 Err(other) => return Err(other),
                 Ok(()) => "the hub sent less than the whole file".into(),
             };
-            fruitless = if size_of_part(path) > before { 0 } else { fruitless + 1 };
+            fruitless = if size_of_file(path) > had { 0 } else { fruitless + 1 };
             if fruitless == FRUITLESS_TRIES {
                 return Err(Error::Hub(cause));
             }
@@ -94,63 +101,56 @@ impl Transfer<'_> {
         Ok(())
     }
 
-    async fn rest_of_weights(&self, path: &Path, watcher: &mut Watcher<'_>) -> Result<()> {
-        let (mut done, total) = (size_of_part(path), self.pin.bytes);
+    fn rest_of_weights(
+        &self,
+        pin: &Pin,
+        path: &Path,
+        report: &mut dyn FnMut(u64) -> Result<()>,
+    ) -> Result<()> {
+        let (mut done, total) = (size_of_file(path), pin.bytes);
         let request =
-            self.repository.download_file_stream().filename(self.file).revision(&self.pin.revision);
+            self.repository.download_file_stream().filename(&pin.file).revision(&pin.revision);
         let request = request.maybe_range((done > 0).then_some(done..total));
         let (length, mut stream) =
-            patiently(request.send(), watcher.stop).await?.map_err(advice)?;
+            self.wait(request.send(), &mut || report(done))?.map_err(advice)?;
         if done > 0 && length == Some(total) {
             // The server ignored the range.
             File::create(path)?;
             done = 0;
         }
         let mut file = OpenOptions::new().create(true).append(true).open(path)?;
-        while let Some(chunk) = patiently(stream.next(), watcher.stop).await? {
+        while let Some(chunk) = self.wait(stream.next(), &mut || report(done))? {
             let chunk = chunk.map_err(advice)?;
             file.write_all(&chunk)?;
             done += chunk.len() as u64;
             if done > total {
                 break;
             }
-            watcher.report(Stage::Downloading, done, total)?;
         }
-        Ok(())
+        Ok(file.sync_all()?)
     }
-}
 
-async fn patiently<T>(work: impl Future<Output = T>, stop: &Stop) -> Result<T> {
-    let (mut work, began) = (std::pin::pin!(work), Instant::now());
-    while !stop.is_requested() {
-        match tokio::time::timeout(POLL, &mut work).await {
-            Ok(result) => return Ok(result),
-            Err(_) if began.elapsed() > STALL => {
-                return Err(Error::Hub(
-                    "the download has stalled. Try again, and it will resume".into(),
-                ));
+    /// Calls `waiting` first, and often until the work is done.
+    fn wait<T>(
+        &self,
+        work: impl Future<Output = T>,
+        waiting: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<T> {
+        self.runtime.as_ref().expect("it is taken only on drop").block_on(async {
+            let (mut work, began) = (std::pin::pin!(work), Instant::now());
+            while began.elapsed() < self.hub.stall {
+                waiting()?;
+                if let Ok(result) = tokio::time::timeout(POLL, &mut work).await {
+                    return Ok(result);
+                }
             }
-            Err(_) => {}
-        }
+            Err(Error::Hub("the download has stalled. Try again, and it will resume".into()))
+        })
     }
-    Err(Error::Stopped)
 }
 
-fn verify(path: &Path, pin: &Pin, watcher: &mut Watcher) -> Result<()> {
-    let (mut file, mut hash, mut buffer, mut done) =
-        (File::open(path)?, Sha256::new(), vec![0; 1 << 20], 0);
-    while let count @ 1.. = file.read(&mut buffer)? {
-        hash.update(&buffer[..count]);
-        done += count as u64;
-        watcher.report(Stage::Verifying, done, pin.bytes)?;
-    }
-    if hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect::<String>() != pin.sha256 {
-        fs::remove_file(path)?;
-        return Err(Error::Hub(
-            "the download's SHA-256 is wrong, so it was discarded. Try again".into(),
-        ));
-    }
-    Ok(())
+fn stopped(watcher: &Watcher) -> Result<()> {
+    if watcher.stop.is_requested() { Err(Error::Stopped) } else { Ok(()) }
 }
 
 fn advice(error: HFError) -> Error {

@@ -1,4 +1,4 @@
-//! Gets models onto this computer. The only code in Conclave that uses the network.
+//! Gets models onto this computer, and finds those that are on it. The only code in Conclave that uses the network.
 //!
 //! A model is built in a work folder and moved into place whole, so one that is there is usable.
 
@@ -6,21 +6,43 @@ mod catalogue;
 mod checkpoint;
 mod convert;
 mod download;
+mod found;
+mod header;
+mod hub;
+mod install;
+mod name;
+mod pack;
 mod pin;
+mod places;
 mod q4k;
+mod record;
+mod supported;
 
 use std::{
+    collections::HashMap,
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
+    sync::Mutex,
     time::Duration,
 };
 
 pub use catalogue::{CATALOGUE, Catalogue, Entry, Quantization, Source};
-use conclave_engine::{ModelFile, Stop};
+use conclave_engine::Stop;
+pub use found::Found;
+pub use header::{About, Header};
+pub use hub::Hub;
+pub use install::Order;
+pub use places::Places;
+pub use record::Record;
+use record::Stamp;
+pub use supported::is_checkpoint;
 
 pub const EMBEDDER: &str = "all-minilm-l6-v2";
+const CONFIG: &str = "config.json";
+const TOKENIZER: &str = "tokenizer.json";
 const WEIGHTS: &str = "model.safetensors";
+const EMBEDDER_FILES: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
 /// How soon a wait notices a stop.
 const POLL: Duration = Duration::from_millis(100);
 
@@ -29,25 +51,45 @@ pub enum Error {
     #[error("{0}")]
     Hub(String),
     #[error("{0}")]
-    Checkpoint(String),
+    NotOnHub(String),
+    /// What was given cannot be used.
+    #[error("{0}")]
+    Refused(String),
+    /// Completes the sentence "the model X …".
+    #[error("it {0}")]
+    Altered(String),
     #[error("it needs {} MB free in {}, which has {} MB", .needed / 1_000_000, .folder.display(), .free / 1_000_000)]
     NoSpace { needed: u64, free: u64, folder: PathBuf },
     #[error("its files cannot be written or read: {0}")]
-    Io(#[from] io::Error),
+    Io(io::Error),
+    #[error("the disk is full. Make room and try again; a download resumes where it stopped")]
+    DiskFull,
     #[error("it was stopped")]
     Stopped,
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::DiskFull,
+            _ => Self::Io(cause),
+        }
+    }
 }
 
 impl Error {
     /// Advice on the hub's answer, or on there being none.
     fn hub(status: Option<u16>) -> Self {
         Self::Hub(match status {
-            Some(401) => "the hub wants a token (401). Set HF_TOKEN to a valid one".into(),
+            Some(401) => {
+                "the hub wants a token (401). Check the name, and set HF_TOKEN to a valid one".into()
+            }
             Some(403) => {
                 "the hub refuses access (403). Check the model's terms and your HF_TOKEN".into()
             }
             Some(404) => {
-                "the hub does not have it (404). Check HF_ENDPOINT if you have set it".into()
+                let advice = "Check the name, and HF_ENDPOINT if you have set it";
+                return Self::NotOnHub(format!("the hub does not have it (404). {advice}"));
             }
             Some(429) => "the hub has had too many requests (429). Wait a few minutes".into(),
             Some(other) => format!("the hub fails ({other}). Try again later"),
@@ -80,90 +122,40 @@ impl Watcher<'_> {
         (self.progress)(stage, done, total);
         if self.stop.is_requested() { Err(Error::Stopped) } else { Ok(()) }
     }
+
+    /// For work that nobody follows.
+    fn none<T>(work: impl FnOnce(&mut Watcher) -> T) -> T {
+        work(&mut Watcher { stop: &Stop::default(), progress: &mut |_, _, _| {} })
+    }
 }
 
+/// Conclave's own models, and the way to other programs'.
 pub struct Library {
     folder: PathBuf,
-    /// The hub's address, when it is not the one that `HF_ENDPOINT` or the default gives.
-    endpoint: Option<String>,
+    hub: Hub,
+    places: Places,
+    /// A header is read once for as long as its file stays as it is.
+    headers: Mutex<HashMap<(PathBuf, Option<Stamp>), Header>>,
 }
 
 impl Library {
-    pub fn new(folder: PathBuf, endpoint: Option<String>) -> Self {
-        Self { folder, endpoint }
-    }
-
-    pub fn path(&self, entry: &Entry) -> PathBuf {
-        self.folder.join(format!("{}.gguf", entry.name))
+    pub fn new(folder: PathBuf, hub: Hub, places: Places) -> Self {
+        Self { folder, hub, places, headers: Mutex::default() }
     }
 
     pub fn embedder_path(&self) -> PathBuf {
         self.folder.join(EMBEDDER)
     }
 
-    /// Downloads a model, and quantizes a checkpoint, unless it is there. A stopped download resumes.
-    pub fn get(&self, entry: &Entry, watcher: &mut Watcher) -> Result<()> {
-        let source = &entry.source;
-        let files = ["config.json", "tokenizer.json", "tokenizer_config.json"];
-        let files = if source.is_ready_made() { &[][..] } else { &files };
-        self.install(&self.path(entry), source, files, watcher, |work, watcher| {
-            let mut model = work.join(&source.file);
-            if !source.is_ready_made() {
-                model.set_extension("gguf");
-                convert::to_gguf(work, entry, &model, watcher)?;
-            }
-            ModelFile::open(&model)
-                .map_err(|cause| Error::Checkpoint(format!("its file {cause}")))?;
-            Ok(model)
-        })
-    }
-
-    pub fn get_embedder(&self, watcher: &mut Watcher) -> Result<()> {
-        let files = ["config.json", "tokenizer.json"];
-        self.install(&self.embedder_path(), &CATALOGUE.embedder, &files, watcher, |work, _| {
-            Ok(work.to_owned())
-        })
-    }
-
-    fn install(
-        &self,
-        target: &Path,
-        source: &Source,
-        small_files: &[&str],
-        watcher: &mut Watcher,
-        build: impl FnOnce(&Path, &mut Watcher) -> Result<PathBuf>,
-    ) -> Result<()> {
-        if target.exists() {
-            return Ok(());
-        }
-        fs::create_dir_all(&self.folder)?;
-        let _one_download = lock(&target.with_added_extension("lock"), watcher)?;
-        if target.exists() {
-            return Ok(());
-        }
-        let work = target.with_added_extension("partial");
-        let have = fs::metadata(work.join(&source.file)).map_or(0, |file| file.len());
-        // A checkpoint and its quantized file, which is at most 60% of it, are there together.
-        let quantized = if source.is_ready_made() { 0 } else { source.bytes * 3 / 5 };
-        let needed = (source.bytes + quantized).saturating_sub(have);
-        let free = fs4::available_space(&self.folder)?;
-        if free < needed {
-            return Err(Error::NoSpace { needed, free, folder: self.folder.clone() });
-        }
-        fs::create_dir_all(&work)?;
-        download::files(self.endpoint.as_deref(), source, small_files, &work, watcher)
-            .inspect_err(|_| {
-                let _unless_it_holds_a_part = fs::remove_dir(&work);
-            })?;
-        fs::rename(build(&work, watcher)?, target)?;
-        if work.exists() {
-            fs::remove_dir_all(&work)?;
-        }
-        Ok(())
+    /// Something that belongs to one of Conclave's own models, such as its `lock`.
+    fn beside(&self, model: &str, extension: &str) -> PathBuf {
+        self.folder.join(format!("{}.gguf.{extension}", name::key(model)))
     }
 }
 
+/// Held by the one process that changes a model. The system releases it if that process dies.
 fn lock(path: &Path, watcher: &mut Watcher) -> Result<File> {
+    path.parent().map(fs::create_dir_all).transpose()?;
     let file = File::create(path)?;
     loop {
         match file.try_lock() {
@@ -173,4 +165,26 @@ fn lock(path: &Path, watcher: &mut Watcher) -> Result<File> {
         }
         std::thread::sleep(POLL);
     }
+}
+
+/// Before `needed` more bytes are written in a folder that exists.
+fn check_space(folder: &Path, needed: u64) -> Result<()> {
+    let free = fs4::available_space(folder)?;
+    if free < needed { Err(Error::NoSpace { needed, free, folder: folder.into() }) } else { Ok(()) }
+}
+
+fn size_of_file(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |file| file.len())
+}
+
+/// What is directly in a folder that may not exist, by name.
+fn paths_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -3,11 +3,12 @@
 
 use reqwest::{Client, Response, redirect::Policy};
 
-use crate::{Error, Result, Source};
+use crate::{Error, Hub, Result, Source};
 
 const MOST_REDIRECTS: usize = 5;
 
 pub struct Pin {
+    pub file: String,
     pub revision: String,
     pub bytes: u64,
     pub sha256: String,
@@ -15,12 +16,13 @@ pub struct Pin {
 
 impl Pin {
     /// As the catalogue has it or, where that gives no hash, as the hub has it now.
-    pub async fn of(source: &Source, endpoint: &str) -> Result<Self> {
-        let Source { repository, revision, file, bytes, sha256 } = source;
-        if let Some(sha256) = sha256 {
-            return Ok(Self { revision: revision.clone(), bytes: *bytes, sha256: sha256.clone() });
+    pub async fn of(source: &Source, file: String, hub: &Hub) -> Result<Self> {
+        let Source { repository, revision, bytes, sha256, .. } = source;
+        if let Some(sha256) = sha256.clone() {
+            return Ok(Self { file, revision: revision.clone(), bytes: *bytes, sha256 });
         }
-        let answer = head(&format!("{endpoint}/{repository}/resolve/{revision}/{file}"))
+        let endpoint = hub.endpoint.trim_end_matches('/');
+        let answer = head(&format!("{endpoint}/{repository}/resolve/{revision}/{file}"), hub)
             .await
             .map_err(|cause| Error::hub(cause.status().map(|status| status.as_u16())))?;
         let header = |names: &[&str]| {
@@ -35,20 +37,21 @@ impl Pin {
                 "the hub gives no SHA-256 for it. Check HF_ENDPOINT if you have set it".into(),
             )
         })?;
-        Ok(Self { revision: header(&["x-repo-commit"]).unwrap_or(revision).into(), bytes, sha256 })
+        let revision = header(&["x-repo-commit"]).unwrap_or(revision).into();
+        Ok(Self { file, revision, bytes, sha256 })
     }
 }
 
 /// Follows a renamed repository, but not the way to the file's storage: the hash comes with that
 /// redirect, and the storage has tags of its own.
-async fn head(url: &str) -> reqwest::Result<Response> {
+async fn head(url: &str, hub: &Hub) -> reqwest::Result<Response> {
     let within_hub = Policy::custom(|next| {
         let renamed = next.url().origin() == next.previous()[0].origin()
             && next.url().path().contains("/resolve/");
         if renamed && next.previous().len() < MOST_REDIRECTS { next.follow() } else { next.stop() }
     });
     let mut request = Client::builder().redirect(within_hub).build()?.head(url);
-    if let Some(token) = std::env::var("HF_TOKEN").ok().filter(|token| !token.is_empty()) {
+    if let Some(token) = &hub.token {
         request = request.bearer_auth(token);
     }
     request.send().await?.error_for_status()

@@ -14,7 +14,7 @@ use crate::{
     App, DebateRequest, DepthView, Failure, Planned, Preview, Result, Watch, config::Config,
     documents, estimate, export::Destination, planned::Models,
 };
-use depth::Depth;
+pub use depth::Depth;
 use workspace::Workspace;
 
 const BATCH_QUESTIONS: u32 = 3;
@@ -81,6 +81,7 @@ impl App {
         let preview = Preview {
             seconds: self.seconds(&load, &models, watch)?,
             depth: depth.map(|depth| depth.name().into()),
+            fit: self.forecast(&setup, &load, settings.context).0,
             depths,
             config: config_file.map(|path| path.to_string_lossy().into_owned()),
             files: documents::files(&gathered),
@@ -90,9 +91,9 @@ impl App {
         let beside_the_problem =
             workspace.map(|workspace| Destination::Exactly(workspace.folder.join("debate")));
         Ok(Planned {
+            settings: load.expected_in(settings, Some(preview.seconds)),
             preview,
             setup,
-            settings,
             destination: request.run.destination()?.or(beside_the_problem),
         })
     }

@@ -53,13 +53,14 @@ impl App {
             let persona = self.persona_of(agent, folder, &mut setup.notices)?;
             let mut model = setup.moderator_model.clone();
             if let Some(named) = &agent.model {
-                let is_file = named.to_lowercase().ends_with(".gguf");
+                let is_known = self.knows_model(named) && !folder.join(named).is_file();
+                let is_file = !is_known && named.to_lowercase().ends_with(".gguf");
                 let given = if is_file {
                     folder.join(named).to_string_lossy().into_owned()
                 } else {
                     named.clone()
                 };
-                match conclave_library::CATALOGUE.find(named).is_some() || is_file {
+                match is_known || is_file {
                     true => model = self.model_reference(&given)?,
                     false if hosted.contains(&named.as_str()) => {}
                     false => hosted.push(named),

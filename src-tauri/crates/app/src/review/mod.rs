@@ -88,17 +88,20 @@ impl App {
             cast,
             ask,
         };
-        let load = estimate::review(&setup, &panel, [shared, length, profile]);
+        let counts = [panel.work.sections.len(), panel.cast.tensions.len()];
+        let load = estimate::review(&setup, counts, [shared, length, profile]);
         setup.panel = Some(panel);
         let (settings, (files, skipped)): (_, (Vec<_>, Vec<_>)) =
             (request.run.settings(source_paths), listed.into_iter().unzip());
         let preview = self.preview(&setup, &settings, &models)?;
         let preview = Preview {
             seconds: self.seconds(&load, &models, watch)?,
+            fit: self.forecast(&setup, &load, settings.context).0,
             files: files.concat(),
             skipped: skipped.concat(),
             ..preview
         };
+        let settings = load.expected_in(settings, Some(preview.seconds));
         Ok(Planned { preview, setup, settings, destination: request.run.destination()? })
     }
 

@@ -19,6 +19,9 @@ pub struct Settings {
     /// Replaces the models that the session began with.
     pub model: Option<String>,
     pub seat_models: BTreeMap<String, String>,
+    /// As estimated when it began: the time, and the tokens read anew and written.
+    pub expected_seconds: Option<u32>,
+    pub expected_tokens: Option<[u32; 2]>,
 }
 
 impl Settings {

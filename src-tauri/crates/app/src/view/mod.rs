@@ -1,11 +1,13 @@
 //! What the front ends see. These types are the command line's JSON and, through ts-rs, the
 //! window's TypeScript, so a field can be added but never renamed or removed.
 
+mod models;
 mod planning;
 
 use std::collections::HashMap;
 
 use conclave_debate::Detail;
+pub use models::*;
 pub use planning::*;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -81,19 +83,6 @@ pub struct Intake {
     pub questions: Vec<String>,
     /// Three thinkers who will differ on this.
     pub suggested: Vec<PersonaView>,
-}
-
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct ModelView {
-    pub name: String,
-    pub title: String,
-    pub description: String,
-    pub license: String,
-    #[ts(type = "number")]
-    pub download_bytes: u64,
-    pub installed: bool,
-    /// The model that a session uses when none is named.
-    pub default: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -246,7 +235,7 @@ pub struct Answer {
 #[ts(optional_fields)]
 pub struct SeatRequest {
     pub persona: String,
-    /// A catalogue name or the path of a GGUF file; the session's model when absent.
+    /// A model's name or the path of a GGUF file; the session's model when absent.
     pub model: Option<String>,
 }
 
@@ -311,6 +300,9 @@ pub enum Event {
         done: u64,
         #[ts(type = "number")]
         total: u64,
+        /// Of a download, once it has gone on for a moment.
+        bytes_per_second: Option<f64>,
+        seconds_left: Option<u32>,
     },
     /// The speaker has begun to read its prompt. Several turns can be under way at once.
     TurnStarted {
@@ -370,6 +362,8 @@ mod tests {
             FormatView,
             Intake,
             ModelView,
+            Fit,
+            KindTimes,
             Status,
             SessionSummary,
             SeatView,

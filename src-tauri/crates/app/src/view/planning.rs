@@ -59,10 +59,11 @@ pub struct Preview {
     pub title: String,
     pub seats: Vec<SeatView>,
     pub rounds: u32,
-    /// An estimate from this computer's measured speed, if it goes to its round limit.
+    /// An estimate from this computer's speed, if it goes to its round limit.
     pub seconds: u32,
     /// None when a config decides, and for a review.
     pub depth: Option<String>,
+    pub fit: super::Fit,
     pub depths: Vec<DepthView>,
     /// The config file in use.
     pub config: Option<String>,

@@ -93,6 +93,14 @@ impl Tokenizer {
         Ok(Self { model, bytes, controls, blanks, ends, beginning, trims_after_controls: is_phi_3 })
     }
 
+    /// Whether the file's kind of tokenizer is known, without the work of building it.
+    pub(crate) fn check_kind(gguf: &Gguf) -> Result<()> {
+        match gguf.need(Gguf::text, "tokenizer.ggml.model")? {
+            "llama" => Ok(()),
+            _ => Model::read(gguf, &[]).map(drop),
+        }
+    }
+
     /// The ids of plain text. None is a control token, whatever the text holds.
     pub fn encode(&self, text: &str) -> Result<Vec<u32>> {
         let mut ids = Vec::new();

@@ -1,0 +1,140 @@
+//! What a model asks of a computer, and what this computer can do: enough to tell whether it fits
+//! and about how fast it runs without loading it.
+
+use std::time::{Duration, Instant};
+
+use candle_core::{DType, Device, Tensor};
+use conclave_kernels::{Cpu, Isa, MatrixShape, Output, PAGE_TOKENS};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    ChatTemplate, Error, Pace, Result, Tokenizer,
+    decoder::Layout,
+    gguf::{GgmlDType, Gguf},
+    spec::Spec,
+};
+
+/// The probe's matrices are square, and together larger than most processors' caches.
+const PROBE_WIDTH: usize = 2048;
+const PROBE_MATRICES: usize = 32;
+const PROBE_ROWS: usize = 64;
+/// For each of its three measures.
+const PROBE_TIME: Duration = Duration::from_millis(120);
+/// The part of a token's time that goes to products with weights, which are all that the probe does.
+const PRODUCTS_SHARE: f64 = 0.85;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Shape {
+    /// Of its files, which is also the memory that its weights take.
+    pub bytes: u64,
+    pub parameters: u64,
+    /// Those that one token is multiplied by.
+    pub used_parameters: u64,
+    /// What the cache holds for one token.
+    pub token_bytes: u64,
+    pub context: usize,
+}
+
+impl Shape {
+    /// Refuses what `ModelFile::open` does, but for damage inside the vocabulary, and is far quicker.
+    pub fn read(gguf: &Gguf) -> Result<Self> {
+        let spec = Spec::read(gguf)?;
+        Layout::of(gguf, &spec)?;
+        ChatTemplate::read(gguf)?.try_out()?;
+        Tokenizer::check_kind(gguf)?;
+        Ok(Self::of(gguf, &spec))
+    }
+
+    pub(crate) fn of(gguf: &Gguf, spec: &Spec) -> Self {
+        let (mut parameters, mut used_parameters) = (0, 0);
+        for (name, tensor) in gguf.tensors() {
+            let all = tensor.shape.iter().product::<usize>() as u64;
+            parameters += all;
+            used_parameters += match spec.experts {
+                Some(experts) if name.ends_with("_exps.weight") => {
+                    all / experts.count as u64 * experts.used as u64
+                }
+                _ if name == "token_embd.weight"
+                    && gguf.tensors().contains_key("output.weight") =>
+                {
+                    0
+                }
+                _ => all,
+            };
+        }
+        let token_bytes = (spec.heads.page_bytes() / PAGE_TOKENS) as u64;
+        Self {
+            bytes: gguf.bytes(),
+            parameters,
+            used_parameters,
+            token_bytes,
+            context: spec.context,
+        }
+    }
+
+    pub fn cache_bytes(&self, tokens: usize) -> u64 {
+        tokens.next_multiple_of(PAGE_TOKENS) as u64 * self.token_bytes
+    }
+
+    /// The weights that are fetched for one token.
+    pub fn used_bytes(&self) -> f64 {
+        self.bytes as f64 * self.used_parameters as f64 / self.parameters as f64
+    }
+}
+
+/// A computer's speed apart from any one model, for each second.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Rates {
+    /// Reading is bound by arithmetic: parameters times tokens.
+    pub read: f64,
+    /// Writing is bound by memory: bytes of weights times tokens, for one voice and for four.
+    pub write: f64,
+    pub write_four: f64,
+}
+
+impl Rates {
+    pub fn of(pace: &Pace, shape: &Shape) -> Self {
+        Self {
+            read: pace.read * shape.used_parameters as f64,
+            write: pace.write * shape.used_bytes(),
+            write_four: pace.write_four * shape.used_bytes(),
+        }
+    }
+
+    pub fn pace(&self, shape: &Shape) -> Pace {
+        Pace {
+            read: self.read / shape.used_parameters as f64,
+            write: self.write / shape.used_bytes(),
+            write_four: self.write_four / shape.used_bytes(),
+        }
+    }
+
+    /// Times the processor's kernels on made-up weights, for about half a second.
+    pub fn probe(threads: usize) -> Result<Self> {
+        let cpu = Cpu::new(Isa::available()[0], threads)
+            .map_err(|cause| Error::Compute(format!("no threads: {cause}")))?;
+        let dtype = GgmlDType::Q4K;
+        let shapes = [MatrixShape { dtype, rows: PROBE_WIDTH, width: PROBE_WIDTH }; PROBE_MATRICES];
+        let matrices = cpu.load_matrices(&shapes, |_, _, bytes| {
+            bytes.fill(0x11);
+            Ok(())
+        })?;
+        let x = Tensor::full(1f32, (PROBE_ROWS, PROBE_WIDTH), &Device::Cpu)?.force_contiguous()?;
+        let out = Tensor::zeros((PROBE_ROWS, PROBE_WIDTH), DType::F32, &Device::Cpu)?;
+        let mut next = matrices.chunks(1).cycle();
+        let mut rate = |rows: usize| -> Result<f64> {
+            let (began, mut times) = (Instant::now(), Vec::new());
+            while times.is_empty() || began.elapsed() < PROBE_TIME {
+                let start = Instant::now();
+                cpu.matmul(&out, Output::Replace, &x, rows, next.next().expect("it cycles"))?;
+                times.push(start.elapsed());
+            }
+            // Other programs only ever slow a product down, so the quicker ones tell the truth.
+            times.sort();
+            let parameters = (rows * PROBE_WIDTH * PROBE_WIDTH) as f64;
+            Ok(PRODUCTS_SHARE * parameters / times[times.len() / 4].as_secs_f64())
+        };
+        let bytes = dtype.type_size() as f64 / dtype.block_size() as f64;
+        Ok(Self { read: rate(PROBE_ROWS)?, write: rate(1)? * bytes, write_four: rate(4)? * bytes })
+    }
+}
