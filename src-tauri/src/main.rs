@@ -4,15 +4,23 @@
 
 mod commands;
 mod dialogs;
+#[cfg(target_os = "linux")]
+mod graphics;
+mod jobs;
+mod menu;
+mod notify;
 mod shell;
 
 use std::{process::ExitCode, sync::Arc};
 
-use commands::{models, panels, personas, sessions};
+use commands::{desktop, models, panels, personas, sessions};
 use conclave_app::{App, Event, Options};
 use tauri::{DragDropEvent, Manager, WindowEvent};
+use tauri_plugin_window_state::StateFlags;
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    graphics::avoid_a_blank_window();
     conclave_app::prepare_process(None);
     match run() {
         Ok(()) => ExitCode::SUCCESS,
@@ -25,7 +33,17 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), Box<dyn std::error::Error>> {
     let shell = Arc::new(shell::Shell::new(App::new(Options::default())?));
-    let builder = tauri::Builder::default().plugin(tauri_plugin_dialog::init()).manage(shell);
+    let remembered = StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED;
+    let builder = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(remembered).build())
+        .manage(shell)
+        .menu(menu::build);
+    let builder = builder.on_menu_event(|app, chosen| match chosen.id().as_ref() {
+        menu::QUIT => app.exit(0),
+        command => app.state::<Arc<shell::Shell>>().send(Event::Menu { command: command.into() }),
+    });
     let builder = builder.on_window_event(|window, event| {
         if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
             let paths = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
@@ -34,6 +52,9 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     });
     let builder = builder.invoke_handler(tauri::generate_handler![
         shell::subscribe,
+        desktop::preferences,
+        desktop::set_preferences,
+        desktop::open_link,
         models::models,
         models::get_model,
         models::stop_download,
@@ -70,7 +91,10 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
         sessions::tell_session,
         sessions::stop_session,
         sessions::delete_session,
-        sessions::sessions,
+        sessions::follow_up,
+        sessions::branch_session,
+        sessions::rename_session,
+        sessions::library,
         sessions::session,
         sessions::export_markdown,
         sessions::export_folder,

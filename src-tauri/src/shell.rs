@@ -1,26 +1,19 @@
 //! What the commands share: the app, the one event channel, and the work that can be stopped.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use conclave_app::{App, Event, Failure, Result, Stop, Watch};
+use conclave_app::{App, Event, Failure, Result, Watch};
 use tauri::ipc::Channel;
 
-pub type Shared<'a> = tauri::State<'a, Arc<Shell>>;
+pub use crate::jobs::Job;
+use crate::jobs::Jobs;
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Job {
-    Download(String),
-    Session(String),
-    Draft,
-}
+pub type Shared<'a> = tauri::State<'a, Arc<Shell>>;
 
 pub struct Shell {
     pub app: App,
     channel: Mutex<Option<Channel<Event>>>,
-    jobs: Mutex<HashMap<Job, Stop>>,
+    jobs: Jobs,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -46,14 +39,19 @@ pub async fn follow<T: Send + 'static>(
     job: Option<Job>,
     body: impl FnOnce(&App, Watch) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    let stop = job.as_ref().map(|job| shell.begin(job)).transpose()?.unwrap_or_default();
-    let worker = Arc::clone(shell);
+    let stop = job.as_ref().map(|job| shell.jobs.begin(job)).transpose()?.unwrap_or_default();
+    let (worker, own) = (Arc::clone(shell), job.clone());
     let outcome = tauri::async_runtime::spawn_blocking(move || {
+        if let Some(job) = &own {
+            worker.tell_queue();
+            worker.jobs.wait(job, &stop)?;
+        }
         body(&worker.app, Watch { stop: &stop, events: &|event| worker.send(event) })
     })
     .await;
     if let Some(job) = job {
-        locked(&shell.jobs).remove(&job);
+        shell.jobs.end(&job);
+        shell.tell_queue();
     }
     outcome.map_err(|cause| {
         Failure::failed(format!(
@@ -64,20 +62,15 @@ pub async fn follow<T: Send + 'static>(
 
 impl Shell {
     pub fn new(app: App) -> Self {
-        Self { app, channel: Mutex::default(), jobs: Mutex::default() }
+        Self { app, channel: Mutex::default(), jobs: Jobs::default() }
     }
 
     pub fn stop(&self, job: &Job) {
-        locked(&self.jobs).get(job).inspect(|stop| stop.request());
+        self.jobs.stop(job);
     }
 
-    fn begin(&self, job: &Job) -> Result<Stop> {
-        let mut jobs = locked(&self.jobs);
-        let uses_models = |job: &Job| !matches!(job, Job::Download(_));
-        if jobs.keys().any(|running| running == job || (uses_models(running) && uses_models(job))) {
-            return Err(Failure::bad_input("something else is running. Stop it, or let it finish"));
-        }
-        Ok(jobs.entry(job.clone()).or_default().clone())
+    fn tell_queue(&self) {
+        self.jobs.queue(|sessions| self.send(Event::Queue { sessions }));
     }
 
     pub fn send(&self, event: Event) {

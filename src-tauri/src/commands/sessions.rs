@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use conclave_app::{
-    ExportAs, FormatView, Intake, Result, SessionRequest, SessionSummary, SessionView, Word,
+    BranchRequest, ExportAs, FormatView, Intake, LibraryPage, LibraryQuery, Result, SessionRequest,
+    SessionSummary, SessionView, Word,
 };
 use tauri::Window;
 
 use crate::{
-    dialogs,
+    dialogs, notify,
     shell::{Job, Shared, call, follow},
 };
 
@@ -41,11 +42,38 @@ pub async fn create_session(shell: Shared<'_>, request: SessionRequest) -> Resul
 }
 
 #[tauri::command]
-pub async fn run_session(shell: Shared<'_>, id: String) -> Result<SessionSummary> {
+pub async fn run_session(shell: Shared<'_>, window: Window, id: String) -> Result<SessionSummary> {
     follow(&shell, Some(Job::Session(id.clone())), move |app, watch| {
-        app.run_session(&id, true, watch)
+        let outcome = app.run_session(&id, true, watch);
+        if app.preferences().notifications {
+            notify::of_run(&window, &outcome);
+        }
+        outcome
     })
     .await
+}
+
+#[tauri::command]
+pub async fn follow_up(shell: Shared<'_>, id: String, seat: String, text: String) -> Result<()> {
+    call(&shell, move |app| app.follow_up(&id, &seat, &text)).await
+}
+
+#[tauri::command]
+pub async fn branch_session(
+    shell: Shared<'_>,
+    id: String,
+    request: BranchRequest,
+) -> Result<SessionView> {
+    follow(&shell, None, move |app, watch| app.branch_session(&id, &request, watch)).await
+}
+
+#[tauri::command]
+pub async fn rename_session(
+    shell: Shared<'_>,
+    id: String,
+    title: String,
+) -> Result<SessionSummary> {
+    call(&shell, move |app| app.rename_session(&id, &title)).await
 }
 
 #[tauri::command]
@@ -64,8 +92,8 @@ pub async fn delete_session(shell: Shared<'_>, id: String) -> Result<()> {
 }
 
 #[tauri::command]
-pub async fn sessions(shell: Shared<'_>) -> Result<Vec<SessionSummary>> {
-    call(&shell, move |app| app.sessions()).await
+pub async fn library(shell: Shared<'_>, query: LibraryQuery) -> Result<LibraryPage> {
+    call(&shell, move |app| app.find_sessions(&query)).await
 }
 
 #[tauri::command]

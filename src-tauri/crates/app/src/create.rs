@@ -129,22 +129,12 @@ impl App {
         settings: Settings,
         destination: Option<Destination>,
     ) -> Result<String> {
-        let created_at = jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string();
-        let out = destination
-            .map(|destination| self.make_folder(destination, &created_at, &setup))
-            .transpose()?;
-        let settings = Settings { out, ..settings }.to_json()?;
-        let id = format!("{:010x}", rand::random::<u64>() >> 24);
-        let session = Session {
-            id: id.clone(),
-            created_at,
-            state: State::Paused,
-            detail: None,
-            settings,
-            setup,
-        };
+        let mut session = new_session(setup, &settings)?;
+        let make = |destination| self.make_folder(destination, &session.created_at, &session.setup);
+        session.settings =
+            Settings { out: destination.map(make).transpose()?, ..settings }.to_json()?;
         self.store(|store| store.create(&session))?;
-        Ok(id)
+        Ok(session.id)
     }
 
     pub(crate) fn setup(&self, request: &SessionRequest) -> Result<Setup> {
@@ -253,6 +243,19 @@ impl App {
         let (fit, _) = self.forecast(setup, &crate::estimate::conversation(setup), context);
         setup.mode = if fit.fits { Mode::Teams } else { Mode::Subagent };
     }
+}
+
+pub fn new_session(setup: Setup, settings: &Settings) -> Result<Session> {
+    Ok(Session {
+        id: format!("{:010x}", rand::random::<u64>() >> 24),
+        created_at: jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
+        title: crate::sessions::title(&setup),
+        state: State::Paused,
+        detail: None,
+        draft: None,
+        settings: settings.to_json()?,
+        setup,
+    })
 }
 
 /// Refuses a session in which the very first turns could not be spoken.

@@ -35,6 +35,7 @@ impl Home {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&path).map_err(|cause| Failure::unwritable(&path, cause))?;
+        make_private(&self.0);
         Ok(path)
     }
 
@@ -68,6 +69,23 @@ impl Home {
         File::open(self.path("locks").join(id))
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
+}
+
+/// Closes a folder to everyone else, if it is the user's to close. One that is meant for all to write
+/// in, as /tmp is, stays so.
+pub fn make_private(folder: &Path) {
+    #[cfg(unix)]
+    if let Ok(about) = fs::metadata(folder) {
+        use std::os::unix::fs::PermissionsExt;
+        const STICKY: u32 = 0o1000;
+        let mode = about.permissions().mode();
+        if mode & 0o077 != 0 && mode & STICKY == 0 {
+            let _may_be_anothers =
+                fs::set_permissions(folder, PermissionsExt::from_mode(mode & 0o700));
+        }
+    }
+    #[cfg(not(unix))]
+    let _private_by_its_place = folder;
 }
 
 /// What is stored has to mean the same from any working folder.

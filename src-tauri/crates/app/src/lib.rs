@@ -2,8 +2,11 @@
 //! the long ones from a thread of their own, with a [`Watch`] to follow and stop them.
 
 mod assess;
+mod backup;
+mod branch;
 mod config;
 mod create;
+mod database;
 mod design;
 mod documents;
 mod error;
@@ -18,15 +21,17 @@ mod memory;
 mod models;
 mod personas;
 mod planned;
+mod preferences;
 mod review;
 mod run;
+mod search;
 mod sessions;
 mod shelves;
+mod telling;
 mod view;
 mod voices;
 
 use std::{
-    collections::{HashMap, VecDeque},
     path::PathBuf,
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
 };
@@ -41,6 +46,7 @@ pub use export::{ExportAs, write_file};
 pub use inspect::Bench;
 pub use personas::PERSONA_TEMPLATE;
 pub use planned::Planned;
+pub use preferences::Preferences;
 pub use run::Changes;
 pub use shelves::read_text;
 pub use view::*;
@@ -73,48 +79,26 @@ pub struct App {
     loaded: Mutex<local::Loaded>,
     probed: OnceLock<conclave_engine::Rates>,
     embedder: OnceLock<models::SentenceEmbedder>,
-    /// What the user has said to each session that its protocol has not yet taken.
-    inbox: Mutex<HashMap<String, VecDeque<conclave_debate::Word>>>,
 }
 
 impl App {
     pub fn new(options: Options) -> Result<Self> {
         let home = home::Home::find(options.home)?;
+        let preferences = Preferences::read(&home);
+        let memory = preferences.memory_mib.map(|mib| u64::from(mib) << 20);
         Ok(Self {
             library: models::library_in(home.path("models")),
             home,
-            threads: options.threads.unwrap_or_else(conclave_engine::default_threads),
-            memory_bytes: options.memory_bytes.unwrap_or_else(local::default_memory),
+            threads: options
+                .threads
+                .or(preferences.threads.map(usize::from))
+                .unwrap_or_else(conclave_engine::default_threads),
+            memory_bytes: options.memory_bytes.or(memory).unwrap_or_else(local::default_memory),
             store: Mutex::default(),
             loaded: Mutex::default(),
             probed: OnceLock::new(),
             embedder: OnceLock::new(),
-            inbox: Mutex::default(),
         })
-    }
-
-    fn store<T>(&self, body: impl FnOnce(&mut Store) -> conclave_store::Result<T>) -> Result<T> {
-        let path = self.home.path(home::DATABASE);
-        let failed = |cause| {
-            Failure::failed(format!("the database {} cannot be used: {cause}", path.display()))
-        };
-        let mut slot = locked(&self.store);
-        let store = match slot.take() {
-            Some(store) => store,
-            None => {
-                let _one_migration = self.home.lock_database()?;
-                Store::open(&path).map_err(failed)?
-            }
-        };
-        body(slot.insert(store)).map_err(failed)
-    }
-
-    /// Like `store`, but with no database yet there is nothing to read, and none is made.
-    fn stored<T: Default>(
-        &self,
-        body: impl FnOnce(&mut Store) -> conclave_store::Result<T>,
-    ) -> Result<T> {
-        if self.home.path(home::DATABASE).exists() { self.store(body) } else { Ok(T::default()) }
     }
 }
 

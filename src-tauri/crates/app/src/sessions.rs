@@ -6,10 +6,12 @@ use serde::Serialize;
 
 use crate::{
     Answer, App, CitationView, Failure, RemarkView, Result, SeatView, SessionSummary, SessionView,
-    Status, TurnPlace, TurnView, run::Settings,
+    Status, TurnPlace, TurnView,
+    run::{Settings, check_version},
 };
 
 const TITLE_WORDS: usize = 24;
+const MOST_TITLE_CHARS: usize = 200;
 
 impl App {
     /// Newest first.
@@ -26,6 +28,17 @@ impl App {
         let session = self.find_session(id)?;
         let entries = self.store(|store| store.entries(&session.id))?;
         self.view(&session, &entries)
+    }
+
+    pub fn rename_session(&self, id: &str, title: &str) -> Result<SessionSummary> {
+        let session = Session { title: text::one_line(title), ..self.find_session(id)? };
+        if !(1..=MOST_TITLE_CHARS).contains(&session.title.chars().count()) {
+            return Err(Failure::bad_input(format!(
+                "a title has from 1 to {MOST_TITLE_CHARS} characters"
+            )));
+        }
+        self.store(|store| store.rename(&session))?;
+        Ok(self.summary(&session))
     }
 
     /// Also deletes what was remembered from it.
@@ -61,7 +74,11 @@ impl App {
         turns.sort_by_key(|turn| turn.place.order);
         remarks.sort_by_key(|remark| remark.place.order);
         let times = self.store(|store| store.times(&session.id))?;
-        Ok(SessionView { summary: self.summary(session), turns, remarks, times })
+        let stages = match check_version(session) {
+            Ok(()) => conclave_debate::next(&session.setup, entries).stages,
+            Err(_) => Vec::new(),
+        };
+        Ok(SessionView { summary: self.summary(session), stages, turns, remarks, times })
     }
 
     pub(crate) fn summary(&self, session: &Session) -> SessionSummary {
@@ -75,18 +92,15 @@ impl App {
         };
         let detail = |states: &[State]| detail.clone().filter(|_| states.contains(&session.state));
         let settings = Settings::of(session);
-        // What a session waits for is one line, and any further ones are its draft.
-        let waiting = detail(&[State::Waiting]);
-        let mut waiting = waiting.iter().flat_map(|asked| asked.splitn(2, '\n')).map(str::to_owned);
         SessionSummary {
             id: id.clone(),
             kind: stored_name(setup.kind),
-            title: title(setup),
+            title: session.title.clone(),
             status,
             closed_because: detail(&[State::Complete, State::Failed]),
             paused_because: detail(&[State::Paused]),
-            waiting_for: waiting.next(),
-            waiting_draft: waiting.next(),
+            waiting_for: detail(&[State::Waiting]),
+            waiting_draft: session.draft.clone(),
             created_at: session.created_at.clone(),
             question: setup.question.clone(),
             about: setup.about.clone(),
@@ -110,6 +124,13 @@ impl App {
             role: (setup.kind == Kind::Dialogue).then(|| stored_name(setup.role)),
             seed: setup.seed,
             seats: seat_views(setup, &settings),
+            result_sections: setup
+                .kind
+                .result_sections()
+                .iter()
+                .map(|&title| title.into())
+                .collect(),
+            branched_from: settings.branched_from,
         }
     }
 }
@@ -198,6 +219,7 @@ pub fn turn_view(session: &Session, key: &str, turn: &Turn) -> TurnView {
     TurnView {
         place: place_view(key, &turn.place),
         text: turn.text.clone(),
+        key_line: conclave_debate::key_line(&turn.text, &session.setup),
         model: turn.model.clone(),
         prompt: turn.prompt.concat(),
         prompt_tokens: turn.prompt_tokens,

@@ -90,7 +90,52 @@ pub enum Command {
     #[command(subcommand)]
     Casts(CastsCommand),
     /// List the sessions, newest first
-    List,
+    List(Filters),
+    /// Search every turn of every session
+    Search {
+        /// All have to be in one turn. Put a phrase in quotation marks
+        #[arg(required = true)]
+        words: Vec<String>,
+        #[command(flatten)]
+        filters: Filters,
+    },
+    /// Run a copy of a session on from one of its turns. The original is kept
+    Branch {
+        id: String,
+        /// The turn's number as `show` prints it, or its key
+        #[arg(long, value_name = "TURN")]
+        at: String,
+        /// Speak that turn again, instead of going on after it
+        #[arg(long)]
+        redo: bool,
+        /// Words of yours, which the seats hear next
+        #[arg(long, value_name = "TEXT")]
+        say: Option<String>,
+        #[command(flatten)]
+        models: Models,
+    },
+    /// Ask a seat of a complete session a follow-up
+    Ask { id: String, seat: String, question: String },
+    /// Step into a session that is running or paused
+    #[command(group = clap::ArgGroup::new("word").required(true))]
+    Tell {
+        id: String,
+        /// Words for the seats to hear
+        #[arg(group = "word")]
+        text: Option<String>,
+        /// Add a round
+        #[arg(long, group = "word")]
+        extend: bool,
+        /// Go on to the close
+        #[arg(long, group = "word")]
+        close: bool,
+    },
+    /// Give a session another title
+    Rename { id: String, title: String },
+    /// Copy the sessions, personas, shelves, casts and settings into a new folder
+    Backup { folder: PathBuf },
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
     /// Print a session
     Show { id: String },
     /// Go on with a session from its last finished turn
@@ -135,6 +180,18 @@ pub enum Command {
     /// Look inside a model or a document
     #[command(subcommand)]
     Inspect(InspectCommand),
+}
+
+#[derive(Args)]
+pub struct Filters {
+    /// encounter, dialogue, motion, debate or review
+    #[arg(long)]
+    pub kind: Option<String>,
+    #[arg(long, value_parser = ["running", "waiting", "paused", "complete", "failed"])]
+    pub status: Option<String>,
+    /// The most sessions [default: all in a list, 50 in a search]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u32>,
 }
 
 #[derive(Args)]

@@ -1,8 +1,8 @@
 //! The commands that run a session.
 
 use conclave_app::{
-    Answer, Changes, Code, Failure, Result, SeatRequest, SessionRequest, SessionSummary, Status,
-    Watch, Word,
+    Answer, BranchRequest, Changes, Code, Failure, Result, SeatRequest, SessionRequest,
+    SessionSummary, Status, Watch, Word,
 };
 
 use crate::{
@@ -106,10 +106,22 @@ pub fn talk(
 }
 
 pub fn resume(context: &Context, id: &str, models: Models) -> Result<()> {
-    let changes =
-        Changes { context: models.context, model: models.model, seat_models: models.seat_model };
-    context.app.change_session(id, &changes, context.watch)?;
+    context.app.change_session(id, &changes(models), context.watch)?;
     drive(context, &context.app.session(id)?.summary, true)
+}
+
+pub fn branch(context: &Context, id: &str, request: &BranchRequest, models: Models) -> Result<()> {
+    let branch = context.app.branch_with(id, request, &changes(models), context.watch)?;
+    drive(context, &branch.summary, true)
+}
+
+pub fn follow_up(context: &Context, id: &str, seat: &str, question: &str) -> Result<()> {
+    context.app.follow_up(id, seat, question)?;
+    drive(context, &context.app.session(id)?.summary, false)
+}
+
+fn changes(models: Models) -> Changes {
+    Changes { context: models.context, model: models.model, seat_models: models.seat_model }
 }
 
 fn request(kind: &str, question: &str, table: &Table, run: &Run) -> Result<SessionRequest> {

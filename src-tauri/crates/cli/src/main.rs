@@ -15,8 +15,8 @@ mod sessions;
 use std::process::ExitCode;
 
 use args::{Cli, Command, Device};
-use clap::Parser;
-use conclave_app::{App, Code, Failure, Options, Result, Stop, Watch};
+use clap::{CommandFactory, Parser};
+use conclave_app::{App, BranchRequest, Code, Failure, Options, Result, Stop, Watch, Word};
 
 /// What every command works with.
 pub struct Context<'a> {
@@ -70,7 +70,27 @@ fn run(cli: Cli) -> Result<()> {
         Command::Config { path } => config::make(context, path.as_deref()),
         Command::Casts(command) => panels::casts(context, command),
         Command::Resume { id, models } => debate::resume(context, &id, models),
-        Command::List => sessions::list(context),
+        Command::Branch { id, at, redo, say, models } => {
+            let request = BranchRequest { at, redo: Some(redo), say, ..BranchRequest::default() };
+            debate::branch(context, &id, &request, models)
+        }
+        Command::Ask { id, seat, question } => debate::follow_up(context, &id, &seat, &question),
+        Command::Tell { id, text, extend, .. } => {
+            let other = if extend { Word::Extend } else { Word::Close };
+            app.tell_session(&id, text.map_or(other, |text| Word::Say { text }))
+        }
+        Command::List(filters) => sessions::list(context, filters),
+        Command::Search { words, filters } => sessions::search(context, &words, filters),
+        Command::Rename { id, title } => sessions::rename(context, &id, &title),
+        Command::Backup { folder } => {
+            app.back_up(&folder)?;
+            context.print(&folder, &folder.to_string_lossy())
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "conclave", &mut script);
+            print::exactly(&String::from_utf8_lossy(&script))
+        }
         Command::Show { id } => sessions::show(context, &id),
         Command::Export { id, form, output, force } => {
             sessions::export(context, &id, form, output, force)

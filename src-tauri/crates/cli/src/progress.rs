@@ -60,7 +60,8 @@ impl Progress {
                 state.live.drain().for_each(|(_, live)| live.bar.finish_and_clear());
                 state.retrying.clear();
             }
-            Event::SessionChanged { .. } | Event::Remark { .. } | Event::Dropped { .. } => {}
+            Event::SessionChanged { .. } | Event::Remark { .. } | Event::Progress { .. } => {}
+            Event::Dropped { .. } | Event::Queue { .. } | Event::Menu { .. } => {}
         }
         state.print_finished();
     }

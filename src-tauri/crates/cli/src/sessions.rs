@@ -2,36 +2,79 @@
 
 use std::path::PathBuf;
 
-use conclave_app::{ExportAs, Failure, Result, SessionSummary};
+use conclave_app::{ExportAs, Failure, Found, LibraryQuery, Result, SessionSummary};
 
-use crate::{Context, args::Form, print};
+use crate::{
+    Context,
+    args::{Filters, Form},
+    print,
+};
 
 fn status(session: &SessionSummary) -> String {
     format!("{:?}", session.status).to_lowercase()
 }
 
-pub fn list(context: &Context) -> Result<()> {
-    context.print_list(
-        &context.app.sessions()?,
-        "No sessions yet. Start one with: conclave encounter",
-        |session| {
-            let time = session.created_at.chars().take(16).collect::<String>().replace('T', " ");
-            vec![
-                session.id.clone(),
-                time,
-                status(session),
-                session.format.clone(),
-                session.title.clone(),
-            ]
-        },
-    )
+fn row(session: &SessionSummary) -> Vec<String> {
+    let time = session.created_at.chars().take(16).collect::<String>().replace('T', " ");
+    vec![session.id.clone(), time, status(session), session.format.clone(), session.title.clone()]
+}
+
+fn query(Filters { kind, status, limit }: Filters) -> LibraryQuery {
+    let status = status.and_then(|name| serde_json::from_value(name.into()).ok());
+    LibraryQuery { words: None, kind, status, limit }
+}
+
+pub fn list(context: &Context, filters: Filters) -> Result<()> {
+    let none = match filters.kind.is_some() || filters.status.is_some() {
+        true => "No session is of that kind and status.",
+        false => "No sessions yet. Start one with: conclave encounter",
+    };
+    let query = LibraryQuery { limit: filters.limit.or(Some(u32::MAX)), ..query(filters) };
+    let found = context.app.find_sessions(&query)?.found;
+    context.print_list(&found.into_iter().map(|found| found.session).collect::<Vec<_>>(), none, row)
+}
+
+pub fn search(context: &Context, words: &[String], filters: Filters) -> Result<()> {
+    let words = words.join(" ");
+    if words.trim().is_empty() {
+        return Err(Failure::bad_input("give the words to search for"));
+    }
+    let page = context.app.find_sessions(&LibraryQuery { words: Some(words), ..query(filters) })?;
+    let mut lines = Vec::new();
+    for Found { session, snippets } in &page.found {
+        lines.push(row(session).join("  "));
+        lines.extend(snippets.iter().map(|snippet| {
+            let speaker = if snippet.key.is_empty() { "Question" } else { &snippet.speaker };
+            format!("    {speaker}: {}", snippet.parts.join("*").replace('\n', " "))
+        }));
+    }
+    if page.more {
+        print::note("There are more. Raise --limit, or add a word.");
+    }
+    match lines.is_empty() && !context.json {
+        true => print::note("No turn holds all of those words."),
+        false => context.print(&page.found, &lines.join("\n"))?,
+    }
+    Ok(())
+}
+
+pub fn rename(context: &Context, id: &str, title: &str) -> Result<()> {
+    let session = context.app.rename_session(id, title)?;
+    context.print(&session, &row(&session).join("  "))
 }
 
 pub fn show(context: &Context, id: &str) -> Result<()> {
     let (session, mut transcript) = (context.app.session(id)?, print::Transcript::default());
     let summary = &session.summary;
     let mut parts = vec![print::heading(summary)];
-    parts.extend(session.readable().into_iter().map(|(place, text)| transcript.turn(place, text)));
+    let turns: Vec<_> = session.turns.iter().filter(|turn| !turn.place.hidden).collect();
+    parts.extend(session.readable().into_iter().map(|(place, text)| {
+        let shown = transcript.turn(place, text);
+        match turns.iter().position(|turn| turn.place.key == place.key) {
+            Some(index) => format!("{shown} [{}]", index + 1),
+            None => shown,
+        }
+    }));
     let detail = [&summary.closed_because, &summary.paused_because, &summary.waiting_for]
         .into_iter()
         .flatten()

@@ -18,7 +18,7 @@ const LEADS: [&str; 3] = [
     "Seen as {} sees it, you",
 ];
 
-pub fn run(script: &mut Script, because: String) -> Flow<()> {
+pub fn run(script: &mut Script, because: &str) -> Flow<()> {
     let debated = script.said.len();
     if debated == 0 {
         return script.finish(because, Vec::new());

@@ -1,12 +1,15 @@
 //! Live dialogue: the user is present, and can step in between any two turns.
 
 use crate::{
-    Place, USER, UserRole, Word, care_note,
+    MOST_ROUNDS, UserRole, Word, care_note,
     encounter::bohm,
     moves::Move,
     script::{Flow, Halt, Script},
     speaking::Cue,
+    steering::FOLLOW_UP,
 };
+
+pub const CLOSED_BY_USER: &str = "you closed it";
 
 /// What the user has done so far.
 #[derive(Default)]
@@ -16,6 +19,9 @@ pub struct Live {
     pub topic: Option<String>,
     /// The last round in which the user spoke.
     pub spoke_in: Option<u32>,
+    /// How often they have stepped in unasked.
+    pub steered: usize,
+    pub closed: bool,
     /// Whether the user's last words still wait for a reply.
     unanswered: bool,
     called: Option<usize>,
@@ -54,10 +60,18 @@ impl Script<'_> {
     }
 
     fn listen(&mut self, prompt: &str, waits: bool) -> Flow<()> {
-        match self.ask(prompt.into(), waits)? {
+        let word = self.ask(prompt.into(), waits)?;
+        self.take(word)
+    }
+
+    pub fn take(&mut self, word: &Word) -> Flow<()> {
+        match word {
             Word::Continue => {}
-            Word::Close => return Err(Halt::Closed("you closed it".into())),
-            Word::Extend => self.rounds += 1,
+            Word::Close => {
+                self.live.closed = true;
+                return Err(Halt::Closed(CLOSED_BY_USER.into()));
+            }
+            Word::Extend => self.rounds += u32::from(self.rounds < MOST_ROUNDS),
             Word::Call { seat } => {
                 self.live.called = self.setup.seats.iter().position(|known| known.id == *seat)
             }
@@ -71,8 +85,7 @@ impl Script<'_> {
     }
 
     fn take_words(&mut self, text: &str, label: Option<&str>) -> Flow<()> {
-        let place =
-            Place { seat: USER.into(), speaker: "You".into(), ..self.place("interjection", label) };
+        let place = self.user_place("interjection", label);
         self.remark(place, text)?;
         self.show_care(text)?;
         for chair in &mut self.chairs {
@@ -81,6 +94,14 @@ impl Script<'_> {
         self.live.words.push(text.into());
         (self.live.unanswered, self.live.spoke_in) = (true, Some(self.round));
         Ok(())
+    }
+
+    /// For a seat that has spoken in the open: it goes on with its own conversation.
+    pub fn answer_follow_up(&mut self, seat: usize, question: &str) -> Flow<()> {
+        self.live.words.push(question.into());
+        self.chairs[seat].heard.push(question.into());
+        self.chairs[seat].failures = 0;
+        self.speak_one(Cue::new(seat, Move::Reply, FOLLOW_UP, None)).map(drop)
     }
 
     /// From then on, every prompt asks for gentleness and no persona presses its ideas.

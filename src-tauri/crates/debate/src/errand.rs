@@ -6,6 +6,7 @@ use crate::{
     attribution::Sources,
     script::{self, Call, Flow, Script, Spoken},
     speaking::FAILURES,
+    steering::FOLLOW_UP,
     thread::Thread,
     wording::Wording,
 };
@@ -189,6 +190,17 @@ impl Script<'_> {
             self.remark(script::beside(&place, place.order + 1, "Skipped"), &notice)?;
         }
         Ok(spoken)
+    }
+
+    /// A seat's answer to a question after the close, which `thread` then goes on from.
+    pub fn answer_in(&mut self, seat: usize, thread: &mut Thread, wording: Wording) -> Flow<()> {
+        let place = self.seat_place(seat, FOLLOW_UP, None);
+        if let Some(answer) =
+            self.errand(Errand::new(place, thread, wording, Form::Sentences(4)))?
+        {
+            thread.remember(&answer);
+        }
+        Ok(())
     }
 
     /// Which of the options the model takes.

@@ -4,6 +4,7 @@
 //! those that says which [`Step`]s can run now; whoever runs them appends the results and asks again.
 
 mod attribution;
+mod branch;
 mod cast;
 mod checks;
 mod close;
@@ -26,6 +27,8 @@ mod point;
 mod review;
 mod script;
 mod speaking;
+mod stages;
+mod steering;
 mod step;
 mod tasks;
 pub mod text;
@@ -35,6 +38,7 @@ mod wording;
 mod work;
 
 pub use attribution::{Library, NoLibrary};
+pub use branch::shared;
 pub use cast::{Cast, CastError, Tension, Voice};
 pub use design::{CRITERIA, Design, TOOLS, judge_check, stated_requirements};
 pub use detail::*;
@@ -47,7 +51,10 @@ pub use guard::{Guard, Review};
 pub use intake::{care_note, is_anchored, questions_to_ask, suggest};
 pub use log::*;
 pub use persona::{MOST_PERSONA_BYTES, Opener, Period, Persona, PersonaError, Profile, Section};
+pub use point::key_line;
 pub use review::Panel;
+pub use stages::{Stage, StageState};
+pub use steering::{follow_up_key, is_past_hearing};
 pub use step::*;
 pub use work::{Work, WorkFile};
 

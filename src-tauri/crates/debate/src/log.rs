@@ -256,6 +256,11 @@ pub enum Body {
     },
     Checked(ModelCheck),
     Answered(Word),
+    /// The user's question to a seat, after the close. It reopens the session.
+    FollowUp {
+        seat: String,
+        text: String,
+    },
     Remark {
         place: Box<Place>,
         text: String,
@@ -265,6 +270,18 @@ pub enum Body {
         because: String,
         failed: bool,
     },
+}
+
+impl Body {
+    /// Its place and its words, if people read it.
+    pub fn shown(&self) -> Option<(&Place, &str)> {
+        match self {
+            Self::Turn(turn) => Some((&turn.place, turn.text.as_str())),
+            Self::Remark { place, text, .. } => Some((&**place, text.as_str())),
+            _ => None,
+        }
+        .filter(|(place, _)| !place.hidden)
+    }
 }
 
 /// The result of the step with the same key.

@@ -12,20 +12,28 @@ use crate::{
 
 pub fn run(script: &mut Script) -> Flow<()> {
     script.show_care(&script.setup.situation())?;
-    let because = match debate(script) {
+    let because = match rounds(script) {
         Ok(()) => "its rounds were complete".to_owned(),
         Err(Halt::Closed(because)) => because,
         Err(Halt::Pending) => return Err(Halt::Pending),
     };
-    script.finish(because, Vec::new())
+    script.in_rounds = false;
+    if !script.said.is_empty() && !script.present().is_empty() {
+        conclude(script)?;
+    }
+    script.finish(&because, Vec::new())?;
+    script.afterwards(&because, Script::answer_follow_up)
 }
 
 /// Round 1 is the openings, and each further round a pair of rebuttals.
-fn debate(script: &mut Script) -> Flow<()> {
+fn rounds(script: &mut Script) -> Flow<()> {
     trial::take_sides(script);
     script.rank_ideas()?;
-    for round in 1..=script.rounds {
+    let mut round = 0;
+    while round < script.rounds {
+        round += 1;
         (script.round, script.section) = (round, format!("Round {round}"));
+        script.steer()?;
         let cues =
             [(FOR, AGAINST), (AGAINST, FOR)].map(|(seat, other)| match script.last_claim(other) {
                 Some(claim) => Cue::new(seat, Move::Rebut, "rebuttal", Some(claim)),
@@ -33,8 +41,14 @@ fn debate(script: &mut Script) -> Flow<()> {
             });
         script.speak(cues.into())?;
     }
-    script.section = "Cross-examination".into();
-    trial::cross_examine(script)?;
+    Ok(())
+}
+
+fn conclude(script: &mut Script) -> Flow<()> {
+    if !script.live.closed {
+        script.section = "Cross-examination".into();
+        trial::cross_examine(script)?;
+    }
     script.section = "Closings".into();
     script.speak([FOR, AGAINST].map(|seat| Cue::new(seat, Move::SumUp, "closing", None)).into())?;
 

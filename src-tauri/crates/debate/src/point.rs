@@ -1,6 +1,6 @@
 //! The one sentence that stands for a turn when it is quoted, measured or condensed.
 
-use crate::{attribution, moves::Move, script::Spoken, text};
+use crate::{Seat, Setup, attribution, moves::Move, script::Spoken, text};
 
 const USABLE_WORDS: std::ops::RangeInclusive<usize> = 7..=45;
 const MOST_WORDS: usize = 60;
@@ -33,10 +33,20 @@ pub fn of_turn(turn: &Spoken, kind: Move, situation: &str, names: &[&str]) -> St
         .strip_prefix(&turn.opening)
         .filter(|rest| leads_up && rest.starts_with(' '))
         .unwrap_or(&turn.text);
-    let prose = attribution::split_tags(own).0;
-    let sentences = text::sentences(&prose);
     // A restatement is the other's view, not the speaker's.
-    let candidates = &sentences[usize::from(kind == Move::Restate && sentences.len() > 1)..];
+    best(own, kind == Move::Restate, situation, names)
+}
+
+/// The same for a finished turn of any protocol, of which only the words are known.
+pub fn key_line(words: &str, setup: &Setup) -> String {
+    let names: Vec<_> = setup.seats.iter().map(Seat::name).collect();
+    best(words, false, &text::leading(&setup.question, MOST_WORDS), &names)
+}
+
+fn best(words: &str, skip_first: bool, situation: &str, names: &[&str]) -> String {
+    let prose = attribution::split_tags(words).0;
+    let sentences = text::sentences(&prose);
+    let candidates = &sentences[usize::from(skip_first && sentences.len() > 1)..];
     let score = |sentence: &str| {
         let words = text::words(sentence);
         let usable = USABLE_WORDS.contains(&words.len()) && !sentence.trim_end().ends_with('?');

@@ -10,6 +10,7 @@ use crate::{
     dialogue::Live,
     moderator::Tension,
     speaking::{Chair, Said},
+    stages,
     thread::Thread,
     wording::Wording,
 };
@@ -89,6 +90,8 @@ pub struct Script<'a> {
     pub round: u32,
     pub rounds: u32,
     pub section: String,
+    /// Whether the user can step in between turns, and the seats' absence ends the rounds.
+    pub in_rounds: bool,
     /// One for each seat.
     pub chairs: Vec<Chair>,
     /// Every turn that a seat has taken in the open.
@@ -113,14 +116,19 @@ impl<'a> Script<'a> {
             round: 1,
             rounds: setup.rounds,
             section: "Before we begin".into(),
+            in_rounds: true,
             chairs: setup.seats.iter().map(|seat| Chair::new(setup, seat)).collect(),
             said: Vec::new(),
             live: Live::default(),
             tension: None,
             told: Vec::new(),
         };
-        let _pending_or_finished = protocol(&mut script);
-        script.plan
+        let section = protocol(&mut script).err().map(|_| script.section.as_str());
+        Plan {
+            stages: stages::stages(setup.kind, script.rounds, section, entries),
+            rounds: (!script.live.closed).then_some(script.rounds),
+            ..script.plan
+        }
     }
 
     /// The next place in the transcript, for the moderator.
@@ -162,8 +170,18 @@ impl<'a> Script<'a> {
         together(items.into_iter().map(run).collect())
     }
 
-    pub fn logged(&self, key: &str) -> Option<&'a Body> {
-        self.log.get(key).copied()
+    pub fn logged(&mut self, key: &str) -> Option<&'a Body> {
+        // Something has been done since the last moment for a word from the user.
+        self.log.get(key).copied().inspect(|_| self.plan.hearing = None)
+    }
+
+    /// An order after the last place and the remarks beside it, and before the next.
+    pub fn between_places(&self) -> u32 {
+        self.order + ORDER_STEP / 2
+    }
+
+    pub fn offer_hearing(&mut self, key: String) {
+        self.plan.hearing.get_or_insert(key);
     }
 
     fn step(&mut self, key: String, action: impl FnOnce() -> Action) -> Flow<&'a Body> {
@@ -264,14 +282,23 @@ impl<'a> Script<'a> {
         }
     }
 
-    pub fn finish(&mut self, because: String, notes: Vec<(String, String)>) -> Flow<()> {
+    pub fn finish(&mut self, because: &str, notes: Vec<(String, String)>) -> Flow<()> {
         let failed = self.said.is_empty() && self.present().is_empty();
-        self.step("finish".into(), || Action::Finish { because, failed, notes }).map(drop)
+        self.end("finish".into(), because.into(), failed, notes)
     }
 
     pub fn fail(&mut self, because: &str) -> Flow<()> {
-        let finish = || Action::Finish { because: because.into(), failed: true, notes: Vec::new() };
-        self.step("finish".into(), finish).map(drop)
+        self.end("finish".into(), because.into(), true, Vec::new())
+    }
+
+    pub fn end(
+        &mut self,
+        key: String,
+        because: String,
+        failed: bool,
+        notes: Vec<(String, String)>,
+    ) -> Flow<()> {
+        self.step(key, || Action::Finish { because, failed, notes }).map(drop)
     }
 
     /// Says that a prompt which begins like `thread` will follow the steps planned so far.

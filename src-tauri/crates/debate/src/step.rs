@@ -1,6 +1,6 @@
 //! What a protocol asks to have done.
 
-use crate::{Detail, Guard, Place};
+use crate::{Detail, Guard, Place, Stage};
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -8,6 +8,11 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// The beginnings of prompts that will follow, each with its model.
     pub ahead: Vec<(String, Vec<Message>)>,
+    /// If the user can be heard before these steps: the key under which to log their word.
+    pub hearing: Option<String>,
+    pub stages: Vec<Stage>,
+    /// With those that the user has added. None once they have closed it.
+    pub rounds: Option<u32>,
 }
 
 #[derive(Debug)]

@@ -1,7 +1,9 @@
 //! Sessions in SQLite. When a method that writes has returned, what it wrote is on disk.
 
+mod inbox;
 mod log;
 mod notes;
+mod search;
 mod sessions;
 
 use std::{path::Path, time::Duration};
@@ -9,6 +11,7 @@ use std::{path::Path, time::Duration};
 pub use notes::StoredNote;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
+pub use search::{Filter, Match};
 pub use sessions::{Session, State};
 
 /// Append only: a released migration never changes.
@@ -20,12 +23,29 @@ pub enum Error {
         "it was written by a newer version of Conclave (format {0}). Update Conclave to open it"
     )]
     Newer(u32),
+    #[error(
+        "another program is reading it, so what was erased stays in its log until that one closes"
+    )]
+    StillRead,
     #[error(transparent)]
     Sql(#[from] rusqlite::Error),
     #[error("it cannot be brought up to date: {0}")]
     Migration(#[from] rusqlite_migration::Error),
     #[error("an entry cannot be read: {0}")]
     Entry(#[from] serde_json::Error),
+}
+
+impl Error {
+    /// Whether the file is no database, or no longer a whole one.
+    pub fn is_damage(&self) -> bool {
+        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+        let (Self::Sql(cause)
+        | Self::Migration(rusqlite_migration::Error::RusqliteError { err: cause, .. })) = self
+        else {
+            return false;
+        };
+        matches!(cause.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase))
+    }
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -38,7 +58,8 @@ impl Store {
     /// Of several processes that open a file at once, the caller lets in one at a time.
     pub fn open(path: &Path) -> Result<Self> {
         let mut connection = Connection::open(path)?;
-        connection.busy_timeout(Duration::from_secs(10))?;
+        // Long enough for another process to rewrite a large database after a deletion.
+        connection.busy_timeout(Duration::from_secs(120))?;
         let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
         if version as usize > MIGRATIONS.len() {
             return Err(Error::Newer(version));
@@ -48,11 +69,21 @@ impl Store {
             ("synchronous", "FULL"),
             ("secure_delete", "ON"),
             ("foreign_keys", "ON"),
+            // Else it would put copies of the user's words outside the data folder.
+            ("temp_store", "MEMORY"),
         ] {
             connection.pragma_update(None, name, value)?;
         }
         Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
+        // The first query is what reads the schema.
+        connection.query_row("SELECT count(*) FROM sessions WHERE number = 1", [], |_| Ok(()))?;
         Ok(Self { connection })
+    }
+
+    /// Writes the database as it stands, whoever is using it, to a new file.
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        self.connection.execute("VACUUM INTO ?", [path.to_string_lossy()])?;
+        Ok(())
     }
 
     /// Takes the write lock at once, so that another process is waited for and not failed on.
@@ -64,9 +95,13 @@ impl Store {
         Ok(result)
     }
 
-    /// Secure delete clears the database, but not the write-ahead log's old copies of its pages.
-    fn forget_old_pages(&self) -> Result<()> {
-        Ok(self.connection.pragma_update(None, "wal_checkpoint", "TRUNCATE")?)
+    /// Secure delete clears a row, but not its copies: in the search index's keys, in the unused
+    /// parts of pages that it once stood in, and in the write-ahead log.
+    fn erase_remains(&self) -> Result<()> {
+        self.connection.execute_batch("INSERT INTO words (words) VALUES ('rebuild'); VACUUM")?;
+        let in_use: bool =
+            self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+        if in_use { Err(Error::StillRead) } else { Ok(()) }
     }
 }
 

@@ -5,35 +5,25 @@ use std::collections::HashMap;
 use conclave_debate::{Body, Entry, Note};
 use rusqlite::{OptionalExtension, Transaction, params};
 
-use crate::{Result, Session, State, Store};
+use crate::{Result, Session, State, Store, search};
 
 impl Store {
     /// `notes`, each a persona's id and a text, are remembered in the same transaction. An entry that
-    /// finishes the session also sets its state.
+    /// finishes the session, or reopens it, also sets its state.
     pub fn append(
         &mut self,
         session: &Session,
         entry: &Entry,
         notes: &[(String, String)],
     ) -> Result<()> {
-        let id = &session.id;
         self.write(|sql| {
-            let prompt = match &entry.body {
-                Body::Turn(turn) => Some(serde_json::to_string(&store_prompt(sql, session, &turn.prompt)?)?),
-                _ => None,
-            };
-            sql.execute(
-                "INSERT INTO entries (session, seq, key, body, prompt) VALUES (?1, (SELECT max(seq) + 1 FROM entries WHERE session = ?1), ?2, ?3, ?4)",
-                params![id, entry.key, serde_json::to_string(&entry.body)?, prompt],
-            )?;
             for (persona, text) in notes {
-                sql.execute("INSERT INTO notes (session, persona, text) VALUES (?, ?, ?)", [id, persona, text])?;
+                sql.execute(
+                    "INSERT INTO notes (session, persona, text) VALUES (?, ?, ?)",
+                    [&session.id, persona, text],
+                )?;
             }
-            if let Body::Finished { because, failed } = &entry.body {
-                let state = if *failed { State::Failed } else { State::Complete };
-                sql.execute("UPDATE sessions SET state = ?, detail = ? WHERE id = ?", [state.name(), because, id])?;
-            }
-            Ok(())
+            append(sql, session, entry)
         })
     }
 
@@ -65,6 +55,35 @@ impl Store {
         })?;
         entries.collect()
     }
+}
+
+pub(crate) fn append(sql: &Transaction, session: &Session, entry: &Entry) -> Result<()> {
+    let id = &session.id;
+    let prompt = match &entry.body {
+        Body::Turn(turn) => {
+            Some(serde_json::to_string(&store_prompt(sql, session, &turn.prompt)?)?)
+        }
+        _ => None,
+    };
+    sql.execute(
+        "INSERT INTO entries (session, seq, key, body, prompt) VALUES (?1, (SELECT max(seq) + 1 FROM entries WHERE session = ?1), ?2, ?3, ?4)",
+        params![id, entry.key, serde_json::to_string(&entry.body)?, prompt],
+    )?;
+    if let Some((place, text)) = entry.body.shown() {
+        search::index(sql, id, &entry.key, &place.speaker, text)?;
+    }
+    let (state, detail) = match &entry.body {
+        Body::Finished { because, failed: true } => (State::Failed, Some(because)),
+        Body::Finished { because, .. } => (State::Complete, Some(because)),
+        Body::FollowUp { .. } => (State::Paused, None),
+        _ => return Ok(()),
+    };
+    sql.execute(
+        "UPDATE sessions SET state = ?, detail = ? WHERE id = ?",
+        params![state.name(), detail, id],
+    )?;
+    sql.execute("DELETE FROM inbox WHERE session = ?", [id])?;
+    Ok(())
 }
 
 fn store_prompt(sql: &Transaction, session: &Session, pieces: &[String]) -> Result<Vec<i64>> {

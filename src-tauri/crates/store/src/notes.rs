@@ -31,7 +31,7 @@ impl Store {
                 .execute("UPDATE notes SET text = ? WHERE id = ?", params![text, id])?,
             None => self.connection.execute("DELETE FROM notes WHERE id = ?", [id])?,
         };
-        self.forget_old_pages()?;
+        self.erase_remains()?;
         Ok(changed > 0)
     }
 }

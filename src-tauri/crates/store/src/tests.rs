@@ -28,6 +28,8 @@ fn create(store: &mut Store, id: &str, notes: Vec<Note>) -> Session {
         created_at: "now".into(),
         state: State::Paused,
         detail: None,
+        draft: None,
+        title: "A title".into(),
         settings: 1.into(),
         setup,
     };

@@ -1,5 +1,6 @@
 //! Drives a session: asks the protocol what can run, runs it, commits each result, then announces it.
 
+mod clock;
 mod consult;
 mod measure;
 mod settings;
@@ -7,11 +8,10 @@ mod speak;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Instant};
 
 use conclave_debate::{
-    self as debate, Action, Body, Entry, Kind, MOST_TEXT_CHARS, PROTOCOL_VERSION, Shelved, Step,
-    text,
+    self as debate, Action, Body, Entry, PROTOCOL_VERSION, Plan, Shelved, Step, text,
 };
 use conclave_sources::Shelf;
 use conclave_store::{Session, State};
@@ -19,9 +19,8 @@ pub use settings::{Changes, Settings, check_context};
 pub use speak::overflow;
 
 use crate::{
-    App, Code, Event, Failure, Result, SessionSummary, Status, Watch, Word, export,
+    App, Code, Event, Failure, Result, SessionSummary, Status, Watch, export,
     local::Local,
-    locked,
     sessions::{remark_view, turn_view},
     voices::Voices,
 };
@@ -34,6 +33,15 @@ struct Run<'a> {
     shelves: HashMap<Shelved, Shelf>,
     attended: bool,
     watch: Watch<'a>,
+}
+
+pub fn check_version(session: &Session) -> Result<()> {
+    match session.setup.version {
+        PROTOCOL_VERSION => Ok(()),
+        _ => Err(Failure::bad_input(
+            "another version of Conclave began this session. It can be read and exported, but not continued",
+        )),
+    }
 }
 
 impl App {
@@ -49,43 +57,6 @@ impl App {
         outcome
     }
 
-    /// Queues a word for a dialogue, which takes it before its next turn, or for a session that waits.
-    pub fn tell_session(&self, id: &str, word: Word) -> Result<()> {
-        let Session { id, setup, state, .. } = self.find_session(id)?;
-        let live =
-            setup.kind == Kind::Dialogue && !matches!(state, State::Complete | State::Failed);
-        // A second answer to one question would be taken for the answer to the next.
-        let answered = || locked(&self.inbox).get(&id).is_some_and(|words| !words.is_empty());
-        if !live && (state != State::Waiting || answered()) {
-            return Err(Failure::bad_input(
-                "only a live dialogue, or a session that waits for an answer, can be spoken to",
-            ));
-        }
-        let words = |given: String| match text::plain(&given).trim() {
-            words if (1..=MOST_TEXT_CHARS).contains(&words.chars().count()) => Ok(words.to_owned()),
-            _ => Err(Failure::bad_input(format!(
-                "say something, in at most {MOST_TEXT_CHARS} characters"
-            ))),
-        };
-        let word = match word {
-            Word::Continue => debate::Word::Continue,
-            Word::Extend => debate::Word::Extend,
-            Word::Close => debate::Word::Close,
-            Word::Say { text } => debate::Word::Say { text: words(text)? },
-            Word::Redirect { text } => debate::Word::Redirect { text: words(text)? },
-            Word::Call { .. } if setup.format.is_some() => {
-                return Err(Failure::bad_input("this format sets its own order of speakers"));
-            }
-            Word::Call { seat } => {
-                let known =
-                    setup.seat_named(&seat).ok_or_else(|| Failure::unknown_seat(&seat, &setup))?;
-                debate::Word::Call { seat: setup.seats[known].id.clone() }
-            }
-        };
-        locked(&self.inbox).entry(id).or_default().push_back(word);
-        Ok(())
-    }
-
     fn run_with(
         &self,
         id: &str,
@@ -98,11 +69,7 @@ impl App {
         if matches!(session.state, State::Complete | State::Failed) {
             return Ok(self.summary(&session));
         }
-        if session.setup.version != PROTOCOL_VERSION {
-            return Err(Failure::bad_input(
-                "another version of Conclave began this session. It can be read and exported, but not resumed",
-            ));
-        }
+        check_version(&session)?;
         let entries = self.store(|store| store.entries(id))?;
         let mut run = Run {
             app: self,
@@ -128,18 +95,25 @@ impl App {
 impl Run<'_> {
     fn drive(&mut self, voices: &mut dyn Voices) -> Result<()> {
         self.keep_folder_current()?;
+        let (began, logged) = (Instant::now(), self.entries.len());
         while self.session.state == State::Running {
-            let plan = debate::next(&self.session.setup, &self.entries);
+            let mut plan = debate::next(&self.session.setup, &self.entries);
             if self.watch.stop.is_requested() {
                 return Err(Failure::stopped());
             }
             if plan.steps.is_empty() {
                 return Err(Failure::failed("the session's log does not fit its protocol"));
             }
+            if let Some(key) = &plan.hearing
+                && self.hear(key, false)?
+            {
+                continue;
+            }
             // Other steps are quick and may let more speeches join the batch, so they go first.
             let (speeches, others): (Vec<_>, Vec<_>) =
-                plan.steps.into_iter().partition(|step| matches!(step.action, Action::Speak(_)));
+                plan.steps.drain(..).partition(|step| matches!(step.action, Action::Speak(_)));
             if others.is_empty() {
+                self.tell_progress(&plan, began, logged);
                 self.speak(voices, speeches, &plan.ahead)?;
             }
             for step in others {
@@ -148,6 +122,50 @@ impl Run<'_> {
                 }
                 self.perform(step, voices)?;
             }
+        }
+        self.tell_progress(&debate::next(&self.session.setup, &self.entries), began, logged);
+        Ok(())
+    }
+
+    /// This run `began` when `logged` entries were there.
+    fn tell_progress(&self, plan: &Plan, began: Instant, logged: usize) {
+        let timed = (clock::work_in(&self.entries[logged..]), began.elapsed());
+        let left = clock::seconds_left(
+            (&self.session.setup, &self.settings),
+            plan.rounds,
+            &self.entries,
+            timed,
+        );
+        (self.watch.events)(Event::Progress {
+            session: self.session.id.clone(),
+            stages: plan.stages.clone(),
+            seconds_left: left.filter(|_| self.session.state == State::Running),
+        });
+    }
+
+    /// Logs the user's oldest word of a sort, and returns whether there was one.
+    fn hear(&mut self, key: &str, answers: bool) -> Result<bool> {
+        let heard = self.app.store(|store| store.hear(&self.session, key, answers))?;
+        Ok(heard.map(|entry| self.entries.push(entry)).is_some())
+    }
+
+    /// Gives back what the user said when nobody was left to hear it.
+    fn tell_of_late_words(&self) -> Result<()> {
+        let inbox = |answers| self.app.store(|store| store.inbox(&self.session.id, answers));
+        for word in [inbox(false)?, inbox(true)?].concat() {
+            let text = match word {
+                debate::Word::Say { text } | debate::Word::Redirect { text } => {
+                    format!(
+                        "The debate was closing, so nobody heard “{text}”. You can ask it as a follow-up."
+                    )
+                }
+                debate::Word::Extend => {
+                    "The debate was closing, so no round was added. A branch can go on longer."
+                        .into()
+                }
+                _ => continue,
+            };
+            (self.watch.events)(Event::Notice { text });
         }
         Ok(())
     }
@@ -168,17 +186,17 @@ impl Run<'_> {
             }
             Action::Remark { place, text, detail } => Body::Remark { place, text, detail },
             Action::Ask { prompt, waits, draft } => {
-                let queued = locked(&self.app.inbox)
-                    .get_mut(&self.session.id)
-                    .and_then(|words| words.pop_front());
-                if queued.is_none() && waits && self.attended {
-                    let lines: Vec<_> =
-                        [text::one_line(&prompt)].into_iter().chain(draft).collect();
-                    return self.set_state(State::Waiting, Some(lines.join("\n")));
+                if self.hear(&key, true)? {
+                    return Ok(());
                 }
-                Body::Answered(queued.unwrap_or(debate::Word::Continue))
+                if waits && self.attended {
+                    self.session.draft = draft;
+                    return self.set_state(State::Waiting, Some(text::one_line(&prompt)));
+                }
+                Body::Answered(debate::Word::Continue)
             }
             Action::Finish { because, failed, notes } => {
+                self.tell_of_late_words()?;
                 return self
                     .commit(Entry { key, body: Body::Finished { because, failed } }, &notes);
             }
@@ -222,9 +240,12 @@ impl Run<'_> {
             return Ok(());
         }
         (self.session.state, self.session.detail) = (state, detail);
-        let stored = self.app.store(|store| {
-            store.set_state(&self.session.id, state, self.session.detail.as_deref())
-        });
+        self.session.draft.take_if(|_| state != State::Waiting);
+        let stored = self.app.store(|store| store.set_state(&self.session));
+        // It may have been renamed meanwhile.
+        if let Ok(now) = self.app.find_session(&self.session.id) {
+            self.session.title = now.title;
+        }
         (self.watch.events)(Event::SessionChanged {
             session: Box::new(self.app.summary(&self.session)),
         });

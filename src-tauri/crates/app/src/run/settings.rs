@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use conclave_store::Session;
 use serde::{Deserialize, Serialize};
 
-use crate::{App, Failure, Result, Watch};
+use crate::{App, Failure, Origin, Result, Watch};
 
 const LEAST_CONTEXT: u32 = 256;
 
@@ -19,6 +19,9 @@ pub struct Settings {
     /// Replaces the models that the session began with.
     pub model: Option<String>,
     pub seat_models: BTreeMap<String, String>,
+    pub branched_from: Option<Origin>,
+    /// Changes every sampling seed, so that a branch does not say the same again.
+    pub variation: u32,
     /// As estimated when it began: the time, and the tokens read anew and written.
     pub expected_seconds: Option<u32>,
     pub expected_tokens: Option<[u32; 2]>,
@@ -60,10 +63,20 @@ impl App {
     pub fn change_session(&self, id: &str, changes: &Changes, watch: Watch) -> Result<()> {
         let session = self.find_session(id)?;
         let _not_running = self.home.lock_session(&session.id)?;
+        let settings = self.changed(&session, changes, watch)?.to_json()?;
+        self.store(|store| store.set_settings(&session.id, &settings))
+    }
+
+    pub(crate) fn changed(
+        &self,
+        session: &Session,
+        changes: &Changes,
+        watch: Watch,
+    ) -> Result<Settings> {
         check_context(changes.context)?;
         let checked =
             |model: &str| self.open_model(model, watch).and_then(|_| self.model_reference(model));
-        let mut settings = Settings::of(&session);
+        let mut settings = Settings::of(session);
         settings.context = changes.context.or(settings.context);
         if let Some(model) = &changes.model {
             settings.model = Some(checked(model)?);
@@ -74,7 +87,6 @@ impl App {
             let seat = setup.seat_named(name).ok_or_else(|| Failure::unknown_seat(name, setup))?;
             settings.seat_models.insert(setup.seats[seat].id.clone(), checked(model)?);
         }
-        let settings = settings.to_json()?;
-        self.store(|store| store.set_settings(&session.id, &settings))
+        Ok(settings)
     }
 }

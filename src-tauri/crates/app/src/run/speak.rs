@@ -50,6 +50,7 @@ impl Run<'_> {
             if let Action::Speak(mut speech) = action {
                 speech.model =
                     self.settings.model_for(&speech.place.seat, &speech.model).to_owned();
+                speech.seed ^= u64::from(self.settings.variation);
                 speeches.push((key, *speech));
             }
         }

@@ -2,12 +2,14 @@
 //! window's TypeScript, so a field can be added but never renamed or removed.
 
 mod models;
+mod library;
 mod planning;
 
 use std::collections::HashMap;
 
-use conclave_debate::Detail;
 pub use models::*;
+use conclave_debate::{Detail, Stage};
+pub use library::*;
 pub use planning::*;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -85,7 +87,7 @@ pub struct Intake {
     pub suggested: Vec<PersonaView>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Running,
@@ -130,6 +132,10 @@ pub struct SessionSummary {
     pub waiting_draft: Option<String>,
     pub seed: u32,
     pub seats: Vec<SeatView>,
+    /// The sections that hold the result, in the order in which to show them.
+    pub result_sections: Vec<String>,
+    /// The session and the turn that this is a branch of. That session may have been deleted.
+    pub branched_from: Option<Origin>,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -143,6 +149,8 @@ pub struct SeatView {
 pub struct SessionView {
     #[serde(flatten)]
     pub summary: SessionSummary,
+    /// Its plan as it stands.
+    pub stages: Vec<Stage>,
     /// In transcript order.
     pub turns: Vec<TurnView>,
     /// Ordered among the turns by their `order`.
@@ -184,6 +192,8 @@ pub struct TurnView {
     pub place: TurnPlace,
     pub text: String,
     pub model: String,
+    /// The one sentence that stands for the turn when it is folded.
+    pub key_line: String,
     /// Exactly what this seat was shown.
     pub prompt: String,
     pub prompt_tokens: u32,
@@ -204,7 +214,7 @@ pub struct RemarkView {
     pub detail: Option<Detail>,
 }
 
-/// What the user can do between two turns of a dialogue.
+/// What the user can do between two turns. `Call` and `Redirect` are for dialogues.
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Word {
@@ -333,6 +343,20 @@ pub enum Event {
     SessionChanged {
         session: Box<SessionSummary>,
     },
+    /// Sent before each batch of turns.
+    Progress {
+        session: String,
+        stages: Vec<Stage>,
+        seconds_left: Option<u32>,
+    },
+    /// The sessions that wait for the running one, in order.
+    Queue {
+        sessions: Vec<String>,
+    },
+    /// An item of the window's menu was chosen.
+    Menu {
+        command: String,
+    },
     /// Something that the user should know, though nothing failed.
     Notice {
         text: String,
@@ -378,6 +402,14 @@ mod tests {
             ModelStage,
             Event,
             crate::Failure,
+            crate::Preferences,
+            LibraryQuery,
+            LibraryPage,
+            Found,
+            Snippet,
+            BranchRequest,
+            Origin,
+            Stage,
             conclave_debate::Requirement,
             conclave_debate::Verdict,
             conclave_debate::Coverage,

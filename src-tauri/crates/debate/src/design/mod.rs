@@ -13,8 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Clarification, Requirement, Ruling, Setup, WorkFile,
+    dialogue::CLOSED_BY_USER,
     errand::Words,
     script::{Flow, Script},
+    steering::FOLLOW_UP,
     text,
     thread::Thread,
     wording::{self, Wording},
@@ -97,27 +99,38 @@ pub fn run(script: &mut Script, design: &Design) -> Flow<()> {
     script.section = "Clarifications".into();
     debate.clarify(script)?;
 
-    let mut because = "the round limit was reached without convergence";
-    for round in 1..=script.rounds {
-        script.round = round;
+    let because = loop {
+        script.round += 1;
+        let rounds = script.rounds;
         let changed = debate.round(script)?;
         if debate.proposals.is_empty() {
-            return script.fail("no agent could make a proposal");
+            return match script.live.closed {
+                true => script.finish(CLOSED_BY_USER, Vec::new()),
+                false => script.fail("no agent could make a proposal"),
+            };
         }
-        script.section = format!("Round {round}: verdict");
+        script.section = format!("Round {}: verdict", script.round);
         let converged = debate.judge(script)? == Ruling::Done;
-        if converged && (!design.fixed || round == script.rounds) {
-            because = "the designs converged";
-            break;
+        let closed = debate.hear(script)?;
+        let (last, extended) = (script.round == script.rounds, script.rounds > rounds);
+        match () {
+            () if closed => break CLOSED_BY_USER,
+            () if extended => {}
+            () if converged && (!design.fixed || last) => break "the designs converged",
+            () if !changed && !converged => break "the debate stalled: a round changed nothing",
+            () if last => break "the round limit was reached without convergence",
+            () => {}
         }
-        if !changed && !converged {
-            because = "the debate stalled: a round changed nothing";
-            break;
-        }
-    }
+    };
     script.section = "Synthesis".into();
-    debate.synthesize(script, because)?;
-    script.finish(because.into(), Vec::new())
+    let result = debate.synthesize(script, because)?;
+    script.finish(because, Vec::new())?;
+
+    let mut threads: Vec<_> = (0..script.chairs.len()).map(|_| None).collect();
+    script.afterwards(because, |script, seat, question| {
+        let thread = threads[seat].get_or_insert_with(|| debate.looking_back(seat, &result));
+        script.answer_in(seat, thread, debate.task(seat, FOLLOW_UP, context! { question }))
+    })
 }
 
 fn words(task: &str, values: Value) -> Wording {
@@ -163,6 +176,27 @@ impl Debate<'_> {
         ];
         script.say("setup", "The debate", &lines.join("\n"))?;
         script.give_notices()
+    }
+
+    /// Takes what the user has said meanwhile, which binds as their answers do. Returns whether they
+    /// have closed the debate.
+    fn hear(&mut self, script: &mut Script) -> Flow<bool> {
+        let heard = script.live.words.len();
+        let closed = script.steer_or_close()?;
+        let binding =
+            |words: &String| Clarification { question: String::new(), answer: words.clone() };
+        self.answers.extend(script.live.words[heard..].iter().map(binding));
+        Ok(closed)
+    }
+
+    /// What a seat has before it when it is asked something after the close.
+    fn looking_back(&self, seat: usize, result: &Words) -> Thread {
+        let mut thread = self.thread();
+        if let Some(own) = self.proposals.iter().find(|own| own.agent == seat) {
+            thread.exhibit("Your design", &own.design);
+        }
+        thread.exhibit("The recommended design", result);
+        thread
     }
 
     /// What every seat is shown first, the most stable part foremost, so that it is read once.

@@ -32,12 +32,18 @@ impl Debate<'_> {
         self.objections.clear();
 
         script.section = format!("Round {round}: proposals");
+        if round == 1 && self.hear(script)? {
+            return Ok(false);
+        }
         let proposed =
             script.each(self.agents(), ROOM, |script, agent| self.propose(script, agent))?;
         self.skipped = proposed.iter().filter(|made| made.is_none()).map(|_| "proposal").collect();
         self.proposals = proposed.into_iter().flatten().collect();
 
         script.section = format!("Round {round}: critiques");
+        if self.hear(script)? {
+            return Ok(true);
+        }
         let made =
             script.each(self.agents(), ROOM, |script, critic| self.criticise(script, critic))?;
         self.skipped
@@ -45,6 +51,9 @@ impl Debate<'_> {
         let critiques: Vec<_> = made.into_iter().flatten().flatten().collect();
 
         script.section = format!("Round {round}: refinements");
+        if self.hear(script)? {
+            return Ok(true);
+        }
         let refined = script
             .each(&self.proposals, ROOM, |script, own| self.refine(script, own, &critiques))?;
         let mut changed = false;

@@ -16,8 +16,9 @@ use crate::{
 const ROOM: u32 = 100;
 
 impl Debate<'_> {
-    pub(super) fn synthesize(&self, script: &mut Script, because: &str) -> Flow<()> {
-        let Some(judgment) = &self.judgment else { return Ok(()) };
+    /// Returns the recommended design.
+    pub(super) fn synthesize(&self, script: &mut Script, because: &str) -> Flow<Words> {
+        let Some(judgment) = &self.judgment else { return Ok(Words::default()) };
         let judge = self.judge_seat();
         let mut thread = self.bench(&self.shuffled(script.round));
         // The design is written first, since the rest speaks of it, and is read after the summary.
@@ -26,8 +27,9 @@ impl Debate<'_> {
         let place = script.seat_place(judge, "synthesis", Some("The design"));
         let form = Form::Essay(self.length(judge, 220));
         let wording = self.task(judge, "design", context! {});
-        if let Some(design) = script.errand(Errand::new(place, &thread, wording, form))? {
-            thread.remember(&design);
+        let design = script.errand(Errand::new(place, &thread, wording, form))?;
+        if let Some(design) = &design {
+            thread.remember(design);
         }
         let rounds = text::counted(script.round as usize, "round");
         let ended =
@@ -49,7 +51,8 @@ impl Debate<'_> {
         })?;
         self.coverage(script, "Requirements coverage", judgment)?;
         let place = script.seat_place(judge, "synthesis", Some("Next steps"));
-        self.write(script, place, &thread, "next", context! {}, 3).map(drop)
+        self.write(script, place, &thread, "next", context! {}, 3)?;
+        Ok(design.map(Words::from).unwrap_or_default())
     }
 
     fn write(

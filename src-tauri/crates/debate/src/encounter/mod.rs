@@ -16,7 +16,9 @@ pub fn run(script: &mut Script) -> Flow<()> {
         Err(Halt::Closed(because)) => because,
         Err(Halt::Pending) => return Err(Halt::Pending),
     };
-    close::run(script, because)
+    script.in_rounds = false;
+    close::run(script, &because)?;
+    script.afterwards(&because, Script::answer_follow_up)
 }
 
 fn rounds(script: &mut Script) -> Flow<()> {
@@ -26,6 +28,9 @@ fn rounds(script: &mut Script) -> Flow<()> {
     script.rank_ideas()?;
     loop {
         script.section = format!("Round {}", script.round);
+        if script.setup.kind != Kind::Dialogue {
+            script.steer()?;
+        }
         match script.setup.format {
             Some(Format::Symposium) => rounds::symposium(script),
             Some(Format::Dialectic) => rounds::dialectic(script),
@@ -37,7 +42,9 @@ fn rounds(script: &mut Script) -> Flow<()> {
             None => dialogue::round(script),
         }?;
         script.moderate()?;
-        if script.round == script.rounds && script.setup.kind == Kind::Dialogue {
+        if script.setup.kind != Kind::Dialogue {
+            script.steer()?;
+        } else if script.round == script.rounds {
             script.offer_more()?;
         }
         if script.round == script.rounds {

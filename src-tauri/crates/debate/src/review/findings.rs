@@ -45,6 +45,14 @@ impl Review<'_> {
                 Some(_) => "Reviews".into(),
                 None => format!("Reviews: section {} of {}", at + 1, work.sections.len()),
             };
+            if self.hear(script)? {
+                let sections = text::counted(work.sections.len(), "section");
+                let notice = format!(
+                    "The review was closed after {at} of {sections}. The rest was not read."
+                );
+                self.verdicts = vec![None; self.voices().len()];
+                return script.say("notice", "Not reviewed", &notice);
+            }
             let spans = work.quotable(section);
             let made = script
                 .each(self.voices(), ROOM, |script, voice| self.read(script, voice, at, &spans))?;

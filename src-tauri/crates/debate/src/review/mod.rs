@@ -11,8 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Cast, Finding, Setup, Tension, Work,
+    dialogue::CLOSED_BY_USER,
     errand::{Errand, Form, Words},
     script::{Flow, Script, Spoken},
+    steering::FOLLOW_UP,
     text,
     thread::Thread,
     wording::{self, Wording},
@@ -22,6 +24,8 @@ use crate::{
 const ROOM: u32 = 100;
 /// How many sentences of a long work count as its conclusions.
 const CONCLUSIONS: usize = 4;
+/// How many of its findings a voice has in view after the close.
+const RECALLED: usize = 5;
 
 /// What a review adds to its setup. Its seats are the cast's voices, in order.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -57,6 +61,8 @@ struct Review<'a> {
     findings: Vec<Vec<Made>>,
     /// Each voice's, as an index among `findings::VERDICTS`.
     verdicts: Vec<Option<usize>>,
+    /// What the author has said since the review began.
+    added: Vec<String>,
 }
 
 pub fn run(script: &mut Script, panel: &Panel) -> Flow<()> {
@@ -70,6 +76,7 @@ pub fn run(script: &mut Script, panel: &Panel) -> Flow<()> {
         notes: Vec::new(),
         findings: Vec::new(),
         verdicts: Vec::new(),
+        added: Vec::new(),
     };
     script.section = "The panel".into();
     review.announce(script)?;
@@ -77,18 +84,31 @@ pub fn run(script: &mut Script, panel: &Panel) -> Flow<()> {
         review.adapt(script)?;
     }
     script.section = "Research".into();
-    review.notes =
-        script.each(review.voices(), ROOM, |script, voice| review.research(script, voice))?;
-    review.review(script)?;
+    if !review.hear(script)? {
+        review.notes =
+            script.each(review.voices(), ROOM, |script, voice| review.research(script, voice))?;
+        review.review(script)?;
+    }
     if review.findings.iter().all(Vec::is_empty) {
-        return script.fail("no voice could review the work");
+        return match script.live.closed {
+            true => script.finish(CLOSED_BY_USER, Vec::new()),
+            false => script.fail("no voice could review the work"),
+        };
     }
     script.section = "Discussion".into();
+    let closed = review.hear(script)?;
     let mut table = review.merge(script)?;
-    let clashes = review.discuss(script, &mut table)?;
+    let clashes = if closed { Vec::new() } else { review.discuss(script, &mut table)? };
     script.section = "Report".into();
     review.report(script, table, &clashes)?;
-    script.finish("the panel has reported".into(), Vec::new())
+    let because = if closed { CLOSED_BY_USER } else { "the panel has reported" };
+    script.finish(because, Vec::new())?;
+
+    let mut threads: Vec<_> = review.voices().map(|_| None).collect();
+    script.afterwards(because, |script, voice, question| {
+        let thread = threads[voice].get_or_insert_with(|| review.looking_back(voice));
+        script.answer_in(voice, thread, words(FOLLOW_UP, context! { question }))
+    })
 }
 
 fn words(task: &str, values: Value) -> Wording {
@@ -148,6 +168,25 @@ impl Review<'_> {
         script.give_notices()
     }
 
+    /// Takes what the author has said meanwhile. Returns whether they have closed the review.
+    fn hear(&mut self, script: &mut Script) -> Flow<bool> {
+        let closed = script.steer_or_close()?;
+        self.added.clone_from(&script.live.words);
+        Ok(closed)
+    }
+
+    /// What a voice has before it when it is asked something after the close.
+    fn looking_back(&self, voice: usize) -> Thread {
+        let mut thread = self.profile_thread(voice, self.whole());
+        let mut own: Vec<_> =
+            self.findings.iter().flatten().filter(|made| made.voices[0] == voice).collect();
+        own.sort_by_key(|made| made.finding.severity);
+        for made in own.into_iter().take(RECALLED) {
+            thread.exhibit("Your finding", &made.summary());
+        }
+        thread
+    }
+
     fn tension_map(&self) -> String {
         let line = |Tension { a, b, why }: &Tension| {
             format!("{} vs {} — {why}", a.map_or("All", |a| self.name(a)), self.name(*b))
@@ -167,6 +206,7 @@ impl Review<'_> {
             claims => self.claims.text.clone(),
             tensions => self.tension_map(),
             ask => self.panel.ask.clone(),
+            added => self.added.clone(),
             number => section.map(|section| section + 1),
             count => work.sections.len(),
             pieces => section.iter().flat_map(|&at| &work.sections[at]).map(piece).collect::<Vec<_>>(),

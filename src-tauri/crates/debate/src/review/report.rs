@@ -114,12 +114,16 @@ impl Review<'_> {
     fn what_was_read(&self) -> Vec<String> {
         let work = &self.panel.work;
         let count = work.sections.len();
+        let reached = count.min(self.findings.len());
         let mut lines = Vec::new();
         for voice in self.voices() {
-            let silent = (0..count)
+            let silent = (0..reached)
                 .filter(|&at| self.findings[at].iter().all(|made| made.voices[0] != voice));
             let silent: Vec<_> = silent.map(|at| (at + 1).to_string()).collect();
             let read = match count {
+                _ if reached < count => {
+                    format!("the first {reached} of {count} sections before the review was closed")
+                }
                 1 => "the whole work".to_owned(),
                 _ => format!(
                     "all {count} sections, one at a time, each with the outline and the claims"

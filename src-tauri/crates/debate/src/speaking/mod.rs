@@ -177,9 +177,10 @@ impl Script<'_> {
     pub fn speak(&mut self, cues: Vec<Cue>) -> Flow<Vec<Option<usize>>> {
         let known = self.said.len();
         let mut turns = Vec::new();
+        let open = self.in_rounds;
         for cue in &cues {
             let turn = self.take_turn(cue, known);
-            if self.setup.kind == Kind::Dialogue && cue.kind != Move::Close {
+            if open && self.setup.kind == Kind::Dialogue {
                 // The user can step in between any two turns.
                 let turn = turn?;
                 turns.push(Ok(turn));
@@ -190,8 +191,11 @@ impl Script<'_> {
             }
         }
         let turns = script::together(turns)?;
-        if self.present().is_empty() && cues.iter().any(|cue| cue.kind != Move::Close) {
+        if open && self.present().is_empty() {
             return Err(Halt::Closed("every seat was absent".into()));
+        }
+        if open && self.setup.kind != Kind::Dialogue {
+            self.steer()?;
         }
         Ok(turns)
     }

@@ -1,0 +1,91 @@
+//! A new session that goes on otherwise from a turn of another, which is kept as it is.
+
+use conclave_debate::{self as debate, Body, Entry, Kind};
+use conclave_store::Session;
+
+use crate::{
+    App, BranchRequest, Changes, Failure, Origin, Result, SessionView, Watch, create,
+    run::{Settings, check_version},
+    telling,
+};
+
+impl App {
+    /// Stores the branch, ready to run.
+    pub fn branch_session(
+        &self,
+        id: &str,
+        request: &BranchRequest,
+        watch: Watch,
+    ) -> Result<SessionView> {
+        let changes = Changes {
+            model: request.model.clone(),
+            seat_models: request.seat_models.clone().into_iter().flatten().collect(),
+            ..Changes::default()
+        };
+        self.branch_with(id, request, &changes, watch)
+    }
+
+    /// With `changes` in place of the request's models.
+    pub fn branch_with(
+        &self,
+        id: &str,
+        request: &BranchRequest,
+        changes: &Changes,
+        watch: Watch,
+    ) -> Result<SessionView> {
+        let original = self.find_session(id)?;
+        check_version(&original)?;
+        let entries = self.store(|store| store.entries(&original.id))?;
+        let key = key_of(&entries, request.at.trim())?;
+        let shared = debate::shared(&entries, key, !request.redo.unwrap_or(false))
+            .ok_or_else(|| Failure::bad_input(format!("{key} is not a turn")))?;
+        let word = request.say.as_deref().filter(|words| !words.trim().is_empty());
+        let word = word.map(telling::checked).transpose()?.map(|text| debate::Word::Say { text });
+        let is_heard = |entry: &Entry| {
+            entry
+                .body
+                .shown()
+                .is_none_or(|(place, _)| !debate::is_past_hearing(original.setup.kind, place))
+        };
+        if word.is_some() && !shared.iter().all(is_heard) {
+            return Err(Failure::bad_input(
+                "the debate is closing by that turn, so nobody would hear your words. Branch earlier, or ask a seat a follow-up",
+            ));
+        }
+        let settings = Settings {
+            out: None,
+            branched_from: Some(Origin { session: original.id.clone(), key: key.to_owned() }),
+            variation: rand::random(),
+            ..self.changed(&original, changes, watch)?
+        };
+        let branch =
+            Session { title: original.title, ..create::new_session(original.setup, &settings)? };
+        self.store(|store| {
+            store.create_branch(&branch, &original.id, &shared)?;
+            word.map_or(Ok(()), |word| {
+                store.tell(&branch.id, &word, branch.setup.kind == Kind::Dialogue)
+            })
+        })?;
+        self.session(&branch.id)
+    }
+}
+
+/// `at` is a key, or a number among the turns that people read.
+fn key_of<'a>(entries: &'a [Entry], at: &str) -> Result<&'a str> {
+    let mut turns: Vec<_> = entries
+        .iter()
+        .filter(|entry| matches!(entry.body, Body::Turn(_)))
+        .filter_map(|entry| Some((entry.body.shown()?.0.order, entry)))
+        .collect();
+    turns.sort_by_key(|turn| turn.0);
+    let found = match at.parse::<usize>() {
+        Ok(number) => number.checked_sub(1).and_then(|index| Some(turns.get(index)?.1)),
+        Err(_) => entries.iter().find(|entry| entry.key == at),
+    };
+    found.map(|entry| entry.key.as_str()).ok_or_else(|| {
+        let count = debate::text::counted(turns.len(), "turn");
+        Failure::bad_input(format!(
+            "there is no turn {at:?}. The session has {count}: give a number from 1, or a key"
+        ))
+    })
+}

@@ -1,0 +1,24 @@
+//! What a branch shares with the log that it leaves.
+
+use crate::{Body, Entry};
+
+/// A step depends only on steps in earlier places, and its key begins with its place.
+fn order(key: &str) -> Option<u32> {
+    key.split('.').next()?.parse().ok()
+}
+
+/// The entries that lead to the turn or remark `at`, and with `keep` that one too. None if there is
+/// no such turn.
+pub fn shared(entries: &[Entry], at: &str, keep: bool) -> Option<Vec<Entry>> {
+    let written = entries.iter().position(|entry| entry.key == at)?;
+    let place = match &entries[written].body {
+        Body::Turn(turn) => turn.place.order,
+        Body::Remark { place, .. } => place.order,
+        _ => return None,
+    };
+    let stays = |(index, entry): &(usize, &Entry)| match order(&entry.key) {
+        Some(order) => order < place || (keep && order == place),
+        None => *index < written,
+    };
+    Some(entries.iter().enumerate().filter(stays).map(|(_, entry)| entry.clone()).collect())
+}

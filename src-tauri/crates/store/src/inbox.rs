@@ -1,0 +1,44 @@
+//! What the user has said to a session that its protocol has not yet taken. It outlives the process,
+//! and reaches a session that another one drives.
+
+use conclave_debate::{Body, Entry, Word};
+use rusqlite::{OptionalExtension, params};
+
+use crate::{Result, Session, Store, log};
+
+impl Store {
+    /// A word that `answers` is for the session's next question; any other came unasked.
+    pub fn tell(&mut self, id: &str, word: &Word, answers: bool) -> Result<()> {
+        self.connection.execute(
+            "INSERT INTO inbox (session, answers, word) VALUES (?, ?, ?)",
+            params![id, answers, serde_json::to_string(word)?],
+        )?;
+        Ok(())
+    }
+
+    /// Oldest first.
+    pub fn inbox(&self, id: &str, answers: bool) -> Result<Vec<Word>> {
+        let mut query = self.connection.prepare_cached(
+            "SELECT word FROM inbox WHERE session = ? AND answers = ? ORDER BY id",
+        )?;
+        let word = |row: &rusqlite::Row| Ok(serde_json::from_str(&row.get::<_, String>(0)?)?);
+        query.query_and_then(params![id, answers], word)?.collect()
+    }
+
+    /// Moves the oldest word, if there is one, into the log under `key`.
+    pub fn hear(&mut self, session: &Session, key: &str, answers: bool) -> Result<Option<Entry>> {
+        self.write(|sql| {
+            let oldest: Option<String> = sql
+                .query_row(
+                    "DELETE FROM inbox WHERE id = (SELECT min(id) FROM inbox WHERE session = ? AND answers = ?) RETURNING word",
+                    params![session.id, answers],
+                    |row| row.get(0),
+                )
+                .optional()?;
+            let Some(word) = oldest else { return Ok(None) };
+            let entry = Entry { key: key.into(), body: Body::Answered(serde_json::from_str(&word)?) };
+            log::append(sql, session, &entry)?;
+            Ok(Some(entry))
+        })
+    }
+}

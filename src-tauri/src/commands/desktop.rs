@@ -1,0 +1,42 @@
+use conclave_app::{Failure, Preferences, Result};
+use tauri::Url;
+
+use crate::shell::{Shared, call};
+
+#[tauri::command]
+pub async fn preferences(shell: Shared<'_>) -> Result<Preferences> {
+    call(&shell, move |app| Ok(app.preferences())).await
+}
+
+#[tauri::command]
+pub async fn set_preferences(shell: Shared<'_>, preferences: Preferences) -> Result<()> {
+    call(&shell, move |app| app.set_preferences(&preferences)).await
+}
+
+/// Any other scheme would let a model's words start a program or open a file.
+fn web_address(given: &str) -> Result<Url> {
+    let url = Url::parse(given).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    url.ok_or_else(|| Failure::bad_input(format!("{given:?} is not a web address")))
+}
+
+#[tauri::command]
+pub async fn open_link(url: String) -> Result<()> {
+    open::that_detached(web_address(&url)?.as_str())
+        .map_err(|cause| Failure::failed(format!("no browser could be opened: {cause}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_web_addresses_are_opened() {
+        assert_eq!(
+            web_address("https://example.org/a b").unwrap().as_str(),
+            "https://example.org/a%20b"
+        );
+        for other in ["file:///etc/passwd", "javascript:alert(1)", "--help", "/bin/sh", ""] {
+            assert!(web_address(other).is_err(), "{other}");
+        }
+    }
+}
