@@ -116,3 +116,80 @@ fn a_newer_database_is_refused_untouched() {
     assert!(matches!(Store::open(&path), Err(Error::Newer(99))));
     assert_eq!(std::fs::read(&path).unwrap(), before);
 }
+
+fn say(store: &mut Store, session: &Session, key: &str, text: &str, hidden: bool) {
+    let place = conclave_debate::Place { speaker: "A".into(), hidden, ..Default::default() };
+    let turn = Turn { place, text: text.into(), ..Turn::default() };
+    store.append(session, &Entry { key: key.into(), body: Body::Turn(turn.into()) }, &[]).unwrap();
+}
+
+#[test]
+fn a_search_finds_words_as_people_type_them() {
+    let folder = TempDir::new().unwrap();
+    let mut store = open(&folder);
+    let [first, second] = ["first", "second"].map(|id| create(&mut store, id, Vec::new()));
+    say(&mut store, &first, "1", "The café keeps bees. 我的父亲病了。", false);
+    say(&mut store, &first, "2", "A zeppelin.", true);
+    say(&mut store, &second, "1", "Keeping a bee is NOT hard.", false);
+    store.rename(&Session { title: "Honey".into(), ..second }).unwrap();
+    let found = |words, filter| {
+        let line = |(session, matches): (Session, Vec<Match>)| {
+            format!("{}: {}", session.id, matches[0].parts.join("*"))
+        };
+        store
+            .search(words, filter, 9)
+            .unwrap()
+            .into_iter()
+            .map(line)
+            .collect::<Vec<_>>()
+            .join(" | ")
+    };
+    for (words, expected) in [
+        (
+            "BEE keep",
+            "second: *Keeping* a *bee* is NOT hard. | first: The café *keeps* *bees*. 我的父亲病了。",
+        ),
+        ("\"keeps bees\"", "first: The café *keeps bees*. 我的父亲病了。"),
+        ("cafe 父亲", "first: The *café* keeps bees. 我的*父亲*病了。"),
+        ("NOT ha", "second: Keeping a bee is *NOT* *hard*."),
+        ("honey", "second: *Honey*\n'); DROP TABLE sessions; --"),
+        ("zeppelin", ""),
+        ("\" * ( text:bee OR ^ \0", ""),
+        ("🐝", ""),
+    ] {
+        assert_eq!(found(words, Filter::default()), expected, "{words}");
+    }
+    assert!(
+        found("title", Filter { kind: Some("encounter"), states: &[State::Paused] })
+            .starts_with("first")
+    );
+    assert_eq!(found("bee", Filter { kind: Some("review"), states: &[] }), "");
+    assert_eq!(store.page(Filter::default(), 1).unwrap()[0].id, "second");
+    assert!(store.page(Filter { kind: None, states: &[State::Complete] }, 9).unwrap().is_empty());
+}
+
+#[test]
+fn no_word_of_a_deleted_session_stays_among_those_of_others() {
+    let folder = TempDir::new().unwrap();
+    let (mut store, other_process) = (open(&folder), open(&folder));
+    let sessions = ["gone", "kept"].map(|id| create(&mut store, id, Vec::new()));
+    for turn in 0..60 {
+        for (session, word) in sessions.iter().zip(["zqx", "plain"]) {
+            let words: Vec<_> = (0..40).map(|at| format!("{at}{word}{turn}")).collect();
+            say(&mut store, session, &turn.to_string(), &words.join(" "), false);
+        }
+    }
+    store.tell("gone", &conclave_debate::Word::Say { text: "zqx".into() }, false).unwrap();
+    let branch = Session { id: "branch".into(), ..sessions[0].clone() };
+    store.create_branch(&branch, "gone", &[turn("shared", &["a prompt"])]).unwrap();
+    store.delete("gone").unwrap();
+    for file in std::fs::read_dir(folder.path()).unwrap() {
+        let path = file.unwrap().path();
+        assert!(
+            !String::from_utf8_lossy(&std::fs::read(&path).unwrap()).contains("zqx"),
+            "{path:?}"
+        );
+    }
+    assert_eq!(other_process.search("3plain7", Filter::default(), 9).unwrap().len(), 1);
+    assert_eq!(other_process.entries("branch").unwrap(), [turn("shared", &["a prompt"])]);
+}

@@ -1,5 +1,7 @@
 //! The runner, with a scripted model.
 
+mod stepping_in;
+
 use std::cell::{Cell, RefCell};
 
 use conclave_debate::{Message, Speech};

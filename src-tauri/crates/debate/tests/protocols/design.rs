@@ -6,7 +6,7 @@ use crate::table::*;
 
 const PROBLEM: &str = "A shop.\n- It must keep orders\n- It should be quick\n- It should be cheap";
 
-fn debate(agents: usize, rounds: u32, change: impl FnOnce(&mut Design)) -> Setup {
+pub fn debate(agents: usize, rounds: u32, change: impl FnOnce(&mut Design)) -> Setup {
     let role = |id: &&str| {
         let path = format!("{}/../../../personas/roles/{id}.md", env!("CARGO_MANIFEST_DIR"));
         let persona = Persona::parse(id, &std::fs::read_to_string(path).unwrap()).unwrap();
@@ -38,7 +38,7 @@ fn asked(speech: &Speech) -> &str {
 }
 
 /// A judge that finds no fault.
-fn content(speech: &Speech) -> Option<String> {
+pub fn content(speech: &Speech) -> Option<String> {
     Some(if asked(speech).contains("contradict each other, so") {
         " No".into()
     } else {

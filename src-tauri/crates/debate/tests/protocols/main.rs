@@ -4,4 +4,5 @@ mod faults;
 mod formats;
 mod moderator;
 mod review;
+mod steering;
 mod table;

@@ -3,7 +3,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 use crate::table::*;
 
-fn work(paragraphs: usize) -> String {
+pub fn work(paragraphs: usize) -> String {
     let paragraph = |n| {
         format!(
             "## Part {n}\n\nThe store number {n} never fails. It costs {n} coins (or less)\nto run a day.\n\n"
@@ -13,7 +13,12 @@ fn work(paragraphs: usize) -> String {
 }
 
 /// Every word of a voice's own holds "secret" and its number.
-fn review(voices: usize, tensions: &[(Option<usize>, usize)], text: &str, budget: usize) -> Setup {
+pub fn review(
+    voices: usize,
+    tensions: &[(Option<usize>, usize)],
+    text: &str,
+    budget: usize,
+) -> Setup {
     let voice = |n: usize| Voice {
         id: format!("v{n}"),
         name: format!("Voice{n}"),

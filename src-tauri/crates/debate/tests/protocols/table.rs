@@ -75,6 +75,8 @@ pub struct Table<'a> {
     /// Of two texts. Every turn is taken to be about the user's situation unless this says otherwise.
     pub likeness: &'a dyn Fn(&str, &str) -> f32,
     pub words: Vec<Word>,
+    /// Each is said, unasked, as soon as the log has so many entries.
+    pub steering: Vec<(usize, Word)>,
     /// In characters.
     pub context: usize,
     /// Whether the judge passes its check.
@@ -101,6 +103,7 @@ impl Table<'_> {
             reply: &|speech| Some(fresh(speech)),
             likeness: &|_, _| 0.3,
             words: Vec::new(),
+            steering: Vec::new(),
             context: usize::MAX,
             trusted: true,
         }
@@ -112,10 +115,21 @@ impl Table<'_> {
 
     /// Runs only the last `most` steps of each plan, as a process that keeps being killed would.
     pub fn play_taking(&self, most: usize) -> Played {
+        self.play_from(Vec::new(), most)
+    }
+
+    pub fn play_from(&self, entries: Vec<Entry>, most: usize) -> Played {
         self.setup.check().unwrap();
-        let (mut played, mut words) = (Played::default(), self.words.iter());
+        let (mut played, mut words) = (Played { entries, ..Played::default() }, self.words.iter());
+        let mut steering = self.steering.iter().peekable();
         loop {
-            let mut steps = next(&self.setup, &played.entries).steps;
+            let Plan { mut steps, hearing, .. } = next(&self.setup, &played.entries);
+            if let Some(key) = hearing
+                && let Some((_, word)) = steering.next_if(|said| said.0 <= played.entries.len())
+            {
+                played.entries.push(Entry { key, body: Body::Answered(word.clone()) });
+                continue;
+            }
             if steps.is_empty() {
                 assert!(matches!(played.entries.last().unwrap().body, Body::Finished { .. }));
                 return played;
@@ -260,12 +274,8 @@ impl Played {
 
     /// What people read, in order.
     pub fn read(&self) -> Vec<(&Place, &str)> {
-        let shown = self.entries.iter().filter_map(|entry| match &entry.body {
-            Body::Turn(turn) if !turn.place.hidden => Some((&turn.place, turn.text.as_str())),
-            Body::Remark { place, text, .. } if !place.hidden => Some((&**place, text.as_str())),
-            _ => None,
-        });
-        let mut shown: Vec<_> = shown.collect();
+        let mut shown: Vec<_> =
+            self.entries.iter().filter_map(|entry| entry.body.shown()).collect();
         shown.sort_by_key(|(place, _)| place.order);
         shown
     }

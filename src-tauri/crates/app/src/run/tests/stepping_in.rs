@@ -1,0 +1,93 @@
+//! Words from the user, branches and follow-ups, through the store.
+
+use super::*;
+use crate::{BranchRequest, LibraryQuery, Word};
+
+fn say(text: &str) -> Word {
+    Word::Say { text: text.into() }
+}
+
+impl Fixture {
+    fn finish(&self, id: &str) {
+        assert_eq!(
+            self.run(id, &mut Scripted::default(), |_, _| {}).unwrap().status,
+            Status::Complete
+        );
+    }
+
+    fn branch(&self, id: &str, request: BranchRequest) -> Result<String> {
+        let watch = Watch { stop: &Stop::default(), events: &|_| {} };
+        self.app.branch_session(id, &request, watch).map(|branch| branch.summary.id)
+    }
+}
+
+#[test]
+fn a_word_from_another_process_is_heard_and_a_late_one_is_given_back() {
+    let (fixture, notices) = (Fixture::new(), RefCell::new(Vec::new()));
+    let (id, other) = (fixture.create(&request("symposium", ["135m"; 3])), open(&fixture.home));
+    other.tell_session(&id, say("I keep bees.")).unwrap();
+    let step_in = |event, _: &Stop| match event {
+        Event::TurnStarted { place, .. } if place.phase == "next_step" => {
+            other.tell_session(&id, say("Wait!")).unwrap()
+        }
+        Event::Notice { text } => notices.borrow_mut().push(text),
+        _ => {}
+    };
+    fixture.run(&id, &mut Scripted::default(), step_in).unwrap();
+    assert!(other.session(&id).unwrap().turns[0].prompt.contains("I keep bees."));
+    assert!(notices.borrow()[0].contains("nobody heard “Wait!”"));
+    assert!(other.tell_session(&id, Word::Extend).unwrap_err().message.contains("is over"));
+}
+
+#[test]
+fn a_branch_leaves_the_original_and_outlives_it_with_only_what_it_shares() {
+    let fixture = Fixture::new();
+    let id = fixture.create(&request("symposium", ["135m"; 3]));
+    fixture
+        .run(&id, &mut Scripted { tail: " Zeppelin.", ..Scripted::default() }, |_, _| {})
+        .unwrap();
+    let original = fixture.texts(&id);
+    let at = |at: &str| BranchRequest { at: at.into(), ..BranchRequest::default() };
+    let worded =
+        fixture.branch(&id, BranchRequest { say: Some("Bees.".into()), ..at("2") }).unwrap();
+    let redone = fixture.branch(&id, BranchRequest { redo: Some(true), ..at("1") }).unwrap();
+    assert_eq!((&fixture.texts(&worded)[..], fixture.texts(&redone).len()), (&original[..2], 0));
+    let closing = fixture
+        .app
+        .session(&id)
+        .unwrap()
+        .turns
+        .into_iter()
+        .find(|turn| turn.place.phase == "closing");
+    let too_late = BranchRequest { say: Some("Bees.".into()), ..at(&closing.unwrap().place.key) };
+    for refused in [at("0"), at("99"), at("finish"), too_late] {
+        assert_eq!(fixture.branch(&id, refused).unwrap_err().code, Code::BadInput);
+    }
+    fixture.finish(&worded);
+    fixture.finish(&redone);
+    assert_eq!(fixture.texts(&id), original);
+
+    fixture.app.delete_session(&id).unwrap();
+    let texts = fixture.texts(&worded);
+    assert_eq!(texts.iter().filter(|text| text.contains("Zeppelin")).count(), 2);
+    assert_eq!(texts[3], "Bees.");
+    let query = LibraryQuery { words: Some("zeppelins".into()), ..LibraryQuery::default() };
+    let [found] = &fixture.app.find_sessions(&query).unwrap().found[..] else { panic!() };
+    assert_eq!((&found.session.id, found.snippets.len()), (&worded, 2));
+    assert_eq!(found.session.branched_from.as_ref().unwrap().session, id);
+}
+
+#[test]
+fn a_follow_up_reopens_a_complete_session_until_it_is_answered() {
+    let fixture = Fixture::new();
+    let id = fixture.create(&request("symposium", ["135m"; 3]));
+    assert!(fixture.app.follow_up(&id, "epictetus", "Why?").is_err());
+    fixture.finish(&id);
+    assert!(fixture.app.follow_up(&id, "plato", "Why?").is_err());
+    fixture.app.follow_up(&id, "Epictetus", "Why bees?").unwrap();
+    assert_eq!(fixture.app.sessions().unwrap()[0].status, Status::Paused);
+    fixture.finish(&id);
+    let answer = fixture.app.session(&id).unwrap().turns.pop().unwrap();
+    assert!(answer.place.seat == "epictetus" && answer.prompt.contains("Why bees?"));
+    assert_eq!(fixture.app.notes("epictetus").unwrap().len(), 3);
+}
