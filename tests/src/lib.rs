@@ -152,6 +152,22 @@ fn link_all(from: &Path, to: &Path) {
     }
 }
 
+/// The files under a folder, models aside, that hold some lower-case words in any case.
+pub fn files_holding(folder: &Path, words: &str) -> Vec<String> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let holds = |path: &Path| {
+        String::from_utf8_lossy(&std::fs::read(path).unwrap()).to_lowercase().contains(words)
+    };
+    let found =
+        paths.filter(|path| !path.ends_with("models")).flat_map(|path| match path.is_dir() {
+            true => files_holding(&path, words),
+            false => {
+                Vec::from_iter((path.is_file() && holds(&path)).then(|| path.display().to_string()))
+            }
+        });
+    found.collect()
+}
+
 pub fn turns(session: &Value) -> &[Value] {
     session["turns"].as_array().unwrap()
 }

@@ -53,6 +53,10 @@ fn css(name: &str) -> String {
 
 impl Window {
     pub async fn open(home: &Home) -> Self {
+        Self::open_program(home, &binary("conclave-desktop")).await
+    }
+
+    pub async fn open_program(home: &Home, program: &std::path::Path) -> Self {
         let mut screen = Command::new("Xvfb");
         screen.args(["-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"]);
         let mut screen =
@@ -86,9 +90,7 @@ impl Window {
 
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(
-            [("tauri:options".to_owned(), json!({ "application": binary("conclave-desktop") }))]
-                .into_iter()
-                .collect(),
+            [("tauri:options".to_owned(), json!({ "application": program }))].into_iter().collect(),
         );
         let page = until("the window", async || {
             builder.connect(&format!("http://127.0.0.1:{port}")).await.ok()

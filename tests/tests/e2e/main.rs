@@ -3,6 +3,9 @@ mod debates;
 mod design;
 mod engine;
 mod models;
+#[cfg(target_os = "linux")]
+mod isolated;
+mod library;
 mod personas;
 mod review;
 #[cfg(target_os = "linux")]

@@ -1,0 +1,160 @@
+//! The promises that need a network or a disk of their own. Each test runs itself again in new
+//! namespaces, where there is only loopback and it may mount what it likes.
+
+use std::{os::unix::fs::PermissionsExt, path::PathBuf, process::Command, sync::LazyLock};
+
+use conclave_tests::{window::Window, *};
+
+const INSIDE: &str = "CONCLAVE_TEST_ISOLATED";
+const TRACE: &str =
+    "strace -f -qq --seccomp-bpf -e trace=connect,sendto,sendmmsg -e signal=none -A -o";
+
+/// Outside, runs the calling test inside and returns false.
+fn is_inside() -> bool {
+    if std::env::var_os(INSIDE).is_some() {
+        // The X server's sockets would otherwise take the place of those of other tests.
+        shell(
+            "ip link set lo up; mkdir -p /tmp/.X11-unix; mount -t tmpfs none /tmp/.X11-unix",
+            &[],
+        );
+        return true;
+    }
+    LazyLock::force(&MODELS);
+    let test = std::thread::current().name().unwrap().to_owned();
+    let mut inside = Command::new("unshare");
+    inside.args(["--map-root-user", "--net", "--mount"]).arg(std::env::current_exe().unwrap());
+    let output = inside.args(["--exact", &test, "--nocapture"]).env(INSIDE, "1").output().unwrap();
+    let printed =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap()).concat();
+    assert!(printed.contains("test result: ok. 1 passed"), "{printed}");
+    false
+}
+
+fn shell(script: &str, arguments: &[PathBuf]) {
+    assert!(
+        Command::new("sh").args(["-ec", script, "sh"]).args(arguments).status().unwrap().success()
+    );
+}
+
+/// A program that runs one of ours, and adds its connections and its children's to the file `trace`.
+fn traced(home: &Home, name: &str) -> PathBuf {
+    let (trace, real) = (home.path("trace"), binary(name));
+    home.write(name, format!("#!/bin/sh\nexec {TRACE} {trace:?} {real:?} \"$@\"\n"));
+    std::fs::set_permissions(home.path(name), PermissionsExt::from_mode(0o700)).unwrap();
+    home.path(name)
+}
+
+fn connections(home: &Home) -> Vec<String> {
+    home.read("trace").lines().filter(|line| line.contains("AF_INET")).map(str::to_owned).collect()
+}
+
+fn brief<'a>(command: &[&'a str]) -> Vec<&'a str> {
+    [command, &["--model", MODEL, "--turn-tokens", "12", "--threads", "1"]].concat()
+}
+
+const ENCOUNTER: &[&str] =
+    &["encounter", QUESTION, "--with", "epictetus,confucius", "--rounds", "1"];
+
+#[test]
+fn the_command_line_makes_no_connection_from_a_question_to_its_export() {
+    if !is_inside() {
+        return;
+    }
+    let home = Home::with_model();
+    let program = traced(&home, "conclave");
+    let run = |arguments: &[&str]| {
+        let mut command = home.program(&program);
+        command
+            .args(arguments)
+            .env("HF_ENDPOINT", "http://127.0.0.1:9")
+            .output()
+            .unwrap()
+            .status
+            .success()
+    };
+    assert!(run(&brief(ENCOUNTER)));
+    let session = home.latest();
+    assert_eq!(session["status"], "complete");
+    for form in ["markdown", "html", "json", "folder"] {
+        assert!(run(&["export", session["id"].as_str().unwrap(), "--as", form]));
+    }
+    assert!(run(&["models", "list"]) && run(&["search", "father"]));
+    assert_eq!(connections(&home), [""; 0]);
+
+    assert!(!run(&["models", "get", "smollm2-360m"]));
+    let download = connections(&home);
+    assert!(!download.is_empty(), "the trace shows a connection when there is one");
+    assert!(download.iter().all(|line| line.contains("htons(9)")), "{download:?}");
+}
+
+#[tokio::test]
+async fn the_window_makes_no_connection_from_its_launch_to_an_export() {
+    if !is_inside() {
+        return;
+    }
+    let home = Home::with_model();
+    let window = Window::open_program(&home, &traced(&home, "conclave-desktop")).await;
+    window.fill("question", "My zeppelin is old and I cannot afford it. Should I sell it?").await;
+    window.click("persona-epictetus").await;
+    window.click("persona-confucius").await;
+    window.click("more-options").await;
+    window.fill("rounds", "1").await;
+    window.click("begin").await;
+    window.find("status[data-status=complete]").await;
+    window.click("export").await;
+    window.answer_dialog("Export", &home.path("kept.md")).await;
+    window.find("exported").await;
+    window.quit().await;
+    assert!(home.read("kept.md").contains("zeppelin") && home.read("trace").contains("AF_UNIX"));
+    assert_eq!(connections(&home), [""; 0]);
+    assert_eq!(
+        files_holding(&home.path("desktop"), "zeppelin"),
+        [""; 0],
+        "the webview keeps nothing"
+    );
+}
+
+#[test]
+fn a_full_disk_or_a_read_only_folder_pauses_the_session_with_the_cause() {
+    if !is_inside() {
+        return;
+    }
+    let (home, model) = (Home::empty(), model_file());
+    let folders = [home.data(), home.path("out")];
+    let change = |script| shell(script, &folders);
+    change(r#"mkdir "$1" "$2"; mount -t tmpfs -o size=500k none "$1"; mount -t tmpfs none "$2""#);
+    let fails_with = |arguments: &[&str], cause: &str| {
+        let output = home.output(arguments);
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(1) && said.contains(cause), "{said}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let more = [
+        "--model",
+        model.to_str().unwrap(),
+        "--turn-tokens",
+        "12",
+        "--threads",
+        "1",
+        "--out",
+        "out",
+    ];
+    let printed = fails_with(&[ENCOUNTER, &more].concat(), "disk is full");
+
+    change(r#"mount -o remount,size=50m "$1"; mount -o remount,ro "$2""#);
+    let paused = home.latest();
+    assert_eq!(paused["status"], "paused");
+    assert!(printed.contains(texts(&paused)[0]));
+    let resume = ["resume", paused["id"].as_str().unwrap(), "--threads", "1"];
+    fails_with(&resume, "read-only");
+    assert!(home.latest()["paused_because"].as_str().unwrap().contains("read-only"));
+
+    change(r#"mount -o remount,ro "$1"; mount -o remount,rw "$2""#);
+    fails_with(&resume, "Read-only");
+
+    change(r#"mount -o remount,rw "$1""#);
+    let resumed = home.json(&resume);
+    assert_eq!(resumed["status"], "complete");
+    assert!(turns(&paused).iter().all(|turn| turns(&resumed).contains(turn)));
+    change(r#"umount "$1" "$2""#);
+}
