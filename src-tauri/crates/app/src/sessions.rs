@@ -219,7 +219,11 @@ pub fn turn_view(session: &Session, key: &str, turn: &Turn) -> TurnView {
     TurnView {
         place: place_view(key, &turn.place),
         text: turn.text.clone(),
-        key_line: conclave_debate::key_line(&turn.text, &session.setup),
+        key_line: if turn.place.hidden {
+            String::new()
+        } else {
+            conclave_debate::key_line(&turn.text, &session.setup)
+        },
         model: turn.model.clone(),
         prompt: turn.prompt.concat(),
         prompt_tokens: turn.prompt_tokens,

@@ -158,9 +158,7 @@ impl Script<'_> {
         guard.other_names.retain(|name| name.contains(' ') || self.setup.panel.is_some());
         let own = seat.and_then(|seat| self.setup.seats[seat].temperature);
         let call = Call {
-            model: seat
-                .map_or(&self.setup.moderator_model, |at| &self.setup.seats[at].model)
-                .clone(),
+            model: self.model_of(seat),
             shelf: Some(Shelved::Documents(if self.setup.panel.is_some() {
                 Scope::Work
             } else {

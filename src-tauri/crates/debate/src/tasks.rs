@@ -73,7 +73,7 @@ impl Script<'_> {
         let sentences = task.sentences as u32;
         let call = Call {
             place,
-            model: self.model_at(desk),
+            model: self.model_of(desk.seat),
             shelf: None,
             wordings: vec![wording.in_language(lang.as_deref())],
             temperature: TEMPERATURE,
@@ -101,7 +101,7 @@ impl Script<'_> {
         let (length, pattern, _) = Form::Choice(options.into()).shape();
         let call = Call {
             place: self.hidden_place(desk, "decision"),
-            model: self.model_at(desk),
+            model: self.model_of(desk.seat),
             shelf: None,
             wordings: vec![wording],
             temperature: 0.0,
@@ -135,7 +135,8 @@ impl Script<'_> {
         self.choose(&mut desk, choice, options)
     }
 
-    fn model_at(&self, desk: &Desk) -> String {
-        desk.seat.map_or(&self.setup.moderator_model, |seat| &self.setup.seats[seat].model).clone()
+    /// None is the moderator.
+    pub fn model_of(&self, seat: Option<usize>) -> String {
+        seat.map_or(&self.setup.moderator_model, |seat| &self.setup.seats[seat].model).clone()
     }
 }
