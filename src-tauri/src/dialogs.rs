@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use conclave_app::ExportAs;
 use tauri::{Window, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 
@@ -23,10 +24,10 @@ pub fn open_folder(window: &Window, title: &str) -> Option<PathBuf> {
 }
 
 /// The dialog itself asks before a file is replaced.
-pub fn save_markdown(window: &Window, name: &str) -> Option<PathBuf> {
-    dialog(window, "Export Markdown")
+pub fn save_export(window: &Window, name: &str, form: ExportAs) -> Option<PathBuf> {
+    dialog(window, &format!("Export {}", form.name()))
         .set_file_name(name)
-        .add_filter("Markdown", &["md"])
+        .add_filter(form.name(), form.extensions())
         .blocking_save_file()?
         .into_path()
         .ok()

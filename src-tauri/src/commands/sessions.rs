@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use conclave_app::{
-    BranchRequest, ExportAs, FormatView, Intake, LibraryPage, LibraryQuery, Result, SessionRequest,
+    BranchRequest, Existing, ExportAs, FormatView, Intake, LibraryPage, LibraryQuery, Result, SessionRequest,
     SessionSummary, SessionView, Word,
 };
 use tauri::Window;
@@ -102,19 +102,25 @@ pub async fn session(shell: Shared<'_>, id: String) -> Result<SessionView> {
 }
 
 #[tauri::command]
-pub async fn export_markdown(
+pub async fn export_file(
     shell: Shared<'_>,
     window: Window,
     id: String,
+    form: ExportAs,
 ) -> Result<Option<PathBuf>> {
     call(&shell, move |app| {
-        let Some(path) = dialogs::save_markdown(&window, &app.export_name(&id)?) else {
+        let Some(path) = dialogs::save_export(&window, &app.export_name(&id, form)?, form) else {
             return Ok(None);
         };
-        conclave_app::write_file(&path, app.export(&id, ExportAs::Markdown)?.as_bytes())?;
+        conclave_app::write_export(&path, app.export(&id, form)?.as_bytes(), Existing::Replace)?;
         Ok(Some(path))
     })
     .await
+}
+
+#[tauri::command]
+pub async fn result_text(shell: Shared<'_>, id: String) -> Result<String> {
+    call(&shell, move |app| app.result_text(&id)).await
 }
 
 #[tauri::command]

@@ -42,7 +42,7 @@ use conclave_library::Library;
 use conclave_store::Store;
 pub use config::{AgentDraft, ConfigDraft};
 pub use error::{Code, Failure, Result};
-pub use export::{ExportAs, write_file};
+pub use export::{Existing, ExportAs, write_export, write_file};
 pub use inspect::Bench;
 pub use personas::PERSONA_TEMPLATE;
 pub use planned::Planned;

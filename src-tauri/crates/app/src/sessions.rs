@@ -215,6 +215,7 @@ pub fn turn_view(session: &Session, key: &str, turn: &Turn) -> TurnView {
         quote: found.quote.clone(),
         title: found.title.clone(),
         line: found.line,
+        place: found.place.clone(),
     };
     TurnView {
         place: place_view(key, &turn.place),

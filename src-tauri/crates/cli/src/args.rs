@@ -147,8 +147,9 @@ pub enum Command {
     /// Export a session
     Export {
         id: String,
-        #[arg(long = "as", default_value = "markdown")]
-        form: Form,
+        /// [default: by the extension of --output, or else markdown]
+        #[arg(long = "as")]
+        form: Option<Form>,
         /// The file to write, or the folder to make the export's folder in
         #[arg(short, long, value_name = "PATH")]
         output: Option<PathBuf>,
@@ -334,6 +335,7 @@ fn seat_model(given: &str) -> Result<(String, String), &'static str> {
 pub enum Form {
     Markdown,
     Folder,
+    Html,
     Json,
 }
 

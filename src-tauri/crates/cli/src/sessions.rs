@@ -1,8 +1,8 @@
 //! The commands that read, export and delete stored sessions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use conclave_app::{ExportAs, Failure, Found, LibraryQuery, Result, SessionSummary};
+use conclave_app::{Existing, ExportAs, Failure, Found, LibraryQuery, Result, SessionSummary};
 
 use crate::{
     Context,
@@ -90,30 +90,45 @@ pub fn show(context: &Context, id: &str) -> Result<()> {
 pub fn export(
     context: &Context,
     id: &str,
-    form: Form,
+    form: Option<Form>,
     output: Option<PathBuf>,
     force: bool,
 ) -> Result<()> {
-    let text = match form {
-        Form::Folder => {
+    let form = match form {
+        Some(Form::Folder) => {
             let folder = context.app.export_folder(id, &output.unwrap_or_else(|| ".".into()))?;
             return context.print(&folder, &folder.to_string_lossy());
         }
-        Form::Markdown if !context.json => context.app.export(id, ExportAs::Markdown)?,
-        Form::Markdown | Form::Json => context.app.export(id, ExportAs::Json)?,
+        Some(Form::Markdown) => ExportAs::Markdown,
+        Some(Form::Html) => ExportAs::Html,
+        Some(Form::Json) => ExportAs::Json,
+        None => output.as_deref().map_or(Ok(ExportAs::Markdown), guess_form)?,
     };
+    let form = if context.json && form == ExportAs::Markdown { ExportAs::Json } else { form };
+    let text = context.app.export(id, form)?;
     match output {
         None => print::exactly(&text),
-        Some(path) if path.is_dir() => Err(Failure::bad_input(format!(
-            "{} is a folder. Name a file, or use --as folder",
-            path.display()
-        ))),
-        Some(path) if path.is_file() && !force => Err(Failure::bad_input(format!(
-            "{} exists. Pass --force to replace it",
-            path.display()
-        ))),
-        Some(path) => conclave_app::write_file(&path, text.as_bytes()),
+        Some(path) if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
+            Err(Failure::bad_input(format!(
+                "{} is a folder. Name a file, or use --as folder",
+                path.display()
+            )))
+        }
+        Some(path) => {
+            let existing = if force { Existing::Replace } else { Existing::Keep };
+            conclave_app::write_export(&path, text.as_bytes(), existing)
+        }
     }
+}
+
+fn guess_form(path: &Path) -> Result<ExportAs> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if ["pdf", "docx", "doc", "odt", "epub"].contains(&extension.as_str()) {
+        return Err(Failure::bad_input(format!(
+            "Conclave does not write .{extension} files. Export to .html, and print or convert that"
+        )));
+    }
+    Ok(ExportAs::of_file(path).unwrap_or(ExportAs::Markdown))
 }
 
 pub fn delete(context: &Context, id: &str, yes: bool) -> Result<()> {

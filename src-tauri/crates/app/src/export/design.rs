@@ -4,33 +4,30 @@ use conclave_debate::{Detail, USER, Verdict, text};
 use serde_json::json;
 
 use super::{
-    blocks::{Item, grouped, heading, items, page},
-    escape::{inline, paragraphs, quoted},
-    markdown::{colophon, front_matter},
+    about,
+    blocks::{AFTERWARDS, INTERJECTION, Item, afterwards, grouped, items},
+    document::{Block, heading, labelled, paragraph, paragraphs, quoted},
+    markdown::page,
 };
-use crate::{SessionView, Status};
+use crate::SessionView;
 
 const RESULT: [&str; 2] = ["synthesis", "issue"];
 
-/// The result first, then the problem and the whole debate.
-pub fn transcript(session: &SessionView) -> String {
-    let (summary, items) = (&session.summary, items(session));
-    let mut blocks =
-        vec![front_matter(summary), heading(1, &format!("Design Debate: {}", summary.title))];
-    blocks.extend(synthesis(&items));
-    blocks.extend([heading(2, "The problem"), quoted(&summary.question)]);
-    let debate = items.iter().filter(|item| !item.is(&RESULT));
-    blocks.extend(grouped(debate, 2, |item| item.place.section.clone(), |item| item.titled()));
-    page(blocks.into_iter().chain(["---".into(), colophon(session)]))
+fn synthesis(session: &SessionView, items: &[Item]) -> String {
+    let parts =
+        items.iter().filter(|item| item.place.section == "Synthesis" && item.place.seat != USER);
+    let blocks = [
+        vec![heading(1, format!("Synthesis: {}", session.summary.title))],
+        about::all_servers(session),
+        grouped(parts, 2, |item| item.label(), |item| item.body()),
+        afterwards(items, |item| item.titled()),
+    ];
+    page(blocks.concat())
 }
 
-fn synthesis(items: &[Item]) -> Vec<String> {
-    grouped(
-        items.iter().filter(|item| item.is(&RESULT) || item.place.section == "Synthesis"),
-        2,
-        |item| item.label(),
-        |item| item.body(),
-    )
+/// A file of one agent's.
+fn contribution(item: &Item, body: Vec<Block>) -> String {
+    page([vec![heading(1, item.title())], about::servers([item]), body].concat())
 }
 
 fn verdict<'a>(item: &Item<'a>) -> Option<&'a Verdict> {
@@ -55,7 +52,7 @@ pub fn files(session: &SessionView) -> Vec<(String, String)> {
             let target = item.place.target.as_deref().unwrap_or_default();
             files.push((
                 format!("round-{round}/critiques/{id}-on-{target}.md"),
-                page([heading(1, &item.title()), item.body()]),
+                contribution(item, item.body()),
             ));
         } else if first_of(item) {
             let own = |other: &&Item| {
@@ -64,27 +61,23 @@ pub fn files(session: &SessionView) -> Vec<(String, String)> {
             let answers = items.iter().filter(own).filter(|other| other.is(&["response"]));
             let coverage = items[at..].iter().filter(own).filter(|other| other.is(&["coverage"]));
             let parts = answers.chain([item]).chain(coverage);
-            let blocks = [heading(1, &item.title())].into_iter().chain(grouped(
-                parts,
-                2,
-                |part| part.label(),
-                |part| part.body(),
-            ));
-            files.push((format!("round-{round}/{}s/{id}.md", item.place.phase), page(blocks)));
+            let body = grouped(parts, 2, |part| part.label(), |part| part.body());
+            files.push((format!("round-{round}/{}s/{id}.md", item.place.phase), contribution(item, body)));
         }
     }
     // From round 2 a proposal is the agent's last refinement, which people have just read.
     for carried in session.remarks.iter().filter(|remark| remark.place.phase == "proposal") {
         let (place, title) =
             (&carried.place, format!("{}, proposal: its last refinement", carried.place.speaker));
+        let refined = items.iter().filter(|item| item.place.seat == place.seat && first_of(item));
+        let served = about::servers(refined.filter(|item| item.place.round < place.round));
         files.push((
             format!("round-{}/proposals/{}.md", place.round, place.seat),
-            page([heading(1, &title), paragraphs(&carried.text)]),
+            page([vec![heading(1, title)], served, paragraphs(&carried.text)].concat()),
         ));
     }
     if items.iter().any(|item| item.is(&RESULT)) {
-        let title = heading(1, &format!("Synthesis: {}", session.summary.title));
-        files.push(("synthesis.md".into(), page([title].into_iter().chain(synthesis(&items)))));
+        files.push(("synthesis.md".into(), synthesis(session, &items)));
     }
     files.extend([
         ("progress.md".into(), progress(session, &items)),
@@ -97,24 +90,23 @@ fn clarifications(session: &SessionView, items: &[Item]) -> Vec<(String, String)
     let talk: Vec<_> = items.iter().filter(|item| item.is(&["question", "answer"])).collect();
     let exchange = |at: usize| match talk[at] {
         answer if answer.place.seat == USER => {
-            [answer.place.quote.as_deref().map(paragraphs).unwrap_or_default(), quoted(answer.text)]
+            let asked = answer.place.quote.as_deref().map(paragraphs).unwrap_or_default();
+[asked, vec![quoted(answer.text)]].concat()
         }
         question => {
             let answered = talk.get(at + 1).is_some_and(|next| next.place.seat == USER);
-            [
-                format!("**{}:** {}", inline(&question.place.speaker), inline(question.text)),
-                if answered { "" } else { "Not answered." }.into(),
+            vec![
+                paragraph(labelled(&format!("{}:", question.place.speaker), question.text)),
+                paragraph(if answered { "" } else { "Not answered." }),
             ]
         }
     };
     let file = |name: &str, title: &str, wanted: &dyn Fn(&Item) -> bool| {
-        let blocks: Vec<_> =
-            (0..talk.len()).filter(|&at| wanted(talk[at])).flat_map(exchange).collect();
+        let own = (0..talk.len()).filter(|&at| wanted(talk[at]));
+        let served = about::servers(own.clone().map(|at| talk[at]));
+        let blocks: Vec<_> = own.flat_map(exchange).collect();
         (!blocks.is_empty()).then(|| {
-            (
-                format!("clarifications/{name}.md"),
-                page([heading(1, title)].into_iter().chain(blocks)),
-            )
+            (format!("clarifications/{name}.md"), page([vec![heading(1, title)], served, blocks].concat()))
         })
     };
     let own = session.summary.seats.iter().filter_map(|seat| {
@@ -134,42 +126,40 @@ fn progress(session: &SessionView, items: &[Item]) -> String {
     let summary = &session.summary;
     let first_line =
         summary.question.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']);
-    let setup = items.iter().filter(|item| item.is(&["setup"])).map(|item| item.body());
+    let entry = |time: &str, title: &str| heading(2, format!("{time} — {title}"));
     let mut blocks = vec![
         heading(1, "Debate Progress Log"),
-        format!("## {} — Debate started", summary.created_at),
-        format!("Problem: {}", inline(first_line)),
+        entry(&summary.created_at, "Debate started"),
+        paragraph(format!("Problem: {first_line}")),
     ];
-    blocks.extend(setup);
+    blocks.extend(items.iter().filter(|item| item.is(&["setup"])).flat_map(Item::body));
+    blocks.extend(about::all_servers(session).into_iter().chain(about::origin(session)));
+    let step = |item: &Item| {
+        let title = format!("{} — {}", item.place.section, item.title());
+        let body = match verdict(item) {
+            Some(verdict) => {
+                let issues = text::counted(verdict.open_issues.len(), "open issue");
+                vec![paragraph(format!("{}. {issues}.", verdict.headline()))]
+            }
+            // No other file has the user's interjections.
+            None if item.is(&[INTERJECTION]) => item.body(),
+            None => vec![paragraph(text::leading(&text::one_line(item.text), 30))],
+        };
+        [vec![entry(time(session, &item.place.key), &title)], body].concat()
+    };
     let mut steps: Vec<_> = items.iter().filter(|item| !item.is(&["setup", "coverage"])).collect();
     steps.sort_by_key(|item| time(session, &item.place.key));
-    for item in steps {
-        blocks.push(format!(
-            "## {} — {} — {}",
-            time(session, &item.place.key),
-            inline(&item.place.section),
-            inline(&item.title())
-        ));
-        blocks.push(match verdict(item) {
-            Some(verdict) => format!(
-                "{}. {}.",
-                verdict.headline(),
-                text::counted(verdict.open_issues.len(), "open issue")
-            ),
-            None => paragraphs(&text::leading(&text::one_line(item.text), 30)),
-        });
-    }
+    let (later, steps): (Vec<_>, Vec<_>) = steps.into_iter().partition(|item| item.place.section == AFTERWARDS);
+    blocks.extend(steps.into_iter().flat_map(step));
     if let Some(because) = &summary.closed_because {
-        blocks.extend([
-            format!("## {} — Debate ended", time(session, "finish")),
-            format!("{}.", text::capitalised(because)),
-        ]);
+        blocks.push(entry(time(session, "finish"), "Debate ended"));
+        blocks.push(paragraph(format!("{}.", text::capitalised(because))));
     }
-    page(blocks)
+    page(blocks.into_iter().chain(later.into_iter().flat_map(step)))
 }
 
 fn status(session: &SessionView, items: &[Item]) -> String {
-    let over = matches!(session.summary.status, Status::Complete | Status::Failed);
+    let over = about::is_over(session);
     let places = session
         .turns
         .iter()

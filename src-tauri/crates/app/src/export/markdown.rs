@@ -1,161 +1,124 @@
-//! The transcript, and each seat's own file.
+//! Writes blocks as Markdown, in which text can open no heading, list, fence, link, image, footnote
+//! or HTML, and none of Obsidian's own syntax.
 
-use std::path::Path;
+use super::document::{Block, Footnotes, Inline, Line};
 
-use conclave_debate::{MODERATOR, text};
+/// A file of a protocol's folder. Brackets stay as they are, since other tools read source tags.
+pub fn page(blocks: impl IntoIterator<Item = Block>) -> String {
+    Writer::default().blocks(&Vec::from_iter(blocks)) + "\n"
+}
 
-use super::escape::{inline, paragraphs, quoted, yaml};
-use crate::{SeatView, SessionSummary, SessionView, Status, TurnPlace};
+/// A document with footnotes, beside which any bracket could be taken for a link.
+pub fn document(blocks: &[Block]) -> String {
+    let mut writer = Writer { escapes_brackets: true, ..Writer::default() };
+    let mut parts = vec![writer.blocks(blocks)];
+    for (note, number) in std::mem::take(&mut writer.footnotes.0).iter().zip(1..) {
+        parts.push(format!("[^{number}]: {}", writer.opening_line(note)));
+    }
+    parts.join("\n\n") + "\n"
+}
 
-pub fn transcript(session: &SessionView) -> String {
-    let summary = &session.summary;
-    let mut blocks = opening(summary);
-    let (mut heading, mut insights) = (String::new(), 0);
-    for (place, text) in session.readable() {
-        let by_moderator = place.seat == MODERATOR;
-        let in_round = format!("Round {}", place.round);
-        let next = match &place.section {
-            section if by_moderator && *section != in_round => section.clone(),
-            section if section.starts_with(&in_round) => {
-                format!("{in_round} — {}", inline(&place.speaker))
+#[derive(Default)]
+struct Writer {
+    escapes_brackets: bool,
+    footnotes: Footnotes,
+}
+
+impl Writer {
+    fn blocks(&mut self, blocks: &[Block]) -> String {
+        let written = blocks.iter().map(|block| self.block(block));
+        written.filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n")
+    }
+
+    fn block(&mut self, block: &Block) -> String {
+        match block {
+            Block::Heading(level, title) => format!("{} {}", "#".repeat(*level), self.line(title)),
+            Block::Paragraph(line) => self.opening_line(line),
+            Block::Quote(blocks) => {
+                let quote = |line| format!("> {line}").trim_end().to_owned();
+                self.blocks(blocks).lines().map(quote).collect::<Vec<_>>().join("\n")
             }
-            section if section == "Closings" => format!("Closing — {}", inline(&place.speaker)),
-            section => format!("{section} — {}", inline(&place.speaker)),
-        };
-        if next != heading || !by_moderator {
-            blocks.push(format!("## {next}"));
-            heading = next;
+            Block::Bullets(lines) => self.list(lines, |_| "-".into()).join("\n"),
+            Block::Numbered(lines) => self.list(lines, |number| format!("{number}.")).join("\n\n"),
+            Block::Table(rows) => {
+                let mut row = |cells: &Vec<Line>| {
+                    let cells: Vec<_> = cells.iter().map(|cell| self.line(cell)).collect();
+                    format!("| {} |", cells.join(" | "))
+                };
+                let mut lines: Vec<_> = rows.iter().map(&mut row).collect();
+                lines.insert(1, "|---".repeat(rows[0].len()) + "|");
+                lines.join("\n")
+            }
+            Block::Rule => "---".into(),
+            Block::Part(_, blocks) => self.blocks(blocks),
         }
-        if place.phase == "insight" {
-            insights += 1;
-            blocks.push(format!("{insights}. **{}:** {}", sources(session, place), inline(text)));
-        } else if let Some(label) = place.label.as_ref().filter(|_| by_moderator) {
-            blocks.push(format!("**{}.** {}", inline(label), inline(text)));
-        } else {
-            blocks.extend(turn(place, text));
+    }
+
+    fn list(&mut self, lines: &[Line], mark: impl Fn(usize) -> String) -> Vec<String> {
+        let lines = lines.iter().filter(|line| !line.is_empty()).zip(1..);
+        lines.map(|(line, number)| format!("{} {}", mark(number), self.opening_line(line))).collect()
+    }
+
+    /// For where a block could begin.
+    fn opening_line(&mut self, line: &Line) -> String {
+        let mut line = self.line(line);
+        let digits = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+        let marks: &[char] = if digits == 0 { &['-', '+', '=', ':'] } else { &['.', ')'] };
+        if line[digits..].starts_with(marks) {
+            line.insert(digits, '\\');
+        }
+        line
+    }
+
+    fn line(&mut self, line: &Line) -> String {
+        let mut out = String::new();
+        self.write(line, &mut out);
+        out
+    }
+
+    fn write(&mut self, line: &Line, out: &mut String) {
+        for inline in &line.0 {
+            match inline {
+                Inline::Text(text) => self.escape(text, out),
+                Inline::Code(code) => out.extend(["`", code, "`"]),
+                Inline::Strong(inner) | Inline::Emphasis(inner) => {
+                    let mark = if matches!(inline, Inline::Strong(_)) { "**" } else { "*" };
+                    out.push_str(mark);
+                    self.write(inner, out);
+                    out.push_str(mark);
+                }
+                Inline::Footnote(note) => {
+                    if out.ends_with('!') {
+                        out.insert(out.len() - 1, '\\');
+                    }
+                    out.push_str(&format!("[^{}]", self.footnotes.mention(note).0));
+                }
+                // GitHub and Obsidian have no form of link within a file in common.
+                Inline::Speaker { name: text, .. } | Inline::Link { text, .. } => {
+                    self.write(text, out)
+                }
+            }
         }
     }
-    blocks.extend(["---".into(), colophon(session)]);
-    blocks.join("\n\n") + "\n"
-}
 
-/// Each file's name and text.
-pub fn files(session: &SessionView) -> Vec<(String, String)> {
-    let seats = session
-        .summary
-        .seats
-        .iter()
-        .map(|own| (format!("philosopher-{}.md", own.id), seat(session, own)));
-    seats.chain([("transcript.md".into(), transcript(session))]).collect()
-}
-
-fn seat(session: &SessionView, seat: &SeatView) -> String {
-    let mut blocks = vec![format!("# {}", inline(&seat.name))];
-    let (mut round, mut number) = (0, 0);
-    for (place, text) in session.readable().into_iter().filter(|(place, _)| place.seat == seat.id) {
-        (round, number) = (place.round, if place.round == round { number + 1 } else { 1 });
-        blocks.push(format!("## Round {round} — Turn {number}"));
-        blocks.extend((place.phase == "closing").then(|| "*Closing*".into()));
-        blocks.extend(turn(place, text));
+    fn escape(&self, text: &str, out: &mut String) {
+        for (at, c) in text.char_indices() {
+            let previous = out.chars().next_back();
+            let is_markup = match c {
+                '\\' | '`' | '*' | '_' | '<' | '>' | '&' | '#' | '|' | '~' | '$' | '^' => true,
+                '[' | ']' if self.escapes_brackets => true,
+                // At the start it could be a task's box, and after another a wiki link.
+                '[' => matches!(previous, None | Some('[')),
+                '!' => previous == Some('['),
+                '(' => previous == Some(']'),
+                // The last is a bare address, as is what begins with "www.".
+                ':' => previous == Some(']') || text[at..].starts_with("://"),
+                '.' => out.as_bytes().last_chunk::<3>().is_some_and(|w| w.eq_ignore_ascii_case(b"www")),
+                // Obsidian's comments and highlights.
+                '%' | '=' => previous == Some(c),
+                _ => false,
+            };
+            out.extend(is_markup.then_some('\\').into_iter().chain([c]));
+        }
     }
-    blocks.join("\n\n") + "\n"
-}
-
-fn topic(summary: &SessionSummary) -> &String {
-    if summary.question.is_empty() || summary.kind == "debate" {
-        &summary.title
-    } else {
-        &summary.question
-    }
-}
-
-pub fn front_matter(summary: &SessionSummary) -> String {
-    let names: Vec<_> = summary.seats.iter().map(|seat| yaml(&seat.name)).collect();
-    let fields = [
-        format!("date: {}", super::date(&summary.created_at)),
-        format!("participants: [{}]", names.join(", ")),
-        format!("format: {}", summary.format),
-        format!("topic: {}", yaml(topic(summary))),
-        format!("rounds: {}", summary.rounds),
-        format!("lang: {}", yaml(&summary.lang)),
-        format!("mode: {}", summary.mode),
-    ];
-    format!("---\n{}\n---", fields.join("\n"))
-}
-
-fn opening(summary: &SessionSummary) -> Vec<String> {
-    let names: Vec<_> = summary.seats.iter().map(|seat| seat.name.as_str()).collect();
-    let (date, topic) = (super::date(&summary.created_at), topic(summary));
-    let kind = if summary.kind == "motion" { "Motion" } else { "Philosopher Encounter" };
-    let mut blocks = vec![
-        front_matter(summary),
-        format!("# {kind}: {}", inline(&summary.title)),
-        format!(
-            "**Format:** {} · **Participants:** {} · **Date:** {date}",
-            summary.format,
-            inline(&names.join(", "))
-        ),
-    ];
-    blocks.extend(
-        summary
-            .format_because
-            .as_ref()
-            .map(|because| format!("The format was chosen because {because}.")),
-    );
-    let whole_question = Some(topic.clone()).filter(|topic| text::one_line(topic) != summary.title);
-    for (label, text) in [
-        ("The question", &whole_question),
-        ("The situation", &summary.about),
-        ("The passage", &summary.passage),
-    ] {
-        blocks.extend(text.iter().flat_map(|text| [format!("**{label}**"), quoted(text)]));
-    }
-    blocks.extend(
-        summary
-            .answers
-            .iter()
-            .map(|given| format!("**{}** {}", inline(&given.question), inline(&given.answer))),
-    );
-    blocks
-}
-
-fn turn(place: &TurnPlace, text: &str) -> Vec<String> {
-    let label =
-        place.label.as_ref().map(|label| format!("*{}*", inline(&text::capitalised(label))));
-    label.into_iter().chain(place.quote.as_deref().map(quoted)).chain([paragraphs(text)]).collect()
-}
-
-/// "From Epictetus (round 2) and Nietzsche (round 3)"
-fn sources(session: &SessionView, place: &TurnPlace) -> String {
-    let turns = session.turns.iter().filter(|turn| place.rests_on.contains(&turn.place.key));
-    let names: Vec<_> = turns
-        .map(|turn| format!("{} (round {})", inline(&turn.place.speaker), turn.place.round))
-        .collect();
-    format!("From {}", text::listed(&names.iter().map(String::as_str).collect::<Vec<_>>()))
-}
-
-/// A model is named by its file, without the folders of the user's computer.
-pub fn colophon(session: &SessionView) -> String {
-    let name =
-        |model: &str| inline(&Path::new(model).file_name().unwrap_or_default().to_string_lossy());
-    let used = session
-        .turns
-        .iter()
-        .map(|turn| &turn.model)
-        .chain(session.summary.seats.iter().map(|seat| &seat.model));
-    let models: std::collections::BTreeSet<_> = used.map(|model| name(model)).collect();
-    let unfinished = if matches!(session.summary.status, Status::Complete | Status::Failed) {
-        ""
-    } else {
-        "This debate is not finished. "
-    };
-    let caution = match &*session.summary.kind {
-        "debate" | "review" => "A language model can be confidently wrong: check what matters.",
-        _ => "The voices are a language model's imitations, not the thinkers' own words.",
-    };
-    format!(
-        "{unfinished}Written with {}, seed {}. {caution}",
-        text::listed(&models.iter().map(String::as_str).collect::<Vec<_>>()),
-        session.summary.seed
-    )
 }

@@ -1,11 +1,19 @@
 //! A session as files.
 
+mod about;
 mod blocks;
 mod design;
-mod escape;
+mod document;
+mod encounter;
 mod file;
+mod html;
 mod markdown;
+mod result;
 mod review;
+mod single;
+mod sources;
+#[cfg(test)]
+mod tests;
 
 use std::{
     fs, io,
@@ -13,15 +21,36 @@ use std::{
 };
 
 use conclave_debate::{Kind, Setup};
-pub use file::write_file;
+pub use file::{Existing, write_export, write_file};
 pub(crate) use file::{move_aside, replace_file};
+use serde::Deserialize;
 
 use crate::{App, Failure, Result, SessionView, home, run::Settings, sessions};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum ExportAs {
     Markdown,
+    Html,
     Json,
+}
+
+impl ExportAs {
+    pub fn name(self) -> &'static str {
+        ["Markdown", "HTML", "JSON"][self as usize]
+    }
+
+    /// The usual one first.
+    pub fn extensions(self) -> &'static [&'static str] {
+        [&["md", "markdown"][..], &["html", "htm"], &["json"]][self as usize]
+    }
+
+    /// The form that a file's extension stands for.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        let extension = path.extension()?.to_str()?.to_lowercase();
+        let mut forms = [Self::Markdown, Self::Html, Self::Json].into_iter();
+        forms.find(|form| form.extensions().contains(&extension.as_str()))
+    }
 }
 
 /// Where a session's folder goes.
@@ -35,20 +64,27 @@ pub(crate) enum Destination {
 impl App {
     pub fn export(&self, id: &str, form: ExportAs) -> Result<String> {
         let session = self.session(id)?;
-        match (form, &*session.summary.kind) {
-            (ExportAs::Json, _) => serde_json::to_string_pretty(&session)
+        match form {
+            ExportAs::Markdown => Ok(single::markdown(&session)),
+            ExportAs::Html => Ok(single::html(&session)),
+            ExportAs::Json => serde_json::to_string_pretty(&session)
                 .map(|json| json + "\n")
                 .map_err(Failure::failed),
-            (_, "debate") => Ok(design::transcript(&session)),
-            (_, "review") => Ok(review::transcript(&session)),
-            _ => Ok(markdown::transcript(&session)),
         }
     }
 
-    /// A name for the session's Markdown file.
-    pub fn export_name(&self, id: &str) -> Result<String> {
-        let session = self.find_session(id)?;
-        Ok(format!("{}.md", dated_slug(&session.created_at, &session.setup)))
+    /// The result alone, as Markdown.
+    pub fn result_text(&self, id: &str) -> Result<String> {
+        single::result_text(&self.session(id)?).ok_or_else(|| {
+            Failure::bad_input("this session has no result. Export it to keep what has been said")
+        })
+    }
+
+    /// A name for the session's file.
+    pub fn export_name(&self, id: &str, form: ExportAs) -> Result<String> {
+        let summary = self.summary(&self.find_session(id)?);
+        let (date, title) = (date(&summary.created_at), home::slug(&summary.title, "untitled"));
+        Ok(format!("{date}-{title}.{}", form.extensions()[0]))
     }
 
     /// Writes the protocol's folder, under a name that is free in `parent`.
@@ -59,7 +95,10 @@ impl App {
             &session.created_at,
             &session.setup,
         )?;
-        write_folder(&folder, &self.session(id)?)?;
+        // The folder is new, and part of an export would pass for the whole.
+        self.session(id)
+            .and_then(|session| write_folder(&folder, &session))
+            .inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
         Ok(folder)
     }
 
@@ -135,18 +174,22 @@ fn dated_slug(created_at: &str, setup: &Setup) -> String {
     format!("{}-{}", date(created_at), home::slug(topic, "untitled"))
 }
 
-pub(crate) fn write_folder(folder: &Path, session: &SessionView) -> Result<()> {
-    let files = match &*session.summary.kind {
+/// Each file's path inside the protocol's folder, and its text.
+fn folder_files(session: &SessionView) -> Vec<(String, String)> {
+    match &*session.summary.kind {
         "debate" => design::files(session),
         "review" => review::files(session),
-        _ => markdown::files(session),
-    };
-    for (name, text) in files {
+        _ => encounter::files(session),
+    }
+}
+
+pub(crate) fn write_folder(folder: &Path, session: &SessionView) -> Result<()> {
+    for (name, text) in folder_files(session) {
         let path = folder.join(name);
         if !fs::read(&path).is_ok_and(|known| known == text.as_bytes()) {
             let inside = path.parent().unwrap_or(folder);
             fs::create_dir_all(inside).map_err(|cause| Failure::unwritable(inside, cause))?;
-            write_file(&path, text.as_bytes())?;
+            write_export(&path, text.as_bytes(), Existing::Replace)?;
         }
     }
     Ok(())

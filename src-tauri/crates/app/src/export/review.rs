@@ -1,86 +1,61 @@
 //! A review's files.
 
 use super::{
-    blocks::{Item, grouped, heading, items, page},
-    markdown::{colophon, front_matter},
+    about,
+    blocks::{INTERJECTION, Item, afterwards, grouped, items},
+    document::{Block, Line, heading, paragraph},
+    markdown::page,
 };
 use crate::{SeatView, SessionView};
 
 const NOTES: [&str; 2] = ["search", "research"];
 const REVIEW: [&str; 2] = ["finding", "review"];
-const DISCUSSION: [&str; 3] = ["clash", "discussion", "outcome"];
+const DISCUSSION: [&str; 5] = ["clash", "discussion", "outcome", INTERJECTION, "care"];
 const REPORT: [&str; 2] = ["report", "recommendation"];
 
 /// A voice's items in some phases.
-fn own(items: &[Item], seat: &SeatView, phases: &[&str]) -> Vec<String> {
+fn own(items: &[Item], seat: &SeatView, phases: &[&str]) -> Vec<Block> {
     let own = items.iter().filter(|item| item.place.seat == seat.id && item.is(phases));
-    own.map(|item| {
-        if item.is(&["finding"]) {
-            item.body()
-        } else {
-            format!("*{}*\n\n{}", item.label(), item.body())
-        }
-    })
-    .collect()
+    let blocks = own.clone().flat_map(|item| {
+        let label = paragraph(Line::from(item.label()).emphasised());
+        (!item.is(&["finding"])).then_some(label).into_iter().chain(item.body())
+    });
+    about::servers(own).into_iter().chain(blocks).collect()
 }
 
-fn by_voice(session: &SessionView, items: &[Item], title: &str, phases: &[&str]) -> Vec<String> {
-    let each = session
-        .summary
-        .seats
-        .iter()
-        .flat_map(|seat| [vec![heading(3, &seat.name)], own(items, seat, phases)]);
-    [heading(2, title)].into_iter().chain(each.flatten()).collect()
-}
-
-fn discussion(items: &[Item], level: usize) -> Vec<String> {
-    let block = |item: &Item| match item.is(&["clash"]) {
-        true => format!("{}\n\n{}", heading(level, &item.label()), item.body()),
+fn discussion(items: &[Item]) -> Vec<Block> {
+    let said = items.iter().filter(|item| item.is(&DISCUSSION));
+    let blocks = said.clone().flat_map(|item| match item.is(&["clash"]) {
+        true => [vec![heading(2, item.label())], item.body()].concat(),
         false => item.titled(),
-    };
-    items.iter().filter(|item| item.is(&DISCUSSION)).map(block).collect()
+    });
+    about::servers(said).into_iter().chain(blocks).collect()
 }
 
-fn report(session: &SessionView, items: &[Item]) -> Vec<String> {
-    let mut blocks = vec![heading(1, &session.summary.title)];
-    blocks.extend(grouped(
-        items.iter().filter(|item| item.is(&REPORT)),
-        2,
-        |item| item.label(),
-        |item| item.body(),
-    ));
-    blocks.extend(by_voice(session, items, "Each voice's own review", &REVIEW));
+fn report(session: &SessionView, items: &[Item]) -> Vec<Block> {
+    let reported = items.iter().filter(|item| item.is(&REPORT));
+    let voices = session.summary.seats.iter();
+    let voices = voices.flat_map(|seat| [vec![heading(3, &seat.name)], own(items, seat, &REVIEW)]);
     let conclusions = items.iter().filter(|item| item.is(&["conclusion"]));
-    blocks.extend(grouped(
-        conclusions,
-        2,
-        |_| "Conclusions checked against the body".into(),
-        |item| item.body(),
-    ));
-    blocks
-}
-
-/// The report first, then how it came about.
-pub fn transcript(session: &SessionView) -> String {
-    let items = items(session);
-    let panel = items.iter().filter(|item| item.is(&["setup", "notice", "adaptation"]));
-    let parts = [
-        vec![front_matter(&session.summary)],
-        report(session, &items),
-        [vec![heading(2, "Discussion")], discussion(&items, 3)].concat(),
-        by_voice(session, &items, "Research", &NOTES),
-        grouped(panel, 2, |_| "The panel".into(), |item| item.titled()),
-        vec!["---".into(), colophon(session)],
-    ];
-    page(parts.concat())
+    let checked = |_: &Item| "Conclusions checked against the body".into();
+    [
+        vec![heading(1, &session.summary.title)],
+        grouped(reported, 2, |item| item.label(), |item| item.body()),
+        vec![heading(2, "Each voice's own review")],
+        voices.flatten().collect(),
+        grouped(conclusions, 2, checked, |item| item.body()),
+        afterwards(items, |item| item.titled()),
+        about::colophon(session),
+    ]
+    .concat()
 }
 
 /// Each file's path inside the folder, and its text.
 pub fn files(session: &SessionView) -> Vec<(String, String)> {
     let (items, mut files) = (items(session), Vec::new());
-    let mut add = |path: String, title: String, blocks: Vec<String>| {
+    let mut add = |path: String, title: String, blocks: Vec<Block>| {
         files.extend(
-            (!blocks.is_empty()).then(|| (path, page([vec![heading(1, &title)], blocks].concat()))),
+            (!blocks.is_empty()).then(|| (path, page([vec![heading(1, title)], blocks].concat()))),
         );
     };
     for seat in &session.summary.seats {
@@ -95,12 +70,9 @@ pub fn files(session: &SessionView) -> Vec<(String, String)> {
             own(&items, seat, &REVIEW),
         );
     }
-    add("discussion.md".into(), "Discussion".into(), discussion(&items, 2));
+    add("discussion.md".into(), "Discussion".into(), discussion(&items));
     if items.iter().any(|item| item.is(&REPORT)) {
-        files.push((
-            "report.md".into(),
-            page([report(session, &items), vec!["---".into(), colophon(session)]].concat()),
-        ));
+        files.push(("report.md".into(), page(report(session, &items))));
     }
     files
 }

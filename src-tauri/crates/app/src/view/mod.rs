@@ -39,7 +39,7 @@ pub struct ShelfText {
 }
 
 /// Where on a shelf a quotation was found.
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 pub struct CitationView {
     /// Empty for a quotation from the user's documents.
     pub persona: String,
@@ -47,6 +47,9 @@ pub struct CitationView {
     pub quote: String,
     pub title: String,
     pub line: u32,
+    /// The line, page or heading, as the turn's source tag gives it.
+    #[serde(skip)]
+    pub place: String,
 }
 
 /// The lines around a quotation: `before`, `quote` and `after` follow each other in the text.
