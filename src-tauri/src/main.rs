@@ -13,7 +13,7 @@ mod shell;
 
 use std::{process::ExitCode, sync::Arc};
 
-use commands::{desktop, models, panels, personas, sessions};
+use commands::{desktop, models, panels, personas, servers, sessions};
 use conclave_app::{App, Event, Options};
 use tauri::{DragDropEvent, Manager, WindowEvent};
 use tauri_plugin_window_state::StateFlags;
@@ -67,6 +67,9 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
         models::pack_model,
         models::kind_times,
         models::preview_session,
+        servers::servers,
+        servers::add_server,
+        servers::remove_server,
         panels::preview_debate,
         panels::create_debate,
         panels::preview_review,

@@ -4,4 +4,5 @@ pub mod desktop;
 pub mod models;
 pub mod panels;
 pub mod personas;
+pub mod servers;
 pub mod sessions;

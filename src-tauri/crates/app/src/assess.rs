@@ -16,6 +16,7 @@ use crate::{
     App, Failure, ModelStage, Result, Watch, export,
     local::Local,
     models::Meter,
+    remote::Router,
     voices::{self, Voices},
 };
 
@@ -57,9 +58,9 @@ impl App {
         if self.shape_of(&model).is_some() {
             self.pace(&model, watch)?;
         }
-        let mut local = Local::when_free(self, watch)?;
-        let check = local.check(&model, true);
-        local.unload();
+        let mut router = Router::when_free(self, watch)?;
+        let check = router.check(&model, true);
+        router.unload();
         check
     }
 

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, path::Path};
 
 use conclave_debate::{self as debate, Clarification, Format, Kind, Mode, Seat, Setup, text};
-use conclave_engine::{ModelFile, Shape};
+use conclave_engine::Shape;
 use conclave_store::{Session, State};
 use serde::de::DeserializeOwned;
 
@@ -12,25 +12,33 @@ use crate::{
     export::Destination,
     home, local,
     personas::ADVOCATE,
+    planned::Models,
+    remote,
     run::{self, Settings},
+    servers,
 };
 
 pub const DEFAULT_ROUNDS: u32 = 3;
 /// Smaller models follow a persona's card better than its whole file.
 const WHOLE_PERSONA_PARAMETERS: u64 = 3_000_000_000;
 
-pub fn is_large(file: &ModelFile) -> bool {
-    is_large_shape(&file.shape())
-}
-
-pub fn is_large_shape(shape: &Shape) -> bool {
+pub fn is_large(shape: &Shape) -> bool {
     shape.parameters >= WHOLE_PERSONA_PARAMETERS
 }
 
 /// At about four bytes a token, the persona then takes under a quarter of the context.
-pub fn takes_whole(persona: &debate::Persona, shape: &Shape, context: usize) -> bool {
-    let bytes: usize = persona.sections.iter().map(|section| section.text.len()).sum();
-    is_large_shape(shape) && bytes < context
+pub fn fits_whole(persona: &debate::Persona, context: usize) -> bool {
+    persona.sections.iter().map(|section| section.text.len()).sum::<usize>() < context
+}
+
+impl Models {
+    /// A server's model is taken for large, unless the server tells its size.
+    pub fn is_large(&self, model: &str) -> bool {
+        match self.files.get(model) {
+            Some(file) => is_large(&file.shape()),
+            None => self.served[model].parameters.is_none_or(|is| is >= WHOLE_PERSONA_PARAMETERS),
+        }
+    }
 }
 
 fn tidy(given: Option<&str>) -> Option<String> {
@@ -95,9 +103,9 @@ impl App {
     /// Stores a session that is ready to run. Its models are fetched if need be, and checked.
     pub fn create_session(&self, request: &SessionRequest, watch: Watch) -> Result<SessionView> {
         let mut setup = self.setup(request)?;
-        let files = self.open_models(&setup, request.context, watch)?;
-        self.fit_to_models(&mut setup, request.context, &files);
-        check_first_prompts(&setup, request.context, &files)?;
+        let models = self.open_models(&setup, request.context, watch)?;
+        self.fit_to_models(&mut setup, request.context, &models);
+        check_first_prompts(&setup, request.context, &models)?;
         let out =
             tidy(request.out.as_deref()).map(|out| home::absolute(Path::new(&out))).transpose()?;
         let settings = self.conversation_settings(&setup, request.context);
@@ -110,17 +118,25 @@ impl App {
         setup: &Setup,
         context: Option<u32>,
         watch: Watch,
-    ) -> Result<HashMap<String, ModelFile>> {
+    ) -> Result<Models> {
         run::check_context(context)?;
         let mut models: Vec<_> =
             setup.seats.iter().map(|seat| &seat.model).chain([&setup.moderator_model]).collect();
-        // Files first: a fault in one shows before anything is downloaded.
-        models.sort_by_key(|&model| (!Path::new(model).is_absolute(), model));
+        // Servers and files first: a fault in one shows before anything is downloaded.
+        models.sort_by_key(|&model| {
+            (servers::split(model).is_none(), !Path::new(model).is_absolute(), model)
+        });
         models.dedup();
-        models
-            .into_iter()
-            .map(|model| Ok((model.clone(), self.open_model(model, watch)?)))
-            .collect()
+        let (mut files, mut served) = (HashMap::new(), HashMap::new());
+        for model in models {
+            match self.served(model, watch)? {
+                Some(on_server) => drop(served.insert(model.clone(), on_server)),
+                None => drop(files.insert(model.clone(), self.open_model(model, watch)?)),
+            }
+        }
+        let contexts = files.values().map(|file| local::context_of(file, context));
+        let contexts = contexts.chain(served.values().map(|one| remote::context_of(one, context)));
+        Ok(Models { context: contexts.min().unwrap_or(0), files, served })
     }
 
     pub(crate) fn store_session(
@@ -228,17 +244,13 @@ impl App {
 
     /// Settles what depends on the models: how much of its persona a seat is given, and whether
     /// memory can hold every seat's state.
-    fn fit_to_models(
-        &self,
-        setup: &mut Setup,
-        context: Option<u32>,
-        files: &HashMap<String, ModelFile>,
-    ) {
+    fn fit_to_models(&self, setup: &mut Setup, context: Option<u32>, models: &Models) {
         for seat in &mut setup.seats {
-            if let Some(file) = files.get(&seat.model) {
-                let context = local::context_of(file, context);
-                seat.whole_persona = takes_whole(&seat.persona, &file.shape(), context);
-            }
+            let context = match models.files.get(&seat.model) {
+                Some(file) => local::context_of(file, context),
+                None => remote::context_of(&models.served[&seat.model], context),
+            };
+            seat.whole_persona = models.is_large(&seat.model) && fits_whole(&seat.persona, context);
         }
         let (fit, _) = self.forecast(setup, &crate::estimate::conversation(setup), context);
         setup.mode = if fit.fits { Mode::Teams } else { Mode::Subagent };
@@ -259,15 +271,14 @@ pub fn new_session(setup: Setup, settings: &Settings) -> Result<Session> {
 }
 
 /// Refuses a session in which the very first turns could not be spoken.
-pub fn check_first_prompts(
-    setup: &Setup,
-    context: Option<u32>,
-    files: &HashMap<String, ModelFile>,
-) -> Result<()> {
+pub fn check_first_prompts(setup: &Setup, context: Option<u32>, models: &Models) -> Result<()> {
     for speech in debate::first_speeches(setup) {
-        let prompt =
-            local::prompt(&files[&speech.model], &speech.messages, &speech.opening, context);
-        run::overflow(&speech, &prompt.map_err(|cause| Failure::of_model(&speech.model, cause))?)?;
+        let prompt = match models.files.get(&speech.model) {
+            Some(file) => local::prompt(file, &speech.messages, &speech.opening, context)
+                .map_err(|cause| Failure::of_model(&speech.model, cause))?,
+            None => remote::prompt(&models.served[&speech.model], &speech, context)?,
+        };
+        run::overflow(&speech, &prompt)?;
     }
     Ok(())
 }

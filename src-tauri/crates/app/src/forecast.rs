@@ -37,7 +37,7 @@ impl Outlook {
         let load = estimate::conversation(&setup);
         Self {
             fit: Fit::of(load.bytes(shape, setup.seats.len(), None), memory),
-            seconds: load.seconds(pace, shape),
+            seconds: load.seconds(pace, Some(shape)),
             tokens_per_second: (pace.write * 10.0).round() / 10.0,
             measured: false,
         }
@@ -58,7 +58,7 @@ fn typical(kind: Kind, seats: usize, shape: &Shape) -> Setup {
         sections: Vec::new(),
     };
     let mut seat = planned::seat("", "", persona, String::new());
-    seat.whole_persona = create::is_large_shape(shape);
+    seat.whole_persona = create::is_large(shape);
     Setup {
         kind,
         format: (kind == Kind::Encounter).then_some(Format::Symposium),
@@ -125,7 +125,7 @@ impl App {
         let models = self.local_models(setup);
         let needed =
             models.iter().map(|(shape, _, seats)| load.bytes(shape, *seats, context)).sum();
-        let seconds = models.iter().map(|(shape, pace, _)| load.seconds(pace, shape)).max();
+        let seconds = models.iter().map(|(shape, pace, _)| load.seconds(pace, Some(shape))).max();
         (Fit::of(needed, self.memory_bytes), seconds)
     }
 
@@ -143,21 +143,21 @@ impl App {
         for seat in &mut setup.seats {
             match self.shape_of(&seat.model) {
                 Some((shape, _)) => {
-                    seat.whole_persona = create::takes_whole(
-                        &seat.persona,
-                        &shape,
-                        local::context_in(&shape, context),
-                    );
+                    seat.whole_persona = create::is_large(&shape)
+                        && create::fits_whole(&seat.persona, local::context_in(&shape, context));
                 }
+                None if crate::servers::split(&seat.model).is_some() => {}
                 None => drop(notices.insert(format!("The estimate leaves out {}.", seat.model))),
             }
         }
         let (fit, seconds) = self.forecast(&setup, &estimate::conversation(&setup), context);
+        let served = setup.seats.iter().any(|seat| crate::servers::split(&seat.model).is_some());
         Ok(Preview {
             title: sessions::title(&setup),
             seats: sessions::seat_views(&setup, &Settings::default()),
             rounds: setup.rounds,
-            seconds: seconds.unwrap_or(0),
+            // A server's pace is not known until it has been asked.
+            seconds: seconds.filter(|_| !served).unwrap_or(0),
             fit,
             notices: notices.into_iter().collect(),
             ..Preview::default()
@@ -169,7 +169,7 @@ impl App {
         let (shape, file) = self.shape_of(model)?;
         let (pace, _) =
             self.expected_pace(&self.model_reference(model).ok()?, &shape, file.as_deref());
-        let seconds = |load: Load| load.seconds(&pace, &shape);
+        let seconds = |load: Load| load.seconds(&pace, Some(&shape));
         let depths = Depth::ALL.map(|depth| {
             let (mut setup, mut design) = (typical(Kind::Debate, 5, &shape), Design::default());
             depth.apply(&mut setup, &mut design);

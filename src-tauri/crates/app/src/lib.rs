@@ -22,9 +22,11 @@ mod models;
 mod personas;
 mod planned;
 mod preferences;
+mod remote;
 mod review;
 mod run;
 mod search;
+mod servers;
 mod sessions;
 mod shelves;
 mod telling;
@@ -39,6 +41,7 @@ use std::{
 pub use conclave_debate::ModelCheck;
 pub use conclave_engine::{Stop, prepare_process};
 use conclave_library::Library;
+pub use conclave_library::server::KEY_VARIABLE as SERVER_KEY_VARIABLE;
 use conclave_store::Store;
 pub use config::{AgentDraft, ConfigDraft};
 pub use error::{Code, Failure, Result};
@@ -76,6 +79,7 @@ pub struct App {
     memory_bytes: u64,
     /// Opened on first use, so that a refused command leaves nothing behind.
     store: Mutex<Option<Store>>,
+    servers: Mutex<servers::Known>,
     loaded: Mutex<local::Loaded>,
     probed: OnceLock<conclave_engine::Rates>,
     embedder: OnceLock<models::SentenceEmbedder>,
@@ -95,6 +99,7 @@ impl App {
                 .unwrap_or_else(conclave_engine::default_threads),
             memory_bytes: options.memory_bytes.or(memory).unwrap_or_else(local::default_memory),
             store: Mutex::default(),
+            servers: Mutex::default(),
             loaded: Mutex::default(),
             probed: OnceLock::new(),
             embedder: OnceLock::new(),

@@ -27,20 +27,32 @@ pub fn default_memory() -> u64 {
     if total == 0 { u64::MAX } else { total / 4 * 3 }
 }
 
+pub fn wanted_context(wanted: Option<u32>) -> usize {
+    wanted.map_or(DEFAULT_CONTEXT, |context| context as usize)
+}
+
+pub fn context_in(shape: &engine::Shape, wanted: Option<u32>) -> usize {
+    wanted_context(wanted).min(shape.context)
+}
+
 pub fn context_of(file: &ModelFile, wanted: Option<u32>) -> usize {
     context_in(&file.shape(), wanted)
 }
 
-pub fn context_in(shape: &engine::Shape, wanted: Option<u32>) -> usize {
-    wanted.map_or(DEFAULT_CONTEXT, |context| context as usize).min(shape.context)
+pub fn sampling(speech: &Speech) -> Sampling {
+    if speech.temperature <= 0.0 {
+        return Sampling::GREEDY;
+    }
+    Sampling {
+        seed: speech.seed,
+        temperature: speech.temperature,
+        top_p: TOP_P,
+        min_p: MIN_P,
+        repeat_penalty: if speech.may_repeat { 0.0 } else { REPEAT_PENALTY },
+    }
 }
 
-pub fn prompt(
-    file: &ModelFile,
-    messages: &[Message],
-    opening: &str,
-    context: Option<u32>,
-) -> engine::Result<Prompt> {
+pub fn messages(messages: &[Message]) -> Vec<engine::Message> {
     let message = |Message { role, text }: &Message| engine::Message {
         role: match role {
             Role::System => engine::Role::System,
@@ -49,8 +61,16 @@ pub fn prompt(
         },
         content: text.clone(),
     };
-    let pieces =
-        file.template.render(&messages.iter().map(message).collect::<Vec<_>>(), opening)?;
+    messages.iter().map(message).collect()
+}
+
+pub fn prompt(
+    file: &ModelFile,
+    messages: &[Message],
+    opening: &str,
+    context: Option<u32>,
+) -> engine::Result<Prompt> {
+    let pieces = file.template.render(&self::messages(messages), opening)?;
     Ok(Prompt {
         ids: file.tokenizer.encode_prompt(&pieces)?,
         pieces: pieces.into_iter().map(|piece| piece.text).collect(),
@@ -175,17 +195,7 @@ impl Voices for Local<'_> {
             least_tokens: speech.length.least as usize,
             most_tokens: speech.length.most as usize,
             pattern: speech.pattern.clone(),
-            sampling: if speech.temperature > 0.0 {
-                Sampling {
-                    seed: speech.seed,
-                    temperature: speech.temperature,
-                    top_p: TOP_P,
-                    min_p: MIN_P,
-                    repeat_penalty: if speech.may_repeat { 0.0 } else { REPEAT_PENALTY },
-                }
-            } else {
-                Sampling::GREEDY
-            },
+            sampling: sampling(speech),
         };
         let requests: Vec<_> = turns.iter().map(request).collect();
         let stop = self.watch.stop;

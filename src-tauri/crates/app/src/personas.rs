@@ -9,7 +9,7 @@ use conclave_debate::{Draft, MODERATOR, NoLibrary, Persona, Profile, Review, Spe
 
 use crate::{
     App, Failure, PersonaView, Result, Watch, export, home, import,
-    local::Local,
+    remote::Router,
     shelves::{read_bytes, read_text},
     voices,
 };
@@ -186,9 +186,9 @@ impl App {
         let model = self.chosen_model(model)?;
         let draft = Draft { name: &name, description: &description };
         let speeches = draft.speeches(&model, rand::random::<u32>().into());
-        let mut local = Local::when_free(self, watch)?;
-        let replies = voices::replies(&mut local, &model, &speeches);
-        local.unload();
+        let mut router = Router::when_free(self, watch)?;
+        let replies = voices::replies(&mut router, &model, &speeches);
+        router.unload();
         let part =
             |(speech, reply): (&Speech, &String)| match speech.guard.review(reply, &NoLibrary) {
                 Review::Accepted { text, .. } => text,

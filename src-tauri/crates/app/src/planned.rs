@@ -3,14 +3,16 @@
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use conclave_debate::{Kind, PROTOCOL_VERSION, Persona, Seat, Setup};
 use conclave_engine::ModelFile;
+use conclave_library::server;
 
 use crate::{
     App, Failure, Preview, Result, RunOptions, SessionView, Watch, create::check_first_prompts,
-    estimate::Load, export::Destination, home, local, run::Settings,
+    estimate::Load, export::Destination, home, run::Settings,
 };
 
 pub struct Planned {
@@ -20,9 +22,10 @@ pub struct Planned {
     pub(crate) destination: Option<Destination>,
 }
 
-/// A session's model files.
+/// A session's models: those in files here, and those on servers.
 pub(crate) struct Models {
     pub files: HashMap<String, ModelFile>,
+    pub served: HashMap<String, Arc<server::Model>>,
     /// The smallest among them.
     pub context: usize,
 }
@@ -32,7 +35,8 @@ impl Models {
     pub fn tokens(&self, text: &str) -> usize {
         let count =
             |file: &ModelFile| file.tokenizer.encode(text).map_or(text.len(), |ids| ids.len());
-        self.files.values().map(count).max().unwrap_or(0)
+        let estimate = (!self.served.is_empty()).then(|| server::estimate_tokens(text));
+        self.files.values().map(count).chain(estimate).max().unwrap_or(0)
     }
 }
 
@@ -95,13 +99,11 @@ impl App {
             setup.seats[seat].model = self.model_reference(model)?;
         }
         setup.check().map_err(Failure::bad_input)?;
-        let files = self.open_models(setup, run.context, watch)?;
-        let context =
-            files.values().map(|file| local::context_of(file, run.context)).min().unwrap_or(0);
+        let models = self.open_models(setup, run.context, watch)?;
         for seat in &mut setup.seats {
-            seat.whole_persona = crate::create::is_large(&files[&seat.model]);
+            seat.whole_persona = models.is_large(&seat.model);
         }
-        Ok(Models { files, context })
+        Ok(models)
     }
 
     /// At the pace of the slowest of the models.
@@ -109,8 +111,11 @@ impl App {
         let each = models
             .files
             .iter()
-            .map(|(model, file)| Ok(load.seconds(&self.pace(model, watch)?, &file.shape())));
-        Ok(each.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(0))
+            .map(|(model, file)| Ok(load.seconds(&self.pace(model, watch)?, Some(&file.shape()))));
+        let served = models.served.iter().map(|(model, served)| {
+            Ok(load.seconds(&self.served_pace(model, served, watch)?, None))
+        });
+        Ok(each.chain(served).collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(0))
     }
 
     /// Refuses a session whose first turns would not fit, and else says what would run.
@@ -120,7 +125,7 @@ impl App {
         settings: &Settings,
         models: &Models,
     ) -> Result<Preview> {
-        check_first_prompts(setup, settings.context, &models.files)?;
+        check_first_prompts(setup, settings.context, models)?;
         Ok(Preview {
             title: crate::sessions::title(setup),
             seats: crate::sessions::seat_views(setup, settings),

@@ -158,6 +158,7 @@ pub fn seat_views(setup: &Setup, settings: &Settings) -> Vec<SeatView> {
         id: seat.id.clone(),
         name: seat.name().into(),
         model: settings.model_for(&seat.id, &seat.model).into(),
+        server: crate::servers::server_of(settings.model_for(&seat.id, &seat.model)),
     };
     setup.seats.iter().map(view).collect()
 }
@@ -226,6 +227,7 @@ pub fn turn_view(session: &Session, key: &str, turn: &Turn) -> TurnView {
             conclave_debate::key_line(&turn.text, &session.setup)
         },
         model: turn.model.clone(),
+        server: crate::servers::server_of(&turn.model),
         prompt: turn.prompt.concat(),
         prompt_tokens: turn.prompt_tokens,
         cached_tokens: turn.cached_tokens,

@@ -1,4 +1,4 @@
-//! The one trait for a model. The engine serves it in the product, and a script in tests.
+//! The one trait for a model. The engine or a server serves it in the product, and a script in tests.
 
 use conclave_debate::{Message, ModelCheck, Speech};
 use conclave_engine::{Flow, Progress};
@@ -8,6 +8,7 @@ use crate::{Failure, Result};
 /// A prompt as its model will read it.
 pub struct Prompt {
     pub pieces: Vec<String>,
+    /// For a server's model, only their number means anything, and that is an estimate.
     pub ids: Vec<u32>,
     /// The most that the model can hold, its reply included.
     pub context: usize,
@@ -16,12 +17,19 @@ pub struct Prompt {
 pub enum Trouble {
     /// These steps failed, and may be tried again.
     Step(String),
+    /// The unfinished steps got replies that were not of their pattern. Only a server gives those.
+    Misfit,
     /// The session has to pause.
     Session(Failure),
 }
 
 pub trait Voices {
     fn prompt(&mut self, model: &str, messages: &[Message], opening: &str) -> Result<Prompt>;
+
+    /// The prompt of a whole speech, in which a server may have to be told the form of its reply.
+    fn prompt_for(&mut self, model: &str, speech: &Speech) -> Result<Prompt> {
+        self.prompt(model, &speech.messages, &speech.opening)
+    }
 
     /// Whether the model can speak without being loaded first.
     fn is_ready(&self, model: &str) -> bool;
@@ -39,10 +47,10 @@ pub trait Voices {
     ) -> std::result::Result<(), Trouble>;
 }
 
-/// The replies to speeches that belong to no session, each ended where its guard says.
+/// The replies to speeches that belong to no session, each ended where its guard says. One that
+/// is not of its pattern is empty.
 pub fn replies(voices: &mut dyn Voices, model: &str, speeches: &[Speech]) -> Result<Vec<String>> {
-    let prompts =
-        speeches.iter().map(|speech| voices.prompt(model, &speech.messages, &speech.opening));
+    let prompts = speeches.iter().map(|speech| voices.prompt_for(model, speech));
     let prompts = prompts.collect::<Result<Vec<_>>>()?;
     let turns: Vec<_> = speeches.iter().zip(&prompts).collect();
     let mut replies = vec![String::new(); speeches.len()];
@@ -60,7 +68,7 @@ pub fn replies(voices: &mut dyn Voices, model: &str, speeches: &[Speech]) -> Res
         Flow::Continue
     });
     match spoken {
-        Ok(()) => Ok(replies),
+        Ok(()) | Err(Trouble::Misfit) => Ok(replies),
         Err(Trouble::Step(cause)) => Err(Failure::failed(cause)),
         Err(Trouble::Session(failure)) => Err(failure),
     }

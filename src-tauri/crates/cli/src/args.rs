@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+const SERVER_HELP: &str =
+    "Your OpenAI-compatible server, which has the model. Its key is read from CONCLAVE_SERVER_KEY";
+
 /// Structured debates between AI personas, on your own computer.
 #[derive(Parser)]
 #[command(name = "conclave", version)]
@@ -167,6 +170,9 @@ pub enum Command {
     /// List, fetch, add, pack and remove models
     #[command(subcommand)]
     Models(ModelsCommand),
+    /// List, add and remove your own OpenAI-compatible servers
+    #[command(subcommand)]
+    Servers(ServersCommand),
     /// List, write and import personas
     #[command(subcommand)]
     Personas(PersonasCommand),
@@ -318,6 +324,8 @@ pub struct Models {
     /// A listed model or owner/repo/file.gguf, which is downloaded if need be, or a GGUF file
     #[arg(long, value_name = "NAME|PATH")]
     pub model: Option<String>,
+    #[arg(long, value_name = "URL", help = SERVER_HELP)]
+    pub server: Option<String>,
     /// Another model for one seat; can be repeated
     #[arg(long, value_name = "SEAT=MODEL", value_parser = seat_model)]
     pub seat_model: Vec<(String, String)>,
@@ -357,8 +365,27 @@ pub enum ModelsCommand {
     /// Write a model and the embedder into a folder, for a computer that is never online
     Pack { name: String, folder: PathBuf },
     /// Measure a model's speed, and try whether it can be trusted as a judge
-    Check { name: String },
+    Check {
+        name: String,
+        #[arg(long, value_name = "URL", help = SERVER_HELP)]
+        server: Option<String>,
+    },
     /// Delete a model that Conclave installed, or its paused download
+    Remove { name: String },
+}
+
+#[derive(Subcommand)]
+pub enum ServersCommand {
+    /// List the servers and their models
+    List,
+    /// Add a server, or ask it again for its models
+    Add {
+        url: String,
+        /// Keep the key from CONCLAVE_SERVER_KEY, in a file that only you can read
+        #[arg(long)]
+        save_key: bool,
+    },
+    /// Forget a server and its key
     Remove { name: String },
 }
 
@@ -388,6 +415,8 @@ pub enum PersonasCommand {
         description: String,
         #[arg(long, value_name = "NAME|PATH")]
         model: Option<String>,
+        #[arg(long, value_name = "URL", help = SERVER_HELP)]
+        server: Option<String>,
     },
     /// Remove one of your personas, with its shelf and its notes
     Remove {

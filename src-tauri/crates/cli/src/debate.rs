@@ -181,7 +181,9 @@ pub fn drive(context: &Context, session: &SessionSummary, asks: bool) -> Result<
     if context.json {
         print::json(&context.app.session(id)?)?;
     }
-    let to_resume = format!("To go on: conclave resume {id}");
+    // A key in the environment goes only to a server that the command names.
+    let server = context.server.iter().map(|url| format!(" --server {url}")).collect::<String>();
+    let to_resume = format!("To go on: conclave resume {id}{server}");
     match outcome {
         Ok(end) if end.status == Status::Failed => Err(Failure::failed(format!(
             "the debate failed: {}",

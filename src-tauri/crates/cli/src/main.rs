@@ -10,6 +10,7 @@ mod panels;
 mod personas;
 mod print;
 mod progress;
+mod servers;
 mod sessions;
 
 use std::process::ExitCode;
@@ -24,6 +25,8 @@ pub struct Context<'a> {
     pub watch: Watch<'a>,
     pub keyboard: keyboard::Keyboard,
     pub json: bool,
+    /// The URL of the command's `--server`.
+    pub server: Option<String>,
 }
 
 fn main() -> ExitCode {
@@ -38,7 +41,7 @@ fn main() -> ExitCode {
     })
 }
 
-fn run(cli: Cli) -> Result<()> {
+fn run(mut cli: Cli) -> Result<()> {
     if matches!(cli.device, Device::Cuda | Device::Metal) {
         return Err(Failure::bad_input(
             "this build runs models on the CPU only. Use --device cpu, or leave it out",
@@ -53,8 +56,9 @@ fn run(cli: Cli) -> Result<()> {
         App::new(Options { home: None, threads: cli.threads.map(usize::from), memory_bytes })?;
     let progress = progress::Progress::new(!cli.json);
     let watch = Watch { stop: &stop, events: &|event| progress.show(event) };
-    let context =
-        &Context { app: &app, watch, keyboard: keyboard::Keyboard::new(&stop), json: cli.json };
+    let keyboard = keyboard::Keyboard::new(&stop);
+    let context = Context { app: &app, watch, keyboard, json: cli.json, server: None };
+    let context = &Context { server: servers::resolve(&context, &mut cli.command)?, ..context };
     match cli.command {
         Command::Encounter { question, table, no_questions, run } => {
             debate::encounter(context, question, table, !no_questions, run)
@@ -97,6 +101,7 @@ fn run(cli: Cli) -> Result<()> {
         }
         Command::Delete { id, yes } => sessions::delete(context, &id, yes),
         Command::Models(command) => models::models(context, command),
+        Command::Servers(command) => servers::servers(context, command),
         Command::Bench { model } => models::bench(context, &model),
         Command::Inspect(command) => models::inspect(context, command),
         Command::Personas(command) => personas::personas(context, command),

@@ -35,7 +35,7 @@ pub fn models(context: &Context, command: ModelsCommand) -> Result<()> {
             print::note(&format!("Packed. On the other computer: conclave models add {folder}"));
             Ok(())
         }
-        ModelsCommand::Check { name } => {
+        ModelsCommand::Check { name, .. } => {
             let check = app.check_model(&name, *watch)?;
             let outcome = match check.passed {
                 true => "It passed, and may declare a design debate converged.",
@@ -46,8 +46,8 @@ pub fn models(context: &Context, command: ModelsCommand) -> Result<()> {
             context.print(
                 &check,
                 &format!(
-                    "{name} got {} of {} cases right in both orders. {outcome}",
-                    check.right, check.of
+                    "{} got {} of {} cases right in both orders. {outcome}",
+                    check.model, check.right, check.of
                 ),
             )
         }
@@ -85,10 +85,13 @@ fn row(model: &ModelView) -> Vec<String> {
     ]
 }
 
-/// The line before a debate. None if no model of it runs on this computer.
+/// The line before a debate. None if nothing is known of its models.
 pub fn estimate(preview: &Preview) -> Option<String> {
     let (time, fit) = (duration_in_words(preview.seconds), preview.fit.in_words());
-    (preview.seconds > 0).then(|| format!("Estimate on this computer: {time}. {fit}"))
+    (preview.seconds > 0).then(|| match preview.seats.iter().any(|seat| seat.server.is_some()) {
+        true => format!("Estimate with the server: {time}."),
+        false => format!("Estimate on this computer: {time}. {fit}"),
+    })
 }
 
 pub fn bench(context: &Context, model: &str) -> Result<()> {

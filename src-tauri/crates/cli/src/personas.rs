@@ -40,7 +40,7 @@ pub fn personas(context: &Context, command: PersonasCommand) -> Result<()> {
             added(app.save_persona(None, &PERSONA_TEMPLATE.replace("New persona", &name))?)
         }
         PersonasCommand::Copy { persona } => added(app.copy_persona(&persona)?),
-        PersonasCommand::Draft { name, description, model } => added(app.save_persona(
+        PersonasCommand::Draft { name, description, model, .. } => added(app.save_persona(
             None,
             &app.draft_persona(&name, &description, model.as_deref(), context.watch)?,
         )?),

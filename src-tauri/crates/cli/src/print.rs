@@ -1,6 +1,9 @@
 //! Writing to the terminal. Text never reaches it as a control sequence.
 
-use std::io::{self, Write};
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
 
 use conclave_app::{Failure, Result, SessionSummary, TurnPlace};
 use serde::Serialize;
@@ -77,7 +80,14 @@ pub fn heading(session: &SessionSummary) -> String {
         .as_ref()
         .map(|because| format!(", because {because}"))
         .unwrap_or_default();
-    format!("{}\nWith {}. Format: {}{because}.", session.title, names.join(", "), session.format)
+    let mut served = BTreeMap::<_, Vec<_>>::new();
+    for seat in &session.seats {
+        seat.server.iter().for_each(|url| served.entry(url).or_default().push(&*seat.name));
+    }
+    let served =
+        served.iter().map(|(url, names)| format!("\nOn the server {url}: {}.", names.join(", ")));
+    let (served, names) = (served.collect::<String>(), names.join(", "));
+    format!("{}\nWith {names}. Format: {}{because}.{served}", session.title, session.format)
 }
 
 /// Lays out turns as plain text, with a heading wherever the section changes.

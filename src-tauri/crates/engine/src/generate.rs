@@ -35,6 +35,7 @@ pub enum Finish {
 pub struct Reply {
     pub text: String,
     pub finish: Finish,
+    pub prompt_tokens: usize,
     /// Tokens of the prompt that this request did not have to read.
     pub cached_tokens: usize,
     pub output_tokens: usize,
@@ -223,6 +224,7 @@ impl Engine {
         let reply = Reply {
             text,
             finish,
+            prompt_tokens: voice.request.prompt.len(),
             cached_tokens: voice.cached_tokens,
             output_tokens: tokens,
             sureness: voice.sureness,

@@ -16,6 +16,7 @@ mod pin;
 mod places;
 mod q4k;
 mod record;
+pub mod server;
 mod supported;
 
 use std::{

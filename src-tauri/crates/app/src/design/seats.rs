@@ -52,7 +52,10 @@ impl App {
         for agent in config.agents.iter().chain([&config.judge]) {
             let persona = self.persona_of(agent, folder, &mut setup.notices)?;
             let mut model = setup.moderator_model.clone();
-            if let Some(named) = &agent.model {
+            let named = agent.model.as_deref().unwrap_or_default();
+            if let Some(served) = self.added_server_reference(named)? {
+                model = served;
+            } else if let Some(named) = &agent.model {
                 let is_known = self.knows_model(named) && !folder.join(named).is_file();
                 let is_file = !is_known && named.to_lowercase().ends_with(".gguf");
                 let given = if is_file {

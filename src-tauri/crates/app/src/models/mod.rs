@@ -37,6 +37,9 @@ impl Named {
 
 impl App {
     fn named(&self, given: &str) -> Result<Named> {
+        if let Some(served) = self.server_reference(given)? {
+            return Err(Failure::bad_input(format!("{served} is on a server, and has no file here")));
+        }
         let (path, record) = (Path::new(given), self.library.record(given));
         let entry = Entry::named(record.as_ref().map_or(given, |record| &record.name));
         // `models/small/typo.gguf` is a missing file, and is not to be asked of the hub.
@@ -72,9 +75,12 @@ impl App {
         Err(Failure::unknown("model", given, &names))
     }
 
-    /// How a session refers to a model: by its name, or by its file's absolute path.
+    /// How a session refers to a model: by its name, its file's absolute path, or `MODEL@URL`.
     pub(crate) fn model_reference(&self, given: &str) -> Result<String> {
-        self.named(given).map(|named| named.reference())
+        match self.server_reference(given)? {
+            Some(served) => Ok(served),
+            None => self.named(given).map(|named| named.reference()),
+        }
     }
 
     /// The reference to the model that was named, or else to the default one.

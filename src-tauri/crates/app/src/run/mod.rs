@@ -20,7 +20,7 @@ pub use speak::overflow;
 
 use crate::{
     App, Code, Event, Failure, Result, SessionSummary, Status, Watch, export,
-    local::Local,
+    remote::Router,
     sessions::{remark_view, turn_view},
     voices::Voices,
 };
@@ -49,7 +49,7 @@ impl App {
     /// if it is `attended`. After an error it is paused, and has lost no finished turn.
     pub fn run_session(&self, id: &str, attended: bool, watch: Watch) -> Result<SessionSummary> {
         let session = self.find_session(id)?;
-        let mut voices = Local::new(self, Settings::of(&session).context, watch);
+        let mut voices = Router::new(self, Settings::of(&session).context, watch);
         let outcome = self.run_with(&session.id, &mut voices, attended, watch);
         if !outcome.as_ref().is_ok_and(|summary| summary.status == Status::Waiting) {
             voices.unload();

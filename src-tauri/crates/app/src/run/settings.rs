@@ -74,8 +74,10 @@ impl App {
         watch: Watch,
     ) -> Result<Settings> {
         check_context(changes.context)?;
-        let checked =
-            |model: &str| self.open_model(model, watch).and_then(|_| self.model_reference(model));
+        let checked = |model: &str| match self.server_reference(model)? {
+            Some(model) => self.served(&model, watch).map(|_| model),
+            None => self.open_model(model, watch).and_then(|_| self.model_reference(model)),
+        };
         let mut settings = Settings::of(session);
         settings.context = changes.context.or(settings.context);
         if let Some(model) = &changes.model {

@@ -59,7 +59,7 @@ impl Run<'_> {
 
         let (mut batch, logged) = (Vec::new(), self.entries.len());
         for (key, speech) in speeches.into_iter().filter(|(_, speech)| speech.model == model) {
-            let prompt = voices.prompt(&model, &speech.messages, &speech.opening)?;
+            let prompt = voices.prompt_for(&model, &speech)?;
             match overflow(&speech, &prompt)? {
                 Some(body) => self.commit(Entry { key, body }, &[])?,
                 None => batch.push(Pending { key, speech, prompt }),
@@ -112,21 +112,19 @@ impl Run<'_> {
             Flow::Continue
         });
         stored?;
-        match spoken {
-            Ok(()) => Ok(()),
-            Err(Trouble::Session(failure)) => Err(failure),
-            Err(Trouble::Step(cause)) => {
-                for Pending { key, .. } in batch {
-                    if !self.entries.iter().any(|entry| entry.key == *key) {
-                        self.commit(
-                            Entry { key: key.clone(), body: Body::Failed { cause: cause.clone() } },
-                            &[],
-                        )?;
-                    }
-                }
-                Ok(())
+        let cause = match spoken {
+            Ok(()) => return Ok(()),
+            Err(Trouble::Session(failure)) => return Err(failure),
+            Err(Trouble::Step(cause)) => cause,
+            Err(Trouble::Misfit) => "its reply was not of the form that was asked for".into(),
+        };
+        for Pending { key, .. } in batch {
+            if !self.entries.iter().any(|entry| entry.key == *key) {
+                let body = Body::Failed { cause: cause.clone() };
+                self.commit(Entry { key: key.clone(), body }, &[])?;
             }
         }
+        Ok(())
     }
 
     fn stream(
@@ -160,7 +158,7 @@ impl Run<'_> {
             place: speech.place.clone(),
             model: speech.model.clone(),
             prompt: prompt.pieces.clone(),
-            prompt_tokens: prompt.ids.len() as u32,
+            prompt_tokens: reply.prompt_tokens as u32,
             cached_tokens: reply.cached_tokens as u32,
             output_tokens: reply.output_tokens as u32,
             sureness: reply.sureness,

@@ -69,6 +69,7 @@ impl Voices for Scripted<'_> {
                 Progress::Finished(Reply {
                     text: cut.unwrap_or(&whole).into(),
                     finish: Finish::Ended,
+                    prompt_tokens: 9,
                     cached_tokens: 0,
                     output_tokens: 9,
                     sureness: 1.0,

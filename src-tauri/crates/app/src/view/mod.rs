@@ -146,6 +146,17 @@ pub struct SeatView {
     pub id: String,
     pub name: String,
     pub model: String,
+    /// The address of the server that speaks for it, if its model is not on this computer.
+    pub server: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct ServerView {
+    pub name: String,
+    pub url: String,
+    pub has_key: bool,
+    /// Each is also among the models, with the origin "server".
+    pub models: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -195,6 +206,8 @@ pub struct TurnView {
     pub place: TurnPlace,
     pub text: String,
     pub model: String,
+    /// The address of the server that spoke it.
+    pub server: Option<String>,
     /// The one sentence that stands for the turn when it is folded.
     pub key_line: String,
     /// Exactly what this seat was shown.
@@ -394,6 +407,7 @@ mod tests {
             Status,
             SessionSummary,
             SeatView,
+            ServerView,
             SessionView,
             TurnPlace,
             TurnView,

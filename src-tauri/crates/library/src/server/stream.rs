@@ -1,0 +1,158 @@
+//! Gathers a reply from a server's events.
+
+use serde_json::Value;
+
+use super::{
+    Error, Result,
+    http::{Body, MOST_BYTES},
+};
+
+const THOUGHT: [&str; 2] = ["<think>", "</think>"];
+
+/// A token that was written, or one that might have been, with its probability.
+pub(super) type Chance = (String, f32);
+
+#[derive(Default)]
+pub(super) struct Heard {
+    content: String,
+    reasoning: String,
+    /// How many events have brought content. Nearly every server sends one for each token.
+    pub pieces: usize,
+    /// For each token, itself and then its rivals.
+    pub chances: Vec<Vec<Chance>>,
+    pub prompt_tokens: Option<usize>,
+    pub cached_tokens: Option<usize>,
+    pub output_tokens: Option<usize>,
+    /// Whether it ran out of tokens, once it has ended.
+    pub capped: Option<bool>,
+}
+
+pub(super) struct Stream {
+    body: Body,
+    unread: Vec<u8>,
+    closed: bool,
+    pub heard: Heard,
+}
+
+impl Stream {
+    pub fn new(body: Body) -> Self {
+        Self { body, unread: Vec::new(), closed: false, heard: Heard::default() }
+    }
+
+    /// Takes in one event. False once the reply is whole.
+    pub async fn advance(&mut self) -> Result<bool> {
+        if self.body.is_of_type("html") {
+            return Err(Error::NoApi);
+        }
+        if self.body.is_of_type("application/json") {
+            // The server does not stream.
+            let whole = self.body.whole().await?;
+            self.take(&whole)?;
+            return self.end(true);
+        }
+        loop {
+            let Some(end) = self.unread.iter().position(|&byte| byte == b'\n') else {
+                if self.closed {
+                    return self.end(false);
+                }
+                self.closed = match self.body.more(&mut self.unread).await {
+                    // After the last token only the counts can be lost.
+                    Err(Error::CutShort) => true,
+                    more => !more?,
+                };
+                self.unread.extend(self.closed.then_some(b'\n'));
+                continue;
+            };
+            let line: Vec<_> = self.unread.drain(..=end).collect();
+            // Older llama-servers have a field of their own for an error.
+            let data = line.strip_prefix(b"data:").or(line.strip_prefix(b"error:"));
+            match data.map(<[u8]>::trim_ascii) {
+                None | Some(b"") => {}
+                Some(b"[DONE]") => return self.end(true),
+                Some(event) => return self.take(event).map(|()| true),
+            }
+        }
+    }
+
+    fn end(&mut self, said_so: bool) -> Result<bool> {
+        self.heard.capped = self.heard.capped.or(said_so.then_some(false));
+        self.heard.capped.map(|_| false).ok_or(Error::CutShort)
+    }
+
+    fn take(&mut self, event: &[u8]) -> Result<()> {
+        let event: Value = serde_json::from_slice(event).map_err(|_| Error::CutShort)?;
+        if !event["error"].is_null() || event["message"].is_string() {
+            let code = event["error"]["code"].as_u64().or(event["code"].as_u64());
+            let status = code.and_then(|code| code.try_into().ok()).unwrap_or(500);
+            return Err(self.body.refusal(status, &event));
+        }
+        self.heard.take(&event)
+    }
+}
+
+impl Heard {
+    fn take(&mut self, event: &Value) -> Result<()> {
+        let choice = &event["choices"][0];
+        let delta = choice.get("delta").unwrap_or(&choice["message"]);
+        if let Some(content) = delta["content"].as_str().filter(|content| !content.is_empty()) {
+            self.content.push_str(content);
+            self.pieces += 1;
+        }
+        self.reasoning.extend(delta["reasoning_content"].as_str().or(delta["reasoning"].as_str()));
+        let chance = |token: &Value| {
+            Some((token["token"].as_str()?.to_owned(), token["logprob"].as_f64()?.exp() as f32))
+        };
+        for token in choice["logprobs"]["content"].as_array().into_iter().flatten() {
+            let Some(written) = chance(token) else { continue };
+            let rivals = token["top_logprobs"].as_array().into_iter().flatten().filter_map(chance);
+            let rivals: Vec<_> = rivals.filter(|rival| rival.0 != written.0).collect();
+            self.chances.push([vec![written], rivals].concat());
+        }
+
+        // llama-server's timings come with every token, so they count a reply that is cut too.
+        let count = |value: &Value| Some(u32::try_from(value.as_u64()?).ok()? as usize);
+        let (usage, timings) = (&event["usage"], &event["timings"]);
+        let cached = count(&timings["cache_n"]);
+        let read = count(&timings["prompt_n"]).zip(cached).map(|(new, old)| new + old);
+        self.prompt_tokens = count(&usage["prompt_tokens"]).or(read).or(self.prompt_tokens);
+        self.cached_tokens = count(&usage["prompt_tokens_details"]["cached_tokens"])
+            .or(cached)
+            .or(self.cached_tokens);
+        self.output_tokens = count(&usage["completion_tokens"])
+            .or(count(&timings["predicted_n"]))
+            .or(self.output_tokens);
+
+        match choice["finish_reason"].as_str() {
+            Some("abort" | "error") => return Err(Error::CutShort),
+            None | Some("") => {}
+            Some(reason) => self.capped = Some(reason == "length"),
+        }
+        let endless =
+            self.content.len() + self.reasoning.len() + self.chances.len() > MOST_BYTES / 8;
+        if endless { Err(Error::NoApi) } else { Ok(()) }
+    }
+
+    pub fn has_thought(&self) -> bool {
+        !self.reasoning.trim().is_empty() || THOUGHT.iter().any(|tag| self.content.contains(tag))
+    }
+
+    /// Whether a thought has ended that the template must have opened.
+    pub fn began_in_thought(&self) -> bool {
+        self.content.contains(THOUGHT[1]) && !self.content.contains(THOUGHT[0])
+    }
+
+    /// What the model has thought, and what it has said.
+    pub fn parts(&self, begins_in_thought: bool) -> (String, &str) {
+        let [open, close] = THOUGHT;
+        let start = self.content.trim_start();
+        let (thought, said) = match start.split_once(close) {
+            Some((thought, said)) => (thought, said.trim_start()),
+            None if start.starts_with(open) => (start, ""),
+            None if begins_in_thought && self.capped != Some(false) => (start, ""),
+            None if open.starts_with(start) && self.capped.is_none() => ("", ""),
+            None => ("", &*self.content),
+        };
+        let thought = thought.strip_prefix(open).unwrap_or(thought);
+        (format!("{}{thought}", self.reasoning).trim().to_owned(), said)
+    }
+}
