@@ -3,6 +3,7 @@
 pub mod feed;
 pub mod hub;
 pub mod tiny;
+pub mod server;
 pub mod window;
 
 use std::{

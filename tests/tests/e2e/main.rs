@@ -6,8 +6,10 @@ mod models;
 #[cfg(target_os = "linux")]
 mod isolated;
 mod library;
+mod llama_server;
 mod personas;
 mod review;
+mod servers;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

@@ -1,0 +1,175 @@
+//! A mock of an OpenAI-compatible server, on loopback.
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    net::{TcpListener, TcpStream},
+    sync::{Arc, Mutex},
+    thread,
+};
+
+use serde_json::{Value, json};
+
+/// Every reply is preceded by this thought, and reports these counts.
+pub const THOUGHT: &str = "Let me ponder the zeppelin.";
+pub const USAGE: [u64; 3] = [321, 123, 12];
+
+#[derive(Clone)]
+pub struct Seen {
+    /// The request line and the headers.
+    pub head: String,
+    pub body: Value,
+}
+
+pub enum Answer {
+    Says(String),
+    /// Its status, any further header lines, and its message.
+    Refuses(u16, String, String),
+    /// Sends a few words, and hangs up.
+    BreaksOff,
+    /// Sends a few words, and waits for the client to hang up.
+    Stalls,
+}
+
+type Script = Arc<dyn Fn(&Seen) -> Answer + Send + Sync>;
+
+pub struct Mock {
+    /// Without its "/v1".
+    pub url: String,
+    seen: Arc<Mutex<Vec<Seen>>>,
+    script: Arc<Mutex<Script>>,
+}
+
+impl Seen {
+    /// The last message of the user.
+    pub fn asked(&self) -> &str {
+        let mut messages = self.body["messages"].as_array().into_iter().flatten();
+        let last = messages.rfind(|message| message["role"] == "user");
+        last.and_then(|message| message["content"].as_str()).unwrap_or_default()
+    }
+
+    /// Whether it only finds out what the server can do.
+    pub fn is_trial(&self) -> bool {
+        self.asked().contains("Say OK.")
+    }
+
+    pub fn is_choice(&self) -> bool {
+        self.asked().contains("exactly one of these lines")
+    }
+
+    /// What a model would say that follows its instructions. The words depend on the seed.
+    pub fn obeyed(&self) -> Answer {
+        let seed = self.body["seed"].as_u64().unwrap_or(0);
+        let given = ["go on from them:\n", "and go on:\n", "nothing else:\n"];
+        let start = given.iter().find_map(|words| self.asked().rsplit_once(words));
+        let start = start.and_then(|(_, lines)| lines.lines().next()).unwrap_or_default();
+        let words: String = (0..24).map(|n| format!(" w{}", (seed >> n) % 997)).collect();
+        Answer::Says(match self.is_choice() {
+            true => start.into(),
+            false => {
+                format!("{start}{words}{}", if self.asked().contains("?？]`") { '?' } else { '.' })
+            }
+        })
+    }
+}
+
+impl Mock {
+    /// It has the models "big" and "bigger", and names `owner` as theirs.
+    pub fn new(owner: &'static str) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mock = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            seen: Arc::default(),
+            script: Arc::new(Mutex::new(Arc::new(Seen::obeyed))),
+        };
+        let (seen, script) = (Arc::clone(&mock.seen), Arc::clone(&mock.script));
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let (seen, script) = (Arc::clone(&seen), script.lock().unwrap().clone());
+                thread::spawn(move || serve(stream, owner, &seen, &*script));
+            }
+        });
+        mock
+    }
+
+    pub fn answer(&self, script: impl Fn(&Seen) -> Answer + Send + Sync + 'static) {
+        *self.script.lock().unwrap() = Arc::new(script);
+    }
+
+    pub fn seen(&self) -> Vec<Seen> {
+        self.seen.lock().unwrap().clone()
+    }
+
+    /// The requests for turns.
+    pub fn turns(&self) -> Vec<Seen> {
+        self.seen().into_iter().filter(|seen| seen.body.is_object() && !seen.is_trial()).collect()
+    }
+
+    /// As sessions name it.
+    pub fn address(&self) -> String {
+        format!("{}/v1", self.url)
+    }
+}
+
+fn serve(
+    mut stream: TcpStream,
+    owner: &str,
+    seen: &Mutex<Vec<Seen>>,
+    script: &dyn Fn(&Seen) -> Answer,
+) -> io::Result<()> {
+    let (mut reader, mut head) = (BufReader::new(stream.try_clone()?), String::new());
+    while reader.read_line(&mut head)? > 2 {}
+    let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+    let mut body = vec![0; length.unwrap_or(0)];
+    reader.read_exact(&mut body)?;
+    let request = Seen { head, body: serde_json::from_slice(&body).unwrap_or_default() };
+    seen.lock().unwrap().push(request.clone());
+
+    let mut begin = |status: u16, more: &str, kind: &str| {
+        write!(stream, "HTTP/1.1 {status} X\r\n{more}content-type: {kind}\r\n\r\n")
+    };
+    if request.head.starts_with("GET /v1/models") {
+        let model = |id| json!({"id": id, "owned_by": owner, "max_model_len": 16384});
+        begin(200, "", "application/json")?;
+        return write!(stream, "{}", json!({"data": [model("big"), model("bigger")]}));
+    }
+    let known = request.body["model"].as_str().is_some_and(|name| name.starts_with("big"));
+    let answer =
+        if known { script(&request) } else { Answer::Refuses(404, "".into(), "none".into()) };
+    let text = match &answer {
+        Answer::Refuses(status, more, message) => {
+            begin(*status, more, "application/json")?;
+            return write!(stream, "{}", json!({"error": {"message": message}}));
+        }
+        Answer::Says(text) => text,
+        Answer::BreaksOff | Answer::Stalls => "and half a",
+    };
+    begin(200, "", "text/event-stream")?;
+    let [prompt, cached, written] = USAGE;
+    let usage = json!({
+        "prompt_tokens": prompt,
+        "prompt_tokens_details": {"cached_tokens": cached},
+        "completion_tokens": written,
+    });
+    let mut send = |choice: Value| {
+        let event = format!(
+            ": a comment\r\ndata: {}\r\n\r\n",
+            json!({"choices": [choice], "usage": usage})
+        );
+        stream.write_all(event.as_bytes())
+    };
+    send(json!({"delta": {"reasoning_content": THOUGHT}}))?;
+    for word in text.split_inclusive(' ') {
+        let chance = |token, chance: f64| json!({"token": token, "logprob": chance.ln()});
+        let mut written = chance(word, 0.6);
+        written["top_logprobs"] = json!([chance(word, 0.6), chance("No", 0.2)]);
+        send(json!({"delta": {"content": word}, "logprobs": {"content": [written]}}))?;
+    }
+    match answer {
+        Answer::BreaksOff => Ok(()),
+        Answer::Stalls => reader.read_to_end(&mut body).map(drop),
+        _ => {
+            send(json!({"delta": {}, "finish_reason": "stop"}))?;
+            stream.write_all(b"data: [DONE]\n\n")
+        }
+    }
+}
