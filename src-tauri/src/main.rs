@@ -52,6 +52,7 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     });
     let builder = builder.invoke_handler(tauri::generate_handler![
         shell::subscribe,
+        desktop::computer,
         desktop::preferences,
         desktop::set_preferences,
         desktop::open_link,

@@ -7,6 +7,7 @@ fn bad_input_gets_one_clear_message_and_leaves_nothing_behind() {
     home.write("page.gguf", "<html>");
     let on = |model: &'static str| vec!["encounter", QUESTION, "--with", THREE, "--model", model];
     let with = |more: &[&'static str]| [&on(MODEL)[..], more].concat();
+    let absent = if cfg!(target_os = "macos") { "cuda" } else { "metal" };
     for (args, expected) in [
         (vec!["encounter", QUESTION, "--with", "nietzche,kant"], "Did you mean nietzsche?"),
         (vec!["encounter", " ", "--with", THREE], "the question is empty"),
@@ -19,7 +20,7 @@ fn bad_input_gets_one_clear_message_and_leaves_nothing_behind() {
         (with(&["--format", "socratic"]), "does not fit 3 seats"),
         (with(&["--seat-model", "kant=smollm2-135m"]), "has no seat here"),
         (with(&["--passage", "none.txt"]), "cannot read none.txt"),
-        (with(&["--device", "cuda"]), "CPU only"),
+        (with(&["--device", absent]), "Use --device cpu"),
         (
             vec![
                 "encounter",
@@ -81,6 +82,7 @@ fn a_damaged_model_is_refused_within_200_mb() {
         (looping("{% set n.x = n.x ~ n.x %}"), "fuel"),
         (looping("{% set n.x = [n.x] %}"), "chat template"),
         (looping("{% set n.x = [n.x, n.x] | tojson %}"), "chat template"),
+        (looping("{% set n.x = [n.x, n.x] %}{% set m = {n.x: 1, 2: 3} %}"), "time or memory"),
         (template("{{ ([0] * 99999999) | tojson }}"), "chat template"),
     ] {
         home.write("bad.gguf", [&model[..at], &bytes, &model[at + bytes.len()..]].concat());

@@ -66,7 +66,7 @@ impl App {
 
     /// What a speed depends on besides the model.
     fn running_on(&self) -> String {
-        format!("on {} threads", self.threads)
+        format!("on {} threads, {:?}", self.threads, self.placement().processor.kind())
     }
 
     pub(crate) fn pace(&self, model: &str, watch: Watch) -> Result<Pace> {

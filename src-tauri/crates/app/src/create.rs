@@ -145,6 +145,7 @@ impl App {
         settings: Settings,
         destination: Option<Destination>,
     ) -> Result<String> {
+        let settings = Settings { thinking: self.thinks(), ..settings };
         let mut session = new_session(setup, &settings)?;
         let make = |destination| self.make_folder(destination, &session.created_at, &session.setup);
         session.settings =

@@ -50,7 +50,9 @@ impl Failure {
         let message = format!("the model {name} {cause}");
         match cause {
             conclave_engine::Error::Stopped => Self::stopped(),
-            conclave_engine::Error::Compute(_) => Self::failed(message),
+            conclave_engine::Error::Compute(_) | conclave_engine::Error::Device { .. } => {
+                Self::failed(message)
+            }
             _ => Self::bad_input(message),
         }
     }

@@ -9,7 +9,7 @@ use std::{
 use conclave_engine::{ChatTemplate, Engine, Speeds, Tokenizer, gguf::Gguf};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{App, Failure, Result, Watch, export::replace_file};
+use crate::{App, Failure, Result, Watch, export::replace_file, local::context_of};
 
 #[derive(Debug, Serialize)]
 pub struct Bench {
@@ -88,8 +88,7 @@ impl App {
 
     fn load(&self, model: &str, watch: Watch) -> Result<Engine> {
         let file = self.open_model(model, watch)?;
-        Engine::load(&file, self.threads, watch.stop, &mut |_| {})
-            .map_err(|cause| Failure::of_model(model, cause))
+        self.load_engine(model, (&file, context_of(&file, None)), watch, &mut |_| {})
     }
 }
 

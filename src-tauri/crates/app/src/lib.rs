@@ -4,6 +4,7 @@
 mod assess;
 mod backup;
 mod branch;
+mod computer;
 mod config;
 mod create;
 mod database;
@@ -38,8 +39,9 @@ use std::{
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
+pub use computer::DeviceChoice;
 pub use conclave_debate::ModelCheck;
-pub use conclave_engine::{Stop, prepare_process};
+pub use conclave_engine::{DeviceKind, Stop, prepare_process};
 use conclave_library::Library;
 pub use conclave_library::server::KEY_VARIABLE as SERVER_KEY_VARIABLE;
 use conclave_store::Store;
@@ -63,6 +65,10 @@ pub struct Options {
     pub threads: Option<usize>,
     /// For all weights and caches together; by default three quarters of the computer's.
     pub memory_bytes: Option<u64>,
+    /// By default the preferred one.
+    pub device: Option<DeviceChoice>,
+    /// Whether models that can think do so in new sessions; by default as the user prefers.
+    pub thinking: Option<bool>,
 }
 
 /// Whoever is following a long call.
@@ -77,6 +83,11 @@ pub struct App {
     library: Library,
     threads: usize,
     memory_bytes: u64,
+    device: DeviceChoice,
+    placement: OnceLock<computer::Placement>,
+    /// Why the model that was last loaded is not on the GPU, as the user was told.
+    device_notice: Mutex<Option<String>>,
+    thinking: Option<bool>,
     /// Opened on first use, so that a refused command leaves nothing behind.
     store: Mutex<Option<Store>>,
     servers: Mutex<servers::Known>,
@@ -90,7 +101,8 @@ impl App {
         let home = home::Home::find(options.home)?;
         let preferences = Preferences::read(&home);
         let memory = preferences.memory_mib.map(|mib| u64::from(mib) << 20);
-        Ok(Self {
+        let preferred = preferences.device.map_or(DeviceChoice::Auto, DeviceChoice::Only);
+        let app = Self {
             library: models::library_in(home.path("models")),
             home,
             threads: options
@@ -98,12 +110,20 @@ impl App {
                 .or(preferences.threads.map(usize::from))
                 .unwrap_or_else(conclave_engine::default_threads),
             memory_bytes: options.memory_bytes.or(memory).unwrap_or_else(local::default_memory),
+            device: options.device.unwrap_or(preferred),
+            placement: OnceLock::new(),
+            device_notice: Mutex::default(),
+            thinking: options.thinking,
             store: Mutex::default(),
             servers: Mutex::default(),
             loaded: Mutex::default(),
             probed: OnceLock::new(),
             embedder: OnceLock::new(),
-        })
+        };
+        if let Some(DeviceChoice::Only(kind)) = options.device {
+            app.insist_on(kind)?;
+        }
+        Ok(app)
     }
 }
 

@@ -7,7 +7,10 @@ use std::{
 };
 
 use conclave_debate::{Message, ModelCheck, Role, Speech, judge_check};
-use conclave_engine::{self as engine, Engine, Flow, ModelFile, Pace, Progress, Request, Sampling};
+use conclave_engine::{
+    self as engine, DeviceKind, Engine, Flow, ModelFile, Pace, Progress, Request, Sampling,
+    Thinking,
+};
 
 use crate::{
     App, Failure, ModelStage, Result, Watch, assess, locked,
@@ -16,6 +19,10 @@ use crate::{
 };
 
 const DEFAULT_CONTEXT: usize = 8192;
+/// The most tokens of thinking before a turn that people read, and before one that they do not.
+const THINKING_TOKENS: [usize; 2] = [512, 128];
+/// With less room than this in the context, a turn goes without.
+const LEAST_THINKING_TOKENS: usize = 32;
 const TOP_P: f32 = 0.95;
 const MIN_P: f32 = 0.08;
 const REPEAT_PENALTY: f32 = 0.8;
@@ -75,7 +82,29 @@ pub fn prompt(
         ids: file.tokenizer.encode_prompt(&pieces)?,
         pieces: pieces.into_iter().map(|piece| piece.text).collect(),
         context: context_of(file, context),
+        thinking: None,
     })
+}
+
+/// Thinking takes only the room that the prompt and the longest reply leave.
+fn thinking_prompt(
+    file: &ModelFile,
+    speech: &Speech,
+    context: Option<u32>,
+) -> engine::Result<Option<Prompt>> {
+    let parts = file.template.render_thinking(&messages(&speech.messages), &speech.opening)?;
+    let Some([before, after]) = parts else { return Ok(None) };
+    let (ids, closing) =
+        (file.tokenizer.encode_prompt(&before)?, file.tokenizer.encode_pieces(&after)?);
+    let context = context_of(file, context);
+    let room = context.saturating_sub(ids.len() + closing.len() + speech.length.most as usize);
+    let most_tokens = room.min(THINKING_TOKENS[usize::from(speech.place.hidden)]);
+    Ok((most_tokens >= LEAST_THINKING_TOKENS).then(|| Prompt {
+        ids,
+        pieces: before.into_iter().chain(after).map(|piece| piece.text).collect(),
+        context,
+        thinking: Some(Thinking { most_tokens, closing }),
+    }))
 }
 
 /// Kept from one run to the next, so that a dialogue or a resumed session goes on at once.
@@ -154,13 +183,19 @@ impl<'a> Local<'a> {
         let mut engine = match own {
             Some(engine) => engine,
             None => {
+                let (file, processor) = (&files[model], &self.app.placement().processor);
+                let context = context_of(file, self.context);
+                while let Some(at) =
+                    engines.iter().position(|(_, other)| other.device() != DeviceKind::Cpu)
+                    && !processor.has_room(file, context)
+                {
+                    engines.remove(at);
+                }
                 let mut meter = Meter::new(model, self.watch);
                 let progress = &mut |done| meter.report(ModelStage::Loading, done, weights);
-                let engine =
-                    Engine::load(&files[model], self.app.threads, self.watch.stop, progress);
+                let engine = self.app.load_engine(model, (file, context), self.watch, progress)?;
+                progress(weights);
                 engine
-                    .inspect(|_| progress(weights))
-                    .map_err(|cause| Failure::of_model(model, cause))?
             }
         };
         engine.set_cache_budget(self.app.memory_bytes.saturating_sub(held(engines) + weights));
@@ -172,6 +207,12 @@ impl Voices for Local<'_> {
     fn prompt(&mut self, model: &str, messages: &[Message], opening: &str) -> Result<Prompt> {
         let context = self.context;
         prompt(self.file(model)?, messages, opening, context)
+            .map_err(|cause| Failure::of_model(model, cause))
+    }
+
+    fn thinking_prompt(&mut self, model: &str, speech: &Speech) -> Result<Option<Prompt>> {
+        let context = self.context;
+        thinking_prompt(self.file(model)?, speech, context)
             .map_err(|cause| Failure::of_model(model, cause))
     }
 
@@ -195,11 +236,12 @@ impl Voices for Local<'_> {
             least_tokens: speech.length.least as usize,
             most_tokens: speech.length.most as usize,
             pattern: speech.pattern.clone(),
+            thinking: prompt.thinking.clone(),
             sampling: sampling(speech),
         };
         let requests: Vec<_> = turns.iter().map(request).collect();
         let stop = self.watch.stop;
-        let lengths = requests.iter().map(|request| request.prompt.len() + request.most_tokens);
+        let lengths = requests.iter().map(|request| request.prompt.len() + request.reach());
         let engine = self.engine(model, lengths).map_err(Trouble::Session)?;
         match catch_unwind(AssertUnwindSafe(|| engine.generate(&requests, ahead, stop, listen))) {
             Ok(Ok(())) => Ok(()),

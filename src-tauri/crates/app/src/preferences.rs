@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::{App, Failure, Result, home::Home, write_file};
+use crate::{App, DeviceKind, Failure, Result, home::Home, write_file};
 
 pub const FILE: &str = "preferences.json";
 const ZOOM: RangeInclusive<u32> = 70..=200;
@@ -35,7 +35,7 @@ pub struct Preferences {
     pub model: Option<String>,
     /// These three apply from the next start. Null is automatic.
     #[ts(type = r#""cpu" | "cuda" | "metal" | null"#)]
-    pub device: Option<String>,
+    pub device: Option<DeviceKind>,
     pub threads: Option<u16>,
     pub memory_mib: Option<u32>,
 }
@@ -83,6 +83,11 @@ impl Preferences {
 impl App {
     pub fn preferences(&self) -> Preferences {
         Preferences::read(&self.home)
+    }
+
+    /// Whether a new session's models think.
+    pub(crate) fn thinks(&self) -> bool {
+        self.thinking.unwrap_or_else(|| self.preferences().thinking)
     }
 
     pub fn set_preferences(&self, preferences: &Preferences) -> Result<()> {

@@ -37,7 +37,7 @@ fn request(speech: &Speech) -> Request {
 pub fn prompt(served: &Model, speech: &Speech, context: Option<u32>) -> Result<Prompt> {
     let (pieces, tokens) =
         served.prompt(&request(speech)).map_err(|cause| servers::failure(&served.url(), cause))?;
-    Ok(Prompt { pieces, ids: vec![0; tokens], context: context_of(served, context) })
+    Ok(Prompt { pieces, ids: vec![0; tokens], context: context_of(served, context), thinking: None })
 }
 
 impl<'a> Router<'a> {
@@ -71,7 +71,7 @@ impl Voices for Router<'_> {
         match servers::split(model) {
             None => self.local.prompt(model, messages, opening),
             // No server can be asked to read ahead, so nothing fits.
-            Some(_) => Ok(Prompt { pieces: Vec::new(), ids: Vec::new(), context: 0 }),
+            Some(_) => Ok(Prompt { pieces: Vec::new(), ids: Vec::new(), context: 0, thinking: None }),
         }
     }
 
@@ -79,6 +79,13 @@ impl Voices for Router<'_> {
         match self.app.served(model, self.watch)? {
             None => self.local.prompt_for(model, speech),
             Some(served) => prompt(&served, speech, self.context),
+        }
+    }
+
+    fn thinking_prompt(&mut self, model: &str, speech: &Speech) -> Result<Option<Prompt>> {
+        match servers::split(model) {
+            None => self.local.thinking_prompt(model, speech),
+            Some(_) => Ok(None),
         }
     }
 

@@ -228,6 +228,7 @@ pub fn turn_view(session: &Session, key: &str, turn: &Turn) -> TurnView {
         },
         model: turn.model.clone(),
         server: crate::servers::server_of(&turn.model),
+        thinking: turn.thinking.clone(),
         prompt: turn.prompt.concat(),
         prompt_tokens: turn.prompt_tokens,
         cached_tokens: turn.cached_tokens,

@@ -1,7 +1,7 @@
 //! The one trait for a model. The engine or a server serves it in the product, and a script in tests.
 
 use conclave_debate::{Message, ModelCheck, Speech};
-use conclave_engine::{Flow, Progress};
+use conclave_engine::{Flow, Progress, Thinking};
 
 use crate::{Failure, Result};
 
@@ -12,6 +12,8 @@ pub struct Prompt {
     pub ids: Vec<u32>,
     /// The most that the model can hold, its reply included.
     pub context: usize,
+    /// If `ids` end inside a thinking block: its budget, and the rest of `pieces`.
+    pub thinking: Option<Thinking>,
 }
 
 pub enum Trouble {
@@ -29,6 +31,11 @@ pub trait Voices {
     /// The prompt of a whole speech, in which a server may have to be told the form of its reply.
     fn prompt_for(&mut self, model: &str, speech: &Speech) -> Result<Prompt> {
         self.prompt(model, &speech.messages, &speech.opening)
+    }
+
+    /// A prompt that has the model think first, if it can and the context has room for that.
+    fn thinking_prompt(&mut self, _model: &str, _speech: &Speech) -> Result<Option<Prompt>> {
+        Ok(None)
     }
 
     /// Whether the model can speak without being loaded first.

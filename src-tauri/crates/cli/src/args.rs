@@ -22,9 +22,12 @@ pub struct Cli {
     /// Memory for all models and their caches [default: three quarters of the computer's]
     #[arg(long, global = true, value_name = "MIB", help_heading = "General")]
     pub memory: Option<u32>,
-    /// Where models run
-    #[arg(long, global = true, default_value = "auto", help_heading = "General")]
-    pub device: Device,
+    /// Where models run [default: the one in the settings, or auto]
+    #[arg(long, global = true, help_heading = "General")]
+    pub device: Option<Device>,
+    /// Let models that can think do so before each free-text turn, which is slower
+    #[arg(long, global = true, help_heading = "General")]
+    pub think: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use args::{Cli, Command, Device};
 use clap::{CommandFactory, Parser};
-use conclave_app::{App, BranchRequest, Code, Failure, Options, Result, Stop, Watch, Word};
+use conclave_app::{App, BranchRequest, Code, DeviceChoice, DeviceKind, Failure, Options, Result, Stop, Watch, Word};
 
 /// What every command works with.
 pub struct Context<'a> {
@@ -42,18 +42,24 @@ fn main() -> ExitCode {
 }
 
 fn run(mut cli: Cli) -> Result<()> {
-    if matches!(cli.device, Device::Cuda | Device::Metal) {
-        return Err(Failure::bad_input(
-            "this build runs models on the CPU only. Use --device cpu, or leave it out",
-        ));
-    }
     let stop = Stop::default();
     let on_signal = stop.clone();
     ctrlc::set_handler(move || on_signal.request()).map_err(Failure::failed)?;
 
     let memory_bytes = cli.memory.map(|mib| u64::from(mib) << 20);
-    let app =
-        App::new(Options { home: None, threads: cli.threads.map(usize::from), memory_bytes })?;
+    let device = cli.device.map(|device| match device {
+        Device::Auto => DeviceChoice::Auto,
+        Device::Cpu => DeviceChoice::Only(DeviceKind::Cpu),
+        Device::Cuda => DeviceChoice::Only(DeviceKind::Cuda),
+        Device::Metal => DeviceChoice::Only(DeviceKind::Metal),
+    });
+    let app = App::new(Options {
+        home: None,
+        threads: cli.threads.map(usize::from),
+        memory_bytes,
+        device,
+        thinking: cli.think.then_some(true),
+    })?;
     let progress = progress::Progress::new(!cli.json);
     let watch = Watch { stop: &stop, events: &|event| progress.show(event) };
     let keyboard = keyboard::Keyboard::new(&stop);

@@ -108,7 +108,12 @@ pub fn bench(context: &Context, model: &str) -> Result<()> {
     let mut lines: Vec<_> =
         rows.iter().map(|(name, speed)| format!("{name:30} {speed:7.1} tokens/s")).collect();
     lines.extend(bench.peak_mib.map(|peak| format!("{:30} {peak:7.0} MiB", "peak memory")));
-    lines.push(format!("{} kernels, {} threads", speeds.kernels, speeds.threads));
+    lines.push(format!(
+        "{}, {} kernels, {} threads",
+        speeds.device.title(),
+        speeds.kernels,
+        speeds.threads
+    ));
     context.print(&bench, &lines.join("\n"))
 }
 

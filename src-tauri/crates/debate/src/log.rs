@@ -159,6 +159,9 @@ pub struct Turn {
     pub output_tokens: u32,
     /// Of a constrained answer: the probability that it had among those allowed.
     pub sureness: f32,
+    /// What the model thought first. It is for the user alone, and goes into no prompt.
+    #[serde(default)]
+    pub thinking: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

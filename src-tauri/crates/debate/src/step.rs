@@ -128,3 +128,10 @@ pub struct Speech {
     pub pattern: Option<String>,
     pub guard: Guard,
 }
+
+impl Speech {
+    /// Whether the words are the model's own, and not a choice or a fixed form.
+    pub fn is_free_text(&self) -> bool {
+        self.guard.sources.is_some()
+    }
+}

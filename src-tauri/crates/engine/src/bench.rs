@@ -6,7 +6,7 @@ use conclave_kernels::Memory;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Engine, Result, Stop,
+    DeviceKind, Engine, Result, Stop,
     decoder::{BATCH_ROWS, Batch},
 };
 
@@ -25,6 +25,7 @@ pub struct Speeds {
     pub decode_at_2048: f64,
     /// The cache at its largest.
     pub cache_mib: f64,
+    pub device: DeviceKind,
     pub kernels: &'static str,
     pub threads: usize,
 }
@@ -76,8 +77,9 @@ impl Engine {
             cache_mib: (trial.memories[0].page_ids().count() * self.decoder.spec.heads.page_bytes())
                 as f64
                 / f64::from(1 << 20),
-            kernels: self.decoder.cpu.isa().name(),
-            threads: self.threads(),
+            device: self.device(),
+            kernels: self.processor.kernels()?,
+            threads: self.processor.threads,
         })
     }
 }

@@ -58,6 +58,10 @@ impl Constraint {
         Ok(())
     }
 
+    pub fn take_back(&mut self, tokens: usize) -> Result<()> {
+        self.0.rollback(tokens).map_err(failed)
+    }
+
     /// Returns whether the reply is a match that nothing could be added to.
     pub fn advance(&mut self, token: u32) -> Result<bool> {
         self.0.consume_token(token).map_err(failed)?;

@@ -21,15 +21,22 @@ pub enum Error {
     Input(String),
     #[error("failed while running: {0}")]
     Compute(String),
+    #[error("cannot run on the {device}: {cause}")]
+    Device { device: &'static str, cause: String },
     #[error("was stopped")]
     Stopped,
 }
 
 impl From<candle_core::Error> for Error {
     fn from(error: candle_core::Error) -> Self {
-        match error {
-            candle_core::Error::WithBacktrace { inner, .. } => (*inner).into(),
-            other => Self::Compute(other.to_string()),
-        }
+        Self::Compute(brief(&error))
+    }
+}
+
+/// Without the backtrace that candle may have added.
+pub(crate) fn brief(error: &candle_core::Error) -> String {
+    match error {
+        candle_core::Error::WithBacktrace { inner, .. } => brief(inner),
+        other => other.to_string(),
     }
 }

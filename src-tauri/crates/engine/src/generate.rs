@@ -3,12 +3,11 @@
 use conclave_kernels::Memory;
 
 use crate::{
-    Engine, Error, Result, Sampling, Stop, Tokenizer, cache,
+    Engine, Result, Sampling, Stop, cache,
     constraint::{Constraint, Constraints},
     decoder::Batch,
-    sampling::Sampler,
     schedule::{self, Slot, State},
-    utf8::Characters,
+    voice::{Said, Voice},
 };
 
 pub struct Request {
@@ -19,6 +18,24 @@ pub struct Request {
     pub sampling: Sampling,
     /// A regular expression that the reply has to match. `least_tokens` then has no effect.
     pub pattern: Option<String>,
+    /// For a prompt that ends inside a thinking block. All of the above applies after the block.
+    pub thinking: Option<Thinking>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Thinking {
+    /// After this many, the block is closed for the model.
+    pub most_tokens: usize,
+    /// What closes the block, and then the first words of the reply.
+    pub closing: Vec<u32>,
+}
+
+impl Request {
+    /// The most tokens that can follow the prompt.
+    pub fn reach(&self) -> usize {
+        let block = |thinking: &Thinking| thinking.most_tokens + thinking.closing.len();
+        self.most_tokens + self.thinking.as_ref().map_or(0, block)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +62,8 @@ pub struct Reply {
 
 pub enum Progress<'a> {
     Started,
+    /// The whole of its thinking, once that is over. None of it is in the reply.
+    Thought(String),
     /// The reply so far, in whole characters.
     Wrote {
         text: &'a str,
@@ -58,16 +77,6 @@ pub enum Progress<'a> {
 pub enum Flow {
     Continue,
     Cut,
-}
-
-struct Voice<'a> {
-    request: &'a Request,
-    sampler: Sampler,
-    constraint: Option<Constraint>,
-    characters: Characters,
-    text: String,
-    cached_tokens: usize,
-    sureness: f32,
 }
 
 /// One call's state. A slot, its memory and its voice share an index; slots read ahead come last.
@@ -89,12 +98,15 @@ impl Engine {
         listen: &mut dyn FnMut(usize, Progress) -> Flow,
     ) -> Result<()> {
         for request in requests {
-            self.check_ids(&request.prompt, request.most_tokens)?;
+            self.check_ids(&request.prompt, request.reach())?;
+            if let Some(thinking) = &request.thinking {
+                self.check_ids(&thinking.closing, 0)?;
+            }
         }
         ahead.iter().try_for_each(|tokens| self.check_ids(tokens, 0))?;
         let slots = requests
             .iter()
-            .map(|request| Slot::new(State::Waiting, &request.prompt, request.most_tokens));
+            .map(|request| Slot::new(State::Waiting, &request.prompt, request.reach()));
         let mut slots: Vec<_> = slots.collect();
         let mut spare = self.budget_pages.saturating_sub(slots.iter().map(Slot::pages).sum());
         for slot in ahead.iter().map(|tokens| Slot::new(State::Ahead, tokens, 0)) {
@@ -103,20 +115,10 @@ impl Engine {
                 slots.push(slot);
             }
         }
+        let tokenizer = self.tokenizer.clone();
         let voices = requests.iter().map(|request| {
-            Ok(Voice {
-                request,
-                sampler: Sampler::new(request.sampling),
-                constraint: request
-                    .pattern
-                    .as_ref()
-                    .map(|pattern| self.constraint(pattern))
-                    .transpose()?,
-                characters: Characters::default(),
-                text: String::new(),
-                cached_tokens: 0,
-                sureness: 1.0,
-            })
+            let constraint = request.pattern.as_ref().map(|pattern| self.constraint(pattern));
+            Ok(Voice::new(request, &tokenizer, constraint.transpose()?))
         });
         let mut call = Call {
             memories: vec![Memory::default(); slots.len()],
@@ -183,52 +185,25 @@ impl Engine {
 
     fn write_token(&mut self, call: &mut Call, index: usize, row: usize) -> Result<()> {
         let (slot, voice) = (&mut call.slots[index], &mut call.voices[index]);
-        let may_end = slot.tokens.len() - slot.prompt >= voice.request.least_tokens;
-        let token = self.decoder.logits(row, |logits| {
-            match &mut voice.constraint {
-                Some(constraint) => constraint.mask(logits)?,
-                None => forbid_controls(&self.tokenizer, logits, may_end),
+        let token = self.decoder.logits(row, |logits| voice.choose(logits, &slot.tokens))??;
+        let finish = match voice.say(token, slot)? {
+            Said::Nothing => return Ok(()),
+            Said::Thought(thought) => {
+                (call.listen)(index, Progress::Thought(thought));
+                return Ok(());
             }
-            let token = voice.sampler.sample(logits, &slot.tokens);
-            if let Some(token) =
-                token.filter(|_| voice.constraint.is_some() && slot.tokens.len() == slot.prompt)
-            {
-                voice.sureness = 1.0
-                    / logits
-                        .iter()
-                        .map(|logit| (logit - logits[token as usize]).exp())
-                        .sum::<f32>();
-            }
-            Ok::<_, Error>(token)
-        })??;
-        let token =
-            token.ok_or_else(|| Error::Damaged("its weights give no finite result".into()))?;
-        slot.tokens.push(token);
-        let tokens = slot.tokens.len() - slot.prompt;
-        let finish = if self.tokenizer.ends().contains(&token) {
-            Finish::Ended
-        } else {
-            voice.characters.push(self.tokenizer.bytes(token), &mut voice.text);
-            let matched = voice
-                .constraint
-                .as_mut()
-                .map_or(Ok(false), |constraint| constraint.advance(token))?;
-            match (call.listen)(index, Progress::Wrote { text: &voice.text, tokens }) {
-                _ if matched => Finish::Ended,
-                Flow::Cut => Finish::Cut,
-                Flow::Continue if tokens >= voice.request.most_tokens => Finish::Capped,
-                Flow::Continue => return Ok(()),
+            Said::End => Finish::Ended,
+            Said::Words { complete } => {
+                let (text, tokens) = (voice.text(), voice.tokens());
+                match (call.listen)(index, Progress::Wrote { text, tokens }) {
+                    _ if complete => Finish::Ended,
+                    Flow::Cut => Finish::Cut,
+                    Flow::Continue if tokens >= voice.request.most_tokens => Finish::Capped,
+                    Flow::Continue => return Ok(()),
+                }
             }
         };
-        let text = std::mem::take(&mut voice.text);
-        let reply = Reply {
-            text,
-            finish,
-            prompt_tokens: voice.request.prompt.len(),
-            cached_tokens: voice.cached_tokens,
-            output_tokens: tokens,
-            sureness: voice.sureness,
-        };
+        let reply = voice.reply(finish);
         self.retire(call, index);
         (call.listen)(index, Progress::Finished(reply));
         Ok(())
@@ -238,7 +213,8 @@ impl Engine {
         let slot = &mut call.slots[index];
         let mut tokens = std::mem::take(&mut slot.tokens);
         tokens.truncate(slot.read);
-        let prompt = slot.prompt.min(slot.read);
+        let asked = call.voices.get(index).map_or(slot.prompt, |voice| voice.request.prompt.len());
+        let prompt = asked.min(slot.read);
         self.cache.keep(tokens, prompt, &std::mem::take(&mut call.memories[index]));
         *slot = Slot::new(State::Done, &[], 0);
     }
@@ -251,13 +227,5 @@ impl Call<'_> {
         }
         self.slots[index].read = length;
         self.memories[index] = memory;
-    }
-}
-
-fn forbid_controls(tokenizer: &Tokenizer, logits: &mut [f32], may_end: bool) {
-    for id in tokenizer.controls().iter().chain(tokenizer.ends()) {
-        if !(may_end && tokenizer.ends().contains(id)) {
-            logits[*id as usize] = f32::NEG_INFINITY;
-        }
     }
 }

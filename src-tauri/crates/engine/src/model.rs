@@ -2,10 +2,10 @@
 
 use std::{path::Path, sync::Arc};
 
-use conclave_kernels::{Cpu, Isa, Memory, PAGE_TOKENS};
+use conclave_kernels::{Memory, PAGE_TOKENS};
 
 use crate::{
-    ChatTemplate, Error, Result, Stop, Tokenizer,
+    ChatTemplate, DeviceKind, Error, Processor, Result, Stop, Tokenizer,
     cache::Cache,
     constraint::Constraints,
     decoder::{Batch, Decoder, LOGIT_ROWS, Layout},
@@ -13,13 +13,10 @@ use crate::{
     spec::Spec,
 };
 
-/// Names the vector instructions to use in place of the best, to compare them or to rule one out.
-const KERNELS_VARIABLE: &str = "CONCLAVE_KERNELS";
-
 /// A file that this engine can run. Opening one reads no weights.
 pub struct ModelFile {
-    gguf: Gguf,
-    spec: Spec,
+    pub(crate) gguf: Gguf,
+    pub(crate) spec: Spec,
     pub tokenizer: Arc<Tokenizer>,
     pub template: ChatTemplate,
 }
@@ -59,33 +56,31 @@ impl ModelFile {
 pub struct Engine {
     pub(crate) tokenizer: Arc<Tokenizer>,
     pub(crate) decoder: Decoder,
+    /// Where it does run.
+    pub(crate) processor: Processor,
+    /// Why that is not where it was meant to. It completes the sentence "the model X …".
+    pub fell_back: Option<String>,
     pub(crate) cache: Cache,
     pub(crate) budget_pages: usize,
+    /// What its device has set aside, which no budget exceeds.
+    pub(crate) most_pages: usize,
     /// Prepared when a reply is first constrained.
     pub(crate) constraints: Option<Constraints>,
 }
 
 impl Engine {
-    /// `progress` is told how many of the file's bytes have been read.
+    /// Loads a model on the CPU. `progress` is told how many of the file's bytes have been read.
     pub fn load(
         file: &ModelFile,
         threads: usize,
         stop: &Stop,
         progress: &mut dyn FnMut(u64),
     ) -> Result<Self> {
-        let cpu = Cpu::new(chosen_isa()?, threads)
-            .map_err(|cause| Error::Compute(format!("no threads: {cause}")))?;
-        Ok(Self {
-            tokenizer: file.tokenizer.clone(),
-            decoder: Decoder::load(&file.gguf, file.spec.clone(), cpu, stop, progress)?,
-            cache: Cache::default(),
-            budget_pages: usize::MAX,
-            constraints: None,
-        })
+        Processor::cpu(threads).load(file, PAGE_TOKENS, stop, progress)
     }
 
-    pub fn threads(&self) -> usize {
-        self.decoder.cpu.threads()
+    pub fn device(&self) -> DeviceKind {
+        self.processor.kind()
     }
 
     pub fn cache_bytes(&self) -> u64 {
@@ -94,7 +89,8 @@ impl Engine {
 
     /// Bounds the cache from now on. A single request that needs more still runs.
     pub fn set_cache_budget(&mut self, bytes: u64) {
-        self.budget_pages = (bytes / self.decoder.spec.heads.page_bytes() as u64) as usize;
+        let pages = bytes / self.decoder.spec.heads.page_bytes() as u64;
+        self.budget_pages = self.most_pages.min(pages as usize);
         self.cache.shrink_to(self.budget_pages, &[]);
     }
 
@@ -123,16 +119,4 @@ impl Engine {
             None => return Ok(()),
         }))
     }
-}
-
-fn chosen_isa() -> Result<Isa> {
-    let available = Isa::available();
-    let Ok(name) = std::env::var(KERNELS_VARIABLE) else { return Ok(available[0]) };
-    available.iter().copied().find(|isa| isa.name() == name).ok_or_else(|| {
-        let names: Vec<_> = available.iter().map(|isa| isa.name()).collect();
-        Error::Input(format!(
-            "{KERNELS_VARIABLE} is {name:?}, and this processor has {}",
-            names.join(", ")
-        ))
-    })
 }

@@ -1,5 +1,5 @@
 /// Joins the bytes of tokens into whole characters. Bytes that can be part of none are dropped.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Characters {
     pending: Vec<u8>,
 }

@@ -17,10 +17,29 @@ pub struct Visit {
     pub share: f32,
 }
 
+/// Gives each row of `scores` its `used` best experts. `visits` come out by expert, so a row's
+/// answers are added in one order in any batch.
+pub fn choose_experts(visits: &mut Vec<Visit>, scores: &[f32], experts: usize, used: usize) {
+    visits.clear();
+    for (row, scores) in scores.chunks_exact(experts).enumerate() {
+        let first = visits.len();
+        let visit = |(expert, &share)| Visit { expert, row, share };
+        visits.extend(scores.iter().enumerate().map(visit));
+        visits[first..]
+            .sort_unstable_by(|a, b| b.share.total_cmp(&a.share).then(a.expert.cmp(&b.expert)));
+        visits.truncate(first + used);
+        let (best, chosen) = (visits[first].share, &mut visits[first..]);
+        let total: f32 = chosen.iter().map(|visit| (visit.share - best).exp()).sum();
+        for visit in chosen {
+            visit.share = (visit.share - best).exp() / total;
+        }
+    }
+    visits.sort_unstable_by_key(|visit| (visit.expert, visit.row));
+}
+
 impl Cpu {
     /// Gives each of the first `rows` of `x` the `used` experts that `router`, with a row for each,
-    /// scores highest. `visits` come out by expert, so a row's answers are added in one order in any
-    /// batch. `scores` is scratch space, with a column for each expert.
+    /// scores highest. `scores` is scratch space, with a column for each expert.
     pub fn route(
         &self,
         visits: &mut Vec<Visit>,
@@ -33,25 +52,7 @@ impl Cpu {
         // Not candle's product, whose rounding depends on the batch and could tip a choice.
         self.each_row("route", scores, x, rows, |out, x| self.isa.run(Score { out, x, router }))?;
         let experts = scores.dim(1)?;
-        visits.clear();
-        op::with_values(scores, |scores| {
-            for (row, scores) in scores.chunks_exact(experts).take(rows).enumerate() {
-                let first = visits.len();
-                let visit = |(expert, &share)| Visit { expert, row, share };
-                visits.extend(scores.iter().enumerate().map(visit));
-                visits[first..].sort_unstable_by(|a, b| {
-                    b.share.total_cmp(&a.share).then(a.expert.cmp(&b.expert))
-                });
-                visits.truncate(first + used);
-                let (best, chosen) = (visits[first].share, &mut visits[first..]);
-                let total: f32 = chosen.iter().map(|visit| (visit.share - best).exp()).sum();
-                for visit in chosen {
-                    visit.share = (visit.share - best).exp() / total;
-                }
-            }
-        })?;
-        visits.sort_unstable_by_key(|visit| (visit.expert, visit.row));
-        Ok(())
+        op::with_values(scores, |all| choose_experts(visits, &all[..rows * experts], experts, used))
     }
 
     /// Copies the rows of `visits` to the leading rows of `out`.

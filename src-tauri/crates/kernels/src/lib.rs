@@ -16,14 +16,16 @@ mod matmul;
 mod op;
 mod pool;
 mod process;
+mod ration;
 mod rows;
 mod simd;
 
-pub use attention::{Heads, Memory, PAGE_TOKENS, Pairs, Rotation, Run, Sight};
-pub use experts::Visit;
+pub use attention::{Heads, Lease, Memory, PAGE_TOKENS, Pairs, Rotation, Run, Sight};
+pub use experts::{Visit, choose_experts};
 pub use matmul::{Matrix, MatrixShape, Output};
 pub use op::with_values;
 pub use process::{default_threads, prepare_process};
+pub use ration::Ration;
 pub use rows::Activation;
 pub use simd::Isa;
 

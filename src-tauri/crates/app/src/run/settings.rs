@@ -25,6 +25,8 @@ pub struct Settings {
     /// As estimated when it began: the time, and the tokens read anew and written.
     pub expected_seconds: Option<u32>,
     pub expected_tokens: Option<[u32; 2]>,
+    /// Whether models that can think do so before a free-text turn.
+    pub thinking: bool,
 }
 
 impl Settings {
@@ -80,6 +82,7 @@ impl App {
         };
         let mut settings = Settings::of(session);
         settings.context = changes.context.or(settings.context);
+        settings.thinking |= self.thinking == Some(true);
         if let Some(model) = &changes.model {
             settings.model = Some(checked(model)?);
             settings.seat_models.clear();

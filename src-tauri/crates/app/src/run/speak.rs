@@ -1,6 +1,6 @@
 //! Runs the speeches of one model as a batch.
 
-use conclave_debate::{Action, Body, Entry, Message, NoLibrary, Speech, Step, Turn};
+use conclave_debate::{Action, Body, Entry, Message, NoLibrary, Speech, Step, Turn, text};
 use conclave_engine::{Flow, Progress, Reply};
 
 use super::{Run, consult::Quotable};
@@ -62,6 +62,10 @@ impl Run<'_> {
             let prompt = voices.prompt_for(&model, &speech)?;
             match overflow(&speech, &prompt)? {
                 Some(body) => self.commit(Entry { key, body }, &[])?,
+                None if self.settings.thinking && speech.is_free_text() => {
+                    let prompt = voices.thinking_prompt(&model, &speech)?.unwrap_or(prompt);
+                    batch.push(Pending { key, speech, prompt });
+                }
                 None => batch.push(Pending { key, speech, prompt }),
             }
         }
@@ -91,6 +95,7 @@ impl Run<'_> {
     ) -> Result<()> {
         let turns: Vec<_> = batch.iter().map(|turn| (&turn.speech, &turn.prompt)).collect();
         let mut shown = vec![String::new(); batch.len()];
+        let mut thoughts = vec![None; batch.len()];
         let mut stored = Ok(());
         let spoken = voices.speak(model, &turns, ahead, &mut |index, progress| {
             let turn = &batch[index];
@@ -107,7 +112,10 @@ impl Run<'_> {
                 Progress::Wrote { text, tokens } => {
                     return self.stream(turn, text, tokens, &mut shown[index]);
                 }
-                Progress::Finished(reply) => stored = self.finish(turn, &reply),
+                Progress::Thought(thought) => thoughts[index] = Some(thought),
+                Progress::Finished(reply) => {
+                    stored = self.finish(turn, &reply, thoughts[index].take());
+                }
             }
             Flow::Continue
         });
@@ -149,7 +157,12 @@ impl Run<'_> {
         if enough { Flow::Cut } else { Flow::Continue }
     }
 
-    fn finish(&mut self, Pending { key, speech, prompt }: &Pending, reply: &Reply) -> Result<()> {
+    fn finish(
+        &mut self,
+        Pending { key, speech, prompt }: &Pending,
+        reply: &Reply,
+        thought: Option<String>,
+    ) -> Result<()> {
         let review = match &speech.shelf {
             Some(which) => speech.guard.review(&reply.text, &Quotable(self.shelf(which)?)),
             None => speech.guard.review(&reply.text, &NoLibrary),
@@ -162,6 +175,7 @@ impl Run<'_> {
             cached_tokens: reply.cached_tokens as u32,
             output_tokens: reply.output_tokens as u32,
             sureness: reply.sureness,
+            thinking: thought.as_deref().map(text::plain).filter(|thought| !thought.is_empty()),
             ..Turn::default()
         };
         self.commit(

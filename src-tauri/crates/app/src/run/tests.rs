@@ -33,6 +33,7 @@ impl Voices for Scripted<'_> {
             pieces: messages.iter().map(|message| message.text.clone()).collect(),
             ids: vec![0; 9],
             context: 999,
+            thinking: None,
         })
     }
 

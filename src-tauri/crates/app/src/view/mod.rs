@@ -3,13 +3,15 @@
 
 mod models;
 mod library;
+mod computer;
 mod planning;
 
 use std::collections::HashMap;
 
-pub use models::*;
+pub use computer::*;
 use conclave_debate::{Detail, Stage};
 pub use library::*;
+pub use models::*;
 pub use planning::*;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -210,6 +212,8 @@ pub struct TurnView {
     pub server: Option<String>,
     /// The one sentence that stands for the turn when it is folded.
     pub key_line: String,
+    /// What the model thought first. No other seat saw it.
+    pub thinking: Option<String>,
     /// Exactly what this seat was shown.
     pub prompt: String,
     pub prompt_tokens: u32,
@@ -394,6 +398,7 @@ mod tests {
             ($($type:ty),*) => { [$(format!("export {}\n", <$type>::decl(&ts_rs::Config::default()))),*] };
         }
         let types = declarations!(
+            Computer,
             PersonaView,
             ShelfText,
             CitationView,

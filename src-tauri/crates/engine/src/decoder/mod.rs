@@ -4,12 +4,16 @@ mod weights;
 
 use std::ops::Range;
 
-use candle_core::{DType, Device, Tensor};
-use conclave_kernels::{Cpu, Memory, Output, Rotation, Run, Visit, with_values};
+use conclave_kernels::{Memory, Output, Rotation, Run, Visit};
 pub use weights::Layout;
 use weights::{FeedForward, Layer, Weights};
 
-use crate::{Error, Result, Stop, gguf::Gguf, spec::Spec};
+use crate::{
+    Result, Stop,
+    backend::{Attention, Backend},
+    gguf::Gguf,
+    spec::Spec,
+};
 
 /// A multiple of every kernel's panel, and few enough for the activations to stay in cache.
 pub const BATCH_ROWS: usize = 192;
@@ -40,27 +44,37 @@ impl Batch {
     }
 }
 
-struct Scratch {
-    x: Tensor,
-    normed: Tensor,
-    qkv: Tensor,
-    attended: Tensor,
-    gate_up: Tensor,
-    gated: Tensor,
+struct Scratch<Rows> {
+    x: Rows,
+    normed: Rows,
+    qkv: Rows,
+    attended: Rows,
+    gate_up: Rows,
+    gated: Rows,
     /// A block's result, where it cannot be added to `x` as it is; before that, an expert's input.
-    aside: Tensor,
-    expert_scores: Tensor,
-    logits: Tensor,
+    aside: Rows,
+    expert_scores: Rows,
+    logits: Rows,
 }
 
 pub struct Decoder {
     pub spec: Spec,
-    pub cpu: Cpu,
+    network: Box<dyn Forward>,
+}
+
+/// A [`Network`], whatever its backend.
+trait Forward: Send {
+    fn run(&mut self, spec: &Spec, batch: &Batch, all: &mut [Memory], stop: &Stop) -> Result<()>;
+    fn logits(&self, index: usize, body: &mut dyn FnMut(&mut [f32])) -> Result<()>;
+}
+
+struct Network<B: Backend> {
+    backend: B,
     layout: Layout,
-    weights: Weights,
+    weights: Weights<B>,
     /// One for each of the spec's ropes.
     rotations: Vec<Rotation>,
-    scratch: Scratch,
+    scratch: Scratch<B::Rows>,
     visits: Vec<Visit>,
 }
 
@@ -69,150 +83,154 @@ impl Decoder {
     pub fn load(
         gguf: &Gguf,
         spec: Spec,
-        cpu: Cpu,
+        backend: impl Backend,
         stop: &Stop,
         progress: &mut dyn FnMut(u64),
     ) -> Result<Self> {
         let layout = Layout::of(gguf, &spec)?;
-        let weights = layout.load(gguf, &cpu, stop, progress)?;
-        let factors = layout.rope_factors.map(|factors| &weights.vectors[factors][..]);
-        let rotations = spec.ropes.iter().map(|rope| rope.rotation(spec.family.pairs, factors));
-        let zeros =
-            |rows: usize, width: usize| Tensor::zeros((rows, width), DType::F32, &Device::Cpu);
-        Ok(Self {
+        let factors = layout.rope_factors(gguf)?;
+        let rotations =
+            spec.ropes.iter().map(|rope| rope.rotation(spec.family.pairs, factors.as_deref()));
+        let rows = |width: usize| backend.rows(BATCH_ROWS, width);
+        let network = Network {
+            weights: layout.load(gguf, &backend, stop, progress)?,
             rotations: rotations.collect(),
             scratch: Scratch {
-                x: zeros(BATCH_ROWS, spec.width)?,
-                normed: zeros(BATCH_ROWS, spec.width)?,
-                qkv: zeros(BATCH_ROWS, spec.heads.row_width())?,
-                attended: zeros(BATCH_ROWS, spec.heads.queries * spec.heads.width)?,
-                gate_up: zeros(BATCH_ROWS, 2 * spec.feed_forward)?,
-                gated: zeros(BATCH_ROWS, spec.feed_forward)?,
-                aside: zeros(BATCH_ROWS, spec.width)?,
-                expert_scores: zeros(BATCH_ROWS, layout.layers[0].experts.len())?,
-                logits: zeros(LOGIT_ROWS, spec.vocabulary)?,
+                x: rows(spec.width)?,
+                normed: rows(spec.width)?,
+                qkv: rows(spec.heads.row_width())?,
+                attended: rows(spec.heads.queries * spec.heads.width)?,
+                gate_up: rows(2 * spec.feed_forward)?,
+                gated: rows(spec.feed_forward)?,
+                aside: rows(spec.width)?,
+                expert_scores: rows(layout.layers[0].experts.len())?,
+                logits: backend.rows(LOGIT_ROWS, spec.vocabulary)?,
             },
             visits: Vec::new(),
-            spec,
-            cpu,
+            backend,
             layout,
-            weights,
-        })
+        };
+        Ok(Self { spec, network: Box::new(network) })
     }
 
     /// Reads a batch into its sequences' memories, and computes the logits that it asks for. After
     /// an error the memories are still right up to where each run started.
     pub fn forward(&mut self, batch: &Batch, memories: &mut [Memory], stop: &Stop) -> Result<()> {
-        let Self { spec, cpu, layout, weights, rotations, scratch: s, visits } = self;
+        self.network.run(&self.spec, batch, memories, stop)
+    }
+
+    /// Lends out the logits of the last batch's `index`th wanted row.
+    pub fn logits<T>(&self, index: usize, mut body: impl FnMut(&mut [f32]) -> T) -> Result<T> {
+        let mut result = None;
+        self.network.logits(index, &mut |logits| result = Some(body(logits)))?;
+        Ok(result.expect("the op ran"))
+    }
+}
+
+impl<B: Backend> Forward for Network<B> {
+    fn run(&mut self, spec: &Spec, batch: &Batch, all: &mut [Memory], stop: &Stop) -> Result<()> {
+        let Self { backend, layout, weights, rotations, scratch: s, visits } = self;
         let (heads, runs) = (&spec.heads, &batch.runs);
-        for run in runs {
-            let reserved = memories[run.sequence].reserve(heads, run.start, run.len);
-            reserved
-                .map_err(|cause| Error::Compute(format!("no memory for its cache: {cause}")))?;
-        }
         rotations.iter_mut().for_each(|rotation| rotation.set(runs));
-        let mut pass = Pass { spec, cpu, weights, s, stop, rows: batch.tokens.len() };
-        weights.matrices[layout.embedding].embed(&batch.tokens, &s.x)?;
+        backend.begin(heads, rotations, runs, all)?;
+        let mut pass = Pass { spec, backend, weights, s, stop, rows: batch.tokens.len() };
+        backend.embed(&s.x, &weights.matrices[layout.embedding], &batch.tokens)?;
         if spec.family.scaled_embedding {
-            cpu.scale(&s.x, pass.rows, (spec.width as f32).sqrt())?;
+            backend.scale(&s.x, pass.rows, (spec.width as f32).sqrt())?;
         }
         for (layer, &(rope, sight)) in layout.layers.iter().zip(&spec.attention) {
             let last = sight.layer + 1 == heads.layers;
+            let attention = &Attention { heads, sight, rotation: (rope, &rotations[rope]), runs };
             pass.queries_keys_and_values(layer)?;
-            cpu.remember(&s.qkv, heads, sight.layer, &rotations[rope], runs, memories)?;
+            backend.remember(&s.qkv, attention, all)?;
             if last && batch.wanted.is_empty() {
-                return Ok(());
+                return Ok(backend.finish()?);
             }
-            cpu.attend(&s.attended, &s.qkv, heads, sight, runs, memories)?;
+            backend.attend(&s.attended, &s.qkv, attention, all)?;
             if last {
                 // Nothing later reads the other rows.
-                cpu.keep_rows(&s.attended, &batch.wanted)?;
-                cpu.keep_rows(&s.x, &batch.wanted)?;
+                backend.keep_rows(&s.attended, &batch.wanted)?;
+                backend.keep_rows(&s.x, &batch.wanted)?;
                 pass.rows = batch.wanted.len();
             }
             pass.add(&s.attended, &layer.attention_out, layer.after_attention_norm)?;
             pass.feed_forward(layer, visits)?;
         }
         pass.norm(&s.normed, Output::Replace, &s.x, layout.output_norm)?;
-        pass.matmul(&s.logits, Output::Replace, &s.normed, &layout.output)
+        pass.matmul(&s.logits, Output::Replace, &s.normed, &layout.output)?;
+        Ok(backend.finish()?)
     }
 
-    /// Lends out the logits of the last batch's `index`th wanted row.
-    pub fn logits<T>(&self, index: usize, mut body: impl FnMut(&mut [f32]) -> T) -> Result<T> {
-        let (width, mut result) = (self.spec.vocabulary, None);
-        with_values(&self.scratch.logits, |all| {
-            result = Some(body(&mut all[index * width..][..width]))
-        })?;
-        Ok(result.expect("the op ran"))
+    fn logits(&self, index: usize, body: &mut dyn FnMut(&mut [f32])) -> Result<()> {
+        Ok(self.backend.with_row(&self.scratch.logits, index, body)?)
     }
 }
 
 /// The steps of one forward pass, on the leading `rows` of the scratch space.
-#[derive(Clone, Copy)]
-struct Pass<'a> {
+struct Pass<'a, B: Backend> {
     spec: &'a Spec,
-    cpu: &'a Cpu,
-    weights: &'a Weights,
-    s: &'a Scratch,
+    backend: &'a B,
+    weights: &'a Weights<B>,
+    s: &'a Scratch<B::Rows>,
     stop: &'a Stop,
     rows: usize,
 }
 
-impl Pass<'_> {
+impl<B: Backend> Pass<'_, B> {
     fn queries_keys_and_values(&self, layer: &Layer) -> Result<()> {
-        let Self { spec, cpu, weights, s, rows, .. } = *self;
+        let Self { spec, backend, weights, s, rows, .. } = *self;
         self.norm(&s.normed, Output::Replace, &s.x, layer.attention_norm)?;
         self.matmul(&s.qkv, Output::Replace, &s.normed, &layer.qkv)?;
         if let Some(bias) = layer.qkv_bias {
-            cpu.add_bias(&s.qkv, rows, &weights.vectors[bias])?;
+            backend.add_bias(&s.qkv, rows, &weights.vectors[bias])?;
         }
         if let Some(norms) = layer.head_norms {
-            let norms = norms.map(|norm| &weights.vectors[norm][..]);
-            cpu.norm_heads(&s.qkv, rows, &spec.heads, norms, spec.epsilon)?;
+            let norms = norms.map(|norm| &weights.vectors[norm]);
+            backend.norm_heads(&s.qkv, rows, &spec.heads, (norms, spec.epsilon))?;
         }
         Ok(())
     }
 
     fn feed_forward(&self, layer: &Layer, visits: &mut Vec<Visit>) -> Result<()> {
-        let Self { spec, cpu, weights, s, rows, .. } = *self;
+        let Self { spec, backend, weights, s, rows, .. } = *self;
         self.norm(&s.normed, Output::Replace, &s.x, layer.feed_forward_norm)?;
         let Some((router, experts)) = layer.router.zip(spec.experts) else {
             self.gate(&s.normed, &layer.experts[0])?;
             return self.add(&s.gated, &layer.experts[0].down, layer.after_feed_forward_norm);
         };
         let router = &weights.vectors[router];
-        cpu.route(visits, &s.expert_scores, &s.normed, rows, router, experts.used)?;
+        backend.route(visits, &s.expert_scores, &s.normed, rows, (router, experts.used))?;
         for visits in visits.chunk_by(|a, b| a.expert == b.expert) {
             let (pass, expert) =
                 (Self { rows: visits.len(), ..*self }, &layer.experts[visits[0].expert]);
-            cpu.gather(&s.aside, &s.normed, visits)?;
+            backend.gather(&s.aside, &s.normed, visits)?;
             pass.gate(&s.aside, expert)?;
             pass.matmul(&s.aside, Output::Replace, &s.gated, &expert.down)?;
-            cpu.scatter(&s.x, &s.aside, visits)?;
+            backend.scatter(&s.x, &s.aside, visits)?;
         }
         Ok(())
     }
 
-    fn gate(&self, x: &Tensor, block: &FeedForward) -> Result<()> {
-        let Self { spec, cpu, s, rows, .. } = *self;
+    fn gate(&self, x: &B::Rows, block: &FeedForward) -> Result<()> {
+        let Self { spec, backend, s, rows, .. } = *self;
         self.matmul(&s.gate_up, Output::Replace, x, &block.gate_up)?;
-        Ok(cpu.gate(&s.gated, &s.gate_up, rows, spec.family.activation)?)
+        Ok(backend.gate(&s.gated, &s.gate_up, rows, spec.family.activation)?)
     }
 
     /// Adds a block's last product to the running sum, through a norm if it has one.
-    fn add(&self, x: &Tensor, matrices: &Range<usize>, norm: Option<usize>) -> Result<()> {
+    fn add(&self, x: &B::Rows, matrices: &Range<usize>, norm: Option<usize>) -> Result<()> {
         let Some(norm) = norm else { return self.matmul(&self.s.x, Output::Add, x, matrices) };
         self.matmul(&self.s.aside, Output::Replace, x, matrices)?;
         self.norm(&self.s.x, Output::Add, &self.s.aside, norm)
     }
 
-    fn norm(&self, out: &Tensor, output: Output, x: &Tensor, weight: usize) -> Result<()> {
+    fn norm(&self, out: &B::Rows, output: Output, x: &B::Rows, weight: usize) -> Result<()> {
         let weight = &self.weights.vectors[weight];
-        Ok(self.cpu.rms_norm(out, output, x, self.rows, weight, self.spec.epsilon)?)
+        Ok(self.backend.rms_norm((out, output), x, self.rows, (weight, self.spec.epsilon))?)
     }
 
-    fn matmul(&self, out: &Tensor, output: Output, x: &Tensor, by: &Range<usize>) -> Result<()> {
+    fn matmul(&self, out: &B::Rows, output: Output, x: &B::Rows, by: &Range<usize>) -> Result<()> {
         self.stop.check()?;
-        Ok(self.cpu.matmul(out, output, x, self.rows, &self.weights.matrices[by.clone()])?)
+        Ok(self.backend.matmul((out, output), x, self.rows, &self.weights.matrices[by.clone()])?)
     }
 }

@@ -3,10 +3,11 @@
 
 use std::{collections::BTreeSet, io, ops::Range};
 
-use conclave_kernels::{Cpu, Matrix, MatrixShape};
+use conclave_kernels::MatrixShape;
 
 use crate::{
     Error, Result, Stop,
+    backend::Backend,
     gguf::{GgmlDType, Gguf, TensorInfo},
     spec::{Experts, Spec},
 };
@@ -39,7 +40,7 @@ pub struct Layer {
 /// What a file holds, and which part of the model each piece is. Making one reads no weights.
 pub struct Layout {
     pub embedding: usize,
-    pub rope_factors: Option<Vector>,
+    rope_factors: Option<Vector>,
     pub layers: Vec<Layer>,
     pub output_norm: Vector,
     pub output: Matrices,
@@ -48,9 +49,9 @@ pub struct Layout {
     vectors: Vec<Vec<TensorInfo>>,
 }
 
-pub struct Weights {
-    pub matrices: Vec<Matrix>,
-    pub vectors: Vec<Vec<f32>>,
+pub struct Weights<B: Backend> {
+    pub matrices: Vec<B::Matrix>,
+    pub vectors: Vec<B::Vector>,
 }
 
 impl Layout {
@@ -80,35 +81,44 @@ impl Layout {
     }
 
     /// `progress` is told the bytes read so far.
-    pub fn load(
+    pub fn load<B: Backend>(
         &self,
         gguf: &Gguf,
-        cpu: &Cpu,
+        backend: &B,
         stop: &Stop,
         progress: &mut dyn FnMut(u64),
-    ) -> Result<Weights> {
+    ) -> Result<Weights<B>> {
         let shape =
             |t: &TensorInfo| MatrixShape { dtype: t.dtype, rows: t.shape[0], width: t.shape[1] };
         let shapes: Vec<_> = self.matrices.iter().map(shape).collect();
         let mut done = 0;
-        let matrices = cpu.load_matrices(&shapes, |index, at, buffer| {
+        let matrices = backend.matrices(&shapes, &mut |index, at, buffer| {
             stop.check().map_err(io::Error::other)?;
             done += buffer.len() as u64;
             progress(done);
             gguf.read(&self.matrices[index], at, buffer)
         });
         stop.check()?;
-        let vector = |parts: &Vec<TensorInfo>| {
-            let mut values = Vec::new();
-            for part in parts {
-                let mut bytes = vec![0; 4 * part.shape.iter().product::<usize>()];
-                gguf.read(part, 0, &mut bytes)?;
-                values.extend(bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)));
-            }
-            Ok(values)
-        };
-        let vectors = self.vectors.iter().map(vector).collect::<Result<_>>()?;
-        Ok(Weights { matrices: matrices?, vectors })
+        let matrices = matrices?;
+        let vector = |index| Ok(backend.vector(self.values(gguf, index)?)?);
+        Ok(Weights {
+            matrices,
+            vectors: (0..self.vectors.len()).map(vector).collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn rope_factors(&self, gguf: &Gguf) -> Result<Option<Vec<f32>>> {
+        self.rope_factors.map(|factors| self.values(gguf, factors)).transpose()
+    }
+
+    fn values(&self, gguf: &Gguf, vector: Vector) -> Result<Vec<f32>> {
+        let mut values = Vec::new();
+        for part in &self.vectors[vector] {
+            let mut bytes = vec![0; 4 * part.shape.iter().product::<usize>()];
+            gguf.read(part, 0, &mut bytes)?;
+            values.extend(bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)));
+        }
+        Ok(values)
     }
 }
 

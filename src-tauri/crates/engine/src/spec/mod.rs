@@ -14,6 +14,10 @@ use crate::{
     gguf::{Gguf, Value},
 };
 
+/// Of a row of activations, and of feed-forward blocks in all layers: over twice any real model's.
+const MOST_WIDTH: usize = 1 << 17;
+const MOST_BLOCKS: usize = 1 << 16;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Experts {
     pub count: usize,
@@ -49,6 +53,10 @@ impl Spec {
         let mut feed_forward = settings.size("feed_forward_length")?;
         if experts.is_some() {
             feed_forward = settings.size("expert_feed_forward_length")?;
+        }
+        let widest = width.max(feed_forward).max(heads.row_width());
+        if widest > MOST_WIDTH || heads.layers * experts.map_or(1, |all| all.count) > MOST_BLOCKS {
+            return Err(Error::Damaged("its layers are absurdly wide or many".into()));
         }
         let epsilon = settings.optional_number("attention.layer_norm_rms_epsilon")?;
         let epsilon = epsilon.filter(|&epsilon| epsilon < 1.0).ok_or_else(|| {

@@ -1,41 +1,97 @@
 //! Jinja as transformers sets it up for chat templates, with bounds on time and memory.
 
 use std::{
+    hash::{DefaultHasher, Hash, Hasher},
     io::{self, Write},
-    thread,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
 };
 
+use conclave_kernels::Ration;
 use minijinja::{
     Environment, Error, ErrorKind, Value,
     syntax::SyntaxConfig,
     value::{Kwargs, ValueKind},
 };
 
-pub const NAME: &str = "chat";
+pub const HALTED: &str = "it takes too much time or memory";
+const NAME: &str = "chat";
 /// Enough for a thousand messages. It pays for memory too, at about 64 bytes each.
 const FUEL: u64 = 200_000;
 const MOST_SOURCE_BYTES: usize = 1 << 16;
-/// minijinja recurses into nested values and expressions, which only the two bounds above limit.
-const STACK_BYTES: usize = 96 << 20;
+/// Folding constants takes time by the square of an expression's operators. Real templates have
+/// a few hundred in all.
+const MOST_OPERATORS: usize = 2_000;
+/// Fuel does not pay for walking a value whose parts are shared, as hashing `[a, a]` does, so such
+/// a value can double in cost at each step. A real template needs about a millisecond.
+const RATION: Ration =
+    Ration { bytes: 40 << 20, stack_bytes: 96 << 20, time: Duration::from_millis(700) };
+/// Each halt loses the memory of a thread. A second try allows for a computer that stalled.
+const MOST_HALTS: usize = 2;
 const MOST_OUTPUT_BYTES: usize = 8 << 20;
 const MOST_JSON_DEPTH: usize = 64;
 /// A fixed date keeps prompts, and so runs and cached prefixes, the same from day to day.
 const TODAY: jiff::civil::DateTime = jiff::civil::datetime(2025, 1, 1, 0, 0, 0, 0);
 
-/// Compiling and rendering have to happen inside this.
-pub fn sandboxed<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> crate::Result<T> {
-    let outcome = thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES);
-        let worker = worker.spawn_scoped(scope, || work().map_err(|cause| cause.to_string()));
-        worker.map_err(|cause| cause.to_string())?.join().unwrap_or(Err("it crashed".into()))
-    });
-    outcome.map_err(crate::Error::Template)
+/// A digest of the source for every time that a template was halted.
+static HALTS: Mutex<Vec<u64>> = Mutex::new(Vec::new());
+
+pub struct Compiled {
+    environment: Arc<Environment<'static>>,
+    digest: u64,
 }
 
-pub fn compile(source: &str) -> Result<Environment<'static>, Error> {
-    if source.len() > MOST_SOURCE_BYTES {
-        return Err(invalid(format!("it is {} bytes long", source.len())));
+impl Compiled {
+    pub fn new(source: &str) -> crate::Result<Self> {
+        let too_large = |cause| Err(crate::Error::Template(cause));
+        if source.len() > MOST_SOURCE_BYTES {
+            return too_large(format!("it is {} bytes long", source.len()));
+        }
+        if let count @ MOST_OPERATORS.. = operators(source) {
+            return too_large(format!("it has {count} operators"));
+        }
+        let mut hasher = DefaultHasher::new();
+        source.hash(&mut hasher);
+        let (digest, source) = (hasher.finish(), source.to_owned());
+        Ok(Self { environment: sandboxed(digest, move || compile(&source))?.into(), digest })
     }
+
+    pub fn render(&self, values: Value) -> crate::Result<String> {
+        let environment = self.environment.clone();
+        sandboxed(self.digest, move || {
+            let mut output = Capped::default();
+            environment.get_template(NAME)?.render_captured_to(values, &mut output)?;
+            Ok(output.into_text())
+        })
+    }
+}
+
+fn sandboxed<T: Send + 'static>(
+    digest: u64,
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> crate::Result<T> {
+    let halts = || HALTS.lock().unwrap_or_else(PoisonError::into_inner);
+    if halts().iter().filter(|&&halted| halted == digest).count() < MOST_HALTS {
+        match RATION.run(|| work().map_err(|cause| cause.to_string())) {
+            Ok(Some(outcome)) => return outcome.map_err(crate::Error::Template),
+            Ok(None) => halts().push(digest),
+            Err(cause) => return Err(crate::Error::Template(cause.to_string())),
+        }
+    }
+    Err(crate::Error::Template(HALTED.into()))
+}
+
+/// An estimate, which spares the ration its slowest case. Text and strings are counted too, since
+/// only a parser could tell them from code, but the marks of a tag are not.
+fn operators(source: &str) -> usize {
+    let marks = source.bytes().filter(|byte| b"+-*/%~".contains(byte)).count();
+    let of_tags = ["{%", "%}", "{%-", "-%}", "{{-", "-}}"].map(|mark| source.matches(mark).count());
+    let words = source.split(|c: char| !c.is_ascii_alphabetic());
+    let joins = words.filter(|word| matches!(*word, "and" | "or")).count();
+    (marks + joins).saturating_sub(of_tags.iter().sum())
+}
+
+fn compile(source: &str) -> Result<Environment<'static>, Error> {
     let mut environment = Environment::new();
     environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
     environment.set_fuel(Some(FUEL));
@@ -137,10 +193,10 @@ impl Json {
 }
 
 #[derive(Default)]
-pub struct Capped(Vec<u8>);
+struct Capped(Vec<u8>);
 
 impl Capped {
-    pub fn into_text(self) -> String {
+    fn into_text(self) -> String {
         String::from_utf8_lossy(&self.0).into_owned()
     }
 }

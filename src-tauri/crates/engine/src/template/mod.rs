@@ -2,7 +2,7 @@
 
 mod jinja;
 
-use minijinja::{Environment, context, value::Serde};
+use minijinja::{context, value::Serde};
 use serde::Serialize;
 
 use crate::{Error, Result, gguf::Gguf, tokenizer::named_token};
@@ -34,7 +34,9 @@ pub struct Piece {
 }
 
 pub struct ChatTemplate {
-    environment: Environment<'static>,
+    compiled: jinja::Compiled,
+    bos_token: String,
+    eos_token: String,
     /// Otherwise the template refuses or drops the system text, or moves it to the last message,
     /// which would spoil every cached prefix. The text then opens the first user message.
     has_system_role: bool,
@@ -53,16 +55,21 @@ impl ChatTemplate {
         Self::new(source, name("bos")?, name("eos")?)
     }
 
-    /// Compiles a template with the settings that transformers uses, and thinking off.
+    /// Compiles a template with the settings that transformers uses.
     pub fn new(source: &str, bos_token: &str, eos_token: &str) -> Result<Self> {
-        let mut environment = jinja::sandboxed(|| jinja::compile(source))?;
-        environment.add_global("bos_token", bos_token.to_owned());
-        environment.add_global("eos_token", eos_token.to_owned());
-        environment.add_global("enable_thinking", false);
-        environment.add_global("tools", ());
-        environment.add_global("documents", ());
-        let mut template = Self { environment, has_system_role: true };
-        let pieces = template.try_out().unwrap_or_default();
+        let mut template = Self {
+            compiled: jinja::Compiled::new(source)?,
+            bos_token: bos_token.to_owned(),
+            eos_token: eos_token.to_owned(),
+            has_system_role: true,
+        };
+        let pieces = match template.try_out() {
+            // Trying again without the system role would only double the wait.
+            Err(Error::Template(cause)) if cause == jinja::HALTED => {
+                return Err(Error::Template(cause));
+            }
+            other => other.unwrap_or_default(),
+        };
         let first = pieces.iter().find(|piece| !piece.from_template);
         template.has_system_role = first.is_some_and(|piece| piece.text == "System");
         Ok(template)
@@ -76,22 +83,53 @@ impl ChatTemplate {
 
     /// Renders messages as they are, ready for the reply. For inspection: text can steer the template.
     pub fn render_directly(&self, messages: impl Serialize) -> Result<String> {
-        let mut output = jinja::Capped::default();
-        let values = context! { messages => Serde(messages), add_generation_prompt => true };
-        jinja::sandboxed(|| {
-            let template = self.environment.get_template(jinja::NAME)?;
-            template.render_captured_to(values, &mut output).map(drop)
-        })?;
-        Ok(output.into_text())
+        self.frame(messages, false)
     }
 
-    /// The prompt for a reply that starts with `opening`.
+    fn frame(&self, messages: impl Serialize, enable_thinking: bool) -> Result<String> {
+        self.compiled.render(context! {
+            messages => Serde(messages),
+            add_generation_prompt => true,
+            enable_thinking => enable_thinking,
+            bos_token => self.bos_token.as_str(),
+            eos_token => self.eos_token.as_str(),
+            tools => (),
+            documents => (),
+        })
+    }
+
+    /// The prompt for a reply that starts with `opening`, with no thinking.
     pub fn render(&self, messages: &[Message], opening: &str) -> Result<Vec<Piece>> {
-        let mut frame = self.render_directly(self.stand_ins(messages))?;
+        let mut frame = self.frame(self.stand_ins(messages), false)?;
         // Some templates open a thinking block whatever they are told.
         if frame.trim_end().ends_with(THINKING[0]) {
             frame = format!("{}\n\n{}\n\n", frame.trim_end(), THINKING[1]);
         }
+        Self::splice(&frame, messages, opening)
+    }
+
+    /// A prompt that ends inside a thinking block, and what is to follow the thought. None unless
+    /// the template opens such a block, or closes one only when thinking is off.
+    pub fn render_thinking(
+        &self,
+        messages: &[Message],
+        opening: &str,
+    ) -> Result<Option<[Vec<Piece>; 2]>> {
+        let ([open, close], stand_ins) = (THINKING, self.stand_ins(messages));
+        let mut frame = self.frame(&stand_ins, true)?;
+        if !frame.trim_end().ends_with(open) {
+            let is_closed = |frame: &str| frame.trim_end().ends_with(close);
+            if is_closed(&frame) || !is_closed(&self.frame(&stand_ins, false)?) {
+                return Ok(None);
+            }
+            frame = format!("{frame}{open}\n");
+        }
+        let closing = Self::splice(&format!("\n{close}\n\n"), &[], opening)?;
+        Ok(Some([Self::splice(&frame, messages, "")?, closing]))
+    }
+
+    /// Puts each message in the place of its stand-in.
+    fn splice(frame: &str, messages: &[Message], opening: &str) -> Result<Vec<Piece>> {
         let (mut pieces, mut placed) = (Vec::new(), vec![false; messages.len()]);
         for (at, part) in frame.split(MARK).enumerate() {
             let from_template = at % 2 == 0;
@@ -200,6 +238,40 @@ mod tests {
         ] {
             let source = format!("{{{{ messages[0].content }}}}{ending}");
             assert_eq!(text(&source, &[(Role::User, "U")]), "U<think>\n\n</think>\n\n");
+        }
+    }
+
+    #[test]
+    fn only_a_template_that_knows_thinking_leaves_a_block_open() {
+        let thinking = |ending: &str| {
+            let template =
+                ChatTemplate::new(&["{{ messages[0].content }}", ending].concat(), "", "");
+            let user = Message { role: Role::User, content: "U".into() };
+            let parts = template.unwrap().render_thinking(&[user], "So").unwrap()?;
+            Some(parts.map(|pieces| pieces.into_iter().map(|piece| piece.text).collect::<String>()))
+        };
+        for ending in ["{{ '<think>\\n' }}", "{{ '<think></think>' if not enable_thinking }}"] {
+            assert_eq!(thinking(ending).unwrap(), ["U<think>\n", "\n</think>\n\nSo"]);
+        }
+        assert_eq!([thinking(""), thinking("<think></think>")], [None, None]);
+    }
+
+    #[test]
+    fn a_long_expression_is_refused_before_it_is_compiled() {
+        for step in ["+a", "~a", "-1", "*1", " or a", " and a"] {
+            let source = ["{{ a", &step.repeat(10_000), " }}"].concat();
+            let message = render(&source, "hello").unwrap_err().to_string();
+            assert!(message.contains("10000 operators"), "{message}");
+        }
+    }
+
+    #[test]
+    fn work_that_fuel_does_not_pay_for_is_halted() {
+        let doubled = "{% set n = namespace(a=[0], b=[0]) %}{% for i in range(60) %}\
+            {% set n.a = [n.a, n.a] %}{% set n.b = [n.b, n.b] %}{% endfor %}";
+        for then in ["{{ {n.a: 1, 2: 3} }}", "{{ n.a in [n.b] }}"] {
+            let message = render(&[doubled, then].concat(), "hello").unwrap_err().to_string();
+            assert!(message.contains(jinja::HALTED), "{then}: {message}");
         }
     }
 

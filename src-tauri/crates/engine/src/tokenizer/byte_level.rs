@@ -17,6 +17,9 @@ use crate::{Error, Result, gguf::Gguf};
 /// Stands for a byte that the vocabulary lacks. It is dropped, as llama.cpp drops it.
 const UNKNOWN: (&str, u32) = ("<no such byte> ", u32::MAX);
 
+/// Twice as many as any vocabulary in use has.
+const MOST_MERGES: usize = 1 << 20;
+
 const CONTRACTION: &str = "(?i:'s|'t|'re|'ve|'m|'ll|'d)";
 const LEAD: &str = r"[^\r\n\p{L}\p{N}]?";
 const UPPER: &str = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]";
@@ -36,12 +39,15 @@ impl Bpe {
         let splitter = splitter(name)?;
         // These take a word that is a token whole, whatever the merges would make of it.
         let whole_words = matches!(name, "llama-bpe" | "llama3" | "llama-v3" | "tekken");
+        let listed = gguf.need(Gguf::texts, "tokenizer.ggml.merges")?;
+        // Before anything is built, which would be slow and large for a file that is then refused.
+        if listed.len() > MOST_MERGES || !listed.iter().all(|merge| merge.contains(' ')) {
+            return Err(damaged("its merges are too many, or one is no pair"));
+        }
         let vocab: Vocab =
             ordinary.chain([UNKNOWN]).map(|(text, id)| (text.to_owned(), id)).collect();
         let mut merges = Vec::new();
-        for merge in gguf.need(Gguf::texts, "tokenizer.ggml.merges")? {
-            let (left, right) =
-                merge.split_once(' ').ok_or_else(|| damaged("a merge is no pair"))?;
+        for (left, right) in listed.iter().filter_map(|merge| merge.split_once(' ')) {
             if [left, right, &format!("{left}{right}")]
                 .iter()
                 .all(|token| vocab.contains_key(*token))

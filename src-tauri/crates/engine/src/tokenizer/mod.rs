@@ -41,6 +41,8 @@ pub struct Tokenizer {
     /// Gemma keeps its newlines and runs of spaces as user-defined tokens. They are still text.
     blanks: Literals,
     ends: Vec<u32>,
+    /// The token that closes a thinking block, if one does.
+    thought_end: Option<u32>,
     /// The token that every sequence has to begin with.
     beginning: Option<u32>,
     /// Phi-3's control tokens swallow the white space that follows them.
@@ -90,7 +92,16 @@ impl Tokenizer {
         }
         let begins = gguf.flag("tokenizer.ggml.add_bos_token")?.copied().unwrap_or(begins);
         let beginning = named_token(gguf, "bos")?.filter(|_| begins);
-        Ok(Self { model, bytes, controls, blanks, ends, beginning, trims_after_controls: is_phi_3 })
+        Ok(Self {
+            model,
+            bytes,
+            controls,
+            blanks,
+            ends,
+            thought_end: id_of(THINKING[1]),
+            beginning,
+            trims_after_controls: is_phi_3,
+        })
     }
 
     /// Whether the file's kind of tokenizer is known, without the work of building it.
@@ -118,6 +129,15 @@ impl Tokenizer {
     /// The ids of a prompt. Control tokens are looked for in the template's pieces alone, and all
     /// that stands between two of them is encoded as one text, as it was in training.
     pub fn encode_prompt(&self, pieces: &[Piece]) -> Result<Vec<u32>> {
+        let mut ids = self.encode_pieces(pieces)?;
+        if let Some(first) = self.beginning.filter(|first| ids.first() != Some(first)) {
+            ids.insert(0, first);
+        }
+        Ok(ids)
+    }
+
+    /// The same for a later part of a prompt.
+    pub fn encode_pieces(&self, pieces: &[Piece]) -> Result<Vec<u32>> {
         let (mut ids, mut run) = (Vec::new(), String::new());
         for Piece { text, from_template } in pieces {
             if !from_template {
@@ -133,9 +153,6 @@ impl Tokenizer {
             }
         }
         self.end_run(&run, &mut ids)?;
-        if let Some(first) = self.beginning.filter(|first| ids.first() != Some(first)) {
-            ids.insert(0, first);
-        }
         Ok(ids)
     }
 
@@ -151,6 +168,10 @@ impl Tokenizer {
 
     pub(crate) fn controls(&self) -> &[u32] {
         &self.controls.ids
+    }
+
+    pub(crate) fn ends_thought(&self, id: u32) -> bool {
+        self.thought_end == Some(id) || self.ends.contains(&id)
     }
 
     /// The one that the model is likeliest to use comes first.

@@ -9,6 +9,7 @@ pub fn request(prompt: impl IntoIterator<Item = u32>, seed: u64) -> Request {
         most_tokens: 40,
         sampling: Sampling { seed, temperature: 1.0, ..Sampling::GREEDY },
         pattern: None,
+        thinking: None,
     }
 }
 

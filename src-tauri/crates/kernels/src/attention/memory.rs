@@ -1,6 +1,9 @@
 //! The keys and values of one sequence, in pages that sequences share until one of them writes.
 
-use std::{io, sync::Arc};
+use std::{
+    io,
+    sync::{Arc, mpsc::Sender},
+};
 
 use half::{f16, slice::HalfFloatSliceExt};
 use memmap2::MmapMut;
@@ -45,12 +48,54 @@ impl Heads {
     }
 }
 
-/// For each layer and head, a page holds f16 keys as `[width][token]`, then values as
-/// `[line of the width][token][64]`. All of it is finite at all times, so a weight of zero really hides a token.
+/// The number of a page that is kept elsewhere, such as on a GPU. Dropping it gives the page back.
+pub struct Lease {
+    page: usize,
+    owner: Sender<usize>,
+}
+
+impl Lease {
+    pub fn new(page: usize, owner: Sender<usize>) -> Self {
+        Self { page, owner }
+    }
+
+    pub fn page(&self) -> usize {
+        self.page
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let _its_owner_may_be_gone = self.owner.send(self.page);
+    }
+}
+
+enum Page {
+    /// For each layer and head, f16 keys as `[width][token]`, then values as
+    /// `[line of the width][token][64]`. All of it is finite at all times, so a weight of zero really hides a token.
+    Own(MmapMut),
+    Lent(Lease),
+}
+
+const ONE_KIND: &str = "a memory's pages are of one kind";
+
+impl Page {
+    #[inline(always)]
+    fn bytes(&self) -> &[u8] {
+        let Self::Own(bytes) = self else { unreachable!("{ONE_KIND}") };
+        bytes
+    }
+
+    fn number(&self) -> usize {
+        let Self::Lent(lease) = self else { unreachable!("{ONE_KIND}") };
+        lease.page
+    }
+}
+
 /// A clone shares every page.
 #[derive(Clone, Default)]
 pub struct Memory {
-    pages: Vec<Arc<MmapMut>>,
+    pages: Vec<Arc<Page>>,
 }
 
 impl Memory {
@@ -66,13 +111,41 @@ impl Memory {
 
     /// Makes the positions `start..start + len` writable: adds pages, and copies a shared one.
     pub fn reserve(&mut self, heads: &Heads, start: usize, len: usize) -> io::Result<()> {
+        self.reserve_with(start, len, |original| {
+            let mut page = buffer::zeroed(heads.page_bytes())?;
+            if let Some(original) = original {
+                page.copy_from_slice(original.bytes());
+            }
+            Ok(Page::Own(page))
+        })
+    }
+
+    /// Like `reserve`, with pages from `lend`, which is given the number of the page to copy, if any.
+    pub fn reserve_lent<E>(
+        &mut self,
+        start: usize,
+        len: usize,
+        mut lend: impl FnMut(Option<usize>) -> Result<Lease, E>,
+    ) -> Result<(), E> {
+        self.reserve_with(start, len, |original| lend(original.map(Page::number)).map(Page::Lent))
+    }
+
+    /// The lender's number for the page at `index`.
+    pub fn lent_page(&self, index: usize) -> usize {
+        self.pages[index].number()
+    }
+
+    fn reserve_with<E>(
+        &mut self,
+        start: usize,
+        len: usize,
+        mut make: impl FnMut(Option<&Page>) -> Result<Page, E>,
+    ) -> Result<(), E> {
         for index in start / PAGE_TOKENS..(start + len).div_ceil(PAGE_TOKENS) {
             if index == self.pages.len() {
-                self.pages.push(Arc::new(buffer::zeroed(heads.page_bytes())?));
+                self.pages.push(Arc::new(make(None)?));
             } else if Arc::get_mut(&mut self.pages[index]).is_none() {
-                let mut copy = buffer::zeroed(heads.page_bytes())?;
-                copy.copy_from_slice(&self.pages[index]);
-                self.pages[index] = Arc::new(copy);
+                self.pages[index] = Arc::new(make(Some(&self.pages[index]))?);
             }
         }
         Ok(())
@@ -86,7 +159,9 @@ impl Memory {
         keys: &[f32],
         values: &[f32],
     ) {
-        let page = Arc::get_mut(&mut self.pages[position / PAGE_TOKENS]).expect("reserved first");
+        let Some(Page::Own(page)) = Arc::get_mut(&mut self.pages[position / PAGE_TOKENS]) else {
+            unreachable!("reserved first");
+        };
         let slot = position % PAGE_TOKENS;
         let mut halves = [f16::ZERO; Heads::MOST_WIDTH];
         let halves = &mut halves[..heads.width];
@@ -113,7 +188,7 @@ impl Memory {
     /// The keys, then the values, of one head in one page.
     #[inline(always)]
     pub(super) fn head(&self, heads: &Heads, layer: usize, group: usize, page: usize) -> &[Line] {
-        self.pages[page][heads.head_at(layer, group)..][..heads.head_bytes()].as_chunks().0
+        self.pages[page].bytes()[heads.head_at(layer, group)..][..heads.head_bytes()].as_chunks().0
     }
 }
 

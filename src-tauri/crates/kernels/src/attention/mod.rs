@@ -5,7 +5,7 @@ mod memory;
 mod rotation;
 
 use candle_core::{Result, Tensor};
-pub use memory::{Heads, Memory, PAGE_TOKENS};
+pub use memory::{Heads, Lease, Memory, PAGE_TOKENS};
 pub use rotation::{Pairs, Rotation};
 
 use crate::{Cpu, buffer::Parts, op};

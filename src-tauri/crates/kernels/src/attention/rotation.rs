@@ -36,6 +36,15 @@ impl Rotation {
         }
     }
 
+    pub fn pairs(&self) -> Pairs {
+        self.pairs
+    }
+
+    /// The cosine and sine of each pair, row after row.
+    pub fn angles(&self) -> &[[f32; 2]] {
+        &self.angles
+    }
+
     /// Rotates every head in `heads`, which belong to the batch's row `row`.
     pub(super) fn apply(&self, row: usize, heads: &mut [f32], width: usize) {
         let count = self.frequencies.len();

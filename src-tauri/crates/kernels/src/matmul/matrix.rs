@@ -24,7 +24,7 @@ pub struct MatrixShape {
 }
 
 impl MatrixShape {
-    pub(super) fn row_bytes(&self) -> usize {
+    pub fn row_bytes(&self) -> usize {
         self.width / self.dtype.block_size() * self.dtype.type_size()
     }
 

@@ -1,0 +1,84 @@
+//! The devices that candle can compute on: finding one, and asking how much room it has.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceKind {
+    Cpu,
+    Cuda,
+    Metal,
+}
+
+impl DeviceKind {
+    /// Those that this build has.
+    pub const BUILT: &[Self] = &[
+        Self::Cpu,
+        #[cfg(feature = "cuda")]
+        Self::Cuda,
+        #[cfg(feature = "metal")]
+        Self::Metal,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Cpu => "CPU",
+            Self::Cuda => "CUDA GPU",
+            Self::Metal => "Metal GPU",
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Device {
+    pub kind: DeviceKind,
+    pub(crate) candle: candle_core::Device,
+    /// The most of its memory that one model may take.
+    pub most_bytes: u64,
+}
+
+impl Device {
+    /// The first of its kind. The error is a clause that says why there is none.
+    pub fn open(kind: DeviceKind) -> Result<Self, String> {
+        let title = kind.title();
+        if !DeviceKind::BUILT.contains(&kind) {
+            return Err(format!("this build of Conclave cannot use a {title}"));
+        }
+        let opened = without_panic(|| match kind {
+            DeviceKind::Cpu => Ok(candle_core::Device::Cpu),
+            // The default stream belongs to a thread, and a loaded model moves between threads.
+            DeviceKind::Cuda => candle_core::Device::new_cuda_with_stream(0),
+            DeviceKind::Metal => candle_core::Device::new_metal(0),
+        });
+        match opened.and_then(|opened| opened.map_err(|cause| crate::error::brief(&cause))) {
+            Ok(candle) => Ok(Self { kind, candle, most_bytes: u64::MAX }),
+            Err(cause) => Err(format!("no {title} can be used ({cause})")),
+        }
+    }
+
+    /// What a model could take now.
+    pub fn free_bytes(&self) -> crate::Result<u64> {
+        // What has been dropped is given back only then.
+        self.candle.synchronize()?;
+        let free = match &self.candle {
+            #[cfg(feature = "cuda")]
+            candle_core::Device::Cuda(cuda) => {
+                let known = cuda.cuda_stream().context().mem_get_info();
+                known.map_err(candle_core::Error::wrap)?.0
+            }
+            #[cfg(feature = "metal")]
+            candle_core::Device::Metal(metal) => metal
+                .recommended_max_working_set_size()
+                .saturating_sub(metal.current_allocated_size()),
+            _ => usize::MAX,
+        };
+        Ok(self.most_bytes.min(free as u64))
+    }
+}
+
+/// candle panics where a Mac has no Metal device, and on some of a driver's errors.
+pub(crate) fn without_panic<T>(body: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(body)).map_err(|_| "its driver failed".into())
+}

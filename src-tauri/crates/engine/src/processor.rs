@@ -1,0 +1,162 @@
+//! Where models are loaded: on a GPU if there is one and they fit, else on the CPU.
+
+use conclave_kernels::{Cpu, Isa, Memory, PAGE_TOKENS};
+
+use crate::{
+    Device, DeviceKind, Engine, Error, ModelFile, Result, Stop,
+    backend::{Backend, Candle},
+    cache::Cache,
+    decoder::{Batch, Decoder},
+    device::without_panic,
+};
+
+/// Names the kernels to use on the CPU in place of the best, to compare them or to rule one out.
+const KERNELS_VARIABLE: &str = "CONCLAVE_KERNELS";
+const CANDLE: &str = "candle";
+/// Left free on a device, for a batch's activations and the libraries' own use.
+const WORKING_BYTES: u64 = 1 << 30;
+/// The cache on a device holds up to this many whole contexts.
+const MOST_CONTEXTS: usize = 3;
+/// One row, a few and many are each multiplied by other kernels.
+const TRIAL_ROWS: [usize; 3] = [1, 2, 16];
+
+#[derive(Debug, Clone)]
+pub struct Processor {
+    pub threads: usize,
+    /// With none, models run on Conclave's own kernels.
+    pub device: Option<Device>,
+    /// Whether a model that the device cannot take is run on the CPU, or refused.
+    pub may_fall_back: bool,
+}
+
+impl Processor {
+    pub fn cpu(threads: usize) -> Self {
+        let by_candle = std::env::var(KERNELS_VARIABLE).is_ok_and(|name| name == CANDLE);
+        let device = by_candle.then(|| Device::open(DeviceKind::Cpu).ok()).flatten();
+        Self { threads, device, may_fall_back: false }
+    }
+
+    /// A GPU if there is one. Otherwise the CPU, and why, if this build could have used a GPU.
+    pub fn best(threads: usize) -> (Self, Option<String>) {
+        match DeviceKind::BUILT.get(1).map(|&kind| Device::open(kind)) {
+            Some(Ok(device)) => (Self { threads, device: Some(device), may_fall_back: true }, None),
+            missing => (Self::cpu(threads), missing.and_then(|opened| opened.err())),
+        }
+    }
+
+    pub fn kind(&self) -> DeviceKind {
+        self.device.as_ref().map_or(DeviceKind::Cpu, |device| device.kind)
+    }
+
+    /// The name of the kernels that models run on.
+    pub fn kernels(&self) -> Result<&'static str> {
+        if self.device.is_some() { Ok(CANDLE) } else { chosen_isa().map(Isa::name) }
+    }
+
+    /// Whether the device has room for a model and one sequence of `context` tokens.
+    pub fn has_room(&self, file: &ModelFile, context: usize) -> bool {
+        self.device.as_ref().is_none_or(|device| cache_pages(device, file, context).is_ok())
+    }
+
+    /// Loads a model for sequences of about `context` tokens. `progress` is told how many of the
+    /// file's bytes have been read.
+    pub fn load(
+        &self,
+        file: &ModelFile,
+        context: usize,
+        stop: &Stop,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<Engine> {
+        let mut fell_back = None;
+        if let Some(device) = &self.device {
+            let loaded = without_panic(|| self.load_on(device, file, context, stop, progress));
+            let cause = match loaded.unwrap_or_else(|cause| Err(Error::Compute(cause))) {
+                Err(Error::Compute(cause)) => cause,
+                other => return other,
+            };
+            let refusal = Error::Device { device: device.kind.title(), cause };
+            if !self.may_fall_back {
+                return Err(refusal);
+            }
+            fell_back = Some(refusal.to_string());
+        }
+        let cpu = Cpu::new(chosen_isa()?, self.threads)
+            .map_err(|cause| Error::Compute(format!("no threads: {cause}")))?;
+        let processor = Self { device: None, ..self.clone() };
+        Ok(Engine { fell_back, ..processor.engine(file, cpu, stop, progress)? })
+    }
+
+    fn load_on(
+        &self,
+        device: &Device,
+        file: &ModelFile,
+        context: usize,
+        stop: &Stop,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<Engine> {
+        let pages = cache_pages(device, file, context)?;
+        let backend = Candle::new(device.candle.clone(), &file.spec.heads, pages)?;
+        let mut engine = self.clone().engine(file, backend, stop, progress)?;
+        // A driver too old for the kernels shows only when they are first run.
+        for rows in TRIAL_ROWS {
+            let mut batch = Batch::default();
+            batch.push(0, 0, &vec![0; rows], 1);
+            engine.decoder.forward(&batch, &mut [Memory::default()], stop)?;
+        }
+        if device.kind != DeviceKind::Cpu {
+            (engine.most_pages, engine.budget_pages) = (pages, pages);
+        }
+        Ok(engine)
+    }
+
+    fn engine(
+        self,
+        file: &ModelFile,
+        backend: impl Backend,
+        stop: &Stop,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<Engine> {
+        Ok(Engine {
+            tokenizer: file.tokenizer.clone(),
+            decoder: Decoder::load(&file.gguf, file.spec.clone(), backend, stop, progress)?,
+            processor: self,
+            fell_back: None,
+            cache: Cache::default(),
+            budget_pages: usize::MAX,
+            most_pages: usize::MAX,
+            constraints: None,
+        })
+    }
+}
+
+/// How many pages of cache to set aside, unless not even one context fits beside the weights.
+fn cache_pages(device: &Device, file: &ModelFile, context: usize) -> Result<usize> {
+    let bytes = |tensor: &crate::gguf::TensorInfo| {
+        let (values, dtype) = (tensor.shape.iter().product::<usize>(), tensor.dtype);
+        match dtype.block_size() {
+            1 => values * size_of::<f32>(),
+            block => values / block * dtype.type_size(),
+        }
+    };
+    let weights = file.gguf.tensors().values().map(bytes).sum::<usize>() as u64;
+    let (least, page) = (context.div_ceil(PAGE_TOKENS).max(1), file.spec.heads.page_bytes() as u64);
+    let (needed, free) = (weights + WORKING_BYTES + least as u64 * page, device.free_bytes()?);
+    let Some(spare) = free.checked_sub(needed) else {
+        let [needed, free] = [needed, free].map(|bytes| bytes >> 20);
+        return Err(Error::Compute(format!("it needs {needed} MiB there, and {free} are free")));
+    };
+    // Half is left for other models and programs.
+    Ok(least + (spare / 2 / page).min(((MOST_CONTEXTS - 1) * least) as u64) as usize)
+}
+
+fn chosen_isa() -> Result<Isa> {
+    let available = Isa::available();
+    let Ok(name) = std::env::var(KERNELS_VARIABLE) else { return Ok(available[0]) };
+    available.iter().copied().find(|isa| isa.name() == name).ok_or_else(|| {
+        let names: Vec<_> = available.iter().map(|isa| isa.name()).collect();
+        Error::Input(format!(
+            "{KERNELS_VARIABLE} is {name:?}, and this processor has {} and {CANDLE}",
+            names.join(", ")
+        ))
+    })
+}
