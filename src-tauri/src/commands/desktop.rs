@@ -1,7 +1,12 @@
-use conclave_app::{Failure, Preferences, Result};
+use conclave_app::{Computer, Failure, Preferences, Result};
 use tauri::Url;
 
 use crate::shell::{Shared, call};
+
+#[tauri::command]
+pub async fn computer(shell: Shared<'_>) -> Result<Computer> {
+    call(&shell, move |app| Ok(app.computer())).await
+}
 
 #[tauri::command]
 pub async fn preferences(shell: Shared<'_>) -> Result<Preferences> {

@@ -7,6 +7,7 @@ mod models;
 mod isolated;
 mod library;
 mod llama_server;
+mod limits;
 mod personas;
 mod review;
 mod servers;

@@ -3,16 +3,16 @@
 
 mod agents;
 mod draft;
-mod json;
+pub mod json;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 
+use conclave_debate::MOST_DESIGN_ROUNDS;
 pub use draft::{AgentDraft, ConfigDraft};
 use json::{Node, Object, Result};
 
-const MOST_ROUNDS: u32 = 30;
 const MOST_BATCHES: u32 = 20;
 const MOST_QUESTIONS: u32 = 50;
 /// The sibling tool's settings that mean nothing here.
@@ -104,7 +104,7 @@ impl Config {
             }
         };
         let max_rounds = agreed(convergence.get("max_rounds")?, debate.get("rounds")?, |node| {
-            node.count(1..=MOST_ROUNDS)
+            node.count(1..=MOST_DESIGN_ROUNDS)
         })?;
         let threshold =
             agreed(convergence.get("judge_threshold")?, ending.get("threshold")?, threshold)?;

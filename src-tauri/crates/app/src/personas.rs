@@ -19,6 +19,7 @@ const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/philosophe
 pub const ADVOCATE: (&str, &str) = ("advocate", include_str!("../../../../personas/advocate.md"));
 pub const PERSONA_TEMPLATE: &str = include_str!("../../../../personas/template.md");
 const FOLDER: &str = "personas";
+const MOST_DRAFT_CHARS: usize = 2_000;
 const RESERVED: [&str; 5] = [ADVOCATE.0, MODERATOR, USER, "for", "against"];
 
 fn built_in(id: &str) -> Option<&'static str> {
@@ -178,10 +179,11 @@ impl App {
         watch: Watch,
     ) -> Result<String> {
         let (name, description) = (text::one_line(name), text::one_line(description));
-        if name.is_empty() || description.is_empty() || name.len() + description.len() > 2_000 {
-            return Err(Failure::bad_input(
-                "a draft needs a name and a description, of at most 2,000 characters together",
-            ));
+        let length = name.chars().chain(description.chars()).count();
+        if name.is_empty() || description.is_empty() || length > MOST_DRAFT_CHARS {
+            return Err(Failure::bad_input(format!(
+                "a draft needs a name and a description, of at most {MOST_DRAFT_CHARS} characters together"
+            )));
         }
         let model = self.chosen_model(model)?;
         let draft = Draft { name: &name, description: &description };

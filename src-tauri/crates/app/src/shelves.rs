@@ -1,23 +1,26 @@
 //! The texts that the user has put on each persona's shelf.
 
 use std::{
-    fs,
+    fs::{self, File},
+    io::Read,
     path::{Path, PathBuf},
 };
 
 use conclave_debate::text;
-use conclave_sources::{Document, Shelf};
+use conclave_sources::{Document, FileError, MOST_FILE_BYTES, MOST_FILES, MOST_TEXT_BYTES, Shelf};
 
 use crate::{App, CitationView, Excerpt, Failure, Result, ShelfText, export, home};
 
-const MOST_FILE_BYTES: u64 = 50_000_000;
-
+/// Takes a pipe too, which has no size to ask for and may never end.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let about = fs::metadata(path).map_err(|cause| Failure::unreadable(path, cause))?;
-    if about.len() > MOST_FILE_BYTES {
-        return Err(Failure::unreadable(path, "it is larger than 50 MB"));
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Failure::unreadable(path, cause))?;
+    if bytes.len() as u64 > MOST_FILE_BYTES {
+        return Err(Failure::unreadable(path, FileError::TooLarge));
     }
-    fs::read(path).map_err(|cause| Failure::unreadable(path, cause))
+    Ok(bytes)
 }
 
 /// A user's text file, in whichever common encoding it has.
@@ -71,6 +74,14 @@ impl App {
 
     pub fn add_to_shelf(&self, persona: &str, path: &Path) -> Result<ShelfText> {
         let (id, text) = (self.persona_id(persona)?, read_text(path)?);
+        let shelved = self.shelf_files(&id);
+        let sizes = shelved.iter().flat_map(|(_, path)| path.metadata()).map(|about| about.len());
+        if shelved.len() >= MOST_FILES || sizes.sum::<u64>() + text.len() as u64 > MOST_TEXT_BYTES {
+            return Err(Failure::bad_input(format!(
+                "a shelf holds at most {MOST_FILES} texts and {} MB. Take one off the shelf of {id} first",
+                MOST_TEXT_BYTES / 1_000_000
+            )));
+        }
         let (folder, title) = (self.home.folder(Self::shelf_folder(&id))?, title(&text, path));
         let file = |title: &str| folder.join(format!("{title}.txt"));
         let free_or_same = |title: &String| {

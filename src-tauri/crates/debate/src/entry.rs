@@ -6,7 +6,9 @@ pub const MOST_ROUNDS: u32 = 12;
 /// Of the question, the situation, a passage, an answer and each word of the user in a dialogue.
 pub const MOST_TEXT_CHARS: usize = 8_000;
 pub const MOST_PROBLEM_CHARS: usize = 100_000;
-const MOST_DESIGN_ROUNDS: u32 = 30;
+pub const MOST_DESIGN_ROUNDS: u32 = 30;
+/// Given in advance. Every seat has all of them before it.
+const MOST_ANSWERS: usize = 200;
 const LEAST_TURN_TOKENS: u32 = 8;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -74,6 +76,12 @@ impl Setup {
     }
 
     fn check_texts(&self) -> Result<(), EntryError> {
+        if self.clarifications.len() > MOST_ANSWERS {
+            refuse!(
+                "there are {} answers, and the limit is {MOST_ANSWERS}",
+                self.clarifications.len()
+            );
+        }
         let answers = self
             .clarifications
             .iter()

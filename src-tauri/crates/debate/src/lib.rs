@@ -44,7 +44,8 @@ pub use design::{CRITERIA, Design, TOOLS, judge_check, stated_requirements};
 pub use detail::*;
 pub use draft::Draft;
 pub use entry::{
-    EntryError, MOST_PROBLEM_CHARS, MOST_ROUNDS, MOST_TEXT_CHARS, choose_format, language_name,
+    EntryError, MOST_DESIGN_ROUNDS, MOST_PROBLEM_CHARS, MOST_ROUNDS, MOST_TEXT_CHARS,
+    choose_format, language_name,
 };
 pub use format::Format;
 pub use guard::{Guard, Review};

@@ -12,33 +12,23 @@ const COMMON: &str = "a about all also am an and any are as at be because been b
     she should so some than that the their them then there these they this those to too up us was we were what when \
     where whether which while who why will with would you your yours yourself";
 
-/// The text with Unix line ends, ordinary spaces, and no control characters but newline and tab.
+/// The text with Unix line ends and ordinary spaces, without a terminal's colour codes, and with no
+/// control characters but newline and tab.
 pub fn plain(text: &str) -> String {
-    let text = uncoloured(text)
-        .replace("\r\n", "\n")
-        .replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
-        .replace('\u{a0}', " ");
-    text.replace(|c: char| c == '\u{feff}' || (c.is_control() && c != '\n' && c != '\t'), "")
-}
-
-/// Without the colour codes of text that was copied from a terminal.
-pub fn uncoloured(text: &str) -> String {
-    let mut pieces = text.split("\u{1b}[");
-    let first = pieces.next();
-    let rest = pieces.map(|piece| {
-        piece
-            .trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
-            .strip_prefix('m')
-            .unwrap_or(piece)
-    });
-    first.into_iter().chain(rest).collect()
+    let keep = |c: char| match c {
+        '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        '\t' => Some(c),
+        '\u{a0}' => Some(' '),
+        '\u{feff}' | '\u{fffe}' | '\u{ffff}' => None,
+        _ => (!c.is_control()).then_some(c),
+    };
+    // By line, since a code that never ends would take all the rest with it.
+    let lines: Vec<_> = text.split('\n').map(console::strip_ansi_codes).collect();
+    lines.join("\n").replace("\r\n", "\n").chars().filter_map(keep).collect()
 }
 
 pub fn one_line(text: &str) -> String {
-    text.split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+    plain(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Lower-case words. A Chinese character counts as one.
@@ -223,6 +213,13 @@ mod tests {
         for text in ["Go,", "Ask Dr.", "Steps:\n1.", "Go [Late]", ""] {
             assert!(!ends_sentence(text), "{text}");
         }
+    }
+
+    #[test]
+    fn plain_text_has_no_terminal_codes_and_keeps_its_lines() {
+        let pasted = "\u{1b}[1;31m\u{1b}[Kred\u{1b}[m\u{a0}a[1m\r\nb\u{c}c\0\u{1b}]0;cut\nd";
+        assert_eq!(plain(pasted), "red a[1m\nb\nc\nd");
+        assert_eq!(one_line(pasted), "red a[1m b c d");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Text files as people save them, turned into UTF-8 with LF line ends.
+//! Text files as people save them, turned into UTF-8 with LF line ends and no colour codes.
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
@@ -44,10 +44,14 @@ pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
     if is_binary(text.as_bytes()) {
         return Err(ReadError::Binary);
     }
+    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if text.contains('\u{1b}') {
+        // A saved log. Its lines keep their numbers, even where a code never ends.
+        text = text.split('\n').map(console::strip_ansi_codes).collect::<Vec<_>>().join("\n");
+    }
     if text.trim().is_empty() {
         return Err(ReadError::Empty);
     }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // Text from macOS can have accents apart from their letters, which models read poorly.
     Ok(if is_nfc(&text) { text } else { text.nfc().collect() })
 }

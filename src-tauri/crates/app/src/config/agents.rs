@@ -160,7 +160,7 @@ fn check_ids(all: &[Listed]) -> Result<()> {
         let problem = if !id.chars().all(is_in_id) {
             "but an id holds only letters, digits, - and _".to_owned()
         } else if id.len() > MOST_ID_BYTES {
-            "which is too long to name a file".to_owned()
+            format!("which is too long to name a file; the limit is {MOST_ID_BYTES} bytes")
         } else if is_reserved(id) {
             "which Conclave keeps for its own use; choose another id".to_owned()
         } else if let Some((twin, _)) = given[..at].iter().find(|(_, other)| is_same(other, id)) {

@@ -76,7 +76,7 @@ pub fn parse(source: &str) -> Result<Node> {
 }
 
 /// Without the Markdown fence that comes along from a chat or a README. Lines keep their numbers.
-fn unfenced(source: &str) -> String {
+pub fn unfenced(source: &str) -> String {
     let is_fenced = source.trim_start().starts_with("```");
     let lines = source
         .lines()
@@ -188,7 +188,7 @@ impl Node {
         }
     }
 
-    fn is_present(&self) -> bool {
+    pub fn is_present(&self) -> bool {
         !matches!(self.value, Value::Absent)
     }
 
@@ -257,6 +257,11 @@ pub struct Object<'a>(&'a [(String, Node)]);
 
 impl<'a> Object<'a> {
     pub const EMPTY: Self = Self(&[]);
+
+    /// In the file's order, for an object whose keys are the user's own.
+    pub fn all(self) -> impl Iterator<Item = (&'a str, &'a Node)> {
+        self.0.iter().map(|(key, node)| (key.as_str(), node))
+    }
 
     pub fn get(self, key: &str) -> Result<Option<&'a Node>> {
         self.find(|other| is_same_key(key, other))

@@ -1,3 +1,8 @@
+use std::collections::HashSet;
+
+use conclave_testing::{edited, seeded};
+use proptest::prelude::*;
+
 use super::agents::ROLES;
 use super::{AgentDraft, Config, ConfigDraft};
 
@@ -189,6 +194,10 @@ fn what_is_wrong_or_ambiguous_is_refused_by_field_and_line() {
         ),
         (&("[".repeat(40) + &"]".repeat(40)), "nested more than 32 levels"),
         (&"[".repeat(100_000), "nesting depth"),
+        (&format!("{{agents: [{}]}}", "'kiss',".repeat(9)), "2 to 8 enabled agents, not 9"),
+        (&format!("{{judge: {{id: '{}'}}}}", "a".repeat(101)), "the limit is 100 bytes"),
+        ("{clarifications: {max_iterations_per_agent: 21}}", "from 0 to 20"),
+        ("{debate: {clarificationsMaxPerAgent: 51}}", "from 0 to 50"),
         (&" ".repeat(300_000), "it is longer than"),
     ] {
         let error = Config::parse(text).unwrap_err();
@@ -251,5 +260,27 @@ fn real_configs_have_no_unknown_field() {
             expected
         );
         assert_eq!(notices.len(), usize::from(folder.starts_with("cli")), "{notices:?}");
+    }
+}
+
+const SEEDS: &[&str] = &[
+    include_str!("../../../../../fuzz/seeds/config/own.json"),
+    include_str!("../../../../../fuzz/seeds/config/typed.txt"),
+];
+
+proptest! {
+    #![proptest_config(seeded(1024))]
+
+    #[test]
+    fn an_edited_config_is_sound_or_refused_by_line(text in edited(SEEDS)) {
+        match Config::parse(&text) {
+            Ok(config) => {
+                let ids = config.agents.iter().chain([&config.judge]).map(|agent| agent.id.to_lowercase());
+                let ids: HashSet<_> = ids.filter(|id| !id.is_empty() && !id.contains(['/', '\\', '.'])).collect();
+                prop_assert_eq!(ids.len(), config.agents.len() + 1);
+                prop_assert!((0.0..=1.0).contains(&config.threshold));
+            }
+            Err(error) => prop_assert!(error.starts_with("line ") || error.contains("no settings"), "{error}"),
+        }
     }
 }

@@ -18,6 +18,7 @@ pub use depth::Depth;
 use workspace::Workspace;
 
 const BATCH_QUESTIONS: u32 = 3;
+const MOST_BATCH_QUESTIONS: u32 = 10;
 /// In tokens: a persona and its task, and the longest that a small model's design can be.
 const TASK_ROOM: usize = 450;
 const DESIGN_ROOM: usize = 440;
@@ -46,13 +47,10 @@ impl App {
         let mut full =
             self.bare_setup(Kind::Debate, text::plain(&problem).trim().to_owned(), &request.run)?;
         full.rounds = request.rounds.unwrap_or(config.max_rounds);
-        full.clarifications = request
-            .answers
-            .as_deref()
-            .map(|path| answers::read(Path::new(path)))
-            .transpose()?
-            .unwrap_or_default();
         full.notices.clone_from(&config.notices);
+        if let Some(path) = &request.answers {
+            full.clarifications = answers::read(Path::new(path), &mut full.notices)?;
+        }
         let folder = config_file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         self.seat_agents(&mut full, &config, folder)?;
         let mut design = design(&config, full.asks);
@@ -106,7 +104,10 @@ fn design(config: &Config, asks: bool) -> Design {
         threshold: config.threshold,
         fixed: config.fixed,
         batches: if config.clarifications && asks { config.batches } else { 0 },
-        batch_questions: config.questions_per_batch.unwrap_or(BATCH_QUESTIONS).min(10),
+        batch_questions: config
+            .questions_per_batch
+            .unwrap_or(BATCH_QUESTIONS)
+            .min(MOST_BATCH_QUESTIONS),
         ..Design::default()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use conclave_debate::{Design, Persona, Setup, TOOLS, text};
+use conclave_debate::{Design, MOST_PERSONA_BYTES, Persona, Setup, TOOLS, text};
 
 use crate::{
     App, Failure, PersonaView, Result,
@@ -93,6 +93,12 @@ impl App {
             .role(&agent.role)
             .map_err(|failure| Failure::bad_input(format!("agent {}: {failure}", agent.id)));
         match agent.system_prompt_path.as_ref().map(|path| read_text(&folder.join(path))) {
+            Some(Ok(prompt)) if prompt.len() > MOST_PERSONA_BYTES => {
+                Err(Failure::bad_input(format!(
+                    "agent {}: its prompt file is longer than {MOST_PERSONA_BYTES} bytes",
+                    agent.id
+                )))
+            }
             Some(Ok(prompt)) => {
                 let card = text::plain(&prompt).trim().to_owned();
                 Ok(Persona {

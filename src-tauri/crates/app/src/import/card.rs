@@ -1,11 +1,11 @@
 //! Character cards as JSON. V1 has its fields at the top; V2 and V3 have them under `data`.
 
-use conclave_debate::Profile;
+use conclave_debate::{Profile, text::one_line};
 use serde_json::Value;
 
 use super::ImportError;
 use super::draft::{Draft, MOST_NAME_CHARS};
-use super::prose::{self, one_line};
+use super::prose;
 
 const MOST_FIELD_BYTES: usize = 150_000;
 /// A lorebook can be far larger than a persona file, and should not keep its character out.
@@ -51,7 +51,7 @@ impl<'a> Field<'a> {
         match self.value {
             Value::Null => Ok(String::new()),
             Value::String(text) if text.len() > MOST_FIELD_BYTES => {
-                Err(self.fail("is too long for a persona"))
+                Err(self.fail("is longer than the limit of 150 KB"))
             }
             Value::String(text) => Ok(text.trim().to_owned()),
             Value::Number(number) => Ok(number.to_string()),
@@ -76,7 +76,7 @@ impl<'a> Field<'a> {
     fn name(&self) -> Result<String, ImportError> {
         let name = one_line(&self.text()?);
         if name.chars().count() > MOST_NAME_CHARS {
-            Err(self.fail("is too long for a name"))
+            Err(self.fail("is longer than the limit of 120 characters"))
         } else {
             Ok(name)
         }

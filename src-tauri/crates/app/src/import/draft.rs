@@ -1,8 +1,9 @@
 //! Writing a persona file. All imported text passes through here, so none of it can become structure.
 
 use conclave_debate::Profile;
+use conclave_debate::text::{self, one_line};
 
-use super::prose::{self, one_line};
+use super::prose;
 
 const CARD_WORDS: usize = 110;
 const LINE_WORDS: usize = 24;
@@ -51,7 +52,7 @@ impl Draft {
         } else {
             title
         };
-        let text = prose::printable(text).lines().map(demoted).collect::<Vec<_>>().join("\n");
+        let text = text::plain(text).lines().map(demoted).collect::<Vec<_>>().join("\n");
         match (text.trim(), self.sections.iter_mut().find(|(known, _)| *known == title)) {
             ("", _) => {}
             (text, Some((_, known))) => known.extend(["\n\n", text]),

@@ -9,10 +9,10 @@ mod reference;
 #[cfg(test)]
 mod tests;
 
-use conclave_debate::Persona;
+use conclave_debate::{Persona, text};
 use conclave_sources::{ReadError, decode};
 
-const MOST_IMAGE_BYTES: usize = 50_000_000;
+const MOST_IMAGE_BYTES: usize = conclave_sources::MOST_FILE_BYTES as usize;
 /// Of a text file or of a card inside an image. Cards can embed pictures, which are left behind.
 const MOST_TEXT_BYTES: usize = 20_000_000;
 
@@ -74,7 +74,7 @@ fn convert(text: String) -> Result<String, ImportError> {
     if start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*") {
         return card::convert(&text);
     }
-    let outline = outline::parse(&prose::printable(&text));
+    let outline = outline::parse(&text::plain(&text));
     let has_front_matter = start.starts_with("---");
     // A file with a card is ours even when its front matter is broken: the parser then names the line.
     let has_card = outline.iter().any(|part| part.title.eq_ignore_ascii_case("card"));

@@ -1,24 +1,10 @@
 //! Making imported text plain and short.
 
-/// With LF for every kind of line break, and no other control character but the tab.
-pub fn printable(text: &str) -> String {
-    let keep = |c: char| match c {
-        '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
-        '\t' => Some(c),
-        '\u{a0}' => Some(' '),
-        '\u{feff}' | '\u{fffe}' | '\u{ffff}' => None,
-        _ => (!c.is_control()).then_some(c),
-    };
-    conclave_debate::text::uncoloured(text).replace("\r\n", "\n").chars().filter_map(keep).collect()
-}
-
-pub fn one_line(text: &str) -> String {
-    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
-}
+use conclave_debate::text::{self, one_line};
 
 /// One line without Markdown's marks, which a small model would imitate.
 pub fn plain(text: &str) -> String {
-    let text = printable(text).replace(['*', '`'], "").replace("__", "");
+    let text = text::plain(text).replace(['*', '`'], "").replace("__", "");
     one_line(
         &text
             .lines()

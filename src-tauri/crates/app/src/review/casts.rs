@@ -13,6 +13,8 @@ use crate::{App, CastFile, CastView, CastVoice, Failure, Result, home, shelves::
 /// Each file as "cast/file", without its extension.
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/casts.rs"));
 const FOLDER: &str = "casts";
+/// Each is read, so a folder that is no cast at all has to be refused before that.
+const MOST_FILES: usize = 100;
 
 fn built_in(id: &str) -> Vec<CastFile> {
     let file = |&(path, text): &(&str, &str)| {
@@ -29,6 +31,7 @@ fn read_folder(folder: &Path) -> Result<Vec<CastFile>> {
     let mut names: Vec<_> =
         entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
     names.retain(|name| is_cast_file(name) && folder.join(name).is_file());
+    check_count(names.len()).map_err(|cause| Failure::unreadable(folder, cause))?;
     names.sort();
     let read = |name: String| match conclave_sources::decode(&read_bytes(&folder.join(&name))?) {
         Ok(text) => Ok(CastFile { name, text }),
@@ -36,6 +39,15 @@ fn read_folder(folder: &Path) -> Result<Vec<CastFile>> {
         Err(cause) => Err(Failure::unreadable(&folder.join(name), cause)),
     };
     names.into_iter().map(read).collect()
+}
+
+fn check_count(files: usize) -> Result<()> {
+    if files > MOST_FILES {
+        return Err(Failure::bad_input(format!(
+            "a cast has at most {MOST_FILES} text files, and this one has {files}"
+        )));
+    }
+    Ok(())
 }
 
 fn is_cast_file(name: &str) -> bool {
@@ -159,6 +171,7 @@ impl App {
                 )));
             }
         }
+        check_count(files.len())?;
         parse(id, files)?;
         self.home.folder(folder)?;
         files.iter().try_for_each(|file| {

@@ -3,6 +3,7 @@ mod entry;
 mod faults;
 mod formats;
 mod moderator;
+mod reading;
 mod review;
 mod steering;
 mod table;

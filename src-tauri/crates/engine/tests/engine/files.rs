@@ -2,6 +2,7 @@ use conclave_engine::{
     Error, ModelFile,
     gguf::{GgmlDType, Value},
 };
+use conclave_testing::{damaged, seeded};
 
 use crate::{
     architectures,
@@ -107,4 +108,15 @@ fn a_split_model_opens_by_any_part_and_only_when_whole() {
     }
     std::fs::remove_file(path(2)).unwrap();
     assert_refused(ModelFile::open(&path(1)), "m-00002-of-00003.gguf cannot be read");
+}
+
+proptest::proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn a_header_damaged_in_several_places_runs_or_is_refused(bytes in damaged(tiny::parts().bytes(), 6000)) {
+        if let Ok(file) = tiny::open(&bytes) {
+            assert!(!tiny::logits(&file, &file.tokenizer.encode("ab é").unwrap()).is_empty());
+        }
+    }
 }

@@ -1,8 +1,8 @@
 use conclave_sources::{decode, title_of};
+use conclave_testing::seeded;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use crate::shelf;
 
@@ -13,17 +13,8 @@ fn prose() -> impl Strategy<Value = Vec<String>> {
         .prop_map(|gaps| gaps.iter().enumerate().map(|(at, gap)| format!("Wé{at}{gap}")).collect())
 }
 
-pub fn config() -> ProptestConfig {
-    ProptestConfig {
-        cases: 96,
-        rng_seed: RngSeed::Fixed(4),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
-
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(seeded(96))]
 
     #[test]
     fn passages_hold_every_word_once_at_its_line(words in prose()) {

@@ -6,6 +6,7 @@ fn every_way_of_saving_gives_the_same_text() {
     let marked = || "\u{feff}“Café”\r\nnoir\r\n".encode_utf16();
     let files = [
         text.as_bytes().to_vec(),
+        "\u{1b}[1;31m\u{1b}[K“Café”\u{1b}(B\u{1b}[m\u{1b}]0;cut\nnoir\n".into(),
         "“Cafe\u{301}”\nnoir\n".into(),
         "\u{feff}“Café”\rnoir\r".into(),
         marked().flat_map(u16::to_le_bytes).collect(),

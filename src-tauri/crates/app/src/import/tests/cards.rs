@@ -96,6 +96,13 @@ fn refusals_name_the_line_or_the_field() {
         "the field `tags[0]` has to be text"
     );
     assert!(refusal(r#"{"name": "Ione"}"#).contains("`description`"));
+    assert!(refusal(json!({ "name": "é".repeat(121) }).to_string()).ends_with("120 characters"));
+    let long = json!({ "name": "Ione", "scenario": "a".repeat(150_001) });
+    assert_eq!(
+        refusal(long.to_string()),
+        "the field `scenario` is longer than the limit of 150 KB"
+    );
+    assert!(refusal("[".repeat(129)).contains("recursion limit"));
 }
 
 #[test]

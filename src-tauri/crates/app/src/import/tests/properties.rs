@@ -1,17 +1,17 @@
-use proptest::collection::vec;
+use conclave_debate::text::one_line;
+use conclave_testing::{edited, seeded};
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use super::super::{prose::one_line, read};
+use super::super::read;
 use super::cards::{encoded, png};
 use super::{REFERENCE, persona};
 
 const AWKWARD: &str = "(.|[\n\r\u{85}\u{2028}\u{feff}\0\"\\\\# ]|\n---\n|[\n\r]##[ \t\u{a0}]Holds\n- x|\n## Card\n|\nborn: 1|\\{\\{char\\}\\}){0,7}";
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn a_cards_text_never_becomes_structure(name in AWKWARD, text in AWKWARD, tag in AWKWARD) {
@@ -24,13 +24,7 @@ proptest! {
     }
 
     #[test]
-    fn an_edited_reference_is_read_or_refused(edits in vec((any::<Index>(), 0..40_usize, "[-#*|()\\[\\]=:–\n 9é]{0,5}"), 1..8)) {
-        let mut text: Vec<_> = REFERENCE.chars().collect();
-        for (at, removed, added) in edits {
-            let at = at.index(text.len() - removed);
-            text.splice(at..at + removed, added.chars());
-        }
-        let text = String::from_iter(text);
+    fn an_edited_reference_is_read_or_refused(text in edited(&[REFERENCE])) {
         if read(text.as_bytes()).is_ok() {
             persona(text);
         }

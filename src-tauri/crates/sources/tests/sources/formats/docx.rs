@@ -1,6 +1,7 @@
 use std::io::{Cursor, Write};
 
 use conclave_sources::FileError;
+use conclave_testing::{damaged, seeded};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -107,4 +108,13 @@ fn a_damaged_or_swollen_file_is_refused() {
     let entry = file.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
     file[entry + 24..entry + 28].copy_from_slice(&300_000_000_u32.to_le_bytes());
     assert_eq!(read("a.docx", file), Err(FileError::Expands));
+}
+
+proptest::proptest! {
+    #![proptest_config(seeded(256))]
+
+    #[test]
+    fn a_damaged_docx_is_read_or_refused(file in damaged(docx(&styled("Mine", "Tides")), usize::MAX)) {
+        super::read_or_refuse("a.docx", file);
+    }
 }

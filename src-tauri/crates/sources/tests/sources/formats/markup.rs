@@ -94,15 +94,12 @@ fn nesting_and_repetition_are_bounded() {
 }
 
 proptest::proptest! {
-    #![proptest_config(crate::properties::config())]
+    #![proptest_config(conclave_testing::seeded(96))]
 
     #[test]
     fn any_markup_gives_landmarks_in_order(
         source in r"(\\(begin|end)\{(tabular|figure|itemize)\}|\\(def|verb|item|section|c|caption)|</?(td|tr|table|pre|li|h1|svg)>|[\\{}$&%#'\[\]é1 \n]){0,80}"
     ) {
-        for document in ["a.tex", "a.html"].into_iter().flat_map(|name| read(name, &source)) {
-            assert!(document.landmarks.is_sorted_by_key(|(at, _)| *at));
-            assert!(document.landmarks.iter().all(|(at, _)| document.text.is_char_boundary(*at)));
-        }
+        ["a.tex", "a.html"].into_iter().for_each(|name| super::read_or_refuse(name, &source));
     }
 }

@@ -1,10 +1,14 @@
 use std::io::Write;
 
 use conclave_sources::{Document, FileError};
+use conclave_testing::{damaged, edited, seeded};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 
 use crate::{place_of, read};
+
+const PAGE: &str = "q 9 0 0 9 72 500 cm /Picture Do Q 72 650 200 1 re f BT /B 18 Tf 72 700 Td (Tides) Tj \
+    /R 10 Tf 12 TL T* [(The wa) -20 (ter re-)] TJ T* (turns.) Tj 0 1 -1 0 300 300 Tm (Aside) Tj ET";
 
 /// Letter-sized pages from their instructions. `/Again` is a form that draws itself four times.
 fn pdf(pages: &[String]) -> Vec<u8> {
@@ -190,4 +194,18 @@ fn expansion_is_bounded() {
     });
     let file = [b"%PDF-1.4\nstream\n", &*start, &all[start.len()..].repeat(210)].concat();
     assert_eq!(read("a.pdf", file), Err(FileError::Expands));
+}
+
+proptest::proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn a_damaged_pdf_is_read_or_refused(file in damaged(pdf(&[text(72, 700, "Tides\nturn.")]), usize::MAX)) {
+        super::read_or_refuse("a.pdf", file);
+    }
+
+    #[test]
+    fn a_page_of_any_instructions_is_read_or_refused(page in edited(&[PAGE])) {
+        super::read_or_refuse("a.pdf", pdf(&[page]));
+    }
 }
