@@ -2,8 +2,8 @@
 
 pub mod feed;
 pub mod hub;
-pub mod tiny;
 pub mod server;
+pub mod tiny;
 pub mod window;
 
 use std::{
@@ -18,6 +18,7 @@ use tempfile::TempDir;
 pub const QUESTION: &str = "My father is ill and I was offered a job abroad. Should I go?";
 pub const THREE: &str = "nietzsche,epictetus,confucius";
 pub const MODEL: &str = "smollm2-135m";
+pub const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/released");
 const USER_FOLDERS: [&str; 7] = [
     "XDG_DATA_HOME",
     "XDG_CACHE_HOME",
@@ -65,6 +66,13 @@ impl Home {
     pub fn with_model() -> Self {
         let home = Self::empty();
         link_all(&MODELS, &home.data().join("models"));
+        home
+    }
+
+    /// With a finished session of each kind, as the first release stored them.
+    pub fn with_released_sessions() -> Self {
+        let (home, released) = (Self::with_model(), format!("{RELEASED}/1.sqlite"));
+        std::fs::copy(released, home.data().join("conclave.sqlite")).unwrap();
         home
     }
 

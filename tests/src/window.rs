@@ -108,6 +108,11 @@ impl Window {
         self.page.clone().close().await.unwrap();
     }
 
+    /// Waits until the window has closed by itself.
+    pub async fn ended(self) {
+        until("the end", async || self.page.current_url().await.err()).await;
+    }
+
     pub async fn all(&self, name: &str) -> Vec<Element> {
         self.page.find_all(Locator::Css(&css(name))).await.unwrap()
     }

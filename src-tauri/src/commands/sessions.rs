@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use conclave_app::{
-    BranchRequest, Existing, ExportAs, FormatView, Intake, LibraryPage, LibraryQuery, Result, SessionRequest,
-    SessionSummary, SessionView, Word,
+    BranchRequest, Existing, ExportAs, FormatView, Intake, LibraryPage, LibraryQuery, Result,
+    SessionRequest, SessionSummary, SessionView, Word,
 };
 use tauri::Window;
 

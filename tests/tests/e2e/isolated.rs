@@ -95,15 +95,13 @@ async fn the_window_makes_no_connection_from_its_launch_to_an_export() {
     let home = Home::with_model();
     let window = Window::open_program(&home, &traced(&home, "conclave-desktop")).await;
     window.fill("question", "My zeppelin is old and I cannot afford it. Should I sell it?").await;
-    window.click("persona-epictetus").await;
-    window.click("persona-confucius").await;
+    window.find("seated").await;
     window.click("more-options").await;
     window.fill("rounds", "1").await;
+    window.fill("run-turnTokens", "12").await;
     window.click("begin").await;
     window.find("status[data-status=complete]").await;
-    window.click("export").await;
-    window.answer_dialog("Export", &home.path("kept.md")).await;
-    window.find("exported").await;
+    window.export("markdown", &home.path("kept.md")).await;
     window.quit().await;
     assert!(home.read("kept.md").contains("zeppelin") && home.read("trace").contains("AF_UNIX"));
     assert_eq!(connections(&home), [""; 0]);

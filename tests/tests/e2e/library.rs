@@ -92,7 +92,6 @@ fn a_damaged_database_is_set_aside_and_a_newer_one_is_left_untouched() {
     assert!(std::fs::read(&database).unwrap() == newer);
 }
 
-const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/released");
 /// The last byte of that field of SQLite's header.
 const USER_VERSION: usize = 63;
 

@@ -2,12 +2,13 @@ mod bad_input;
 mod debates;
 mod design;
 mod engine;
-mod models;
 #[cfg(target_os = "linux")]
 mod isolated;
+mod kills;
 mod library;
-mod llama_server;
 mod limits;
+mod llama_server;
+mod models;
 mod personas;
 mod review;
 mod servers;
@@ -17,5 +18,7 @@ mod window;
 mod window_panels;
 #[cfg(target_os = "linux")]
 mod window_reading;
+#[cfg(target_os = "linux")]
+mod window_screens;
 #[cfg(target_os = "linux")]
 mod window_steering;

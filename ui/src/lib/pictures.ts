@@ -97,3 +97,12 @@ export function stancesOf(transcript: Transcript, seats: SeatView[]): Stances[] 
     return { finding, cells };
   });
 }
+
+/** One place in a grid of seats. */
+export interface Cell {
+  /** What it shows, and the same in words. */
+  sign: string;
+  says: string;
+  look?: "full" | "good" | "bad";
+  lines: { turn: Turn; text: string }[];
+}

@@ -26,7 +26,8 @@ impl Load {
     /// The shape of a server's model is not known.
     pub fn seconds(&self, pace: &Pace, shape: Option<&Shape>) -> u32 {
         // Each voice fetches its own cache for every token, besides the weights that all share.
-        let share = |shape: &Shape| shape.cache_bytes(self.depth as usize) as f64 / shape.used_bytes();
+        let share =
+            |shape: &Shape| shape.cache_bytes(self.depth as usize) as f64 / shape.used_bytes();
         let cache = shape.map_or(0.0, share);
         let read = self.read / pace.read * (1.0 + self.depth / HALVING_DEPTH);
         let written = self.alone / pace.write * (1.0 + cache)

@@ -256,3 +256,29 @@ impl Voices for Local<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Options, Stop};
+
+    #[test]
+    fn a_panic_in_the_engine_fails_one_step_and_the_model_is_loaded_again() {
+        let home = tempfile::tempdir().unwrap();
+        let options =
+            Options { home: Some(home.path().into()), threads: Some(1), ..Options::default() };
+        let (app, file) = (App::new(options).unwrap(), conclave_tests::model_file());
+        let (model, stop) = (file.to_str().unwrap(), Stop::default());
+        let mut local = Local::new(&app, None, Watch { stop: &stop, events: &|_| {} });
+        let speech = judge_check::speeches(model).remove(0);
+        let prompt = local.prompt_for(model, &speech).unwrap();
+        let turns = [(&speech, &prompt)];
+
+        let crashed = local.speak(model, &turns, &[], &mut |_, progress| match progress {
+            Progress::Started => Flow::Continue,
+            _ => panic!("in the middle of a batch"),
+        });
+        assert!(matches!(crashed, Err(Trouble::Step(_))) && !local.is_ready(model));
+        assert_eq!(crate::voices::replies(&mut local, model, &[speech]).unwrap().len(), 1);
+    }
+}

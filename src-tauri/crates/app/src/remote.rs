@@ -37,7 +37,12 @@ fn request(speech: &Speech) -> Request {
 pub fn prompt(served: &Model, speech: &Speech, context: Option<u32>) -> Result<Prompt> {
     let (pieces, tokens) =
         served.prompt(&request(speech)).map_err(|cause| servers::failure(&served.url(), cause))?;
-    Ok(Prompt { pieces, ids: vec![0; tokens], context: context_of(served, context), thinking: None })
+    Ok(Prompt {
+        pieces,
+        ids: vec![0; tokens],
+        context: context_of(served, context),
+        thinking: None,
+    })
 }
 
 impl<'a> Router<'a> {
@@ -71,7 +76,9 @@ impl Voices for Router<'_> {
         match servers::split(model) {
             None => self.local.prompt(model, messages, opening),
             // No server can be asked to read ahead, so nothing fits.
-            Some(_) => Ok(Prompt { pieces: Vec::new(), ids: Vec::new(), context: 0, thinking: None }),
+            Some(_) => {
+                Ok(Prompt { pieces: Vec::new(), ids: Vec::new(), context: 0, thinking: None })
+            }
         }
     }
 

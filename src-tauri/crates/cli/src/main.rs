@@ -17,7 +17,9 @@ use std::process::ExitCode;
 
 use args::{Cli, Command, Device};
 use clap::{CommandFactory, Parser};
-use conclave_app::{App, BranchRequest, Code, DeviceChoice, DeviceKind, Failure, Options, Result, Stop, Watch, Word};
+use conclave_app::{
+    App, BranchRequest, Code, DeviceChoice, DeviceKind, Failure, Options, Result, Stop, Watch, Word,
+};
 
 /// What every command works with.
 pub struct Context<'a> {

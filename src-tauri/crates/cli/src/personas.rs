@@ -80,7 +80,8 @@ pub fn shelf(context: &Context, command: ShelfCommand) -> Result<()> {
         }
         ShelfCommand::Remove { persona, title } => app.remove_from_shelf(&persona, &title),
         ShelfCommand::Open { persona, title, quote } => {
-            let found = app.excerpt(&CitationView { persona, title, quote, ..Default::default() })?;
+            let found =
+                app.excerpt(&CitationView { persona, title, quote, ..Default::default() })?;
             context.print(&found, &format!("{}»{}«{}", found.before, found.quote, found.after))
         }
     }

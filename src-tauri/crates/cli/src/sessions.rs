@@ -108,7 +108,9 @@ pub fn export(
     let text = context.app.export(id, form)?;
     match output {
         None => print::exactly(&text),
-        Some(path) if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
+        Some(path)
+            if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) =>
+        {
             Err(Failure::bad_input(format!(
                 "{} is a folder. Name a file, or use --as folder",
                 path.display()

@@ -101,12 +101,12 @@
     <h2 id="data" class="eyebrow">Your data</h2>
     <div class="rows">
       <Setting label="Data folder" hint={data_folder}>
-        {#snippet control(field)}
+        {#snippet control({ "aria-describedby": hint })}
           <ActionButton
             action={copying}
             work={() => copy(data_folder)}
             testid="copy-data-folder"
-            aria-describedby={field["aria-describedby"]}
+            aria-describedby={hint}
           >
             {copied ? "Copied" : "Copy the path"}
           </ActionButton>

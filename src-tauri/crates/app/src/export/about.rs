@@ -9,7 +9,7 @@ use super::{
     blocks::{FOLLOW_UP, Item},
     document::{Block, Line, labelled, paragraph, quoted},
 };
-use crate::{SessionSummary, SessionView, Status};
+use crate::{SessionSummary, SessionView, Status, servers};
 
 pub fn topic(summary: &SessionSummary) -> &String {
     if summary.question.is_empty() || summary.kind == "debate" {
@@ -70,6 +70,9 @@ pub fn is_over(session: &SessionView) -> bool {
 
 /// A model is named by its file, without the folders of the user's computer.
 pub fn model_name(model: &str) -> String {
+    if let Some((name, _server)) = servers::split(model) {
+        return name.into();
+    }
     Path::new(model).file_name().map_or(model.into(), |name| name.to_string_lossy().into())
 }
 
@@ -89,7 +92,9 @@ pub fn servers<'a>(items: impl IntoIterator<Item = &'a Item<'a>>) -> Vec<Block> 
 pub fn all_servers(session: &SessionView) -> Vec<Block> {
     let spoke = session.turns.iter().map(|turn| (&turn.place.speaker, &turn.server));
     let seated = session.summary.seats.iter().map(|seat| (&seat.name, &seat.server));
-    served_lines(spoke.chain(seated).filter_map(|(name, server)| Some((&**name, server.as_deref()?))))
+    served_lines(
+        spoke.chain(seated).filter_map(|(name, server)| Some((&**name, server.as_deref()?))),
+    )
 }
 
 fn served_lines<'a>(served: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<Block> {

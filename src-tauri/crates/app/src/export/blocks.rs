@@ -131,26 +131,27 @@ impl Item<'_> {
         [vec![paragraph(Line::from(self.title()).strong())], self.body()].concat()
     }
 
-/// Its body under its speaker's name, or after its label if it is the moderator's.
-pub fn spoken(&self) -> Vec<Block> {
-    let (place, mut body) = (self.place, self.body());
-    if place.seat == MODERATOR {
-        let label = Some(self.label()).filter(|label| !label.is_empty());
-        let label = Line::from(label.unwrap_or_else(|| place.speaker.clone())).and(".").strong();
-        match body.first_mut() {
-            Some(Block::Paragraph(line)) => *line = label.then(std::mem::take(line)),
-            _ => body.insert(0, paragraph(label)),
+    /// Its body under its speaker's name, or after its label if it is the moderator's.
+    pub fn spoken(&self) -> Vec<Block> {
+        let (place, mut body) = (self.place, self.body());
+        if place.seat == MODERATOR {
+            let label = Some(self.label()).filter(|label| !label.is_empty());
+            let label =
+                Line::from(label.unwrap_or_else(|| place.speaker.clone())).and(".").strong();
+            match body.first_mut() {
+                Some(Block::Paragraph(line)) => *line = label.then(std::mem::take(line)),
+                _ => body.insert(0, paragraph(label)),
+            }
+            return vec![Block::Part(Part::Aside(self.target), body)];
         }
-        return vec![Block::Part(Part::Aside(self.target), body)];
+        let title = [
+            speaker(&place.seat, &place.speaker, self.target.tone),
+            place.label.as_deref().unwrap_or_default().into(),
+            self.server.map_or("", |_| "on a server").into(),
+        ];
+        body.insert(0, heading(4, Line::joined(title, " · ")));
+        vec![Block::Part(Part::Turn(self.target), body)]
     }
-    let title = [
-        speaker(&place.seat, &place.speaker, self.target.tone),
-        place.label.as_deref().unwrap_or_default().into(),
-        self.server.map_or("", |_| "on a server").into(),
-    ];
-    body.insert(0, heading(4, Line::joined(title, " · ")));
-    vec![Block::Part(Part::Turn(self.target), body)]
-}
 
     fn coverage(&self, rows: &[Coverage], reliable: bool) -> Block {
         let judged = if reliable { "Judged" } else { "Judged (unreliable)" };
@@ -160,7 +161,11 @@ pub fn spoken(&self) -> Vec<Block> {
                 (&requirement.text).into(),
                 requirement.weight().into(),
                 state.name().into(),
-                if how.is_empty() { Line::default() } else { self.line(how).then(format!("({by})")) },
+                if how.is_empty() {
+                    Line::default()
+                } else {
+                    self.line(how).then(format!("({by})"))
+                },
             ]
         };
         let head = ["", "Requirement", "Weight", judged, "How"].map(Line::from).into();

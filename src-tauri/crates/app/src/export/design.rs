@@ -62,7 +62,10 @@ pub fn files(session: &SessionView) -> Vec<(String, String)> {
             let coverage = items[at..].iter().filter(own).filter(|other| other.is(&["coverage"]));
             let parts = answers.chain([item]).chain(coverage);
             let body = grouped(parts, 2, |part| part.label(), |part| part.body());
-            files.push((format!("round-{round}/{}s/{id}.md", item.place.phase), contribution(item, body)));
+            files.push((
+                format!("round-{round}/{}s/{id}.md", item.place.phase),
+                contribution(item, body),
+            ));
         }
     }
     // From round 2 a proposal is the agent's last refinement, which people have just read.
@@ -91,7 +94,7 @@ fn clarifications(session: &SessionView, items: &[Item]) -> Vec<(String, String)
     let exchange = |at: usize| match talk[at] {
         answer if answer.place.seat == USER => {
             let asked = answer.place.quote.as_deref().map(paragraphs).unwrap_or_default();
-[asked, vec![quoted(answer.text)]].concat()
+            [asked, vec![quoted(answer.text)]].concat()
         }
         question => {
             let answered = talk.get(at + 1).is_some_and(|next| next.place.seat == USER);
@@ -106,7 +109,10 @@ fn clarifications(session: &SessionView, items: &[Item]) -> Vec<(String, String)
         let served = about::servers(own.clone().map(|at| talk[at]));
         let blocks: Vec<_> = own.flat_map(exchange).collect();
         (!blocks.is_empty()).then(|| {
-            (format!("clarifications/{name}.md"), page([vec![heading(1, title)], served, blocks].concat()))
+            (
+                format!("clarifications/{name}.md"),
+                page([vec![heading(1, title)], served, blocks].concat()),
+            )
         })
     };
     let own = session.summary.seats.iter().filter_map(|seat| {
@@ -149,7 +155,8 @@ fn progress(session: &SessionView, items: &[Item]) -> String {
     };
     let mut steps: Vec<_> = items.iter().filter(|item| !item.is(&["setup", "coverage"])).collect();
     steps.sort_by_key(|item| time(session, &item.place.key));
-    let (later, steps): (Vec<_>, Vec<_>) = steps.into_iter().partition(|item| item.place.section == AFTERWARDS);
+    let (later, steps): (Vec<_>, Vec<_>) =
+        steps.into_iter().partition(|item| item.place.section == AFTERWARDS);
     blocks.extend(steps.into_iter().flat_map(step));
     if let Some(because) = &summary.closed_because {
         blocks.push(entry(time(session, "finish"), "Debate ended"));

@@ -50,8 +50,16 @@ pub enum Inline {
     Strong(Line),
     Emphasis(Line),
     Footnote(Line),
-    Speaker { name: Line, initial: char, tone: Tone },
-    Link { text: Line, index: usize, tone: Tone },
+    Speaker {
+        name: Line,
+        initial: char,
+        tone: Tone,
+    },
+    Link {
+        text: Line,
+        index: usize,
+        tone: Tone,
+    },
 }
 
 /// Words without a line break, and with no space at either end.

@@ -76,8 +76,10 @@ fn opening(summary: &SessionSummary) -> Vec<Block> {
         labelled("Participants:", names.join(", ")),
         labelled("Date:", super::date(&summary.created_at)),
     ];
-    let mut blocks =
-        vec![heading(1, format!("{kind}: {}", summary.title)), paragraph(Line::joined(facts, " · "))];
+    let mut blocks = vec![
+        heading(1, format!("{kind}: {}", summary.title)),
+        paragraph(Line::joined(facts, " · ")),
+    ];
     blocks.extend(about::format_choice(summary));
     let topic = about::topic(summary);
     if text::one_line(topic) != summary.title {

@@ -61,7 +61,11 @@ fn toned(tone: Tone) -> String {
 
 /// Nothing, if there is nothing inside.
 fn element(name: &str, attributes: &str, inside: &str) -> String {
-    if inside.is_empty() { String::new() } else { format!("<{name}{attributes}>{inside}</{name}>\n") }
+    if inside.is_empty() {
+        String::new()
+    } else {
+        format!("<{name}{attributes}>{inside}</{name}>\n")
+    }
 }
 
 #[derive(Default)]
@@ -79,7 +83,8 @@ impl Writer {
         match block {
             Block::Heading(level @ (2 | 3), title) => {
                 let (id, title) = (format!("part-{}", self.contents.len() + 1), self.line(title));
-                self.contents.push(format!("<a class=\"level-{level}\" href=\"#{id}\">{title}</a>\n"));
+                self.contents
+                    .push(format!("<a class=\"level-{level}\" href=\"#{id}\">{title}</a>\n"));
                 format!("<h{level} id=\"{id}\">{title}</h{level}>\n")
             }
             Block::Heading(level, title) => self.prose(&format!("h{level}"), title),
@@ -112,7 +117,8 @@ impl Writer {
                 let place = |Target { index, tone }: &Target| {
                     format!(r#" id="turn-{index}" {}"#, toned(*tone))
                 };
-                let attributes = format!(r#" class="{class}"{}"#, target.map(place).unwrap_or_default());
+                let attributes =
+                    format!(r#" class="{class}"{}"#, target.map(place).unwrap_or_default());
                 element(name, &attributes, &self.blocks(blocks))
             }
         }
@@ -134,7 +140,8 @@ impl Writer {
             Inline::Emphasis(line) => format!("<em>{}</em>", self.line(line)),
             Inline::Footnote(note) => {
                 let (number, is_first) = self.footnotes.mention(note);
-                let id = if is_first { format!(r#" id="mention-{number}""#) } else { String::new() };
+                let id =
+                    if is_first { format!(r#" id="mention-{number}""#) } else { String::new() };
                 format!(r##"<sup><a{id} href="#note-{number}">{number}</a></sup>"##)
             }
             Inline::Speaker { name, initial, tone } => format!(

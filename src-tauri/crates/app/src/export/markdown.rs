@@ -56,7 +56,9 @@ impl Writer {
 
     fn list(&mut self, lines: &[Line], mark: impl Fn(usize) -> String) -> Vec<String> {
         let lines = lines.iter().filter(|line| !line.is_empty()).zip(1..);
-        lines.map(|(line, number)| format!("{} {}", mark(number), self.opening_line(line))).collect()
+        lines
+            .map(|(line, number)| format!("{} {}", mark(number), self.opening_line(line)))
+            .collect()
     }
 
     /// For where a block could begin.
@@ -113,7 +115,9 @@ impl Writer {
                 '(' => previous == Some(']'),
                 // The last is a bare address, as is what begins with "www.".
                 ':' => previous == Some(']') || text[at..].starts_with("://"),
-                '.' => out.as_bytes().last_chunk::<3>().is_some_and(|w| w.eq_ignore_ascii_case(b"www")),
+                '.' => {
+                    out.as_bytes().last_chunk::<3>().is_some_and(|w| w.eq_ignore_ascii_case(b"www"))
+                }
                 // Obsidian's comments and highlights.
                 '%' | '=' => previous == Some(c),
                 _ => false,

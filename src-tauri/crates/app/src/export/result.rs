@@ -23,7 +23,9 @@ pub fn result(session: &SessionView, items: &[Item]) -> Vec<Block> {
     let summary = &session.summary;
     let mut blocks = Vec::new();
     // A trial has a verdict in each round, and the last one stands.
-    if let Some(verdict) = items.iter().rfind(|item| is_ruling(item) && !is_in_result(summary, item)) {
+    if let Some(verdict) =
+        items.iter().rfind(|item| is_ruling(item) && !is_in_result(summary, item))
+    {
         blocks.extend(under("Verdict", [verdict.body(), basis(verdict, items)].concat()));
     }
     for section in &summary.result_sections {
@@ -31,9 +33,12 @@ pub fn result(session: &SessionView, items: &[Item]) -> Vec<Block> {
         let mut own: Vec<_> = items.iter().filter(is_own).copied().collect();
         own.sort_by_key(|item| !is_ruling(item));
         let parts = match &*summary.kind {
-            "debate" | "review" => {
-                grouped(&own, 3, |item| item.label(), |item| [item.body(), basis(item, items)].concat())
-            }
+            "debate" | "review" => grouped(
+                &own,
+                3,
+                |item| item.label(),
+                |item| [item.body(), basis(item, items)].concat(),
+            ),
             _ => {
                 let part = |same: &[Item]| match same[0].is(&["insight"]) {
                     true => vec![insights(same, items)],
@@ -63,7 +68,8 @@ pub fn insights(insights: &[Item], items: &[Item]) -> Block {
 
 fn basis(item: &Item, items: &[Item]) -> Vec<Block> {
     let links = links(rests_on(item, items));
-    let line = (!links.is_empty()).then(|| Line::from("Rests on").then(links).and(".").emphasised());
+    let line =
+        (!links.is_empty()).then(|| Line::from("Rests on").then(links).and(".").emphasised());
     line.map(|line| Block::Part(Part::Basis, vec![paragraph(line)])).into_iter().collect()
 }
 
@@ -107,4 +113,3 @@ fn links(items: Vec<&Item>) -> Line {
     };
     Line::listed(items.into_iter().map(link).collect())
 }
-

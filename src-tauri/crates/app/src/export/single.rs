@@ -88,9 +88,12 @@ fn opening(session: &SessionView) -> Block {
     let blocks = [
         heading(1, &summary.title),
         paragraph(Line::joined(facts, " · ")),
-        paragraph(Line::from("With").then(Line::listed(seats(summary).map(|(_, name)| name).collect()))),
+        paragraph(
+            Line::from("With").then(Line::listed(seats(summary).map(|(_, name)| name).collect())),
+        ),
     ];
-    let blocks = blocks.into_iter().chain(about::all_servers(session)).chain(about::origin(session));
+    let blocks =
+        blocks.into_iter().chain(about::all_servers(session)).chain(about::origin(session));
     Block::Part(Part::Opening, blocks.collect())
 }
 
@@ -143,15 +146,20 @@ fn colophon(session: &SessionView) -> Block {
                 about::model_name(model) + &at.unwrap_or_default()
             })
             .collect();
-        (!models.is_empty()).then(|| vec![name, Line::listed(models.iter().map(Line::from).collect())])
+        (!models.is_empty())
+            .then(|| vec![name, Line::listed(models.iter().map(Line::from).collect())])
     };
-    let seated = seats(summary).map(|(seat, name)| row(&seat.id, name, Some((&seat.model, &seat.server))));
+    let seated =
+        seats(summary).map(|(seat, name)| row(&seat.id, name, Some((&seat.model, &seat.server))));
     let rows = [Some(vec!["Seat".into(), "Model".into()])].into_iter().chain(seated);
     let rows = rows.chain([row(MODERATOR, speaker(MODERATOR, "Moderator", None), None)]);
-    let ended = summary.closed_because.as_ref().map(|because| format!("It ended because {because}."));
+    let ended =
+        summary.closed_because.as_ref().map(|because| format!("It ended because {because}."));
     let blocks = [heading(2, "How this was made"), Block::Table(rows.flatten().collect())]
         .into_iter()
         .chain(about::format_choice(summary))
-        .chain([paragraph(Line::from(ended.unwrap_or_default()).then(about::written_with(session)))]);
+        .chain([paragraph(
+            Line::from(ended.unwrap_or_default()).then(about::written_with(session)),
+        )]);
     Block::Part(Part::Colophon, blocks.collect())
 }

@@ -38,7 +38,9 @@ impl Named {
 impl App {
     fn named(&self, given: &str) -> Result<Named> {
         if let Some(served) = self.server_reference(given)? {
-            return Err(Failure::bad_input(format!("{served} is on a server, and has no file here")));
+            return Err(Failure::bad_input(format!(
+                "{served} is on a server, and has no file here"
+            )));
         }
         let (path, record) = (Path::new(given), self.library.record(given));
         let entry = Entry::named(record.as_ref().map_or(given, |record| &record.name));

@@ -5,12 +5,12 @@ mod stepping_in;
 use std::cell::{Cell, RefCell};
 
 use conclave_debate::{Message, Speech};
-use conclave_engine::{Finish, Flow, Progress, Reply};
+use conclave_engine::{Finish, Flow, Progress, Reply, Thinking};
 use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    ExportAs, Options, SeatRequest, SessionRequest, Stop,
+    ExportAs, Options, SeatRequest, SessionRequest, Stop, Word,
     voices::{Prompt, Trouble},
 };
 
@@ -19,6 +19,8 @@ struct Scripted<'a> {
     /// What every turn by a seat ends with.
     tail: &'a str,
     missing: &'a str,
+    /// How many batches crash before one succeeds.
+    crashes: usize,
     ready: String,
     /// The model and the size of each batch.
     batches: Vec<(String, usize)>,
@@ -37,6 +39,11 @@ impl Voices for Scripted<'_> {
         })
     }
 
+    fn thinking_prompt(&mut self, model: &str, speech: &Speech) -> Result<Option<Prompt>> {
+        let thinking = Some(Thinking { most_tokens: 9, closing: Vec::new() });
+        Ok(Some(Prompt { thinking, ..self.prompt_for(model, speech)? }))
+    }
+
     fn judge_check(&mut self, model: &str) -> Result<crate::ModelCheck> {
         crate::assess::try_as_judge(self, model)
     }
@@ -52,15 +59,22 @@ impl Voices for Scripted<'_> {
         _: &[Vec<u32>],
         listen: &mut dyn FnMut(usize, Progress) -> Flow,
     ) -> std::result::Result<(), Trouble> {
+        if self.crashes > 0 {
+            self.crashes -= 1;
+            return Err(Trouble::Step("the engine crashed".into()));
+        }
         self.ready = model.into();
         self.batches.push((model.into(), turns.len()));
-        for (index, (speech, _)) in turns.iter().enumerate() {
+        for (index, (speech, prompt)) in turns.iter().enumerate() {
             let n = speech.place.order;
             let whole = format!(
                 " your father a{n} b{n} c{n} d{n}.{}",
                 if speech.place.seat == "moderator" { "" } else { self.tail }
             );
             listen(index, Progress::Started);
+            if prompt.thinking.is_some() {
+                listen(index, Progress::Thought("Let me ponder the zeppelin.".into()));
+            }
             let cut = whole
                 .char_indices()
                 .map(|(end, _)| &whole[..end])
@@ -218,6 +232,33 @@ fn a_missing_judge_pauses_with_the_cause_and_only_that_step_is_redone() {
     };
     assert_eq!(fixture.run(&id, &mut Scripted::default(), note).unwrap().status, Status::Complete);
     assert_eq!(started.borrow()[0], "judgment");
+}
+
+#[test]
+fn a_step_that_crashes_is_tried_again() {
+    let fixture = Fixture::new();
+    let [calm, crashed] = [0, 1].map(|crashes| {
+        let request = SessionRequest { remember: Some(false), ..request("symposium", ["135m"; 3]) };
+        let id = fixture.create(&request);
+        let end = fixture.run(&id, &mut Scripted { crashes, ..Scripted::default() }, |_, _| {});
+        (end.unwrap().status, fixture.texts(&id))
+    });
+    assert_eq!(calm, crashed);
+}
+
+#[test]
+fn thinking_is_off_by_default_and_never_reaches_a_prompt_or_a_transcript() {
+    let fixture = Fixture::new();
+    for thinking in [false, true] {
+        let preferences = crate::Preferences { thinking, ..Default::default() };
+        fixture.app.set_preferences(&preferences).unwrap();
+        let id = fixture.create(&request("symposium", ["135m"; 3]));
+        fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap();
+        let turns = fixture.app.session(&id).unwrap().turns;
+        assert_eq!(turns[0].thinking.is_some(), thinking);
+        assert!(turns.iter().all(|turn| !turn.prompt.contains("zeppelin")));
+        assert!(!fixture.app.export(&id, ExportAs::Markdown).unwrap().contains("zeppelin"));
+    }
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! What the front ends see. These types are the command line's JSON and, through ts-rs, the
 //! window's TypeScript, so a field can be added but never renamed or removed.
 
-mod models;
-mod library;
 mod computer;
+mod library;
+mod models;
 mod planning;
 
 use std::collections::HashMap;

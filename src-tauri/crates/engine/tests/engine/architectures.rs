@@ -95,12 +95,14 @@ fn error(name: &str, matrices: GgmlDType, reference: &str) -> f32 {
 
 #[test]
 fn logits_are_those_of_llama_cpp() {
-    for name in right_models() {
-        for (matrices, bound) in [(GgmlDType::F32, BOUND), (GgmlDType::Q8_0, ROUNDED_BOUND)] {
-            let error = error(name, matrices, name);
-            assert!(error < bound, "{name}, {matrices:?}: {error}");
+    tiny::on_every_device(|| {
+        for name in right_models() {
+            for (matrices, bound) in [(GgmlDType::F32, BOUND), (GgmlDType::Q8_0, ROUNDED_BOUND)] {
+                let error = error(name, matrices, name);
+                assert!(error < bound, "{name}, {matrices:?}: {error}");
+            }
         }
-    }
+    });
 }
 
 #[test]
@@ -113,23 +115,25 @@ fn one_wrong_detail_breaks_the_bound() {
 
 #[test]
 fn neither_a_batch_nor_a_cache_changes_a_reply() {
-    let request = |n: u32| {
-        let mut request = request((0..150).chain(n..20 * n), n.into());
-        request.prompt.iter_mut().for_each(|id| *id %= LETTERS as u32);
-        request
-    };
-    let requests: Vec<_> = (1..5).map(request).collect();
-    for name in right_models() {
-        let file = tiny::open(&parts(name, GgmlDType::Q8_0).bytes()).unwrap();
-        let together = replies(&mut tiny::load(&file, 2), &requests, &[]);
-        for (reply, request) in together.iter().zip(requests.chunks(1)) {
-            assert_eq!(
-                reply.text,
-                replies(&mut tiny::load(&file, 1), request, &[])[0].text,
-                "{name}"
-            );
+    tiny::on_every_device(|| {
+        let request = |n: u32| {
+            let mut request = request((0..150).chain(n..20 * n), n.into());
+            request.prompt.iter_mut().for_each(|id| *id %= LETTERS as u32);
+            request
+        };
+        let requests: Vec<_> = (1..5).map(request).collect();
+        for name in right_models() {
+            let file = tiny::open(&parts(name, GgmlDType::Q8_0).bytes()).unwrap();
+            let together = replies(&mut tiny::load(&file, 2), &requests, &[]);
+            for (reply, request) in together.iter().zip(requests.chunks(1)) {
+                assert_eq!(
+                    reply.text,
+                    replies(&mut tiny::load(&file, 1), request, &[])[0].text,
+                    "{name}"
+                );
+            }
         }
-    }
+    });
 }
 
 #[test]

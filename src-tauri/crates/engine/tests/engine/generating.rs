@@ -31,72 +31,83 @@ fn fresh(request: &Request) -> String {
 
 #[test]
 fn a_returning_speaker_reads_only_what_is_new_and_says_what_a_fresh_one_would() {
-    let mut engine = tiny::engine(2);
-    replies(&mut engine, &[request(0..300, 1)], &[]);
-    replies(&mut engine, &[request((0..70).chain(7..200), 2)], &[]);
-    let again = [request((0..300).chain(9..30), 3)];
-    let reply = replies(&mut engine, &again, &[]).remove(0);
-    assert_eq!((reply.cached_tokens, reply.text), (300, fresh(&again[0])));
+    tiny::on_every_device(|| {
+        let mut engine = tiny::engine(2);
+        replies(&mut engine, &[request(0..300, 1)], &[]);
+        replies(&mut engine, &[request((0..70).chain(7..200), 2)], &[]);
+        let again = [request((0..300).chain(9..30), 3)];
+        let reply = replies(&mut engine, &again, &[]).remove(0);
+        assert_eq!((reply.cached_tokens, reply.text), (300, fresh(&again[0])));
+    });
 }
 
 #[test]
 fn voices_in_a_batch_share_their_beginning_and_nothing_else() {
-    let requests: Vec<_> =
-        (0..30).map(|n| request((0..250).chain(100 + n..110 + 2 * n), n.into())).collect();
-    let alone: Vec<_> = requests.iter().map(fresh).collect();
-    assert_ne!(alone[0], alone[1]);
-    for budget in [u64::MAX, tiny::file().cache_bytes(640)] {
-        let mut engine = tiny::engine(3);
-        engine.set_cache_budget(budget);
-        let together = replies(&mut engine, &requests, &[]);
-        assert_eq!(
-            together.iter().map(|reply| &reply.text).collect::<Vec<_>>(),
-            alone.iter().collect::<Vec<_>>()
-        );
-        assert!(together[1..].iter().all(|reply| reply.cached_tokens >= 250));
-        assert!(engine.cache_bytes() <= budget);
-    }
+    tiny::on_every_device(|| {
+        let requests: Vec<_> =
+            (0..30).map(|n| request((0..250).chain(100 + n..110 + 2 * n), n.into())).collect();
+        let alone: Vec<_> = requests.iter().map(fresh).collect();
+        assert_ne!(alone[0], alone[1]);
+        for budget in [u64::MAX, tiny::file().cache_bytes(640)] {
+            let mut engine = tiny::engine(3);
+            engine.set_cache_budget(budget);
+            let together = replies(&mut engine, &requests, &[]);
+            assert_eq!(
+                together.iter().map(|reply| &reply.text).collect::<Vec<_>>(),
+                alone.iter().collect::<Vec<_>>()
+            );
+            assert!(together[1..].iter().all(|reply| reply.cached_tokens >= 250));
+            assert!(engine.cache_bytes() <= budget);
+        }
+    });
 }
 
 #[test]
 fn a_later_prompt_is_read_while_another_speaks() {
-    let (mut engine, later) = (tiny::engine(2), [request(50..150, 2)]);
-    replies(&mut engine, &[request(0..30, 1)], &[later[0].prompt[..90].to_vec()]);
-    let reply = replies(&mut engine, &later, &[]).remove(0);
-    assert_eq!((reply.cached_tokens, reply.text), (90, fresh(&later[0])));
+    tiny::on_every_device(|| {
+        let (mut engine, later) = (tiny::engine(2), [request(50..150, 2)]);
+        replies(&mut engine, &[request(0..30, 1)], &[later[0].prompt[..90].to_vec()]);
+        let reply = replies(&mut engine, &later, &[]).remove(0);
+        assert_eq!((reply.cached_tokens, reply.text), (90, fresh(&later[0])));
+    });
 }
 
 #[test]
 fn a_stop_takes_effect_before_the_next_token_and_loses_nothing_read() {
-    let (mut engine, stop, requests, mut written) =
-        (tiny::engine(2), Stop::default(), [request(0..300, 1)], 0);
-    let stopped = engine.generate(&requests, &[], &stop, &mut |_, progress| {
-        if let Progress::Wrote { tokens, .. } = progress {
-            written = tokens;
-            stop.request();
-        }
-        Flow::Continue
+    tiny::on_every_device(|| {
+        let (mut engine, stop, requests, mut written) =
+            (tiny::engine(2), Stop::default(), [request(0..300, 1)], 0);
+        let stopped = engine.generate(&requests, &[], &stop, &mut |_, progress| {
+            if let Progress::Wrote { tokens, .. } = progress {
+                written = tokens;
+                stop.request();
+            }
+            Flow::Continue
+        });
+        assert!(matches!(stopped, Err(Error::Stopped)) && written == 1);
+        let reply = replies(&mut engine, &requests, &[]).remove(0);
+        assert_eq!((reply.cached_tokens, reply.text), (299, fresh(&requests[0])));
+        assert!(matches!(Engine::load(&tiny::file(), 1, &stop, &mut |_| {}), Err(Error::Stopped)));
     });
-    assert!(matches!(stopped, Err(Error::Stopped)) && written == 1);
-    let reply = replies(&mut engine, &requests, &[]).remove(0);
-    assert_eq!((reply.cached_tokens, reply.text), (299, fresh(&requests[0])));
-    assert!(matches!(Engine::load(&tiny::file(), 1, &stop, &mut |_| {}), Err(Error::Stopped)));
 }
 
 #[test]
 fn even_random_weights_cannot_answer_out_of_range() {
-    let constrained = |seed| Request {
-        pattern: Some(" (Kant|Zhuangzi|孔子|St\\x2e Paul)".into()),
-        ..request(0..9, seed)
-    };
-    let answers = replies(&mut tiny::engine(2), &(0..60).map(constrained).collect::<Vec<_>>(), &[]);
-    let answers: std::collections::BTreeSet<_> =
-        answers.iter().map(|reply| reply.text.as_str()).collect();
-    assert!(
-        answers.len() > 1
-            && answers.is_subset(&[" Kant", " Zhuangzi", " 孔子", " St. Paul"].into()),
-        "{answers:?}"
-    );
+    tiny::on_every_device(|| {
+        let constrained = |seed| Request {
+            pattern: Some(" (Kant|Zhuangzi|孔子|St\\x2e Paul)".into()),
+            ..request(0..9, seed)
+        };
+        let answers =
+            replies(&mut tiny::engine(2), &(0..60).map(constrained).collect::<Vec<_>>(), &[]);
+        let answers: std::collections::BTreeSet<_> =
+            answers.iter().map(|reply| reply.text.as_str()).collect();
+        assert!(
+            answers.len() > 1
+                && answers.is_subset(&[" Kant", " Zhuangzi", " 孔子", " St. Paul"].into()),
+            "{answers:?}"
+        );
+    });
 }
 
 #[test]
@@ -131,4 +142,50 @@ fn ids_that_do_not_fit_are_refused() {
             tiny::engine(1).logits(&ids, &Stop::default(), &mut |_| {}).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn a_cap_inside_a_thought_still_leaves_an_answer() {
+    tiny::on_every_device(|| {
+        let closing = tiny::file().tokenizer.encode("\n</think>\n\n").unwrap();
+        let thinking = |seed| Request {
+            thinking: Some(Thinking { most_tokens: 5, closing: closing.clone() }),
+            least_tokens: 0,
+            most_tokens: 12,
+            ..request(0..9, seed)
+        };
+        let (requests, mut order) =
+            (Vec::from_iter((0..20).map(thinking)), vec![String::new(); 20]);
+        let listen = &mut |index: usize, progress: Progress| {
+            match progress {
+                Progress::Started => {}
+                Progress::Thought(_) => order[index].push('t'),
+                Progress::Wrote { .. } => {
+                    assert_eq!(order[index], "t", "a thought is not streamed")
+                }
+                Progress::Finished(reply) => {
+                    assert!(!reply.text.trim().is_empty() && !reply.text.contains("think>"));
+                    order[index].push('f');
+                }
+            }
+            Flow::Continue
+        };
+        tiny::engine(2).generate(&requests, &[], &Stop::default(), listen).unwrap();
+        assert_eq!(order, ["tf"; 20]);
+    });
+}
+
+#[test]
+fn a_model_too_large_for_its_device_runs_on_the_cpu_or_is_refused_with_the_cause() {
+    let mut device = Device::open(DeviceKind::Cpu).unwrap();
+    device.most_bytes = 1 << 20;
+    let load = |may_fall_back| {
+        let processor = Processor { threads: 1, device: Some(device.clone()), may_fall_back };
+        processor.load(&tiny::file(), 512, &Stop::default(), &mut |_| {})
+    };
+    let (mut engine, requests) = (load(true).unwrap(), [request(0..30, 1)]);
+    assert_eq!(replies(&mut engine, &requests, &[])[0].text, fresh(&requests[0]));
+    let cause = engine.fell_back.unwrap();
+    assert!(cause.contains("and 1 are free"), "{cause}");
+    assert_eq!(load(false).err().unwrap().to_string(), cause);
 }

@@ -1,10 +1,10 @@
 //! A small model with seeded random weights and a vocabulary of single bytes.
 
-use std::collections::BTreeMap;
+use std::{cell::Cell, collections::BTreeMap};
 
 use candle_core::{Device, Tensor, quantized::QTensor};
 use conclave_engine::{
-    Engine, ModelFile, Result, Stop,
+    DeviceKind, Engine, ModelFile, Processor, Result, Stop,
     gguf::{GgmlDType, Value, Writer},
 };
 use rand::{Rng, SeedableRng};
@@ -140,8 +140,23 @@ pub fn file() -> ModelFile {
     open(&parts().bytes()).unwrap()
 }
 
+thread_local! {
+    static DEVICE: Cell<Option<DeviceKind>> = const { Cell::new(None) };
+}
+
+/// Runs a test on Conclave's kernels, and then on candle's for each device that this build has.
+pub fn on_every_device(test: impl Fn()) {
+    for device in [None].into_iter().chain(DeviceKind::BUILT.iter().copied().map(Some)) {
+        println!("on {device:?}");
+        DEVICE.set(device);
+        test();
+    }
+}
+
 pub fn load(file: &ModelFile, threads: usize) -> Engine {
-    Engine::load(file, threads, &Stop::default(), &mut |_| {}).unwrap()
+    let device = DEVICE.get().map(|kind| conclave_engine::Device::open(kind).unwrap());
+    let processor = Processor { threads, device, may_fall_back: false };
+    processor.load(file, file.context().min(8192), &Stop::default(), &mut |_| {}).unwrap()
 }
 
 pub fn engine(threads: usize) -> Engine {

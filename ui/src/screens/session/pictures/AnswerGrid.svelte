@@ -1,9 +1,10 @@
 <script lang="ts">
+  import type { Cell } from "../../../lib/pictures";
   import { counted } from "../../../lib/format";
   import type { Session } from "../../../lib/state/session.svelte";
   import type { SeatView } from "../../../lib/types";
   import Picture from "./Picture.svelte";
-  import SeatGrid, { type Cell } from "./SeatGrid.svelte";
+  import SeatGrid from "./SeatGrid.svelte";
 
   const { session }: { session: Session } = $props();
 

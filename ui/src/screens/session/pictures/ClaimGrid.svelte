@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { claimsOf, type Claims } from "../../../lib/pictures";
+  import { claimsOf, type Claims, type Cell } from "../../../lib/pictures";
   import type { Session } from "../../../lib/state/session.svelte";
   import Picture from "./Picture.svelte";
-  import SeatGrid, { type Cell } from "./SeatGrid.svelte";
+  import SeatGrid from "./SeatGrid.svelte";
 
   const { session }: { session: Session } = $props();
 

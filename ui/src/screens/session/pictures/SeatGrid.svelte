@@ -1,18 +1,7 @@
-<script lang="ts" module>
-  import type { Turn } from "../../../lib/transcript";
-
-  export interface Cell {
-    /** What it shows, and the same in words. */
-    sign: string;
-    says: string;
-    look?: "full" | "good" | "bad";
-    lines: { turn: Turn; text: string }[];
-  }
-</script>
-
 <script lang="ts" generics="Row extends { cells: (Cell | null)[] }">
   import type { Snippet } from "svelte";
   import SeatMark from "../../../components/SeatMark.svelte";
+  import type { Cell } from "../../../lib/pictures";
   import type { Session } from "../../../lib/state/session.svelte";
   import type { SeatView } from "../../../lib/types";
   import Behind from "./Behind.svelte";

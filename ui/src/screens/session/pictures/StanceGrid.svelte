@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { stancesOf, type Stances } from "../../../lib/pictures";
+  import { stancesOf, type Stances, type Cell } from "../../../lib/pictures";
   import type { Session } from "../../../lib/state/session.svelte";
   import type { Turn } from "../../../lib/transcript";
   import type { Finding } from "../../../lib/types";
   import Picture from "./Picture.svelte";
-  import SeatGrid, { type Cell } from "./SeatGrid.svelte";
+  import SeatGrid from "./SeatGrid.svelte";
 
   const { session }: { session: Session } = $props();
 

@@ -1,0 +1,116 @@
+//! The screens around a debate, in the real window.
+
+use std::time::Duration;
+
+use conclave_tests::{server::Mock, window::Window, *};
+
+/// Audits the screen once `ready` is there, and leaves its picture at both sizes.
+async fn audit(window: &Window, ready: &str, name: &str) {
+    window.find(ready).await;
+    window.axe().await;
+    for (width, height, theme) in [(900, 600, "dark"), (1600, 1000, "light")] {
+        window.resize(width, height).await;
+        window.theme(theme).await;
+        window.screenshot(&format!("{name}-{width}")).await;
+        let spills = "[...document.querySelectorAll('html, main, main > *')]
+            .some((part) => part.scrollWidth > part.clientWidth + 1 && part.clientWidth > 1)";
+        assert_eq!(window.value(spills).await, false, "{name} is wider than {width}");
+    }
+}
+
+#[tokio::test]
+async fn every_screen_is_accessible_in_both_themes() {
+    let home = Home::with_model();
+    let window = Window::open(&home).await;
+    audit(&window, "kind-time", "start").await;
+    for (clicks, ready, name) in [
+        ("more-options", "rounds", "options"),
+        ("kind-motion", "side-for", "motion"),
+        ("kind-dialogue", "question", "dialogue"),
+        ("kind-debate", "problem", "design"),
+        ("kind-review", "work-add-files", "review"),
+        ("nav-library", "empty", "empty-library"),
+        ("nav-personas", "persona-link-kant", "personas"),
+        ("persona-link-kant", "shelf-add", "persona"),
+        ("nav-personas persona-new", "persona-source", "new-persona"),
+        ("nav-casts", "cast-link-prose", "casts"),
+        ("cast-link-prose", "cast-copy", "cast"),
+        ("nav-models", "model-card", "models"),
+        ("nav-settings", "computer", "settings"),
+        ("show-shortcuts", "shortcuts", "shortcuts"),
+    ] {
+        for click in clicks.split(' ') {
+            window.click(click).await;
+        }
+        audit(&window, ready, name).await;
+    }
+    window.quit().await;
+}
+
+#[tokio::test]
+async fn the_library_finds_renames_and_deletes() {
+    let home = Home::with_released_sessions();
+    let window = Window::open(&home).await;
+    for (at, session) in home.json(&["list"]).as_array().unwrap().iter().enumerate() {
+        window.find("session-link").await;
+        window.all("session-link").await[at].click().await.unwrap();
+        audit(&window, "transcript h2", &format!("result-{}", session["kind"].as_str().unwrap()))
+            .await;
+    }
+
+    window.press("ctrl+f").await;
+    window.fill("library-search", "fathers").await;
+    audit(&window, "snippet mark", "library").await;
+    assert_eq!(window.text("snippet mark").await.to_lowercase(), "father");
+    window.click("found-rename").await;
+    window.fill("new-title", "Going or staying").await;
+    window.click("confirm-rename").await;
+    window.holds("document.querySelector('main').textContent.includes('Going or staying')").await;
+    let id = home.json(&["search", "staying"])[0]["session"]["id"].clone();
+    window.click("found-delete").await;
+    window.find("confirm-delete").await;
+    window.axe().await;
+    window.click("confirm-delete").await;
+    window.holds("!document.body.textContent.includes('Going or staying')").await;
+    assert!(home.refusal(&["show", id.as_str().unwrap()]).contains("no session"));
+    window.quit().await;
+}
+
+#[tokio::test]
+async fn settings_the_size_and_a_server_outlast_the_window() {
+    let (home, mock) = (Home::with_model(), Mock::new("me"));
+    let window = Window::open(&home).await;
+    window.resize(1100, 700).await;
+    window.click("nav-models").await;
+    window.fill("server-url", &mock.url).await;
+    window.click("add-server").await;
+    window.find("server").await;
+    window.press("ctrl+comma").await;
+    assert!(window.text("computer").await.contains("CPU"));
+    window.click("theme-dark").await;
+    window.holds("document.documentElement.dataset.theme === 'dark'").await;
+    window.press("ctrl+equal").await;
+    window.holds("document.querySelector('[data-testid=zoom]').textContent.includes('110')").await;
+    window.press("ctrl+q").await;
+    window.ended().await;
+
+    let window = Window::open(&home).await;
+    window.holds("document.documentElement.dataset.theme === 'dark' && innerWidth === 1100").await;
+    window.fill("question", QUESTION).await;
+    window.find("seated").await;
+    window.find("model").await.select_by_value(&format!("big@{}", mock.address())).await.unwrap();
+    assert!(window.text("leaves").await.contains(&mock.url[7..]));
+    window.click("begin").await;
+    window.find("status[data-status=complete]").await;
+    assert!(window.text("on-server").await.contains(&mock.url[7..]));
+
+    // Nothing is left ticking: no animation, and no change to the page.
+    let watch = "(window.changes = 0, new MutationObserver(() => changes++)
+        .observe(document, { subtree: true, childList: true, attributes: true, characterData: true }))";
+    window.holds("document.getAnimations().length === 0").await;
+    window.painted().await;
+    window.value(watch).await;
+    tokio::time::sleep(Duration::from_secs(2)).await;
+    assert_eq!(window.value("changes").await, 0);
+    window.quit().await;
+}
