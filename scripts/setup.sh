@@ -70,5 +70,19 @@ need_built_crate() {
     need_crate "$@"
 }
 
+# The cargo feature for this computer's GPU, or "none".
+found_gpu() {
+    if [[ $(uname -sm) == 'Darwin arm64' ]]; then
+        echo metal
+    elif [[ $(nvidia-smi -L 2>/dev/null) != GPU* ]]; then
+        echo none
+    elif command -v nvcc >/dev/null; then
+        echo cuda
+    else
+        say "There is an NVIDIA GPU but no nvcc, so models run on the CPU. Install the CUDA toolkit to use it"
+        echo none
+    fi
+}
+
 # With --workspace, every build picks the same features and so shares its dependencies.
 build() { cargo build --release --locked --workspace "$@" >&2; }
