@@ -13,10 +13,6 @@ async fn audit(window: &Window, ready: &str, screenshot: &str) {
     window.screenshot(screenshot).await;
 }
 
-async fn gone(window: &Window, name: &str) {
-    until(name, async || window.all(name).await.is_empty().then_some(())).await;
-}
-
 async fn seat(window: &Window, personas: &[&str]) {
     window.click("choose-thinkers").await;
     window.click("clear-thinkers").await;

@@ -106,7 +106,7 @@ impl App {
     pub fn name_server(&self, given: &str) -> Result<String> {
         let (address, secrets) = self.find_server(given)?;
         let key = std::env::var_os(KEY_VARIABLE).map(|key| key.to_string_lossy().into_owned());
-        self.remember(&address, secrets.with_key(key.as_deref()).map_err(Failure::bad_input)?);
+        self.keep_secrets(&address, secrets.with_key(key.as_deref()).map_err(Failure::bad_input)?);
         Ok(address.to_string())
     }
 
@@ -140,7 +140,7 @@ impl App {
         if name.is_empty() || name.contains(char::is_control) {
             return Err(Failure::bad_input(format!("name a model on the server {address}")));
         }
-        self.remember(&address, secrets);
+        self.keep_secrets(&address, secrets);
         Ok(Some(format!("{name}@{address}")))
     }
 
@@ -202,7 +202,7 @@ impl App {
         }
     }
 
-    fn remember(&self, address: &Address, secrets: Secrets) {
+    fn keep_secrets(&self, address: &Address, secrets: Secrets) {
         if !secrets.is_empty() {
             locked(&self.servers).secrets.insert(address.clone(), secrets);
         }

@@ -128,7 +128,7 @@ fn plan<'a>(checkpoint: &'a Checkpoint, quantization: Quantization) -> Result<Ve
         let weight = checkpoint
             .weights
             .get(&format!("{from}.weight"))
-            .filter(|weight| matches!(weight.shape[..], [1..] | [1.., 1..]))
+            .filter(|weight| matches!(weight.shape.len(), 1 | 2) && !weight.shape.contains(&0))
             .ok_or_else(|| unsupported(format!("no usable {from}")))?;
         let fits = |dtype: GgmlDType| weight.shape[1].is_multiple_of(dtype.block_size());
         let dtype = match quantization {

@@ -165,7 +165,7 @@ impl Model {
             let requests: Vec<_> = (0..voices).map(request).collect();
             self.generate(&requests, stop, &mut |_, progress| {
                 match progress {
-                    Progress::Started => {}
+                    Progress::Started | Progress::Thought(_) => {}
                     Progress::Wrote { .. } => first = first.or(Some(began.elapsed())),
                     Progress::Finished(reply) => {
                         counts = [counts[0] + reply.prompt_tokens, counts[1] + reply.output_tokens];

@@ -122,8 +122,8 @@ impl Server {
         let mut body = Body { response: response.map_err(unreachable)?, patience, secrets };
         let headers = body.response.headers();
         Err(match body.response.status().as_u16() {
-            200..300 => return Ok(body),
-            300..400 => {
+            200..=299 => return Ok(body),
+            300..=399 => {
                 let to = text_of(headers, header::LOCATION).and_then(|to| Address::parse(to).ok());
                 let harmless = |to: &Address| body.hide(&to.to_string()) == to.to_string();
                 Error::Redirected(to.map(|(to, _)| to).filter(harmless))
