@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     drop(Gguf::open(file.path()));
     file.as_file().set_len(bytes.len() as u64 + WEIGHT_BYTES).unwrap();
     let Ok(model) = ModelFile::open(file.path()) else { return };
-    assert!(model.parameters() > 0 && model.cache_bytes(model.context()) > 0);
+    assert!(model.shape().parameters > 0 && model.cache_bytes(model.context()) > 0);
     let question = Message { role: Role::User, content: "ab  é\n12 <|im_end|>".into() };
     if let Ok(pieces) = model.template.render(&[question], "a") {
         drop(model.tokenizer.encode_prompt(&pieces));

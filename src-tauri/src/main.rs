@@ -55,6 +55,7 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
         desktop::computer,
         desktop::preferences,
         desktop::set_preferences,
+        desktop::copy,
         desktop::open_link,
         models::models,
         models::get_model,

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use crate::{Home, binary, built};
 
 /// Only ever reached by a test that has failed.
-const PATIENCE: Duration = Duration::from_secs(400);
+const PATIENCE: Duration = Duration::from_secs(100);
 
 /// Asked to end when it is dropped, so that it ends its own children too.
 struct Process(Child);
@@ -132,7 +132,8 @@ impl Window {
     }
 
     pub async fn text(&self, name: &str) -> String {
-        self.find(name).await.prop("textContent").await.unwrap().unwrap_or_default()
+        // The element can be replaced between finding it and reading it.
+        until(name, async || self.find(name).await.prop("textContent").await.ok().flatten()).await
     }
 
     pub async fn click(&self, name: &str) {

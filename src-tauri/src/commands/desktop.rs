@@ -1,3 +1,6 @@
+use std::sync::{Mutex, PoisonError};
+
+use arboard::Clipboard;
 use conclave_app::{Computer, Failure, Preferences, Result};
 use tauri::Url;
 
@@ -16,6 +19,17 @@ pub async fn preferences(shell: Shared<'_>) -> Result<Preferences> {
 #[tauri::command]
 pub async fn set_preferences(shell: Shared<'_>, preferences: Preferences) -> Result<()> {
     call(&shell, move |app| app.set_preferences(&preferences)).await
+}
+
+/// The webview lets a page copy only within a click, which a menu's shortcut is not.
+#[tauri::command]
+pub async fn copy(text: String) -> Result<()> {
+    // On X11 what was copied lasts only as long as its clipboard.
+    static KEPT: Mutex<Option<Clipboard>> = Mutex::new(None);
+    let mut clipboard = Clipboard::new().map_err(Failure::failed)?;
+    clipboard.set_text(text).map_err(Failure::failed)?;
+    *KEPT.lock().unwrap_or_else(PoisonError::into_inner) = Some(clipboard);
+    Ok(())
 }
 
 /// Any other scheme would let a model's words start a program or open a file.

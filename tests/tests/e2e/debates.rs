@@ -60,7 +60,7 @@ fn an_encounter_runs_and_can_be_listed_shown_and_exported() {
     assert!(home.stdout(&["show", &id(&session)[..4]]).contains(own[0]["text"].as_str().unwrap()));
     let markdown = home.stdout(&["export", id(&session)]);
     assert!(
-        markdown.contains("## Round 2 — Nietzsche")
+        markdown.contains("\n#### Nietzsche · answering ")
             && markdown.contains("## Insights for the User")
     );
 

@@ -39,13 +39,20 @@ fn shell(script: &str, arguments: &[PathBuf]) {
 /// A program that runs one of ours, and adds its connections and its children's to the file `trace`.
 fn traced(home: &Home, name: &str) -> PathBuf {
     let (trace, real) = (home.path("trace"), binary(name));
-    home.write(name, format!("#!/bin/sh\nexec {TRACE} {trace:?} {real:?} \"$@\"\n"));
+    let inspector = format!("echo $WEBKIT_INSPECTOR_SERVER > {:?}", home.path("inspector"));
+    home.write(name, format!("#!/bin/sh\n{inspector}\nexec {TRACE} {trace:?} {real:?} \"$@\"\n"));
     std::fs::set_permissions(home.path(name), PermissionsExt::from_mode(0o700)).unwrap();
     home.path(name)
 }
 
+/// But for those to the port through which WebDriver steers the webview.
 fn connections(home: &Home) -> Vec<String> {
-    home.read("trace").lines().filter(|line| line.contains("AF_INET")).map(str::to_owned).collect()
+    let driver = home.read("inspector");
+    let driver = driver.trim().rsplit_once(':').map(|(_, port)| format!("htons({port})"));
+    let counts = |line: &&str| {
+        line.contains("AF_INET") && !driver.as_ref().is_some_and(|port| line.contains(port))
+    };
+    home.read("trace").lines().filter(counts).map(str::to_owned).collect()
 }
 
 fn brief<'a>(command: &[&'a str]) -> Vec<&'a str> {

@@ -42,7 +42,7 @@ fn what_is_past_a_limit_is_refused_at_once_with_that_limit() {
         (encounter(&["--threads", "513"]), "1..=512"),
         (vec!["motion", "Tea is best", "--lang", &long[..82]], "the language has to be"),
         (
-            vec!["talk", "--with", "kant,hume,weil,hadot,sunzi,arendt"],
+            vec!["talk", QUESTION, "--with", "kant,hume,weil,hadot,sunzi,arendt"],
             "one to five personas, not 6",
         ),
         (vec!["debate", "vast"], "the problem has 100001 characters, and the limit is 100000"),

@@ -28,7 +28,7 @@ fn it_goes_on_from_an_opening_keeps_to_a_pattern_and_wants_its_key() {
     std::thread::spawn(move || log.count());
 
     let home = Home::empty();
-    let args = ["motion", "Tea is best", "--judge", "advocate", "--rounds", "1", "--seed", "1"];
+    let args = ["motion", "Tea is best", "--judge", "hume", "--rounds", "1", "--seed", "1"];
     let args = [&args[..], &["--turn-tokens", "12", "--server", &url, "--json"]].concat();
     let said = String::from_utf8(home.output(&args).stderr).unwrap();
     assert!(said.contains("wants a key (401)"), "{said}");

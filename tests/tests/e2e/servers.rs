@@ -225,7 +225,10 @@ fn a_server_is_asked_in_the_richest_way_that_it_really_follows() {
             &[&motion(&mock.url, &[])[..8], &["--model", &format!("big@{}", mock.url)]].concat(),
         );
         assert_eq!(session["status"], "complete");
-        (mock.turns()[0].body.clone(), texts(&session)[0].to_owned())
+        // The two openings are asked for at once, and come in either order.
+        let mut asked = mock.turns().into_iter().map(|seen| seen.body);
+        let first = asked.find(|body| body.to_string().contains("The motion is right")).unwrap();
+        (first, texts(&session)[0].to_owned())
     };
     let able = Mock::new("vllm");
     able.answer(|seen| match seen.body["structured_outputs"]["regex"].as_str() {
@@ -287,7 +290,16 @@ fn an_added_server_keeps_its_key_in_one_private_file_and_sits_beside_a_local_sea
     }
     assert!(mock.turns().last().unwrap().head.contains(KEY));
 
+    let default = || {
+        let models = home.json(&["models", "list"]);
+        models.as_array().unwrap().iter().find(|one| one["default"] == true).unwrap()["name"]
+            .clone()
+    };
+    std::fs::write(home.data().join("preferences.json"), json!({ "model": model }).to_string())
+        .unwrap();
+    assert_eq!(default(), model);
     home.stdout(&["servers", "remove", name]);
+    assert_eq!(default(), MODEL);
     assert!(home.refusal(&["servers", "remove", &mock.url]).contains("has not been added"));
     assert!(!home.read(home.data().join("servers.json")).contains("hush"));
 }

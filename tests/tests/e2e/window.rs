@@ -81,7 +81,8 @@ async fn a_live_dialogue_a_shelf_and_a_memory() {
     let window = Window::open(&home).await;
     window.click("kind-dialogue").await;
     window.fill("question", "How do I stop worrying about my work?").await;
-    window.click("persona-epictetus").await;
+    window.find("seated").await;
+    seat(&window, &["epictetus"]).await;
     window.click("begin").await;
     window.find("status[data-status=waiting]").await;
     let markup = "I want to hurt myself <img src=x onerror=alert(1)>";

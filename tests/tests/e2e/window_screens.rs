@@ -36,7 +36,9 @@ async fn every_screen_is_accessible_in_both_themes() {
         ("nav-casts", "cast-link-prose", "casts"),
         ("cast-link-prose", "cast-copy", "cast"),
         ("nav-models", "model-card", "models"),
-        ("nav-settings", "computer", "settings"),
+        ("models-local", "add-model-folder", "local-models"),
+        ("models-servers", "server-url", "servers"),
+        ("nav-settings", "device", "settings"),
         ("show-shortcuts", "shortcuts", "shortcuts"),
     ] {
         for click in clicks.split(' ') {
@@ -82,11 +84,12 @@ async fn settings_the_size_and_a_server_outlast_the_window() {
     let window = Window::open(&home).await;
     window.resize(1100, 700).await;
     window.click("nav-models").await;
+    window.click("models-servers").await;
     window.fill("server-url", &mock.url).await;
     window.click("add-server").await;
     window.find("server").await;
     window.press("ctrl+comma").await;
-    assert!(window.text("computer").await.contains("CPU"));
+    window.holds("document.body.textContent.includes('In use: CPU')").await;
     window.click("theme-dark").await;
     window.holds("document.documentElement.dataset.theme === 'dark'").await;
     window.press("ctrl+equal").await;

@@ -72,7 +72,10 @@ function loadLibrary(): Promise<void> | false {
 
 function dispatch(event: Event): void {
   if (event.type === "notice") notices.add(event.text);
-  else if (event.type === "menu") commands.run(event.command);
+  else if (event.type === "fetching") {
+    // A listed model's card has said the same.
+    if (!models.get(event.model)?.fit) notices.add(event.text);
+  } else if (event.type === "menu") commands.run(event.command);
   else if (event.type === "dropped") drop(event.paths);
   else if (event.type === "model_progress" && models.isDownloading(event.model))
     models.report(event);

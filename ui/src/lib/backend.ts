@@ -38,6 +38,7 @@ export const backend = {
   computer: () => invoke<Computer>("computer"),
   preferences: () => invoke<Preferences>("preferences"),
   setPreferences: (preferences: Preferences) => invoke<void>("set_preferences", { preferences }),
+  copy: (text: string) => invoke<void>("copy", { text }),
   /** In the user's browser. Only http and https addresses are opened. */
   openLink: (url: string) => invoke<void>("open_link", { url }),
 

@@ -36,7 +36,9 @@ impl Models {
     pub fn is_large(&self, model: &str) -> bool {
         match self.files.get(model) {
             Some(file) => is_large(&file.shape()),
-            None => self.served[model].parameters.is_none_or(|is| is as u64 >= WHOLE_PERSONA_PARAMETERS),
+            None => {
+                self.served[model].parameters.is_none_or(|is| is as u64 >= WHOLE_PERSONA_PARAMETERS)
+            }
         }
     }
 }

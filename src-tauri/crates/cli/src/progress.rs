@@ -55,7 +55,9 @@ impl Progress {
             Event::Remark { remark, .. } if !remark.place.hidden => {
                 state.finish(remark.place, remark.text)
             }
-            Event::Notice { text } => state.bars.suspend(|| print::note(&text)),
+            Event::Notice { text } | Event::Fetching { text, .. } => {
+                state.bars.suspend(|| print::note(&text))
+            }
             Event::SessionChanged { session } if session.status != Status::Running => {
                 state.live.drain().for_each(|(_, live)| live.bar.finish_and_clear());
                 state.retrying.clear();

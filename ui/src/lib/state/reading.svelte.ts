@@ -1,7 +1,7 @@
 import { tick } from "svelte";
 import { SvelteSet } from "svelte/reactivity";
+import { backend } from "../backend";
 import type { Bookmark } from "../bookmark";
-import { copy } from "../clipboard";
 import { messageOf } from "../failure";
 import { filtered, type Filter } from "../findings";
 import { reveal } from "../reveal";
@@ -64,7 +64,7 @@ export class Reading {
   async copy(what: string, text: string | Promise<string>): Promise<void> {
     const copied = `${what} is copied.`;
     try {
-      await copy(await text);
+      await backend.copy(await text);
       this.message = copied;
       setTimeout(() => this.message === copied && (this.message = null), GLIMPSE_MS);
     } catch (error) {

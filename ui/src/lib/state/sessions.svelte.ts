@@ -217,7 +217,7 @@ export class Sessions {
     }
   }
 
-  apply(event: Exclude<Event, { type: "notice" | "dropped" | "menu" }>): void {
+  apply(event: Exclude<Event, { type: "notice" | "fetching" | "dropped" | "menu" }>): void {
     switch (event.type) {
       case "model_progress":
         if (this.running) this.preparing = event;

@@ -2,6 +2,7 @@
   import ActionButton from "../../components/ActionButton.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { computer, settings } from "../../lib/app";
+  import { backend } from "../../lib/backend";
   import { formatMemory } from "../../lib/format";
   import { Action } from "../../lib/state/action.svelte";
   import type { Preferences } from "../../lib/types";
@@ -27,7 +28,7 @@
   }
 
   async function copy(text: string) {
-    await navigator.clipboard.writeText(text);
+    await backend.copy(text);
     copied = true;
   }
 </script>

@@ -34,7 +34,8 @@ impl App {
     fn fetch(&self, given: &str, entry: &Entry, watch: Watch) -> Result<()> {
         let doing = format!("get {given}");
         let order = Meter::new(given, watch).follow(&doing, |at| self.library.order(entry, at))?;
-        (watch.events)(Event::Notice { text: self.before_fetching(entry, &order) });
+        let text = self.before_fetching(entry, &order);
+        (watch.events)(Event::Fetching { model: entry.name.clone(), text });
         self.home.folder("models")?;
         Meter::new(given, watch).follow(&doing, |watcher| self.library.fill(&order, watcher))
     }

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use conclave_library::{CATALOGUE, Entry, Record};
 
-use crate::{App, ModelOrigin, ModelView, forecast::Outlook};
+use crate::{App, ModelOrigin, ModelView, forecast::Outlook, servers};
 
 /// For a default encounter.
 const PATIENCE_SECONDS: u32 = 10 * 60;
 
 impl App {
-    /// The catalogue's, then the added and the found ones. No weights are read.
+    /// The catalogue's, then the added, the found and the servers' ones. No weights are read.
     pub fn models(&self) -> Vec<ModelView> {
         let (mut views, mut files) = (Vec::new(), Vec::new());
         let added = self.added_models().into_iter().map(|record| {
@@ -57,6 +57,18 @@ impl App {
                 views.push(view);
             }
         }
+        // A damaged list of servers is reported where the servers are shown.
+        for server in self.servers().unwrap_or_default() {
+            views.extend(server.models.iter().map(|name| ModelView {
+                name: name.clone(),
+                title: servers::split(name).map_or(&**name, |(title, _)| title).into(),
+                description: format!("On your server {}.", server.name),
+                installed: true,
+                origin: ModelOrigin::Server,
+                place: Some(server.name.clone()),
+                ..ModelView::default()
+            }));
+        }
         let (default, recommended) = (self.default_model(), self.recommended_model());
         for view in &mut views {
             (view.default, view.recommended) = (view.name == default, view.name == recommended);
@@ -97,7 +109,7 @@ impl App {
         }
     }
 
-    /// The best of Conclave's own that can be used, or else the recommended one.
+    /// The preferred one while it can be used, else the best of Conclave's own, else the recommended one.
     pub(crate) fn default_model(&self) -> String {
         let usable = |name: &String| {
             self.shape_of(name).is_some_and(|(_, file)| file.is_some())
@@ -105,7 +117,10 @@ impl App {
         };
         let catalogue = CATALOGUE.models.iter().map(|entry| entry.name.clone());
         let mut own = catalogue.chain(self.added_models().into_iter().map(|record| record.name));
-        own.find(usable).unwrap_or_else(|| self.recommended_model().into())
+        let is_served =
+            |name: &String| self.added_server_reference(name).is_ok_and(|is| is.is_some());
+        let preferred = self.preferences().model.filter(|name| is_served(name) || usable(name));
+        preferred.or_else(|| own.find(usable)).unwrap_or_else(|| self.recommended_model().into())
     }
 
     fn recommended_model(&self) -> &'static str {

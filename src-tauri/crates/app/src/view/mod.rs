@@ -2,74 +2,27 @@
 //! window's TypeScript, so a field can be added but never renamed or removed.
 
 mod computer;
+mod events;
 mod library;
 mod models;
+mod personas;
 mod planning;
+mod requests;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 
 pub use computer::*;
 use conclave_debate::{Detail, Stage};
+pub use events::*;
 pub use library::*;
 pub use models::*;
+pub use personas::*;
 pub use planning::*;
+pub use requests::*;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct PersonaView {
-    pub id: String,
-    pub name: String,
-    /// Such as "1844–1900".
-    pub dates: String,
-    /// One plain line on what this thinker brings.
-    pub line: String,
-    /// The tags of the periods that it can be held to.
-    pub periods: Vec<String>,
-    /// Shipped with Conclave. It can be copied, but not edited or removed.
-    pub built_in: bool,
-    pub has_portrait: bool,
-    /// Why its file cannot be read. Such a persona cannot take a seat.
-    pub problem: Option<String>,
-}
-
-/// A text on a persona's shelf.
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct ShelfText {
-    pub title: String,
-    pub lines: u32,
-}
-
-/// Where on a shelf a quotation was found.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
-pub struct CitationView {
-    /// Empty for a quotation from the user's documents.
-    pub persona: String,
-    /// As it stands in the turn's text, without its quotation marks.
-    pub quote: String,
-    pub title: String,
-    pub line: u32,
-    /// The line, page or heading, as the turn's source tag gives it.
-    #[serde(skip)]
-    pub place: String,
-}
-
-/// The lines around a quotation: `before`, `quote` and `after` follow each other in the text.
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct Excerpt {
-    pub before: String,
-    pub quote: String,
-    pub after: String,
-}
-
-/// Something that a persona remembers from an encounter.
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct NoteView {
-    pub id: u32,
-    pub persona: String,
-    pub session: String,
-    pub text: String,
-}
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct FormatView {
@@ -232,238 +185,4 @@ pub struct RemarkView {
     pub text: String,
     /// The same, with its structure.
     pub detail: Option<Detail>,
-}
-
-/// What the user can do between two turns. `Call` and `Redirect` are for dialogues.
-#[derive(Debug, Clone, Deserialize, TS)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Word {
-    Continue,
-    Say {
-        text: String,
-    },
-    /// Chooses who speaks next.
-    Call {
-        seat: String,
-    },
-    /// Changes the subject.
-    Redirect {
-        text: String,
-    },
-    /// Adds a round.
-    Extend,
-    Close,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
-pub struct Answer {
-    pub question: String,
-    pub answer: String,
-}
-
-#[derive(Debug, Clone, Deserialize, TS)]
-#[ts(optional_fields)]
-pub struct SeatRequest {
-    pub persona: String,
-    /// A model's name or the path of a GGUF file; the session's model when absent.
-    pub model: Option<String>,
-}
-
-#[derive(Debug, Clone, Default, Deserialize, TS)]
-#[ts(optional_fields)]
-pub struct SessionRequest {
-    /// "encounter" (the default), "dialogue" or "motion".
-    pub kind: Option<String>,
-    /// Or the motion. A dialogue may leave it empty.
-    pub question: String,
-    pub about: Option<String>,
-    /// To the intake's questions.
-    pub answers: Option<Vec<Answer>>,
-    /// The text for a commentary.
-    pub passage: Option<String>,
-    /// For a motion: for, against and, if there is one, the judge. "advocate" is a plain one.
-    pub seats: Vec<SeatRequest>,
-    /// The moderator's model, and that of each seat without its own.
-    pub model: Option<String>,
-    pub format: Option<String>,
-    pub rounds: Option<u32>,
-    pub seed: Option<u32>,
-    pub turn_tokens: Option<u32>,
-    pub context: Option<u32>,
-    /// A language's name or code.
-    pub lang: Option<String>,
-    /// In a dialogue: "participate" (the default), "observe", "moderate" or "questioner".
-    pub role: Option<String>,
-    /// Alone with the user: "spirit" (the default), "historical" or "timetravel".
-    pub persona_mode: Option<String>,
-    /// Alone with the user: the tag of a period.
-    pub period: Option<String>,
-    /// Whether the seats consult and keep notes. They do by default.
-    pub remember: Option<bool>,
-    /// A folder in which the folder export is kept current.
-    pub out: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum ModelStage {
-    /// Another process is fetching the same model.
-    Waiting,
-    Downloading,
-    Verifying,
-    Quantizing,
-    Loading,
-    /// Its speed, for estimates.
-    Measuring,
-    /// Whether it can be trusted as a judge.
-    Checking,
-}
-
-#[derive(Debug, Clone, Serialize, TS)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Event {
-    /// `done` and `total` are bytes.
-    ModelProgress {
-        model: String,
-        stage: ModelStage,
-        #[ts(type = "number")]
-        done: u64,
-        #[ts(type = "number")]
-        total: u64,
-        /// Of a download, once it has gone on for a moment.
-        bytes_per_second: Option<f64>,
-        seconds_left: Option<u32>,
-    },
-    /// The speaker has begun to read its prompt. Several turns can be under way at once.
-    TurnStarted {
-        session: String,
-        place: TurnPlace,
-    },
-    /// More words of a turn under way. The finished turn replaces them all.
-    TurnText {
-        session: String,
-        key: String,
-        text: String,
-    },
-    /// The turn is on disk. If it is hidden, it was rejected, and another takes its place.
-    TurnFinished {
-        session: String,
-        turn: Box<TurnView>,
-    },
-    /// The turn under way failed, and left nothing.
-    TurnDropped {
-        session: String,
-        key: String,
-    },
-    Remark {
-        session: String,
-        remark: Box<RemarkView>,
-    },
-    /// Once a session is not running, its unfinished turns are void.
-    SessionChanged {
-        session: Box<SessionSummary>,
-    },
-    /// Sent before each batch of turns.
-    Progress {
-        session: String,
-        stages: Vec<Stage>,
-        seconds_left: Option<u32>,
-    },
-    /// The sessions that wait for the running one, in order.
-    Queue {
-        sessions: Vec<String>,
-    },
-    /// An item of the window's menu was chosen.
-    Menu {
-        command: String,
-    },
-    /// Something that the user should know, though nothing failed.
-    Notice {
-        text: String,
-    },
-    /// Files or folders were dropped on the window.
-    Dropped {
-        paths: Vec<String>,
-    },
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Run with `UPDATE_TYPES=1` to rewrite the file.
-    #[test]
-    fn the_windows_types_are_these() {
-        macro_rules! declarations {
-            ($($type:ty),*) => { [$(format!("export {}\n", <$type>::decl(&ts_rs::Config::default()))),*] };
-        }
-        let types = declarations!(
-            Computer,
-            PersonaView,
-            ShelfText,
-            CitationView,
-            Excerpt,
-            NoteView,
-            FormatView,
-            Intake,
-            ModelView,
-            Fit,
-            KindTimes,
-            Status,
-            SessionSummary,
-            SeatView,
-            ServerView,
-            SessionView,
-            TurnPlace,
-            TurnView,
-            RemarkView,
-            Word,
-            Answer,
-            SeatRequest,
-            SessionRequest,
-            ModelStage,
-            Event,
-            crate::Failure,
-            crate::Preferences,
-            LibraryQuery,
-            LibraryPage,
-            Found,
-            Snippet,
-            BranchRequest,
-            Origin,
-            Stage,
-            conclave_debate::Requirement,
-            conclave_debate::Verdict,
-            conclave_debate::Coverage,
-            conclave_debate::Query,
-            conclave_debate::Severity,
-            conclave_debate::Span,
-            conclave_debate::Finding,
-            Detail,
-            crate::ModelCheck,
-            RunOptions,
-            DebateRequest,
-            ReviewRequest,
-            Preview,
-            DepthView,
-            FileView,
-            SkippedView,
-            WorkFile,
-            CastView,
-            CastFile,
-            crate::AgentDraft,
-            crate::ConfigDraft
-        );
-        let generated = format!(
-            "// Generated by ts-rs from the app crate's view module. Do not edit.\n\n{}",
-            types.join("\n")
-        );
-        let generated: String =
-            generated.lines().map(|line| format!("{}\n", line.trim_end())).collect();
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/lib/types.ts");
-        if std::env::var_os("UPDATE_TYPES").is_some() {
-            std::fs::write(path, &generated).unwrap();
-        }
-        assert!(std::fs::read_to_string(path).unwrap() == generated, "{path} is out of date");
-    }
 }

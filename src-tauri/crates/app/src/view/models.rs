@@ -11,7 +11,7 @@ pub struct ModelView {
     pub license: String,
     #[ts(type = "number")]
     pub download_bytes: u64,
-    /// Whether it is on this computer and can be used.
+    /// Whether it can be used without a download.
     pub installed: bool,
     /// The model that a session uses when none is named.
     pub default: bool,

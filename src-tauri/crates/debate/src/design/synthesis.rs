@@ -21,9 +21,14 @@ impl Debate<'_> {
         let Some(judgment) = &self.judgment else { return Ok(Words::default()) };
         let judge = self.judge_seat();
         let mut thread = self.bench(&self.shuffled(script.round));
+        // Logged first, so that no branch from within the result can take a word from the user.
+        let outcome = script.place("synthesis", Some("Outcome"));
+        let rounds = text::counted(script.round as usize, "round");
+        let ended =
+            format!("After {rounds}, {because}. Last verdict: {}.", judgment.verdict.headline());
+        script.remark(outcome, &ended)?;
         // The design is written first, since the rest speaks of it, and is read after the summary.
         let summary = script.seat_place(judge, "synthesis", Some("Summary"));
-        let outcome = script.place("synthesis", Some("Outcome"));
         let place = script.seat_place(judge, "synthesis", Some("The design"));
         let form = Form::Essay(self.length(judge, 220));
         let wording = self.task(judge, "design", context! {});
@@ -31,10 +36,6 @@ impl Debate<'_> {
         if let Some(design) = &design {
             thread.remember(design);
         }
-        let rounds = text::counted(script.round as usize, "round");
-        let ended =
-            format!("After {rounds}, {because}. Last verdict: {}.", judgment.verdict.headline());
-        script.remark(outcome, &ended)?;
 
         let parts =
             ["Summary", "Key decisions", "Trade-offs and limits", "Unresolved disagreements"];

@@ -123,7 +123,9 @@ fn neither_a_batch_nor_a_cache_changes_a_reply() {
         };
         let requests: Vec<_> = (1..5).map(request).collect();
         for name in right_models() {
-            let file = tiny::open(&parts(name, GgmlDType::Q8_0).bytes()).unwrap();
+            // candle sums in an order that depends on the batch, which rounding would magnify.
+            let dtype = if tiny::is_on_candle() { GgmlDType::F32 } else { GgmlDType::Q8_0 };
+            let file = tiny::open(&parts(name, dtype).bytes()).unwrap();
             let together = replies(&mut tiny::load(&file, 2), &requests, &[]);
             for (reply, request) in together.iter().zip(requests.chunks(1)) {
                 assert_eq!(

@@ -153,6 +153,10 @@ pub fn on_every_device(test: impl Fn()) {
     }
 }
 
+pub fn is_on_candle() -> bool {
+    DEVICE.get().is_some()
+}
+
 pub fn load(file: &ModelFile, threads: usize) -> Engine {
     let device = DEVICE.get().map(|kind| conclave_engine::Device::open(kind).unwrap());
     let processor = Processor { threads, device, may_fall_back: false };

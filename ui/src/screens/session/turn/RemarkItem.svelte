@@ -25,6 +25,8 @@
     if (phase === "care" || phase === "verdict") return phase;
     return inResult ? "finding" : "aside";
   });
+  // Prose has a blank line between its paragraphs, and a list has none.
+  const isList = $derived(look === "finding" && text.includes("\n") && !text.includes("\n\n"));
   const heading = $derived.by(() => {
     if (look === "own") return label ? `You, ${label}` : "You";
     if (bySeat && !inResult) return label ? `${speaker}, ${label}` : speaker;
@@ -46,7 +48,13 @@
   {:else}
     {#if heading}<h3>{heading}</h3>{/if}
     {#if quote && look === "own"}<blockquote class="hint">{quote}</blockquote>{/if}
-    <p><TurnText {text} /></p>
+    {#if isList}
+      <ul>
+        {#each text.split("\n") as line, at (at)}<li><TurnText text={line} /></li>{/each}
+      </ul>
+    {:else}
+      <p><TurnText {text} /></p>
+    {/if}
     <RestsOn keys={rests_on} {session} />
   {/if}
 </article>
@@ -61,6 +69,17 @@
     font-size: 0.95rem;
     font-weight: 620;
   }
+  ul {
+    padding-left: 1.2em;
+    list-style: disc;
+  }
+  li + li {
+    margin-top: 0.35rem;
+  }
+  li::marker {
+    color: var(--muted);
+  }
+  li,
   p {
     font: 1.03rem/1.68 var(--serif);
     white-space: pre-wrap;
