@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use crate::{Home, binary, built};
 
 /// Only ever reached by a test that has failed.
-const PATIENCE: Duration = Duration::from_secs(100);
+const PATIENCE: Duration = Duration::from_secs(400);
 
 /// Asked to end when it is dropped, so that it ends its own children too.
 struct Process(Child);

@@ -70,7 +70,10 @@ fn an_encounter_runs_and_can_be_listed_shown_and_exported() {
             .unwrap()
             .ends_with("-my-father-is-ill-and-i-was-offered-a-job-abroad-should-i-go")
     );
-    assert_eq!(home.read(live.join("transcript.md")), markdown);
+    let exported = home.stdout(&["export", id(&session), "--as", "folder"]);
+    let transcript = home.read(live.join("transcript.md"));
+    assert_eq!(transcript, home.read(format!("{}/transcript.md", exported.trim())));
+    assert!(transcript.contains("## Round 2 — Nietzsche"));
     home.write("kept.md", "mine");
     assert_eq!(home.output(&["export", id(&session), "-o", "kept.md"]).status.code(), Some(2));
     assert_eq!(home.read("kept.md"), "mine");

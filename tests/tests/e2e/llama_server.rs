@@ -20,7 +20,7 @@ impl Drop for Running {
 fn it_goes_on_from_an_opening_keeps_to_a_pattern_and_wants_its_key() {
     let mut command = Command::new(std::env::var_os("CONCLAVE_LLAMA_SERVER").unwrap());
     command.arg("--model").arg(model_file()).args(["--alias", "small", "--api-key", "hush"]);
-    command.args(["--host", "127.0.0.1", "--port", "0", "--ctx-size", "4096", "--threads", "2"]);
+    command.args(["--host", "127.0.0.1", "--port", "0", "--ctx-size", "4096", "--threads", "1"]);
     let mut server = Running(command.stderr(Stdio::piped()).spawn().unwrap());
     let mut log = BufReader::new(server.0.stderr.take().unwrap()).lines().map_while(Result::ok);
     let url = log.find_map(|line| Some(line.split_once("listening on ")?.1.trim().to_owned()));
@@ -38,12 +38,15 @@ fn it_goes_on_from_an_opening_keeps_to_a_pattern_and_wants_its_key() {
     let session = home.latest();
     for turn in turns(&session) {
         let [prompt, text] = ["prompt", "text"].map(|field| turn[field].as_str().unwrap());
-        let (_, opening) = prompt.rsplit_once("\n\nassistant:\n").unwrap();
+        // The last message is the seat's own only if its turn has an opening.
+        let opening = prompt.rsplit_once("\n\nassistant:\n").map_or("", |(_, last)| last);
+        let opening = if opening.contains("\n\nuser:\n") { "" } else { opening };
         assert!(text.starts_with(opening) && text.len() > opening.len(), "{text}");
         assert!(
             turn["model"] == format!("small@{url}/v1") && turn["prompt_tokens"].as_u64() > Some(50)
         );
     }
+    assert!(turns(&session)[0]["prompt"].as_str().unwrap().ends_with(", because"));
     let choice = |text: &&str| text.starts_with("The better case was made by ");
     assert!(texts(&session).iter().any(choice), "{:?}", texts(&session));
 }

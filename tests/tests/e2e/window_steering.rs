@@ -113,6 +113,7 @@ async fn debates_queue_are_steered_and_can_be_asked_and_branched_afterwards() {
     window.click("session-menu").await;
     window.click("delete").await;
     window.click("confirm-delete").await;
+    window.find("kind-motion").await;
     open(&window, "Second thoughts").await;
     window.click("origin").await;
     window.holds("document.body.textContent.includes('a session that has been deleted')").await;

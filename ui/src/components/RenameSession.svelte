@@ -1,7 +1,7 @@
 <script lang="ts">
   import { sessions } from "../lib/app";
   import type { SessionSummary } from "../lib/types";
-  import FormDialog from "../screens/session/FormDialog.svelte";
+  import FormDialog from "./FormDialog.svelte";
 
   interface Props {
     session: SessionSummary;

@@ -1,4 +1,3 @@
-
 use super::*;
 
 /// Run with `UPDATE_TYPES=1` to rewrite the file.

@@ -5,6 +5,7 @@
   import Pencil from "@lucide/svelte/icons/pencil";
   import Trash from "@lucide/svelte/icons/trash";
   import Confirm from "../../../components/Confirm.svelte";
+  import RenameSession from "../../../components/RenameSession.svelte";
   import StatusLabel from "../../../components/StatusLabel.svelte";
   import TextDialog from "../../../components/TextDialog.svelte";
   import { commands, navigation, sessions } from "../../../lib/app";
@@ -12,7 +13,6 @@
   import { latest } from "../../../lib/outline";
   import type { Session } from "../../../lib/state/session.svelte";
   import RequirementList from "../details/RequirementList.svelte";
-  import FormDialog from "../FormDialog.svelte";
   import Menu, { type Item } from "../Menu.svelte";
   import ExportDialog from "./ExportDialog.svelte";
   import RunButtons from "./RunButtons.svelte";
@@ -20,18 +20,12 @@
   const { session }: { session: Session } = $props();
 
   let open = $state<"export" | "rename" | "requirements" | "delete" | null>(null);
-  let title = $state("");
   const requirements = $derived(latest(session.transcript, "requirements"));
   const onclose = () => (open = null);
 
   function copyResult() {
     if (session.concluded) void session.reading.copy("The result", backend.resultText(session.id));
     else session.reading.message = "There is no result to copy yet.";
-  }
-
-  function rename() {
-    title = session.summary.title;
-    open = "rename";
   }
 
   function items(): Item[] {
@@ -44,7 +38,7 @@
         act: copyResult,
       },
       requirements && { name: "Requirements", icon: ListChecks, ...opening("requirements") },
-      { name: "Rename…", icon: Pencil, testid: "rename", act: rename },
+      { name: "Rename…", icon: Pencil, ...opening("rename") },
       { name: "Delete…", icon: Trash, ...opening("delete") },
     ].filter((item) => !!item);
   }
@@ -77,15 +71,7 @@
 {#if open === "export"}
   <ExportDialog {session} {onclose} />
 {:else if open === "rename"}
-  <FormDialog
-    title="Rename this session"
-    verb="Rename"
-    testid="confirm-rename"
-    work={() => sessions.rename(session, title)}
-    {onclose}
-  >
-    <input aria-label="Title" data-testid="new-title" required bind:value={title} />
-  </FormDialog>
+  <RenameSession session={session.summary} {onclose} />
 {:else if open === "requirements"}
   <TextDialog
     title="Requirements"

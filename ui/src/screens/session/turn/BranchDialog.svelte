@@ -3,7 +3,7 @@
   import { models, navigation, sessions } from "../../../lib/app";
   import type { Session } from "../../../lib/state/session.svelte";
   import type { BranchRequest, TurnView } from "../../../lib/types";
-  import FormDialog from "../FormDialog.svelte";
+  import FormDialog from "../../../components/FormDialog.svelte";
 
   interface Props {
     session: Session;

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import ErrorNote from "../../components/ErrorNote.svelte";
-  import Modal from "../../components/Modal.svelte";
-  import { Action } from "../../lib/state/action.svelte";
+  import ErrorNote from "./ErrorNote.svelte";
+  import Modal from "./Modal.svelte";
+  import { Action } from "../lib/state/action.svelte";
 
   interface Props {
     title: string;
