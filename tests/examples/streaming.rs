@@ -1,6 +1,9 @@
-//! What a streamed token costs the real window, in a long transcript and in a short one.
+//! What a streamed token costs the real window, in a long transcript and in a short one, and what
+//! the window uses while it is idle.
 //!
 //!     cargo build --release --workspace --bins --example streaming && target/release/examples/streaming
+
+use std::{process::Command, time::Duration};
 
 use conclave_tests::{Home, feed::Feed, window::Window};
 use serde_json::{Value, json};
@@ -8,6 +11,8 @@ use serde_json::{Value, json};
 const LENGTHS: [usize; 2] = [10, 500];
 const REPEATS: usize = 5;
 const TOKENS: usize = 300;
+const SETTLING: Duration = Duration::from_secs(10);
+const IDLE: Duration = Duration::from_secs(30);
 
 /// Each token is drawn and laid out before the next, which is the worst case: the window does that
 /// once a frame. Painting is left out, since it covers only what is in view.
@@ -46,10 +51,34 @@ async fn measure(window: &Window, length: usize) -> Value {
     measured
 }
 
+/// The processor time of a process's descendants, in hundredths of a second.
+fn ticks_under(process: &str) -> u64 {
+    let children = Command::new("pgrep").args(["-P", process]).output().unwrap().stdout;
+    let ticks = |child: &str| {
+        let stat = std::fs::read_to_string(format!("/proc/{child}/stat")).unwrap();
+        let times = stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2);
+        times.map(|time| time.parse::<u64>().unwrap()).sum::<u64>() + ticks_under(child)
+    };
+    String::from_utf8(children).unwrap().lines().map(ticks).sum()
+}
+
+async fn idle_after_a_debate(window: &Window) {
+    window.click("example").await;
+    window.find("seated").await;
+    window.click("begin").await;
+    window.find("status[data-status=complete]").await;
+    tokio::time::sleep(SETTLING).await;
+    let driver = window.driver_id().to_string();
+    let before = ticks_under(&driver);
+    tokio::time::sleep(IDLE).await;
+    println!("idle for {IDLE:?}: {} ms of processor time", 10 * (ticks_under(&driver) - before));
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let home = Home::with_model();
     let window = Window::open(&home).await;
+    idle_after_a_debate(&window).await;
     let mut runs = [Vec::new(), Vec::new()];
     for _ in 0..REPEATS {
         for (runs, length) in runs.iter_mut().zip(LENGTHS) {

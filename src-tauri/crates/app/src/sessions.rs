@@ -164,7 +164,7 @@ pub fn seat_views(setup: &Setup, settings: &Settings) -> Vec<SeatView> {
 }
 
 pub fn remark_view(key: &str, place: &Place, text: &str, detail: Option<&Detail>) -> RemarkView {
-    RemarkView { place: place_view(key, place), text: text.to_owned(), detail: detail.cloned() }
+    RemarkView { place: TurnPlace::new(key, place), text: text.to_owned(), detail: detail.cloned() }
 }
 
 fn stored_name(variant: impl Serialize) -> String {
@@ -172,36 +172,6 @@ fn stored_name(variant: impl Serialize) -> String {
         .ok()
         .and_then(|name| Some(name.as_str()?.to_owned()))
         .unwrap_or_default()
-}
-
-pub fn place_view(key: &str, place: &Place) -> TurnPlace {
-    let Place {
-        order,
-        seat,
-        speaker,
-        round,
-        phase,
-        target,
-        section,
-        label,
-        quote,
-        rests_on,
-        hidden,
-    } = place.clone();
-    TurnPlace {
-        key: key.to_owned(),
-        order,
-        seat,
-        speaker,
-        round,
-        phase,
-        target,
-        section,
-        label,
-        quote,
-        rests_on,
-        hidden,
-    }
 }
 
 pub fn turn_view(session: &Session, key: &str, turn: &Turn) -> TurnView {
@@ -219,7 +189,7 @@ pub fn turn_view(session: &Session, key: &str, turn: &Turn) -> TurnView {
         place: found.place.clone(),
     };
     TurnView {
-        place: place_view(key, &turn.place),
+        place: TurnPlace::new(key, &turn.place),
         text: turn.text.clone(),
         key_line: if turn.place.hidden {
             String::new()

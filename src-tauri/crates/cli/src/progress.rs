@@ -121,10 +121,11 @@ impl State {
         let bar = self.bars.add(
             ProgressBar::no_length()
                 .with_style(style("{prefix:.bold} {wide_msg}"))
-                .with_prefix(place.speaker),
+                .with_prefix(place.speaker.clone()),
         );
         bar.set_message(doing);
-        self.live.insert(place.key, Live { order: place.order, bar, text: String::new() });
+        let live = Live { order: place.order, bar, text: String::new() };
+        self.live.insert(place.key, live);
     }
 
     fn stream(&mut self, key: &str, more: &str) {

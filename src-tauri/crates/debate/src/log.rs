@@ -115,18 +115,26 @@ pub struct Setup {
 }
 
 /// Where words stand in the transcript. Views are made from this alone, without the protocol.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 pub struct Place {
+    /// Turns are read in ascending order of this number.
     pub order: u32,
+    /// A seat's id, or "moderator".
     pub seat: String,
     pub speaker: String,
     pub round: u32,
     pub phase: String,
+    /// The id of the seat that this turn answers.
     pub target: Option<String>,
+    /// The heading that this turn stands under, such as "Round 2" or "Insights for the User".
     pub section: String,
+    /// What the turn is, in a few words, such as "answering Epictetus" or "One next step".
     pub label: Option<String>,
+    /// The words of the target that this turn takes up.
     pub quote: Option<String>,
+    /// The keys of the turns that an insight or a note rests on.
     pub rests_on: Vec<String>,
+    /// Working turns are left out of everything that people read.
     pub hidden: bool,
 }
 

@@ -24,11 +24,8 @@ fn markup() -> impl Strategy<Value = String> {
 }
 
 fn events(markdown: &str) -> Parser<'_> {
-    Parser::new_ext(
-        markdown,
-        Options::all() - Options::ENABLE_SMART_PUNCTUATION - Options::ENABLE_OLD_FOOTNOTES
-            | Options::ENABLE_FOOTNOTES,
-    )
+    let known = Options::all() - Options::ENABLE_SMART_PUNCTUATION - Options::ENABLE_OLD_FOOTNOTES;
+    Parser::new_ext(markdown, known | Options::ENABLE_FOOTNOTES)
 }
 
 /// Real sessions of every kind.
@@ -60,8 +57,10 @@ fn saying(session: &SessionView, more: &str) -> SessionView {
     summary.seats.iter_mut().for_each(|seat| seat.name += more);
     for turn in &mut session.turns {
         turn.text += more;
-        turn.place.speaker += more;
-        turn.place.quote.iter_mut().for_each(|quote| *quote += more);
+        let mut place = (*turn.place).clone();
+        place.speaker += more;
+        place.quote.iter_mut().for_each(|quote| *quote += more);
+        turn.place = crate::TurnPlace::new(&turn.place.key, &place);
     }
     for remark in &mut session.remarks {
         remark.text += more;

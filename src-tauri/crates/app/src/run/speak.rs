@@ -5,8 +5,7 @@ use conclave_engine::{Flow, Progress, Reply};
 
 use super::{Run, consult::Quotable};
 use crate::{
-    Event, Failure, Result,
-    sessions::place_view,
+    Event, Failure, Result, TurnPlace,
     voices::{Prompt, Trouble, Voices},
 };
 
@@ -103,7 +102,7 @@ impl Run<'_> {
                 // With nowhere to store them, the other turns are given up too.
                 _ if stored.is_err() => return Flow::Cut,
                 Progress::Started => {
-                    let place = place_view(&turn.key, &turn.speech.place);
+                    let place = TurnPlace::new(&turn.key, &turn.speech.place);
                     (self.watch.events)(Event::TurnStarted {
                         session: self.session.id.clone(),
                         place,

@@ -227,7 +227,7 @@ fn a_missing_judge_pauses_with_the_cause_and_only_that_step_is_redone() {
     let started = RefCell::new(Vec::new());
     let note = |event, _: &Stop| {
         if let Event::TurnStarted { place, .. } = event {
-            started.borrow_mut().push(place.phase)
+            started.borrow_mut().push(place.phase.clone())
         }
     };
     assert_eq!(fixture.run(&id, &mut Scripted::default(), note).unwrap().status, Status::Complete);

@@ -11,10 +11,10 @@ mod requests;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Deref};
 
 pub use computer::*;
-use conclave_debate::{Detail, Stage};
+use conclave_debate::{Detail, Place, Stage};
 pub use events::*;
 pub use library::*;
 pub use models::*;
@@ -134,25 +134,22 @@ pub struct SessionView {
 pub struct TurnPlace {
     /// Unique in its session.
     pub key: String,
-    /// Turns are read in ascending order of this number.
-    pub order: u32,
-    /// A seat's id, or "moderator".
-    pub seat: String,
-    pub speaker: String,
-    pub round: u32,
-    pub phase: String,
-    /// The id of the seat that this turn answers.
-    pub target: Option<String>,
-    /// The heading that this turn stands under, such as "Round 2" or "Insights for the User".
-    pub section: String,
-    /// What the turn is, in a few words, such as "answering Epictetus" or "One next step".
-    pub label: Option<String>,
-    /// The words of the target that this turn takes up.
-    pub quote: Option<String>,
-    /// The keys of the turns that an insight or a note rests on.
-    pub rests_on: Vec<String>,
-    /// Working turns are left out of everything that people read.
-    pub hidden: bool,
+    #[serde(flatten)]
+    at: Place,
+}
+
+impl TurnPlace {
+    pub(crate) fn new(key: &str, place: &Place) -> Self {
+        Self { key: key.to_owned(), at: place.clone() }
+    }
+}
+
+impl Deref for TurnPlace {
+    type Target = Place;
+
+    fn deref(&self) -> &Place {
+        &self.at
+    }
 }
 
 #[derive(Debug, Clone, Serialize, TS)]

@@ -11,14 +11,8 @@ use tokenizers::{
     },
 };
 
-use super::damaged;
+use super::{MOST_MERGES, UNKNOWN, damaged};
 use crate::{Error, Result, gguf::Gguf};
-
-/// Stands for a byte that the vocabulary lacks. It is dropped, as llama.cpp drops it.
-const UNKNOWN: (&str, u32) = ("<no such byte> ", u32::MAX);
-
-/// Twice as many as any vocabulary in use has.
-const MOST_MERGES: usize = 1 << 20;
 
 const CONTRACTION: &str = "(?i:'s|'t|'re|'ve|'m|'ll|'d)";
 const LEAD: &str = r"[^\r\n\p{L}\p{N}]?";

@@ -9,6 +9,11 @@ use sentence_piece::SentencePiece;
 
 use crate::{Error, Piece, Result, gguf::Gguf, template::THINKING};
 
+/// Stands for a byte that the vocabulary lacks. It is dropped, as llama.cpp drops it.
+const UNKNOWN: (&str, u32) = ("<no such byte> ", u32::MAX);
+
+/// Twice as many as any vocabulary in use has.
+const MOST_MERGES: usize = 1 << 20;
 const NORMAL: i64 = 1;
 const USER_DEFINED: i64 = 4;
 const BYTE: i64 = 6;
@@ -24,7 +29,7 @@ const OTHER_ENDS: [&str; 3] = ["<|endoftext|>", "<|end_of_text|>", "<|eom_id|>"]
 
 enum Model {
     Bpe(Box<Bpe>),
-    SentencePiece(SentencePiece),
+    SentencePiece(Box<SentencePiece>),
 }
 
 /// Tokens that are looked for in a text as they are, before the rest of it is encoded.
@@ -119,7 +124,7 @@ impl Tokenizer {
             match &self.model {
                 _ if words.is_empty() => {}
                 Model::Bpe(bpe) => bpe.encode(words, &mut ids)?,
-                Model::SentencePiece(pieces) => pieces.encode(words, &mut ids),
+                Model::SentencePiece(pieces) => pieces.encode(words, &mut ids)?,
             }
             ids.extend(blank);
         }
@@ -185,7 +190,7 @@ impl Model {
         let ordinary = ordinary.iter().copied();
         match gguf.need(Gguf::text, "tokenizer.ggml.model")? {
             "gpt2" => Ok(Self::Bpe(Bpe::read(gguf, ordinary)?.into())),
-            "llama" => Ok(Self::SentencePiece(SentencePiece::read(gguf, ordinary)?)),
+            "llama" => Ok(Self::SentencePiece(SentencePiece::read(gguf, ordinary)?.into())),
             other => Err(Error::Unsupported {
                 found: format!("the tokenizer {other:?}"),
                 supported: "gpt2 (byte-level BPE) and llama (SentencePiece)",

@@ -1,23 +1,21 @@
 //! SentencePiece's BPE: of all neighbours that make a token, the best-scored are joined first.
-//!
-//! The `tokenizers` crate wants a ranked list of merges, which a GGUF file lacks and which cannot
-//! say that the leftmost of equal scores wins. Runs of spaces depend on that.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeSet, BinaryHeap, HashMap},
+use std::cmp::Reverse;
+
+use tokenizers::{
+    Model,
+    models::bpe::{BPE, Vocab},
 };
 
-use super::damaged;
-use crate::{Result, gguf::Gguf};
+use super::{MOST_MERGES, UNKNOWN, damaged};
+use crate::{Error, Result, gguf::Gguf};
 
 const SPACE: &str = "\u{2581}";
+/// Splitting a token in every way takes time by the square of its length. Real ones stay under 100.
+const MOST_TOKEN_BYTES: usize = 256;
 
 pub struct SentencePiece {
-    /// Each token's id, and a rank that is equal for equal scores and lower for better ones.
-    tokens: HashMap<Box<str>, (u32, usize)>,
-    /// For characters that are no token.
-    bytes: HashMap<u8, u32>,
+    model: BPE,
     space_first: bool,
 }
 
@@ -25,43 +23,40 @@ impl SentencePiece {
     /// Text can reach no token but the `ordinary` ones.
     pub fn read<'a>(gguf: &Gguf, ordinary: impl Iterator<Item = (&'a str, u32)>) -> Result<Self> {
         let scores = gguf.need(Gguf::floats, "tokenizer.ggml.scores")?;
-        let mut ranking = scores.to_vec();
-        ranking.sort_unstable_by(|a, b| b.total_cmp(a));
-        let (mut tokens, mut bytes) = (HashMap::new(), HashMap::new());
-        for (text, id) in ordinary {
-            let score = scores.get(id as usize).ok_or_else(|| damaged("a token has no score"))?;
-            let rank = ranking.partition_point(|other| other > score);
-            match byte(text) {
-                Some(byte) => drop(bytes.insert(byte, id)),
-                None => drop(tokens.insert(text.into(), (id, rank))),
-            }
-        }
+        let vocab: Vocab = ordinary.chain([UNKNOWN]).map(|(text, id)| (text.into(), id)).collect();
+        let merges = merges(&vocab, scores)?;
+        let builder = BPE::builder().vocab_and_merges(vocab, merges).byte_fallback(true);
+        let model = builder.unk_token(UNKNOWN.0.into()).build().map_err(damaged)?;
         let space_first = gguf.flag("tokenizer.ggml.add_space_prefix")? != Some(&false);
-        Ok(Self { tokens, bytes, space_first })
+        Ok(Self { model, space_first })
     }
 
-    pub fn encode(&self, text: &str, ids: &mut Vec<u32>) {
+    pub fn encode(&self, text: &str, ids: &mut Vec<u32>) -> Result<()> {
         let text = [if self.space_first { " " } else { "" }, text].concat().replace(' ', SPACE);
-        // The text is cut into symbols. `cuts` holds where, and its two ends.
-        let mut cuts: BTreeSet<_> = text.char_indices().map(|(at, _)| at).collect();
-        cuts.insert(text.len());
-        let join_at = |cuts: &BTreeSet<usize>, cut: usize| {
-            let (&start, &end) = (cuts.range(..cut).next_back()?, cuts.range(cut + 1..).next()?);
-            Some(Reverse((self.tokens.get(&text[start..end])?.1, start, cut, end)))
-        };
-        let mut joins: BinaryHeap<_> = cuts.iter().filter_map(|&cut| join_at(&cuts, cut)).collect();
-        while let Some(Reverse((_, start, cut, end))) = joins.pop() {
-            if cuts.contains(&start) && cuts.contains(&end) && cuts.remove(&cut) {
-                joins.extend([start, end].into_iter().filter_map(|cut| join_at(&cuts, cut)));
-            }
-        }
-        for (&start, &end) in cuts.iter().zip(cuts.iter().skip(1)) {
-            match self.tokens.get(&text[start..end]) {
-                Some(&(id, _)) => ids.push(id),
-                None => ids.extend(text[start..end].bytes().filter_map(|b| self.bytes.get(&b))),
-            }
-        }
+        let tokens = self.model.tokenize(&text).map_err(|cause| Error::Input(cause.to_string()))?;
+        ids.extend(tokens.iter().map(|token| token.id).filter(|&id| id != UNKNOWN.1));
+        Ok(())
     }
+}
+
+/// A GGUF file has scores where the model wants a ranked list of merges. Among equal scores, as of
+/// runs of spaces, SentencePiece joins the leftmost pair, which is the one with the longest left part.
+fn merges(vocab: &Vocab, scores: &[f32]) -> Result<Vec<(String, String)>> {
+    let mut merges = Vec::new();
+    for (token, &id) in
+        vocab.iter().filter(|(token, id)| byte(token).is_none() && **id != UNKNOWN.1)
+    {
+        let score = scores.get(id as usize).ok_or_else(|| damaged("a token has no score"))?;
+        if token.len() > MOST_TOKEN_BYTES || merges.len() > MOST_MERGES {
+            return Err(damaged("its tokens are too long or too many"));
+        }
+        let halves = token.char_indices().skip(1).map(|(at, _)| token.split_at(at));
+        let known =
+            halves.filter(|(left, right)| vocab.contains_key(*left) && vocab.contains_key(*right));
+        merges.extend(known.map(|(left, right)| (*score, (Reverse(left.len()), id), left, right)));
+    }
+    merges.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    Ok(merges.into_iter().map(|(.., left, right)| (left.into(), right.into())).collect())
 }
 
 /// What a token writes.
