@@ -23,8 +23,9 @@ use crate::{
 const FILE: &str = "measured.json";
 /// A smaller model spends much of its time outside its weights, and says little about larger ones.
 const LEAST_TELLING_PARAMETERS: u64 = 1_000_000_000;
-/// A probe can fall in a busy moment, so it is made again after this long, and the best is kept.
-const PROBE_SECONDS: u64 = 24 * 60 * 60;
+/// A probe can fall in a busy moment, so it is made again and the best is kept: at first after a
+/// minute, and then after twice as long each time, up to a day.
+const PROBE_SECONDS: [u64; 2] = [60, 24 * 60 * 60];
 /// Those of two cores of an older processor, for when the probe itself fails.
 const MODEST: Rates = Rates { read: 100e9, write: 17e9, write_four: 42e9 };
 
@@ -32,6 +33,18 @@ const MODEST: Rates = Rates { read: 100e9, write: 17e9, write_four: 42e9 };
 struct Probe {
     rates: Rates,
     at: u64,
+    /// For how many seconds it holds.
+    lasts: u64,
+}
+
+impl Probe {
+    fn after(before: Option<Self>, found: Option<Rates>, at: u64) -> Self {
+        let [first, most] = PROBE_SECONDS;
+        let lasts =
+            before.as_ref().map_or(first, |before| before.lasts.saturating_mul(2).min(most));
+        let both = found.into_iter().chain(before.map(|before| before.rates));
+        Self { rates: both.max_by(|a, b| a.read.total_cmp(&b.read)).unwrap_or(MODEST), at, lasts }
+    }
 }
 
 fn seconds(time: SystemTime) -> u64 {
@@ -100,17 +113,15 @@ impl App {
 
     fn probe(&self) -> Rates {
         let (key, at) = (format!("probe on {} threads", self.threads), seconds(SystemTime::now()));
-        let before = match self.known(&key) {
-            Some(Probe { rates, at: then }) if at.abs_diff(then) < PROBE_SECONDS => return rates,
-            before => before.map(|probe| probe.rates),
+        let probe = match self.known::<Probe>(&key) {
+            Some(known) if at.abs_diff(known.at) < known.lasts => return known.rates,
+            before => Probe::after(before, Rates::probe(self.threads).ok(), at),
         };
-        let both = Rates::probe(self.threads).into_iter().chain(before);
-        let rates = both.max_by(|a, b| a.read.total_cmp(&b.read)).unwrap_or(MODEST);
         // A look at the models makes no data folder.
         if self.home.path("").exists() {
-            let _or_it_is_made_again = self.remember(key, &Probe { rates, at });
+            let _or_it_is_made_again = self.remember(key, &probe);
         }
-        rates
+        probe.rates
     }
 
     /// `what` was last found for the model's file as it is now, or else what `measure` finds.
@@ -149,5 +160,20 @@ impl App {
         all.insert(key, serde_json::to_value(found).map_err(Failure::failed)?);
         let path = self.home.folder("")?.join(FILE);
         export::write_file(&path, Value::Object(all).to_string().as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_probe_from_a_busy_moment_is_soon_replaced_and_replaces_no_better_one() {
+        let slow = Rates { read: MODEST.read / 5.0, ..MODEST };
+        let busy = Probe::after(None, Some(slow), 0);
+        assert_eq!((busy.rates.read, busy.lasts), (slow.read, 60));
+        let calm = Probe::after(Some(busy), Some(MODEST), 60);
+        let busy_again = Probe::after(Some(calm), Some(slow), 180);
+        assert_eq!((busy_again.rates.read, busy_again.lasts), (MODEST.read, 240));
     }
 }
