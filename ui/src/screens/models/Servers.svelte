@@ -126,8 +126,8 @@
     work={() => remove(name)}
     onclose={() => (removing = null)}
   >
-    Its address and its key are forgotten. Your sessions are kept, but one that uses it cannot go
-    on.
+    Its key is erased, and its models are no longer listed. A session that already uses it still
+    sends words there if you resume it, branch it or ask a follow-up.
   </Confirm>
 {/if}
 
