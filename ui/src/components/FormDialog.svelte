@@ -8,18 +8,22 @@
     title: string;
     verb: string;
     testid: string;
+    danger?: boolean;
     /** The dialog stays open if this fails, and shows why. */
-    work: () => Promise<void>;
+    work: () => Promise<void> | void;
     onclose: () => void;
     children: Snippet;
   }
-  const { title, verb, testid, work, onclose, children: fields }: Props = $props();
+  const { title, verb, testid, danger = false, work, onclose, children: fields }: Props = $props();
 
   const working = new Action();
 
   function submit(event: SubmitEvent, close: () => void) {
     event.preventDefault();
-    void working.run(() => work().then(close));
+    void working.run(async () => {
+      await work();
+      close();
+    });
   }
 </script>
 
@@ -29,10 +33,11 @@
       {@render fields()}
       <ErrorNote message={working.error} />
       <div class="cluster">
+        <!-- First, so that where there is no field the focus opens on the harmless choice. -->
         <button type="button" class="button" data-testid="cancel" onclick={close}>Cancel</button>
         <button
           type="submit"
-          class="button primary"
+          class={["button", danger ? "danger" : "primary"]}
           data-testid={testid}
           aria-disabled={working.busy}
         >

@@ -3,7 +3,7 @@
   import Search from "@lucide/svelte/icons/search";
   import { tick } from "svelte";
   import ActionButton from "../../components/ActionButton.svelte";
-  import Confirm from "../../components/Confirm.svelte";
+  import DeleteSession from "../../components/DeleteSession.svelte";
   import Empty from "../../components/Empty.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
@@ -124,17 +124,13 @@
 {/if}
 {#if deleting}
   {const session = $derived(deleting)}
-  <Confirm
-    title="Delete “{session.title}”?"
-    verb="Delete"
-    testid="confirm-delete"
+  <DeleteSession
+    title={session.title}
     work={() => remove(session)}
     onclose={() => {
       deleting = null;
       // The button that had the focus may have gone with its session.
       if (document.activeElement === document.body) field?.focus({ preventScroll: true });
     }}
-  >
-    Its transcript goes, and so does all that the thinkers remember from it. This cannot be undone.
-  </Confirm>
+  />
 {/if}

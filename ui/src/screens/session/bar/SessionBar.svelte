@@ -4,7 +4,7 @@
   import ListChecks from "@lucide/svelte/icons/list-checks";
   import Pencil from "@lucide/svelte/icons/pencil";
   import Trash from "@lucide/svelte/icons/trash";
-  import Confirm from "../../../components/Confirm.svelte";
+  import DeleteSession from "../../../components/DeleteSession.svelte";
   import RenameSession from "../../../components/RenameSession.svelte";
   import StatusLabel from "../../../components/StatusLabel.svelte";
   import TextDialog from "../../../components/TextDialog.svelte";
@@ -83,15 +83,7 @@
     <RequirementList items={requirements?.items ?? []} />
   </TextDialog>
 {:else if open === "delete"}
-  <Confirm
-    title="Delete this session?"
-    verb="Delete"
-    testid="confirm-delete"
-    work={remove}
-    {onclose}
-  >
-    Its transcript goes, and so does all that the thinkers remember from it. This cannot be undone.
-  </Confirm>
+  <DeleteSession title={session.summary.title} work={remove} {onclose} />
 {/if}
 
 <style>
