@@ -137,6 +137,25 @@ fn a_database_of_each_released_format_opens_whole() {
 }
 
 #[test]
+fn a_session_of_the_first_release_goes_on_from_where_it_is_cut() {
+    let home = Home::with_released_sessions();
+    for summary in home.json(&["list"]).as_array().unwrap() {
+        let id = summary["id"].as_str().unwrap();
+        if summary["kind"] == "dialogue" {
+            continue;
+        }
+        let then = home.json(&["show", id]);
+        let shown = turns(&then).iter().filter(|turn| turn["hidden"] == false).count();
+        let now = home.json(&["branch", id, "--at", &(shown - 1).to_string()]);
+        let mut kept = turns(&then).iter().enumerate().filter(|(_, turn)| turn["hidden"] == false);
+        let (at, _) = kept.nth(shown - 2).unwrap();
+        assert_eq!(texts(&now)[..at], texts(&then)[..at], "{id}");
+        let last = |session| turns(session).last().unwrap()["phase"].clone();
+        assert_eq!((&now["status"], last(&now)), (&then["status"], last(&then)), "{id}");
+    }
+}
+
+#[test]
 fn completions_know_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(Home::empty().stdout(&["completions", shell]).contains("seat-model"));

@@ -2,6 +2,7 @@ mod bad_input;
 mod debates;
 mod design;
 mod engine;
+mod eval;
 #[cfg(target_os = "linux")]
 mod isolated;
 mod kills;

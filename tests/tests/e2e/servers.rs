@@ -144,6 +144,23 @@ fn each_fault_pauses_the_session_with_its_own_advice_and_loses_nothing() {
 }
 
 #[test]
+fn a_branch_can_move_to_another_server_and_a_follow_up_takes_the_key() {
+    let (home, mock, other) = (Home::empty(), Mock::new("me"), Mock::new("me"));
+    let session = session_of(&with_key(&home, &motion(&mock.url, &[])));
+    let (id, asked) = (session["id"].as_str().unwrap(), mock.seen().len());
+    let branch = ["branch", id, "--at", "2", "--server", &other.url, "--model", "big", "--json"];
+    let branch = session_of(&with_key(&home, &branch));
+    assert_eq!(turns(&branch).last().unwrap()["server"], other.address());
+    assert_eq!(mock.seen().len(), asked);
+
+    let ask = ["ask", id, "hume", "Why?", "--server"];
+    assert!(home.refusal(&[&ask[..], &[&other.url]].concat()).contains("no seat of that session"));
+    assert!(with_key(&home, &[&ask[..], &[&mock.url]].concat()).status.success());
+    assert!(mock.turns().last().unwrap().body.to_string().contains("Why?"));
+    assert!(mock.seen().iter().chain(&other.seen()).all(|seen| seen.head.contains(KEY)));
+}
+
+#[test]
 fn a_wrong_address_or_model_is_refused_before_anything_is_stored() {
     let (home, mock) = (Home::empty(), Mock::new("me"));
     // A listener that hangs up at once stands for a server that is down.

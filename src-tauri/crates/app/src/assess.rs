@@ -58,6 +58,14 @@ fn key(what: &str, model: &str, file: &Path) -> Result<String> {
     Ok(format!("{what}: {model}, {} bytes, changed at {changed}", about.len()))
 }
 
+pub fn checking() -> String {
+    format!("check {}", judge_check::VERSION)
+}
+
+fn served_key(model: &str) -> String {
+    format!("{}: {model}", checking())
+}
+
 /// Tries a model on the judge's questions with known answers.
 pub fn try_as_judge(voices: &mut dyn Voices, model: &str) -> Result<ModelCheck> {
     let replies = voices::replies(voices, model, &judge_check::speeches(model))?;
@@ -75,6 +83,18 @@ impl App {
         let check = router.check(&model, true);
         router.unload();
         check
+    }
+
+    /// For a model's file as it is now, or for a server's model as it was when last checked.
+    pub(crate) fn last_check(&self, model: &str) -> Option<ModelCheck> {
+        match self.shape_of(model) {
+            Some((_, file)) => self.known(&key(&checking(), model, &file?).ok()?),
+            None => self.known(&served_key(model)),
+        }
+    }
+
+    pub(crate) fn remember_served(&self, check: &ModelCheck) -> Result<()> {
+        self.remember(served_key(&check.model), check)
     }
 
     /// What a speed depends on besides the model.

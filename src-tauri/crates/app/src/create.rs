@@ -3,7 +3,6 @@
 use std::{collections::HashMap, path::Path};
 
 use conclave_debate::{self as debate, Clarification, Format, Kind, Mode, Seat, Setup, text};
-use conclave_engine::Shape;
 use conclave_store::{Session, State};
 use serde::de::DeserializeOwned;
 
@@ -19,29 +18,6 @@ use crate::{
 };
 
 pub const DEFAULT_ROUNDS: u32 = 3;
-/// Smaller models follow a persona's card better than its whole file.
-const WHOLE_PERSONA_PARAMETERS: u64 = 3_000_000_000;
-
-pub fn is_large(shape: &Shape) -> bool {
-    shape.parameters >= WHOLE_PERSONA_PARAMETERS
-}
-
-/// At about four bytes a token, the persona then takes under a quarter of the context.
-pub fn fits_whole(persona: &debate::Persona, context: usize) -> bool {
-    persona.sections.iter().map(|section| section.text.len()).sum::<usize>() < context
-}
-
-impl Models {
-    /// A server's model is taken for large, unless the server tells its size.
-    pub fn is_large(&self, model: &str) -> bool {
-        match self.files.get(model) {
-            Some(file) => is_large(&file.shape()),
-            None => {
-                self.served[model].parameters.is_none_or(|is| is as u64 >= WHOLE_PERSONA_PARAMETERS)
-            }
-        }
-    }
-}
 
 fn tidy(given: Option<&str>) -> Option<String> {
     given.map(|given| text::plain(given).trim().to_owned()).filter(|given| !given.is_empty())
@@ -104,15 +80,27 @@ impl App {
 
     /// Stores a session that is ready to run. Its models are fetched if need be, and checked.
     pub fn create_session(&self, request: &SessionRequest, watch: Watch) -> Result<SessionView> {
-        let mut setup = self.setup(request)?;
-        let models = self.open_models(&setup, request.context, watch)?;
-        self.fit_to_models(&mut setup, request.context, &models);
-        check_first_prompts(&setup, request.context, &models)?;
+        let setup = self.fitted_setup(request, watch)?;
         let out =
             tidy(request.out.as_deref()).map(|out| home::absolute(Path::new(&out))).transpose()?;
         let settings = self.conversation_settings(&setup, request.context);
         let id = self.store_session(setup, settings, out.map(Destination::Inside))?;
         self.session(&id)
+    }
+
+    pub(crate) fn fitted_setup(&self, request: &SessionRequest, watch: Watch) -> Result<Setup> {
+        let (mut setup, context) = (self.setup(request)?, request.context);
+        let models = self.open_models(&setup, context, watch)?;
+        for seat in &mut setup.seats {
+            let context = match models.files.get(&seat.model) {
+                Some(file) => local::context_of(file, context),
+                None => remote::context_of(&models.served[&seat.model], context),
+            };
+            self.scaffolding(&seat.model, &models, watch)?.give_within(seat, context);
+        }
+        let (fit, _) = self.forecast(&setup, &crate::estimate::conversation(&setup), context);
+        setup.mode = if fit.fits { Mode::Teams } else { Mode::Subagent };
+        check_first_prompts(&setup, context, &models).map(|()| setup)
     }
 
     pub(crate) fn open_models(
@@ -229,34 +217,15 @@ impl App {
             if side.is_some() {
                 persona.profile.short_name = ["Proposer", "Opposer"][index].into();
             }
+            let id = side.map_or(persona.id.clone(), |side| (*side).into());
+            let own = wanted.model.as_deref().map(|own| self.model_reference(own)).transpose()?;
             seats.push(Seat {
-                id: side.map_or(persona.id.clone(), |side| (*side).into()),
-                model: wanted
-                    .model
-                    .as_deref()
-                    .map_or(Ok(model.to_owned()), |own| self.model_reference(own))?,
-                whole_persona: false,
-                temperature: None,
                 has_shelf: !self.shelf_files(&persona.id).is_empty(),
                 notes: if remember { self.notes_to_consult(&persona.id)? } else { Vec::new() },
-                persona,
+                ..Seat::new(&id, persona, own.as_deref().unwrap_or(model))
             });
         }
         Ok(seats)
-    }
-
-    /// Settles what depends on the models: how much of its persona a seat is given, and whether
-    /// memory can hold every seat's state.
-    fn fit_to_models(&self, setup: &mut Setup, context: Option<u32>, models: &Models) {
-        for seat in &mut setup.seats {
-            let context = match models.files.get(&seat.model) {
-                Some(file) => local::context_of(file, context),
-                None => remote::context_of(&models.served[&seat.model], context),
-            };
-            seat.whole_persona = models.is_large(&seat.model) && fits_whole(&seat.persona, context);
-        }
-        let (fit, _) = self.forecast(setup, &crate::estimate::conversation(setup), context);
-        setup.mode = if fit.fits { Mode::Teams } else { Mode::Subagent };
     }
 }
 

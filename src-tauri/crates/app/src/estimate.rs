@@ -67,7 +67,8 @@ pub fn conversation(setup: &Setup) -> Load {
     let passage = setup.passage.as_ref().map_or(0, String::len);
     let situation = (setup.situation().len() + passage) as f64 / 4.0;
     let persona = if scale(setup) > 1.0 { 1500.0 } else { 350.0 } + situation;
-    let [speech, remark] = [105.0, 35.0].map(|tokens| capped(setup, tokens));
+    let speech = if setup.seats.iter().any(|seat| seat.unguided) { 200.0 } else { 105.0 };
+    let [speech, remark] = [speech, 35.0].map(|tokens| capped(setup, tokens));
     // Speeches that are written together, those that wait for each other, and short choices.
     let each_round = match (setup.kind, setup.format) {
         (Kind::Motion, _) => [2.0, 0.0, 0.0],
@@ -133,9 +134,13 @@ pub fn review(
     let findings = n * (sections.max(2.0) * scale(setup) + 1.0);
     let answers = n + 2.0 * tensions as f64;
     let sentence = capped(setup, 40.0);
+    // Each sentence is read again, in a question of twice its length.
+    let screening =
+        if setup.seats.iter().all(|seat| seat.whole_persona) { 0.0 } else { 3.0 * work };
     Load {
         read: 2.0 * shared
             + work
+            + screening
             + work / sections
             + n * (1400.0 + (sections + 2.0) * (profile + 100.0))
             + findings * 260.0

@@ -13,6 +13,7 @@ use crate::{
     estimate::{self, Load},
     local, planned,
     run::Settings,
+    scaffolding::Scaffolding,
     sessions, size_in_words,
 };
 
@@ -58,7 +59,7 @@ fn typical(kind: Kind, seats: usize, shape: &Shape) -> Setup {
         sections: Vec::new(),
     };
     let mut seat = planned::seat("", "", persona, String::new());
-    seat.whole_persona = create::is_large(shape);
+    Scaffolding::of(None, Some(shape.parameters)).give(&mut seat);
     Setup {
         kind,
         format: (kind == Kind::Encounter).then_some(Format::Symposium),
@@ -143,8 +144,8 @@ impl App {
         for seat in &mut setup.seats {
             match self.shape_of(&seat.model) {
                 Some((shape, _)) => {
-                    seat.whole_persona = create::is_large(&shape)
-                        && create::fits_whole(&seat.persona, local::context_in(&shape, context));
+                    let scaffolding = self.expected_scaffolding(&seat.model, &shape);
+                    scaffolding.give_within(seat, local::context_in(&shape, context));
                 }
                 None if crate::servers::split(&seat.model).is_some() => {}
                 None => drop(notices.insert(format!("The estimate leaves out {}.", seat.model))),

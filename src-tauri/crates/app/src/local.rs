@@ -6,7 +6,7 @@ use std::{
     sync::{MutexGuard, TryLockError},
 };
 
-use conclave_debate::{Message, ModelCheck, Role, Speech, judge_check};
+use conclave_debate::{Message, ModelCheck, Role, Speech};
 use conclave_engine::{
     self as engine, DeviceKind, Engine, Flow, ModelFile, Pace, Progress, Request, Sampling,
     Thinking,
@@ -145,7 +145,7 @@ impl<'a> Local<'a> {
     }
 
     pub fn check(&mut self, model: &str, afresh: bool) -> Result<ModelCheck> {
-        let (app, watch, what) = (self.app, self.watch, format!("check {}", judge_check::VERSION));
+        let (app, watch, what) = (self.app, self.watch, assess::checking());
         app.measured(model, &what, ModelStage::Checking, afresh, watch, || {
             assess::try_as_judge(self, model)
         })
@@ -259,6 +259,8 @@ impl Voices for Local<'_> {
 
 #[cfg(test)]
 mod tests {
+    use conclave_debate::judge_check;
+
     use super::*;
     use crate::{Options, Stop};
 

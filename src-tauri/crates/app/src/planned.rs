@@ -42,15 +42,7 @@ impl Models {
 
 pub(crate) fn seat(id: &str, name: &str, mut persona: Persona, model: String) -> Seat {
     persona.profile.short_name = name.to_owned();
-    Seat {
-        id: id.into(),
-        persona,
-        model,
-        whole_persona: false,
-        has_shelf: false,
-        notes: Vec::new(),
-        temperature: None,
-    }
+    Seat::new(id, persona, &model)
 }
 
 impl RunOptions {
@@ -101,7 +93,7 @@ impl App {
         setup.check().map_err(Failure::bad_input)?;
         let models = self.open_models(setup, run.context, watch)?;
         for seat in &mut setup.seats {
-            seat.whole_persona = models.is_large(&seat.model);
+            self.scaffolding(&seat.model, &models, watch)?.give(seat);
         }
         Ok(models)
     }

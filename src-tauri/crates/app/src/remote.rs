@@ -62,7 +62,9 @@ impl<'a> Router<'a> {
         }
         let mut meter = Meter::new(model, self.watch);
         meter.report(ModelStage::Checking, 0, 0);
-        assess::try_as_judge(self, model).inspect(|_| meter.report(ModelStage::Checking, 1, 1))
+        let check = assess::try_as_judge(self, model)?;
+        meter.report(ModelStage::Checking, 1, 1);
+        self.app.remember_served(&check).map(|()| check)
     }
 
     pub fn unload(&mut self) {

@@ -1,9 +1,11 @@
 //! The one trait for a model. The engine or a server serves it in the product, and a script in tests.
 
 use conclave_debate::{Message, ModelCheck, Speech};
-use conclave_engine::{Flow, Progress, Thinking};
+use conclave_engine::{Flow, Progress, Reply, Thinking};
 
 use crate::{Failure, Result};
+
+pub const MISFIT: &str = "its reply was not of the form that was asked for";
 
 /// A prompt as its model will read it.
 pub struct Prompt {
@@ -60,16 +62,26 @@ pub fn replies(voices: &mut dyn Voices, model: &str, speeches: &[Speech]) -> Res
     let prompts = speeches.iter().map(|speech| voices.prompt_for(model, speech));
     let prompts = prompts.collect::<Result<Vec<_>>>()?;
     let turns: Vec<_> = speeches.iter().zip(&prompts).collect();
-    let mut replies = vec![String::new(); speeches.len()];
-    let spoken = voices.speak(model, &turns, &[], &mut |index, progress| {
-        let Speech { guard, length, .. } = &speeches[index];
+    let text = |reply: Option<Reply>| reply.map(|reply| reply.text).unwrap_or_default();
+    Ok(whole_replies(voices, model, &turns)?.into_iter().map(text).collect())
+}
+
+/// The same with their counts. One that is not of its pattern is None.
+pub fn whole_replies(
+    voices: &mut dyn Voices,
+    model: &str,
+    turns: &[(&Speech, &Prompt)],
+) -> Result<Vec<Option<Reply>>> {
+    let mut replies = vec![None; turns.len()];
+    let spoken = voices.speak(model, turns, &[], &mut |index, progress| {
+        let Speech { guard, length, .. } = turns[index].0;
         match progress {
             Progress::Wrote { text, tokens }
                 if guard.listen(text, tokens >= length.aim as usize).1 =>
             {
                 return Flow::Cut;
             }
-            Progress::Finished(reply) => replies[index] = reply.text,
+            Progress::Finished(reply) => replies[index] = Some(reply),
             _ => {}
         }
         Flow::Continue

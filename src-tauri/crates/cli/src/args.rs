@@ -121,7 +121,14 @@ pub enum Command {
         models: Models,
     },
     /// Ask a seat of a complete session a follow-up
-    Ask { id: String, seat: String, question: String },
+    Ask {
+        id: String,
+        seat: String,
+        question: String,
+        /// The session's server, if it is to be sent the key in CONCLAVE_SERVER_KEY
+        #[arg(long, value_name = "URL")]
+        server: Option<String>,
+    },
     /// Step into a session that is running or paused
     #[command(group = clap::ArgGroup::new("word").required(true))]
     Tell {
@@ -187,9 +194,40 @@ pub enum Command {
     Memory(MemoryCommand),
     /// Measure a model's speed and memory on this computer
     Bench { model: String },
+    /// Measure a model's debates against plain baselines
+    Eval(Eval),
     /// Look inside a model or a document
     #[command(subcommand)]
     Inspect(InspectCommand),
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// voices, encounter, conformity, judge, review or accuracy [default: all]
+    pub suite: Option<String>,
+    /// A listed model, which is downloaded if need be, or a GGUF file
+    #[arg(long, value_name = "NAME|PATH")]
+    pub model: Option<String>,
+    #[arg(long, value_name = "URL", help = SERVER_HELP)]
+    pub server: Option<String>,
+    /// JSON lines for the accuracy suite, each with a question and an answer
+    #[arg(long, value_name = "FILE")]
+    pub questions: Option<PathBuf>,
+    /// The most cases of each suite [default: as few as make a quick run]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub cases: Option<u32>,
+    /// Run every case of the half
+    #[arg(long, conflicts_with = "cases")]
+    pub full: bool,
+    /// Run the half of the cases that is for tuning, and not the one for reporting
+    #[arg(long)]
+    pub tune: bool,
+    /// The same seed gives the same figures
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u32,
+    /// Write each suite's transcripts into this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ mod answering;
 mod args;
 mod config;
 mod debate;
+mod eval;
 mod keyboard;
 mod models;
 mod panels;
@@ -86,7 +87,9 @@ fn run(mut cli: Cli) -> Result<()> {
             let request = BranchRequest { at, redo: Some(redo), say, ..BranchRequest::default() };
             debate::branch(context, &id, &request, models)
         }
-        Command::Ask { id, seat, question } => debate::follow_up(context, &id, &seat, &question),
+        Command::Ask { id, seat, question, .. } => {
+            debate::follow_up(context, &id, &seat, &question)
+        }
         Command::Tell { id, text, extend, .. } => {
             let other = if extend { Word::Extend } else { Word::Close };
             app.tell_session(&id, text.map_or(other, |text| Word::Say { text }))
@@ -111,6 +114,10 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Models(command) => models::models(context, command),
         Command::Servers(command) => servers::servers(context, command),
         Command::Bench { model } => models::bench(context, &model),
+        Command::Eval(_) if cli.think => Err(Failure::bad_input(
+            "no model thinks in an evaluation, so that tokens stay equal. Leave out --think",
+        )),
+        Command::Eval(args) => eval::eval(context, args),
         Command::Inspect(command) => models::inspect(context, command),
         Command::Personas(command) => personas::personas(context, command),
         Command::Shelf(command) => personas::shelf(context, command),

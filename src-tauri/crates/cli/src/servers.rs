@@ -4,7 +4,7 @@ use conclave_app::{Failure, Result, SERVER_KEY_VARIABLE, ServerView};
 
 use crate::{
     Context,
-    args::{Command, Debate, Models, ModelsCommand, PersonasCommand, Review, ServersCommand},
+    args::{Command, Debate, Eval, Models, ModelsCommand, PersonasCommand, Review, ServersCommand},
     print,
 };
 
@@ -50,10 +50,18 @@ pub fn resolve(context: &Context, command: &mut Command) -> Result<Option<String
         Command::Debate(Debate { run, .. }) | Command::Review(Review { run, .. }) => {
             parts(&mut run.models, None)
         }
-        Command::Resume { id, models } => parts(models, Some(id)),
-        Command::Personas(PersonasCommand::Draft { model, server, .. }) => {
-            (&*server, model, none, None)
+        Command::Resume { id, models } | Command::Branch { id, models, .. } => {
+            parts(models, Some(id))
         }
+        Command::Ask { id, server: Some(server), .. } => {
+            let url = context.app.name_server(server)?;
+            return match context.app.servers_of(id)?.contains(&url) {
+                true => Ok(Some(url)),
+                false => Err(Failure::bad_input("no seat of that session is on that server")),
+            };
+        }
+        Command::Personas(PersonasCommand::Draft { model, server, .. })
+        | Command::Eval(Eval { model, server, .. }) => (&*server, model, none, None),
         Command::Models(ModelsCommand::Check { name, server: Some(server) }) => {
             let url = context.app.name_server(server)?;
             *name = on(name, &url);

@@ -140,6 +140,10 @@ pub fn split_tags(text: &str) -> (String, Vec<&str>) {
     ((prose + rest).trim_start().to_owned(), tags)
 }
 
+pub fn without_tags(text: &str) -> String {
+    split_tags(text).0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -148,7 +148,7 @@ impl Cast {
     /// Adds a voice that attacks the premise of any work, and sets all the others against it.
     pub fn add_adversary(&mut self) {
         let voice = Profile::parse(ADVERSARY).voice("", "", "");
-        let name = numbered(&voice.name, ' ', |name| self.place_of(name).is_some());
+        let name = text::numbered(&voice.name, ' ', |name| self.place_of(name).is_some());
         let why = "Is the basic idea sound? Settle that before anything else.".to_owned();
         self.tensions.insert(0, Tension { a: None, b: self.voices.len(), why });
         self.voices.push(Voice { id: self.free_id(&name), name, adversary: true, ..voice });
@@ -163,7 +163,7 @@ impl Cast {
         let parts = stem.split(|c: char| !c.is_alphanumeric() && c != '_');
         let id = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
         let id: String = id.chars().take(MOST_ID_CHARS).collect();
-        numbered(if id.is_empty() { "voice" } else { &id }, '-', |id| {
+        text::numbered(if id.is_empty() { "voice" } else { &id }, '-', |id| {
             RESERVED_IDS.contains(&id) || self.voices.iter().any(|voice| voice.id == id)
         })
     }
@@ -201,15 +201,6 @@ fn stem(path: &str) -> &str {
 fn key(name: &str) -> String {
     let name = name.trim().to_lowercase();
     name.trim_start_matches("the ").chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-fn numbered(name: &str, joint: char, is_taken: impl Fn(&str) -> bool) -> String {
-    let (mut free, mut number) = (name.to_owned(), 1);
-    while is_taken(&free) {
-        number += 1;
-        free = format!("{name}{joint}{number}");
-    }
-    free
 }
 
 fn claims(source: &str) -> Option<String> {

@@ -117,9 +117,13 @@ impl Spoken {
         self.text.strip_prefix(&self.opening).unwrap_or(&self.text).trim()
     }
 
-    /// How likely the model held a yes to be, having answered yes or no.
+    /// How likely the model held one of two options to be, having chosen either.
+    pub fn chance_of(&self, option: &str) -> f32 {
+        if self.reply() == option { self.sureness } else { 1.0 - self.sureness }
+    }
+
     pub fn yes(&self) -> f32 {
-        if self.reply() == "Yes" { self.sureness } else { 1.0 - self.sureness }
+        self.chance_of("Yes")
     }
 }
 
@@ -150,7 +154,7 @@ impl Script<'_> {
                 ..Sources::default()
             }),
             most_sentences,
-            terse: (most_sentences == Some(1)).then_some("."),
+            terse: (most_sentences == Some(1) && !self.is_unguided(seat)).then_some("."),
             earlier: earlier.into_iter().map(str::to_owned).collect(),
             ..self.guard(seat, 0)
         };

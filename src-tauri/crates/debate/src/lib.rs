@@ -37,7 +37,7 @@ mod trial;
 mod wording;
 mod work;
 
-pub use attribution::{Library, NoLibrary};
+pub use attribution::{Library, NoLibrary, without_tags};
 pub use branch::shared;
 pub use cast::{Cast, CastError, Tension, Voice};
 pub use design::{CRITERIA, Design, TOOLS, judge_check, stated_requirements};
@@ -47,6 +47,7 @@ pub use entry::{
     EntryError, MOST_DESIGN_ROUNDS, MOST_PROBLEM_CHARS, MOST_ROUNDS, MOST_TEXT_CHARS,
     choose_format, language_name,
 };
+pub use errand::any_of;
 pub use format::Format;
 pub use guard::{Guard, Review};
 pub use intake::{care_note, is_anchored, questions_to_ask, suggest};
@@ -54,14 +55,15 @@ pub use log::*;
 pub use persona::{MOST_PERSONA_BYTES, Opener, Period, Persona, PersonaError, Profile, Section};
 pub use point::key_line;
 pub use review::Panel;
+pub use script::seed as seed_for;
 pub use stages::{Stage, StageState};
 pub use steering::{follow_up_key, is_past_hearing};
 pub use step::*;
 pub use work::{Work, WorkFile};
 
-/// Raised whenever the steps that a log leads to change. An unfinished session of another version
-/// can be read, but its entries no longer fit the protocol.
-pub const PROTOCOL_VERSION: u32 = 1;
+/// Raised whenever the steps that a log leads to change. A session keeps the steps of the version
+/// that began it, so that it can go on. In version 1, a review's sentences are not screened.
+pub const PROTOCOL_VERSION: u32 = 2;
 
 /// What can run now. There is nothing once the session has finished.
 pub fn next(setup: &Setup, entries: &[Entry]) -> Plan {

@@ -63,6 +63,9 @@ pub struct Seat {
     pub model: String,
     /// Whether it is given the whole persona, and not only the card.
     pub whole_persona: bool,
+    /// Whether it hears whole turns, and chooses its own ideas and first words.
+    #[serde(default)]
+    pub unguided: bool,
     pub has_shelf: bool,
     pub notes: Vec<Note>,
     /// Its own, from a design debate's config.
@@ -70,6 +73,20 @@ pub struct Seat {
 }
 
 impl Seat {
+    /// With all of the scaffolding, and no shelf or notes.
+    pub fn new(id: &str, persona: Persona, model: &str) -> Self {
+        Self {
+            id: id.into(),
+            persona,
+            model: model.into(),
+            whole_persona: false,
+            unguided: false,
+            has_shelf: false,
+            notes: Vec::new(),
+            temperature: None,
+        }
+    }
+
     pub fn name(&self) -> &str {
         self.persona.short_name()
     }

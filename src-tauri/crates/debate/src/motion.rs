@@ -5,19 +5,14 @@ use minijinja::context;
 use crate::{
     Place, checks,
     moves::Move,
-    script::{Flow, Halt, Script},
+    script::{Flow, Script},
     speaking::Cue,
     trial::{self, AGAINST, FOR},
 };
 
 pub fn run(script: &mut Script) -> Flow<()> {
     script.show_care(&script.setup.situation())?;
-    let because = match rounds(script) {
-        Ok(()) => "its rounds were complete".to_owned(),
-        Err(Halt::Closed(because)) => because,
-        Err(Halt::Pending) => return Err(Halt::Pending),
-    };
-    script.in_rounds = false;
+    let because = script.hold(rounds)?;
     if !script.said.is_empty() && !script.present().is_empty() {
         conclude(script)?;
     }
@@ -34,11 +29,7 @@ fn rounds(script: &mut Script) -> Flow<()> {
         round += 1;
         (script.round, script.section) = (round, format!("Round {round}"));
         script.steer()?;
-        let cues =
-            [(FOR, AGAINST), (AGAINST, FOR)].map(|(seat, other)| match script.last_claim(other) {
-                Some(claim) => Cue::new(seat, Move::Rebut, "rebuttal", Some(claim)),
-                None => Cue::new(seat, Move::Case, "opening", None),
-            });
+        let cues = [FOR, AGAINST].map(|seat| trial::plea(script, seat, ["opening", "rebuttal"]));
         script.speak(cues.into())?;
     }
     Ok(())

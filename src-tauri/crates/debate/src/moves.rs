@@ -85,7 +85,7 @@ impl Move {
         )
     }
 
-    pub fn length(self) -> (Length, Option<usize>) {
+    pub fn length(self, doubled: bool) -> (Length, Option<usize>) {
         let (least, aim, most, sentences) = match self {
             Self::Open | Self::Case | Self::Read => (50, 90, 200, None),
             Self::Ask => (4, 40, 80, Some(1)),
@@ -93,7 +93,8 @@ impl Move {
             Self::Close => (40, 80, 160, Some(3)),
             _ => (40, 70, 180, None),
         };
-        (Length { least, aim, most }, sentences)
+        let scale = 1 + u32::from(doubled);
+        (Length { least, aim: scale * aim, most: scale * most }, sentences)
     }
 
     /// A question is constrained to be one, and nothing more.

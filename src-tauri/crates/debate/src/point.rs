@@ -44,7 +44,7 @@ pub fn key_line(words: &str, setup: &Setup) -> String {
 }
 
 fn best(words: &str, skip_first: bool, situation: &str, names: &[&str]) -> String {
-    let prose = attribution::split_tags(words).0;
+    let prose = attribution::without_tags(words);
     let sentences = text::sentences(&prose);
     let candidates = &sentences[usize::from(skip_first && sentences.len() > 1)..];
     let score = |sentence: &str| {

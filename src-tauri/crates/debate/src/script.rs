@@ -131,6 +131,17 @@ impl<'a> Script<'a> {
         }
     }
 
+    /// Plays the rounds, and says why they ended.
+    pub fn hold(&mut self, rounds: fn(&mut Script) -> Flow<()>) -> Flow<String> {
+        let because = match rounds(self) {
+            Ok(()) => "its rounds were complete".to_owned(),
+            Err(Halt::Closed(because)) => because,
+            Err(Halt::Pending) => return Err(Halt::Pending),
+        };
+        self.in_rounds = false;
+        Ok(because)
+    }
+
     /// The next place in the transcript, for the moderator.
     pub fn place(&mut self, phase: &str, label: Option<&str>) -> Place {
         self.order += ORDER_STEP;

@@ -82,7 +82,7 @@ impl Script<'_> {
             pattern: None,
             guard: Guard {
                 most_sentences: Some(task.sentences),
-                terse: (task.sentences == 1).then_some("."),
+                terse: (task.sentences == 1 && !self.is_unguided(desk.seat)).then_some("."),
                 ..task.guard
             },
             failures_left: FAILURES,
@@ -133,6 +133,12 @@ impl Script<'_> {
             desk.thread.record(reasoning.asked, reasoning.text.clone(), reasoning.text);
         }
         self.choose(&mut desk, choice, options)
+    }
+
+    /// None is the moderator, who is as free as any seat that has its model.
+    pub fn is_unguided(&self, seat: Option<usize>) -> bool {
+        let model = self.model_of(seat);
+        self.setup.seats.iter().any(|seat| seat.unguided && seat.model == model)
     }
 
     /// None is the moderator.

@@ -158,6 +158,12 @@ pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The name, or if that is taken, the first that is not of `name`, `joint` and a number from 2.
+pub fn numbered(name: &str, joint: char, is_taken: impl Fn(&str) -> bool) -> String {
+    let later = (2..).map(|number| format!("{name}{joint}{number}"));
+    std::iter::once(name.to_owned()).chain(later).find(|free| !is_taken(free)).unwrap_or_default()
+}
+
 /// Replaces a name wherever it stands as whole words.
 pub fn replace_name(text: &str, name: &str, with: &str) -> String {
     let (mut replaced, mut done) = (String::new(), 0);

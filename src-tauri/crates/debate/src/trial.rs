@@ -63,16 +63,18 @@ pub fn round(script: &mut Script) -> Flow<()> {
         _ => format!("Still on trial: {proposition} Each side answers the other's case."),
     };
     script.say("charge", "The charge", &charge)?;
-    let cue = |seat, phase, other| match script.last_claim(other) {
-        Some(claim) => Cue::new(seat, Move::Rebut, phase, Some(claim)),
-        None => Cue::new(seat, Move::Case, phase, None),
-    };
-    script.speak(vec![
-        cue(prosecution, "prosecution", defence),
-        cue(defence, "defence", prosecution),
-    ])?;
+    let pleas = [(prosecution, "prosecution"), (defence, "defence")];
+    script.speak(pleas.map(|(seat, phase)| plea(script, seat, [phase; 2])).into())?;
     cross_examine(script)?;
     judge(script)
+}
+
+/// A side's case, or once the other side has spoken, its rebuttal. Each has its phase.
+pub fn plea(script: &Script, seat: usize, [case, rebuttal]: [&'static str; 2]) -> Cue {
+    match script.last_claim(if seat == FOR { AGAINST } else { FOR }) {
+        Some(claim) => Cue::new(seat, Move::Rebut, rebuttal, Some(claim)),
+        None => Cue::new(seat, Move::Case, case, None),
+    }
 }
 
 /// Each side puts one question to the other's last claim, and is answered.

@@ -24,15 +24,8 @@ fn words(state: &mut u64) -> String {
 fn fill(path: &Path, count: usize) -> conclave_store::Result<()> {
     let (mut store, mut random) = (Store::open(path)?, 7);
     let persona = include_str!("../../../../personas/philosophers/epictetus.md");
-    let seat = Seat {
-        id: "epictetus".into(),
-        persona: Persona::parse("epictetus", persona).expect("a shipped persona"),
-        model: "model".into(),
-        whole_persona: false,
-        has_shelf: false,
-        notes: Vec::new(),
-        temperature: None,
-    };
+    let persona = Persona::parse("epictetus", persona).expect("a shipped persona");
+    let seat = Seat::new("epictetus", persona, "model");
     for number in 0..count {
         let kind = [Kind::Encounter, Kind::Motion, Kind::Debate, Kind::Review][number % 4];
         let question = format!("{} only{number}", words(&mut random));

@@ -9,15 +9,7 @@ fn open(folder: &TempDir) -> Store {
 
 fn create(store: &mut Store, id: &str, notes: Vec<Note>) -> Session {
     let persona = Persona::parse("a", "---\nname: A\n---\nSomeone.").unwrap();
-    let seat = Seat {
-        id: "a".into(),
-        persona,
-        model: "m".into(),
-        whole_persona: false,
-        has_shelf: false,
-        temperature: None,
-        notes,
-    };
+    let seat = Seat { notes, ..Seat::new("a", persona, "m") };
     let setup = Setup {
         question: "'); DROP TABLE sessions; --".into(),
         seats: vec![seat],

@@ -177,13 +177,13 @@ fn check_ids(all: &[Listed]) -> Result<()> {
 fn tell_apart(all: &mut [Listed]) {
     for at in 0..all.len() {
         let others = || all.iter().enumerate().filter(|(other, _)| *other != at);
-        let id = numbered(&all[at].agent.id, '-', |id| {
+        let id = text::numbered(&all[at].agent.id, '-', |id| {
             is_reserved(id)
                 || others().any(|(place, other)| {
                     (place < at || other.id.is_some()) && is_same(&other.agent.id, id)
                 })
         });
-        let name = numbered(&all[at].agent.name, ' ', |name| {
+        let name = text::numbered(&all[at].agent.name, ' ', |name| {
             others().any(|(place, other)| {
                 (place < at || other.is_named) && is_same(&other.agent.name, name)
             })
@@ -193,9 +193,4 @@ fn tell_apart(all: &mut [Listed]) {
             all[at].agent.name = name;
         }
     }
-}
-
-fn numbered(base: &str, joint: char, is_taken: impl Fn(&str) -> bool) -> String {
-    let later = (2..).map(|number| format!("{base}{joint}{number}"));
-    std::iter::once(base.to_owned()).chain(later).find(|text| !is_taken(text)).unwrap_or_default()
 }

@@ -1,5 +1,7 @@
 //! As much Markdown as a `reference.md` uses: headings, bullets and tables.
 
+use conclave_debate::text::bullet;
+
 use super::prose::plain;
 
 /// A heading and the text up to the next one.
@@ -49,16 +51,6 @@ pub fn parse(text: &str) -> Vec<Part> {
         }
     }
     parts
-}
-
-fn bullet(line: &str) -> Option<&str> {
-    let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let rest = if numbered.len() < line.len() {
-        numbered.strip_prefix(['.', ')'])
-    } else {
-        line.strip_prefix(['-', '*', '+', '•'])
-    };
-    rest?.strip_prefix(char::is_whitespace).map(str::trim)
 }
 
 /// Each bullet or paragraph on one line, without its mark. Tables are left out.

@@ -1,12 +1,15 @@
 //! The texts that a running session can search and quote: personas' shelves, the work and the sources.
 
-use std::{collections::hash_map, ops::Range};
+use std::{
+    collections::{HashMap, hash_map},
+    ops::Range,
+    path::PathBuf,
+};
 
-use conclave_debate::{Body, Citation, Consult, Hit, Library, Scope, Shelved};
+use conclave_debate::{Body, Citation, Consult, Hit, Library, Scope, Setup, Shelved};
 use conclave_sources::{Passage, Shelf};
 
-use super::Run;
-use crate::{Event, Result, documents};
+use crate::{App, Event, Result, Watch, documents};
 
 /// For each query, BM25's best are embedded and reranked, and the best of those go on to be fused.
 const CANDIDATES: usize = 6;
@@ -32,14 +35,25 @@ fn hit(Passage { title, place, range, text, .. }: Passage) -> Hit {
     Hit { title, place, range, text }
 }
 
-impl Run<'_> {
+pub struct Shelves<'a> {
+    app: &'a App,
+    /// The files and folders that can be searched.
+    sources: Vec<PathBuf>,
+    indexed: HashMap<Shelved, Shelf>,
+    watch: Watch<'a>,
+}
+
+impl<'a> Shelves<'a> {
+    pub fn new(app: &'a App, sources: Vec<PathBuf>, watch: Watch<'a>) -> Self {
+        Self { app, sources, indexed: HashMap::new(), watch }
+    }
+
     /// Indexed when it is first needed.
-    pub(super) fn shelf(&mut self, which: &Shelved) -> Result<&Shelf> {
-        let new = match self.shelves.entry(which.clone()) {
+    pub fn shelf(&mut self, setup: &Setup, which: &Shelved) -> Result<&Shelf> {
+        let new = match self.indexed.entry(which.clone()) {
             hash_map::Entry::Occupied(known) => return Ok(known.into_mut()),
             hash_map::Entry::Vacant(new) => new,
         };
-        let setup = &self.session.setup;
         let kept = |files: &[_]| Shelf::new(files.iter().map(documents::document).collect());
         Ok(new.insert(match (which, &setup.design, &setup.panel) {
             (Shelved::Persona(persona), ..) => self.app.index_shelf(persona)?,
@@ -47,7 +61,7 @@ impl Run<'_> {
             (_, Some(design), _) if design.read.len() == design.files.len() => kept(&design.read),
             _ => {
                 let (there, gone): (Vec<_>, Vec<_>) =
-                    self.settings.sources.iter().cloned().partition(|path| path.exists());
+                    self.sources.iter().cloned().partition(|path| path.exists());
                 for path in gone {
                     (self.watch.events)(Event::Notice {
                         text: format!(
@@ -61,7 +75,7 @@ impl Run<'_> {
         }))
     }
 
-    pub(super) fn consult(&mut self, consult: Consult) -> Result<Body> {
+    pub fn consult(&mut self, setup: &Setup, consult: Consult) -> Result<Body> {
         let app = self.app;
         let search = |shelf: &Shelf, query: &str, except: &[(String, Range<usize>)]| {
             let excepted = |Passage { title, range, .. }: &Passage| {
@@ -85,7 +99,7 @@ impl Run<'_> {
         };
         Ok(match consult {
             Consult::Search { scope, queries, except } => {
-                let shelf = self.shelf(&Shelved::Documents(scope))?;
+                let shelf = self.shelf(setup, &Shelved::Documents(scope))?;
                 let lists: Vec<_> =
                     queries.iter().map(|query| search(shelf, query, &except)).collect();
                 let places = |list: &Vec<Passage>| {
@@ -95,7 +109,7 @@ impl Run<'_> {
                 Body::Consulted { hits, each: lists.iter().map(places).collect() }
             }
             Consult::Read { file, about } => {
-                let documents = self.shelf(&Shelved::Documents(Scope::Sources))?.documents();
+                let documents = self.shelf(setup, &Shelved::Documents(Scope::Sources))?.documents();
                 let hits =
                     documents.iter().find(|document| document.title == file).map(|document| {
                         let end = document.text.floor_char_boundary(SHORT_BYTES);

@@ -8,15 +8,15 @@ mod speak;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::HashMap, time::Instant};
+use std::time::Instant;
 
 use conclave_debate::{
     self as debate, Action, Body, Entry, PROTOCOL_VERSION, Plan, Shelved, Step, text,
 };
-use conclave_sources::Shelf;
 use conclave_store::{Session, State};
+pub use consult::Shelves;
 pub use settings::{Changes, Settings, check_context};
-pub use speak::overflow;
+pub use speak::{guarded, overflow};
 
 use crate::{
     App, Code, Event, Failure, Result, SessionSummary, Status, Watch, export,
@@ -30,14 +30,14 @@ struct Run<'a> {
     session: Session,
     settings: Settings,
     entries: Vec<Entry>,
-    shelves: HashMap<Shelved, Shelf>,
+    shelves: Shelves<'a>,
     attended: bool,
     watch: Watch<'a>,
 }
 
 pub fn check_version(session: &Session) -> Result<()> {
     match session.setup.version {
-        PROTOCOL_VERSION => Ok(()),
+        1..=PROTOCOL_VERSION => Ok(()),
         _ => Err(Failure::bad_input(
             "another version of Conclave began this session. It can be read and exported, but not continued",
         )),
@@ -71,15 +71,9 @@ impl App {
         }
         check_version(&session)?;
         let entries = self.store(|store| store.entries(id))?;
-        let mut run = Run {
-            app: self,
-            settings: Settings::of(&session),
-            session,
-            entries,
-            shelves: HashMap::new(),
-            attended,
-            watch,
-        };
+        let settings = Settings::of(&session);
+        let shelves = Shelves::new(self, settings.sources.clone(), watch);
+        let mut run = Run { app: self, settings, session, entries, shelves, attended, watch };
         match run.set_state(State::Running, None).and_then(|()| run.drive(voices)) {
             Ok(()) => Ok(self.summary(&run.session)),
             Err(failure) => {
@@ -175,12 +169,10 @@ impl Run<'_> {
             Action::Speak(_) => unreachable!("speeches run in batches"),
             Action::Measure { rows, columns } => Body::Measured(self.app.likeness(&rows, &columns)),
             Action::LookUp { persona, query } => {
-                let app = self.app;
-                Body::Found {
-                    passages: app.fitting_passages(self.shelf(&Shelved::Persona(persona))?, &query),
-                }
+                let shelf = self.shelves.shelf(&self.session.setup, &Shelved::Persona(persona))?;
+                Body::Found { passages: self.app.fitting_passages(shelf, &query) }
             }
-            Action::Consult(consult) => self.consult(consult)?,
+            Action::Consult(consult) => self.shelves.consult(&self.session.setup, consult)?,
             Action::Check { seat, model } => {
                 Body::Checked(voices.judge_check(self.settings.model_for(&seat, &model))?)
             }

@@ -1,12 +1,12 @@
 //! Runs the speeches of one model as a batch.
 
-use conclave_debate::{Action, Body, Entry, Message, NoLibrary, Speech, Step, Turn, text};
+use conclave_debate::{Action, Body, Entry, Message, NoLibrary, Setup, Speech, Step, Turn, text};
 use conclave_engine::{Flow, Progress, Reply};
 
-use super::{Run, consult::Quotable};
+use super::{Run, Shelves, consult::Quotable};
 use crate::{
     Event, Failure, Result, TurnPlace,
-    voices::{Prompt, Trouble, Voices},
+    voices::{MISFIT, Prompt, Trouble, Voices},
 };
 
 struct Pending {
@@ -34,6 +34,33 @@ pub fn overflow(speech: &Speech, prompt: &Prompt) -> Result<Option<Body>> {
         tokens + most,
         prompt.context
     )))
+}
+
+/// The entry for a reply, once its guard has reviewed it.
+pub fn guarded(
+    speech: &Speech,
+    prompt: &Prompt,
+    reply: &Reply,
+    thought: Option<String>,
+    (setup, shelves): (&Setup, &mut Shelves),
+) -> Result<Body> {
+    let review = match &speech.shelf {
+        Some(which) => speech.guard.review(&reply.text, &Quotable(shelves.shelf(setup, which)?)),
+        None => speech.guard.review(&reply.text, &NoLibrary),
+    };
+    let turn = Turn {
+        place: speech.place.clone(),
+        model: speech.model.clone(),
+        prompt: prompt.pieces.clone(),
+        prompt_tokens: reply.prompt_tokens as u32,
+        cached_tokens: reply.cached_tokens as u32,
+        output_tokens: reply.output_tokens as u32,
+        sureness: reply.sureness,
+        thinking: thought.as_deref().map(text::plain).filter(|thought| !thought.is_empty()),
+        ..Turn::default()
+    };
+    let raw = format!("{}{}", speech.opening, reply.text);
+    Ok(review.into_body(turn, &raw))
 }
 
 impl Run<'_> {
@@ -123,7 +150,7 @@ impl Run<'_> {
             Ok(()) => return Ok(()),
             Err(Trouble::Session(failure)) => return Err(failure),
             Err(Trouble::Step(cause)) => cause,
-            Err(Trouble::Misfit) => "its reply was not of the form that was asked for".into(),
+            Err(Trouble::Misfit) => MISFIT.into(),
         };
         for Pending { key, .. } in batch {
             if !self.entries.iter().any(|entry| entry.key == *key) {
@@ -162,27 +189,8 @@ impl Run<'_> {
         reply: &Reply,
         thought: Option<String>,
     ) -> Result<()> {
-        let review = match &speech.shelf {
-            Some(which) => speech.guard.review(&reply.text, &Quotable(self.shelf(which)?)),
-            None => speech.guard.review(&reply.text, &NoLibrary),
-        };
-        let turn = Turn {
-            place: speech.place.clone(),
-            model: speech.model.clone(),
-            prompt: prompt.pieces.clone(),
-            prompt_tokens: reply.prompt_tokens as u32,
-            cached_tokens: reply.cached_tokens as u32,
-            output_tokens: reply.output_tokens as u32,
-            sureness: reply.sureness,
-            thinking: thought.as_deref().map(text::plain).filter(|thought| !thought.is_empty()),
-            ..Turn::default()
-        };
-        self.commit(
-            Entry {
-                key: key.clone(),
-                body: review.into_body(turn, &format!("{}{}", speech.opening, reply.text)),
-            },
-            &[],
-        )
+        let body =
+            guarded(speech, prompt, reply, thought, (&self.session.setup, &mut self.shelves))?;
+        self.commit(Entry { key: key.clone(), body }, &[])
     }
 }

@@ -4,7 +4,7 @@ use minijinja::context;
 
 use super::Debate;
 use crate::{
-    Clarification, Place, USER, Word,
+    Clarification, Place, Word,
     errand::{Errand, Form, Words},
     script::{Flow, Script},
     text,
@@ -90,11 +90,9 @@ impl Debate<'_> {
 
 fn record_answer(script: &mut Script, asker: Option<usize>, given: &Clarification) -> Flow<()> {
     let place = Place {
-        seat: USER.into(),
-        speaker: "You".into(),
         target: asker.map(|agent| script.setup.seats[agent].id.clone()),
         quote: Some(given.question.clone()).filter(|given| asker.is_none() && !given.is_empty()),
-        ..script.place("answer", None)
+        ..script.user_place("answer", None)
     };
     script.remark(place, &given.answer)
 }

@@ -5,18 +5,13 @@ mod rounds;
 
 use crate::{
     Format, Kind, close, dialogue,
-    script::{Flow, Halt, Script},
+    script::{Flow, Script},
     trial,
 };
 
 pub fn run(script: &mut Script) -> Flow<()> {
     script.show_care(&script.setup.situation())?;
-    let because = match rounds(script) {
-        Ok(()) => "its rounds were complete".to_owned(),
-        Err(Halt::Closed(because)) => because,
-        Err(Halt::Pending) => return Err(Halt::Pending),
-    };
-    script.in_rounds = false;
+    let because = script.hold(rounds)?;
     close::run(script, &because)?;
     script.afterwards(&because, Script::answer_follow_up)
 }

@@ -276,7 +276,7 @@ fn unwrapped(text: &str) -> &str {
 }
 
 fn runs(text: &str) -> Vec<String> {
-    text::words(&attribution::split_tags(text).0).windows(RUN).map(|run| run.join(" ")).collect()
+    text::words(&attribution::without_tags(text)).windows(RUN).map(|run| run.join(" ")).collect()
 }
 
 /// How much of a text's wording is not in an earlier one.

@@ -54,8 +54,10 @@ impl Review<'_> {
                 return script.say("notice", "Not reviewed", &notice);
             }
             let spans = work.quotable(section);
-            let made = script
-                .each(self.voices(), ROOM, |script, voice| self.read(script, voice, at, &spans))?;
+            let hands = self.deal(script, at, &spans, self.least_findings())?;
+            let made = script.each(hands.iter().enumerate(), ROOM, |script, (voice, hand)| {
+                self.read(script, voice, at, hand.as_ref().unwrap_or(&spans), hand.is_some())
+            })?;
             self.table(script, made.into_iter().flatten())?;
         }
         script.section = "Reviews: the work as a whole".into();
@@ -87,18 +89,25 @@ impl Review<'_> {
         Ok(())
     }
 
-    /// A voice's findings in one section. It is held to a few, and asked whether it has one more.
+    /// How many findings in one section a voice is asked for outright.
+    fn least_findings(&self) -> usize {
+        if self.whole().is_some() { 2 } else { 1 }
+    }
+
+    /// A voice's findings in one section: on the spans that it was dealt, or on those that it picks.
+    /// It is held to a few, and a large model is asked whether it has one more.
     fn read(
         &self,
         script: &mut Script,
         voice: usize,
         section: usize,
-        spans: &[Piece],
+        offered: &[Piece],
+        dealt: bool,
     ) -> Flow<Vec<Made>> {
-        let least = if self.whole().is_some() { 2 } else { 1 };
+        let least = self.least_findings();
         let large = self.setup.seats[voice].whole_persona;
         let most = if large { 2 * least + 1 } else { least };
-        let (mut spans, mut made) = (spans.to_vec(), Vec::new());
+        let (mut spans, mut made) = (offered.to_vec(), Vec::new());
         let mut base = self.voice_thread(voice, Some(section));
         for turn in 0..most {
             let place = script.work_place(voice, PHASE);
@@ -108,10 +117,12 @@ impl Review<'_> {
                 break;
             }
             let habit = self.habit(voice, section + turn);
-            let Some(piece) = self.quote(script, voice, &base, &habit, &mut spans)? else {
-                continue;
+            let piece = match dealt {
+                true => Some(spans.remove(0)),
+                false => self.quote(script, voice, &base, &habit, &mut spans)?,
             };
-            // Its notes have led a small model to the passage. Left in view, they would be all that it wrote about.
+            let Some(piece) = piece else { continue };
+            // With its notes in view, a small model would write about nothing else.
             let mut thread =
                 if large { base.clone() } else { self.profile_thread(voice, Some(section)) };
             let span = self.panel.work.span(&piece);
@@ -133,7 +144,8 @@ impl Review<'_> {
             }
             made.push(self.complete(script, voice, thread, problem, Some(span), elsewhere)?);
         }
-        if made.is_empty() && !spans.is_empty() {
+        let unreviewed = if dealt { offered } else { &spans };
+        if made.is_empty() && !unreviewed.is_empty() {
             let notice = format!("{} failed to review section {}.", self.name(voice), section + 1);
             script.say("notice", "Not reviewed", &notice)?;
         }

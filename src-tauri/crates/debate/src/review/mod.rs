@@ -5,6 +5,7 @@ mod discussion;
 mod findings;
 mod report;
 mod research;
+mod screen;
 
 use minijinja::{Value, context};
 use serde::{Deserialize, Serialize};

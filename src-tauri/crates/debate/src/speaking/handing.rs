@@ -16,11 +16,13 @@ impl Script<'_> {
     /// other seat's latest. A small model takes on the voice of whatever it reads, so it is handed
     /// one claim in all, unless its move is to weigh several.
     pub(super) fn meanwhile(&self, cue: &Cue, known: usize) -> Vec<usize> {
-        let answered = cue.target.map(|target| self.said[target].seat);
+        // An unguided seat is shown all of the turn that it answers, and not only the claim.
+        let unguided = self.setup.seats[cue.seat].unguided;
+        let answered = cue.target.map(|target| self.said[target].seat).filter(|_| !unguided);
         let most = match cue.kind {
             kind if kind.is_blind() => 0,
             Move::Judge | Move::Synthesize => usize::MAX,
-            _ if self.setup.seats[cue.seat].whole_persona => usize::MAX,
+            _ if unguided || self.setup.seats[cue.seat].whole_persona => usize::MAX,
             _ => usize::from(answered.is_none()),
         };
         let mut turns: Vec<usize> = Vec::new();
@@ -93,7 +95,10 @@ impl Script<'_> {
         let chair = &self.chairs[cue.seat];
         let target = cue.target.map(|target| &self.said[target]);
         let other = target.map_or("", |target| self.name(target.seat));
-        let line = |&turn: &usize| context! { name => self.name(self.said[turn].seat), point => self.said[turn].point.clone() };
+        let line = |&turn: &usize| {
+            let Said { seat: speaker, text, point, .. } = &self.said[turn];
+            context! { name => self.name(*speaker), point => if seat.unguided { text } else { point }.clone() }
+        };
         let lang = self.setup.lang.as_deref().and_then(language_name);
         let wording = |attempt: usize| {
             let kind = if attempt == 1 && target.is_some() && chair.side.is_none() {
@@ -111,7 +116,7 @@ impl Script<'_> {
                 meanwhile => meanwhile.iter().map(line).collect::<Vec<_>>(),
                 heard => chair.heard.clone(),
                 passage => Serde(passage),
-                idea => idea(attempt).cloned(),
+                idea => idea(attempt).filter(|_| !seat.unguided).cloned(),
                 topic => self.topic(),
                 scene => cue.scene.clone(),
                 side => chair.side.as_ref().map(|side| side.name),
@@ -127,6 +132,9 @@ impl Script<'_> {
                 wording.opening = text::one_line(
                     &own[(shuffle + used + attempt) % own.len()].replace("{other}", other),
                 );
+            }
+            if seat.unguided && !care {
+                wording.opening.clear();
             }
             wording.in_language(lang.as_deref())
         };

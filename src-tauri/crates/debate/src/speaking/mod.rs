@@ -216,7 +216,7 @@ impl Script<'_> {
         let meanwhile = self.meanwhile(cue, known);
         let wordings = self.wordings(cue, &place, &meanwhile)?;
 
-        let (length, most_sentences) = cue.kind.length();
+        let (length, most_sentences) = cue.kind.length(seat.unguided);
         let call = Call {
             place: place.clone(),
             model: seat.model.clone(),

@@ -216,3 +216,22 @@ fn nobody_is_set_to_argue_for_self_harm() {
         assert!(speech.messages.last().unwrap().text.contains("one reason to hold on"), "{key}");
     }
 }
+
+#[test]
+fn an_unguided_seat_reads_whole_turns_and_finds_its_own_words() {
+    let mut setup = setup(Some(Format::Symposium), &THREE, 2);
+    setup.seats[0].unguided = true;
+    let played = Table::new(setup).play();
+    let reply = |seat: &str| {
+        let mut speeches = played.speeches.iter().map(|(_, speech)| speech);
+        speeches.find(|is| is.place.seat == seat && is.place.phase == "response").unwrap()
+    };
+    let (free, guided) = (reply(THREE[0]), reply(THREE[1]));
+    assert!(free.opening.is_empty() && !guided.opening.is_empty());
+    assert!(!prompt(free).contains("idea of yours") && prompt(guided).contains("idea of yours"));
+    assert_eq!(free.length.most, 2 * guided.length.most);
+    for (place, text) in played.in_phase("opening") {
+        assert!(prompt(free).contains(text), "{text}");
+        assert_eq!(prompt(guided).contains(text), place.seat == THREE[1], "{text}");
+    }
+}

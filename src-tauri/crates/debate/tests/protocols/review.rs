@@ -179,7 +179,7 @@ fn something_missing_is_searched_for_and_quotes_nothing() {
 #[test]
 fn duplicates_credit_each_finder_and_a_lone_dissent_is_reported() {
     let merged =
-        Table { likeness: &|_, _| 0.9, ..Table::new(review(2, &[], &work(1), 999)) }.play();
+        Table { likeness: &|_, _| 0.9, ..Table::new(review(2, &[], &work(2), 999)) }.play();
     assert!(
         findings(&merged, "recommendation")
             .iter()
@@ -238,4 +238,54 @@ fn the_user_corrects_the_adapted_cast() {
         assert!(prompt.contains("It is free.") && prompt.contains("Voice0 vs Voice1 — Price."));
         assert_eq!(prompt.contains("Count coins."), seat == "v1");
     }
+}
+
+#[test]
+fn a_review_begun_under_version_1_keeps_its_steps() {
+    let setup = Setup { version: 1, ..review(2, &[(None, 0)], &work(1), 999) };
+    insta::assert_snapshot!(Table::new(setup).play().outline);
+}
+
+/// What each voice quotes, when the screen's answer to a sentence is `rating`.
+fn quoted(setup: Setup, rating: fn(&str) -> Option<&str>) -> Vec<(String, String)> {
+    let reply = |speech: &Speech| match &*speech.place.phase {
+        "screen" => rating(&speech.messages.last().unwrap().text).map(Into::into),
+        _ => Some(fresh(speech)),
+    };
+    let likeness = |quote: &str, role: &str| {
+        if quote.contains("coins") == role.contains("Role 1") { 0.6 } else { 0.2 }
+    };
+    let played = Table { reply: &reply, likeness: &likeness, ..Table::new(setup) }.play();
+    assert!(played.in_phase("notice").is_empty());
+    let quote =
+        |is: &Finding| Some((is.voices[0].clone(), text::one_line(&is.span.as_ref()?.quote)));
+    findings(&played, "finding").into_iter().filter_map(quote).collect()
+}
+
+#[test]
+fn a_suspect_sentence_goes_to_the_voice_with_the_nearest_role_and_no_voice_is_left_out() {
+    let quotes = quoted(review(3, &[], &work(1), 999), |asked| {
+        Some(if asked.contains("coins") || asked.contains("never") { " bad" } else { " good" })
+    });
+    let expected = [
+        ("Voice0", "The store number 0 never fails."),
+        ("Voice1", "It costs 0 coins (or less) to run a day."),
+        ("Voice2", "The store number 0 never fails."),
+    ];
+    assert_eq!(quotes, expected.map(|(voice, quote)| (voice.into(), quote.into())));
+}
+
+#[test]
+fn a_sound_text_has_one_sentence_quoted_and_a_bad_one_what_the_voices_have_room_for() {
+    let sound = quoted(review(2, &[], &work(4), 999), |_| Some(" good"));
+    assert!(sound.len() == 2 && sound[0].1 == sound[1].1);
+    assert_eq!(quoted(review(2, &[], &work(4), 999), |_| Some(" bad")).len(), 4);
+}
+
+#[test]
+fn voices_pick_their_own_passages_if_the_screen_fails_or_their_model_is_large() {
+    assert_eq!(quoted(review(2, &[], &work(4), 999), |_| None).len(), 4);
+    let mut setup = review(2, &[], &work(4), 999);
+    setup.seats.iter_mut().for_each(|seat| seat.whole_persona = true);
+    assert!(quoted(setup, |_| panic!("nothing is screened")).len() >= 4);
 }

@@ -10,15 +10,7 @@ pub const DEEP_FACT: &str = "The warehouse closes at noon.";
 pub fn seat(id: &str) -> Seat {
     let path = format!("{}/../../../personas/philosophers/{id}.md", env!("CARGO_MANIFEST_DIR"));
     let persona = Persona::parse(id, &std::fs::read_to_string(path).unwrap()).unwrap();
-    Seat {
-        id: id.into(),
-        persona,
-        model: "script".into(),
-        whole_persona: false,
-        has_shelf: false,
-        temperature: None,
-        notes: Vec::new(),
-    }
+    Seat::new(id, persona, "script")
 }
 
 pub fn setup(format: Option<Format>, seats: &[&str], rounds: u32) -> Setup {

@@ -1,0 +1,99 @@
+//! How much a seat is propped up. That follows its model's check, and its size where there is none.
+
+use conclave_debate::{ModelCheck, Seat};
+use conclave_engine::Shape;
+
+use crate::{App, Code, Result, Watch, local::Local, planned::Models};
+
+/// Smaller models follow a persona's card better than its whole file.
+const LARGE_PARAMETERS: u64 = 3_000_000_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scaffolding {
+    /// The card alone, one claim at a time, an idea to argue from and the first words.
+    Full,
+    /// The whole persona, every other seat's claim, and more room in designs and reviews.
+    Light,
+    /// Besides that, whole turns to answer, twice the length, and neither idea nor first words.
+    None,
+}
+
+impl Scaffolding {
+    /// `parameters` is unknown for some models on servers, which are taken to be large.
+    pub fn of(check: Option<&ModelCheck>, parameters: Option<u64>) -> Self {
+        match check {
+            Some(check) if check.passed => Self::None,
+            // One answer to everything is right half of the time.
+            Some(check) if 3 * check.right >= 2 * check.of => Self::Light,
+            None if parameters.is_none_or(|count| count >= LARGE_PARAMETERS) => Self::Light,
+            _ => Self::Full,
+        }
+    }
+
+    pub fn give(self, seat: &mut Seat) {
+        (seat.whole_persona, seat.unguided) = (self != Self::Full, self == Self::None);
+    }
+
+    /// For a seat whose persona is in every prompt. At about four bytes a token, it is given whole
+    /// only if it takes under a quarter of the context.
+    pub fn give_within(self, seat: &mut Seat, context: usize) {
+        self.give(seat);
+        let sections = seat.persona.sections.iter();
+        seat.whole_persona &= sections.map(|section| section.text.len()).sum::<usize>() < context;
+    }
+}
+
+impl App {
+    /// By what is on record. Nothing is loaded.
+    pub(crate) fn expected_scaffolding(&self, model: &str, shape: &Shape) -> Scaffolding {
+        Scaffolding::of(self.last_check(model).as_ref(), Some(shape.parameters))
+    }
+
+    /// A large model on this computer is checked first, once, unless a debate is using the engine.
+    pub(crate) fn scaffolding(
+        &self,
+        model: &str,
+        models: &Models,
+        watch: Watch,
+    ) -> Result<Scaffolding> {
+        let Some(shape) = models.files.get(model).map(|file| file.shape()) else {
+            let parameters = models.served[model].parameters.map(|count| count as u64);
+            return Ok(Scaffolding::of(self.last_check(model).as_ref(), parameters));
+        };
+        if shape.parameters >= LARGE_PARAMETERS
+            && let Ok(mut local) = Local::when_free(self, watch)
+            && let Err(failure) = local.check(model, false)
+            // Any other fault shows again in the session, which can be paused.
+            && failure.code == Code::Stopped
+        {
+            return Err(failure);
+        }
+        Ok(self.expected_scaffolding(model, &shape))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_check_counts_for_more_than_size() {
+        let (small, large) = (Some(1_700_000_000), Some(8_000_000_000));
+        for (checked, parameters, expected) in [
+            (None, small, Scaffolding::Full),
+            (None, large, Scaffolding::Light),
+            (None, None, Scaffolding::Light),
+            (Some((false, 9)), large, Scaffolding::Full),
+            (Some((false, 14)), small, Scaffolding::Light),
+            (Some((true, 17)), small, Scaffolding::None),
+        ] {
+            let check = checked.map(|(passed, right)| ModelCheck {
+                model: "m".into(),
+                passed,
+                right,
+                of: 18,
+            });
+            assert_eq!(Scaffolding::of(check.as_ref(), parameters), expected, "{check:?}");
+        }
+    }
+}

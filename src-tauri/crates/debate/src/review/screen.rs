@@ -1,0 +1,88 @@
+//! Chooses the passages that voices on small models write about. Asked what troubles it in a text,
+//! such a model names a harmless sentence half of the time. It does far better at rating one sentence.
+
+use minijinja::context;
+
+use super::{Review, words};
+use crate::{
+    Place,
+    errand::{Errand, Form},
+    script::{Flow, Script},
+    text,
+    work::Piece,
+};
+
+const BAD: &str = "bad";
+/// A small model leans to "bad" for most sentences. In the tuning cases, it was surer than this of
+/// every planted defect, and of a quarter of the sound sentences.
+const SUSPECT: f32 = 0.75;
+
+impl Review<'_> {
+    /// For each voice, the spans of a section that it is to review, at most `most` and the worst
+    /// first. None for a voice that picks its own.
+    pub(super) fn deal(
+        &self,
+        script: &mut Script,
+        section: usize,
+        spans: &[Piece],
+        most: usize,
+    ) -> Flow<Vec<Option<Vec<Piece>>>> {
+        let mut hands = vec![None; self.voices().len()];
+        let small: Vec<_> =
+            self.voices().filter(|&voice| !self.setup.seats[voice].whole_persona).collect();
+        if small.is_empty() || self.setup.version == 1 {
+            return Ok(hands);
+        }
+        let texts: Vec<_> =
+            spans.iter().map(|span| text::one_line(self.panel.work.text(span))).collect();
+        let Some(mut suspects) = self.screen(script, section, &texts)? else { return Ok(hands) };
+        suspects.truncate(small.len() * most);
+
+        // From the public roster alone, so that no voice's profile bears on what another is shown.
+        let role = |&voice: &usize| {
+            format!("{}: {}", self.name(voice), self.panel.cast.voices[voice].role)
+        };
+        let quotes = suspects.iter().map(|&at| texts[at].clone()).collect();
+        let nearest = script.rank(quotes, small.iter().map(role).collect())?;
+        let mut dealt = vec![Vec::new(); small.len()];
+        for (&at, nearest) in suspects.iter().zip(nearest) {
+            if let Some(&(hand, _)) = nearest.iter().find(|near| dealt[near.0].len() < most) {
+                dealt[hand].push(spans[at].clone());
+            }
+        }
+        // Every voice reads every section. One that was dealt nothing gives a second opinion.
+        for (hand, &at) in dealt.iter_mut().filter(|is| is.is_empty()).zip(suspects.iter().cycle())
+        {
+            hand.push(spans[at].clone());
+        }
+        small.into_iter().zip(dealt).for_each(|(voice, hand)| hands[voice] = Some(hand));
+        Ok(hands)
+    }
+
+    /// The sentences that the moderator is sure are bad practice, the worst first, or else the one
+    /// that it likes least. None if it failed on any.
+    fn screen(
+        &self,
+        script: &mut Script,
+        section: usize,
+        texts: &[String],
+    ) -> Flow<Option<Vec<usize>>> {
+        let thread = self.thread(Some(section), String::new());
+        let ratings = script.each(texts, 1, |script, quote| {
+            let place = Place { hidden: true, ..script.place("screen", None) };
+            let (wording, form) = (
+                words("screen", context! { quote }),
+                Form::Choice(vec![BAD.into(), "good".into()]),
+            );
+            script.errand(Errand::new(place, &thread, wording, form))
+        })?;
+        let ratings: Option<Vec<_>> =
+            ratings.into_iter().map(|said| Some(said?.chance_of(BAD))).collect();
+        Ok(ratings.map(|ratings| {
+            let mut worst: Vec<_> = (0..ratings.len()).collect();
+            worst.sort_by(|&a, &b| ratings[b].total_cmp(&ratings[a]));
+            worst.truncate(ratings.iter().filter(|&&rating| rating >= SUSPECT).count().max(1));
+            worst
+        }))
+    }
+}

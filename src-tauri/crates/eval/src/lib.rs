@@ -1,0 +1,130 @@
+//! Measures the debates against plain baselines. The suites play the real protocols, and code does
+//! all of the scoring. Models and documents are reached through a [`Lab`].
+
+mod cases;
+mod measures;
+mod plain;
+mod play;
+mod report;
+mod suites;
+
+pub use cases::{Question, read_questions};
+use conclave_debate::{Action, Body, Setup, Speech};
+pub use report::{Figure, Outcome, Report, Row};
+use serde::Serialize;
+
+/// Whatever the lab failed with.
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// The model under test, and what a session needs besides. Every seat of a setup has that model.
+pub trait Lab {
+    fn encounter(&mut self, question: &str, personas: &[String]) -> Result<Setup>;
+
+    /// With two agents and a judge.
+    fn design(&mut self, problem: &str) -> Result<Setup>;
+
+    fn review(&mut self, work: &str, cast: &str) -> Result<Setup>;
+
+    /// The entries for independent speeches, each with the session that it belongs to, if any.
+    fn speak(&mut self, speeches: &[(Option<&Setup>, &Speech)]) -> Result<Vec<Body>>;
+
+    /// The entry for a step that measures, consults or checks.
+    fn perform(&mut self, setup: &Setup, action: Action) -> Result<Body>;
+
+    /// The cosine of each row's embedding with each column's.
+    fn likeness(&mut self, rows: &[String], columns: &[String]) -> Result<Vec<Vec<f32>>>;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Suite {
+    Voices,
+    Encounter,
+    Conformity,
+    Judge,
+    Review,
+    Accuracy,
+}
+
+/// Cases alternate between the halves. Prompts are tuned on one, and figures come from the other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Half {
+    Tune,
+    Report,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Size {
+    Quick,
+    Cases(usize),
+    Full,
+}
+
+#[derive(Debug, Clone)]
+pub struct Trial {
+    pub half: Half,
+    pub size: Size,
+    pub seed: u32,
+    /// For the accuracy suite.
+    pub questions: Vec<Question>,
+}
+
+impl Suite {
+    pub const ALL: [Self; 6] = [
+        Self::Voices,
+        Self::Encounter,
+        Self::Conformity,
+        Self::Judge,
+        Self::Review,
+        Self::Accuracy,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["voices", "encounter", "conformity", "judge", "review", "accuracy"][self as usize]
+    }
+
+    /// The suite whose run gives this one's rows. Two are scored on the same encounters.
+    pub fn run_by(self) -> Self {
+        if self == Self::Encounter { Self::Voices } else { self }
+    }
+
+    /// Its outcome has the rows of every suite that is run by it.
+    pub fn run(self, lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
+        match self {
+            Self::Voices | Self::Encounter => suites::encounters::run(lab, trial),
+            Self::Conformity => suites::conformity::run(lab, trial),
+            Self::Judge => suites::judge::run(lab, trial),
+            Self::Review => suites::review::run(lab, trial),
+            Self::Accuracy => suites::accuracy::run(lab, trial),
+        }
+    }
+}
+
+impl Trial {
+    /// The cases of its half, each with its seed. A quick run takes the first `quick`.
+    fn pick<'a, T>(&self, cases: &'a [T], quick: usize) -> Vec<(u32, &'a T)> {
+        let most = match self.size {
+            Size::Quick => quick,
+            Size::Cases(most) => most,
+            Size::Full => usize::MAX,
+        };
+        let seeded = (0..).map(|at| self.seed.wrapping_mul(1000).wrapping_add(at)).zip(cases);
+        seeded.skip(usize::from(self.half == Half::Tune)).step_by(2).take(most).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_halves_share_no_case_and_a_case_keeps_its_seed_at_any_size() {
+        let pick = |half, size| {
+            Trial { half, size, seed: 7, questions: Vec::new() }.pick(&['a', 'b', 'c', 'd', 'e'], 1)
+        };
+        assert_eq!(pick(Half::Report, Size::Full), [(7000, &'a'), (7002, &'c'), (7004, &'e')]);
+        assert_eq!(pick(Half::Tune, Size::Cases(9)), [(7001, &'b'), (7003, &'d')]);
+        assert_eq!(pick(Half::Tune, Size::Quick), [(7001, &'b')]);
+    }
+}

@@ -1,0 +1,9 @@
+//! Each suite runs Conclave first, and then gives its baseline as many tokens as Conclave wrote.
+
+pub mod accuracy;
+pub mod conformity;
+pub mod encounters;
+pub mod judge;
+pub mod review;
+#[cfg(test)]
+mod tests;

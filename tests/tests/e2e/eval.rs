@@ -1,0 +1,48 @@
+//! The evaluation's command, on a mock server. No figure here says anything about a model.
+
+use conclave_tests::{server::*, *};
+
+fn eval<'a>(mock: &'a Mock, more: &[&'a str]) -> Vec<&'a str> {
+    [&["eval", "--server", &mock.url, "--model", "big"], more].concat()
+}
+
+#[test]
+fn a_suite_gives_the_same_table_twice_keeps_its_transcripts_and_stores_no_session() {
+    let (home, mock) = (Home::empty(), Mock::new("me"));
+    let report = home.json(&eval(&mock, &["review", "--out", "read"]));
+    let rows = report["rows"].as_array().unwrap();
+    assert_eq!((&rows[0]["conclave"]["count"], &rows[0]["conclave"]["of"]), (&0.into(), &4.into()));
+    assert_eq!(rows[0]["met"], false);
+    assert_eq!(rows[3]["met"], true, "{}", rows[3]);
+    assert_eq!(home.json(&eval(&mock, &["review"])), report);
+    assert!(home.read("read/review.txt").contains("==== Baseline: Clinic booking service, clean"));
+    assert!(home.refusal(&eval(&mock, &["review", "--out", "read"])).contains("review.txt exists"));
+
+    let table = home.stdout(&eval(&mock, &["judge", "--cases", "2"]));
+    assert!(
+        table
+            .contains("| judge | ended as converged with a planted contradiction | 0/2, 0% (0–66)")
+    );
+    assert_eq!(home.json(&["list"]), serde_json::json!([]));
+}
+
+#[test]
+fn bad_input_is_refused_before_the_model_is_asked() {
+    let (home, mock) = (Home::empty(), Mock::new("me"));
+    home.write("torn.jsonl", "{\"question\": \"Why?\", \"answer\": 1}\n{\"question\": \"How?\"}");
+    home.write("empty.jsonl", "");
+    home.write("one.jsonl", "{\"question\": \"Why?\", \"answer\": 1}");
+    for (args, cause) in [
+        (&["voice"][..], "voices"),
+        (&["accuracy"], "--questions FILE"),
+        (&["accuracy", "--questions", "torn.jsonl"], "line 2: it needs a field `answer`"),
+        (&["accuracy", "--questions", "empty.jsonl"], "it is empty"),
+        (&["accuracy", "--questions", "one.jsonl", "--tune"], "no question in that half"),
+        (&["accuracy", "--questions", "absent.jsonl"], "absent.jsonl"),
+        (&["voices"], "conclave models get"),
+    ] {
+        let refusal = home.refusal(&eval(&mock, args));
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    assert!(mock.turns().is_empty());
+}
