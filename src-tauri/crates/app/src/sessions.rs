@@ -27,7 +27,11 @@ impl App {
     pub fn session(&self, id: &str) -> Result<SessionView> {
         let session = self.find_session(id)?;
         let entries = self.store(|store| store.entries(&session.id))?;
-        self.view(&session, &entries)
+        let stages = match check_version(&session) {
+            Ok(()) => conclave_debate::next(&session.setup, &entries).stages,
+            Err(_) => Vec::new(),
+        };
+        Ok(SessionView { stages, ..self.transcript(&session, &entries)? })
     }
 
     pub fn rename_session(&self, id: &str, title: &str) -> Result<SessionSummary> {
@@ -60,7 +64,8 @@ impl App {
         }
     }
 
-    pub(crate) fn view(&self, session: &Session, entries: &[Entry]) -> Result<SessionView> {
+    /// A view without its stages, which take a replay of the protocol.
+    pub(crate) fn transcript(&self, session: &Session, entries: &[Entry]) -> Result<SessionView> {
         let (mut turns, mut remarks) = (Vec::new(), Vec::new());
         for Entry { key, body } in entries {
             match body {
@@ -74,11 +79,8 @@ impl App {
         turns.sort_by_key(|turn| turn.place.order);
         remarks.sort_by_key(|remark| remark.place.order);
         let times = self.store(|store| store.times(&session.id))?;
-        let stages = match check_version(session) {
-            Ok(()) => conclave_debate::next(&session.setup, entries).stages,
-            Err(_) => Vec::new(),
-        };
-        Ok(SessionView { summary: self.summary(session), stages, turns, remarks, times })
+        let summary = self.summary(session);
+        Ok(SessionView { summary, stages: Vec::new(), turns, remarks, times })
     }
 
     pub(crate) fn summary(&self, session: &Session) -> SessionSummary {

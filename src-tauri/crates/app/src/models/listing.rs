@@ -69,7 +69,8 @@ impl App {
                 ..ModelView::default()
             }));
         }
-        let (default, recommended) = (self.default_model(), self.recommended_model());
+        let recommended = self.recommended_model();
+        let default = self.model_at_hand().unwrap_or_else(|| recommended.into());
         for view in &mut views {
             (view.default, view.recommended) = (view.name == default, view.name == recommended);
         }
@@ -109,8 +110,12 @@ impl App {
         }
     }
 
-    /// The preferred one while it can be used, else the best of Conclave's own, else the recommended one.
     pub(crate) fn default_model(&self) -> String {
+        self.model_at_hand().unwrap_or_else(|| self.recommended_model().into())
+    }
+
+    /// The preferred one while it can be used, else the best of Conclave's own.
+    fn model_at_hand(&self) -> Option<String> {
         let usable = |name: &String| {
             self.shape_of(name).is_some_and(|(_, file)| file.is_some())
                 && self.check_own(name).is_ok()
@@ -120,7 +125,7 @@ impl App {
         let is_served =
             |name: &String| self.added_server_reference(name).is_ok_and(|is| is.is_some());
         let preferred = self.preferences().model.filter(|name| is_served(name) || usable(name));
-        preferred.or_else(|| own.find(usable)).unwrap_or_else(|| self.recommended_model().into())
+        preferred.or_else(|| own.find(usable))
     }
 
     fn recommended_model(&self) -> &'static str {

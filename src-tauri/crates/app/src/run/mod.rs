@@ -224,7 +224,7 @@ impl Run<'_> {
 
     fn keep_folder_current(&self) -> Result<()> {
         let Some(folder) = &self.settings.out else { return Ok(()) };
-        export::write_folder(folder, &self.app.view(&self.session, &self.entries)?)
+        export::write_folder(folder, &self.app.transcript(&self.session, &self.entries)?)
     }
 
     fn set_state(&mut self, state: State, detail: Option<String>) -> Result<()> {
