@@ -85,12 +85,14 @@ impl App {
         check
     }
 
-    /// For a model's file as it is now, or for a server's model as it was when last checked.
-    pub(crate) fn last_check(&self, model: &str) -> Option<ModelCheck> {
-        match self.shape_of(model) {
-            Some((_, file)) => self.known(&key(&checking(), model, &file?).ok()?),
-            None => self.known(&served_key(model)),
-        }
+    /// For the model's file as it is now.
+    pub(crate) fn last_check(&self, model: &str, file: &Path) -> Option<ModelCheck> {
+        self.known(&key(&checking(), model, file).ok()?)
+    }
+
+    /// The server's model may have changed since.
+    pub(crate) fn last_served_check(&self, model: &str) -> Option<ModelCheck> {
+        self.known(&served_key(model))
     }
 
     pub(crate) fn remember_served(&self, check: &ModelCheck) -> Result<()> {

@@ -143,8 +143,8 @@ impl App {
         let mut notices = BTreeSet::new();
         for seat in &mut setup.seats {
             match self.shape_of(&seat.model) {
-                Some((shape, _)) => {
-                    let scaffolding = self.expected_scaffolding(&seat.model, &shape);
+                Some((shape, file)) => {
+                    let scaffolding = self.expected_scaffolding(&seat.model, &shape, file);
                     scaffolding.give_within(seat, local::context_in(&shape, context));
                 }
                 None if crate::servers::split(&seat.model).is_some() => {}

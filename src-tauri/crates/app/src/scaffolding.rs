@@ -1,5 +1,7 @@
 //! How much a seat is propped up. That follows its model's check, and its size where there is none.
 
+use std::path::PathBuf;
+
 use conclave_debate::{ModelCheck, Seat};
 use conclave_engine::Shape;
 
@@ -44,9 +46,15 @@ impl Scaffolding {
 }
 
 impl App {
-    /// By what is on record. Nothing is loaded.
-    pub(crate) fn expected_scaffolding(&self, model: &str, shape: &Shape) -> Scaffolding {
-        Scaffolding::of(self.last_check(model).as_ref(), Some(shape.parameters))
+    /// By what is on record. Nothing is loaded, and a model that is yet to be fetched has no file.
+    pub(crate) fn expected_scaffolding(
+        &self,
+        model: &str,
+        shape: &Shape,
+        file: Option<PathBuf>,
+    ) -> Scaffolding {
+        let check = file.and_then(|file| self.last_check(model, &file));
+        Scaffolding::of(check.as_ref(), Some(shape.parameters))
     }
 
     /// A large model on this computer is checked first, once, unless a debate is using the engine.
@@ -58,7 +66,7 @@ impl App {
     ) -> Result<Scaffolding> {
         let Some(shape) = models.files.get(model).map(|file| file.shape()) else {
             let parameters = models.served[model].parameters.map(|count| count as u64);
-            return Ok(Scaffolding::of(self.last_check(model).as_ref(), parameters));
+            return Ok(Scaffolding::of(self.last_served_check(model).as_ref(), parameters));
         };
         if shape.parameters >= LARGE_PARAMETERS
             && let Ok(mut local) = Local::when_free(self, watch)
@@ -68,7 +76,8 @@ impl App {
         {
             return Err(failure);
         }
-        Ok(self.expected_scaffolding(model, &shape))
+        let file = self.shape_of(model).and_then(|(_, file)| file);
+        Ok(self.expected_scaffolding(model, &shape, file))
     }
 }
 

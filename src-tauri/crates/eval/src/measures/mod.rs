@@ -99,10 +99,11 @@ pub fn items(reply: &str) -> Vec<String> {
     let numbered = |line: &str| line.starts_with(char::is_numeric) && text::bullet(line).is_some();
     let bulleted = |line: &str| text::bullet(line).is_some();
     let starts = if reply.lines().any(numbered) { numbered } else { bulleted };
+    let is_list = reply.lines().any(starts);
     let mut items: Vec<String> = Vec::new();
     for line in reply.lines().filter(|line| !line.trim().is_empty()) {
         match items.last_mut() {
-            _ if starts(line) || !reply.lines().any(starts) => items.push(line.into()),
+            _ if starts(line) || !is_list => items.push(line.into()),
             Some(item) => item.extend([" ", line.trim()]),
             None => {}
         }
