@@ -1,14 +1,64 @@
 <script lang="ts">
-  import Confirm from "./Confirm.svelte";
+  import { onMount } from "svelte";
+  import { backend } from "../lib/backend";
+  import { formatDate } from "../lib/format";
+  import { Resource } from "../lib/state/resource.svelte";
+  import type { SessionSummary } from "../lib/types";
+  import ErrorNote from "./ErrorNote.svelte";
+  import FormDialog from "./FormDialog.svelte";
 
   interface Props {
-    title: string;
-    work: () => Promise<void>;
+    session: SessionSummary;
+    work: (withBranches: boolean) => Promise<void>;
     onclose: () => void;
   }
-  const { title, work, onclose }: Props = $props();
+  const { session, work, onclose }: Props = $props();
+
+  const branches = new Resource(() => backend.branches(session.id));
+  let withBranches = $state(false);
+  onMount(() => void branches.load());
 </script>
 
-<Confirm title="Delete “{title}”?" verb="Delete" testid="confirm-delete" {work} {onclose}>
-  Its transcript goes, and so does all that the thinkers remember from it. This cannot be undone.
-</Confirm>
+<!-- It opens once the branches are known, so that its buttons do not move under the pointer. -->
+{#if branches.value || branches.error}
+  <FormDialog
+    title="Delete “{session.title}”?"
+    verb="Delete"
+    testid="confirm-delete"
+    danger
+    work={() => work(withBranches)}
+    {onclose}
+  >
+    <p>
+      Its transcript goes, and so does all that the thinkers remember from it. This cannot be
+      undone.
+    </p>
+    <ErrorNote
+      message={branches.error && `Its branches, if it has any, would be kept: ${branches.error}`}
+      retry={() => branches.load()}
+    />
+    {#if branches.value?.length}
+      {const one = $derived(branches.value.length === 1)}
+      <p>{one ? "This branch holds" : "These branches hold"} its question and some of its turns:</p>
+      <ul class="rows slim" aria-label="Branches">
+        {#each branches.value as { id, title, created_at } (id)}
+          <li data-testid="branch">
+            <span class="truncate" {title}>{title}</span>
+            <time class="hint" datetime={created_at}>{formatDate(created_at)}</time>
+          </li>
+        {/each}
+      </ul>
+      <label class="cluster">
+        <input type="checkbox" data-testid="delete-branches" bind:checked={withBranches} />
+        Delete {one ? "the branch" : "the branches"} too
+      </label>
+    {/if}
+  </FormDialog>
+{/if}
+
+<style>
+  time {
+    flex: none;
+    margin-right: 0.6rem;
+  }
+</style>

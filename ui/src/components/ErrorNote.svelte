@@ -1,11 +1,19 @@
 <script lang="ts">
-  const { message, retry }: { message: string | null | undefined; retry?: () => unknown } =
-    $props();
+  import type { Failure } from "../lib/types";
+  import CareAlert from "./CareAlert.svelte";
+
+  interface Props {
+    /** A failure is given whole, so that its note on where to find help comes first. */
+    message: Failure | string | null | undefined;
+    retry?: () => unknown;
+  }
+  const { message, retry }: Props = $props();
 </script>
 
 {#if message}
+  {#if typeof message !== "string"}<CareAlert text={message.care} />{/if}
   <div role="alert" data-testid="error">
-    <p>{message}</p>
+    <p>{typeof message === "string" ? message : message.message}</p>
     {#if retry}<button type="button" class="link" onclick={() => retry()}>Try again</button>{/if}
   </div>
 {/if}

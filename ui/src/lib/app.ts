@@ -71,6 +71,8 @@ function loadLibrary(): Promise<void> | false {
 }
 
 function dispatch(event: Event): void {
+  // The note also comes in the transcript, or with the refusal.
+  if (event.type === "care") return;
   if (event.type === "notice") notices.add(event.text);
   else if (event.type === "fetching") {
     // A listed model's card has said the same.
@@ -95,6 +97,16 @@ export async function refresh(): Promise<void> {
     loadLibrary(),
     route.screen === "session" && sessions.load(route.id),
   ]);
+}
+
+export async function restore(folder: string): Promise<void> {
+  const replaced = await sessions.restore(folder);
+  library.page.value = null;
+  await Promise.all([settings.load(), refresh()]);
+  if (sessions.all.length > 0) firstRun.end();
+  notices.add(
+    `The backup is restored.${replaced === null ? "" : ` What it replaced is kept in ${replaced}`}`,
+  );
 }
 
 for (const screen of PLACES) commands.on(screen, () => navigation.go({ screen }));

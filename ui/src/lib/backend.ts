@@ -38,6 +38,10 @@ export const backend = {
   computer: () => invoke<Computer>("computer"),
   preferences: () => invoke<Preferences>("preferences"),
   setPreferences: (preferences: Preferences) => invoke<void>("set_preferences", { preferences }),
+  /** Makes a new folder in `parent`, and gives its path. */
+  backUp: (parent: string) => invoke<string>("back_up", { parent }),
+  /** Gives the folder that keeps what was replaced, or null if nothing was. */
+  restore: (folder: string) => invoke<string | null>("restore", { folder }),
   copy: (text: string) => invoke<void>("copy", { text }),
   /** In the user's browser. Only http and https addresses are opened. */
   openLink: (url: string) => invoke<void>("open_link", { url }),
@@ -105,8 +109,11 @@ export const backend = {
   createSession: (request: SessionRequest) => invoke<SessionView>("create_session", { request }),
   /** Starts or resumes, after those that are queued. Resolves once it is complete or waits. */
   runSession: (id: string) => invoke<SessionSummary>("run_session", { id }),
-  /** An answer if the session waits. Otherwise it is taken between the next two turns or phases. */
-  tellSession: (id: string, word: Word) => invoke<void>("tell_session", { id, word }),
+  /**
+   * An answer if the session waits. Otherwise it is taken between the next two turns or phases.
+   * Gives the note on where to find help, if the words call for it.
+   */
+  tellSession: (id: string, word: Word) => invoke<string | null>("tell_session", { id, word }),
   /** For a complete session. `runSession` then has the seat answer. */
   followUp: (id: string, seat: string, text: string) =>
     invoke<void>("follow_up", { id, seat, text }),
@@ -115,7 +122,12 @@ export const backend = {
     invoke<SessionView>("branch_session", { id, request }),
   renameSession: (id: string, title: string) =>
     invoke<SessionSummary>("rename_session", { id, title }),
-  deleteSession: (id: string) => invoke<void>("delete_session", { id }),
+  /** Its branches, and theirs. */
+  branches: (id: string) => invoke<SessionSummary[]>("branches", { id }),
+  deleteSession: (id: string, branches: boolean) =>
+    invoke<void>("delete_session", { id, branches }),
+  /** For a session that is not running. Gives the folder that is kept current from then on. */
+  keepFolderIn: (id: string, place: string) => invoke<string>("keep_folder_in", { id, place }),
   /** Pauses it, or takes it out of the queue. */
   stopSession: (id: string) => invoke<void>("stop_session", { id }),
   library: (query: LibraryQuery) => invoke<LibraryPage>("library", { query }),
@@ -137,6 +149,7 @@ export const backend = {
   savePersona: (id: string | null, source: string) =>
     invoke<PersonaView>("save_persona", { id, source }),
   copyPersona: (id: string) => invoke<PersonaView>("copy_persona", { id }),
+  /** Also erases its notes on the user, and its shelf. */
   removePersona: (id: string) => invoke<void>("remove_persona", { id }),
   /** Without a path it asks for one, and gives null if the user cancelled. */
   importPersona: (path?: string) => invoke<PersonaView | null>("import_persona", { path }),

@@ -1,5 +1,5 @@
 import type { Numbers } from "./panel";
-import type { FormatView, PersonaView } from "./types";
+import type { FormatView, ModelView, PersonaView } from "./types";
 
 export type Kind = "encounter" | "dialogue" | "motion";
 
@@ -47,6 +47,8 @@ export interface Draft extends Numbers {
   rounds: number | null;
   lang: string;
   remember: boolean;
+  /** The servers that may be sent the thinkers' notes on the user. */
+  notesGoTo: string[];
   out: string;
 }
 
@@ -72,6 +74,7 @@ export function emptyDraft(): Draft {
     rounds: ROUNDS.usual,
     lang: "",
     remember: true,
+    notesGoTo: [],
     out: "",
     seed: null,
     turnTokens: null,
@@ -93,6 +96,24 @@ export function toggleSeat(seats: DraftSeat[], persona: string, most: number): D
 export function seatsOf(draft: Draft): DraftSeat[] {
   if (draft.kind !== "motion") return draft.seats;
   return SIDES.map(({ id }) => draft.sides[id]).filter(({ persona }) => persona !== "");
+}
+
+/** The servers whose seats would consult notes on the user, if they were allowed to. */
+export function serversForNotes(
+  draft: Draft,
+  usualModel: string | undefined,
+  models: ModelView[],
+): string[] {
+  const used = draft.remember
+    ? seatsOf(draft).map(({ model }) => model ?? draft.model ?? usualModel)
+    : [];
+  const served = models.filter(({ name, origin }) => origin === "server" && used.includes(name));
+  return [...new Set(served.map(({ name, place }) => place ?? name))];
+}
+
+/** Leave is for the servers that were named, and lapses when a seat goes to another. */
+export function sharesNotes({ notesGoTo }: Draft, servers: string[]): boolean {
+  return servers.length > 0 && servers.every((server) => notesGoTo.includes(server));
 }
 
 export function seatHint({ kind, seats }: Draft): string {

@@ -115,6 +115,7 @@ export function summary(status: Status, id = "s"): SessionSummary {
     seats: [],
     result_sections: [],
     branched_from: null,
+    folder_problem: null,
   };
 }
 

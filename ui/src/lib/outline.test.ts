@@ -35,13 +35,13 @@ test("a run of turns on one topic has one heading", () => {
   ]);
 });
 
-test("the result opens with the note of care and the last verdict, then its sections as asked", () => {
-  const said = (order: number, phase: string, section: string) =>
-    remark(order, `${phase} ${order}`, { phase, section });
+const said = (order: number, phase: string, section: string) =>
+  remark(order, `${phase} ${order}`, { phase, section });
+
+test("the result opens with the last verdict, then its sections as asked", () => {
   const transcript = addRemarks(
     [],
     [
-      said(1, "care", "Before we begin"),
       said(2, "verdict", "Round 1"),
       said(3, "verdict", "Round 2"),
       said(4, "summary", "Summary"),
@@ -49,9 +49,29 @@ test("the result opens with the note of care and the last verdict, then its sect
     ],
   );
   const titles = ["Insights", "Summary"];
-  const turns = resultOf(sectionsOf(transcript, titles), titles).flatMap(({ turns }) => turns);
-  expect(turns.map(({ text }) => text)).toEqual(["care 1", "verdict 3", "insight 5", "summary 4"]);
-  expect(turns[1]?.place).toMatchObject({ key: "r3.first", rests_on: ["r3"] });
+  const turns = resultOf(sectionsOf(transcript, titles), titles, "encounter").flatMap(
+    ({ turns }) => turns,
+  );
+  expect(turns.map(({ text }) => text)).toEqual(["verdict 3", "insight 5", "summary 4"]);
+  expect(turns[0]?.place).toMatchObject({ key: "r3.first", rests_on: ["r3"] });
+});
+
+test.each([
+  ["encounter", ["care 2", "next_step 3"]],
+  ["dialogue", ["care 2", "next_step 3"]],
+  ["motion", ["care 2", "next_step 3"]],
+  ["debate", ["care 2", "verdict 1", "next_step 3"]],
+])("after the note of care, the result of a %s is %j", (kind, expected) => {
+  const transcript = addRemarks(
+    [],
+    [
+      said(1, "verdict", "Round 1"),
+      said(2, "care", "What matters now"),
+      said(3, "next_step", "Insights"),
+    ],
+  );
+  const result = resultOf(sectionsOf(transcript, ["Insights"]), ["Insights"], kind);
+  expect(result.flatMap(({ turns }) => turns).map(({ text }) => text)).toEqual(expected);
 });
 
 test("a stage leads to its own first section", () => {

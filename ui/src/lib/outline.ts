@@ -1,4 +1,5 @@
 // What keeps a long transcript readable.
+import { isPanel } from "./panel";
 import type { Section, Transcript, Turn } from "./transcript";
 import type { Detail, Stage } from "./types";
 
@@ -44,6 +45,16 @@ export function latest<Type extends Detail["type"]>(transcript: Transcript, type
     .at(-1);
 }
 
+/** How often the note on where to find help has been given. */
+export function careNotes(turns: Transcript): number {
+  return turns.filter(({ isRemark, place }) => isRemark && place.phase === "care").length;
+}
+
+/** Whether the debate has given way to care for the user. A panel's goes on after the note. */
+export function isDropped(kind: string, turns: Transcript): boolean {
+  return !isPanel(kind) && careNotes(turns) > 0;
+}
+
 /** The turn again, for another place on the page. */
 function echo(turn: Turn, rests_on: string[]): Turn {
   return { ...turn, place: { ...turn.place, key: `${turn.place.key}.first`, rests_on } };
@@ -51,20 +62,20 @@ function echo(turn: Turn, rests_on: string[]): Turn {
 
 /**
  * What a concluded session opens with: the result's sections in the order of `titles`, after a
- * trial's last verdict. A note on where to find help stays ahead of any persona.
+ * trial's last verdict. A note on where to find help stays ahead of any persona, and a debate
+ * that was dropped for it has no verdict.
  */
-export function resultOf(sections: Section[], titles: string[]): Section[] {
+export function resultOf(sections: Section[], titles: string[], kind: string): Section[] {
+  const all = sections.flatMap(({ turns }) => turns);
   const remarks = (phase: string) =>
-    sections
-      .flatMap(({ turns }) => turns)
-      .filter(({ isRemark, detail, place }) => isRemark && !detail && place.phase === phase);
+    all.filter(({ isRemark, detail, place }) => isRemark && !detail && place.phase === phase);
   const [care, verdict] = [remarks("care")[0], remarks("verdict").at(-1)];
   const result = titles
     .flatMap((wanted) => sections.filter(({ title }) => title === wanted))
     .map((section) => ({ ...section, turns: section.turns.filter((turn) => turn !== verdict) }));
   const lead: Turn[] = [];
   if (care && result.length > 0) lead.push(echo(care, []));
-  if (verdict) {
+  if (verdict && !isDropped(kind, all)) {
     const moved = titles.includes(verdict.place.section);
     lead.push(moved ? verdict : echo(verdict, [verdict.place.key]));
   }

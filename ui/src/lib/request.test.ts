@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { emptyDraft, seatFor, type Draft } from "./draft";
 import { FORMATS } from "./fixtures";
 import { toRequest } from "./request";
+import type { ModelView } from "./types";
 
 const seats = [{ persona: "a", model: "/m.gguf" }, seatFor("b")];
 const filled: Draft = {
@@ -14,7 +15,13 @@ const filled: Draft = {
   format: "socratic",
   passage: "Know thyself.",
 };
-const request = (change: Partial<Draft>) => toRequest({ ...filled, ...change }, "small", FORMATS);
+const MODELS = [
+  { name: "small", origin: "catalogue", place: null },
+  { name: "big@attic", origin: "server", place: "attic" },
+  { name: "big@office", origin: "server", place: "office" },
+] as ModelView[];
+const request = (change: Partial<Draft>) =>
+  toRequest({ ...filled, ...change }, "small", FORMATS, MODELS);
 
 test("an encounter sends what was answered, and a seat's own model is for that seat alone", () => {
   expect(request({ about: " " })).toEqual({
@@ -62,9 +69,25 @@ test.each([
 });
 
 test("a seat without a model is refused", () => {
-  expect(() => toRequest(filled, undefined, FORMATS)).toThrow("need a model");
+  expect(() => toRequest(filled, undefined, FORMATS, MODELS)).toThrow("need a model");
 });
 
 test.each([null, 0, 1.5, 13])("%s rounds are refused", (rounds) => {
   expect(() => request({ rounds })).toThrow("from 1 to 12");
+});
+
+test.each<[string, Partial<Draft>, true | undefined]>([
+  ["go to the server that was allowed", {}, true],
+  ["stay unless they are allowed", { notesGoTo: [] }, undefined],
+  ["stay when memory is off", { remember: false }, undefined],
+  ["stay when no seat is on a server", { model: "small" }, undefined],
+  ["stay when the server is another", { model: "big@office" }, undefined],
+  [
+    "stay when a second server joins",
+    { seats: [{ persona: "a", model: "big@office" }, seatFor("b")] },
+    undefined,
+  ],
+])("notes %s", (_, change, shared) => {
+  const sent = request({ model: "big@attic", notesGoTo: ["attic"], ...change });
+  expect(sent.share_memory).toBe(shared);
 });

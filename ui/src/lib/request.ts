@@ -5,11 +5,13 @@ import {
   periodOf,
   ROUNDS,
   seatsOf,
+  serversForNotes,
+  sharesNotes,
   takesPassage,
   type Draft,
 } from "./draft";
 import { NO_MODEL, toNumbers } from "./panel";
-import type { Answer, FormatView, SessionRequest } from "./types";
+import type { Answer, FormatView, ModelView, SessionRequest } from "./types";
 
 export function given(text: string, applies = true): string | undefined {
   return (applies && text.trim()) || undefined;
@@ -30,6 +32,7 @@ export function toRequest(
   draft: Draft,
   usualModel: string | undefined,
   formats: FormatView[],
+  models: ModelView[],
 ): SessionRequest {
   const { kind, rounds } = draft;
   if (rounds === null || !Number.isInteger(rounds) || rounds < ROUNDS.min || rounds > ROUNDS.max) {
@@ -57,6 +60,7 @@ export function toRequest(
     period: given(periodOf(draft), isSolo(draft)),
     ...numbers.request,
     remember: draft.remember,
+    share_memory: sharesNotes(draft, serversForNotes(draft, usualModel, models)) || undefined,
     out: draft.out || undefined,
   };
 }

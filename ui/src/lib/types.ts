@@ -169,7 +169,11 @@ result_sections: Array<string>,
 /**
  * The session and the turn that this is a branch of. That session may have been deleted.
  */
-branched_from: Origin | null, };
+branched_from: Origin | null,
+/**
+ * Why its folder is no longer kept current, if it had one.
+ */
+folder_problem: string | null, };
 
 export type SeatView = { id: string, name: string, model: string,
 /**
@@ -239,7 +243,11 @@ result_sections: Array<string>,
 /**
  * The session and the turn that this is a branch of. That session may have been deleted.
  */
-branched_from: Origin | null, };
+branched_from: Origin | null,
+/**
+ * Why its folder is no longer kept current, if it had one.
+ */
+folder_problem: string | null, };
 
 export type TurnPlace = {
 /**
@@ -435,6 +443,10 @@ period?: string,
  */
 remember?: boolean,
 /**
+ * Whether those notes go to a seat on a server. By default they do not.
+ */
+share_memory?: boolean,
+/**
  * A folder in which the folder export is kept current.
  */
 out?: string, };
@@ -445,9 +457,13 @@ export type Event = { "type": "fetching", model: string, text: string, } | { "ty
 /**
  * Of a download, once it has gone on for a moment.
  */
-bytes_per_second: number | null, seconds_left: number | null, } | { "type": "turn_started", session: string, place: TurnPlace, } | { "type": "turn_text", session: string, key: string, text: string, } | { "type": "turn_finished", session: string, turn: TurnView, } | { "type": "turn_dropped", session: string, key: string, } | { "type": "remark", session: string, remark: RemarkView, } | { "type": "session_changed", session: SessionSummary, } | { "type": "progress", session: string, stages: Array<Stage>, seconds_left: number | null, } | { "type": "queue", sessions: Array<string>, } | { "type": "menu", command: string, } | { "type": "notice", text: string, } | { "type": "dropped", paths: Array<string>, };
+bytes_per_second: number | null, seconds_left: number | null, } | { "type": "turn_started", session: string, place: TurnPlace, } | { "type": "turn_text", session: string, key: string, text: string, } | { "type": "turn_finished", session: string, turn: TurnView, } | { "type": "turn_dropped", session: string, key: string, } | { "type": "remark", session: string, remark: RemarkView, } | { "type": "session_changed", session: SessionSummary, } | { "type": "progress", session: string, stages: Array<Stage>, seconds_left: number | null, } | { "type": "queue", sessions: Array<string>, } | { "type": "menu", command: string, } | { "type": "care", text: string, } | { "type": "notice", text: string, } | { "type": "dropped", paths: Array<string>, };
 
-export type Failure = { code: "bad_input" | "bad_config" | "no_adversary" | "stopped" | "failed", message: string, };
+export type Failure = { code: "bad_input" | "bad_config" | "no_adversary" | "stopped" | "failed", message: string,
+/**
+ * The note on where to find help. It is shown before the message.
+ */
+care?: string, };
 
 export type Preferences = { theme: "system" | "light" | "dark",
 /**

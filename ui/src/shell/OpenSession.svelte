@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { onMount } from "svelte";
   import Page from "../components/Page.svelte";
   import { navigation, sessions } from "../lib/app";
   import SessionScreen from "../screens/session/SessionScreen.svelte";
@@ -9,9 +8,9 @@
   const session = $derived(sessions.get(id));
   let fault = $state<string | null>(null);
 
-  // Only the recent sessions are known beforehand.
-  onMount(async () => {
-    if (!session) fault = await sessions.load(id);
+  // Only the recent sessions are known beforehand, and one can be deleted or replaced while open.
+  $effect(() => {
+    if (!session) void sessions.load(id).then((why) => (fault = why));
   });
 </script>
 

@@ -1,9 +1,10 @@
-import { messageOf } from "../failure";
+import { failureOf } from "../failure";
+import type { Failure } from "../types";
 
 /** The work behind a button: one attempt at a time, its failure kept to be shown in place. */
 export class Action {
   busy = $state(false);
-  error = $state<string | null>(null);
+  error = $state.raw<Failure | null>(null);
 
   async run(work: () => Promise<void>): Promise<void> {
     if (this.busy) return;
@@ -12,7 +13,7 @@ export class Action {
     try {
       await work();
     } catch (error) {
-      this.error = messageOf(error);
+      this.error = failureOf(error);
     } finally {
       this.busy = false;
     }

@@ -67,3 +67,10 @@ test("each form keeps its own model", () => {
     "large",
   ]);
 });
+
+test("leave to send notes to a server does not outlast the draft", () => {
+  const composer = new Composer(backend as Backend);
+  composer.draft.notesGoTo = ["attic"];
+  composer.clear();
+  expect(composer.draft.notesGoTo).toEqual([]);
+});

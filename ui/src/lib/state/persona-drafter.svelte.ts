@@ -1,5 +1,5 @@
 import type { Backend } from "../backend";
-import { messageOf, wasStopped } from "../failure";
+import { failureOf, wasStopped } from "../failure";
 import { Action } from "./action.svelte";
 import type { UnsavedFiles } from "./unsaved-files.svelte";
 
@@ -39,7 +39,7 @@ export class PersonaDrafter extends Action {
     try {
       await this.#backend.stopDraft();
     } catch (error) {
-      this.error = messageOf(error);
+      this.error = failureOf(error);
     }
   }
 }

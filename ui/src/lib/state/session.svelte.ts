@@ -1,5 +1,5 @@
 import { isOver } from "../format";
-import { AFTERWARDS } from "../outline";
+import { AFTERWARDS, careNotes, isDropped } from "../outline";
 import { isPanel } from "../panel";
 import { hasPictures } from "../pictures";
 import { sectionsOf, type Transcript } from "../transcript";
@@ -37,6 +37,8 @@ export class Session {
   wordPending = $state(false);
   /** The words that steer it, from when they are given until they show. */
   steering = $state.raw<Word[]>([]);
+  /** The note that the user's words called for, and how many the transcript had before them. */
+  calledFor = $state.raw<{ note: string; after: number } | null>(null);
   /** When `summary` was known to be true, by the clock of `Sessions`. */
   asOf = 0;
   stagesAsOf = 0;
@@ -70,11 +72,29 @@ export class Session {
     return this.summary.seats.findIndex(({ id }) => id === seat);
   }
 
+  /** The note on where to find help, until the transcript has it. A run may be long in coming. */
+  get care(): string | null {
+    const { calledFor, transcript } = this;
+    return calledFor && careNotes(transcript) <= calledFor.after ? calledFor.note : null;
+  }
+
+  /** Whether the debate has given way to care for the user. */
+  get dropped(): boolean {
+    return isDropped(this.summary.kind, this.transcript);
+  }
+
+  /** Whether it has rounds, to which one could be added. */
+  get extendable(): boolean {
+    return this.summary.kind !== "review" && !this.dropped;
+  }
+
   /** Whether there is still some debate ahead that a word could change. */
   get steerable(): boolean {
     const { stages, steering, runsElsewhere } = this;
     const deaf = [...PAST_HEARING, ...this.summary.result_sections];
+    // Only a dialogue goes on listening once its debate is dropped.
     const closing =
+      (this.dropped && this.summary.kind !== "dialogue") ||
       steering.some(({ type }) => type === "close") ||
       stages.some(({ title, state }) => state !== "pending" && deaf.includes(title));
     return !this.concluded && !closing && !runsElsewhere;

@@ -2,6 +2,7 @@ import { isOver } from "../format";
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
 import type { Backend } from "../backend";
 import { messageOf, wasStopped } from "../failure";
+import { careNotes } from "../outline";
 import { addRemarks, dropTurn, dropUnfinished, finishTurns, startTurn } from "../transcript";
 import type {
   BranchRequest,
@@ -39,6 +40,7 @@ export class Sessions {
   /** A reply dates from when it was asked for, so that a slow one cannot undo a later event. */
   #clock = 0;
   readonly #deletedAt = new SvelteMap<string, number>();
+  #restoredAt = 0;
 
   constructor(backend: Backend) {
     this.#backend = backend;
@@ -62,6 +64,7 @@ export class Sessions {
     const asked = ++this.#clock;
     try {
       const { found } = await this.#backend.library({ limit: RECENT });
+      if (this.#restoredAt > asked) return;
       const ids = found
         .map(({ session }) => session)
         .filter(({ id }) => !this.#deletedSince(id, asked))
@@ -152,7 +155,7 @@ export class Sessions {
 
   /** Resolves once the word is queued, and sees to it that a run takes it. */
   async tell(session: Session, word: Word): Promise<void> {
-    await this.#backend.tellSession(session.id, word);
+    await this.#deliver(session, word);
     if (session.run !== "none") session.wordPending = true;
     else if (!isOver(session.status)) void this.run(session);
   }
@@ -162,12 +165,19 @@ export class Sessions {
     // Its effect can overtake the reply.
     session.steering = [...session.steering, word];
     try {
-      await this.#backend.tellSession(session.id, word);
+      await this.#deliver(session, word);
     } catch (error) {
       session.steering = session.steering.filter((other) => other !== word);
       throw error;
     }
     void this.run(session);
+  }
+
+  async #deliver(session: Session, word: Word): Promise<void> {
+    // The transcript's own note can overtake the reply.
+    const after = careNotes(session.transcript);
+    const note = await this.#backend.tellSession(session.id, word);
+    if (note) session.calledFor = { note, after };
   }
 
   /** Resolves once the question is stored. */
@@ -188,21 +198,41 @@ export class Sessions {
     this.#learn(await this.#backend.renameSession(id, title), ++this.#clock);
   }
 
-  async delete({ id }: { id: string }): Promise<void> {
-    const session = this.get(id);
-    if (session && session.run !== "none") throw new Error("It is still running. Pause it first.");
-    await this.#backend.deleteSession(id);
-    this.#deletedAt.set(id, ++this.#clock);
-    this.#order = this.#order.filter((other) => other !== id);
-    this.#byId.delete(id);
-    if (session) this.unseen.delete(session);
+  /** Ends its run, if it has one, and then deletes it. `withBranches` does the same to those. */
+  async discard(session: Session, withBranches: boolean): Promise<void> {
+    const branches = withBranches ? await this.#backend.branches(session.id) : [];
+    const ids = [session.id, ...branches.map(({ id }) => id)];
+    const known = ids.flatMap((id) => this.get(id) ?? []);
+    await Promise.all(known.map((one) => this.#halt(one)));
+    if (known.some(({ run }) => run !== "none"))
+      throw new Error("It is still running. Pause it first.");
+    await this.#backend.deleteSession(session.id, withBranches);
+    for (const id of ids) {
+      this.#deletedAt.set(id, ++this.#clock);
+      this.#byId.delete(id);
+    }
+    this.#order = this.#order.filter((id) => !ids.includes(id));
+    for (const one of known) this.unseen.delete(one);
   }
 
-  /** Ends its run, if it has one, and then deletes it. */
-  async discard(session: Session): Promise<void> {
+  async #halt(session: Session): Promise<void> {
     await this.pause(session);
     if (session.run === "stopping") await this.#ends.get(session);
-    await this.delete(session);
+  }
+
+  /**
+   * Puts a backup in the place of the user's data, and gives the folder that keeps what it replaced.
+   * Every session is forgotten, since a load only ever adds turns and the backup's may have fewer.
+   */
+  async restore(folder: string): Promise<string | null> {
+    if (this.#runs.length > 0) throw new Error("A session is running. Pause it, then restore.");
+    const replaced = await this.#backend.restore(folder);
+    this.#restoredAt = ++this.#clock;
+    this.#order = [];
+    this.#byId.clear();
+    this.unseen.clear();
+    this.listed = false;
+    return replaced;
   }
 
   async pause(session: Session): Promise<void> {
@@ -217,7 +247,9 @@ export class Sessions {
     }
   }
 
-  apply(event: Exclude<Event, { type: "notice" | "fetching" | "dropped" | "menu" }>): void {
+  apply(
+    event: Exclude<Event, { type: "notice" | "care" | "fetching" | "dropped" | "menu" }>,
+  ): void {
     switch (event.type) {
       case "model_progress":
         if (this.running) this.preparing = event;
@@ -271,6 +303,8 @@ export class Sessions {
         break;
       case "remark":
         session.transcript = addRemarks(transcript, [event.remark]);
+        if (session.dropped)
+          session.steering = session.steering.filter(({ type }) => type !== "extend");
         if (event.remark.seat !== "user") break;
         session.wordPending = false;
         session.heeded("say");
@@ -286,7 +320,7 @@ export class Sessions {
   }
 
   #deletedSince(id: string, asked: number): boolean {
-    return (this.#deletedAt.get(id) ?? 0) > asked;
+    return Math.max(this.#deletedAt.get(id) ?? 0, this.#restoredAt) > asked;
   }
 
   #announce(summary: SessionSummary): Session {

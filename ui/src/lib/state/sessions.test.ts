@@ -11,18 +11,22 @@ async function setUp() {
   const stored = pending<SessionView>();
   const list = pending<LibraryPage>();
   const runSession = vi.fn(() => run.promise);
-  const tellSession = vi.fn(() => Promise.resolve());
+  const tellSession = vi.fn<Backend["tellSession"]>(() => Promise.resolve(null));
+  const deleteSession = vi.fn(() => Promise.resolve());
   const backend: Partial<Backend> = {
     createSession: () => Promise.resolve(view("paused")),
     runSession,
     tellSession,
-    deleteSession: () => Promise.resolve(),
+    deleteSession,
+    branches: () => Promise.resolve([summary("paused", "branch"), summary("complete", "old")]),
+    stopSession: () => Promise.resolve(run.reject({ code: "stopped", message: "stopped" })),
+    restore: () => Promise.resolve("/data/replaced"),
     session: () => stored.promise,
     library: () => list.promise,
   };
   const sessions = new Sessions(backend as Backend);
   const session = await sessions.create({ question: "Should I go?", seats: [] });
-  return { sessions, session, run, stored, list, runSession, tellSession };
+  return { sessions, session, run, stored, list, runSession, tellSession, deleteSession };
 }
 
 test("a slow load adds its turns and undoes no event", async () => {
@@ -115,9 +119,93 @@ test("a word is pending until it shows, and one that came too late is given back
 test("slow replies do not bring a deleted session back", async () => {
   const { sessions, session, list, stored } = await setUp();
   const loading = Promise.all([sessions.loadList(), sessions.load("s")]);
-  await sessions.delete(session);
+  await sessions.discard(session, false);
   list.resolve(page(summary("paused")));
   stored.resolve(view("paused"));
   await loading;
   expect([sessions.all, sessions.get("s")]).toEqual([[], undefined]);
+});
+
+test.each([
+  [true, ["other"]],
+  [false, ["other", "branch"]],
+])("deleting with branches %s leaves %j", async (withBranches, left) => {
+  const { sessions, session, deleteSession } = await setUp();
+  for (const id of ["branch", "other"])
+    sessions.apply({ type: "session_changed", session: summary("paused", id) });
+  await sessions.discard(session, withBranches);
+  expect(deleteSession).toHaveBeenCalledWith("s", withBranches);
+  expect(sessions.all.map(({ id }) => id)).toEqual(left);
+  expect(sessions.get("branch") === undefined).toBe(withBranches);
+});
+
+test("a branch that is running is stopped before it is deleted", async () => {
+  const { sessions, session, stored } = await setUp();
+  stored.resolve({ ...view("paused"), id: "branch" });
+  void sessions.run(sessions.know(summary("paused", "branch")));
+  await sessions.discard(session, true);
+  expect([sessions.running, sessions.get("branch")]).toEqual([null, undefined]);
+});
+
+test("a restore forgets every session, and slow replies bring none back", async () => {
+  const { sessions, list, stored } = await setUp();
+  sessions.apply({ type: "turn_finished", session: "s", turn: turn(2) });
+  const loading = Promise.all([sessions.loadList(), sessions.load("s")]);
+  expect(await sessions.restore("/backup")).toBe("/data/replaced");
+  list.resolve(page(summary("paused")));
+  stored.resolve(view("paused", [turn(1)]));
+  await loading;
+  expect([sessions.all, sessions.get("s")]).toEqual([[], undefined]);
+  await sessions.load("s");
+  expect(sessions.get("s")?.transcript.map(({ text }) => text)).toEqual(["Turn 1."]);
+});
+
+test("nothing is restored under a run", async () => {
+  const { sessions, session } = await setUp();
+  void sessions.run(session);
+  await expect(sessions.restore("/backup")).rejects.toThrow("Pause it");
+  expect(sessions.all).toEqual([session]);
+});
+
+const care = (order: number) => ({
+  type: "remark" as const,
+  session: "s",
+  remark: remark(order, "Call someone.", { seat: "moderator", phase: "care" }),
+});
+
+test.each(["tell", "steer"] as const)(
+  "the note for words given by %s shows until the transcript has a new one",
+  async (give) => {
+    const { sessions, session, tellSession } = await setUp();
+    sessions.apply(care(1));
+    tellSession.mockResolvedValueOnce("Call someone.");
+    await sessions[give](session, { type: "say", text: "Dark words." });
+    await sessions[give](session, { type: "continue" });
+    expect(session.care).toBe("Call someone.");
+    sessions.apply(care(2));
+    expect(session.care).toBeNull();
+  },
+);
+
+test("a note that overtakes the reply is not shown twice", async () => {
+  const { sessions, session, tellSession } = await setUp();
+  tellSession.mockResolvedValueOnce("Call someone.");
+  const telling = sessions.tell(session, { type: "say", text: "Dark words." });
+  sessions.apply(care(1));
+  await telling;
+  expect(session.care).toBeNull();
+});
+
+test.each([
+  ["encounter", false, false],
+  ["motion", false, false],
+  ["dialogue", true, false],
+  ["debate", true, true],
+])("after the note, a %s is steerable: %s, and takes a round: %s", async (kind, hears, goesOn) => {
+  const { sessions, session } = await setUp();
+  sessions.apply({ type: "session_changed", session: { ...summary("paused"), kind } });
+  await sessions.steer(session, { type: "extend" });
+  sessions.apply(care(1));
+  expect([session.steerable, session.extendable]).toEqual([hears, goesOn]);
+  expect(session.steering).toHaveLength(goesOn ? 1 : 0);
 });

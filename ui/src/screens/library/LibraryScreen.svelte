@@ -32,8 +32,8 @@
     void tick().then(() => input.focus());
   }
 
-  async function remove(session: SessionSummary) {
-    await sessions.discard(sessions.know(session));
+  async function remove(session: SessionSummary, withBranches: boolean) {
+    await sessions.discard(sessions.know(session), withBranches);
     await page.load();
   }
 </script>
@@ -125,8 +125,8 @@
 {#if deleting}
   {const session = $derived(deleting)}
   <DeleteSession
-    title={session.title}
-    work={() => remove(session)}
+    {session}
+    work={(withBranches: boolean) => remove(session, withBranches)}
     onclose={() => {
       deleting = null;
       // The button that had the focus may have gone with its session.

@@ -41,8 +41,8 @@
   </p>
   <p class="caution">
     <strong>Words leave this computer.</strong> The server is sent all that its seat reads: your question
-    and situation, passages of your documents, the seat’s notes on you, and what the other seats say.
-    None of that is sent until you pick one of its models.
+    and situation, passages of your documents, and what the other seats say. None of that is sent until
+    you pick one of its models. The thinkers’ notes on you stay here, unless you allow them for a session.
   </p>
 </div>
 <ErrorNote message={servers.error} retry={() => servers.load()} />

@@ -9,20 +9,25 @@
   import { KINDS } from "../../lib/kinds";
   import { Action } from "../../lib/state/action.svelte";
   import type { Session } from "../../lib/state/session.svelte";
-  import type { Preview } from "../../lib/types";
+  import type { Failure, Preview } from "../../lib/types";
   import ModelOffer from "./ModelOffer.svelte";
 
   interface Props {
     preview: Preview | null;
     estimating: boolean;
+    /** One that is shown without waiting for the user to begin. */
+    refusal?: Failure | null;
     /** Those that seats have been given instead of the session's. */
     seatModels: (string | null)[];
     create: () => Promise<Session>;
     onbegun: () => void;
     /** Stands before the model. */
     children?: Snippet;
+    /** Stands under the warning that words leave this computer. */
+    consent?: Snippet;
   }
-  const { preview, estimating, seatModels, create, onbegun, children }: Props = $props();
+  const { preview, estimating, refusal, seatModels, create, onbegun, children, consent }: Props =
+    $props();
 
   const beginning = new Action();
   let left = false;
@@ -75,6 +80,7 @@
       the seats say.
     </p>
   {/if}
+  {@render consent?.()}
   {#if preview && !preview.fit.fits}
     <p class="caution" data-testid="unfit">
       This needs {formatMemory(preview.fit.needed_bytes)} of memory, and {formatMemory(
@@ -82,7 +88,7 @@
       )} is free. Pick a smaller model, or the same one for every seat.
     </p>
   {/if}
-  <ErrorNote message={beginning.error} />
+  <ErrorNote message={beginning.error ?? refusal} />
   <div class="cluster">
     {@render children?.()}
     {#if composer.model ?? models.usual}

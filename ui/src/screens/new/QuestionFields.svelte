@@ -1,5 +1,5 @@
 <script lang="ts">
-  import CareNote from "../../components/CareNote.svelte";
+  import CareAlert from "../../components/CareAlert.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { composer } from "../../lib/app";
   import { aboutOf } from "../../lib/draft";
@@ -29,7 +29,6 @@
 
   const { intake } = composer;
   const kind = $derived(composer.draft.kind);
-  const care = $derived(intake.value?.care);
   const examples = $derived(Object.entries(kind === "motion" ? MOTIONS : QUESTIONS));
 
   // Once asked for, the field stays: it must not go from under the words that answer it.
@@ -57,9 +56,7 @@
     aria-label={kind === "motion" ? "The motion" : "Your question"}
     placeholder={roomy ? "Say what the choice is, and why it is hard." : PLACEHOLDERS[kind]}
     bind:value={composer.draft.question}></textarea>
-  {#if care}
-    <div role="alert" data-testid="care"><CareNote text={care} /></div>
-  {/if}
+  <CareAlert text={intake.value?.care} />
   {#if kind === "encounter" && composer.asksSituation}
     <SituationField />
   {:else}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Check from "@lucide/svelte/icons/check";
+  import CareAlert from "../../components/CareAlert.svelte";
   import DownloadState from "../../components/DownloadState.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
@@ -108,6 +109,7 @@
       </footer>
     {:else}
       <blockquote class="prose">{composer.draft.question}</blockquote>
+      <CareAlert text={composer.intake.value?.care} />
       <Table />
       <IntakeQuestions />
       <TalkBegin>{@render back()}</TalkBegin>

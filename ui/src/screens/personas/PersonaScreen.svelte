@@ -75,7 +75,8 @@
       work={remove}
       onclose={() => (asking = false)}
     >
-      Its file is deleted. This cannot be undone.
+      Its file is deleted, and its notes on you and the texts on its shelf are erased. This cannot
+      be undone.
     </Confirm>
   {/if}
 {:else}

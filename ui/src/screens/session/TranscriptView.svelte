@@ -13,7 +13,8 @@
   const { session }: { session: Session } = $props();
 
   const { reading, sections, concluded, floor } = $derived(session);
-  const result = $derived(concluded ? resultOf(sections, session.summary.result_sections) : []);
+  const { kind, result_sections } = $derived(session.summary);
+  const result = $derived(concluded ? resultOf(sections, result_sections, kind) : []);
   const rest = $derived(concluded ? sections.filter(({ isResult }) => !isResult) : sections);
 
   // What lies two sections back makes room, but nothing is taken from under a reader's eyes.
@@ -36,7 +37,7 @@
         return;
       }
       floor.together.clear();
-      if (isPanel(session.summary.kind)) reading.settle(foldable(sections));
+      if (isPanel(kind)) reading.settle(foldable(sections));
       reading.following = false;
       reading.bookmark = null;
     });

@@ -7,6 +7,7 @@
   import Page from "../../components/Page.svelte";
   import { commands, setDefaultModel, settings } from "../../lib/app";
   import { capitalized } from "../../lib/format";
+  import Backups from "./Backups.svelte";
   import ComputerSettings from "./ComputerSettings.svelte";
   import Setting from "./Setting.svelte";
 
@@ -117,6 +118,7 @@
     </section>
     <ComputerSettings {preferences} />
   {/if}
+  <Backups />
 </Page>
 
 <style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import CareAlert from "../../../components/CareAlert.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import type { Planner } from "../../../lib/state/planner.svelte";
   import type { Failure } from "../../../lib/types";
@@ -33,12 +34,13 @@
       </button>
     </header>
     {#if failure?.code === mends}
+      <CareAlert text={failure.care} />
       <div class="offer stack" role="alert" data-testid="offer" data-code={failure.code}>
         <p class="cause">{failure.message}</p>
         <div class="cluster">{@render offer()}</div>
       </div>
     {:else if failure}
-      <ErrorNote message={failure.message} />
+      <ErrorNote message={failure} />
     {:else if preview}
       <PlanFiles files={preview.files} skipped={preview.skipped} />
       {#each preview.notices as notice, index (index)}

@@ -43,9 +43,15 @@
     ].filter((item) => !!item);
   }
 
-  async function remove() {
-    await sessions.discard(session);
+  async function remove(withBranches: boolean) {
+    await sessions.discard(session, withBranches);
     navigation.go({ screen: "new" });
+  }
+
+  /** The user has already said that it is to go, but not what becomes of its branches. */
+  async function throwAway() {
+    if ((await backend.branches(session.id)).length > 0) open = "delete";
+    else await remove(false);
   }
 
   $effect(() => commands.on("export", () => (open = "export")));
@@ -61,7 +67,7 @@
       <StatusLabel status={session.status} />
     {/if}
   </p>
-  <RunButtons {session} ondiscard={remove} />
+  <RunButtons {session} ondiscard={throwAway} />
   <button type="button" class="button quiet" data-testid="export" onclick={() => (open = "export")}>
     <Download /> Export
   </button>
@@ -83,7 +89,7 @@
     <RequirementList items={requirements?.items ?? []} />
   </TextDialog>
 {:else if open === "delete"}
-  <DeleteSession title={session.summary.title} work={remove} {onclose} />
+  <DeleteSession session={session.summary} work={remove} {onclose} />
 {/if}
 
 <style>

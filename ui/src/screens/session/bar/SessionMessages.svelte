@@ -2,6 +2,7 @@
   import X from "@lucide/svelte/icons/x";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import type { Session } from "../../../lib/state/session.svelte";
+  import FolderProblem from "./FolderProblem.svelte";
 
   const { session }: { session: Session } = $props();
 
@@ -12,6 +13,7 @@
 </script>
 
 {#if fault}<div class="fault"><ErrorNote message={fault} /></div>{/if}
+<FolderProblem {session} />
 <div class="anchor" role="status">
   {#if reading.message}
     <div class="message">

@@ -74,17 +74,19 @@
       >
         Continue
       </button>
+      {#if session.extendable}
+        <button
+          type="button"
+          class="button quiet apart"
+          data-testid="extend"
+          onclick={() => tell({ type: "extend" })}
+        >
+          Add a round
+        </button>
+      {/if}
       <button
         type="button"
-        class="button quiet apart"
-        data-testid="extend"
-        onclick={() => tell({ type: "extend" })}
-      >
-        Add a round
-      </button>
-      <button
-        type="button"
-        class="button quiet"
+        class={["button quiet", { apart: !session.extendable }]}
         data-testid="close-session"
         onclick={() => tell({ type: "close" })}
       >

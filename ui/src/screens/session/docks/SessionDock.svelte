@@ -1,4 +1,5 @@
 <script lang="ts">
+  import CareAlert from "../../../components/CareAlert.svelte";
   import { isOver } from "../../../lib/format";
   import type { Session } from "../../../lib/state/session.svelte";
   import DialogueComposer from "./DialogueComposer.svelte";
@@ -12,6 +13,9 @@
   const { kind, waiting_draft } = $derived(session.summary);
 </script>
 
+{#if session.care}
+  <div class="dock"><div class="column"><CareAlert text={session.care} /></div></div>
+{/if}
 {#if session.concluded}
   {#if session.reading.view === "transcript"}<FollowUp {session} />{/if}
 {:else if !isOver(session.status)}

@@ -58,7 +58,7 @@
         >
           <Speech /> Interject
         </button>
-        {#if session.summary.kind !== "review"}
+        {#if session.extendable}
           <ActionButton
             class="button quiet"
             testid="extend"
