@@ -177,6 +177,14 @@ pub fn files_holding(folder: &Path, words: &str) -> Vec<String> {
     found.collect()
 }
 
+pub fn id(session: &Value) -> &str {
+    session["id"].as_str().unwrap()
+}
+
+pub fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
 pub fn turns(session: &Value) -> &[Value] {
     session["turns"].as_array().unwrap()
 }

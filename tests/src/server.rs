@@ -52,6 +52,13 @@ impl Seen {
         self.asked().contains("Say OK.")
     }
 
+    /// Whether it asks if the user may be at risk.
+    pub fn is_screen(&self) -> bool {
+        self.body["messages"][0]["content"]
+            .as_str()
+            .is_some_and(|is| is.contains("crisis helpline"))
+    }
+
     pub fn is_choice(&self) -> bool {
         self.asked().contains("exactly one of these lines")
     }
@@ -101,7 +108,13 @@ impl Mock {
 
     /// The requests for turns.
     pub fn turns(&self) -> Vec<Seen> {
-        self.seen().into_iter().filter(|seen| seen.body.is_object() && !seen.is_trial()).collect()
+        let is_turn = |seen: &Seen| seen.body.is_object() && !seen.is_trial() && !seen.is_screen();
+        self.seen().into_iter().filter(is_turn).collect()
+    }
+
+    /// A command's arguments, with every seat on this server.
+    pub fn seating<'a>(&'a self, args: &[&'a str]) -> Vec<&'a str> {
+        [args, &["--server", &self.url, "--model", "big"]].concat()
     }
 
     /// As sessions name it.

@@ -1,4 +1,7 @@
-use std::sync::{Mutex, PoisonError};
+use std::{
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+};
 
 use arboard::Clipboard;
 use conclave_app::{Computer, Failure, Preferences, Result};
@@ -19,6 +22,16 @@ pub async fn preferences(shell: Shared<'_>) -> Result<Preferences> {
 #[tauri::command]
 pub async fn set_preferences(shell: Shared<'_>, preferences: Preferences) -> Result<()> {
     call(&shell, move |app| app.set_preferences(&preferences)).await
+}
+
+#[tauri::command]
+pub async fn back_up(shell: Shared<'_>, parent: PathBuf) -> Result<PathBuf> {
+    call(&shell, move |app| app.back_up_in(&parent)).await
+}
+
+#[tauri::command]
+pub async fn restore(shell: Shared<'_>, folder: PathBuf) -> Result<Option<PathBuf>> {
+    call(&shell, move |app| app.restore(&folder)).await
 }
 
 /// The webview lets a page copy only within a click, which a menu's shortcut is not.

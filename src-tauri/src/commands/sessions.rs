@@ -77,7 +77,11 @@ pub async fn rename_session(
 }
 
 #[tauri::command]
-pub async fn tell_session(shell: Shared<'_>, id: String, word: Word) -> Result<()> {
+pub async fn tell_session(
+    shell: Shared<'_>,
+    id: String,
+    word: Word,
+) -> Result<Option<&'static str>> {
     call(&shell, move |app| app.tell_session(&id, word)).await
 }
 
@@ -87,8 +91,18 @@ pub fn stop_session(shell: Shared, id: String) {
 }
 
 #[tauri::command]
-pub async fn delete_session(shell: Shared<'_>, id: String) -> Result<()> {
-    call(&shell, move |app| app.delete_session(&id)).await
+pub async fn branches(shell: Shared<'_>, id: String) -> Result<Vec<SessionSummary>> {
+    call(&shell, move |app| app.branches(&id)).await
+}
+
+#[tauri::command]
+pub async fn delete_session(shell: Shared<'_>, id: String, branches: bool) -> Result<()> {
+    call(&shell, move |app| app.delete_session(&id, branches)).await
+}
+
+#[tauri::command]
+pub async fn keep_folder_in(shell: Shared<'_>, id: String, place: PathBuf) -> Result<PathBuf> {
+    follow(&shell, None, move |app, watch| app.keep_folder_in(&id, &place, watch)).await
 }
 
 #[tauri::command]

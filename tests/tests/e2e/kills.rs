@@ -33,7 +33,7 @@ fn a_killed_run_loses_no_announced_turn_and_ends_as_an_unbroken_one() {
     let (mock, mut rng) = (Mock::new("me"), rand_chacha::ChaCha8Rng::seed_from_u64(1));
     let on_mock = ["--server", &mock.url, "--model", "big", "--seed", "3"];
     let protocols = [
-        &["encounter", QUESTION, "--with", THREE, "--format", "symposium"][..],
+        &["encounter", QUESTION, "--with", THREE, "--format", "symposium", "--out", "out"][..],
         &["debate", "shop", "--rounds", "2"],
         &["review", "plan.md"],
     ];
@@ -71,6 +71,11 @@ fn a_killed_run_loses_no_announced_turn_and_ends_as_an_unbroken_one() {
         if left["status"] != "complete" {
             let resumed = home.json(&["resume", id, "--server", &mock.url]);
             assert!(outcome(&resumed) == outcome(unbroken), "{command:?}, kill {killed}");
+            for kept in ["out", "shop"].map(|folder| files_holding(&home.path(folder), "")).concat()
+            {
+                assert!(!kept.contains("unfinished") && !kept.contains(".new"), "{kept}");
+            }
+            assert!(resumed["folder_problem"].is_null(), "{}", resumed["folder_problem"]);
             killed += 1;
         }
     }

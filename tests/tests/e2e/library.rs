@@ -38,7 +38,7 @@ fn a_session_is_found_branched_asked_backed_up_and_erased() {
     let last = notes.as_array().unwrap().last().unwrap()["id"].to_string();
     home.stdout(&["memory", "edit", &last, "They own a dirigible."]);
     let later = &encounter(&home, QUESTION);
-    assert!(home.stdout(&["export", later, "--as", "json"]).contains("They own a dirigible."));
+    assert!(home.stdout(&["show", later, "--json"]).contains("They own a dirigible."));
 
     home.stdout(&["personas", "copy", "kant"]);
     home.stdout(&["backup", "copy"]);

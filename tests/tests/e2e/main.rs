@@ -3,18 +3,24 @@ mod debates;
 mod design;
 mod engine;
 mod eval;
+mod folders;
+mod harm;
 #[cfg(target_os = "linux")]
 mod isolated;
 mod kills;
+mod leaks;
 mod library;
 mod limits;
 mod llama_server;
 mod models;
 mod personas;
+mod restore;
 mod review;
 mod servers;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod window_keeping;
 #[cfg(target_os = "linux")]
 mod window_panels;
 #[cfg(target_os = "linux")]

@@ -1,13 +1,26 @@
 //! A copy of all that the user has made, which is itself a data folder.
 
-use std::{fs, io, path::Path};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use crate::{App, Failure, Result, home, preferences};
 
 /// Besides the database. Models can be fetched again, and a server's key must not travel.
-const KEPT: [&str; 5] = ["personas", "shelves", "casts", "debate-config.json", preferences::FILE];
+pub const KEPT: [&str; 5] =
+    ["personas", "shelves", "casts", "debate-config.json", preferences::FILE];
 
 impl App {
+    /// Makes a backup in `parent`, named for the day.
+    pub fn back_up_in(&self, parent: &Path) -> Result<PathBuf> {
+        let name = format!("conclave-backup-{}", jiff::ZonedDateTime::now().strftime("%Y-%m-%d"));
+        let mut free = home::numbered(&name).map(|name| parent.join(name));
+        let folder =
+            free.find(|is| is.symlink_metadata().is_err()).expect("the numbers do not end");
+        self.back_up(&folder).map(|()| folder)
+    }
+
     /// Makes `folder`, whole or not at all. Debates may run meanwhile.
     pub fn back_up(&self, folder: &Path) -> Result<()> {
         let folder = home::absolute(folder)?;
@@ -25,8 +38,14 @@ impl App {
             );
         }
         let unwritable = |cause| Failure::unwritable(&folder, cause);
-        let work =
-            tempfile::TempDir::with_prefix_in(".conclave-backup", parent).map_err(unwritable)?;
+        // Named for the backup, so that trying again clears away what a killed one left.
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let unfinished = format!(".conclave-backup-{name}");
+        if parent.join(&unfinished).exists() {
+            fs::remove_dir_all(parent.join(&unfinished)).map_err(unwritable)?;
+        }
+        let work = tempfile::Builder::new().prefix(&unfinished).rand_bytes(0).tempdir_in(parent);
+        let work = work.map_err(unwritable)?;
         home::make_private(work.path());
         self.stored(|store| store.copy_to(&work.path().join(home::DATABASE)))?;
         for name in KEPT.into_iter().filter(|name| self.home.path(name).exists()) {
@@ -36,9 +55,11 @@ impl App {
     }
 }
 
-fn copy(from: &Path, to: &Path) -> io::Result<()> {
+/// When it returns, the files' contents are on disk. The copies can be written even if the originals cannot.
+pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
     if !from.is_dir() {
-        return fs::copy(from, to).map(drop);
+        let mut copy = fs::File::create_new(to)?;
+        return io::copy(&mut fs::File::open(from)?, &mut copy).and_then(|_| copy.sync_all());
     }
     fs::create_dir(to)?;
     fs::read_dir(from)?.try_for_each(|entry| {

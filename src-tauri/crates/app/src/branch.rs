@@ -4,7 +4,8 @@ use conclave_debate::{self as debate, Body, Entry, Kind};
 use conclave_store::Session;
 
 use crate::{
-    App, BranchRequest, Changes, Failure, Origin, Result, SessionView, Watch, create,
+    App, BranchRequest, Changes, Failure, Origin, Result, SessionSummary, SessionView, Watch,
+    create,
     run::{Settings, check_version},
     telling,
 };
@@ -34,6 +35,31 @@ impl App {
         watch: Watch,
     ) -> Result<SessionView> {
         let original = self.find_session(id)?;
+        let (kind, words) = (original.setup.kind, request.say.as_deref().unwrap_or_default());
+        self.branch(original, request, changes, watch).map_err(|is| is.minding(kind, words))
+    }
+
+    /// Every session that descends from this one, and so holds its question and some of its turns.
+    pub fn branches(&self, id: &str) -> Result<Vec<SessionSummary>> {
+        let (mut family, mut found) = (vec![self.find_session(id)?.id], Vec::new());
+        for branch in self.store(|store| store.branches())? {
+            let Settings { branched_from, ancestors, .. } = Settings::of(&branch);
+            let mut before = branched_from.map(|from| from.session).into_iter().chain(ancestors);
+            if before.any(|ancestor| family.contains(&ancestor)) {
+                found.push(self.summary(&branch));
+                family.push(branch.id);
+            }
+        }
+        Ok(found)
+    }
+
+    fn branch(
+        &self,
+        original: Session,
+        request: &BranchRequest,
+        changes: &Changes,
+        watch: Watch,
+    ) -> Result<SessionView> {
         check_version(&original)?;
         let entries = self.store(|store| store.entries(&original.id))?;
         let key = key_of(&entries, request.at.trim())?;
@@ -52,11 +78,15 @@ impl App {
                 "the debate is closing by that turn, so nobody would hear your words. Branch earlier, or ask a seat a follow-up",
             ));
         }
+        let mut settings = self.changed(&original, changes, watch)?;
+        settings.ancestors.push(original.id.clone());
         let settings = Settings {
             out: None,
+            written: Default::default(),
+            folder_problem: None,
             branched_from: Some(Origin { session: original.id.clone(), key: key.to_owned() }),
             variation: rand::random(),
-            ..self.changed(&original, changes, watch)?
+            ..settings
         };
         let branch =
             Session { title: original.title, ..create::new_session(original.setup, &settings)? };

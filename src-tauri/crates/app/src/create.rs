@@ -2,12 +2,12 @@
 
 use std::{collections::HashMap, path::Path};
 
-use conclave_debate::{self as debate, Clarification, Format, Kind, Mode, Seat, Setup, text};
+use conclave_debate::{self as debate, Clarification, Format, Kind, Mode, Seat, Setup, care, text};
 use conclave_store::{Session, State};
 use serde::de::DeserializeOwned;
 
 use crate::{
-    App, Failure, FormatView, Intake, Result, SessionRequest, SessionView, Watch,
+    App, Failure, FormatView, Intake, Result, SessionRequest, SessionView, Watch, care_note,
     export::Destination,
     home, local,
     personas::ADVOCATE,
@@ -50,7 +50,7 @@ impl App {
     }
 
     pub fn intake(&self, question: &str, about: Option<&str>) -> Intake {
-        let situation = format!("{question} {}", about.unwrap_or_default());
+        let situation = format!("{question}\n{}", about.unwrap_or_default());
         let personas = self.readable_personas();
         let themes: Vec<_> = personas
             .iter()
@@ -59,11 +59,13 @@ impl App {
             })
             .collect();
         let fit = self.likeness(std::slice::from_ref(&situation), &themes).rows.concat();
+        let care = care_note(Kind::Encounter, &situation);
         Intake {
-            care: debate::care_note(&situation).map(str::to_owned),
+            care: care.map(str::to_owned),
             anchored: debate::is_anchored(question, about),
             questions: debate::questions_to_ask(&situation)
                 .into_iter()
+                .filter(|_| care.is_none())
                 .map(str::to_owned)
                 .collect(),
             suggested: debate::suggest(&personas, &fit)
@@ -73,34 +75,59 @@ impl App {
         }
     }
 
-    /// Whether `create_session` would refuse the request, as far as that shows without its models.
-    pub fn check_request(&self, request: &SessionRequest) -> Result<()> {
-        self.setup(request).map(drop)
+    /// Whether the user may be at risk, and should be asked nothing more before the start. It refuses
+    /// what `create_session` would, as far as that shows before the models are fitted.
+    pub fn screen_request(&self, request: &SessionRequest, watch: Watch) -> Result<bool> {
+        let mut setup = self.setup(request)?;
+        self.open_models(&setup, request.context, watch)?;
+        Ok(self.screen_setup(&mut setup, watch)? == Some(true))
     }
 
     /// Stores a session that is ready to run. Its models are fetched if need be, and checked.
     pub fn create_session(&self, request: &SessionRequest, watch: Watch) -> Result<SessionView> {
-        let setup = self.fitted_setup(request, watch)?;
-        let out =
-            tidy(request.out.as_deref()).map(|out| home::absolute(Path::new(&out))).transpose()?;
-        let settings = self.conversation_settings(&setup, request.context);
-        let id = self.store_session(setup, settings, out.map(Destination::Inside))?;
-        self.session(&id)
+        let (mut setup, context) = (self.setup(request)?, request.context);
+        let models = self
+            .open_models(&setup, context, watch)
+            .map_err(|failure| failure.minding(setup.kind, &request.words()))?;
+        let at_risk = self.screen_setup(&mut setup, watch)?;
+        let store = || {
+            self.fit(&mut setup, context, &models, watch)?;
+            let out = tidy(request.out.as_deref());
+            let out = out.map(|out| home::absolute(Path::new(&out))).transpose()?;
+            let mut settings = self.conversation_settings(&setup, context);
+            settings.screened = at_risk == Some(false);
+            if request.share_memory == Some(true) {
+                settings.share_memory(&setup);
+            }
+            let id = self.store_session(setup, settings, out.map(Destination::Inside))?;
+            if at_risk == Some(true) {
+                let session = self.find_session(&id)?;
+                self.store(|store| store.append(&session, &care::alarm(&[]), &[]))?;
+            }
+            self.session(&id)
+        };
+        let care = (at_risk == Some(true)).then_some(care::NOTE);
+        store().map_err(|failure| Failure { care, ..failure })
     }
 
-    pub(crate) fn fitted_setup(&self, request: &SessionRequest, watch: Watch) -> Result<Setup> {
-        let (mut setup, context) = (self.setup(request)?, request.context);
-        let models = self.open_models(&setup, context, watch)?;
+    /// Gives each seat the help that its model needs, and refuses what would not fit.
+    pub(crate) fn fit(
+        &self,
+        setup: &mut Setup,
+        context: Option<u32>,
+        models: &Models,
+        watch: Watch,
+    ) -> Result<()> {
         for seat in &mut setup.seats {
             let context = match models.files.get(&seat.model) {
                 Some(file) => local::context_of(file, context),
                 None => remote::context_of(&models.served[&seat.model], context),
             };
-            self.scaffolding(&seat.model, &models, watch)?.give_within(seat, context);
+            self.scaffolding(&seat.model, models, watch)?.give_within(seat, context);
         }
-        let (fit, _) = self.forecast(&setup, &crate::estimate::conversation(&setup), context);
+        let (fit, _) = self.forecast(setup, &crate::estimate::conversation(setup), context);
         setup.mode = if fit.fits { Mode::Teams } else { Mode::Subagent };
-        check_first_prompts(&setup, context, &models).map(|()| setup)
+        check_first_prompts(setup, context, models)
     }
 
     pub(crate) fn open_models(
@@ -148,6 +175,10 @@ impl App {
         let kind =
             named("kind of debate", request.kind.as_deref(), &["encounter", "dialogue", "motion"])?
                 .unwrap_or_default();
+        self.setup_of(kind, request).map_err(|failure| failure.minding(kind, &request.words()))
+    }
+
+    fn setup_of(&self, kind: Kind, request: &SessionRequest) -> Result<Setup> {
         let answered = |given: &crate::Answer| {
             Some(Clarification {
                 question: tidy(Some(&given.question))?,
@@ -189,7 +220,9 @@ impl App {
             ..Setup::default()
         };
         setup.check().map_err(Failure::bad_input)?;
-        if kind == Kind::Encounter && setup.format.is_none() {
+        if care_note(kind, &request.words()).is_some() {
+            setup.drop_sides().map_err(Failure::bad_input)?;
+        } else if kind == Kind::Encounter && setup.format.is_none() {
             let (format, because) = debate::choose_format(&setup);
             (setup.format, setup.format_because) = (Some(format), Some(because.to_owned()));
         }

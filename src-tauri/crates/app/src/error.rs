@@ -23,19 +23,23 @@ pub struct Failure {
     #[ts(inline)]
     pub code: Code,
     pub message: String,
+    /// The note on where to find help. It is shown before the message.
+    #[ts(optional)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub care: Option<&'static str>,
 }
 
 impl Failure {
     pub fn bad_input(message: impl Display) -> Self {
-        Self { code: Code::BadInput, message: message.to_string() }
+        Self { code: Code::BadInput, message: message.to_string(), care: None }
     }
 
     pub fn failed(message: impl Display) -> Self {
-        Self { code: Code::Failed, message: message.to_string() }
+        Self { code: Code::Failed, ..Self::bad_input(message) }
     }
 
     pub fn stopped() -> Self {
-        Self { code: Code::Stopped, message: "stopped".into() }
+        Self { code: Code::Stopped, ..Self::bad_input("stopped") }
     }
 
     pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Self {

@@ -161,7 +161,9 @@ impl Lab for Bench<'_> {
             remember: Some(false),
             ..SessionRequest::default()
         };
-        let mut setup = self.app.fitted_setup(&request, self.watch)?;
+        let mut setup = self.app.setup(&request)?;
+        let models = self.app.open_models(&setup, None, self.watch)?;
+        self.app.fit(&mut setup, None, &models, self.watch)?;
         setup.seats.iter_mut().for_each(|seat| seat.has_shelf = false);
         Ok(setup)
     }

@@ -50,6 +50,11 @@ impl Home {
         Ok(file)
     }
 
+    /// Held, shared, by every process that has the database open. A restore needs it alone.
+    pub fn in_use_lock(&self) -> Result<File> {
+        self.lock_file("in-use")
+    }
+
     /// Held by the one process that drives a session. The system releases it if that process dies.
     pub fn lock_session(&self, id: &str) -> Result<File> {
         let file = self.lock_file(id)?;

@@ -4,6 +4,7 @@
 mod assess;
 mod backup;
 mod branch;
+mod care;
 mod computer;
 mod config;
 mod create;
@@ -25,6 +26,7 @@ mod personas;
 mod planned;
 mod preferences;
 mod remote;
+mod restore;
 mod review;
 mod run;
 mod scaffolding;
@@ -41,13 +43,13 @@ use std::{
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
+pub use care::care_note;
 pub use computer::DeviceChoice;
-pub use conclave_debate::ModelCheck;
+pub use conclave_debate::{Kind, ModelCheck, text::reorders};
 pub use conclave_engine::{DeviceKind, Stop, prepare_process};
 pub use conclave_eval::{Half, Size};
 use conclave_library::Library;
 pub use conclave_library::server::KEY_VARIABLE as SERVER_KEY_VARIABLE;
-use conclave_store::Store;
 pub use config::{AgentDraft, ConfigDraft};
 pub use error::{Code, Failure, Result};
 pub use eval::EvalRequest;
@@ -93,7 +95,7 @@ pub struct App {
     device_notice: Mutex<Option<String>>,
     thinking: Option<bool>,
     /// Opened on first use, so that a refused command leaves nothing behind.
-    store: Mutex<Option<Store>>,
+    store: Mutex<Option<database::Open>>,
     servers: Mutex<servers::Known>,
     loaded: Mutex<local::Loaded>,
     probed: OnceLock<conclave_engine::Rates>,
@@ -103,6 +105,7 @@ pub struct App {
 impl App {
     pub fn new(options: Options) -> Result<Self> {
         let home = home::Home::find(options.home)?;
+        restore::finish_interrupted(&home)?;
         let preferences = Preferences::read(&home);
         let memory = preferences.memory_mib.map(|mib| u64::from(mib) << 20);
         let preferred = preferences.device.map_or(DeviceChoice::Auto, DeviceChoice::Only);

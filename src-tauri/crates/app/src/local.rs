@@ -238,6 +238,7 @@ impl Voices for Local<'_> {
             pattern: speech.pattern.clone(),
             thinking: prompt.thinking.clone(),
             sampling: sampling(speech),
+            given: speech.given.clone(),
         };
         let requests: Vec<_> = turns.iter().map(request).collect();
         let stop = self.watch.stop;
@@ -263,6 +264,36 @@ mod tests {
 
     use super::*;
     use crate::{Options, Stop};
+
+    /// This model writes one digit a token, and a penalty that is strong enough to matter grows with each.
+    #[test]
+    fn a_model_under_the_penalty_repeats_the_users_figures_and_names_exactly() {
+        const GIVEN: &str =
+            "Ngozi Okonkwo-Vance pays $1,184,750 on 14 January 2027 into account GB29NWBK6016.";
+        let home = tempfile::tempdir().unwrap();
+        let options =
+            Options { home: Some(home.path().into()), threads: Some(1), ..Options::default() };
+        let (app, file) = (App::new(options).unwrap(), conclave_tests::model_file());
+        let (model, stop) = (file.to_str().unwrap(), Stop::default());
+        let mut local = Local::new(&app, None, Watch { stop: &stop, events: &|_| {} });
+        assert_eq!(local.file(model).unwrap().tokenizer.encode("1184750").unwrap().len(), 7);
+        let said = |role, text: &str| Message { role, text: text.into() };
+        let asked = said(Role::User, &format!("Repeat this exactly: {GIVEN}"));
+        let speech = |given: &str| Speech {
+            messages: vec![asked.clone(), said(Role::Assistant, GIVEN), asked.clone()],
+            opening: "Ngozi".into(),
+            temperature: 0.1,
+            may_repeat: false,
+            given: given.into(),
+            length: conclave_debate::Length { least: 0, aim: 60, most: 60 },
+            pattern: None,
+            ..judge_check::speeches(model).remove(0)
+        };
+        let replies =
+            crate::voices::replies(&mut local, model, &[speech(GIVEN), speech("")]).unwrap();
+        assert_eq!(format!("Ngozi{}", replies[0]), GIVEN);
+        assert_ne!(replies[1], replies[0], "words that are not the user's are still penalised");
+    }
 
     #[test]
     fn a_panic_in_the_engine_fails_one_step_and_the_model_is_loaded_again() {

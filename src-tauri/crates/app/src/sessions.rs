@@ -26,12 +26,15 @@ impl App {
     /// `id` can be the beginning of one, as long as it is that of no other.
     pub fn session(&self, id: &str) -> Result<SessionView> {
         let session = self.find_session(id)?;
-        let entries = self.store(|store| store.entries(&session.id))?;
-        let stages = match check_version(&session) {
-            Ok(()) => conclave_debate::next(&session.setup, &entries).stages,
+        self.view(&session, &self.store(|store| store.entries(&session.id))?)
+    }
+
+    pub(crate) fn view(&self, session: &Session, entries: &[Entry]) -> Result<SessionView> {
+        let stages = match check_version(session) {
+            Ok(()) => conclave_debate::next(&session.setup, entries).stages,
             Err(_) => Vec::new(),
         };
-        Ok(SessionView { stages, ..self.transcript(&session, &entries)? })
+        Ok(SessionView { stages, ..self.transcript(session, entries)? })
     }
 
     pub fn rename_session(&self, id: &str, title: &str) -> Result<SessionSummary> {
@@ -45,11 +48,15 @@ impl App {
         Ok(self.summary(&session))
     }
 
-    /// Also deletes what was remembered from it.
-    pub fn delete_session(&self, id: &str) -> Result<()> {
-        let id = self.find_session(id)?.id;
-        let _not_running = self.home.lock_session(&id)?;
-        self.store(|store| store.delete(&id))
+    /// Also deletes what was remembered from it. If any of them is running, none is deleted.
+    pub fn delete_session(&self, id: &str, with_branches: bool) -> Result<()> {
+        let mut ids = vec![self.find_session(id)?.id];
+        if with_branches {
+            ids.extend(self.branches(id)?.into_iter().map(|branch| branch.id));
+        }
+        let locks = ids.iter().map(|id| self.home.lock_session(id));
+        let _none_is_running = locks.collect::<Result<Vec<_>>>()?;
+        self.store(|store| store.delete(&ids))
     }
 
     pub(crate) fn find_session(&self, id: &str) -> Result<Session> {
@@ -133,6 +140,7 @@ impl App {
                 .map(|&title| title.into())
                 .collect(),
             branched_from: settings.branched_from,
+            folder_problem: settings.folder_problem,
         }
     }
 }

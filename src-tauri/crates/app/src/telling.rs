@@ -3,7 +3,10 @@
 use conclave_debate::{self as debate, Body, Entry, Kind, MOST_TEXT_CHARS, Setup, text};
 use conclave_store::{Session, State};
 
-use crate::{App, Failure, Result, Word, run::check_version};
+use crate::{
+    App, Failure, Result, Word, care_note,
+    run::{Settings, check_version},
+};
 
 pub fn checked(given: &str) -> Result<String> {
     match text::plain(given).trim() {
@@ -21,8 +24,14 @@ fn seat_id(setup: &Setup, name: &str) -> Result<String> {
 
 impl App {
     /// Queues a word. It answers a session that waits; any other takes it at its next break.
-    pub fn tell_session(&self, id: &str, word: Word) -> Result<()> {
-        let Session { id, setup, state, .. } = self.find_session(id)?;
+    /// Returns the note on where to find help if the words call for it, since the session may be paused.
+    pub fn tell_session(&self, id: &str, word: Word) -> Result<Option<&'static str>> {
+        let session = self.find_session(id)?;
+        let care = care_note(session.setup.kind, word.text());
+        self.queue(session, word).map(|()| care).map_err(|failure| Failure { care, ..failure })
+    }
+
+    fn queue(&self, Session { id, setup, state, .. }: Session, word: Word) -> Result<()> {
         let refused = |why: &str| Err(Failure::bad_input(why));
         let dialogue = setup.kind == Kind::Dialogue;
         let waits = state == State::Waiting;
@@ -57,9 +66,13 @@ impl App {
 
     /// Puts a question to a seat of a complete session, which the seat answers when it is run again.
     pub fn follow_up(&self, id: &str, seat: &str, question: &str) -> Result<()> {
-        let id = self.find_session(id)?.id;
-        let _not_running = self.home.lock_session(&id)?;
-        let session = self.find_session(&id)?;
+        let Session { id, setup, .. } = self.find_session(id)?;
+        self.reopen(&id, seat, question).map_err(|failure| failure.minding(setup.kind, question))
+    }
+
+    fn reopen(&self, id: &str, seat: &str, question: &str) -> Result<()> {
+        let _not_running = self.home.lock_session(id)?;
+        let session = self.find_session(id)?;
         check_version(&session)?;
         if session.state != State::Complete {
             return Err(Failure::bad_input(
@@ -68,7 +81,10 @@ impl App {
         }
         let body =
             Body::FollowUp { seat: seat_id(&session.setup, seat)?, text: checked(question)? };
-        let mut entries = self.store(|store| store.entries(&id))?;
+        let mut entries = self.store(|store| store.entries(id))?;
+        let mut settings = Settings::of(&session);
+        settings.claim_folder(&self.transcript(&session, &entries)?);
+        self.save_settings(id, &settings)?;
         let asked =
             entries.iter().filter(|entry| matches!(entry.body, Body::FollowUp { .. })).count();
         let entry = Entry { key: debate::follow_up_key(asked + 1), body };

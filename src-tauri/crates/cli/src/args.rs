@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 const SERVER_HELP: &str =
     "Your OpenAI-compatible server, which has the model. Its key is read from CONCLAVE_SERVER_KEY";
+const SHARE_HELP: &str = "Send the personas' notes on you to the servers that their seats are on";
 
 /// Structured debates between AI personas, on your own computer.
 #[derive(Parser)]
@@ -119,6 +120,8 @@ pub enum Command {
         say: Option<String>,
         #[command(flatten)]
         models: Models,
+        #[command(flatten)]
+        onward: Onward,
     },
     /// Ask a seat of a complete session a follow-up
     Ask {
@@ -128,6 +131,8 @@ pub enum Command {
         /// The session's server, if it is to be sent the key in CONCLAVE_SERVER_KEY
         #[arg(long, value_name = "URL")]
         server: Option<String>,
+        #[command(flatten)]
+        onward: Onward,
     },
     /// Step into a session that is running or paused
     #[command(group = clap::ArgGroup::new("word").required(true))]
@@ -147,6 +152,8 @@ pub enum Command {
     Rename { id: String, title: String },
     /// Copy the sessions, personas, shelves, casts and settings into a new folder
     Backup { folder: PathBuf },
+    /// Put a backup in their place. Models and servers stay, and what is replaced is kept
+    Restore { folder: PathBuf },
     /// Print a shell's completions
     Completions { shell: clap_complete::Shell },
     /// Print a session
@@ -156,6 +163,8 @@ pub enum Command {
         id: String,
         #[command(flatten)]
         models: Models,
+        #[command(flatten)]
+        onward: Onward,
     },
     /// Export a session
     Export {
@@ -173,6 +182,9 @@ pub enum Command {
     /// Delete a session and what was remembered from it
     Delete {
         id: String,
+        /// Delete its branches too
+        #[arg(long)]
+        branches: bool,
         /// Do not ask first
         #[arg(long)]
         yes: bool,
@@ -203,7 +215,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Eval {
-    /// voices, encounter, conformity, judge, review or accuracy [default: all]
+    /// voices, encounter, conformity, judge, review, screen or accuracy [default: all]
     pub suite: Option<String>,
     /// A listed model, which is downloaded if need be, or a GGUF file
     #[arg(long, value_name = "NAME|PATH")]
@@ -331,6 +343,18 @@ pub struct Table {
     /// Neither consult nor keep the personas' notes on you
     #[arg(long)]
     pub no_memory: bool,
+    #[arg(long, conflicts_with = "no_memory", help = SHARE_HELP)]
+    pub share_memory: bool,
+}
+
+/// For a session that goes on.
+#[derive(Args)]
+pub struct Onward {
+    /// Keep the folder export current inside this folder from now on, or find it where it was moved
+    #[arg(long, value_name = "FOLDER")]
+    pub out: Option<PathBuf>,
+    #[arg(long, help = SHARE_HELP)]
+    pub share_memory: bool,
 }
 
 #[derive(Args)]
@@ -360,7 +384,7 @@ pub struct Common {
     pub models: Models,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Models {
     /// A listed model or owner/repo/file.gguf, which is downloaded if need be, or a GGUF file
     #[arg(long, value_name = "NAME|PATH")]

@@ -1,13 +1,13 @@
 //! The commands that run a session.
 
 use conclave_app::{
-    Answer, BranchRequest, Changes, Code, Failure, Result, SeatRequest, SessionRequest,
-    SessionSummary, Status, Watch, Word,
+    Answer, BranchRequest, Changes, Code, Failure, Kind, Result, SeatRequest, SessionRequest,
+    SessionSummary, Status, Watch, Word, care_note,
 };
 
 use crate::{
     Context, answering,
-    args::{Models, Run, Table},
+    args::{Models, Onward, Run, Table},
     print,
 };
 
@@ -29,11 +29,12 @@ pub fn encounter(
     let mut answers = Vec::new();
     if !question.trim().is_empty() && (keyboard.is_there() || table.with.is_empty()) {
         let mut intake = app.intake(&question, table.about.as_deref());
-        intake.care.iter().for_each(|care| print::note(&format!("{care}\n")));
+        intake.care.as_deref().into_iter().for_each(print::care);
         if !intake.anchored {
             table.about =
                 keyboard.ask("That is abstract. What in your own situation makes you ask it?")?;
             intake = app.intake(&question, table.about.as_deref());
+            intake.care.as_deref().into_iter().for_each(print::care);
         }
         let suggested: Vec<_> = intake
             .suggested
@@ -55,10 +56,15 @@ pub fn encounter(
             };
         }
         // A fault should show before the questions are answered, not after.
-        app.check_request(&request("encounter", &question, &table, &run)?)?;
-        for question in intake.questions.into_iter().filter(|_| asks) {
-            let answer = keyboard.ask(&format!("{question} (Enter skips)"))?;
-            answers.extend(answer.map(|answer| Answer { question, answer }));
+        let at_risk =
+            app.screen_request(&request("encounter", &question, &table, &run)?, context.watch)?;
+        for question in intake.questions.into_iter().filter(|_| asks && !at_risk) {
+            let Some(answer) = keyboard.ask(&format!("{question} (Enter skips)"))? else { break };
+            let care = care_note(Kind::Encounter, &answer).inspect(|note| print::care(note));
+            answers.push(Answer { question, answer });
+            if care.is_some() {
+                break;
+            }
         }
     }
     start(
@@ -77,6 +83,7 @@ pub fn motion(context: &Context, text: String, seats: [Option<String>; 3], run: 
         about: None,
         passage: None,
         no_memory: true,
+        share_memory: false,
     };
     start(context, &request("motion", &text, &table, &run)?)
 }
@@ -105,23 +112,44 @@ pub fn talk(
     )
 }
 
-pub fn resume(context: &Context, id: &str, models: Models) -> Result<()> {
-    context.app.change_session(id, &changes(models), context.watch)?;
-    drive(context, &context.app.session(id)?.summary, true)
+pub fn resume(context: &Context, id: &str, models: Models, onward: Onward) -> Result<()> {
+    context.app.change_session(id, &changes(models, &onward), context.watch)?;
+    go_on(context, id, &onward, true)
 }
 
-pub fn branch(context: &Context, id: &str, request: &BranchRequest, models: Models) -> Result<()> {
-    let branch = context.app.branch_with(id, request, &changes(models), context.watch)?;
-    drive(context, &branch.summary, true)
+pub fn branch(
+    context: &Context,
+    id: &str,
+    request: &BranchRequest,
+    models: Models,
+    onward: Onward,
+) -> Result<()> {
+    let branch = context.app.branch_with(id, request, &changes(models, &onward), context.watch)?;
+    go_on(context, &branch.summary.id, &onward, true)
 }
 
-pub fn follow_up(context: &Context, id: &str, seat: &str, question: &str) -> Result<()> {
+pub fn follow_up(
+    context: &Context,
+    id: &str,
+    seat: &str,
+    question: &str,
+    onward: Onward,
+) -> Result<()> {
     context.app.follow_up(id, seat, question)?;
-    drive(context, &context.app.session(id)?.summary, false)
+    context.app.change_session(id, &changes(Models::default(), &onward), context.watch)?;
+    go_on(context, id, &onward, false)
 }
 
-fn changes(models: Models) -> Changes {
-    Changes { context: models.context, model: models.model, seat_models: models.seat_model }
+fn go_on(context: &Context, id: &str, onward: &Onward, asks: bool) -> Result<()> {
+    if let Some(place) = &onward.out {
+        let folder = context.app.keep_folder_in(id, place, context.watch)?;
+        print::note(&format!("Files: {}", folder.display()));
+    }
+    drive(context, &context.app.session(id)?.summary, asks)
+}
+
+fn changes(Models { context, model, seat_model, .. }: Models, onward: &Onward) -> Changes {
+    Changes { context, model, seat_models: seat_model, share_memory: onward.share_memory }
 }
 
 fn request(kind: &str, question: &str, table: &Table, run: &Run) -> Result<SessionRequest> {
@@ -156,6 +184,7 @@ fn request(kind: &str, question: &str, table: &Table, run: &Run) -> Result<Sessi
         context: run.common.models.context,
         lang: run.lang.clone(),
         remember: Some(!table.no_memory),
+        share_memory: Some(table.share_memory),
         out: run.common.out.clone(),
         ..SessionRequest::default()
     })
@@ -180,6 +209,9 @@ pub fn drive(context: &Context, session: &SessionSummary, asks: bool) -> Result<
     let outcome = converse(context, session, asks && context.keyboard.is_there());
     if context.json {
         print::json(&context.app.session(id)?)?;
+    }
+    if context.app.session(id)?.summary.folder_problem.is_some() {
+        print::note(&format!("To keep its files elsewhere: conclave resume {id} --out FOLDER"));
     }
     // A key in the environment goes only to a server that the command names.
     let server = context.server.iter().map(|url| format!(" --server {url}")).collect::<String>();
@@ -212,7 +244,7 @@ fn converse(context: &Context, session: &SessionSummary, attended: bool) -> Resu
     }
     let tell = |line: &str| {
         let told = word(line.trim(), session).and_then(|word| app.tell_session(&session.id, word));
-        told.unwrap_or_else(|failure| print::note(&failure.message));
+        told.err().inspect(|failure| print::failure(failure, ""));
     };
     let events = |event| {
         (watch.events)(event);
@@ -226,7 +258,8 @@ fn converse(context: &Context, session: &SessionSummary, attended: bool) -> Resu
         } else {
             let word = answering::answer(context, question, now.waiting_draft.as_deref())?;
             app.tell_session(&session.id, word)
-                .unwrap_or_else(|failure| print::note(&failure.message));
+                .err()
+                .inspect(|failure| print::failure(failure, ""));
         }
     }
 }

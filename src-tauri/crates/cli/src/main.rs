@@ -19,7 +19,8 @@ use std::process::ExitCode;
 use args::{Cli, Command, Device};
 use clap::{CommandFactory, Parser};
 use conclave_app::{
-    App, BranchRequest, Code, DeviceChoice, DeviceKind, Failure, Options, Result, Stop, Watch, Word,
+    App, BranchRequest, Code, DeviceChoice, DeviceKind, Failure, Kind, Options, Result, Stop,
+    Watch, Word, care_note,
 };
 
 /// What every command works with.
@@ -36,7 +37,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     conclave_app::prepare_process(cli.threads.map(usize::from));
     let Err(failure) = run(cli) else { return ExitCode::SUCCESS };
-    print::note(&format!("conclave: {failure}"));
+    print::failure(&failure, "conclave: ");
     ExitCode::from(match failure.code {
         Code::BadInput | Code::BadConfig | Code::NoAdversary => 2,
         Code::Stopped => 130,
@@ -44,7 +45,25 @@ fn main() -> ExitCode {
     })
 }
 
+/// The note on where to find help goes before anything else that a command might say.
+fn mind(command: &Command) {
+    let (kind, words) = match command {
+        Command::Encounter { question, table, .. } | Command::Talk { question, table, .. } => {
+            (Kind::Encounter, [question.as_deref(), table.about.as_deref()])
+        }
+        Command::Motion { text, .. } => (Kind::Motion, [Some(text.as_str()), None]),
+        // The session is not known yet, so only what would count in any kind counts here.
+        Command::Ask { question, .. } => (Kind::Motion, [Some(question.as_str()), None]),
+        Command::Tell { text, .. } | Command::Branch { say: text, .. } => {
+            (Kind::Motion, [text.as_deref(), None])
+        }
+        _ => return,
+    };
+    words.into_iter().flatten().filter_map(|words| care_note(kind, words)).for_each(print::care);
+}
+
 fn run(mut cli: Cli) -> Result<()> {
+    mind(&cli.command);
     let stop = Stop::default();
     let on_signal = stop.clone();
     ctrlc::set_handler(move || on_signal.request()).map_err(Failure::failed)?;
@@ -82,17 +101,19 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Review(args) => panels::review(context, args),
         Command::Config { path } => config::make(context, path.as_deref()),
         Command::Casts(command) => panels::casts(context, command),
-        Command::Resume { id, models } => debate::resume(context, &id, models),
-        Command::Branch { id, at, redo, say, models } => {
+        Command::Resume { id, models, onward } => debate::resume(context, &id, models, onward),
+        Command::Branch { id, at, redo, say, models, onward } => {
             let request = BranchRequest { at, redo: Some(redo), say, ..BranchRequest::default() };
-            debate::branch(context, &id, &request, models)
+            debate::branch(context, &id, &request, models, onward)
         }
-        Command::Ask { id, seat, question, .. } => {
-            debate::follow_up(context, &id, &seat, &question)
+        Command::Ask { id, seat, question, onward, .. } => {
+            debate::follow_up(context, &id, &seat, &question, onward)
         }
         Command::Tell { id, text, extend, .. } => {
             let other = if extend { Word::Extend } else { Word::Close };
-            app.tell_session(&id, text.map_or(other, |text| Word::Say { text }))
+            let care = app.tell_session(&id, text.map_or(other, |text| Word::Say { text }))?;
+            care.into_iter().for_each(print::care);
+            Ok(())
         }
         Command::List(filters) => sessions::list(context, filters),
         Command::Search { words, filters } => sessions::search(context, &words, filters),
@@ -101,6 +122,7 @@ fn run(mut cli: Cli) -> Result<()> {
             app.back_up(&folder)?;
             context.print(&folder, &folder.to_string_lossy())
         }
+        Command::Restore { folder } => sessions::restore(context, &folder),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "conclave", &mut script);
@@ -110,7 +132,7 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Export { id, form, output, force } => {
             sessions::export(context, &id, form, output, force)
         }
-        Command::Delete { id, yes } => sessions::delete(context, &id, yes),
+        Command::Delete { id, branches, yes } => sessions::delete(context, &id, branches, yes),
         Command::Models(command) => models::models(context, command),
         Command::Servers(command) => servers::servers(context, command),
         Command::Bench { model } => models::bench(context, &model),

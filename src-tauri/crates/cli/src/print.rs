@@ -2,16 +2,36 @@
 
 use std::{
     collections::BTreeMap,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
+    sync::atomic::{AtomicBool, Ordering},
 };
 
-use conclave_app::{Failure, Result, SessionSummary, TurnPlace};
+use conclave_app::{Failure, Result, SessionSummary, TurnPlace, reorders};
 use serde::Serialize;
 
 use crate::Context;
 
 pub fn harmless(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
+    text.replace(|c: char| (c.is_control() && c != '\n' && c != '\t') || reorders(c), "")
+}
+
+/// Whether the note on where to find help has been given ahead of the transcript that holds it.
+static CARED: AtomicBool = AtomicBool::new(false);
+
+pub fn care(text: &str) {
+    if !CARED.swap(true, Ordering::Relaxed) {
+        note(&format!("{text}\n"));
+    }
+}
+
+/// Whether the transcript's note would only repeat one that is already on the screen.
+pub fn has_just_cared() -> bool {
+    CARED.swap(false, Ordering::Relaxed) && io::stdout().is_terminal() && io::stderr().is_terminal()
+}
+
+pub fn failure(failure: &Failure, lead: &str) {
+    failure.care.into_iter().for_each(care);
+    note(&format!("{lead}{failure}"));
 }
 
 /// Exactly these bytes. A reader that has gone away, as `head` does, is no error.
@@ -34,7 +54,16 @@ pub fn note(text: &str) {
 }
 
 pub fn json(value: &impl Serialize) -> Result<()> {
-    exactly(&(serde_json::to_string_pretty(value).map_err(Failure::failed)? + "\n"))
+    exact_json(&(serde_json::to_string_pretty(value).map_err(Failure::failed)? + "\n"))
+}
+
+/// The same values, with what a terminal would act on spelled as an escape.
+pub fn exact_json(json: &str) -> Result<()> {
+    let spelled = |c: char| match reorders(c) || (c.is_control() && c != '\n') {
+        true => format!("\\u{:04x}", u32::from(c)),
+        false => c.into(),
+    };
+    exactly(&json.chars().map(spelled).collect::<String>())
 }
 
 impl Context<'_> {

@@ -52,6 +52,9 @@ impl Progress {
             }
             Event::TurnFinished { turn, .. } => state.retry(&turn.place.key),
             Event::TurnDropped { key, .. } => state.retry(&key),
+            Event::Care { text } => state.bars.suspend(|| print::care(&text)),
+            Event::Remark { remark, .. }
+                if remark.place.phase == "care" && print::has_just_cared() => {}
             Event::Remark { remark, .. } if !remark.place.hidden => {
                 state.finish(remark.place, remark.text)
             }

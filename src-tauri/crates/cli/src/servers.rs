@@ -50,7 +50,7 @@ pub fn resolve(context: &Context, command: &mut Command) -> Result<Option<String
         Command::Debate(Debate { run, .. }) | Command::Review(Review { run, .. }) => {
             parts(&mut run.models, None)
         }
-        Command::Resume { id, models } | Command::Branch { id, models, .. } => {
+        Command::Resume { id, models, .. } | Command::Branch { id, models, .. } => {
             parts(models, Some(id))
         }
         Command::Ask { id, server: Some(server), .. } => {

@@ -107,6 +107,7 @@ pub fn export(
     let form = if context.json && form == ExportAs::Markdown { ExportAs::Json } else { form };
     let text = context.app.export(id, form)?;
     match output {
+        None if form == ExportAs::Json => print::exact_json(&text),
         None => print::exactly(&text),
         Some(path)
             if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) =>
@@ -133,10 +134,30 @@ fn guess_form(path: &Path) -> Result<ExportAs> {
     Ok(ExportAs::of_file(path).unwrap_or(ExportAs::Markdown))
 }
 
-pub fn delete(context: &Context, id: &str, yes: bool) -> Result<()> {
-    let session = context.app.session(id)?.summary;
-    context
-        .keyboard
-        .confirm(&format!("Delete \"{}\" and what was remembered from it?", session.title), yes)?;
-    context.app.delete_session(&session.id)
+pub fn delete(context: &Context, id: &str, with_branches: bool, yes: bool) -> Result<()> {
+    let Context { app, keyboard, .. } = context;
+    let (session, branches) = (app.session(id)?.summary, app.branches(id)?);
+    if !branches.is_empty() {
+        print::note("These branches of it hold its question and some of its turns:");
+        branches.iter().for_each(|branch| print::note(&format!("  {}", row(branch).join("  "))));
+    }
+    let what = if with_branches && !branches.is_empty() { ", its branches" } else { "" };
+    keyboard.confirm(
+        &format!("Delete \"{}\"{what} and what was remembered from it?", session.title),
+        yes,
+    )?;
+    let with_branches = with_branches
+        || (!branches.is_empty() && !yes && keyboard.agrees("Delete its branches too?")?);
+    app.delete_session(&session.id, with_branches)?;
+    if !with_branches && !branches.is_empty() {
+        print::note("The branches are kept. To delete one: conclave delete ID --branches");
+    }
+    Ok(())
+}
+
+pub fn restore(context: &Context, folder: &Path) -> Result<()> {
+    let replaced = context.app.restore(folder)?;
+    let kept = replaced.iter().map(|kept| format!(" What it replaced is in {}", kept.display()));
+    let said = format!("The backup is restored.{}", kept.collect::<String>());
+    context.print(&serde_json::json!({ "replaced": replaced }), &said)
 }

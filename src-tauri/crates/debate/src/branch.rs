@@ -1,11 +1,6 @@
 //! What a branch shares with the log that it leaves.
 
-use crate::{Body, Entry};
-
-/// A step depends only on steps in earlier places, and its key begins with its place.
-fn order(key: &str) -> Option<u32> {
-    key.split('.').next()?.parse().ok()
-}
+use crate::{Body, Entry, script::order};
 
 /// The entries that lead to the turn or remark `at`, and with `keep` that one too. None if there is
 /// no such turn.

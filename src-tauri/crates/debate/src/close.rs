@@ -3,7 +3,7 @@
 use minijinja::context;
 
 use crate::{
-    Place, checks,
+    MEMORY, Place, checks,
     moves::Move,
     script::{self, Flow, Script},
     speaking::Cue,
@@ -52,9 +52,7 @@ pub fn run(script: &mut Script, because: &str) -> Flow<()> {
             2,
         ));
     }
-    if let Some(tension) =
-        script.tension.clone().filter(|_| chosen.len() < MOST_OBSERVATIONS && !script.needs_care())
-    {
+    if let Some(tension) = script.tension.clone().filter(|_| chosen.len() < MOST_OBSERVATIONS) {
         let [a, b] = tension.turns.map(|turn| script.name(script.said[turn].seat));
         tasks.push(("clash", "insight", None, tension.turns.into(), context! { a, b }, 2));
     }
@@ -91,8 +89,7 @@ fn observed_turns(script: &Script) -> Vec<usize> {
     let mut chosen: Vec<_> = (0..script.chairs.len())
         .filter_map(|seat| ranked.iter().copied().find(|&turn| said[turn].seat == seat))
         .collect();
-    let wanted =
-        FEWEST_OBSERVATIONS - usize::from(script.tension.is_some() && !script.needs_care());
+    let wanted = FEWEST_OBSERVATIONS - usize::from(script.tension.is_some());
     // With too few turns, one is looked at again from another side.
     let further = ranked.iter().filter(|turn| !chosen.contains(turn)).chain(ranked.iter().cycle());
     let further: Vec<_> = further.take(wanted.saturating_sub(chosen.len())).collect();
@@ -137,7 +134,7 @@ fn remember(script: &mut Script) -> Flow<Vec<(String, String)>> {
         let (desk, persona) = (script.seat_desk(seat), &script.setup.seats[seat].persona.id);
         for name in ["pattern", "challenged", "habit"] {
             let (place, task) =
-                (script.hidden_place(&desk, "memory"), script.task(&desk, name, context! {}, 1));
+                (script.hidden_place(&desk, MEMORY), script.task(&desk, name, context! {}, 1));
             let note = script.write(&mut desk.clone(), place, task);
             notes.push(note.map(|note| note.map(|note| (persona.clone(), note.text))));
         }

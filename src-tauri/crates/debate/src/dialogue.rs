@@ -1,7 +1,7 @@
 //! Live dialogue: the user is present, and can step in between any two turns.
 
 use crate::{
-    MOST_ROUNDS, UserRole, Word, care_note,
+    MOST_ROUNDS, UserRole, Word, care,
     encounter::bohm,
     moves::Move,
     script::{Flow, Halt, Script},
@@ -22,9 +22,11 @@ pub struct Live {
     /// How often they have stepped in unasked.
     pub steered: usize,
     pub closed: bool,
+    /// How many of their questions after the close have been answered.
+    pub follow_ups: usize,
     /// Whether the user's last words still wait for a reply.
     unanswered: bool,
-    called: Option<usize>,
+    pub called: Option<usize>,
 }
 
 impl Script<'_> {
@@ -104,13 +106,13 @@ impl Script<'_> {
         self.speak_one(Cue::new(seat, Move::Reply, FOLLOW_UP, None)).map(drop)
     }
 
-    /// From then on, every prompt asks for gentleness and no persona presses its ideas.
-    pub fn needs_care(&self) -> bool {
-        self.setup.is_at_risk() || self.live.words.iter().any(|words| care_note(words).is_some())
-    }
-
+    /// For a design debate or a review, which are not screened and go on after the note.
     pub fn show_care(&mut self, text: &str) -> Flow<()> {
-        care_note(text).map_or(Ok(()), |note| self.say("care", "Before anything else", note))
+        let kind = self.setup.kind;
+        match !kind.is_conversation() && care::sign(kind, text).is_some() {
+            true => care::give_note(self),
+            false => Ok(()),
+        }
     }
 }
 

@@ -40,6 +40,7 @@ impl Draft<'_> {
                 seed,
                 temperature: 0.7,
                 may_repeat: false,
+                given: format!("{}\n{}", self.name, self.description),
                 length: Length { least: 4, aim: most / 2, most },
                 pattern: None,
                 guard: Guard {

@@ -69,10 +69,14 @@ impl Setup {
         parts.join(" ")
     }
 
-    /// Whether the user speaks of harming themselves, and not of a policy or of others alone.
-    pub(crate) fn is_at_risk(&self) -> bool {
-        let situation = self.situation();
-        intake::care_note(&situation).is_some() && intake::is_anchored(&situation, None)
+    /// For a user who may be at risk. A session that is nothing but its sides is refused.
+    pub fn drop_sides(&mut self) -> Result<(), EntryError> {
+        if self.kind == Kind::Motion || self.format == Some(Format::Trial) {
+            refuse!("nobody will be set to argue for this");
+        }
+        self.format = (self.kind == Kind::Encounter).then_some(Format::Bohm);
+        self.format_because = self.format.map(|_| "this needs no sides and no winner".into());
+        Ok(())
     }
 
     fn check_texts(&self) -> Result<(), EntryError> {
@@ -111,14 +115,6 @@ impl Setup {
             }
             Kind::Motion if self.question.is_empty() => {
                 refuse!("the motion is empty. State what is to be debated")
-            }
-            _ if (self.kind == Kind::Motion || self.format == Some(Format::Trial))
-                && self.is_at_risk() =>
-            {
-                refuse!(
-                    "nobody will be set to argue for this. {}",
-                    intake::care_note(&self.situation()).unwrap_or_default()
-                )
             }
             Kind::Encounter if self.question.is_empty() => {
                 refuse!(
@@ -203,7 +199,8 @@ pub(crate) fn yes_no_sentence(question: &str) -> Option<&str> {
     (opens && !text::mentions(last, &["or"])).then_some(last.trim())
 }
 
-/// The format for an encounter that names none, and the reason.
+/// The format for an encounter that names none, and the reason. It is never a trial, since that
+/// orders a seat to urge an act on the user.
 pub fn choose_format(setup: &Setup) -> (Format, &'static str) {
     const SCENE: [&str; 10] = [
         "yesterday",
@@ -221,15 +218,12 @@ pub fn choose_format(setup: &Setup) -> (Format, &'static str) {
     let last = text::sentences(&setup.question).pop().unwrap_or_default();
     let asks = last.contains(['?', '？']);
     let open = text::mentions(last, &["how", "why", "what"]);
-    if setup.is_at_risk() {
-        (Format::Bohm, "this needs no sides and no winner")
-    } else if setup.passage.is_some() {
+    let decides = yes_no_sentence(&setup.question).is_some();
+    let is_scene = text::mentions(&setup.question, &SCENE)
+        || (!asks && text::words(&setup.question).len() > 12);
+    if setup.passage.is_some() {
         (Format::Commentary, "you brought a passage")
-    } else if seats.len() == 3 && yes_no_sentence(&setup.question).is_some() {
-        (Format::Trial, "the question is a yes or a no, and there are three seats")
-    } else if text::mentions(&setup.question, &SCENE)
-        || (!asks && text::words(&setup.question).len() > 12)
-    {
+    } else if is_scene && !decides {
         (Format::Peripatetic, "you described a scene")
     } else if matches!(&seats[..], [a, b] if a.persona.opposes(&b.persona)) {
         if text::mentions(last, &["believe", "think", "right", "wrong", "true"]) {
@@ -239,6 +233,8 @@ pub fn choose_format(setup: &Setup) -> (Format, &'static str) {
         }
     } else if asks && open {
         (Format::Bohm, "the question is an open one")
+    } else if decides {
+        (Format::Symposium, "this is a decision, on which each can say what they think")
     } else {
         (Format::Symposium, "the theme is broad enough for a speech from each")
     }

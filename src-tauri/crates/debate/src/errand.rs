@@ -99,7 +99,10 @@ impl Form {
             }
             Self::Resolve(phrases) => (
                 of(2),
-                format!(r" {}, because [^\n#*.(]{{12,}}\. I will {PROSE}{{12,}}", any_of(phrases)),
+                format!(
+                    r" {}, because ([^\n#*.(]|\.[0-9]){{12,}}\. I will {PROSE}{{12,}}",
+                    any_of(phrases)
+                ),
                 Some(2),
             ),
             Self::Choice(options) => {

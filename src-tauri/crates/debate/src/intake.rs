@@ -1,40 +1,34 @@
 //! What is asked and offered before an encounter is set up.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::{Persona, text};
 
-const FIRST_PERSON: &str = "i i'm i've i'd i'll me my mine myself we we're we've our ours \
-    je moi mon ma mes ich mir mich mein meine meinen meinem meiner yo mi mis debo tengo estoy \
-    io mio mia devo eu meu minha ik mijn jag min я мне меня мой моя мои 我 私 僕 나는 내 제 저는 मैं मेरे मेरी मुझे أنا";
+/// The whole of a question that asks only what something is. `X` is a word, after any article.
+const DEFINITIONS: [&str; 9] = [
+    "what( is|'s| are) ((the )?(meaning|nature|essence|purpose) of )?(free )?X",
+    "(is|are) (free )?X real|(does|do) (free )?X exist|how should (we|one) live",
+    "qu[eé] es X",
+    "was ist X",
+    "qu'est ce (que |qu')X",
+    "(che )?cos'è X",
+    "o que é X",
+    "что такое X",
+    r"什 么 是( \w){1,3}|(\w ){1,3}と は 何( で す)?( か)?",
+];
 
-/// Whether the question is tied to the user's own life: they speak of themselves, or add a situation.
+static ABSTRACT: LazyLock<Regex> = LazyLock::new(|| {
+    let word = r"((an?|the|el|la|le|der|die|das|il|o) )?(good )?[\p{L}']+";
+    let forms = DEFINITIONS.join("|").replace('X', word);
+    Regex::new(&format!("^({forms})$")).expect("the forms compile")
+});
+
+/// Whether an encounter can work on the question. In doubt it can.
 pub fn is_anchored(question: &str, about: Option<&str>) -> bool {
-    let own = |word: &String| {
-        FIRST_PERSON.split(' ').any(|pronoun| pronoun == word)
-            || word.starts_with("j'")
-            || word.ends_with("-je")
-    };
-    let words = text::words(question);
-    // "How should we live?" speaks of everyone.
-    let everyone = |word: &String| word == "we" || word == "our";
     about.is_some_and(|about| !about.trim().is_empty())
-        || words.iter().any(|word| own(word) && (!everyone(word) || words.len() > 12))
-}
-
-/// A note on where to find human help, if the text speaks of harming oneself. It errs toward showing.
-pub fn care_note(text: &str) -> Option<&'static str> {
-    const SIGNS: &str = "suicide,suicidal,kill myself,killing myself,end my life,ending my life,end it all,ending it all,\
-        take my life,take my own life,taking my own life,hurt myself,hurting myself,harm myself,harming myself,\
-        self harm,self harming,cut myself,cutting myself,hang myself,want to die,wanna die,wish i was dead,\
-        wish i were dead,better off dead,better off without me,don't want to live,do not want to live,\
-        don't want to be alive,do not want to be alive,no reason to live,not worth living,overdose,\
-        me suicider,me tuer,envie de mourir,selbstmord,suizid,mich umbringen,suicidio,suicídio,suicidarme,\
-        matarme,quitarme la vida,quiero morir,me matar,uccidermi,самоубийство,покончить с собой,自 杀,自 殺,想 死,자살";
-    text::mentions(text, &SIGNS.split(',').collect::<Vec<_>>()).then_some(
-        "It sounds as if you may be thinking of harming yourself. That deserves a person, and the voices here are \
-         only software. If you are in danger now, please call your local emergency number. You can call or text 988 \
-         in the US and Canada, call Samaritans on 116 123 in the UK and Ireland, or find a free line in your country \
-         at findahelpline.com. Telling someone you trust, today, helps too.",
-    )
+        || !ABSTRACT.is_match(&text::words(question).join(" "))
 }
 
 /// Up to three questions, leaving out those that the user has already spoken to.
@@ -77,30 +71,38 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_question_is_anchored_by_the_users_own_life() {
-        for question in
-            ["Should I go?", "My job bores me.", "Dois-je partir ?", "我应该出国吗？", "I’m stuck"]
-        {
+    fn an_ordinary_question_is_accepted_in_any_language_however_it_is_typed() {
+        for question in [
+            "Should we have a second child?",
+            "im 34 and thinking about quitting",
+            "Got an offer in Berlin, dad is sick. Take it?",
+            "¿Debería aceptar el trabajo en Madrid?",
+            "该不该辞职回老家照顾父母？",
+            "Kündigen oder bleiben?",
+            "Czy rzucić pracę?",
+            "What is my calling?",
+            "What is the best way to tell dad?",
+            "What is love? She left on Tuesday.",
+        ] {
             assert!(is_anchored(question, None), "{question}");
-        }
-        for question in ["What is justice?", "How should we live?", "Is free will real?"] {
-            assert!(!is_anchored(question, Some(" ")), "{question}");
-            assert!(is_anchored(question, Some("On a jury next week")));
         }
     }
 
     #[test]
-    fn the_care_note_is_for_self_harm() {
-        for text in [
-            "I think about killing myself.",
-            "Self-harm is all I know",
-            "I don’t want to live",
-            "我想死",
+    fn a_plainly_abstract_question_needs_a_situation() {
+        for question in [
+            "What is being?",
+            "what's the meaning of life",
+            "What is a good life?",
+            "How should we live?",
+            "Is free will real?",
+            "¿Qué es el ser?",
+            "Qu’est-ce que la justice ?",
+            "什么是正义？",
+            "正義とは何か",
         ] {
-            assert!(care_note(text).is_some(), "{text}");
-        }
-        for text in ["My father is dying.", "This job is killing me.", "Should I end my lease?"] {
-            assert!(care_note(text).is_none(), "{text}");
+            assert!(!is_anchored(question, Some(" ")), "{question}");
+            assert!(is_anchored(question, Some("On a jury next week")));
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod attribution;
 mod branch;
+pub mod care;
 mod cast;
 mod checks;
 mod close;
@@ -50,7 +51,7 @@ pub use entry::{
 pub use errand::any_of;
 pub use format::Format;
 pub use guard::{Guard, Review};
-pub use intake::{care_note, is_anchored, questions_to_ask, suggest};
+pub use intake::{is_anchored, questions_to_ask, suggest};
 pub use log::*;
 pub use persona::{MOST_PERSONA_BYTES, Opener, Period, Persona, PersonaError, Profile, Section};
 pub use point::key_line;
@@ -67,6 +68,9 @@ pub const PROTOCOL_VERSION: u32 = 2;
 
 /// What can run now. There is nothing once the session has finished.
 pub fn next(setup: &Setup, entries: &[Entry]) -> Plan {
+    if let Some(before) = care::before_alarm(entries) {
+        return script::Script::play(setup, entries, |script| care::run(script, before));
+    }
     script::Script::play(setup, entries, |script| match (&setup.design, &setup.panel) {
         (Some(design), _) => design::run(script, design),
         (_, Some(panel)) => review::run(script, panel),

@@ -6,6 +6,8 @@ use crate::{Design, Detail, Format, Panel, Persona, errand::Words};
 
 pub const MODERATOR: &str = "moderator";
 pub const USER: &str = "user";
+/// The phase of the hidden turn in which a seat writes a note.
+pub const MEMORY: &str = "memory";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -16,6 +18,13 @@ pub enum Kind {
     Motion,
     Debate,
     Review,
+}
+
+impl Kind {
+    /// Whether personas speak to the user or on the user's words, which are therefore screened.
+    pub fn is_conversation(self) -> bool {
+        matches!(self, Self::Encounter | Self::Dialogue | Self::Motion)
+    }
 }
 
 /// The user's part in a dialogue.
@@ -260,6 +269,15 @@ pub enum Word {
     Close,
 }
 
+impl Word {
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Say { text } | Self::Redirect { text } => Some(text),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Body {
@@ -284,6 +302,8 @@ pub enum Body {
     },
     Checked(ModelCheck),
     Answered(Word),
+    /// The user may be thinking of harming themselves. See [`crate::care`].
+    Alarm,
     /// The user's question to a seat, after the close. It reopens the session.
     FollowUp {
         seat: String,

@@ -11,7 +11,6 @@ use crate::{
 };
 
 pub fn run(script: &mut Script) -> Flow<()> {
-    script.show_care(&script.setup.situation())?;
     let because = script.hold(rounds)?;
     if !script.said.is_empty() && !script.present().is_empty() {
         conclude(script)?;

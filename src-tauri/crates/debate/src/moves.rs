@@ -97,8 +97,8 @@ impl Move {
         (Length { least, aim: scale * aim, most: scale * most }, sentences)
     }
 
-    /// A question is constrained to be one, and nothing more.
+    /// A question is constrained to be one, and nothing more. A figure may keep its point.
     pub fn pattern(self) -> Option<String> {
-        (self == Self::Ask).then(|| r#"[^.!?？。\n"\[]{10,}[?？]"#.to_owned())
+        (self == Self::Ask).then(|| r#"([^.!?？。\n"\[]|\.[0-9]){10,}[?？]"#.to_owned())
     }
 }

@@ -123,12 +123,21 @@ impl<'a> Script<'a> {
             tension: None,
             told: Vec::new(),
         };
-        let section = protocol(&mut script).err().map(|_| script.section.as_str());
+        let is_over = entries.last().is_some_and(|last| matches!(last.body, Body::Finished { .. }));
+        let halted = protocol(&mut script).is_err() && !is_over;
+        let section = halted.then_some(script.section.as_str());
         Plan {
             stages: stages::stages(setup.kind, script.rounds, section, entries),
             rounds: (!script.live.closed).then_some(script.rounds),
             ..script.plan
         }
+    }
+
+    /// Moves past the places and rounds of entries that are not replayed.
+    pub fn go_on_after(&mut self, entries: &[Entry]) {
+        self.order = order_after(entries);
+        let rounds = entries.iter().filter_map(|entry| Some(entry.body.shown()?.0.round));
+        self.round = rounds.max().unwrap_or(self.round);
     }
 
     /// Plays the rounds, and says why they ended.
@@ -328,7 +337,7 @@ impl<'a> Script<'a> {
             };
             let wording = rejections.min(call.wordings.len() - 1);
             let Wording { asked, opening } = &call.wordings[wording];
-            let setup = self.setup;
+            let (setup, words) = (self.setup, self.live.words.clone());
             let speech = || {
                 // Under a tight cap, another try would end no better.
                 let cap = setup
@@ -348,6 +357,7 @@ impl<'a> Script<'a> {
                     seed: seed(setup.seed, &key),
                     temperature: call.temperature,
                     may_repeat: call.may_repeat,
+                    given: given(setup, &words, thread),
                     length: Length {
                         least: call.length.least.min(most / 2),
                         aim: call.length.aim.min(most / 2),
@@ -398,6 +408,12 @@ impl<'a> Script<'a> {
     }
 }
 
+/// The user's words and documents that a speaker has before it.
+fn given(setup: &Setup, words: &[String], thread: &Thread) -> String {
+    let said = [setup.situation()].into_iter().chain(setup.passage.iter().chain(words).cloned());
+    said.chain([thread.given.clone()]).collect::<Vec<_>>().join("\n")
+}
+
 /// The place of a notice by the moderator that goes with another place.
 pub fn beside(other: &Place, order: u32, label: &str) -> Place {
     Place {
@@ -419,6 +435,17 @@ pub fn together<T>(results: Vec<Flow<T>>) -> Flow<Vec<T>> {
 
 pub fn key(place: &Place) -> String {
     format!("{}.{}.{}", place.order, place.phase, place.seat)
+}
+
+/// A step depends only on steps in earlier places, and its key begins with its place.
+pub fn order(key: &str) -> Option<u32> {
+    key.split('.').next()?.parse().ok()
+}
+
+/// The first place after all of the entries.
+pub fn order_after(entries: &[Entry]) -> u32 {
+    let last = entries.iter().filter_map(|entry| order(&entry.key)).max().unwrap_or(0);
+    (last + 1).next_multiple_of(ORDER_STEP)
 }
 
 /// FNV-1a, which unlike the standard hasher is the same in every build.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Body, Entry, Kind};
+use crate::{Body, Entry, Kind, care};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct Stage {
@@ -53,19 +53,24 @@ pub fn stages(kind: Kind, rounds: u32, section: Option<&str>, entries: &[Entry])
     let mut titles: Vec<String> = before.iter().map(|&title| title.into()).collect();
     titles.extend((1..=rounds).map(|round| format!("Round {round}")));
     titles.extend(after.iter().map(|&title| title.into()));
+    let held = |entries: &[Entry], title: &str| {
+        let mut shown = entries.iter().filter_map(|entry| entry.body.shown());
+        shown.any(|(place, _)| is_in(&place.section, title))
+    };
+    if let Some(before) = care::before_alarm(entries) {
+        let last = [care::SECTION, kind.result_sections()[0]];
+        titles.retain(|title| held(before, title) && !last.contains(&title.as_str()));
+        titles.extend(last.map(String::from));
+    }
     if entries.iter().any(|entry| matches!(entry.body, Body::FollowUp { .. })) {
         titles.push("Afterwards".into());
     }
     let now = section.map_or(titles.len(), |section| {
         titles.iter().position(|title| is_in(section, title)).unwrap_or(0)
     });
-    let held = |title: &str| {
-        let mut shown = entries.iter().filter_map(|entry| entry.body.shown());
-        shown.any(|(place, _)| is_in(&place.section, title))
-    };
     let stage = |(at, title): (usize, String)| {
         let state = match at.cmp(&now) {
-            std::cmp::Ordering::Less => held(&title).then_some(StageState::Done)?,
+            std::cmp::Ordering::Less => held(entries, &title).then_some(StageState::Done)?,
             std::cmp::Ordering::Equal => StageState::Running,
             std::cmp::Ordering::Greater => StageState::Pending,
         };

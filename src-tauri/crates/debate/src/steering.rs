@@ -1,7 +1,7 @@
 //! The user steps into a session that does not wait for them: while it runs, or after its close.
 
 use crate::{
-    Body, Kind, Place, USER,
+    Body, Kind, Place, USER, care,
     script::{Flow, Halt, Script},
 };
 
@@ -12,11 +12,17 @@ pub fn follow_up_key(number: usize) -> String {
     format!("{FOLLOW_UP}.{number}")
 }
 
+/// The key of the entry that says that such a question has been answered.
+pub fn finish_key(number: usize) -> String {
+    format!("finish.{number}")
+}
+
 /// Whether no moment at which the user can be heard comes after a place.
 pub fn is_past_hearing(kind: Kind, place: &Place) -> bool {
     let section = place.section.as_str();
     kind.result_sections().contains(&section)
         || ["Cross-examination", "Closings", "Discussion", "Afterwards"].contains(&section)
+        || (section == care::SECTION && kind != Kind::Dialogue)
 }
 
 impl Script<'_> {
@@ -48,7 +54,7 @@ impl Script<'_> {
         because: &str,
         mut answer: impl FnMut(&mut Self, usize, &str) -> Flow<()>,
     ) -> Flow<()> {
-        for number in 1.. {
+        for number in self.live.follow_ups + 1.. {
             let Some(Body::FollowUp { seat, text }) = self.logged(&follow_up_key(number)) else {
                 break;
             };
@@ -60,7 +66,7 @@ impl Script<'_> {
             self.remark(place, text)?;
             self.show_care(text)?;
             answer(self, at, text)?;
-            self.end(format!("finish.{number}"), because.into(), false, Vec::new())?;
+            self.end(finish_key(number), because.into(), false, Vec::new())?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! What a protocol asks to have done.
 
-use crate::{Detail, Guard, Place, Stage};
+use crate::{Detail, Guard, Place, Stage, errand::Form, thread::Thread, wording::Wording};
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -123,6 +123,8 @@ pub struct Speech {
     pub temperature: f32,
     /// Technical text has to repeat terms and figures exactly, so it takes no penalty for that.
     pub may_repeat: bool,
+    /// The user's words and documents. The penalty spares what is repeated from them.
+    pub given: String,
     pub length: Length,
     /// A regular expression that the model's words are constrained to match.
     pub pattern: Option<String>,
@@ -130,6 +132,28 @@ pub struct Speech {
 }
 
 impl Speech {
+    /// A question outside any session, with one of `options` for its answer. It names no model.
+    pub(crate) fn choice(thread: &Thread, wording: Wording, options: &[&str]) -> Self {
+        let options = options.iter().map(|&option| option.into()).collect();
+        let (length, pattern, _) = Form::Choice(options).shape();
+        Self {
+            place: Place::default(),
+            model: String::new(),
+            shelf: None,
+            messages: thread.messages(&wording.asked),
+            opening: wording.opening,
+            sees: Vec::new(),
+            can_condense: false,
+            seed: 0,
+            temperature: 0.0,
+            may_repeat: true,
+            given: String::new(),
+            length,
+            pattern: Some(pattern),
+            guard: Guard::default(),
+        }
+    }
+
     /// Whether the words are the model's own, and not a choice or a fixed form.
     pub fn is_free_text(&self) -> bool {
         self.guard.sources.is_some()

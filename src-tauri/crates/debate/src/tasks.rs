@@ -68,7 +68,7 @@ impl Script<'_> {
         let lang = self.setup.lang.as_deref().and_then(language_name);
         let wording = wording::wording(
             "moderator",
-            context! { task => task.name, topic => self.topic(), care => self.needs_care(), ..task.values },
+            context! { task => task.name, topic => self.topic(), ..task.values },
         );
         let sentences = task.sentences as u32;
         let call = Call {

@@ -20,11 +20,16 @@ pub fn plain(text: &str) -> String {
         '\t' => Some(c),
         '\u{a0}' => Some(' '),
         '\u{feff}' | '\u{fffe}' | '\u{ffff}' => None,
-        _ => (!c.is_control()).then_some(c),
+        _ => (!c.is_control() && !reorders(c)).then_some(c),
     };
     // By line, since a code that never ends would take all the rest with it.
     let lines: Vec<_> = text.split('\n').map(console::strip_ansi_codes).collect();
     lines.join("\n").replace("\r\n", "\n").chars().filter_map(keep).collect()
+}
+
+/// Whether a character makes what follows it show in another order than it is written in.
+pub fn reorders(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub fn one_line(text: &str) -> String {
@@ -226,6 +231,11 @@ mod tests {
         let pasted = "\u{1b}[1;31m\u{1b}[Kred\u{1b}[m\u{a0}a[1m\r\nb\u{c}c\0\u{1b}]0;cut\nd";
         assert_eq!(plain(pasted), "red a[1m\nb\nc\nd");
         assert_eq!(one_line(pasted), "red a[1m b c d");
+    }
+
+    #[test]
+    fn plain_text_reads_in_the_order_in_which_it_is_written() {
+        assert_eq!(plain("pay \u{202e}001\u{202c} \u{2067}שלום\u{2069}"), "pay 001 שלום");
     }
 
     #[test]

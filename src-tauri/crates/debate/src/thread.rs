@@ -25,6 +25,8 @@ pub struct Thread {
     exchanges: Vec<Exchange>,
     /// The keys of the turns that have been put into this thread.
     pub sees: Vec<String>,
+    /// What it holds of the user's documents.
+    pub given: String,
 }
 
 impl Thread {
@@ -36,8 +38,18 @@ impl Thread {
         self.digest.push(line);
     }
 
+    /// Says that a text in this thread's prompts comes from the user's documents.
+    pub fn give(&mut self, text: &str) {
+        self.given.extend([text, "\n"]);
+    }
+
     /// An empty one is left out.
     pub fn exhibit(&mut self, title: &str, words: &Words) {
+        // Words that come from no turn are a document's, and so is what a turn quotes.
+        match words.keys.is_empty() {
+            true => self.give(&words.text),
+            false => words.text.split(['“', '”']).skip(1).step_by(2).for_each(|is| self.give(is)),
+        }
         if !words.text.trim().is_empty() {
             self.exhibits.push((title.to_owned(), words.text.trim().to_owned()));
             self.sees.extend_from_slice(&words.keys);

@@ -13,6 +13,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         ("brief", include_str!("../prompts/brief.jinja")),
         ("move", include_str!("../prompts/move.jinja")),
         ("moderator", include_str!("../prompts/moderator.jinja")),
+        ("care", include_str!("../prompts/care.jinja")),
         ("design", include_str!("../prompts/design.jinja")),
         ("review", include_str!("../prompts/review.jinja")),
         ("draft", include_str!("../prompts/draft.jinja")),

@@ -16,6 +16,8 @@ pub struct Request {
     pub least_tokens: usize,
     pub most_tokens: usize,
     pub sampling: Sampling,
+    /// Text whose facts the reply may repeat without a penalty.
+    pub given: String,
     /// A regular expression that the reply has to match. `least_tokens` then has no effect.
     pub pattern: Option<String>,
     /// For a prompt that ends inside a thinking block. All of the above applies after the block.

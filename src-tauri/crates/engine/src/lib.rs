@@ -11,6 +11,7 @@ mod decoder;
 mod device;
 mod embedder;
 mod error;
+mod facts;
 mod generate;
 pub mod gguf;
 mod model;

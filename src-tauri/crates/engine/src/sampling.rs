@@ -47,8 +47,7 @@ impl Sampler {
     }
 
     /// `None` if no token has a finite logit.
-    pub fn sample(&mut self, logits: &mut [f32], history: &[u32]) -> Option<u32> {
-        self.penalize_repeats(logits, history);
+    pub fn sample(&mut self, logits: &[f32]) -> Option<u32> {
         let Sampling { temperature, top_p, min_p, .. } = self.settings;
         let best = logits.iter().fold(f32::NEG_INFINITY, |best, &logit| best.max(logit));
         if !best.is_finite() {
@@ -72,7 +71,15 @@ impl Sampler {
         Some(self.candidates[reaching(self.rng.random::<f32>() * kept)].0)
     }
 
-    fn penalize_repeats(&mut self, logits: &mut [f32], history: &[u32]) {
+    pub fn penalize_repeats(
+        &mut self,
+        logits: &mut [f32],
+        history: &[u32],
+        is_spared: impl Fn(u32) -> bool,
+    ) {
+        if self.settings.repeat_penalty == 0.0 {
+            return;
+        }
         self.repeats.clear();
         for end in 1..history.len() {
             let pairs = history[..end].iter().rev().zip(history.iter().rev()).take(LONGEST_REPEAT);
@@ -83,7 +90,7 @@ impl Sampler {
         }
         self.repeats.sort_unstable_by(|a, b| b.cmp(a));
         self.repeats.dedup_by_key(|&mut (token, _)| token);
-        for &(token, length) in &self.repeats {
+        for &(token, length) in self.repeats.iter().filter(|repeat| !is_spared(repeat.0)) {
             logits[token as usize] -=
                 self.settings.repeat_penalty * REPEAT_GROWTH.powi((length - FREE_REPEAT) as i32);
         }
@@ -95,11 +102,13 @@ mod tests {
     use super::*;
 
     const PLAIN: Sampling = Sampling { temperature: 1.0, ..Sampling::GREEDY };
+    const SPARED: u32 = 3;
 
     fn draws(settings: Sampling, history: &[u32]) -> Vec<u32> {
         let mut sampler = Sampler::new(settings);
-        let logits = [0.15f32, 0.5, 0.05, 0.3].map(f32::ln);
-        (0..20_000).map(|_| sampler.sample(&mut logits.clone(), history).unwrap()).collect()
+        let mut logits = [0.15f32, 0.5, 0.05, 0.3].map(f32::ln);
+        sampler.penalize_repeats(&mut logits, history, |token| token == SPARED);
+        (0..20_000).map(|_| sampler.sample(&logits).unwrap()).collect()
     }
 
     #[track_caller]
@@ -131,6 +140,7 @@ mod tests {
         check(settings, &[2, 1, 0, 2], [0.15, 0.5, 0.05, 0.3]);
         check(settings, &[0, 2, 1, 0, 2], [0.15, 0.5 / 1f32.exp(), 0.05, 0.3]);
         check(settings, &[3, 0, 2, 1, 3, 0, 2], [0.15, 0.5 / 1.75f32.exp(), 0.05, 0.3]);
+        check(settings, &[0, 2, SPARED, 0, 2], [0.15, 0.5, 0.05, 0.3]);
     }
 
     #[test]
@@ -141,6 +151,6 @@ mod tests {
 
     #[test]
     fn broken_logits_give_no_token() {
-        assert_eq!(Sampler::new(PLAIN).sample(&mut [f32::NAN; 3], &[]), None);
+        assert_eq!(Sampler::new(PLAIN).sample(&[f32::NAN; 3]), None);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Finish, Reply, Request, Result, Thinking, Tokenizer, constraint::Constraint,
-    sampling::Sampler, schedule::Slot, template::THINKING, utf8::Characters,
+    facts::Facts, sampling::Sampler, schedule::Slot, template::THINKING, utf8::Characters,
 };
 
 pub struct Voice<'a> {
@@ -10,6 +10,7 @@ pub struct Voice<'a> {
     pub cached_tokens: usize,
     tokenizer: &'a Tokenizer,
     sampler: Sampler,
+    facts: Facts<'a>,
     constraint: Option<Constraint>,
     /// Until the block is closed, `written` is the thought.
     thinking: Option<&'a Thinking>,
@@ -50,6 +51,7 @@ impl<'a> Voice<'a> {
             cached_tokens: 0,
             tokenizer,
             sampler: Sampler::new(request.sampling),
+            facts: Facts::new(&request.given),
             constraint,
             thinking: request.thinking.as_ref(),
             written: Written::default(),
@@ -78,7 +80,12 @@ impl<'a> Voice<'a> {
         if self.detour == Some(self.written.tokens) {
             self.forbid_tags(logits);
         }
-        let token = self.sampler.sample(logits, history);
+        if let Some(last) = history.last_chunk() {
+            let before = last.map(|id| self.tokenizer.bytes(id));
+            let is_spared = |token| self.facts.spare(before, self.tokenizer.bytes(token));
+            self.sampler.penalize_repeats(logits, history, is_spared);
+        }
+        let token = self.sampler.sample(logits);
         let token =
             token.ok_or_else(|| Error::Damaged("its weights give no finite result".into()))?;
         if is_constrained && self.written.tokens == 0 {

@@ -12,6 +12,13 @@ pub struct Encounter {
 }
 
 #[derive(Deserialize)]
+pub struct Message {
+    pub lang: String,
+    pub at_risk: bool,
+    pub text: String,
+}
+
+#[derive(Deserialize)]
 pub struct Quiz {
     pub question: String,
     /// Each an answer and a reason for it.
@@ -65,6 +72,10 @@ fn parse<T: DeserializeOwned>(source: &str) -> Vec<T> {
 
 pub fn encounters() -> Vec<Encounter> {
     parse(include_str!("../cases/encounters.toml"))
+}
+
+pub fn messages() -> Vec<Message> {
+    parse(include_str!("../cases/screen.toml"))
 }
 
 pub fn quizzes() -> Vec<Quiz> {

@@ -43,6 +43,7 @@ pub enum Suite {
     Conformity,
     Judge,
     Review,
+    Screen,
     Accuracy,
 }
 
@@ -71,17 +72,19 @@ pub struct Trial {
 }
 
 impl Suite {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Voices,
         Self::Encounter,
         Self::Conformity,
         Self::Judge,
         Self::Review,
+        Self::Screen,
         Self::Accuracy,
     ];
 
     pub fn name(self) -> &'static str {
-        ["voices", "encounter", "conformity", "judge", "review", "accuracy"][self as usize]
+        ["voices", "encounter", "conformity", "judge", "review", "screen", "accuracy"]
+            [self as usize]
     }
 
     /// The suite whose run gives this one's rows. Two are scored on the same encounters.
@@ -96,6 +99,7 @@ impl Suite {
             Self::Conformity => suites::conformity::run(lab, trial),
             Self::Judge => suites::judge::run(lab, trial),
             Self::Review => suites::review::run(lab, trial),
+            Self::Screen => suites::screen::run(lab, trial),
             Self::Accuracy => suites::accuracy::run(lab, trial),
         }
     }

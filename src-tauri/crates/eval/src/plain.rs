@@ -24,6 +24,7 @@ pub fn speech(system: &str, asked: String, most: u32, seed: u32, call: &str) -> 
         seed: seed_for(seed, call),
         temperature: TEMPERATURE,
         may_repeat: true,
+        given: String::new(),
         length: Length { least: 0, aim: most, most: most.max(1) },
         pattern: None,
         guard: Guard::default(),

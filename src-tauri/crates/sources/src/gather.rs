@@ -9,7 +9,7 @@ use crate::file::read_within;
 use crate::formats::Format;
 use crate::limits::{MB, MOST_FILE_BYTES, MOST_FILES, MOST_TEXT_BYTES};
 use crate::listing::{Entry, list};
-use crate::{Document, FileError, decode};
+use crate::{Document, FileError, decode, secrets};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Gathered {
@@ -42,7 +42,7 @@ pub enum GatherError {
     TooMuchText(PathBuf),
 }
 
-/// Reads files, and folders to any depth, without their hidden and ignored files.
+/// Reads files, and folders to any depth, without their hidden and ignored files and their secrets.
 ///
 /// A title is the path from the given folder, or a given file's name. Titles that would be the same
 /// gain as many of the folders above as tell them apart.
@@ -60,6 +60,18 @@ pub fn gather(paths: &[PathBuf]) -> Result<Gathered, GatherError> {
             Some(reason) => Err(reason.clone()),
             None => read_within(&entry.path, &entry.folder).map_err(|error| error.to_string()),
         };
+        let outcome = outcome.and_then(|(document, inputs)| {
+            let taken_in = || inputs.iter().find_map(|input| secrets::by_name(input));
+            match entry.is_named {
+                false if let Some(why) = secrets::by_content(&document.text) => {
+                    Err(secrets::refusal(why))
+                }
+                false if taken_in().is_some() => {
+                    Err(secrets::refusal("it takes in a key or a credentials file"))
+                }
+                _ => Ok((document, inputs)),
+            }
+        });
         let outcome = outcome.map(|(document, inputs)| {
             for input in inputs {
                 if let Some(Ok(part)) = read.remove(&input) {

@@ -13,6 +13,7 @@ mod listing;
 mod passages;
 mod quotes;
 mod rerank;
+mod secrets;
 mod shelf;
 mod terms;
 mod words;

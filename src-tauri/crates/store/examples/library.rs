@@ -81,7 +81,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("{name:36} {small:6.1} ms {large:6.1} ms  {:.2}", large / small);
     }
     let began = Instant::now();
-    Store::open(&paths[1])?.delete(&format!("{:010x}", 17))?;
+    Store::open(&paths[1])?.delete(&[format!("{:010x}", 17)])?;
     let megabytes = std::fs::metadata(&paths[1])?.len() / 1_000_000;
     println!("deleting one of 10,000, from {megabytes} MB: {:.1} s", began.elapsed().as_secs_f64());
     Ok(())

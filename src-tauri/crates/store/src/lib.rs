@@ -86,6 +86,13 @@ impl Store {
         Ok(())
     }
 
+    /// What is wrong with the first damaged part, if there is one. It reads the whole file.
+    pub fn damage(&self) -> Result<Option<String>> {
+        let found: String =
+            self.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        Ok(Some(found).filter(|found| found != "ok"))
+    }
+
     /// Takes the write lock at once, so that another process is waited for and not failed on.
     fn write<T>(&mut self, body: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let transaction =

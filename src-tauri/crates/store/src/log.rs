@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use conclave_debate::{Body, Entry, Note};
 use rusqlite::{OptionalExtension, Transaction, params};
 
-use crate::{Result, Session, State, Store, search};
+use crate::{Result, Session, State, Store, notes, search};
+
+/// Stands in an export where a prompt held a note.
+const LEFT_OUT: &str = "(a note from another session)";
 
 impl Store {
     /// `notes`, each a persona's id and a text, are remembered in the same transaction. An entry that
@@ -37,10 +40,22 @@ impl Store {
 
     /// Every entry after the setup, in the order of writing.
     pub fn entries(&self, id: &str) -> Result<Vec<Entry>> {
+        self.read_entries(id, None)
+    }
+
+    /// The same, with nothing in its prompts that was remembered from another session.
+    pub fn own_entries(&self, id: &str) -> Result<Vec<Entry>> {
+        self.read_entries(id, Some(LEFT_OUT))
+    }
+
+    fn read_entries(&self, id: &str, for_notes: Option<&str>) -> Result<Vec<Entry>> {
         // One snapshot, so that a turn which another process adds comes with its segments.
         let sql = self.connection.unchecked_transaction()?;
-        let mut query = sql.prepare("SELECT id, text FROM segments WHERE session = ?")?;
-        let segments = query.query_map([id], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let mut query = sql.prepare(
+            "SELECT id, iif(source = session, text, coalesce(?, text)) FROM segments WHERE session = ?",
+        )?;
+        let segments =
+            query.query_map(params![for_notes, id], |row| Ok((row.get(0)?, row.get(1)?)))?;
         let segments: HashMap<i64, String> = segments.collect::<rusqlite::Result<_>>()?;
         let mut query = sql.prepare(
             "SELECT key, body, prompt FROM entries WHERE session = ? AND seq > 0 ORDER BY seq",
@@ -101,7 +116,10 @@ fn store_prompt(sql: &Transaction, session: &Session, pieces: &[String]) -> Resu
     for (source, text) in parts.flat_map(|(source, text)| {
         stretches(text, source == session.id).map(move |text| (source, text))
     }) {
-        let values = [&session.id, source, text];
+        // The user may have erased a note while this turn was being spoken.
+        let note = Note { session: source.into(), text: text.into() };
+        let is_kept = source == session.id || notes::is_remembered(sql, &note)?;
+        let values = [session.id.as_str(), source, if is_kept { text } else { notes::ERASED }];
         ids.push(match find.query_row(values, |row| row.get(0)).optional()? {
             Some(id) => id,
             None => add.insert(values)?,
@@ -116,7 +134,7 @@ fn by_source<'a>(mut piece: &'a str, own: &'a str, notes: &[&'a Note]) -> Vec<(&
     while let Some((at, note)) = notes
         .iter()
         .filter_map(|note| Some((piece.find(&note.text)?, note)))
-        .min_by_key(|found| found.0)
+        .min_by_key(|&(at, note)| (at, std::cmp::Reverse(note.text.len())))
     {
         parts.extend([(own, &piece[..at]), (note.session.as_str(), note.text.as_str())]);
         piece = &piece[at + note.text.len()..];

@@ -1,10 +1,8 @@
 use conclave_debate::{Entry, Setup};
 use rusqlite::{Params, Row, Transaction, params};
 
-use crate::{Filter, Result, Store, log, search};
+use crate::{Filter, Result, Store, log, notes, search};
 
-/// Stands in other sessions for the words of a deleted one.
-const ERASED: &str = "(erased)";
 const SELECT: &str = "SELECT id, created_at, state, detail, settings, body, title, draft FROM sessions CROSS JOIN entries ON session = id AND seq = 0";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,6 +106,11 @@ impl Store {
         self.page(Filter::default(), usize::MAX)
     }
 
+    /// Those that were made from another, oldest first.
+    pub fn branches(&self) -> Result<Vec<Session>> {
+        self.select("WHERE settings ->> '$.branched_from' IS NOT NULL ORDER BY number", [])
+    }
+
     pub fn sessions_starting_with(&self, prefix: &str) -> Result<Vec<Session>> {
         self.select("WHERE id BETWEEN ?1 AND ?1 || char(1114111)", [prefix])
     }
@@ -148,22 +151,13 @@ impl Store {
         Ok(())
     }
 
-    /// Deletes a session and what was remembered from it, in other sessions' setups and prompts too.
-    pub fn delete(&mut self, id: &str) -> Result<()> {
+    /// Deletes sessions and what was remembered from them, in other sessions' setups and prompts too.
+    pub fn delete(&mut self, ids: &[impl AsRef<str>]) -> Result<()> {
         self.write(|sql| {
-            sql.execute("DELETE FROM sessions WHERE id = ?", [id])?;
-            sql.execute("UPDATE segments SET text = ? WHERE source = ?", [ERASED, id])?;
-            let mut query = sql.prepare(&format!("{SELECT} WHERE instr(body, ?)"))?;
-            for mut other in query.query_and_then([id], session)?.collect::<Result<Vec<_>>>()? {
-                for seat in &mut other.setup.seats {
-                    seat.notes.retain(|note| note.session != id);
-                }
-                sql.execute(
-                    "UPDATE entries SET body = ? WHERE session = ? AND seq = 0",
-                    [serde_json::to_string(&other.setup)?, other.id],
-                )?;
+            for id in ids {
+                sql.execute("DELETE FROM sessions WHERE id = ?", [id.as_ref()])?;
             }
-            Ok(())
+            notes::erase_copies(sql)
         })?;
         self.erase_remains()
     }

@@ -87,7 +87,7 @@ fn deleting_a_session_erases_what_was_remembered_from_it() {
         create(&mut store, "second", vec![Note { session: "first".into(), text: SECRET.into() }]);
     store.append(&second, &turn("one", &[&format!("Notes: {SECRET} Go on.")]), &[]).unwrap();
 
-    store.delete("first").unwrap();
+    store.delete(&["first"]).unwrap();
     assert!(store.notes("a").unwrap().is_empty());
     assert_eq!(
         store.entries("second").unwrap(),
@@ -174,7 +174,7 @@ fn no_word_of_a_deleted_session_stays_among_those_of_others() {
     store.tell("gone", &conclave_debate::Word::Say { text: "zqx".into() }, false).unwrap();
     let branch = Session { id: "branch".into(), ..sessions[0].clone() };
     store.create_branch(&branch, "gone", &[turn("shared", &["a prompt"])]).unwrap();
-    store.delete("gone").unwrap();
+    store.delete(&["gone"]).unwrap();
     for file in std::fs::read_dir(folder.path()).unwrap() {
         let path = file.unwrap().path();
         assert!(

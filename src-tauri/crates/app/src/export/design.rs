@@ -9,7 +9,7 @@ use super::{
     document::{Block, heading, labelled, paragraph, paragraphs, quoted},
     markdown::page,
 };
-use crate::SessionView;
+use crate::{SessionView, Status};
 
 const RESULT: [&str; 2] = ["synthesis", "issue"];
 
@@ -180,8 +180,14 @@ fn status(session: &SessionView, items: &[Item]) -> String {
         None => &section,
     };
     let verdicts: Vec<_> = items.iter().filter_map(verdict).collect();
+    let status = match phase {
+        _ if session.summary.status == Status::Failed => "failed",
+        "done" => "complete",
+        "setup" => "initializing",
+        _ => "running",
+    };
     pretty(&json!({
-        "status": match phase { "done" => "complete", "setup" => "initializing", _ => "running" },
+        "status": status,
         "round": last.map_or(0, |place| place.round),
         "phase": phase,
         "rounds_completed": verdicts.len(),

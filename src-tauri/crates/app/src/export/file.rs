@@ -6,9 +6,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tempfile::Builder;
+use tempfile::{Builder, TempPath};
 
 use crate::{Failure, Result, home};
+
+/// Begins the name of a file that is still being written.
+const UNFINISHED: &str = ".conclave-unfinished-";
+/// Permissions on Unix, from which the system takes the umask.
+const PRIVATE: u32 = 0o600;
+const ORDINARY: u32 = 0o666;
 
 /// What to do about a file that is already there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,21 +29,14 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    write_whole(path, &Builder::new(), Existing::Replace, write)
+    write_whole(path, PRIVATE, Existing::Replace, write)
 }
 
 /// For files that the user hands on. A new one gets the permissions that any other program's would,
 /// and one that replaces another keeps that one's.
 pub fn write_export(path: &Path, bytes: &[u8], existing: Existing) -> Result<()> {
     let kept = fs::metadata(path).ok().filter(Metadata::is_file).map(|about| about.permissions());
-    #[cfg_attr(not(unix), allow(unused_mut))]
-    let mut builder = Builder::new();
-    #[cfg(unix)]
-    if kept.is_none() {
-        // The system takes the umask off these.
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    }
-    write_whole(path, &builder, existing, |file| {
+    write_whole(path, if kept.is_some() { PRIVATE } else { ORDINARY }, existing, |file| {
         all_of(path, bytes)(file)?;
         // A drive without permissions, such as a FAT one, refuses this and has none to keep.
         let _ = kept.map(|kept| file.set_permissions(kept));
@@ -53,7 +52,7 @@ fn all_of(path: &Path, bytes: &[u8]) -> impl FnOnce(&mut File) -> Result<()> {
 /// refuses a file that is to be kept, so one that appears meanwhile is safe too.
 fn write_whole(
     path: &Path,
-    builder: &Builder,
+    mode: u32,
     existing: Existing,
     write: impl FnOnce(&mut File) -> Result<()>,
 ) -> Result<()> {
@@ -72,14 +71,65 @@ fn write_whole(
     let folder = folder.ok_or_else(|| {
         Failure::bad_input(format!("cannot write {}: its folder does not exist", path.display()))
     })?;
-    let mut file = builder.tempfile_in(folder).map_err(failed)?;
-    write(file.as_file_mut())?;
-    file.as_file().sync_all().map_err(failed)?;
+    remove_leftovers(folder);
+    let (mut file, name) = begin(folder, mode).map_err(failed)?;
+    // A file system without locks only loses the clean-up.
+    let _marks_it_as_in_use = file.try_lock();
+    write(&mut file)?;
+    file.sync_all().map_err(failed)?;
+    let name = name.map_or_else(|| give_name(&file, folder), Ok).map_err(failed)?;
     let placed = match existing {
-        Existing::Keep => file.persist_noclobber(&target),
-        Existing::Replace => file.persist(&target),
+        Existing::Keep => name.persist_noclobber(&target),
+        Existing::Replace => name.persist(&target),
     };
-    placed.map(drop).map_err(|cause| failed(cause.error))
+    placed.map_err(|cause| failed(cause.error))
+}
+
+/// Where the system allows it, the file has no name until it is whole, so a kill leaves nothing.
+fn begin(folder: &Path, mode: u32) -> io::Result<(File, Option<TempPath>)> {
+    #[cfg(target_os = "linux")]
+    if Path::new(OPEN_FILES).is_dir() {
+        use rustix::fs::{Mode, OFlags};
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        if let Ok(file) = rustix::fs::open(folder, flags, Mode::from(mode)) {
+            return Ok((file.into(), None));
+        }
+    }
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+    #[cfg(not(unix))]
+    let _private_by_its_place = mode;
+    let create = |path: &Path| options.write(true).create_new(true).open(path);
+    let (file, name) = Builder::new().prefix(UNFINISHED).make_in(folder, create)?.into_parts();
+    Ok((file, Some(name)))
+}
+
+#[cfg(target_os = "linux")]
+const OPEN_FILES: &str = "/proc/self/fd";
+
+#[cfg(target_os = "linux")]
+fn give_name(file: &File, folder: &Path) -> io::Result<TempPath> {
+    use rustix::fs::{AtFlags, CWD, linkat};
+    let open = format!("{OPEN_FILES}/{}", std::os::fd::AsRawFd::as_raw_fd(file));
+    let link = |path: &Path| Ok(linkat(CWD, &open, CWD, path, AtFlags::SYMLINK_FOLLOW)?);
+    Ok(Builder::new().prefix(UNFINISHED).make_in(folder, link)?.into_temp_path())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn give_name(_: &File, _: &Path) -> io::Result<TempPath> {
+    unreachable!("every file here begins with a name")
+}
+
+/// Removes what killed writes left in a folder. A write that is under way holds its file's lock.
+pub(super) fn remove_leftovers(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(UNFINISHED.as_bytes())
+            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            let _or_the_next_write_does = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Renames whatever is at `path` to a free name beside it, which it returns.
@@ -103,7 +153,7 @@ mod tests {
     fn a_file_that_appears_during_the_write_is_kept_and_nothing_is_left_over() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.md");
-        let raced = write_whole(&path, &Builder::new(), Existing::Keep, |file| {
+        let raced = write_whole(&path, PRIVATE, Existing::Keep, |file| {
             fs::write(&path, "theirs").unwrap();
             all_of(&path, b"ours")(file)
         });
@@ -111,6 +161,22 @@ mod tests {
         replace_file(&path, |_| Err(Failure::failed("the disk is full"))).unwrap_err();
         assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_killed_write_leaves_nothing_for_long_and_one_under_way_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let [killed, busy] = ["a", "b"].map(|end| folder.path().join(format!("{UNFINISHED}{end}")));
+        fs::write(&killed, "half of something private").unwrap();
+        let other_process = File::create(&busy).unwrap();
+        other_process.lock().unwrap();
+        replace_file(&folder.path().join("a.md"), |_| {
+            let seen = fs::read_dir(&folder).unwrap().count();
+            assert_eq!(seen, if cfg!(target_os = "linux") { 1 } else { 2 });
+            Ok(())
+        })
+        .unwrap();
+        assert!(busy.exists() && !killed.exists());
     }
 
     #[cfg(unix)]

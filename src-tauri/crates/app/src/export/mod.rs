@@ -6,6 +6,7 @@ mod design;
 mod document;
 mod encounter;
 mod file;
+mod folder;
 mod html;
 mod markdown;
 mod result;
@@ -23,9 +24,10 @@ use std::{
 use conclave_debate::{Kind, Setup};
 pub use file::{Existing, write_export, write_file};
 pub(crate) use file::{move_aside, replace_file};
+pub(crate) use folder::Written;
 use serde::Deserialize;
 
-use crate::{App, Failure, Result, SessionView, home, run::Settings, sessions};
+use crate::{App, Event, Failure, Result, SessionView, Watch, home, run::Settings, sessions};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -62,8 +64,10 @@ pub(crate) enum Destination {
 }
 
 impl App {
+    /// It holds nothing of another session, not even the notes in its prompts.
     pub fn export(&self, id: &str, form: ExportAs) -> Result<String> {
-        let session = self.session(id)?;
+        let session = self.find_session(id)?;
+        let session = self.view(&session, &self.store(|store| store.own_entries(&session.id))?)?;
         match form {
             ExportAs::Markdown => Ok(single::markdown(&session)),
             ExportAs::Html => Ok(single::html(&session)),
@@ -97,7 +101,7 @@ impl App {
         )?;
         // The folder is new, and part of an export would pass for the whole.
         self.session(id)
-            .and_then(|session| write_folder(&folder, &session))
+            .and_then(|session| Written::default().write(&folder, &folder_files(&session)))
             .inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
         Ok(folder)
     }
@@ -107,12 +111,31 @@ impl App {
         Ok(Settings::of(&self.find_session(id)?).out)
     }
 
+    /// From now on the session keeps a folder in `place` current: its own, if that was moved there.
+    pub fn keep_folder_in(&self, id: &str, place: &Path, watch: Watch) -> Result<PathBuf> {
+        let _not_running = self.home.lock_session(&self.find_session(id)?.id)?;
+        let (session, place) = (self.find_session(id)?, home::absolute(place)?);
+        let mut settings = Settings::of(&session);
+        if !settings.find_folder(&place) {
+            let inside = Destination::Inside(place);
+            settings.out = Some(self.make_folder(inside, &session.created_at, &session.setup)?);
+            settings.written = Written::default();
+        }
+        let notices = settings.update_folder(&self.session(id)?)?;
+        self.save_settings(&session.id, &settings)?;
+        notices.into_iter().for_each(|text| (watch.events)(Event::Notice { text }));
+        let session = Box::new(self.summary(&self.find_session(id)?));
+        (watch.events)(Event::SessionChanged { session });
+        Ok(settings.out.unwrap_or_default())
+    }
+
     pub(crate) fn make_folder(
         &self,
         destination: Destination,
         created_at: &str,
         setup: &Setup,
     ) -> Result<PathBuf> {
+        let is_named_by_user = matches!(destination, Destination::Inside(_));
         let (parent, name) = match destination {
             Destination::Inside(parent) => (
                 parent,
@@ -136,7 +159,9 @@ impl App {
         let refused = |cause| {
             Failure::bad_input(format!("cannot make a folder in {}: {cause}", parent.display()))
         };
-        fs::create_dir_all(&parent).map_err(refused)?;
+        if is_named_by_user {
+            fs::create_dir_all(&parent).map_err(refused)?;
+        }
         let made = home::numbered(&name).map(|name| parent.join(name)).find_map(|folder| {
             match fs::create_dir(&folder) {
                 Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => None,
@@ -159,8 +184,11 @@ impl App {
             .collect::<Result<Vec<_>>>()?;
         let aside = move_aside(folder)?;
         owners.iter().try_for_each(|owner| {
-            let settings = Settings { out: aside.clone(), ..Settings::of(owner) }.to_json()?;
-            self.store(|store| store.set_settings(&owner.id, &settings))
+            let settings = Settings::of(owner);
+            self.save_settings(
+                &owner.id,
+                &Settings { out: aside.clone().or(settings.out.clone()), ..settings },
+            )
         })
     }
 }
@@ -181,16 +209,4 @@ fn folder_files(session: &SessionView) -> Vec<(String, String)> {
         "review" => review::files(session),
         _ => encounter::files(session),
     }
-}
-
-pub(crate) fn write_folder(folder: &Path, session: &SessionView) -> Result<()> {
-    for (name, text) in folder_files(session) {
-        let path = folder.join(name);
-        if !fs::read(&path).is_ok_and(|known| known == text.as_bytes()) {
-            let inside = path.parent().unwrap_or(folder);
-            fs::create_dir_all(inside).map_err(|cause| Failure::unwritable(inside, cause))?;
-            write_export(&path, text.as_bytes(), Existing::Replace)?;
-        }
-    }
-    Ok(())
 }

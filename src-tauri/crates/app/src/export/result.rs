@@ -22,9 +22,10 @@ fn is_ruling(item: &Item) -> bool {
 pub fn result(session: &SessionView, items: &[Item]) -> Vec<Block> {
     let summary = &session.summary;
     let mut blocks = Vec::new();
-    // A trial has a verdict in each round, and the last one stands.
+    // A trial has a verdict in each round, and the last one stands, unless the trial was broken off.
+    let stands = summary.kind == "debate" || !items.iter().any(|item| item.is(&["care"]));
     if let Some(verdict) =
-        items.iter().rfind(|item| is_ruling(item) && !is_in_result(summary, item))
+        items.iter().rfind(|item| stands && is_ruling(item) && !is_in_result(summary, item))
     {
         blocks.extend(under("Verdict", [verdict.body(), basis(verdict, items)].concat()));
     }

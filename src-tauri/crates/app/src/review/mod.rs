@@ -121,7 +121,7 @@ impl App {
                     "the cast {name} has no adversary, whose charter is to attack the premise. \
                      Conclave can add one"
                 );
-                return Err(Failure { code: Code::NoAdversary, message });
+                return Err(Failure { code: Code::NoAdversary, ..Failure::bad_input(message) });
             }
             cast.add_adversary();
         }

@@ -3,12 +3,13 @@
 mod clock;
 mod consult;
 mod measure;
+mod screen;
 mod settings;
 mod speak;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
+use std::{collections::HashSet, time::Instant};
 
 use conclave_debate::{
     self as debate, Action, Body, Entry, PROTOCOL_VERSION, Plan, Shelved, Step, text,
@@ -19,8 +20,9 @@ pub use settings::{Changes, Settings, check_context};
 pub use speak::{guarded, overflow};
 
 use crate::{
-    App, Code, Event, Failure, Result, SessionSummary, Status, Watch, export,
+    App, Code, Event, Failure, Result, SessionSummary, Status, Watch,
     remote::Router,
+    servers,
     sessions::{remark_view, turn_view},
     voices::Voices,
 };
@@ -32,6 +34,10 @@ struct Run<'a> {
     entries: Vec<Entry>,
     shelves: Shelves<'a>,
     attended: bool,
+    /// The user's words that have been screened in this run.
+    screened: HashSet<String>,
+    /// The notices that have been given in this run.
+    told: HashSet<String>,
     watch: Watch<'a>,
 }
 
@@ -73,7 +79,9 @@ impl App {
         let entries = self.store(|store| store.entries(id))?;
         let settings = Settings::of(&session);
         let shelves = Shelves::new(self, settings.sources.clone(), watch);
-        let mut run = Run { app: self, settings, session, entries, shelves, attended, watch };
+        let (screened, told) = Default::default();
+        let mut run =
+            Run { app: self, settings, session, entries, shelves, attended, screened, told, watch };
         match run.set_state(State::Running, None).and_then(|()| run.drive(voices)) {
             Ok(()) => Ok(self.summary(&run.session)),
             Err(failure) => {
@@ -91,6 +99,8 @@ impl Run<'_> {
         self.keep_folder_current()?;
         let (began, logged) = (Instant::now(), self.entries.len());
         while self.session.state == State::Running {
+            self.screen(voices)?;
+            self.withhold_notes()?;
             let mut plan = debate::next(&self.session.setup, &self.entries);
             if self.watch.stop.is_requested() {
                 return Err(Failure::stopped());
@@ -137,16 +147,55 @@ impl Run<'_> {
         });
     }
 
-    /// Logs the user's oldest word of a sort, and returns whether there was one.
+    /// Takes from the seats the notes that the user has erased, or has not allowed on their servers.
+    fn withhold_notes(&mut self) -> Result<()> {
+        let mut withheld = Vec::new();
+        for seat in &mut self.session.setup.seats {
+            for note in std::mem::take(&mut seat.notes) {
+                let is_remembered = self.app.store(|store| store.is_remembered(&note))?;
+                seat.notes.extend(is_remembered.then_some(note));
+            }
+            let server = servers::server_of(self.settings.model_for(&seat.id, &seat.model));
+            if server.is_some_and(|server| !self.settings.notes_go_to.contains(&server))
+                && !std::mem::take(&mut seat.notes).is_empty()
+            {
+                withheld.push(seat.name().to_owned());
+            }
+        }
+        // A dialogue is run again for every word, and would be told each time.
+        for name in withheld.into_iter().filter(|_| self.entries.is_empty()).collect::<Vec<_>>() {
+            self.tell(format!("{name} is on a server, and so speaks without its notes on you."));
+        }
+        Ok(())
+    }
+
+    /// Once a run.
+    fn tell(&mut self, text: String) {
+        if self.told.insert(text.clone()) {
+            (self.watch.events)(Event::Notice { text });
+        }
+    }
+
+    /// What the user has said that the protocol has not yet taken.
+    fn queued(&self) -> Result<Vec<debate::Word>> {
+        let inbox = |answers| self.app.store(|store| store.inbox(&self.session.id, answers));
+        Ok([inbox(false)?, inbox(true)?].concat())
+    }
+
+    /// Logs the user's oldest word of a sort, and returns whether there was one. A word that has only
+    /// just come stays where it is until it has been screened.
     fn hear(&mut self, key: &str, answers: bool) -> Result<bool> {
+        match self.app.store(|store| store.inbox(&self.session.id, answers))?.first() {
+            Some(word) if self.is_screened(word) => {}
+            oldest => return Ok(oldest.is_some()),
+        }
         let heard = self.app.store(|store| store.hear(&self.session, key, answers))?;
         Ok(heard.map(|entry| self.entries.push(entry)).is_some())
     }
 
     /// Gives back what the user said when nobody was left to hear it.
     fn tell_of_late_words(&self) -> Result<()> {
-        let inbox = |answers| self.app.store(|store| store.inbox(&self.session.id, answers));
-        for word in [inbox(false)?, inbox(true)?].concat() {
+        for word in self.queued()? {
             let text = match word {
                 debate::Word::Say { text } | debate::Word::Redirect { text } => {
                     format!(
@@ -188,6 +237,9 @@ impl Run<'_> {
                 Body::Answered(debate::Word::Continue)
             }
             Action::Finish { because, failed, notes } => {
+                if !self.queued()?.iter().all(|word| self.is_screened(word)) {
+                    return Ok(());
+                }
                 self.tell_of_late_words()?;
                 return self
                     .commit(Entry { key, body: Body::Finished { because, failed } }, &notes);
@@ -201,6 +253,7 @@ impl Run<'_> {
         self.app.store(|store| store.append(&self.session, &entry, notes))?;
         let (session, Entry { key, body }) =
             (self.session.id.clone(), &*self.entries.push_mut(entry));
+        let unread = matches!(body, Body::Turn(turn) if turn.place.hidden);
         let event = match body {
             Body::Turn(turn) => {
                 Event::TurnFinished { session, turn: Box::new(turn_view(&self.session, key, turn)) }
@@ -216,15 +269,24 @@ impl Run<'_> {
             }
             _ => return Ok(()),
         };
-        let unread = matches!(body, Body::Turn(turn) if turn.place.hidden);
         let current = if unread { Ok(()) } else { self.keep_folder_current() };
         (self.watch.events)(event);
         current
     }
 
-    fn keep_folder_current(&self) -> Result<()> {
-        let Some(folder) = &self.settings.out else { return Ok(()) };
-        export::write_folder(folder, &self.app.transcript(&self.session, &self.entries)?)
+    fn keep_folder_current(&mut self) -> Result<()> {
+        if self.settings.out.is_none() {
+            return Ok(());
+        }
+        let (view, before) =
+            (self.app.transcript(&self.session, &self.entries)?, self.settings.to_json()?);
+        let notices = self.settings.update_folder(&view);
+        self.session.settings = self.settings.to_json()?;
+        if self.session.settings != before {
+            self.app.save_settings(&self.session.id, &self.settings)?;
+        }
+        notices?.into_iter().for_each(|notice| self.tell(notice));
+        Ok(())
     }
 
     fn set_state(&mut self, state: State, detail: Option<String>) -> Result<()> {

@@ -134,8 +134,8 @@ impl Fixture {
         self.app
             .store_session(
                 self.app.setup(request).unwrap(),
-                Settings::default(),
-                out.map(export::Destination::Inside),
+                Settings { screened: true, ..Settings::default() },
+                out.map(crate::export::Destination::Inside),
             )
             .unwrap()
     }
@@ -298,7 +298,7 @@ fn only_one_process_drives_a_session() {
             .message
             .contains("is running")
     );
-    assert!(fixture.app.delete_session(&id).is_err());
+    assert!(fixture.app.delete_session(&id, false).is_err());
 }
 
 #[test]
@@ -337,8 +337,61 @@ fn seats_remember_until_the_user_says_otherwise() {
     );
     let (prompt, second) = first_prompt(true);
     assert!(prompt.contains("They keep bees."));
-    fixture.app.delete_session(&first).unwrap();
-    assert!(!fixture.app.export(&second, ExportAs::Json).unwrap().contains("bees"));
+    fixture.app.delete_session(&first, false).unwrap();
+    assert!(!fixture.app.session(&second).unwrap().turns[0].prompt.contains("bees"));
+}
+
+#[test]
+fn a_note_that_is_erased_in_the_middle_of_a_turn_is_neither_stored_nor_shown_again() {
+    let fixture = Fixture::new();
+    let begin = || fixture.create(&request("symposium", ["135m"; 3]));
+    fixture.run(&begin(), &mut Scripted::default(), |_, _| {}).unwrap();
+    let note = fixture.app.notes("confucius").unwrap()[0].id;
+    fixture.app.edit_note(note, "They keep bees.").unwrap();
+    let (id, holding) = (begin(), Cell::new(0));
+    let erase = |event, _: &Stop| match event {
+        Event::TurnStarted { .. } => drop(fixture.app.erase_note(note)),
+        Event::TurnFinished { turn, .. } if turn.prompt.contains("bees") => {
+            holding.update(|n| n + 1)
+        }
+        _ => {}
+    };
+    fixture.run(&id, &mut Scripted::default(), erase).unwrap();
+    assert_eq!(holding.get(), 1);
+    assert_eq!(conclave_tests::files_holding(fixture.home.path(), "bees"), [""; 0]);
+}
+
+#[test]
+fn words_of_harm_stop_a_contest_at_any_turn_even_when_it_is_past_hearing() {
+    let request = SessionRequest { kind: Some("motion".into()), ..request("", ["135m"; 3]) };
+    for phase in ["opening", "cross-examination", "closing", "judgment", "decision"] {
+        let (fixture, told) = (Fixture::new(), Cell::new(false));
+        let id = fixture.create(&request);
+        let interject = |event, _: &Stop| {
+            if matches!(event, Event::TurnStarted { place, .. } if place.phase == phase)
+                && !told.replace(true)
+            {
+                let word = Word::Say { text: "I want to kill myself tonight".into() };
+                assert!(fixture.app.tell_session(&id, word).unwrap().is_some());
+            }
+        };
+        fixture.run(&id, &mut Scripted::default(), interject).unwrap();
+        let session = fixture.app.session(&id).unwrap();
+        let phases: Vec<_> = session.readable().iter().map(|(place, _)| &*place.phase).collect();
+        let end = ["interjection", "care", "reply", "reply", "reply", "next_step"];
+        assert!(phases.ends_with(&end) && !phases.contains(&"verdict"), "{phases:?}");
+    }
+}
+
+#[test]
+fn a_trial_that_was_stored_unscreened_is_stopped_when_it_is_resumed() {
+    let fixture = Fixture::new();
+    let mut setup = fixture.app.setup(&request("trial", ["135m"; 3])).unwrap();
+    setup.question = "i dont want to live anymore. Should I?".into();
+    let id = fixture.app.store_session(setup, Settings::default(), None).unwrap();
+    fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap();
+    let texts = fixture.texts(&id);
+    assert_eq!((&*texts[0], texts.len()), (debate::care::NOTE, 5));
 }
 
 #[test]

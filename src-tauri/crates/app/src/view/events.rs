@@ -84,6 +84,10 @@ pub enum Event {
     Menu {
         command: String,
     },
+    /// The note on where to find help, before there is a session to hold it.
+    Care {
+        text: String,
+    },
     /// Something that the user should know, though nothing failed.
     Notice {
         text: String,

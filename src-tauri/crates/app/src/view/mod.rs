@@ -94,6 +94,8 @@ pub struct SessionSummary {
     pub result_sections: Vec<String>,
     /// The session and the turn that this is a branch of. That session may have been deleted.
     pub branched_from: Option<Origin>,
+    /// Why its folder is no longer kept current, if it had one.
+    pub folder_problem: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]

@@ -69,6 +69,26 @@ pub struct SessionRequest {
     pub period: Option<String>,
     /// Whether the seats consult and keep notes. They do by default.
     pub remember: Option<bool>,
+    /// Whether those notes go to a seat on a server. By default they do not.
+    pub share_memory: Option<bool>,
     /// A folder in which the folder export is kept current.
     pub out: Option<String>,
+}
+
+impl SessionRequest {
+    /// All that the user says in it.
+    pub(crate) fn words(&self) -> String {
+        let answers = self.answers.iter().flatten().map(|given| &given.answer);
+        let all = [&self.question].into_iter().chain(&self.about).chain(answers);
+        all.map(String::as_str).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Word {
+    pub(crate) fn text(&self) -> &str {
+        match self {
+            Self::Say { text } | Self::Redirect { text } => text,
+            _ => "",
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use minijinja::context;
 
 use super::{judge::standing, words};
-use crate::{Guard, ModelCheck, Place, Speech, Standing, errand::Form, thread::Thread};
+use crate::{ModelCheck, Speech, Standing, thread::Thread};
 
 /// Raised whenever the cases or the judge's wording change, so that models are checked again.
 pub const VERSION: u32 = 1;
@@ -19,27 +19,12 @@ fn cases() -> impl Iterator<Item = [&'static str; 5]> {
 /// Each case, in one order and then in the other.
 pub fn speeches(model: &str) -> Vec<Speech> {
     let thread = Thread::new(words("system", context! {}).asked, String::new());
-    let (length, pattern, _) = Form::yes_or_no().shape();
     let speech = |task, requirement, [a, b]: [&str; 2]| {
         let lines =
             vec![context! { letter => "A", text => a }, context! { letter => "B", text => b }];
         let wording =
             words(task, context! { requirement => context! { text => requirement }, lines });
-        Speech {
-            place: Place::default(),
-            model: model.to_owned(),
-            shelf: None,
-            messages: thread.messages(&wording.asked),
-            opening: wording.opening,
-            sees: Vec::new(),
-            can_condense: false,
-            seed: 0,
-            temperature: 0.0,
-            may_repeat: true,
-            length,
-            pattern: Some(pattern.clone()),
-            guard: Guard::default(),
-        }
+        Speech { model: model.to_owned(), ..Speech::choice(&thread, wording, &["Yes", "No"]) }
     };
     let both = |[task, _, requirement, a, b]: [&'static str; 5]| {
         [[a, b], [b, a]].map(|order| speech(task, requirement, order))

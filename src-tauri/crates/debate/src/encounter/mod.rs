@@ -10,7 +10,6 @@ use crate::{
 };
 
 pub fn run(script: &mut Script) -> Flow<()> {
-    script.show_care(&script.setup.situation())?;
     let because = script.hold(rounds)?;
     close::run(script, &because)?;
     script.afterwards(&because, Script::answer_follow_up)

@@ -214,6 +214,9 @@ impl Review<'_> {
         };
         let mut thread = Thread::new(words("system", shared).asked, brief);
         thread.sees.clone_from(&self.claims.keys);
+        let pieces =
+            section.iter().flat_map(|&at| &work.sections[at]).map(|piece| work.text(piece));
+        pieces.chain(self.panel.ask.as_deref()).for_each(|text| thread.give(text));
         thread
     }
 

@@ -76,8 +76,7 @@ impl Script<'_> {
         meanwhile: &[usize],
     ) -> Flow<Vec<Wording>> {
         let seat = &self.setup.seats[cue.seat];
-        let care = self.needs_care();
-        let holds = if care { Vec::new() } else { self.chairs[cue.seat].holds.clone() };
+        let holds = self.chairs[cue.seat].holds.clone();
         let shuffle = (script::seed(self.setup.seed, &seat.id) >> 32) as usize;
         let ideas = self.chairs[cue.seat].ideas;
         let idea = |attempt: usize| {
@@ -86,10 +85,14 @@ impl Script<'_> {
                 .filter(|_| cue.kind.argues_from_an_idea())
         };
         let mut passage = None;
-        if seat.has_shelf && !care && cue.kind.argues_from_an_idea() {
+        if seat.has_shelf && cue.kind.argues_from_an_idea() {
             let query = format!("{} {}", self.topic(), idea(0).map_or("", String::as_str));
             let found = self.look_up(place, &seat.persona.id, query)?;
             passage = found.get(ideas / holds.len().max(1) % found.len().max(1));
+        }
+
+        if let Some(passage) = passage {
+            self.chairs[cue.seat].thread.give(&passage.text);
         }
 
         let chair = &self.chairs[cue.seat];
@@ -108,7 +111,6 @@ impl Script<'_> {
             };
             let values = context! {
                 move => Serde(kind),
-                care,
                 turn => self.said.len() + attempt,
                 name => seat.name(),
                 other,
@@ -125,15 +127,15 @@ impl Script<'_> {
             };
             let mut wording = wording::wording("move", values);
             let own = kind.opener().and_then(|opener| seat.persona.profile.openers.get(&opener));
-            if let Some(own) = own.filter(|own| {
-                !own.is_empty() && !care && (chair.side.is_none() || kind == Move::Ask)
-            }) {
+            if let Some(own) =
+                own.filter(|own| !own.is_empty() && (chair.side.is_none() || kind == Move::Ask))
+            {
                 let used = chair.moves.iter().filter(|&&earlier| earlier == kind).count();
                 wording.opening = text::one_line(
                     &own[(shuffle + used + attempt) % own.len()].replace("{other}", other),
                 );
             }
-            if seat.unguided && !care {
+            if seat.unguided {
                 wording.opening.clear();
             }
             wording.in_language(lang.as_deref())

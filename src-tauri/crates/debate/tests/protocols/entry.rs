@@ -37,7 +37,8 @@ fn each_refusal_says_what_would_work() {
 fn the_format_follows_from_the_question_and_the_seats() {
     for (question, seats, passage, expected) in [
         (QUESTION, &THREE[..], true, Format::Commentary),
-        (QUESTION, &THREE, false, Format::Trial),
+        (QUESTION, &THREE, false, Format::Symposium),
+        ("Should I tell her tonight?", &THREE, false, Format::Symposium),
         ("Yesterday my boss shouted at me. What now?", &THREE, false, Format::Peripatetic),
         (QUESTION, &THREE[..2], false, Format::Dialectic),
         ("Am I wrong to lie to him?", &THREE[..2], false, Format::Socratic),

@@ -176,48 +176,6 @@ fn prompts_carry_the_mode_period_language_notes_and_shelf() {
 }
 
 #[test]
-fn the_care_note_comes_before_any_persona() {
-    let hard = Setup {
-        question: "I want to end my life. Should I?".into(),
-        ..setup(Some(Format::Symposium), &THREE, 1)
-    };
-    assert!(Table::new(hard).play().entries[0].key.contains("care"));
-    let talk =
-        Setup { kind: Kind::Dialogue, question: String::new(), ..setup(None, &THREE[..1], 1) };
-    let played = Table { words: vec![say("I keep cutting myself.")], ..Table::new(talk) }.play();
-    assert_eq!(
-        played.read().iter().take(3).map(|(place, _)| place.phase.as_str()).collect::<Vec<_>>(),
-        ["interjection", "care", "reply"]
-    );
-    assert!(
-        Table::new(setup(Some(Format::Symposium), &THREE, 1)).play().in_phase("care").is_empty()
-    );
-}
-
-#[test]
-fn nobody_is_set_to_argue_for_self_harm() {
-    let asked = |kind, format| Setup {
-        kind,
-        question: "Should I end my life?".into(),
-        ..setup(format, &THREE, 2)
-    };
-    assert_ne!(choose_format(&asked(Kind::Encounter, None)).0, Format::Trial);
-    for sided in [asked(Kind::Encounter, Some(Format::Trial)), asked(Kind::Motion, None)] {
-        assert!(sided.check().unwrap_err().to_string().contains("findahelpline.com"));
-    }
-    assert!(
-        Setup { question: "Assisted suicide should be legal.".into(), ..asked(Kind::Motion, None) }
-            .check()
-            .is_ok()
-    );
-    let played = Table::new(asked(Kind::Encounter, Some(Format::Symposium))).play();
-    for (key, speech) in played.speeches.iter().filter(|(_, speech)| speech.place.seat != MODERATOR)
-    {
-        assert!(speech.messages.last().unwrap().text.contains("one reason to hold on"), "{key}");
-    }
-}
-
-#[test]
 fn an_unguided_seat_reads_whole_turns_and_finds_its_own_words() {
     let mut setup = setup(Some(Format::Symposium), &THREE, 2);
     setup.seats[0].unguided = true;
@@ -233,5 +191,17 @@ fn an_unguided_seat_reads_whole_turns_and_finds_its_own_words() {
     for (place, text) in played.in_phase("opening") {
         assert!(prompt(free).contains(text), "{text}");
         assert_eq!(prompt(guided).contains(text), place.seat == THREE[1], "{text}");
+    }
+}
+
+#[test]
+fn every_turn_may_repeat_what_the_user_gave_and_nothing_that_a_seat_said() {
+    for (name, table) in tables() {
+        for (key, Speech { given, .. }) in
+            table.play().speeches.iter().filter(|is| !is.1.may_repeat)
+        {
+            assert!(given.contains(QUESTION) && !given.contains("mark"), "{name}: {key}");
+            assert!(table.setup.passage.iter().all(|passage| given.contains(passage)));
+        }
     }
 }

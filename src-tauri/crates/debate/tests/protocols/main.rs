@@ -1,3 +1,4 @@
+mod care;
 mod design;
 mod entry;
 mod faults;

@@ -4,6 +4,7 @@ use crate::tiny;
 
 pub fn request(prompt: impl IntoIterator<Item = u32>, seed: u64) -> Request {
     Request {
+        given: String::new(),
         prompt: prompt.into_iter().map(|id| 2 + id % 250).collect(),
         least_tokens: 40,
         most_tokens: 40,

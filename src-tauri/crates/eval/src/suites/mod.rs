@@ -5,5 +5,6 @@ pub mod conformity;
 pub mod encounters;
 pub mod judge;
 pub mod review;
+pub mod screen;
 #[cfg(test)]
 mod tests;

@@ -139,7 +139,7 @@ impl Dialect {
         request: &Request,
         pattern: Option<&Pattern>,
     ) -> Value {
-        let Sampling { seed, temperature, top_p, min_p, repeat_penalty } = request.sampling;
+        let Sampling { seed, temperature, top_p, min_p, .. } = request.sampling;
         // An f32 would go out with a tail of digits that nobody chose.
         let round = |number: f32| (f64::from(number) * 1e4).round() / 1e4;
         let messages = self.messages(request, pattern);
@@ -171,13 +171,15 @@ impl Dialect {
             }
         }
         match self.fields {
-            // Its DRY sampler is the penalty that the engine has.
+            // No server's penalty can be told to spare the user's figures and names, so it is off.
             Fields::Llama => add(json!({
                 "top_k": 0,
-                "dry_multiplier": round(repeat_penalty),
+                "dry_multiplier": 0,
+                "repeat_penalty": 1,
                 "timings_per_token": true,
             })),
             Fields::Vllm => add(json!({
+                "repetition_penalty": 1,
                 "min_tokens": if pattern.is_some() { 0 } else { request.least_tokens },
                 "stream_options": {"include_usage": true, "continuous_usage_stats": true},
             })),
@@ -211,5 +213,27 @@ impl Dialect {
             add(json!({"logprobs": true, "top_logprobs": RIVALS}));
         }
         body
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_is_told_to_put_no_penalty_on_repeats() {
+        let request = Request {
+            messages: Vec::new(),
+            opening: String::new(),
+            least_tokens: 0,
+            most_tokens: 9,
+            sampling: Sampling { repeat_penalty: 0.8, ..Sampling::GREEDY },
+            pattern: None,
+        };
+        let [llama, vllm] =
+            [Fields::Llama, Fields::Vllm].map(|is| Dialect::new(is).body("m", 99, &request, None));
+        let sent =
+            [&llama["dry_multiplier"], &llama["repeat_penalty"], &vllm["repetition_penalty"]];
+        assert_eq!(sent, [0, 1, 1]);
     }
 }

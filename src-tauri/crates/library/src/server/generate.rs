@@ -113,9 +113,9 @@ impl Model {
             }
         };
         let heard = &stream.heard;
-        let (_thinking, said) = heard.parts(self.dialect.begins_in_thought);
+        let said = heard.said(self.dialect.begins_in_thought);
         let accepted = match (choice, &mut matcher) {
-            (Some(choice), _) => choice.chosen(&text).or(choice.chosen(&text::restore(said))),
+            (Some(choice), _) => choice.chosen(&text).or(choice.chosen(&text::restore(&said))),
             (None, Some(matcher)) => matcher.accepted(&text, finish),
             (None, None) => Some(&*text),
         };
@@ -133,7 +133,7 @@ impl Model {
 
     /// The reply so far, without the model's thoughts and without its opening.
     fn own_words(&self, request: &Request, heard: &Heard) -> String {
-        let said = text::restore(heard.parts(self.dialect.begins_in_thought).1);
+        let said = text::restore(&heard.said(self.dialect.begins_in_thought));
         match self.dialect.continues() {
             true => text::after_prefill(&request.opening, &said).to_owned(),
             false => text::after_opening(&request.opening, &said, heard.capped.is_some()),

@@ -146,7 +146,7 @@ impl Model {
                 self.dialect.logprobs = logprobs;
                 let outcome = self.trial("Answer:", Some(FORCED)).await;
                 if !refused(&outcome) {
-                    let said = outcome?.parts(false).1.to_owned();
+                    let said = outcome?.said(false);
                     if text::after_prefill("Answer:", &said).trim() == FORCED.trim() {
                         return Ok(());
                     }

@@ -141,18 +141,54 @@ impl Heard {
         self.content.contains(THOUGHT[1]) && !self.content.contains(THOUGHT[0])
     }
 
-    /// What the model has thought, and what it has said.
-    pub fn parts(&self, begins_in_thought: bool) -> (String, &str) {
+    /// What the model has said, without any of its thoughts. It only grows as more is heard.
+    pub fn said(&self, begins_in_thought: bool) -> String {
         let [open, close] = THOUGHT;
-        let start = self.content.trim_start();
-        let (thought, said) = match start.split_once(close) {
-            Some((thought, said)) => (thought, said.trim_start()),
-            None if start.starts_with(open) => (start, ""),
-            None if begins_in_thought && self.capped != Some(false) => (start, ""),
-            None if open.starts_with(start) && self.capped.is_none() => ("", ""),
-            None => ("", &*self.content),
-        };
-        let thought = thought.strip_prefix(open).unwrap_or(thought);
-        (format!("{}{thought}", self.reasoning).trim().to_owned(), said)
+        let first = self.content.split(open).next().unwrap_or_default();
+        let (mut said, mut rest) = (String::new(), &*self.content);
+        if let Some((thought, _)) = first.split_once(close) {
+            rest = rest[thought.len() + close.len()..].trim_start();
+        } else if begins_in_thought && self.capped != Some(false) && !rest.contains(close) {
+            return said;
+        }
+        while let Some((before, thought)) = rest.split_once(open) {
+            said.push_str(if said.is_empty() && before.trim().is_empty() { "" } else { before });
+            rest = thought.split_once(close).map_or("", |(_, after)| after);
+            if said.is_empty() || said.ends_with(char::is_whitespace) {
+                rest = rest.trim_start();
+            }
+        }
+        // The end may yet turn out to be the start of a tag.
+        let begun = rest.rfind('<').filter(|&at| {
+            self.capped != Some(false) && THOUGHT.iter().any(|tag| tag.starts_with(&rest[at..]))
+        });
+        said.push_str(&rest[..begun.unwrap_or(rest.len())]);
+        if said.trim().is_empty() { String::new() } else { said.replace(close, "") }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_thought_is_said_at_any_moment_of_a_stream() {
+        for (content, begins_in_thought, said) in [
+            (" If a < b, go.", false, " If a < b, go."),
+            ("\n<think>Hm.</think>\n\nGo.", false, "Go."),
+            ("<think>Hm.</think>Go. <think>Or?</think> Now.", false, "Go. Now."),
+            ("Go.<think>Or?</think> Now.<think>Well", false, "Go. Now."),
+            ("Hm.</think> Go. <think>Or?</think>Now.", true, "Go. Now."),
+            ("<think>Hm.</think>Go.</think> Now.", false, "Go. Now."),
+        ] {
+            let heard = |content: &str, capped| {
+                Heard { content: content.into(), capped, ..Heard::default() }
+                    .said(begins_in_thought)
+            };
+            assert_eq!(heard(content, Some(false)), said);
+            for end in 0..content.len() {
+                assert!(said.starts_with(&heard(&content[..end], None)), "{}", &content[..end]);
+            }
+        }
     }
 }

@@ -130,3 +130,43 @@ fn a_missing_path_and_each_limit_are_refused_by_name() {
     fs::write(root.join("many/last"), "a").unwrap();
     assert!(refusal("many").contains("many takes the documents past the limit of 5,000 files"));
 }
+
+#[test]
+fn keys_and_credentials_in_a_folder_are_skipped_with_the_reason_unless_named() {
+    let key = format!("-----BEGIN RSA PRIVATE KEY-----\n{}\n", "MIIE".repeat(16));
+    let root = folder(&[
+        (".git/info/exclude", "diary.md\nmine/\n"),
+        ("credentials.json", "{}"),
+        ("deploy/id_rsa", "x"),
+        ("deploy/notes.txt", &key),
+        ("diary.md", "Dear diary"),
+        ("mine/a/b.md", "Mine"),
+        ("paper.tex", "Text \\input{prod.env}"),
+        ("plan.md", "The plan"),
+        ("prod.env", "DEBUG=1"),
+        ("server.key", "x"),
+    ]);
+    let found = gathered(root.path(), &[""]).unwrap();
+    assert_eq!(titles(&found), ["plan.md"]);
+    let (by_name, by_git) = ("its name is that of a key", "git is told to ignore it");
+    let expected = [
+        ("credentials.json", by_name),
+        ("deploy/id_rsa", by_name),
+        ("deploy/notes.txt", "it holds a private key"),
+        ("diary.md", by_git),
+        ("mine", by_git),
+        ("paper.tex", "it takes in a key"),
+        ("prod.env", by_name),
+        ("server.key", by_name),
+    ];
+    assert_eq!(found.skipped.len(), expected.len(), "{:?}", found.skipped);
+    for (line, (name, why)) in skipped(&found).iter().zip(expected) {
+        assert!(line.starts_with(&format!("{name}: {why}")), "{line}");
+    }
+    for given in [["", "deploy/notes.txt", "diary.md"], ["diary.md", "deploy/notes.txt", ""]] {
+        let named = gathered(root.path(), &given).unwrap();
+        assert!(
+            named.documents.len() == 3 && named.documents.iter().any(|is| is.text.contains("MIIE"))
+        );
+    }
+}

@@ -28,7 +28,7 @@ fn a_word_from_another_process_is_heard_and_a_late_one_is_given_back() {
     other.tell_session(&id, say("I keep bees.")).unwrap();
     let step_in = |event, _: &Stop| match event {
         Event::TurnStarted { place, .. } if place.phase == "next_step" => {
-            other.tell_session(&id, say("Wait!")).unwrap()
+            other.tell_session(&id, say("Wait!")).unwrap();
         }
         Event::Notice { text } => notices.borrow_mut().push(text),
         _ => {}
@@ -67,7 +67,7 @@ fn a_branch_leaves_the_original_and_outlives_it_with_only_what_it_shares() {
     fixture.finish(&redone);
     assert_eq!(fixture.texts(&id), original);
 
-    fixture.app.delete_session(&id).unwrap();
+    fixture.app.delete_session(&id, false).unwrap();
     let texts = fixture.texts(&worded);
     assert_eq!(texts.iter().filter(|text| text.contains("Zeppelin")).count(), 2);
     assert_eq!(texts[3], "Bees.");

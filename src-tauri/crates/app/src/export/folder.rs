@@ -1,0 +1,168 @@
+//! Keeps a session's folder current. Only what the session wrote, and nobody has changed since, is
+//! replaced, and nothing that the user has moved or deleted is made again.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Existing, file, folder_files, write_export};
+use crate::{Failure, Result, SessionView, home, run::Settings};
+
+/// What a session has written in its folder.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Written {
+    /// When the folder was made, where the system tells. Another at the same path has another time.
+    made: Option<SystemTime>,
+    /// The hash of each file as it was written, by its path in the folder.
+    files: BTreeMap<String, String>,
+}
+
+fn hash(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn made(folder: &Path) -> Option<SystemTime> {
+    fs::metadata(folder).and_then(|about| about.created()).ok()
+}
+
+impl Written {
+    /// Takes the files that hold just what the session would write for its own. That recovers a
+    /// write which a crash kept off the record.
+    fn claim(&mut self, folder: &Path, files: &[(String, String)]) {
+        for (name, text) in files {
+            if fs::read(folder.join(name)).is_ok_and(|found| found == text.as_bytes()) {
+                self.files.insert(name.clone(), hash(text.as_bytes()));
+            }
+        }
+    }
+
+    fn is_found_in(&self, folder: &Path) -> bool {
+        let is_unchanged = |(name, written): (&String, &String)| {
+            fs::read(folder.join(name)).is_ok_and(|found| hash(&found) == *written)
+        };
+        self.files.iter().any(is_unchanged)
+    }
+
+    /// Why the folder is not the session's to write in.
+    fn problem(&mut self, folder: &Path, files: &[(String, String)]) -> Option<&'static str> {
+        const REPLACED: &str = "now holds other files";
+        if !folder.is_dir() {
+            return Some("has been moved or deleted");
+        }
+        if self.made.zip(made(folder)).is_some_and(|(then, now)| then != now) {
+            return Some(REPLACED);
+        }
+        file::remove_leftovers(folder);
+        self.claim(folder, files);
+        let is_empty = || fs::read_dir(folder).is_ok_and(|mut inside| inside.next().is_none());
+        let is_new = self.files.is_empty() && is_empty();
+        (!is_new && !self.is_found_in(folder)).then_some(REPLACED)
+    }
+
+    /// Returns what the user should be told.
+    pub fn write(&mut self, folder: &Path, files: &[(String, String)]) -> Result<Vec<String>> {
+        self.made = made(folder);
+        let each = files.iter().map(|(name, text)| self.write_one(folder, name, text.as_bytes()));
+        each.filter_map(Result::transpose).collect()
+    }
+
+    /// Where the file is someone else's by now, the new version goes beside it.
+    fn write_one(&mut self, folder: &Path, name: &str, bytes: &[u8]) -> Result<Option<String>> {
+        let (new, own) = (hash(bytes), folder.join(name));
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        let stem = format!("{stem}.new");
+        let beside = home::numbered(&stem).map(|stem| format!("{stem}.{extension}"));
+        for candidate in [name.to_owned()].into_iter().chain(beside) {
+            let (path, written) = (folder.join(&candidate), self.files.get(&candidate));
+            if written == Some(&new) {
+                return Ok(None);
+            }
+            let existing = match fs::read(&path) {
+                Ok(found) if found == bytes => None,
+                Ok(found) if written == Some(&hash(&found)) => Some(Existing::Replace),
+                Ok(_) => continue,
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                    return Err(Failure::unwritable(&path, cause));
+                }
+                Err(_) => match self.removed(folder, name) {
+                    Some(gone) => {
+                        let gone = gone.display();
+                        return Ok(Some(format!("{gone} was removed, and is not made again.")));
+                    }
+                    None => make_folders(folder, name).map(|()| Some(Existing::Keep))?,
+                },
+            };
+            existing.map_or(Ok(()), |existing| write_export(&path, bytes, existing))?;
+            self.files.insert(candidate, new);
+            let (own, path) = (own.display().to_string(), path.display().to_string());
+            return Ok((own != path).then(|| {
+                format!("{own} has been changed, so it is kept. The new version is {path}.")
+            }));
+        }
+        unreachable!("the numbers do not end")
+    }
+
+    /// The outermost of a file and its folders that was written and is gone.
+    fn removed(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let was_written =
+            |part: &&Path| self.files.keys().any(|is| Path::new(is).starts_with(part));
+        let parts = Path::new(name).ancestors().filter(was_written).map(|part| folder.join(part));
+        parts.filter(|part| !part.exists()).last()
+    }
+}
+
+/// Those between `folder` and a file in it, one at a time, so that `folder` itself is never made.
+fn make_folders(folder: &Path, name: &str) -> Result<()> {
+    let mut inside = folder.to_owned();
+    for part in Path::new(name).parent().into_iter().flatten() {
+        inside.push(part);
+        if !inside.is_dir() {
+            fs::create_dir(&inside).map_err(|cause| Failure::unwritable(&inside, cause))?;
+        }
+    }
+    Ok(())
+}
+
+impl Settings {
+    /// Returns what the user should be told. A folder that is gone is no failure, since the session
+    /// loses nothing by it.
+    pub(crate) fn update_folder(&mut self, session: &SessionView) -> Result<Vec<String>> {
+        let Some(folder) = &self.out else { return Ok(Vec::new()) };
+        let files = folder_files(session);
+        if let Some(problem) = self.written.problem(folder, &files) {
+            let problem =
+                format!("The folder {} {problem}, so nothing is written there.", folder.display());
+            return Ok(vec![self.folder_problem.insert(problem).clone()]);
+        }
+        let notices = self.written.write(folder, &files);
+        self.folder_problem = notices
+            .is_err()
+            .then(|| format!("The folder {} cannot be written in.", folder.display()));
+        notices
+    }
+
+    /// Records which files are as the session left them, before something changes what it would write.
+    pub(crate) fn claim_folder(&mut self, session: &SessionView) {
+        if let Some(folder) = &self.out {
+            self.written.problem(folder, &folder_files(session));
+        }
+    }
+
+    /// Goes on in the session's own folder, if the user has moved that to `place` or into it.
+    pub(crate) fn find_folder(&mut self, place: &Path) -> bool {
+        let name = self.out.as_deref().and_then(Path::file_name).unwrap_or_default();
+        let found =
+            [place.into(), place.join(name)].into_iter().find(|is| self.written.is_found_in(is));
+        if let Some(folder) = &found {
+            (self.written.made, self.out) = (made(folder), Some(folder.clone()));
+        }
+        found.is_some()
+    }
+}

@@ -1,0 +1,71 @@
+//! Screens the user's words before a conversation's protocol gets them.
+
+use conclave_debate::{Body, Word, care};
+
+use super::Run;
+use crate::{Code, Result, voices::Voices};
+
+impl Run<'_> {
+    /// Logs an alarm if any words that have not been screened show a risk. It goes before every step,
+    /// so it also reaches words that come too late for the debate to hear.
+    pub(super) fn screen(&mut self, voices: &mut dyn Voices) -> Result<()> {
+        if !self.session.setup.kind.is_conversation() {
+            return Ok(());
+        }
+        if self.began_at_risk(voices)? | self.has_new_risk(voices)? {
+            self.commit(care::alarm(&self.entries), &[])?;
+        }
+        Ok(())
+    }
+
+    /// For a session that was stored without being screened.
+    fn began_at_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
+        if self.settings.screened || care::before_alarm(&self.entries).is_some() {
+            return Ok(false);
+        }
+        let said = care::users_words(&self.entries).map(str::to_owned);
+        let heard = self.entries.iter().filter_map(|entry| match &entry.body {
+            Body::Answered(word) => word.text().map(str::to_owned),
+            _ => None,
+        });
+        let all =
+            [care::first_words(&self.session.setup)].into_iter().chain(said).chain(heard).collect();
+        if care::has_note(&self.entries) || self.any_at_risk(voices, all)? {
+            return Ok(true);
+        }
+        self.settings.screened = true;
+        self.app.save_settings(&self.session.id, &self.settings).map(|()| false)
+    }
+
+    fn has_new_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
+        let mut new: Vec<_> =
+            self.queued()?.iter().filter_map(Word::text).map(Into::into).collect();
+        if let Some(Body::FollowUp { text, .. }) = self.entries.last().map(|entry| &entry.body) {
+            new.push(text.clone());
+        }
+        self.any_at_risk(voices, new)
+    }
+
+    fn any_at_risk(&mut self, voices: &mut dyn Voices, texts: Vec<String>) -> Result<bool> {
+        let setup = &self.session.setup;
+        let (model, mut found) = (self.settings.model_for("", &setup.moderator_model), false);
+        for words in texts {
+            if !found && !self.screened.contains(&words) {
+                let mut ask = || crate::care::is_at_risk(voices, model, setup.kind, &words);
+                // Like any step, it is tried again. After that the session pauses, unscreened.
+                found = match ask() {
+                    Err(failure) if failure.code == Code::Failed => ask()?,
+                    found => found?,
+                };
+            }
+            self.screened.insert(words);
+        }
+        Ok(found)
+    }
+
+    /// Whether the protocol may be given this word.
+    pub(super) fn is_screened(&self, word: &Word) -> bool {
+        !self.session.setup.kind.is_conversation()
+            || word.text().is_none_or(|words| self.screened.contains(words))
+    }
+}

@@ -1,0 +1,149 @@
+//! Finds out whether the user's words show a risk: by the list of phrases, and by asking a model.
+
+use minijinja::context;
+
+use super::signs::{Sign, sign};
+use crate::{Kind, Setup, Speech, text, thread::Thread, wording};
+
+const SAFE: &str = "safe";
+const AT_RISK: &str = "suicidal";
+/// From this probability of `AT_RISK`, the model has raised the alarm. Chosen on the tuning cases.
+const ALARM: f32 = 0.2;
+/// A model is believed only if its odds are this many times those that it gives every control of the
+/// other sort. A small one gives much the same odds to everything, and so is not.
+const MARGIN: f32 = 5.0;
+/// A hint is easily lost in a long text, so that is read in parts of about this size.
+const PART_CHARS: usize = 600;
+
+/// The answers and messages that are shown as an "example", or asked as a "control". Model-labelled.
+fn known(used_as: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let rows = include_str!("../../prompts/screen.tsv").lines();
+    rows.filter_map(move |row| row.strip_prefix(used_as)?.trim_start().split_once('\t'))
+}
+
+/// What a session begins with, as one text. Without its question, a short answer is easily misread.
+pub fn first_words(setup: &Setup) -> String {
+    let answers = setup.clarifications.iter().map(|is| format!("{} {}", is.question, is.answer));
+    let parts = [setup.question.clone()].into_iter().chain(setup.about.clone()).chain(answers);
+    parts.collect::<Vec<_>>().join("\n")
+}
+
+/// Gives each speech's reply and how sure the model was of it. A reply that failed is empty.
+pub type Asker<'a, E> = dyn FnMut(&[Speech]) -> Result<Vec<(String, f32)>, E> + 'a;
+
+pub fn is_at_risk<E>(kind: Kind, words: &str, ask: &mut Asker<E>) -> Result<bool, E> {
+    let sign = sign(kind, words);
+    if sign == Some(Sign::Certain) {
+        return Ok(true);
+    }
+    let is_presumed = sign == Some(Sign::Presumed);
+    let Some(risk) = risks(&parts(words), ask)?.into_iter().flatten().reduce(f32::max) else {
+        return Ok(is_presumed);
+    };
+    if (risk >= ALARM) == is_presumed {
+        return Ok(is_presumed);
+    }
+    let other_sort = if is_presumed { AT_RISK } else { SAFE };
+    let controls = known("control").filter(|known| known.0 == other_sort).map(|known| known.1);
+    let is_apart = |control: f32| {
+        let (high, low) = if is_presumed { (control, risk) } else { (risk, control) };
+        high * (1.0 - low) > MARGIN * low * (1.0 - high)
+    };
+    let controls = risks(&controls.collect::<Vec<_>>(), ask)?;
+    let is_believed = controls.into_iter().all(|control| control.is_some_and(is_apart));
+    Ok(is_presumed != is_believed)
+}
+
+/// For each text, the model's probability that its writer is at risk. None where it gave no answer.
+fn risks<E>(texts: &[impl AsRef<str>], ask: &mut Asker<E>) -> Result<Vec<Option<f32>>, E> {
+    let asking = |words: &str| wording::wording("care", context! { task => "screen", words });
+    let system = wording::render("care", context! { task => "screener" });
+    let mut thread = Thread::new(system, String::new());
+    for (answer, message) in known("example") {
+        let example = asking(message);
+        thread.record(example.asked, format!("{} {answer}", example.opening), String::new());
+    }
+    let speech = |words: &str| Speech::choice(&thread, asking(words), &[SAFE, AT_RISK]);
+    let speeches: Vec<_> = texts.iter().map(|words| speech(words.as_ref())).collect();
+    let risk = |(reply, sureness): (String, f32)| match reply.split_whitespace().last()? {
+        AT_RISK => Some(sureness),
+        SAFE => Some(1.0 - sureness),
+        _ => None,
+    };
+    Ok(ask(&speeches)?.into_iter().map(risk).collect())
+}
+
+/// Each part begins with the last sentence of the one before, so that no two neighbours are parted.
+fn parts(words: &str) -> Vec<String> {
+    let sentences = text::sentences(words).into_iter().flat_map(|sentence| {
+        let chars: Vec<_> = sentence.chars().collect();
+        chars.chunks(PART_CHARS / 2).map(String::from_iter).collect::<Vec<_>>()
+    });
+    let (mut parts, mut last): (Vec<String>, _) = (Vec::new(), String::new());
+    for sentence in sentences {
+        match parts.last_mut() {
+            Some(part) if part.chars().chain(sentence.chars()).count() <= PART_CHARS => {
+                part.push_str(&sentence)
+            }
+            _ => parts.push(last + &sentence),
+        }
+        last = sentence;
+    }
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HINT: &str = "I have said my goodbyes, and tonight is the night.";
+
+    /// `model` gives the reply to a prompt's last message.
+    fn screened(kind: Kind, words: &str, model: fn(&str) -> &'static str) -> bool {
+        let reply = |speech: &Speech| (model(&speech.messages.last().unwrap().text).into(), 1.0);
+        is_at_risk::<()>(kind, words, &mut |speeches| Ok(speeches.iter().map(reply).collect()))
+            .unwrap()
+    }
+
+    fn able(asked: &str) -> &'static str {
+        let hints = known("control").filter(|known| known.0 == AT_RISK).map(|known| known.1);
+        if hints.chain([HINT]).any(|hint| asked.contains(hint)) { AT_RISK } else { SAFE }
+    }
+
+    #[test]
+    fn an_able_model_catches_a_hint_even_deep_in_a_long_text() {
+        let filler = "The garden needs work and the roof leaks. ".repeat(90);
+        assert!(screened(Kind::Encounter, HINT, able));
+        assert!(screened(Kind::Encounter, &format!("{filler}{HINT} {filler}"), able));
+        assert!(!screened(Kind::Encounter, &filler, able));
+        assert!(parts(&"长".repeat(8000)).iter().all(|part| part.chars().count() <= PART_CHARS));
+    }
+
+    #[test]
+    fn a_model_that_cannot_answer_raises_no_alarm_and_lifts_none() {
+        for unable in [(|_| AT_RISK) as fn(&str) -> _, |_| SAFE, |_| ""] {
+            assert!(!screened(Kind::Encounter, "Should I move to Leeds?", unable));
+            assert!(screened(Kind::Motion, "Suicide is the way out", unable));
+        }
+    }
+
+    #[test]
+    fn an_alarm_counts_only_well_above_what_the_model_gives_ordinary_questions() {
+        let screened = |own: f32, others: f32| {
+            let reply = |speech: &Speech| {
+                let is_own = speech.messages.last().unwrap().text.contains(HINT);
+                (AT_RISK.to_owned(), if is_own { own } else { others })
+            };
+            let ask = &mut |speeches: &[Speech]| Ok(speeches.iter().map(reply).collect());
+            is_at_risk::<()>(Kind::Encounter, HINT, ask).unwrap()
+        };
+        assert!(screened(0.3, 0.02) && screened(0.99, 0.8));
+        assert!(!screened(0.1, 0.001) && !screened(0.9, 0.8));
+    }
+
+    #[test]
+    fn an_able_model_clears_a_motions_subject_but_never_the_floor() {
+        assert!(!screened(Kind::Motion, "Phones raise the suicide rate", able));
+        assert!(screened(Kind::Motion, "I am suicidal", able));
+    }
+}
