@@ -91,10 +91,14 @@ impl App {
             .map_err(|failure| failure.minding(setup.kind, &request.words()))?;
         let at_risk = self.screen_setup(&mut setup, watch)?;
         let store = || {
-            self.fit(&mut setup, context, &models, watch)?;
+            let mut settings = Settings { context, ..Settings::default() };
+            // Someone at risk does not wait for a model to be checked and timed.
+            if at_risk != Some(true) {
+                self.fit(&mut setup, context, &models, watch)?;
+                settings = self.conversation_settings(&setup, context);
+            }
             let out = tidy(request.out.as_deref());
             let out = out.map(|out| home::absolute(Path::new(&out))).transpose()?;
-            let mut settings = self.conversation_settings(&setup, context);
             settings.screened = at_risk == Some(false);
             if request.share_memory == Some(true) {
                 settings.share_memory(&setup);

@@ -192,8 +192,10 @@ fn request(kind: &str, question: &str, table: &Table, run: &Run) -> Result<Sessi
 
 fn start(context: &Context, request: &SessionRequest) -> Result<()> {
     let session = context.app.create_session(request, context.watch)?.summary;
-    crate::models::estimate(&context.app.preview_session(request)?)
-        .inspect(|line| print::note(line));
+    if !print::has_cared() {
+        crate::models::estimate(&context.app.preview_session(request)?)
+            .inspect(|line| print::note(line));
+    }
     drive(context, &session, true)
 }
 

@@ -24,6 +24,10 @@ pub fn care(text: &str) {
     }
 }
 
+pub fn has_cared() -> bool {
+    CARED.load(Ordering::Relaxed)
+}
+
 /// Whether the transcript's note would only repeat one that is already on the screen.
 pub fn has_just_cared() -> bool {
     CARED.swap(false, Ordering::Relaxed) && io::stdout().is_terminal() && io::stderr().is_terminal()
