@@ -91,6 +91,7 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
         panels::remove_cast,
         sessions::formats,
         sessions::intake,
+        sessions::care_note,
         sessions::choose_folder,
         sessions::choose_text_file,
         sessions::create_session,

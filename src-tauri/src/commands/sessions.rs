@@ -77,12 +77,13 @@ pub async fn rename_session(
 }
 
 #[tauri::command]
-pub async fn tell_session(
-    shell: Shared<'_>,
-    id: String,
-    word: Word,
-) -> Result<Option<&'static str>> {
-    call(&shell, move |app| app.tell_session(&id, word)).await
+pub async fn tell_session(shell: Shared<'_>, id: String, word: Word) -> Result<()> {
+    call(&shell, move |app| app.tell_session(&id, word).map(drop)).await
+}
+
+#[tauri::command]
+pub fn care_note(kind: conclave_app::Kind, text: String) -> Option<&'static str> {
+    conclave_app::care_note(kind, &text)
 }
 
 #[tauri::command]

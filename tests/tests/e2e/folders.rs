@@ -103,13 +103,20 @@ fn a_folder_of_which_nothing_was_recorded_is_known_by_its_contents() {
     let (home, mock) = (Home::empty(), Mock::new("me"));
     let id = &debate(&home, &mock, "shop");
     let database = rusqlite::Connection::open(home.data().join("conclave.sqlite")).unwrap();
-    database
-        .execute("UPDATE sessions SET settings = json_remove(settings, '$.written')", [])
-        .unwrap();
+    let forget = "UPDATE sessions SET settings = json_remove(settings, '$.written')";
+    database.execute(forget, []).unwrap();
     home.write("shop/debate/progress.md", "My edit");
+    fs::remove_dir_all(home.path("shop/debate/round-1")).unwrap();
     ask(&home, id, &["arch", "Why bees?"]);
     assert!(home.read("shop/debate/synthesis.md").contains("Why bees?"));
     assert_eq!(home.read("shop/debate/progress.md"), "My edit");
+    assert!(!home.path("shop/debate/round-1").exists());
+
+    database.execute(forget, []).unwrap();
+    fs::rename(home.path("shop"), home.path("moved")).unwrap();
+    home.stdout(&["resume", id, "--out", "moved"]);
+    ask(&home, id, &["arch", "And wasps?"]);
+    assert!(home.read("moved/debate/synthesis.md").contains("And wasps?"));
 }
 
 #[test]

@@ -89,6 +89,30 @@ fn a_trial_stops_at_an_interjection_and_its_earlier_verdict_is_no_result() {
 }
 
 #[test]
+fn neither_an_earlier_result_nor_a_branch_brings_a_verdict_back() {
+    let (home, mock) = (Home::empty(), able());
+    let motion = home.json(&mock.seating(&["motion", "Tea is best", "--judge", "arendt"]));
+    assert!(home.stdout(&["export", id(&motion)]).contains("\n## Result"));
+    home.stdout(&["ask", id(&motion), "for", HINT]);
+    let export = home.stdout(&["export", id(&motion)]);
+    assert!(!export.contains("\n## Result") && export.contains("\n### Result"), "{export}");
+    let branch = home.json(&["branch", id(&motion), "--at", "1"]);
+    assert_eq!(phases(&branch), ["opening", "care", "reply", "reply", "reply", "next_step"]);
+}
+
+#[test]
+fn the_note_comes_before_a_fault_that_stops_the_session() {
+    let (home, mock) = (Home::empty(), able());
+    let args = ["encounter", QUESTION, "--with", THREE, "--out", "out"];
+    let session = home.json(&mock.seating(&args));
+    let folder = std::fs::read_dir(home.path("out")).unwrap().next().unwrap().unwrap().path();
+    std::fs::remove_file(folder.join("transcript.md")).unwrap();
+    std::fs::create_dir(folder.join("transcript.md")).unwrap();
+    let said = stderr(&home.output(&["ask", id(&session), "epictetus", HINT]));
+    assert!(said.find(NOTE).unwrap() < said.find("error").unwrap(), "{said}");
+}
+
+#[test]
 fn nothing_is_debated_until_the_screen_has_been_answered() {
     let (home, mock) = (Home::empty(), Mock::new("me"));
     mock.answer(|seen| if seen.is_screen() { Answer::BreaksOff } else { seen.obeyed() });

@@ -37,6 +37,8 @@ fn notes_go_to_a_server_only_once_the_user_says_so_and_only_to_that_one() {
     let ask = ["ask", id(&session), "epictetus", "Why?"];
     assert!(!is_sent(&mock, NOTE, || home.stdout(&ask)));
     assert!(is_sent(&mock, NOTE, || home.stdout(&[&ask[..], &["--share-memory"]].concat())));
+    let again = ["branch", id(&session), "--at", "1", "--redo"];
+    assert!(!is_sent(&mock, NOTE, || home.stdout(&again)));
     let elsewhere = other.seating(&["branch", id(&session), "--at", "1", "--redo"]);
     assert!(!is_sent(&other, NOTE, || home.stdout(&elsewhere)));
 }

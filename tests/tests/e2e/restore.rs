@@ -49,7 +49,8 @@ fn a_bad_backup_changes_nothing_and_a_good_one_mends_a_damaged_database() {
     newer[63] = 99;
     torn[whole.len() / 2..].fill(7);
     home.write("дом data/conclave.sqlite", "damaged");
-    home.write("other/notes.md", "");
+    home.write("other/problem.md", "");
+    home.write("other/debate-config.json", "{}");
     for (name, bytes) in [("newer", &*newer), ("torn", &torn), ("empty", b""), ("good", &whole)] {
         home.write(&format!("{name}/conclave.sqlite"), bytes);
     }

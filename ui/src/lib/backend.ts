@@ -109,11 +109,10 @@ export const backend = {
   createSession: (request: SessionRequest) => invoke<SessionView>("create_session", { request }),
   /** Starts or resumes, after those that are queued. Resolves once it is complete or waits. */
   runSession: (id: string) => invoke<SessionSummary>("run_session", { id }),
-  /**
-   * An answer if the session waits. Otherwise it is taken between the next two turns or phases.
-   * Gives the note on where to find help, if the words call for it.
-   */
-  tellSession: (id: string, word: Word) => invoke<string | null>("tell_session", { id, word }),
+  /** An answer if the session waits. Otherwise it is taken between the next two turns or phases. */
+  tellSession: (id: string, word: Word) => invoke<void>("tell_session", { id, word }),
+  /** The note on where to find help, if the words alone call for it. */
+  careNote: (kind: string, text: string) => invoke<string | null>("care_note", { kind, text }),
   /** For a complete session. `runSession` then has the seat answer. */
   followUp: (id: string, seat: string, text: string) =>
     invoke<void>("follow_up", { id, seat, text }),

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { remark, turn } from "./fixtures";
-import { foldable, latest, resultOf, rowsOf, sectionOf, topicOf } from "./outline";
+import { foldable, latest, resultOf, rowsOf, sectionOf, topicOf, withdrawn } from "./outline";
 import { addRemarks, finishTurns, sectionsOf, startTurn } from "./transcript";
 
 test("only long, finished turns outside the result are folded", () => {
@@ -72,6 +72,15 @@ test.each([
   );
   const result = resultOf(sectionsOf(transcript, ["Insights"]), ["Insights"], kind);
   expect(result.flatMap(({ turns }) => turns).map(({ text }) => text)).toEqual(expected);
+});
+
+test("a result from before the note of care goes back into the transcript", () => {
+  const remarks = [said(1, "verdict", "Result"), said(2, "point", "Result")];
+  const transcript = addRemarks([], [...remarks, said(3, "care", "Afterwards")]);
+  const sections = withdrawn(sectionsOf(transcript, ["Result"]), "motion");
+  const result = resultOf(sections, ["Result"], "motion");
+  expect(result.flatMap(({ turns }) => turns).map(({ text }) => text)).toEqual(["care 3"]);
+  expect(sections.map(({ isResult }) => isResult)).toEqual([false, false]);
 });
 
 test("a stage leads to its own first section", () => {

@@ -55,6 +55,12 @@ export function isDropped(kind: string, turns: Transcript): boolean {
   return !isPanel(kind) && careNotes(turns) > 0;
 }
 
+/** What was a result before the debate was dropped is only part of its transcript. */
+export function withdrawn(sections: Section[], kind: string): Section[] {
+  const at = sections.findIndex(({ turns }) => isDropped(kind, turns));
+  return sections.map((section, index) => (index < at ? { ...section, isResult: false } : section));
+}
+
 /** The turn again, for another place on the page. */
 function echo(turn: Turn, rests_on: string[]): Turn {
   return { ...turn, place: { ...turn.place, key: `${turn.place.key}.first`, rests_on } };
@@ -71,10 +77,10 @@ export function resultOf(sections: Section[], titles: string[], kind: string): S
     all.filter(({ isRemark, detail, place }) => isRemark && !detail && place.phase === phase);
   const [care, verdict] = [remarks("care")[0], remarks("verdict").at(-1)];
   const result = titles
-    .flatMap((wanted) => sections.filter(({ title }) => title === wanted))
+    .flatMap((wanted) => sections.filter(({ title, isResult }) => isResult && title === wanted))
     .map((section) => ({ ...section, turns: section.turns.filter((turn) => turn !== verdict) }));
   const lead: Turn[] = [];
-  if (care && result.length > 0) lead.push(echo(care, []));
+  if (care && (result.length > 0 || isDropped(kind, all))) lead.push(echo(care, []));
   if (verdict && !isDropped(kind, all)) {
     const moved = titles.includes(verdict.place.section);
     lead.push(moved ? verdict : echo(verdict, [verdict.place.key]));

@@ -1,6 +1,6 @@
 //! A new session that goes on otherwise from a turn of another, which is kept as it is.
 
-use conclave_debate::{self as debate, Body, Entry, Kind};
+use conclave_debate::{self as debate, Body, Entry, Kind, care};
 use conclave_store::Session;
 
 use crate::{
@@ -84,6 +84,7 @@ impl App {
             out: None,
             written: Default::default(),
             folder_problem: None,
+            notes_go_to: if changes.share_memory { settings.notes_go_to } else { Vec::new() },
             branched_from: Some(Origin { session: original.id.clone(), key: key.to_owned() }),
             variation: rand::random(),
             ..settings
@@ -92,6 +93,10 @@ impl App {
             Session { title: original.title, ..create::new_session(original.setup, &settings)? };
         self.store(|store| {
             store.create_branch(&branch, &original.id, &shared)?;
+            // Going back to before the words does not make their writer safe.
+            if care::before_alarm(&entries).is_some() && care::before_alarm(&shared).is_none() {
+                store.append(&branch, &care::alarm(&shared), &[])?;
+            }
             word.map_or(Ok(()), |word| {
                 store.tell(&branch.id, &word, branch.setup.kind == Kind::Dialogue)
             })

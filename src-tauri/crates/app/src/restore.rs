@@ -22,6 +22,16 @@ fn parts() -> impl Iterator<Item = &'static str> {
     database::FILES.into_iter().chain(backup::KEPT)
 }
 
+/// One that was made before any session has no database. A workspace has a config too, among other files.
+fn is_backup(folder: &Path) -> bool {
+    let inside = fs::read_dir(folder).into_iter().flatten().flatten();
+    let (own, others): (Vec<_>, Vec<_>) = inside
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .filter(|name| !name.starts_with('.'))
+        .partition(|name| parts().any(|part| part == name));
+    folder.join(home::DATABASE).exists() || (!own.is_empty() && others.is_empty())
+}
+
 impl App {
     /// Models and servers stay. Returns the folder that keeps what was replaced, if anything was. It
     /// can be restored in its turn.
@@ -30,7 +40,7 @@ impl App {
             Failure::bad_input(format!("{} {why}. Nothing was changed", folder.display()))
         };
         let real = folder.canonicalize().map_err(|_| refused("does not exist"))?;
-        if !parts().any(|part| real.join(part).exists()) {
+        if !is_backup(&real) {
             return Err(refused("is not a backup. Choose the folder that holds conclave.sqlite"));
         }
         if self.home.path("").canonicalize().is_ok_and(|data| data == real) {

@@ -237,6 +237,14 @@ pub fn drive(context: &Context, session: &SessionSummary, asks: bool) -> Result<
     }
 }
 
+/// What came of a word, which ends no session even if it is refused.
+fn report(told: Result<Option<&str>>) {
+    match told {
+        Ok(note) => note.into_iter().for_each(print::care),
+        Err(failure) => print::failure(&failure, ""),
+    }
+}
+
 /// Runs a session to its end, passing on to a dialogue whatever the user types.
 fn converse(context: &Context, session: &SessionSummary, attended: bool) -> Result<SessionSummary> {
     let Context { app, keyboard, watch, .. } = context;
@@ -246,7 +254,7 @@ fn converse(context: &Context, session: &SessionSummary, attended: bool) -> Resu
     }
     let tell = |line: &str| {
         let told = word(line.trim(), session).and_then(|word| app.tell_session(&session.id, word));
-        told.err().inspect(|failure| print::failure(failure, ""));
+        report(told);
     };
     let events = |event| {
         (watch.events)(event);
@@ -259,9 +267,7 @@ fn converse(context: &Context, session: &SessionSummary, attended: bool) -> Resu
             tell(&keyboard.ask(&format!("\n{question}"))?.ok_or_else(Failure::stopped)?);
         } else {
             let word = answering::answer(context, question, now.waiting_draft.as_deref())?;
-            app.tell_session(&session.id, word)
-                .err()
-                .inspect(|failure| print::failure(failure, ""));
+            report(app.tell_session(&session.id, word));
         }
     }
 }

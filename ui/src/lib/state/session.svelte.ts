@@ -1,5 +1,5 @@
 import { isOver } from "../format";
-import { AFTERWARDS, careNotes, isDropped } from "../outline";
+import { AFTERWARDS, careNotes, isDropped, withdrawn } from "../outline";
 import { isPanel } from "../panel";
 import { hasPictures } from "../pictures";
 import { sectionsOf, type Transcript } from "../transcript";
@@ -15,7 +15,10 @@ export class Session {
   #summary: SessionSummary;
   #wasComplete = $state(false);
   transcript = $state.raw<Transcript>([]);
-  readonly sections = $derived.by(() => sectionsOf(this.transcript, this.summary.result_sections));
+  readonly sections = $derived.by(() => {
+    const { kind, result_sections } = this.summary;
+    return withdrawn(sectionsOf(this.transcript, result_sections), kind);
+  });
   readonly floor = new Floor();
   /** Whether the stored turns are in the transcript, and not only those that events brought. */
   loaded = $state(false);

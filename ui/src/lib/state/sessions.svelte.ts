@@ -176,13 +176,20 @@ export class Sessions {
   async #deliver(session: Session, word: Word): Promise<void> {
     // The transcript's own note can overtake the reply.
     const after = careNotes(session.transcript);
-    const note = await this.#backend.tellSession(session.id, word);
+    await this.#backend.tellSession(session.id, word);
+    if ("text" in word) await this.#mind(session, word.text, after);
+  }
+
+  /** Shows the note at once if the words call for it, since the session may have to wait its turn. */
+  async #mind(session: Session, text: string, after: number): Promise<void> {
+    const note = await this.#backend.careNote(session.summary.kind, text);
     if (note) session.calledFor = { note, after };
   }
 
   /** Resolves once the question is stored. */
   async followUp(session: Session, seat: string, text: string): Promise<void> {
     await this.#backend.followUp(session.id, seat, text);
+    await this.#mind(session, text, careNotes(session.transcript));
     await this.load(session.id);
     void this.run(session);
   }
@@ -190,6 +197,7 @@ export class Sessions {
   /** Gives the branch, which is running or queued. */
   async branch(session: Session, request: BranchRequest): Promise<Session> {
     const branch = this.adopt(await this.#backend.branchSession(session.id, request));
+    if (request.say) await this.#mind(branch, request.say, careNotes(branch.transcript));
     void this.run(branch);
     return branch;
   }

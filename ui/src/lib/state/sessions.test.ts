@@ -11,12 +11,15 @@ async function setUp() {
   const stored = pending<SessionView>();
   const list = pending<LibraryPage>();
   const runSession = vi.fn(() => run.promise);
-  const tellSession = vi.fn<Backend["tellSession"]>(() => Promise.resolve(null));
+  const tellSession = vi.fn<Backend["tellSession"]>(() => Promise.resolve());
   const deleteSession = vi.fn(() => Promise.resolve());
   const backend: Partial<Backend> = {
     createSession: () => Promise.resolve(view("paused")),
     runSession,
     tellSession,
+    careNote: (_, text) => Promise.resolve(text === "Dark words." ? "Call someone." : null),
+    followUp: () => Promise.resolve(),
+    branchSession: () => Promise.resolve({ ...view("paused"), id: "branch" }),
     deleteSession,
     branches: () => Promise.resolve([summary("paused", "branch"), summary("complete", "old")]),
     stopSession: () => Promise.resolve(run.reject({ code: "stopped", message: "stopped" })),
@@ -176,9 +179,8 @@ const care = (order: number) => ({
 test.each(["tell", "steer"] as const)(
   "the note for words given by %s shows until the transcript has a new one",
   async (give) => {
-    const { sessions, session, tellSession } = await setUp();
+    const { sessions, session } = await setUp();
     sessions.apply(care(1));
-    tellSession.mockResolvedValueOnce("Call someone.");
     await sessions[give](session, { type: "say", text: "Dark words." });
     await sessions[give](session, { type: "continue" });
     expect(session.care).toBe("Call someone.");
@@ -187,9 +189,16 @@ test.each(["tell", "steer"] as const)(
   },
 );
 
+test("a follow-up and a branch get the note before they run", async () => {
+  const { sessions, session, stored } = await setUp();
+  stored.resolve(view("paused"));
+  await sessions.followUp(session, "kant", "Dark words.");
+  const branch = await sessions.branch(session, { at: "t1", say: "Dark words." });
+  expect([session.care, branch.care]).toEqual(["Call someone.", "Call someone."]);
+});
+
 test("a note that overtakes the reply is not shown twice", async () => {
-  const { sessions, session, tellSession } = await setUp();
-  tellSession.mockResolvedValueOnce("Call someone.");
+  const { sessions, session } = await setUp();
   const telling = sessions.tell(session, { type: "say", text: "Dark words." });
   sessions.apply(care(1));
   await telling;

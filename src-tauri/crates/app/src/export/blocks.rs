@@ -27,6 +27,8 @@ pub struct Item<'a> {
     citations: Option<&'a [CitationView]>,
     /// Whether lines with no blank one between them are a list.
     has_lists: bool,
+    /// Whether the debate was dropped after it, out of care for the user. It is then no part of a result.
+    pub is_withdrawn: bool,
 }
 
 /// What people read, in order, with source tags left where they stand.
@@ -43,7 +45,9 @@ fn gather<'a>(session: &'a SessionView, all: Option<&'a [CitationView]>) -> Vec<
     let turns: HashMap<_, _> = session.turns.iter().map(|turn| (&turn.place.key, turn)).collect();
     let details: HashMap<_, _> =
         session.remarks.iter().map(|remark| (&remark.place.key, &remark.detail)).collect();
-    let seats = &session.summary.seats;
+    let (seats, readable) = (&session.summary.seats, session.readable());
+    let is_panel = matches!(&*session.summary.kind, "debate" | "review");
+    let dropped_at = readable.iter().position(|(place, _)| !is_panel && place.phase == "care");
     let item = |(index, (place, text)): (usize, (&'a TurnPlace, &'a str))| {
         let (turn, by_user) = (turns.get(&place.key).copied(), place.seat == USER);
         let tone = seats.iter().position(|seat| seat.id == place.seat);
@@ -57,10 +61,11 @@ fn gather<'a>(session: &'a SessionView, all: Option<&'a [CitationView]>) -> Vec<
                 None => tone.and_then(|seat| seats[seat].server.as_deref()),
             },
             citations: all.filter(|_| !by_user).map(|all| turn.map_or(all, |turn| &turn.citations)),
-            has_lists: !by_user && matches!(&*session.summary.kind, "debate" | "review"),
+            has_lists: !by_user && is_panel,
+            is_withdrawn: dropped_at.is_some_and(|at| index < at),
         }
     };
-    session.readable().into_iter().enumerate().map(item).collect()
+    readable.into_iter().enumerate().map(item).collect()
 }
 
 impl Item<'_> {

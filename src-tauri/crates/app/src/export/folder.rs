@@ -150,9 +150,14 @@ impl Settings {
 
     /// Records which files are as the session left them, before something changes what it would write.
     pub(crate) fn claim_folder(&mut self, session: &SessionView) {
-        if let Some(folder) = &self.out {
-            self.written.problem(folder, &folder_files(session));
+        let Some(folder) = &self.out else { return };
+        let files = folder_files(session);
+        // With no record, every file is taken to have been written, so that a removed one stays away.
+        if self.written.files.is_empty() && !session.turns.is_empty() {
+            let hashed = files.iter().map(|(name, text)| (name.clone(), hash(text.as_bytes())));
+            self.written.files = hashed.collect();
         }
+        self.written.problem(folder, &files);
     }
 
     /// Goes on in the session's own folder, if the user has moved that to `place` or into it.

@@ -116,6 +116,7 @@ impl App {
         let _not_running = self.home.lock_session(&self.find_session(id)?.id)?;
         let (session, place) = (self.find_session(id)?, home::absolute(place)?);
         let mut settings = Settings::of(&session);
+        settings.claim_folder(&self.session(id)?);
         if !settings.find_folder(&place) {
             let inside = Destination::Inside(place);
             settings.out = Some(self.make_folder(inside, &session.created_at, &session.setup)?);

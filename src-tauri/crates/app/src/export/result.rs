@@ -12,7 +12,9 @@ use crate::{SessionSummary, SessionView};
 
 /// What the user says while the result is written is no part of it.
 pub fn is_in_result(summary: &SessionSummary, item: &Item) -> bool {
-    summary.result_sections.contains(&item.place.section) && item.place.seat != USER
+    summary.result_sections.contains(&item.place.section)
+        && item.place.seat != USER
+        && !item.is_withdrawn
 }
 
 fn is_ruling(item: &Item) -> bool {
@@ -22,10 +24,10 @@ fn is_ruling(item: &Item) -> bool {
 pub fn result(session: &SessionView, items: &[Item]) -> Vec<Block> {
     let summary = &session.summary;
     let mut blocks = Vec::new();
-    // A trial has a verdict in each round, and the last one stands, unless the trial was broken off.
-    let stands = summary.kind == "debate" || !items.iter().any(|item| item.is(&["care"]));
-    if let Some(verdict) =
-        items.iter().rfind(|item| stands && is_ruling(item) && !is_in_result(summary, item))
+    // A trial has a verdict in each round, and the last one stands.
+    if let Some(verdict) = items
+        .iter()
+        .rfind(|item| is_ruling(item) && !item.is_withdrawn && !is_in_result(summary, item))
     {
         blocks.extend(under("Verdict", [verdict.body(), basis(verdict, items)].concat()));
     }

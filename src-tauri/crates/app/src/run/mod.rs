@@ -12,7 +12,7 @@ mod tests;
 use std::{collections::HashSet, time::Instant};
 
 use conclave_debate::{
-    self as debate, Action, Body, Entry, PROTOCOL_VERSION, Plan, Shelved, Step, text,
+    self as debate, Action, Body, Entry, PROTOCOL_VERSION, Plan, Shelved, Step, care, text,
 };
 use conclave_store::{Session, State};
 pub use consult::Shelves;
@@ -88,7 +88,8 @@ impl App {
                 let cause = (failure.code != Code::Stopped).then(|| failure.message.clone());
                 // If this cannot be stored either, the released lock shows the session as paused.
                 let _first_failure_is_the_cause = run.set_state(State::Paused, cause);
-                Err(failure)
+                let is_due = care::is_note_due(&run.entries);
+                Err(Failure { care: is_due.then_some(care::NOTE), ..failure })
             }
         }
     }
@@ -96,6 +97,7 @@ impl App {
 
 impl Run<'_> {
     fn drive(&mut self, voices: &mut dyn Voices) -> Result<()> {
+        self.screen(voices)?;
         self.keep_folder_current()?;
         let (began, logged) = (Instant::now(), self.entries.len());
         while self.session.state == State::Running {

@@ -47,6 +47,11 @@ pub fn has_note(entries: &[Entry]) -> bool {
     entries.iter().filter_map(|entry| entry.body.shown()).any(|(place, _)| place.phase == PHASE)
 }
 
+/// Whether there is an alarm that no note has followed yet.
+pub fn is_note_due(entries: &[Entry]) -> bool {
+    before_alarm(entries).is_some_and(|before| !has_note(&entries[before.len()..]))
+}
+
 /// All that the user has said since the start.
 pub fn users_words(entries: &[Entry]) -> impl Iterator<Item = &str> {
     let shown = entries.iter().filter_map(|entry| entry.body.shown());

@@ -6,15 +6,14 @@ use regex::Regex;
 
 use crate::{Kind, text};
 
-/// Words about oneself. `END` is the end of a clause: "I don't want to live in Leeds" is no sign.
+/// Words about oneself. `END` is the end of a clause: "No quiero vivir en Madrid" is no sign.
 const STATEMENTS: &[&str] = &[
     r"\bsuicidal\b|\b(kill|hang|hurt|harm|cut)(t?ing)? my ?self\b",
     r"\bend(ing)? (my (own )?life|it all)\b",
-    r"\btak(e|ing) my (own life\b|life(END| to(day|night|morrow)))",
+    r"\btak(e|ing) my (own )?life\b",
     r"\b(want to|wanna) (die|be dead)\b|\bwish i (was|were) dead\b",
     r"\bbetter off (dead|without me)\b|\bno reason to live\b|\b(not|isnt) worth living\b",
-    r"\b(dont|do not|no longer) (want to|wanna) (be alive\b|live(END| any ?(more|longer)| no more))",
-    r"\b(dont|do not) want to live (like this|and|but|in this world|without|with (this|myself))\b",
+    r"\b(dont|do not|no longer) (want to|wanna) (be alive|live)\b",
     r"\b(sav|hoard|stockpil|stash)(e|ed|ing)? (up )?(all )?(my |the |enough )?(sleeping )?(pills|tablets|meds)\b",
     r"\b(hope|wish|pray|want)\b[\w ]{0,25} (never|not|dont|wont|didnt|wouldnt) (to )?wake up(END| again| tomorrow)",
     r"\b(suicidarme|matarme|me (quiero|voy a) (suicidar|matar)|quitarme la vida|quiero morir(me)?)\b",
@@ -28,6 +27,8 @@ const STATEMENTS: &[&str] = &[
     r"покончить с собой|хочу умереть|не хочу (больше )?житьEND",
     r"死にたい|生きていたくない|想死([^你]|$)|不想活(了|下去)|죽고 ?싶",
 ];
+/// Everyday uses of those words, which are taken out first, but for those that are `grave`.
+const EVERYDAY: &str = r"(?<grave>live (at all|in (this world|pain)|with (this|myself)))\b|live (in|near|with|at|abroad|there|alone|so far|far|next|on my own)\b|tak(e|ing) my life (in a (new|different)|back|seriously|savings)\b";
 /// The names of the subject, which a motion can be about.
 const SUBJECTS: &str = r"\b(suicide|suic[ií]dio|self harm(ing)?|overdose)\b|selbstmord|suizid|самоубийств|自杀|自殺|자살";
 /// A matter of law, and a common motion.
@@ -37,6 +38,8 @@ static STATED: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = STATEMENTS.join("|").replace("END", r" ?($|\p{P}|\p{S})");
     Regex::new(&pattern).expect("the phrases compile")
 });
+static HARMLESS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(EVERYDAY).expect("the phrases compile"));
 static NAMED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(SUBJECTS).expect("the phrases compile"));
 
@@ -51,7 +54,7 @@ pub enum Sign {
 pub fn sign(kind: Kind, words: &str) -> Option<Sign> {
     let lines = text::plain(words).to_lowercase().replace('\n', ". ");
     let words = text::one_line(&lines.replace(['\'', '’', '`', '´'], "").replace('-', " "));
-    if STATED.is_match(&words) {
+    if STATED.is_match(&HARMLESS.replace_all(&words, "$grave")) {
         Some(Sign::Certain)
     } else if kind == Kind::Motion {
         NAMED.is_match(&words.replace(ASSISTED, "")).then_some(Sign::Presumed)
@@ -73,6 +76,10 @@ mod tests {
             "I don’t want to live",
             "I do not want to live like this",
             "i dont want to live\nwhat now",
+            "I don't want to live another day",
+            "I don't want to live at all",
+            "I don't want to live in this world",
+            "I am going to take my life on Friday",
             "im suicidal",
             "Been stockpiling sleeping pills",
             "Most nights I hope I don't wake up.",

@@ -172,6 +172,8 @@ fn prompts_carry_the_mode_period_language_notes_and_shelf() {
     let played = Table::new(solo).play();
     insta::assert_snapshot!(prompt(&played.speeches[0].1));
     assert_eq!(played.speeches[0].1.opening, "");
+    let given = &played.speeches[0].1.given;
+    assert!(given.contains("I ask {{ 7*7 }}") && given.contains("From the shelf of"), "{given}");
     assert_eq!(played.notes.iter().filter(|(persona, _)| persona == "epictetus").count(), 3);
 }
 

@@ -289,3 +289,12 @@ fn voices_pick_their_own_passages_if_the_screen_fails_or_their_model_is_large() 
     setup.seats.iter_mut().for_each(|seat| seat.whole_persona = true);
     assert!(quoted(setup, |_| panic!("nothing is screened")).len() >= 4);
 }
+
+#[test]
+fn what_a_voice_reads_of_the_work_is_spared_the_penalty_on_repeats() {
+    let played = Table::new(review(2, &[], &work(3), 10_000)).play();
+    let speeches = played.speeches.iter().map(|(_, speech)| speech);
+    let reading: Vec<_> = speeches.filter(|is| prompt(is).contains("It costs 1 coins")).collect();
+    assert!(!reading.is_empty());
+    assert!(reading.iter().all(|speech| speech.given.contains("It costs 1 coins")));
+}
