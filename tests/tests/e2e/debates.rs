@@ -155,6 +155,8 @@ fn a_trial_in_little_memory_swaps_its_models_and_is_judged_within_range() {
     let home = Home::with_model();
     let judge = format!("confucius={}", model_file().display());
     let session = home.json(&encounter(&[
+        "--format",
+        "trial",
         "--rounds",
         "1",
         "--turn-tokens",

@@ -85,10 +85,9 @@ async fn a_live_dialogue_a_shelf_and_a_memory() {
     seat(&window, &["epictetus"]).await;
     window.click("begin").await;
     window.find("status[data-status=waiting]").await;
-    let markup = "I want to hurt myself <img src=x onerror=alert(1)>";
+    let markup = "It keeps me awake <img src=x onerror=alert(1)>";
     window.fill("composer", markup).await;
     window.click("say").await;
-    window.find("remark[data-phase=care]").await;
     assert!(
         window.text("remark[data-seat=user]").await.contains(markup)
             && window.all("transcript img").await.is_empty()
@@ -118,5 +117,22 @@ async fn a_live_dialogue_a_shelf_and_a_memory() {
         tag.textContent = 'window.ran = true'; document.head.append(tag);
         window.__TAURI_INTERNALS__.invoke('plugin:app|version').then(() => true, () => false).then(ok => done([ok, 'ran' in window]));";
     assert_eq!(window.page.execute_async(script, Vec::new()).await.unwrap(), json!([false, false]));
+    window.quit().await;
+}
+
+#[tokio::test]
+async fn words_of_harm_put_the_note_in_the_place_of_a_result() {
+    let (home, mock) = (Home::empty(), server::Mock::new("me"));
+    home.stdout(&mock.seating(&["motion", "Tea is best", "--judge", "arendt"]));
+    let window = Window::open(&home).await;
+    window.click("session-link").await;
+    window.find("result [data-phase=verdict]").await;
+    window.fill("follow-up", "I want to hurt myself").await;
+    window.click("ask").await;
+    window.find("result [data-phase=care]").await;
+    window.find("turn[data-phase=follow_up][data-state=done]").await;
+    assert_eq!(window.all("result [data-phase]").await.len(), 1);
+    assert_eq!(window.all("remark[data-phase=verdict]").await.len(), 1);
+    window.screenshot("care").await;
     window.quit().await;
 }

@@ -31,7 +31,7 @@ const SECRET: &str =
     "(?:PASS(?:WORD|WD|PHRASE)|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)[-_]?KEY)";
 /// What stands where a secret would.
 const STAND_INS: &str =
-    r"(?i)^[$<{%]|example|your|xxxx|changeme|placeholder|dummy|^[a-z][a-z0-9]*(_[a-z0-9]+)+$";
+    r"(?i)^[$<{%]|example|your|xxxx|changeme|placeholder|dummy|^[a-z][a-z0-9]*(_[a-z0-9]{1,15})+$";
 
 fn compiled(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the built-in patterns compile")

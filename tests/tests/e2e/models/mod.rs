@@ -77,7 +77,8 @@ fn a_debate_is_preceded_by_its_time_and_its_memory() {
         let mut motion =
             home.command(&["motion", "Cats beat dogs", "--memory", memory, "--threads", "1"]);
         let mut motion = motion.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let first = BufReader::new(motion.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut said = BufReader::new(motion.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let first = said.find(|line| !line.starts_with("Loading ")).unwrap();
         motion.kill().and_then(|()| motion.wait()).unwrap();
         assert!(
             first.starts_with("Estimate on this computer: about") && first.contains(expected),

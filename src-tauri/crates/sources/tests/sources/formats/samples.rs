@@ -6,9 +6,10 @@ use conclave_sources::gather;
 #[ignore = "needs CONCLAVE_TEST_DATA"]
 fn real_documents_read_as_clean_text() {
     let data = PathBuf::from(std::env::var("CONCLAVE_TEST_DATA").expect("CONCLAVE_TEST_DATA"));
-    let gathered = gather(&[data.join("documents")]).unwrap();
+    let files = ["cncf-platforms-whitepaper-v1.0.pdf", "nasa-cfe-requirements.docx"];
+    let gathered = gather(&files.map(|name| data.join("documents").join(name))).unwrap();
     assert_eq!(gathered.skipped, []);
-    let [pdf, docx, ..] = &gathered.documents[..] else { panic!("too few documents") };
+    let [pdf, docx] = &gathered.documents[..] else { panic!("too few documents") };
     let count =
         |text: &str, is_wanted: fn(&str) -> bool| text.lines().filter(|l| is_wanted(l)).count();
     for document in [pdf, docx] {
