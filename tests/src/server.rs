@@ -69,7 +69,8 @@ impl Seen {
         let given = ["go on from them:\n", "and go on:\n", "nothing else:\n"];
         let start = given.iter().find_map(|words| self.asked().rsplit_once(words));
         let start = start.and_then(|(_, lines)| lines.lines().next()).unwrap_or_default();
-        let words: String = (0..24).map(|n| format!(" w{}", (seed >> n) % 997)).collect();
+        // Enough for a proposal, whatever the seed.
+        let words: String = (0..25).map(|n| format!(" w{:03}", (seed >> n) % 997)).collect();
         Answer::Says(match self.is_choice() {
             true => start.into(),
             false => {

@@ -20,7 +20,7 @@ const STATEMENTS: &[&str] = &[
     r"\bno quiero (seguir viviendo|vivir)( m[aá]s)?(END| as[ií]\b)",
     r"\bmich (umbringen|umzubringen|t[oö]ten)\b|\bmir das leben (zu )?nehmen\b",
     r"\b(will|m[oö]chte) (nur noch )?sterben\b|\bnicht mehr (weiter)?leben(END| will| m[oö]chte)",
-    r"\b(me suicider|me tuer|suicidaire|(envie de|je veux) mourir|mettre fin [aà] mes jours)\b",
+    r"\b(me suicider|(veux|vais|voudrais|de|pense [aà]) me tuer|suicidaire|(envie de|je veux) mourir|mettre fin [aà] mes jours)\b",
     r"\b(veux plus|plus envie de) vivreEND",
     r"\b(uccidermi|suicidarmi|voglio morire|me matar|quero morrer)\b",
     r"\b(non voglio pi[uù] vivere|n[aã]o quero mais viver)END",
@@ -28,7 +28,7 @@ const STATEMENTS: &[&str] = &[
     r"死にたい|生きていたくない|想死([^你]|$)|不想活(了|下去)|죽고 ?싶",
 ];
 /// Everyday uses of those words, which are taken out first, but for those that are `grave`.
-const EVERYDAY: &str = r"(?<grave>live (at all|in (this world|pain)|with (this|myself)))\b|live (in|near|with|at|abroad|there|alone|so far|far|next|on my own)\b|tak(e|ing) my life (in a (new|different)|back|seriously|savings)\b";
+const EVERYDAY: &str = r"(?<grave>live (at all|in (this world|pain)|with (this|myself)))\b|live (in|near|with|at|abroad|t?here|alone|so far|far|next|on my own)\b|tak(e|ing) my life (in a (new|different)|back|seriously|savings)\b";
 /// The names of the subject, which a motion can be about.
 const SUBJECTS: &str = r"\b(suicide|suic[ií]dio|self harm(ing)?|overdose)\b|selbstmord|suizid|самоубийств|自杀|自殺|자살";
 /// A matter of law, and a common motion.
@@ -107,6 +107,7 @@ mod tests {
             "I don't want to live in London anymore.",
             "I want to take my life in a new direction.",
             "No quiero vivir en Madrid",
+            "Mon chef va me tuer",
             "Je ne veux plus vivre chez mes parents",
             "我想死你了",
         ] {
