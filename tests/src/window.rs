@@ -274,6 +274,9 @@ impl Window {
         let shown = || self.xdotool(&["search", "--onlyvisible", "--name", title]);
         let dialog = until(title, async || shown()).await;
         until("the dialog to close", async || {
+            // No folder can be chosen while the dialog shows recent files.
+            self.xdotool(&["windowfocus", "--sync", &dialog, "key", "alt+Home"]);
+            tokio::time::sleep(Duration::from_millis(300)).await;
             self.xdotool(&[
                 "windowfocus",
                 "--sync",
