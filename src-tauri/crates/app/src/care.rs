@@ -21,15 +21,8 @@ impl Failure {
 }
 
 pub fn is_at_risk(voices: &mut dyn Voices, model: &str, kind: Kind, words: &str) -> Result<bool> {
-    care::is_at_risk(kind, words, &mut |speeches: &[Speech]| {
-        let prompts = speeches.iter().map(|speech| voices.prompt_for(model, speech));
-        let prompts = prompts.collect::<Result<Vec<_>>>()?;
-        let turns: Vec<_> = speeches.iter().zip(&prompts).collect();
-        let replies = voices::whole_replies(voices, model, &turns)?.into_iter();
-        Ok(replies
-            .map(|reply| reply.map(|is| (is.text, is.sureness)).unwrap_or_default())
-            .collect())
-    })
+    let mut ask = |speeches: &[Speech]| voices::replies_with_sureness(voices, model, speeches);
+    care::is_at_risk(kind, words, &mut ask)
 }
 
 impl App {

@@ -265,15 +265,19 @@ mod tests {
     use super::*;
     use crate::{Options, Stop};
 
+    fn app_on_one_thread() -> (tempfile::TempDir, App) {
+        let home = tempfile::tempdir().unwrap();
+        let options =
+            Options { home: Some(home.path().into()), threads: Some(1), ..Options::default() };
+        (home, App::new(options).unwrap())
+    }
+
     /// This model writes one digit a token, and a penalty that is strong enough to matter grows with each.
     #[test]
     fn a_model_under_the_penalty_repeats_the_users_figures_and_names_exactly() {
         const GIVEN: &str =
             "Ngozi Okonkwo-Vance pays $1,184,750 on 14 January 2027 into account GB29NWBK6016.";
-        let home = tempfile::tempdir().unwrap();
-        let options =
-            Options { home: Some(home.path().into()), threads: Some(1), ..Options::default() };
-        let (app, file) = (App::new(options).unwrap(), conclave_tests::model_file());
+        let ((_home, app), file) = (app_on_one_thread(), conclave_tests::model_file());
         let (model, stop) = (file.to_str().unwrap(), Stop::default());
         let mut local = Local::new(&app, None, Watch { stop: &stop, events: &|_| {} });
         assert_eq!(local.file(model).unwrap().tokenizer.encode("1184750").unwrap().len(), 7);
@@ -297,10 +301,7 @@ mod tests {
 
     #[test]
     fn a_panic_in_the_engine_fails_one_step_and_the_model_is_loaded_again() {
-        let home = tempfile::tempdir().unwrap();
-        let options =
-            Options { home: Some(home.path().into()), threads: Some(1), ..Options::default() };
-        let (app, file) = (App::new(options).unwrap(), conclave_tests::model_file());
+        let ((_home, app), file) = (app_on_one_thread(), conclave_tests::model_file());
         let (model, stop) = (file.to_str().unwrap(), Stop::default());
         let mut local = Local::new(&app, None, Watch { stop: &stop, events: &|_| {} });
         let speech = judge_check::speeches(model).remove(0);

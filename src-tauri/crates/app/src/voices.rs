@@ -59,11 +59,21 @@ pub trait Voices {
 /// The replies to speeches that belong to no session, each ended where its guard says. One that
 /// is not of its pattern is empty.
 pub fn replies(voices: &mut dyn Voices, model: &str, speeches: &[Speech]) -> Result<Vec<String>> {
+    let replies = replies_with_sureness(voices, model, speeches)?;
+    Ok(replies.into_iter().map(|(text, _)| text).collect())
+}
+
+/// The same, each with how sure the model was of it.
+pub fn replies_with_sureness(
+    voices: &mut dyn Voices,
+    model: &str,
+    speeches: &[Speech],
+) -> Result<Vec<(String, f32)>> {
     let prompts = speeches.iter().map(|speech| voices.prompt_for(model, speech));
     let prompts = prompts.collect::<Result<Vec<_>>>()?;
     let turns: Vec<_> = speeches.iter().zip(&prompts).collect();
-    let text = |reply: Option<Reply>| reply.map(|reply| reply.text).unwrap_or_default();
-    Ok(whole_replies(voices, model, &turns)?.into_iter().map(text).collect())
+    let replies = whole_replies(voices, model, &turns)?.into_iter();
+    Ok(replies.map(|reply| reply.map(|is| (is.text, is.sureness)).unwrap_or_default()).collect())
 }
 
 /// The same with their counts. One that is not of its pattern is None.

@@ -209,10 +209,11 @@ pub fn drive(context: &Context, session: &SessionSummary, asks: bool) -> Result<
         print::line(&print::heading(session))?
     }
     let outcome = converse(context, session, asks && context.keyboard.is_there());
+    let now = context.app.session(id)?;
     if context.json {
-        print::json(&context.app.session(id)?)?;
+        print::json(&now)?;
     }
-    if context.app.session(id)?.summary.folder_problem.is_some() {
+    if now.summary.folder_problem.is_some() {
         print::note(&format!("To keep its files elsewhere: conclave resume {id} --out FOLDER"));
     }
     // A key in the environment goes only to a server that the command names.

@@ -204,15 +204,16 @@ impl<'a> Script<'a> {
         self.plan.hearing.get_or_insert(key);
     }
 
-    fn step(&mut self, key: String, action: impl FnOnce() -> Action) -> Flow<&'a Body> {
+    fn step(&mut self, key: String, action: impl FnOnce(&Self) -> Action) -> Flow<&'a Body> {
         self.logged(&key).ok_or_else(|| {
-            self.plan.steps.push(Step { key, action: action() });
+            let action = action(self);
+            self.plan.steps.push(Step { key, action });
             Halt::Pending
         })
     }
 
     pub fn remark(&mut self, place: Place, text: &str) -> Flow<()> {
-        self.step(key(&place), || Action::Remark {
+        self.step(key(&place), |_| Action::Remark {
             place: Box::new(place),
             text: text.into(),
             detail: None,
@@ -223,7 +224,7 @@ impl<'a> Script<'a> {
     /// A remark that has a structure.
     pub fn report(&mut self, place: Place, detail: Detail) -> Flow<()> {
         let key = key(&place);
-        let remark = || Action::Remark {
+        let remark = |_| Action::Remark {
             place: Box::new(place),
             text: detail.text(),
             detail: Some(Box::new(detail)),
@@ -251,14 +252,14 @@ impl<'a> Script<'a> {
 
     pub fn measure(&mut self, rows: Vec<String>, columns: Vec<String>) -> Flow<&'a Likeness> {
         let key = key(&self.place("measure", None));
-        match self.step(key, || Action::Measure { rows, columns })? {
+        match self.step(key, |_| Action::Measure { rows, columns })? {
             Body::Measured(likeness) => Ok(likeness),
             _ => Err(Halt::Pending),
         }
     }
 
     pub fn look_up(&mut self, place: &Place, persona: &str, query: String) -> Flow<&'a [Passage]> {
-        match self.step(format!("{}.shelf", key(place)), || Action::LookUp {
+        match self.step(format!("{}.shelf", key(place)), |_| Action::LookUp {
             persona: persona.into(),
             query,
         })? {
@@ -269,7 +270,7 @@ impl<'a> Script<'a> {
 
     pub fn consult(&mut self, consult: Consult) -> Flow<(&'a [Hit], &'a [Vec<String>])> {
         let key = key(&self.place("consult", None));
-        match self.step(key, || Action::Consult(consult))? {
+        match self.step(key, |_| Action::Consult(consult))? {
             Body::Consulted { hits, each } => Ok((hits, each)),
             _ => Err(Halt::Pending),
         }
@@ -278,7 +279,7 @@ impl<'a> Script<'a> {
     pub fn check_judge(&mut self, seat: usize) -> Flow<&'a ModelCheck> {
         let (key, seat) = (key(&self.place("check", None)), &self.setup.seats[seat]);
         match self
-            .step(key, || Action::Check { seat: seat.id.clone(), model: seat.model.clone() })?
+            .step(key, |_| Action::Check { seat: seat.id.clone(), model: seat.model.clone() })?
         {
             Body::Checked(check) => Ok(check),
             _ => Err(Halt::Pending),
@@ -296,7 +297,7 @@ impl<'a> Script<'a> {
 
     fn answer(&mut self, ask: Action) -> Flow<&'a Word> {
         let key = key(&self.place("ask", None));
-        match self.step(key, || ask)? {
+        match self.step(key, |_| ask)? {
             Body::Answered(word) => Ok(word),
             _ => Err(Halt::Pending),
         }
@@ -318,7 +319,7 @@ impl<'a> Script<'a> {
         failed: bool,
         notes: Vec<(String, String)>,
     ) -> Flow<()> {
-        self.step(key, || Action::Finish { because, failed, notes }).map(drop)
+        self.step(key, |_| Action::Finish { because, failed, notes }).map(drop)
     }
 
     /// Says that a prompt which begins like `thread` will follow the steps planned so far.
@@ -337,8 +338,8 @@ impl<'a> Script<'a> {
             };
             let wording = rejections.min(call.wordings.len() - 1);
             let Wording { asked, opening } = &call.wordings[wording];
-            let (setup, words) = (self.setup, self.live.words.clone());
-            let speech = || {
+            let speech = |script: &Self| {
+                let setup = script.setup;
                 // Under a tight cap, another try would end no better.
                 let cap = setup
                     .turn_tokens
@@ -357,7 +358,7 @@ impl<'a> Script<'a> {
                     seed: seed(setup.seed, &key),
                     temperature: call.temperature,
                     may_repeat: call.may_repeat,
-                    given: given(setup, &words, thread),
+                    given: given(setup, &script.live.words, thread),
                     length: Length {
                         least: call.length.least.min(most / 2),
                         aim: call.length.aim.min(most / 2),
@@ -398,7 +399,7 @@ impl<'a> Script<'a> {
         };
         let place = Box::new(beside(before, before.order - 1, "Condensed"));
         if self.first_time("condensed") {
-            self.step("condensed".into(), || Action::Remark {
+            self.step("condensed".into(), |_| Action::Remark {
                 place,
                 text: text.into(),
                 detail: None,

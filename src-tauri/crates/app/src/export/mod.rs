@@ -115,14 +115,14 @@ impl App {
     pub fn keep_folder_in(&self, id: &str, place: &Path, watch: Watch) -> Result<PathBuf> {
         let _not_running = self.home.lock_session(&self.find_session(id)?.id)?;
         let (session, place) = (self.find_session(id)?, home::absolute(place)?);
-        let mut settings = Settings::of(&session);
-        settings.claim_folder(&self.session(id)?);
+        let (mut settings, view) = (Settings::of(&session), self.session(id)?);
+        settings.claim_folder(&view);
         if !settings.find_folder(&place) {
             let inside = Destination::Inside(place);
             settings.out = Some(self.make_folder(inside, &session.created_at, &session.setup)?);
             settings.written = Written::default();
         }
-        let notices = settings.update_folder(&self.session(id)?)?;
+        let notices = settings.update_folder(&view)?;
         self.save_settings(&session.id, &settings)?;
         notices.into_iter().for_each(|text| (watch.events)(Event::Notice { text }));
         let session = Box::new(self.summary(&self.find_session(id)?));

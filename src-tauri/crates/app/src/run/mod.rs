@@ -165,7 +165,10 @@ impl Run<'_> {
             }
         }
         // A dialogue is run again for every word, and would be told each time.
-        for name in withheld.into_iter().filter(|_| self.entries.is_empty()).collect::<Vec<_>>() {
+        if !self.entries.is_empty() {
+            return Ok(());
+        }
+        for name in withheld {
             self.tell(format!("{name} is on a server, and so speaks without its notes on you."));
         }
         Ok(())
