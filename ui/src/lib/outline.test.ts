@@ -83,6 +83,13 @@ test("a result from before the note of care goes back into the transcript", () =
   expect(sections.map(({ isResult }) => isResult)).toEqual([false, false]);
 });
 
+test("a stored motion that went on after the note of care keeps its verdict", () => {
+  const remarks = [said(1, "care", "Before we begin"), said(2, "verdict", "Result")];
+  const sections = withdrawn(sectionsOf(addRemarks([], remarks), ["Result"]), "motion");
+  const turns = resultOf(sections, ["Result"], "motion").flatMap(({ turns }) => turns);
+  expect(turns.map(({ text }) => text)).toEqual(["care 1", "verdict 2"]);
+});
+
 test("a stage leads to its own first section", () => {
   const titles = ["Round 10: proposals", "Round 1: proposals", "Round 1: verdict"];
   const turns = titles.map((section, order) => turn(order, { section }));

@@ -68,8 +68,8 @@ function echo(turn: Turn, rests_on: string[]): Turn {
 
 /**
  * What a concluded session opens with: the result's sections in the order of `titles`, after a
- * trial's last verdict. A note on where to find help stays ahead of any persona, and a debate
- * that was dropped for it has no verdict.
+ * trial's last verdict. A note on where to find help stays ahead of any persona, and a verdict
+ * is left out if the debate was dropped after it.
  */
 export function resultOf(sections: Section[], titles: string[], kind: string): Section[] {
   const all = sections.flatMap(({ turns }) => turns);
@@ -81,7 +81,7 @@ export function resultOf(sections: Section[], titles: string[], kind: string): S
     .map((section) => ({ ...section, turns: section.turns.filter((turn) => turn !== verdict) }));
   const lead: Turn[] = [];
   if (care && (result.length > 0 || isDropped(kind, all))) lead.push(echo(care, []));
-  if (verdict && !isDropped(kind, all)) {
+  if (verdict && !isDropped(kind, all.slice(all.indexOf(verdict)))) {
     const moved = titles.includes(verdict.place.section);
     lead.push(moved ? verdict : echo(verdict, [verdict.place.key]));
   }
