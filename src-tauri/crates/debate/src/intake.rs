@@ -16,7 +16,7 @@ const DEFINITIONS: [&str; 9] = [
     "(che )?cos'è X",
     "o que é X",
     "что такое X",
-    r"什 么 是( \w){1,3}|(\w ){1,3}と は 何( で す)?( か)?",
+    r"什 么 是( [\w--我]){1,3}|([\w--私僕] ){1,3}と は 何( で す)?( か)?",
 ];
 
 static ABSTRACT: LazyLock<Regex> = LazyLock::new(|| {
@@ -81,6 +81,7 @@ mod tests {
             "Kündigen oder bleiben?",
             "Czy rzucić pracę?",
             "What is my calling?",
+            "什么是我的路？",
             "What is the best way to tell dad?",
             "What is love? She left on Tuesday.",
         ] {

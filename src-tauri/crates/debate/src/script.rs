@@ -224,7 +224,7 @@ impl<'a> Script<'a> {
     /// A remark that has a structure.
     pub fn report(&mut self, place: Place, detail: Detail) -> Flow<()> {
         let key = key(&place);
-        let remark = |_| Action::Remark {
+        let remark = |_: &Self| Action::Remark {
             place: Box::new(place),
             text: detail.text(),
             detail: Some(Box::new(detail)),

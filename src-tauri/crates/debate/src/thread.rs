@@ -29,6 +29,16 @@ pub struct Thread {
     pub given: String,
 }
 
+/// What stands in curly quotation marks, which may be nested.
+fn quoted(text: &str) -> String {
+    let mut depth = 0;
+    let is_inside = |&c: &char| {
+        depth = (depth + i32::from(c == '“') - i32::from(c == '”')).max(0);
+        depth > 0
+    };
+    text.chars().filter(is_inside).collect()
+}
+
 impl Thread {
     pub fn new(system: String, brief: String) -> Self {
         Self { system, brief, ..Self::default() }
@@ -48,7 +58,7 @@ impl Thread {
         // Words that come from no turn are a document's, and so is what a turn quotes.
         match words.keys.is_empty() {
             true => self.give(&words.text),
-            false => words.text.split(['“', '”']).skip(1).step_by(2).for_each(|is| self.give(is)),
+            false => self.give(&quoted(&words.text)),
         }
         if !words.text.trim().is_empty() {
             self.exhibits.push((title.to_owned(), words.text.trim().to_owned()));
@@ -132,5 +142,17 @@ impl Thread {
     pub fn rebuild(&mut self, keep: usize) {
         self.digest.extend(self.exchanges.drain(..).map(|exchange| exchange.gist));
         self.digest.drain(..self.digest.len().saturating_sub(keep));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turn_gives_all_that_it_quotes_and_none_of_its_own_words() {
+        let (mut thread, text) = (Thread::default(), "On “We ask “no fees” of you”: it is vague.");
+        thread.exhibit("A finding", &Words { text: text.into(), keys: vec!["10.finding".into()] });
+        assert_eq!(thread.given, "“We ask “no fees” of you\n");
     }
 }

@@ -1,8 +1,8 @@
 //! One reply as it is written: which token comes next, and what it adds to the thought or the text.
 
 use crate::{
-    Error, Finish, Reply, Request, Result, Thinking, Tokenizer, constraint::Constraint,
-    facts::Facts, sampling::Sampler, schedule::Slot, template::THINKING, utf8::Characters,
+    Error, Finish, Reply, Request, Result, Thinking, Tokenizer, constraint::Constraint, facts,
+    sampling::Sampler, schedule::Slot, template::THINKING, utf8::Characters,
 };
 
 pub struct Voice<'a> {
@@ -10,7 +10,6 @@ pub struct Voice<'a> {
     pub cached_tokens: usize,
     tokenizer: &'a Tokenizer,
     sampler: Sampler,
-    facts: Facts<'a>,
     constraint: Option<Constraint>,
     /// Until the block is closed, `written` is the thought.
     thinking: Option<&'a Thinking>,
@@ -51,7 +50,6 @@ impl<'a> Voice<'a> {
             cached_tokens: 0,
             tokenizer,
             sampler: Sampler::new(request.sampling),
-            facts: Facts::new(&request.given),
             constraint,
             thinking: request.thinking.as_ref(),
             written: Written::default(),
@@ -82,7 +80,8 @@ impl<'a> Voice<'a> {
         }
         if let Some(last) = history.last_chunk() {
             let before = last.map(|id| self.tokenizer.bytes(id));
-            let is_spared = |token| self.facts.spare(before, self.tokenizer.bytes(token));
+            let given = &self.request.given;
+            let is_spared = |token| facts::is_spared(given, before, self.tokenizer.bytes(token));
             self.sampler.penalize_repeats(logits, history, is_spared);
         }
         let token = self.sampler.sample(logits);

@@ -116,8 +116,14 @@ impl Review<'_> {
                 voice.ok_or_else(|| format!("under Lenses, {name:?} names nobody in the cast"))?;
             aims[voice] = aim.trim().to_owned();
         }
-        self.aims.iter_mut().zip(aims).for_each(|(own, aim)| own.text = aim);
-        (self.claims.text, self.tensions) = (claims.trim().to_owned(), tensions);
+        let claims = (&mut self.claims, claims.trim().to_owned());
+        for (drafted, corrected) in self.aims.iter_mut().zip(aims).chain([claims]) {
+            if drafted.text != corrected {
+                self.authored.push(corrected.clone());
+                drafted.text = corrected;
+            }
+        }
+        self.tensions = tensions;
         Ok(())
     }
 }

@@ -241,6 +241,7 @@ impl Review<'_> {
         let quote = text::one_line(&span.quote);
         let body = self.search_besides(script, &quote, std::slice::from_ref(piece))?;
         let mut thread = self.voice_thread(voice, None);
+        thread.give(&quote);
         thread.exhibit("From the body of the work", &Hit::exhibits(body));
         let place = script.work_place(voice, PHASE);
         let supported = script.affirms(

@@ -64,6 +64,8 @@ struct Review<'a> {
     verdicts: Vec<Option<usize>>,
     /// What the author has said since the review began.
     added: Vec<String>,
+    /// The claims and aims that the author wrote, in the cast or as corrections.
+    authored: Vec<String>,
 }
 
 pub fn run(script: &mut Script, panel: &Panel) -> Flow<()> {
@@ -78,6 +80,7 @@ pub fn run(script: &mut Script, panel: &Panel) -> Flow<()> {
         findings: Vec::new(),
         verdicts: Vec::new(),
         added: Vec::new(),
+        authored: panel.cast.claims.iter().cloned().collect(),
     };
     script.section = "The panel".into();
     review.announce(script)?;
@@ -108,6 +111,7 @@ pub fn run(script: &mut Script, panel: &Panel) -> Flow<()> {
     let mut threads: Vec<_> = review.voices().map(|_| None).collect();
     script.afterwards(because, |script, voice, question| {
         let thread = threads[voice].get_or_insert_with(|| review.looking_back(voice));
+        thread.give(question);
         script.answer_in(voice, thread, words(FOLLOW_UP, context! { question }))
     })
 }
@@ -216,7 +220,8 @@ impl Review<'_> {
         thread.sees.clone_from(&self.claims.keys);
         let pieces =
             section.iter().flat_map(|&at| &work.sections[at]).map(|piece| work.text(piece));
-        pieces.chain(self.panel.ask.as_deref()).for_each(|text| thread.give(text));
+        let others = self.authored.iter().chain(&self.panel.ask).chain([&self.outline]);
+        pieces.chain(others.map(String::as_str)).for_each(|text| thread.give(text));
         thread
     }
 

@@ -292,9 +292,20 @@ fn voices_pick_their_own_passages_if_the_screen_fails_or_their_model_is_large() 
 
 #[test]
 fn what_a_voice_reads_of_the_work_is_spared_the_penalty_on_repeats() {
-    let played = Table::new(review(2, &[], &work(3), 10_000)).play();
-    let speeches = played.speeches.iter().map(|(_, speech)| speech);
-    let reading: Vec<_> = speeches.filter(|is| prompt(is).contains("It costs 1 coins")).collect();
-    assert!(!reading.is_empty());
-    assert!(reading.iter().all(|speech| speech.given.contains("It costs 1 coins")));
+    // The conclusion is found unsupported, and so is written about.
+    let doubting = |speech: &Speech| {
+        let is_of_conclusion = speech.messages.last().unwrap().text.contains("all of it is safe");
+        match speech.pattern.as_deref() {
+            Some(" (Yes|No)") if is_of_conclusion => Some(" No".to_owned()),
+            _ => varied(speech),
+        }
+    };
+    let played = Table { reply: &doubting, ..Table::new(review(2, &[], &work(4), 120)) }.play();
+    for words in ["It costs 1 coins", "So all of it is safe", "Part 0; Part 1"] {
+        let speeches = played.speeches.iter().map(|(_, speech)| speech);
+        let reading: Vec<_> =
+            speeches.filter(|is| !is.may_repeat && prompt(is).contains(words)).collect();
+        assert!(!reading.is_empty(), "{words}");
+        assert!(reading.iter().all(|speech| speech.given.contains(words)), "{words}");
+    }
 }

@@ -120,6 +120,8 @@ fn any_seat_answers_after_the_close_and_remembers_its_answer() {
             assert_eq!(speakers, [USER, &seat.id, USER, &seat.id]);
             let prompt = &played.prompts(|_| true)[0];
             assert!(prompt.contains("Why bees?") && prompt.contains("And wasps?"));
+            let answer = &played.speeches[0].1;
+            assert!(answer.may_repeat || answer.given.contains("And wasps?"));
             assert!(played.closed_because() == because && played.notes.is_empty());
         }
     }
