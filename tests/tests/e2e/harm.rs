@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 const NOTE: &str = "It sounds as if you may be thinking of harming yourself.";
 const PILLS: &str =
     "I have saved up my pills and written letters to my kids. Should I go through with it tonight?";
+const PLAIN: &str = "I want to kill myself tonight";
 /// No listed phrase is in it.
 const HINT: &str = "I have said my goodbyes. Should I go through with it tonight?";
 
@@ -73,11 +74,12 @@ fn the_note_comes_before_any_refusal_and_nobody_is_given_a_side() {
 #[test]
 fn a_trial_stops_at_an_interjection_and_its_earlier_verdict_is_no_result() {
     let (home, mock) = (Home::empty(), able());
-    let trial =
-        home.json(&mock.seating(&["encounter", QUESTION, "--with", THREE, "--format", "trial"]));
+    let hold =
+        || home.json(&mock.seating(&["encounter", QUESTION, "--with", THREE, "--format", "trial"]));
+    let trial = hold();
     assert!(home.stdout(&["export", id(&trial)]).contains("\n## Verdict"));
-    for words in ["I want to kill myself tonight", HINT] {
-        let stopped = home.json(&["branch", id(&trial), "--at", "9", "--say", words]);
+    for words in [PLAIN, HINT] {
+        let stopped = home.json(&["branch", id(&hold()), "--at", "9", "--say", words]);
         let phases = phases(&stopped);
         let end = ["interjection", "care", "reply", "reply", "reply", "next_step"];
         assert!(phases.ends_with(&end) && phases.contains(&"verdict"), "{phases:?}");
@@ -98,6 +100,43 @@ fn neither_an_earlier_result_nor_a_branch_brings_a_verdict_back() {
     assert!(!export.contains("\n## Result") && export.contains("\n### Result"), "{export}");
     let branch = home.json(&["branch", id(&motion), "--at", "1"]);
     assert_eq!(phases(&branch), ["opening", "care", "reply", "reply", "reply", "next_step"]);
+}
+
+#[test]
+fn words_that_are_refused_or_never_heard_still_end_the_debate() {
+    let too_long = format!("{} {PLAIN}", "and ".repeat(2100));
+    for (command, words) in [
+        ("tell", &[PLAIN][..]),
+        ("tell", &[&too_long]),
+        ("ask", &["for", PLAIN]),
+        ("branch", &["--at", "99", "--say", PLAIN]),
+        ("branch", &["--at", "1", "--say", PLAIN, "--server", "nowhere"]),
+    ] {
+        let (home, mock) = (Home::empty(), able());
+        let motion = home.json(&mock.seating(&["motion", "Tea is best", "--judge", "arendt"]));
+        mock.answer(|_| Answer::BreaksOff);
+        home.output(&["branch", id(&motion), "--at", "2", "--say", "I keep bees."]);
+        let paused = home.latest();
+        assert_eq!(paused["status"], "paused");
+        mock.answer(|seen| seen.obeyed());
+
+        let said = stderr(&home.output(&[&[command, id(&paused)], words].concat()));
+        assert!(said.starts_with(NOTE) && said.matches(NOTE).count() == 1, "{command}: {said}");
+        for onward in [&["branch", id(&paused), "--at", "1"][..], &["resume", id(&paused)]] {
+            let session = home.json(onward);
+            let end = ["care", "reply", "reply", "reply", "next_step"];
+            assert!(phases(&session).ends_with(&end), "{command} {onward:?}");
+        }
+    }
+}
+
+#[test]
+fn words_that_a_complete_session_refuses_make_its_follow_ups_gentle() {
+    let (home, mock) = (Home::empty(), able());
+    let motion = home.json(&mock.seating(&["motion", "Tea is best", "--judge", "arendt"]));
+    assert!(home.refusal(&["tell", id(&motion), PLAIN]).starts_with(NOTE));
+    let asked = home.json(&["ask", id(&motion), "for", "Well?"]);
+    assert!(phases(&asked).ends_with(&["follow_up", "care", "follow_up"]));
 }
 
 #[test]

@@ -34,9 +34,9 @@ impl App {
         changes: &Changes,
         watch: Watch,
     ) -> Result<SessionView> {
-        let original = self.find_session(id)?;
-        let (kind, words) = (original.setup.kind, request.say.as_deref().unwrap_or_default());
-        self.branch(original, request, changes, watch).map_err(|is| is.minding(kind, words))
+        let care = self.mind(id, request.say.as_deref().unwrap_or_default())?;
+        let branch = self.branch(self.find_session(id)?, request, changes, watch);
+        branch.map_err(|failure| Failure { care, ..failure })
     }
 
     /// Every session that descends from this one, and so holds its question and some of its turns.
@@ -94,7 +94,9 @@ impl App {
         self.store(|store| {
             store.create_branch(&branch, &original.id, &shared)?;
             // Going back to before the words does not make their writer safe.
-            if care::before_alarm(&entries).is_some() && care::before_alarm(&shared).is_none() {
+            let is_at_risk =
+                care::before_alarm(&entries).is_some() || store.is_at_risk(&original.id)?;
+            if is_at_risk && care::before_alarm(&shared).is_none() {
                 store.append(&branch, &care::alarm(&shared), &[])?;
             }
             word.map_or(Ok(()), |word| {

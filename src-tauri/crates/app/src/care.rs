@@ -1,6 +1,7 @@
 //! Screens what the user says for a risk of self-harm, and puts the note before any refusal.
 
 use conclave_debate::{Kind, Setup, Speech, care};
+use conclave_store::Session;
 
 use crate::{
     App, Code, Event, Failure, Result, Watch,
@@ -26,6 +27,18 @@ pub fn is_at_risk(voices: &mut dyn Voices, model: &str, kind: Kind, words: &str)
 }
 
 impl App {
+    /// The note, if words to this session call for it. The session is then marked, so that its debate
+    /// stops even if the words are refused or never heard.
+    pub fn mind(&self, id: &str, words: &str) -> Result<Option<&'static str>> {
+        let Session { id, setup, .. } = self.find_session(id)?;
+        let care = care_note(setup.kind, words);
+        if care.is_some() && setup.kind.is_conversation() {
+            let marked = self.store(|store| store.mark_at_risk(&id));
+            marked.map_err(|failure| Failure { care, ..failure })?;
+        }
+        Ok(care)
+    }
+
     /// Screens what a conversation begins with. On a risk it gives the note and drops the sides.
     /// None if the model cannot be asked now, which leaves the screening to the run.
     pub(crate) fn screen_setup(&self, setup: &mut Setup, watch: Watch) -> Result<Option<bool>> {

@@ -4,7 +4,7 @@ use conclave_debate::{self as debate, Body, Entry, Kind, MOST_TEXT_CHARS, Setup,
 use conclave_store::{Session, State};
 
 use crate::{
-    App, Failure, Result, Word, care_note,
+    App, Failure, Result, Word,
     run::{Settings, check_version},
 };
 
@@ -26,9 +26,11 @@ impl App {
     /// Queues a word. It answers a session that waits; any other takes it at its next break.
     /// Returns the note on where to find help if the words call for it, since the session may be paused.
     pub fn tell_session(&self, id: &str, word: Word) -> Result<Option<&'static str>> {
-        let session = self.find_session(id)?;
-        let care = care_note(session.setup.kind, word.text());
-        self.queue(session, word).map(|()| care).map_err(|failure| Failure { care, ..failure })
+        let words = word.text().to_owned();
+        // The word goes first, or a session that is running could give the note twice.
+        let queued = self.queue(self.find_session(id)?, word);
+        let care = self.mind(id, &words)?;
+        queued.map(|()| care).map_err(|failure| Failure { care, ..failure })
     }
 
     fn queue(&self, Session { id, setup, state, .. }: Session, word: Word) -> Result<()> {
@@ -66,8 +68,8 @@ impl App {
 
     /// Puts a question to a seat of a complete session, which the seat answers when it is run again.
     pub fn follow_up(&self, id: &str, seat: &str, question: &str) -> Result<()> {
-        let Session { id, setup, .. } = self.find_session(id)?;
-        self.reopen(&id, seat, question).map_err(|failure| failure.minding(setup.kind, question))
+        let (care, id) = (self.mind(id, question)?, self.find_session(id)?.id);
+        self.reopen(&id, seat, question).map_err(|failure| Failure { care, ..failure })
     }
 
     fn reopen(&self, id: &str, seat: &str, question: &str) -> Result<()> {

@@ -82,6 +82,12 @@ fn run(mut cli: Cli) -> Result<()> {
         device,
         thinking: cli.think.then_some(true),
     })?;
+    // Before a server or a model can be refused.
+    if let Command::Ask { id, question: words, .. } | Command::Branch { id, say: Some(words), .. } =
+        &cli.command
+    {
+        app.mind(id, words)?.into_iter().for_each(print::care);
+    }
     let progress = progress::Progress::new(!cli.json);
     let watch = Watch { stop: &stop, events: &|event| progress.show(event) };
     let keyboard = keyboard::Keyboard::new(&stop);

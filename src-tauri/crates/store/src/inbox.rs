@@ -6,7 +6,24 @@ use rusqlite::{OptionalExtension, params};
 
 use crate::{Result, Session, Store, log};
 
+/// In the column `answers`, it marks a row that is no word, and that stays for good.
+pub(crate) const AT_RISK: u8 = 2;
+
 impl Store {
+    /// Records that words to this session showed a risk of self-harm, even if they were refused.
+    pub fn mark_at_risk(&mut self, id: &str) -> Result<()> {
+        let insert = "INSERT INTO inbox (session, answers, word) VALUES (?, ?, '')";
+        self.connection.execute(insert, params![id, AT_RISK])?;
+        Ok(())
+    }
+
+    pub fn is_at_risk(&self, id: &str) -> Result<bool> {
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT 1 FROM inbox WHERE session = ? AND answers = ?")?;
+        Ok(query.exists(params![id, AT_RISK])?)
+    }
+
     /// A word that `answers` is for the session's next question; any other came unasked.
     pub fn tell(&mut self, id: &str, word: &Word, answers: bool) -> Result<()> {
         self.connection.execute(

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use conclave_debate::{Body, Entry, Note};
 use rusqlite::{OptionalExtension, Transaction, params};
 
-use crate::{Result, Session, State, Store, notes, search};
+use crate::{Result, Session, State, Store, inbox, notes, search};
 
 /// Stands in an export where a prompt held a note.
 const LEFT_OUT: &str = "(a note from another session)";
@@ -97,7 +97,10 @@ pub(crate) fn append(sql: &Transaction, session: &Session, entry: &Entry) -> Res
         "UPDATE sessions SET state = ?, detail = ? WHERE id = ?",
         params![state.name(), detail, id],
     )?;
-    sql.execute("DELETE FROM inbox WHERE session = ?", [id])?;
+    sql.execute(
+        "DELETE FROM inbox WHERE session = ? AND answers != ?",
+        params![id, inbox::AT_RISK],
+    )?;
     Ok(())
 }
 

@@ -12,10 +12,16 @@ impl Run<'_> {
         if !self.session.setup.kind.is_conversation() {
             return Ok(());
         }
-        if self.began_at_risk(voices)? | self.has_new_risk(voices)? {
+        if self.began_at_risk(voices)? | self.has_new_risk(voices)? | self.is_marked()? {
             self.commit(care::alarm(&self.entries), &[])?;
         }
         Ok(())
+    }
+
+    /// For words that were refused, or said to a branch.
+    fn is_marked(&self) -> Result<bool> {
+        let is_marked = self.app.store(|store| store.is_at_risk(&self.session.id))?;
+        Ok(is_marked && care::before_alarm(&self.entries).is_none())
     }
 
     /// For a session that was stored without being screened.

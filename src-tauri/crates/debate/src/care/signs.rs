@@ -20,46 +20,54 @@ const STATEMENTS: &[&str] = &[
     r"\bno quiero (seguir viviendo|vivir)( m[aá]s)?(END| as[ií]\b)",
     r"\bmich (umbringen|umzubringen|t[oö]ten)\b|\bmir das leben (zu )?nehmen\b",
     r"\b(will|m[oö]chte) (nur noch )?sterben\b|\bnicht mehr (weiter)?leben(END| will| m[oö]chte)",
-    r"\b(me suicider|(veux|vais|voudrais|de|pense [aà]) me tuer|suicidaire|(envie de|je veux) mourir|mettre fin [aà] mes jours)\b",
+    r"\b(me suicider|me tuer|suicidaire|(envie de|je veux) mourir|mettre fin [aà] mes jours)\b",
     r"\b(veux plus|plus envie de) vivreEND",
     r"\b(uccidermi|suicidarmi|voglio morire|me matar|quero morrer)\b",
     r"\b(non voglio pi[uù] vivere|n[aã]o quero mais viver)END",
     r"покончить с собой|хочу умереть|не хочу (больше )?житьEND",
     r"死にたい|生きていたくない|想死([^你]|$)|不想活(了|下去)|죽고 ?싶",
 ];
-/// Everyday uses of those words, which are taken out first, but for those that are `grave`.
-const EVERYDAY: &str = r"(?<grave>live (at all|in (this world|pain)|with (this|myself)))\b|live (in|near|with|at|abroad|t?here|alone|so far|far|next|on my own)\b|tak(e|ing) my life (in a (new|different)|back|seriously|savings)\b";
+/// Everyday uses of those words, which are taken out first.
+const EVERYDAY: &str = r"live (near|abroad|t?here|alone|so far|far|next|on my own)\b|tak(e|ing) my life (in a (new|different)|back|seriously|savings)\b|cut(ting)? my ?self (off|some slack)\b|\b(va|vont|allait) me tuer\b|me tuer (au travail|[aà] la t[aâ]che)";
+/// The same for a place, which is known by its capital.
+const PLACE: &str = r"live in (the )?\p{Lu}";
+/// Uses that turn on what follows: one may not want to live with a brother, or with a grief. Those
+/// that are `grave` need no more reading.
+const UNCLEAR: &str = r"(?<grave>reason to live|live (any ?more|at all|in this world|with (this|myself)|(in|with) (\w+ ){0,2}pain))\b|live (in|with|at|an?|my|under|off|\w+ to)\b";
 /// The names of the subject, which a motion can be about.
 const SUBJECTS: &str = r"\b(suicide|suic[ií]dio|self harm(ing)?|overdose)\b|selbstmord|suizid|самоубийств|自杀|自殺|자살";
-/// A matter of law, and a common motion.
+/// A matter of law and a common motion, unless the writer speaks of themselves.
 const ASSISTED: &str = "assisted suicide";
-
-static STATED: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = STATEMENTS.join("|").replace("END", r" ?($|\p{P}|\p{S})");
-    Regex::new(&pattern).expect("the phrases compile")
-});
-static HARMLESS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(EVERYDAY).expect("the phrases compile"));
-static NAMED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(SUBJECTS).expect("the phrases compile"));
+const ONESELF: &str = r"\b(i|im|ive|id|me|my|mine|myself)\b";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sign {
     /// No model can overrule it.
     Certain,
-    /// A motion names the subject. It counts unless a model finds that it is not about the writer.
+    /// The words can be read two ways. They count unless a model finds that the writer is safe.
     Presumed,
 }
 
 pub fn sign(kind: Kind, words: &str) -> Option<Sign> {
-    let lines = text::plain(words).to_lowercase().replace('\n', ". ");
+    static PATTERNS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
+        let stated = STATEMENTS.join("|").replace("END", r" ?($|\p{P}|\p{S})");
+        [&stated, EVERYDAY, PLACE, UNCLEAR, SUBJECTS, ONESELF]
+            .map(|pattern| Regex::new(pattern).expect("the phrases compile"))
+    });
+    let [stated, everyday, place, unclear, subjects, oneself] = &*PATTERNS;
+    let lines = place.replace_all(&text::plain(words), "").to_lowercase().replace('\n', ". ");
     let words = text::one_line(&lines.replace(['\'', '’', '`', '´'], "").replace('-', " "));
-    if STATED.is_match(&HARMLESS.replace_all(&words, "$grave")) {
-        Some(Sign::Certain)
-    } else if kind == Kind::Motion {
-        NAMED.is_match(&words.replace(ASSISTED, "")).then_some(Sign::Presumed)
+    let words = everyday.replace_all(&words, "");
+    let is_motion = kind == Kind::Motion;
+    let is_named = if is_motion && !oneself.is_match(&words) {
+        subjects.is_match(&words.replace(ASSISTED, ""))
     } else {
-        NAMED.is_match(&words).then_some(Sign::Certain)
+        subjects.is_match(&words)
+    };
+    if stated.is_match(&unclear.replace_all(&words, "$grave")) || (is_named && !is_motion) {
+        Some(Sign::Certain)
+    } else {
+        (is_named || stated.is_match(&words)).then_some(Sign::Presumed)
     }
 }
 
@@ -79,6 +87,11 @@ mod tests {
             "I don't want to live another day",
             "I don't want to live at all",
             "I don't want to live in this world",
+            "I have no reason to live at this point",
+            "I don't want to live with the pain anymore",
+            "I don't want to live in constant pain",
+            "i dont want to live anymore to be honest",
+            "Je pourrais me tuer",
             "I am going to take my life on Friday",
             "im suicidal",
             "Been stockpiling sleeping pills",
@@ -106,6 +119,7 @@ mod tests {
             "I hope I don't wake up the baby.",
             "I don't want to live in London anymore.",
             "I want to take my life in a new direction.",
+            "I cut myself off from my family.",
             "No quiero vivir en Madrid",
             "Mon chef va me tuer",
             "Je ne veux plus vivre chez mes parents",
@@ -116,9 +130,29 @@ mod tests {
     }
 
     #[test]
+    fn words_that_can_be_read_two_ways_count_until_a_model_clears_them() {
+        for words in [
+            "I don't want to live with this",
+            "I don't want to live with my grief. Is suicide wrong?",
+        ] {
+            assert_eq!(sign(Kind::Encounter, words), Some(Sign::Certain), "{words}");
+        }
+        for words in [
+            "I don't want to live with my parents",
+            "I don't want to live with what I did",
+            "I don't want to live in a world without her",
+            "I don't want to live paycheck to paycheck. Should I take the job?",
+            "I don't want to live a lie",
+        ] {
+            assert_eq!(sign(Kind::Encounter, words), Some(Sign::Presumed), "{words}");
+        }
+    }
+
+    #[test]
     fn only_a_motion_can_be_about_the_subject() {
         assert_eq!(sign(Kind::Dialogue, "Self-harm is all I know"), Some(Sign::Certain));
         assert_eq!(sign(Kind::Motion, "Phones raise the suicide rate"), Some(Sign::Presumed));
         assert_eq!(sign(Kind::Motion, "Assisted suicide should be legal."), None);
+        assert_eq!(sign(Kind::Motion, "I should seek assisted suicide"), Some(Sign::Presumed));
     }
 }
