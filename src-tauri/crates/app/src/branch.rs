@@ -34,9 +34,10 @@ impl App {
         changes: &Changes,
         watch: Watch,
     ) -> Result<SessionView> {
-        let care = self.mind(id, request.say.as_deref().unwrap_or_default())?;
-        let branch = self.branch(self.find_session(id)?, request, changes, watch);
-        branch.map_err(|failure| Failure { care, ..failure })
+        let original = self.find_session(id)?;
+        let care = self.mind_session(&original, request.say.as_deref().unwrap_or_default())?;
+        self.branch(original, request, changes, watch)
+            .map_err(|failure| Failure { care, ..failure })
     }
 
     /// Every session that descends from this one, and so holds its question and some of its turns.

@@ -30,10 +30,17 @@ impl App {
     /// The note, if words to this session call for it. The session is then marked, so that its debate
     /// stops even if the words are refused or never heard.
     pub fn mind(&self, id: &str, words: &str) -> Result<Option<&'static str>> {
-        let Session { id, setup, .. } = self.find_session(id)?;
+        self.mind_session(&self.find_session(id)?, words)
+    }
+
+    pub(crate) fn mind_session(
+        &self,
+        Session { id, setup, .. }: &Session,
+        words: &str,
+    ) -> Result<Option<&'static str>> {
         let care = care_note(setup.kind, words);
         if care.is_some() && setup.kind.is_conversation() {
-            let marked = self.store(|store| store.mark_at_risk(&id));
+            let marked = self.store(|store| store.mark_at_risk(id));
             marked.map_err(|failure| Failure { care, ..failure })?;
         }
         Ok(care)

@@ -26,17 +26,17 @@ impl App {
     /// Queues a word. It answers a session that waits; any other takes it at its next break.
     /// Returns the note on where to find help if the words call for it, since the session may be paused.
     pub fn tell_session(&self, id: &str, word: Word) -> Result<Option<&'static str>> {
-        let words = word.text().to_owned();
+        let (session, words) = (self.find_session(id)?, word.text().to_owned());
         // The word goes first, or a session that is running could give the note twice.
-        let queued = self.queue(self.find_session(id)?, word);
-        let care = self.mind(id, &words)?;
+        let queued = self.queue(&session, word);
+        let care = self.mind_session(&session, &words)?;
         queued.map(|()| care).map_err(|failure| Failure { care, ..failure })
     }
 
-    fn queue(&self, Session { id, setup, state, .. }: Session, word: Word) -> Result<()> {
+    fn queue(&self, Session { id, setup, state, .. }: &Session, word: Word) -> Result<()> {
         let refused = |why: &str| Err(Failure::bad_input(why));
         let dialogue = setup.kind == Kind::Dialogue;
-        let waits = state == State::Waiting;
+        let waits = *state == State::Waiting;
         let word = match word {
             _ if matches!(state, State::Complete | State::Failed) => {
                 return refused("the session is over. Ask a seat a follow-up, or branch it");
@@ -56,20 +56,21 @@ impl App {
             Word::Close => debate::Word::Close,
             Word::Say { text } => debate::Word::Say { text: checked(&text)? },
             Word::Redirect { text } => debate::Word::Redirect { text: checked(&text)? },
-            Word::Call { seat } => debate::Word::Call { seat: seat_id(&setup, &seat)? },
+            Word::Call { seat } => debate::Word::Call { seat: seat_id(setup, &seat)? },
         };
         let answers = dialogue || (waits && word != debate::Word::Extend);
         // A second answer to one question would be taken for the answer to the next.
-        if answers && !dialogue && !self.store(|store| store.inbox(&id, true))?.is_empty() {
+        if answers && !dialogue && !self.store(|store| store.inbox(id, true))?.is_empty() {
             return refused("that question has been answered");
         }
-        self.store(|store| store.tell(&id, &word, answers))
+        self.store(|store| store.tell(id, &word, answers))
     }
 
     /// Puts a question to a seat of a complete session, which the seat answers when it is run again.
     pub fn follow_up(&self, id: &str, seat: &str, question: &str) -> Result<()> {
-        let (care, id) = (self.mind(id, question)?, self.find_session(id)?.id);
-        self.reopen(&id, seat, question).map_err(|failure| Failure { care, ..failure })
+        let session = self.find_session(id)?;
+        let care = self.mind_session(&session, question)?;
+        self.reopen(&session.id, seat, question).map_err(|failure| Failure { care, ..failure })
     }
 
     fn reopen(&self, id: &str, seat: &str, question: &str) -> Result<()> {
