@@ -292,6 +292,15 @@ fn voices_pick_their_own_passages_if_the_screen_fails_or_their_model_is_large() 
 
 #[test]
 fn what_a_voice_reads_of_the_work_is_spared_the_penalty_on_repeats() {
+    let played = Table::new(review(2, &[], &work(3), 10_000)).play();
+    let speeches = played.speeches.iter().map(|(_, speech)| speech);
+    let reading: Vec<_> = speeches.filter(|is| prompt(is).contains("It costs 1 coins")).collect();
+    assert!(!reading.is_empty());
+    assert!(reading.iter().all(|speech| speech.given.contains("It costs 1 coins")));
+}
+
+#[test]
+fn a_long_works_outline_and_conclusion_are_spared_too() {
     // The conclusion is found unsupported, and so is written about.
     let doubting = |speech: &Speech| {
         let is_of_conclusion = speech.messages.last().unwrap().text.contains("all of it is safe");
