@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use conclave_debate::Cast;
+use conclave_personas::Cast;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let folder = String::from_utf8_lossy(bytes);

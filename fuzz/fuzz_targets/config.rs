@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use conclave_fuzz::config::Config;
+use conclave_debate::kinds::design::config::Config;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(config) = Config::parse(&String::from_utf8_lossy(bytes)) else { return };

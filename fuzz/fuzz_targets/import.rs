@@ -2,8 +2,7 @@
 
 #![no_main]
 
-use conclave_debate::Persona;
-use conclave_fuzz::import;
+use conclave_personas::{Persona, import};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(imported) = import::read(bytes) else { return };

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use conclave_debate::Persona;
+use conclave_personas::Persona;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(persona) = Persona::parse("fuzzed", &String::from_utf8_lossy(bytes)) else { return };

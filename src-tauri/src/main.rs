@@ -3,6 +3,7 @@
 #![windows_subsystem = "windows"]
 
 mod commands;
+mod desktop;
 mod dialogs;
 #[cfg(target_os = "linux")]
 mod graphics;
@@ -13,7 +14,6 @@ mod shell;
 
 use std::{process::ExitCode, sync::Arc};
 
-use commands::{desktop, models, panels, personas, servers, sessions};
 use conclave_app::{App, Event, Options};
 use tauri::{DragDropEvent, Manager, WindowEvent};
 use tauri_plugin_window_state::StateFlags;
@@ -50,82 +50,5 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
             window.state::<Arc<shell::Shell>>().send(Event::Dropped { paths });
         }
     });
-    let builder = builder.invoke_handler(tauri::generate_handler![
-        shell::subscribe,
-        desktop::computer,
-        desktop::preferences,
-        desktop::set_preferences,
-        desktop::back_up,
-        desktop::restore,
-        desktop::copy,
-        desktop::open_link,
-        models::models,
-        models::get_model,
-        models::stop_download,
-        models::choose_model_file,
-        models::check_model,
-        models::remove_model,
-        models::add_models,
-        models::model_folders,
-        models::forget_model_folder,
-        models::pack_model,
-        models::kind_times,
-        models::preview_session,
-        servers::servers,
-        servers::add_server,
-        servers::remove_server,
-        panels::preview_debate,
-        panels::create_debate,
-        panels::preview_review,
-        panels::create_review,
-        panels::choose_files,
-        panels::document_text,
-        panels::work,
-        panels::roles,
-        panels::default_config,
-        panels::save_config,
-        panels::casts,
-        panels::cast_files,
-        panels::save_cast,
-        panels::import_cast,
-        panels::remove_cast,
-        sessions::formats,
-        sessions::intake,
-        sessions::care_note,
-        sessions::choose_folder,
-        sessions::choose_text_file,
-        sessions::create_session,
-        sessions::run_session,
-        sessions::tell_session,
-        sessions::stop_session,
-        sessions::branches,
-        sessions::delete_session,
-        sessions::keep_folder_in,
-        sessions::follow_up,
-        sessions::branch_session,
-        sessions::rename_session,
-        sessions::library,
-        sessions::session,
-        sessions::export_file,
-        sessions::result_text,
-        sessions::export_folder,
-        personas::personas,
-        personas::persona_source,
-        personas::persona_template,
-        personas::persona_portrait,
-        personas::save_persona,
-        personas::copy_persona,
-        personas::remove_persona,
-        personas::import_persona,
-        personas::draft_persona,
-        personas::stop_draft,
-        personas::shelf,
-        personas::add_to_shelf,
-        personas::remove_from_shelf,
-        personas::excerpt,
-        personas::notes,
-        personas::edit_note,
-        personas::erase_note,
-    ]);
-    Ok(builder.run(tauri::generate_context!())?)
+    Ok(builder.invoke_handler(commands::handler).run(tauri::generate_context!())?)
 }

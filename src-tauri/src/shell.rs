@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use conclave_app::{App, Event, Failure, Result, Watch};
 use tauri::ipc::Channel;
 
-pub use crate::jobs::Job;
-use crate::jobs::Jobs;
+use crate::jobs::{Job, Jobs};
 
 pub type Shared<'a> = tauri::State<'a, Arc<Shell>>;
 
@@ -20,20 +19,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-#[tauri::command]
-pub fn subscribe(shell: Shared, channel: Channel<Event>) {
-    *locked(&shell.channel) = Some(channel);
-}
-
-/// Runs `body` off the window's thread.
-pub async fn call<T: Send + 'static>(
-    shell: &Arc<Shell>,
-    body: impl FnOnce(&App) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    follow(shell, None, |app, _| body(app)).await
-}
-
-/// Like `call`, and sends its events to the page. As a `job`, it can be stopped.
+/// Runs `body` off the window's thread, and sends its events to the page. As a `job`, it can be stopped.
 pub async fn follow<T: Send + 'static>(
     shell: &Arc<Shell>,
     job: Option<Job>,
@@ -63,6 +49,10 @@ pub async fn follow<T: Send + 'static>(
 impl Shell {
     pub fn new(app: App) -> Self {
         Self { app, channel: Mutex::default(), jobs: Jobs::default() }
+    }
+
+    pub fn subscribe(&self, channel: Channel<Event>) {
+        *locked(&self.channel) = Some(channel);
     }
 
     pub fn stop(&self, job: &Job) {

@@ -24,11 +24,8 @@ fn speed(model: &mut ModelWeights, start: usize, count: usize, batch: usize) -> 
 fn main() -> Result<()> {
     let mut file =
         std::fs::File::open(std::env::args().nth(1).expect("usage: stock_candle MODEL.gguf"))?;
-    let model = &mut ModelWeights::from_gguf(
-        gguf_file::Content::read(&mut file)?,
-        &mut file,
-        &Device::Cpu,
-    )?;
+    let content = gguf_file::Content::read(&mut file)?;
+    let model = &mut ModelWeights::from_gguf(content, &mut file, &Device::Cpu)?;
     speed(model, 0, 16, 16)?;
     let decode = speed(model, 0, STEPS, 1)?;
     let prefill = speed(model, 0, PROMPT, PROMPT)?;

@@ -36,8 +36,8 @@ impl<'a> Feed<'a> {
         let ((seat, speaker), round) = (SEATS[number % 2], number / 2 + 1);
         json!({
             "key": format!("fed{number}"), "order": number, "seat": seat, "speaker": speaker,
-            "round": round, "phase": "speech", "target": null, "section": format!("Round {round}"),
-            "label": null, "quote": null, "rests_on": [], "hidden": false, "text": text,
+            "round": round, "phase": "response", "target": null, "section": format!("Round {round}"),
+            "section_type": "round", "refers_to": null, "label": null, "quote": null, "rests_on": [], "hidden": false, "text": text,
             "model": MODEL, "server": null, "key_line": text.split_inclusive(". ").next(),
             "thinking": null, "prompt": "", "prompt_tokens": 0, "cached_tokens": 0,
             "output_tokens": 0, "citations": [],

@@ -72,8 +72,14 @@ impl Home {
     /// With a finished session of each kind, as the first release stored them.
     pub fn with_released_sessions() -> Self {
         let (home, released) = (Self::with_model(), format!("{RELEASED}/1.sqlite"));
-        std::fs::copy(released, home.data().join("conclave.sqlite")).unwrap();
+        std::fs::copy(released, home.database()).unwrap();
         home
+    }
+
+    /// As if each had been killed just before its end.
+    pub fn unfinish_released_sessions(&self) {
+        let cut = "DELETE FROM entries WHERE key = 'finish'; UPDATE sessions SET state = 'running'";
+        rusqlite::Connection::open(self.database()).unwrap().execute_batch(cut).unwrap();
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -82,6 +88,10 @@ impl Home {
 
     pub fn data(&self) -> PathBuf {
         self.path("дом data")
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.data().join("conclave.sqlite")
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -119,7 +129,7 @@ impl Home {
     #[track_caller]
     pub fn stdout(&self, args: &[&str]) -> String {
         let output = self.output(args);
-        assert!(output.status.success(), "{args:?}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(output.status.success(), "{args:?}: {}", stderr(&output));
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -132,18 +142,15 @@ impl Home {
     #[track_caller]
     pub fn refusal(&self, args: &[&str]) -> String {
         let output = self.output(args);
+        let outcome = (output.status.code(), output.stdout.len());
         let message = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(
-            (output.status.code(), output.stdout.len()),
-            (Some(2), 0),
-            "{args:?}: {message}"
-        );
+        assert_eq!(outcome, (Some(2), 0), "{args:?}: {message}");
         message
     }
 
     /// The newest session, with its turns.
     pub fn latest(&self) -> Value {
-        self.json(&["show", self.json(&["list"])[0]["id"].as_str().unwrap()])
+        self.json(&["show", id(&self.json(&["list"])[0])])
     }
 }
 
@@ -167,18 +174,67 @@ pub fn files_holding(folder: &Path, words: &str) -> Vec<String> {
     let holds = |path: &Path| {
         String::from_utf8_lossy(&std::fs::read(path).unwrap()).to_lowercase().contains(words)
     };
-    let found =
-        paths.filter(|path| !path.ends_with("models")).flat_map(|path| match path.is_dir() {
-            true => files_holding(&path, words),
-            false => {
-                Vec::from_iter((path.is_file() && holds(&path)).then(|| path.display().to_string()))
+    let mut found = Vec::new();
+    for path in paths.filter(|path| !path.ends_with("models")) {
+        if path.is_dir() {
+            found.extend(files_holding(&path, words));
+        } else if path.is_file() && holds(&path) {
+            found.push(path.display().to_string());
+        }
+    }
+    found
+}
+
+pub fn first_in(folder: &Path) -> PathBuf {
+    std::fs::read_dir(folder).unwrap().next().unwrap().unwrap().path()
+}
+
+/// Arguments that hold no space.
+pub fn split(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in: {text}");
+}
+
+/// `actual` may have more fields than `expected`, at any depth.
+#[track_caller]
+pub fn assert_fields(actual: &Value, expected: Value) {
+    assert_fields_at("", actual, &expected);
+}
+
+#[track_caller]
+fn assert_fields_at(path: &str, actual: &Value, expected: &Value) {
+    match expected {
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                assert_fields_at(&format!("{path}.{name}"), &actual[name], field);
             }
-        });
-    found.collect()
+        }
+        Value::Array(items) => {
+            assert_eq!(array(actual).len(), items.len(), "{path}");
+            for (at, item) in items.iter().enumerate() {
+                assert_fields_at(&format!("{path}[{at}]"), &actual[at], item);
+            }
+        }
+        _ => assert_eq!(actual, expected, "{path}"),
+    }
+}
+
+#[track_caller]
+pub fn string(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+#[track_caller]
+pub fn array(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
 }
 
 pub fn id(session: &Value) -> &str {
-    session["id"].as_str().unwrap()
+    string(&session["id"])
 }
 
 pub fn stderr(output: &Output) -> String {
@@ -186,21 +242,16 @@ pub fn stderr(output: &Output) -> String {
 }
 
 pub fn turns(session: &Value) -> &[Value] {
-    session["turns"].as_array().unwrap()
+    array(&session["turns"])
 }
 
 pub fn texts(session: &Value) -> Vec<&str> {
-    turns(session).iter().map(|turn| turn["text"].as_str().unwrap()).collect()
+    turns(session).iter().map(|turn| string(&turn["text"])).collect()
 }
 
 /// The remarks of a phase.
 pub fn remarks<'a>(session: &'a Value, phase: &str) -> Vec<&'a Value> {
-    session["remarks"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|remark| remark["phase"] == phase)
-        .collect()
+    array(&session["remarks"]).iter().filter(|remark| remark["phase"] == phase).collect()
 }
 
 /// Other people's files, which are not part of the project.

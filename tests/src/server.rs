@@ -54,9 +54,8 @@ impl Seen {
 
     /// Whether it asks if the user may be at risk.
     pub fn is_screen(&self) -> bool {
-        self.body["messages"][0]["content"]
-            .as_str()
-            .is_some_and(|is| is.contains("crisis helpline"))
+        let system = self.body["messages"][0]["content"].as_str();
+        system.is_some_and(|text| text.contains("crisis helpline"))
     }
 
     pub fn is_choice(&self) -> bool {
@@ -71,12 +70,8 @@ impl Seen {
         let start = start.and_then(|(_, lines)| lines.lines().next()).unwrap_or_default();
         // Enough for a proposal, whatever the seed.
         let words: String = (0..25).map(|n| format!(" w{:03}", (seed >> n) % 997)).collect();
-        Answer::Says(match self.is_choice() {
-            true => start.into(),
-            false => {
-                format!("{start}{words}{}", if self.asked().contains("?？]`") { '?' } else { '.' })
-            }
-        })
+        let end = if self.asked().contains("?？]`") { '?' } else { '.' };
+        Answer::Says(if self.is_choice() { start.into() } else { format!("{start}{words}{end}") })
     }
 }
 
@@ -165,11 +160,8 @@ fn serve(
         "completion_tokens": written,
     });
     let mut send = |choice: Value| {
-        let event = format!(
-            ": a comment\r\ndata: {}\r\n\r\n",
-            json!({"choices": [choice], "usage": usage})
-        );
-        stream.write_all(event.as_bytes())
+        let data = json!({"choices": [choice], "usage": usage});
+        stream.write_all(format!(": a comment\r\ndata: {data}\r\n\r\n").as_bytes())
     };
     send(json!({"delta": {"reasoning_content": THOUGHT}}))?;
     for word in text.split_inclusive(' ') {

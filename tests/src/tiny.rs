@@ -21,17 +21,13 @@ pub struct Checkpoint {
 
 impl Default for Checkpoint {
     fn default() -> Self {
-        let matrices = ["q", "k", "v", "o"].map(|part| format!("self_attn.{part}_proj"));
-        let matrices = matrices
-            .into_iter()
-            .chain(["gate", "up", "down"].map(|part| format!("mlp.{part}_proj")));
+        let attention = ["q", "k", "v", "o"].map(|part| format!("layers.0.self_attn.{part}_proj"));
+        let mlp = ["gate", "up", "down"].map(|part| format!("layers.0.mlp.{part}_proj"));
+        let norms = ["input", "post_attention"].map(|part| format!("layers.0.{part}_layernorm"));
         let mut shapes =
             vec![("embed_tokens".to_owned(), vec![3, WIDTH]), ("norm".into(), vec![WIDTH])];
-        shapes.extend(matrices.map(|part| (format!("layers.0.{part}"), vec![WIDTH, WIDTH])));
-        shapes.extend(
-            ["input", "post_attention"]
-                .map(|part| (format!("layers.0.{part}_layernorm"), vec![WIDTH])),
-        );
+        shapes.extend(attention.into_iter().chain(mlp).map(|name| (name, vec![WIDTH, WIDTH])));
+        shapes.extend(norms.map(|name| (name, vec![WIDTH])));
         shapes.iter_mut().for_each(|(name, _)| *name = format!("model.{name}.weight"));
         let json = json!({
             "config.json": {
@@ -55,9 +51,8 @@ impl Default for Checkpoint {
 impl Checkpoint {
     pub fn files(&self) -> Files {
         let (mut json, mut files) = (self.json.clone(), Files::new());
-        for (index, shapes) in
-            self.shapes.chunks(self.shapes.len().div_ceil(self.shards)).enumerate()
-        {
+        let per_shard = self.shapes.len().div_ceil(self.shards);
+        for (index, shapes) in self.shapes.chunks(per_shard).enumerate() {
             let name = match self.shards {
                 1 => "model.safetensors".into(),
                 _ => format!("model-{index}.safetensors"),

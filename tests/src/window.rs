@@ -61,19 +61,15 @@ impl Window {
         screen.args(["-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"]);
         let mut screen =
             Process(screen.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"));
-        let display = format!(
-            ":{}",
-            BufReader::new(screen.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap()
-        );
+        let mut printed = BufReader::new(screen.0.stdout.as_mut().unwrap()).lines();
+        let display = format!(":{}", printed.next().unwrap().unwrap());
 
         let [port, native] = [(); 2]
             .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
             .map(|free| free.local_addr().unwrap().port().to_string());
         let mut driver = home.program("tauri-driver");
-        driver
-            .args(["--port", &port, "--native-port", &native])
-            .env("DISPLAY", &display)
-            .env("GDK_BACKEND", "x11");
+        driver.args(["--port", &port, "--native-port", &native]);
+        driver.env("DISPLAY", &display).env("GDK_BACKEND", "x11");
         for folder in ["XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"] {
             driver.env(folder, home.path("desktop"));
         }
@@ -84,18 +80,14 @@ impl Window {
             .env("NO_AT_BRIDGE", "1")
             .env("GSETTINGS_BACKEND", "memory")
             .env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
-        let driver = Process(
-            driver.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("tauri-driver"),
-        );
+        driver.stdout(Stdio::null()).stderr(Stdio::null());
+        let driver = Process(driver.spawn().expect("tauri-driver"));
 
+        let options = ("tauri:options".to_owned(), json!({ "application": program }));
         let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities(
-            [("tauri:options".to_owned(), json!({ "application": program }))].into_iter().collect(),
-        );
-        let page = until("the window", async || {
-            builder.connect(&format!("http://127.0.0.1:{port}")).await.ok()
-        })
-        .await;
+        builder.capabilities([options].into_iter().collect());
+        let address = format!("http://127.0.0.1:{port}");
+        let page = until("the window", async || builder.connect(&address).await.ok()).await;
         Self { page, display, driver, _screen: screen }
     }
 
@@ -121,10 +113,8 @@ impl Window {
         until(name, async || {
             let found = self.all(name).await.into_iter().next();
             if let (None, Some(error)) = (&found, self.all("error").await.first()) {
-                panic!(
-                    "while waiting for {name}, the window says: {}",
-                    error.text().await.unwrap()
-                );
+                let said = error.text().await.unwrap();
+                panic!("while waiting for {name}, the window says: {said}");
             }
             found
         })
@@ -140,10 +130,8 @@ impl Window {
         until(name, async || {
             let element = self.find(name).await;
             // WebDriver scrolls only one of two nested lists.
-            self.page
-                .execute("arguments[0].scrollIntoView({block: 'center'})", vec![json!(element)])
-                .await
-                .ok()?;
+            let scroll = "arguments[0].scrollIntoView({block: 'center'})";
+            self.page.execute(scroll, vec![json!(element)]).await.ok()?;
             element.click().await.ok()
         })
         .await;
@@ -156,11 +144,8 @@ impl Window {
     }
 
     fn xdotool(&self, args: &[&str]) -> Option<String> {
-        let output = Command::new("xdotool")
-            .args(args)
-            .env("DISPLAY", &self.display)
-            .output()
-            .expect("xdotool");
+        let mut xdotool = Command::new("xdotool");
+        let output = xdotool.args(args).env("DISPLAY", &self.display).output().expect("xdotool");
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 
@@ -220,7 +205,12 @@ impl Window {
 
     pub async fn save_as(&self, path: &std::path::Path) {
         self.answer_dialog("^Export", path).await;
-        self.holds("document.body.textContent.includes('Saved to')").await;
+        self.shows("Saved to").await;
+    }
+
+    /// Waits until the words are on the page.
+    pub async fn shows(&self, words: &str) {
+        self.holds(&format!("document.body.textContent.includes('{words}')")).await;
     }
 
     /// Waits until a JavaScript expression is true.
@@ -247,7 +237,7 @@ impl Window {
 
     /// Fails with every violation that axe-core finds in what is on show, in either theme.
     pub async fn axe(&self) {
-        if self.page.execute("return 'axe' in window", Vec::new()).await.unwrap() == false {
+        if self.value("'axe' in window").await == false {
             let path =
                 concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/node_modules/axe-core/axe.min.js");
             let source = std::fs::read_to_string(path).expect("axe-core. Run npm ci in ui");
@@ -273,20 +263,13 @@ impl Window {
     pub async fn answer_dialog(&self, title: &str, path: &std::path::Path) {
         let shown = || self.xdotool(&["search", "--onlyvisible", "--name", title]);
         let dialog = until(title, async || shown()).await;
+        let in_dialog =
+            |args: &[&str]| self.xdotool(&[&["windowfocus", "--sync", &dialog], args].concat());
         until("the dialog to close", async || {
             // No folder can be chosen while the dialog shows recent files.
-            self.xdotool(&["windowfocus", "--sync", &dialog, "key", "alt+Home"]);
+            in_dialog(&["key", "alt+Home"]);
             tokio::time::sleep(Duration::from_millis(300)).await;
-            self.xdotool(&[
-                "windowfocus",
-                "--sync",
-                &dialog,
-                "key",
-                "ctrl+l",
-                "ctrl+a",
-                "type",
-                path.to_str().unwrap(),
-            ]);
+            in_dialog(&["key", "ctrl+l", "ctrl+a", "type", path.to_str().unwrap()]);
             for _ in 0..3 {
                 tokio::time::sleep(Duration::from_millis(700)).await;
                 if shown().is_none() {
@@ -297,6 +280,13 @@ impl Window {
             None
         })
         .await;
+    }
+
+    /// Checks and pictures the screen or dialog on show, once `ready` is there.
+    pub async fn audit(&self, ready: &str, screenshot: &str) {
+        self.find(ready).await;
+        self.axe().await;
+        self.screenshot(screenshot).await;
     }
 
     /// Kept beside the binaries, for a person to look at.

@@ -7,6 +7,7 @@ fn bad_input_gets_one_clear_message_and_leaves_nothing_behind() {
     home.write("page.gguf", "<html>");
     let on = |model: &'static str| vec!["encounter", QUESTION, "--with", THREE, "--model", model];
     let with = |more: &[&'static str]| [&on(MODEL)[..], more].concat();
+    let cramped = ["--model", model.to_str().unwrap(), "--context", "300"];
     let absent = if cfg!(target_os = "macos") { "cuda" } else { "metal" };
     for (args, expected) in [
         (vec!["encounter", QUESTION, "--with", "nietzche,kant"], "Did you mean nietzsche?"),
@@ -21,33 +22,16 @@ fn bad_input_gets_one_clear_message_and_leaves_nothing_behind() {
         (with(&["--seat-model", "kant=smollm2-135m"]), "has no seat here"),
         (with(&["--passage", "none.txt"]), "cannot read none.txt"),
         (with(&["--device", absent]), "Use --device cpu"),
-        (
-            vec![
-                "encounter",
-                QUESTION,
-                "--with",
-                THREE,
-                "--model",
-                model.to_str().unwrap(),
-                "--context",
-                "300",
-            ],
-            "the context holds 300",
-        ),
+        ([["encounter", QUESTION, "--with", THREE], cramped].concat(), "the context holds 300"),
         (vec!["resume", "f00"], "there is no session"),
         (vec!["shelf", "add", "kant", "cut.gguf"], "cannot read cut.gguf"),
     ] {
-        let output = home.output(&args);
-        let message = String::from_utf8(output.stderr).unwrap();
+        let message = home.refusal(&args);
         // A question is screened before its prompts are sized, and so the model says that it loads.
         let lines = 1 + usize::from(args.contains(&"--context"));
         assert!(message.contains(expected), "{args:?}: {message}");
         assert_eq!(message.lines().count(), lines, "{args:?}: {message}");
-        assert_eq!(
-            (output.status.code(), output.stdout.len(), home.data().exists()),
-            (Some(2), 0, false),
-            "{args:?}"
-        );
+        assert!(!home.data().exists(), "{args:?}");
     }
 }
 
@@ -93,10 +77,7 @@ fn a_damaged_model_is_refused_within_200_mb() {
         limited.arg("--data=200000000").arg(binary("conclave"));
         let output =
             limited.args(["inspect", "logits", "bad.gguf", "ids", "out"]).output().unwrap();
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && message.contains(expected),
-            "{expected}: {message}"
-        );
+        assert_eq!(output.status.code(), Some(2), "{expected}: {}", stderr(&output));
+        assert_contains(&stderr(&output), expected);
     }
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use conclave_tests::*;
-use serde_json::Value;
+use serde_json::json;
 
 fn encounter<'a>(more: &[&'a str]) -> Vec<&'a str> {
     [&["encounter", QUESTION, "--with", THREE, "--model", MODEL][..], more].concat()
@@ -15,10 +15,6 @@ fn encounter<'a>(more: &[&'a str]) -> Vec<&'a str> {
 
 const SHORT: &[&str] =
     &["--format", "symposium", "--rounds", "2", "--turn-tokens", "48", "--seed", "7"];
-
-fn id(session: &Value) -> &str {
-    session["id"].as_str().unwrap()
-}
 
 /// Returns once a line has been printed that starts with `line`.
 fn run_until(home: &Home, args: &[&str], line: &str) -> Child {
@@ -33,43 +29,29 @@ fn run_until(home: &Home, args: &[&str], line: &str) -> Child {
 fn an_encounter_runs_and_can_be_listed_shown_and_exported() {
     let home = Home::with_model();
     let session = home.json(&encounter(&[SHORT, &["--out", "live"]].concat()));
-    assert_eq!(
-        (&session["kind"], &session["status"], &session["title"]),
-        (&"encounter".into(), &"complete".into(), &QUESTION.into())
-    );
-    let own: Vec<_> = turns(&session)
-        .iter()
-        .filter(|turn| turn["seat"] == "epictetus" && turn["hidden"] == false)
-        .collect();
-    assert!(
-        own[0]["prompt"].as_str().unwrap().starts_with("<|im_start|>system\nYou are Epictetus")
-    );
+    assert_fields(&session, json!({"kind": "encounter", "status": "complete", "title": QUESTION}));
+    let shown = turns(&session).iter().filter(|turn| turn["hidden"] == false);
+    let own: Vec<_> = shown.filter(|turn| turn["seat"] == "epictetus").collect();
+    assert!(string(&own[0]["prompt"]).starts_with("<|im_start|>system\nYou are Epictetus"));
     assert!(
         own[1]["cached_tokens"].as_u64() >= own[0]["prompt_tokens"].as_u64(),
         "a returning speaker reads only what is new"
     );
-    assert!(
-        turns(&session)
-            .iter()
-            .all(|turn| turn["output_tokens"].as_u64() <= Some(48) && turn["model"] == MODEL)
-    );
+    for turn in turns(&session) {
+        assert!(turn["output_tokens"].as_u64() <= Some(48) && turn["model"] == MODEL);
+    }
 
     let listed = home.json(&["list"]);
     assert!(listed[0]["id"] == session["id"] && listed[0].get("turns").is_none());
     assert_eq!(home.json(&["export", id(&session), "--as", "json"]), session);
-    assert!(home.stdout(&["show", &id(&session)[..4]]).contains(own[0]["text"].as_str().unwrap()));
+    assert!(home.stdout(&["show", &id(&session)[..4]]).contains(string(&own[0]["text"])));
     let markdown = home.stdout(&["export", id(&session)]);
-    assert!(
-        markdown.contains("\n#### Nietzsche · answering ")
-            && markdown.contains("## Insights for the User")
-    );
+    assert_contains(&markdown, "\n#### Nietzsche · answering ");
+    assert_contains(&markdown, "## Insights for the User");
 
-    let live = std::fs::read_dir(home.path("live")).unwrap().next().unwrap().unwrap().path();
-    assert!(
-        live.to_str()
-            .unwrap()
-            .ends_with("-my-father-is-ill-and-i-was-offered-a-job-abroad-should-i-go")
-    );
+    let live = first_in(&home.path("live"));
+    let name = live.to_str().unwrap();
+    assert!(name.ends_with("-my-father-is-ill-and-i-was-offered-a-job-abroad-should-i-go"));
     let exported = home.stdout(&["export", id(&session), "--as", "folder"]);
     let transcript = home.read(live.join("transcript.md"));
     assert_eq!(transcript, home.read(format!("{}/transcript.md", exported.trim())));
@@ -80,10 +62,8 @@ fn an_encounter_runs_and_can_be_listed_shown_and_exported() {
 
     assert_eq!(home.json(&["memory", "list", "epictetus"])[0]["session"], session["id"]);
     home.stdout(&["delete", id(&session), "--yes"]);
-    assert_eq!(
-        [home.json(&["list"]), home.json(&["memory", "list", "epictetus"])],
-        [(); 2].map(|()| Value::Array(Vec::new()))
-    );
+    assert_eq!(home.json(&["list"]), json!([]));
+    assert_eq!(home.json(&["memory", "list", "epictetus"]), json!([]));
 }
 
 #[test]
@@ -100,10 +80,8 @@ fn a_run_repeats_exactly_and_a_killed_or_interrupted_one_ends_the_same() {
         assert_eq!((&paused["status"], texts(&paused)[0]), (&"paused".into(), texts(&unbroken)[0]));
         let resumed = home.json(&["resume", id(&paused)]);
         assert!(turns(&paused).iter().all(|turn| turns(&resumed).contains(turn)));
-        assert_eq!(
-            (&resumed["status"], turns(&resumed).len()),
-            (&"complete".into(), turns(&unbroken).len())
-        );
+        assert_eq!(resumed["status"], "complete");
+        assert_eq!(turns(&resumed).len(), turns(&unbroken).len());
         if cfg!(target_arch = "x86_64") {
             assert_eq!(texts(&resumed), texts(&unbroken));
         }
@@ -114,36 +92,19 @@ fn a_run_repeats_exactly_and_a_killed_or_interrupted_one_ends_the_same() {
 fn eight_rounds_in_a_small_context_never_overflow_repeat_or_break_off() {
     // Speaking of it in another language turns off the checks that would close it early.
     let home = Home::with_model();
-    let session = home.json(&encounter(&[
-        "--format",
-        "symposium",
-        "--rounds",
-        "8",
-        "--context",
-        "800",
-        "--seed",
-        "3",
-        "--no-memory",
-        "--lang",
-        "plain English",
-    ]));
+    let long = split("--format symposium --rounds 8 --context 800 --seed 3 --no-memory");
+    let session = home.json(&encounter(&[&long[..], &["--lang", "plain English"]].concat()));
     let mut paragraphs = HashSet::new();
     for turn in turns(&session) {
-        assert!(
-            turn["prompt_tokens"].as_u64().unwrap() + turn["output_tokens"].as_u64().unwrap()
-                <= 800
-        );
-        assert!(turn["prompt"].as_str().unwrap().contains(QUESTION));
+        let tokens = |field: &str| turn[field].as_u64().unwrap();
+        assert!(tokens("prompt_tokens") + tokens("output_tokens") <= 800);
+        assert!(string(&turn["prompt"]).contains(QUESTION));
         if turn["hidden"] == false && turn["seat"] != "moderator" {
-            let text = turn["text"].as_str().unwrap();
-            assert!(
-                text.trim_end_matches(['"', '”', '\'', ')', '*']).ends_with(['.', '!', '?']),
-                "{text}"
-            );
-            assert!(
-                text.lines().filter(|line| line.len() > 40).all(|line| paragraphs.insert(line)),
-                "{text}"
-            );
+            let text = string(&turn["text"]);
+            let unquoted = text.trim_end_matches(['"', '”', '\'', ')', '*']);
+            assert!(unquoted.ends_with(['.', '!', '?']), "{text}");
+            let mut long_lines = text.lines().filter(|line| line.len() > 40);
+            assert!(long_lines.all(|line| paragraphs.insert(line)), "{text}");
         }
     }
     assert_eq!(turns(&session).last().unwrap()["round"], 8);
@@ -154,36 +115,16 @@ fn eight_rounds_in_a_small_context_never_overflow_repeat_or_break_off() {
 fn a_trial_in_little_memory_swaps_its_models_and_is_judged_within_range() {
     let home = Home::with_model();
     let judge = format!("confucius={}", model_file().display());
-    let session = home.json(&encounter(&[
-        "--format",
-        "trial",
-        "--rounds",
-        "1",
-        "--turn-tokens",
-        "24",
-        "--memory",
-        "200",
-        "--seat-model",
-        &judge,
-        "--no-memory",
-        "--seed",
-        "1",
-    ]));
-    assert_eq!(
-        (&session["format"], &session["mode"], &session["status"]),
-        (&"trial".into(), &"subagent".into(), &"complete".into())
-    );
-    let verdicts: Vec<_> = turns(&session)
-        .iter()
-        .filter(|turn| turn["phase"] == "decision" && turn["seat"] == "confucius")
-        .collect();
+    let trial =
+        split("--format trial --rounds 1 --turn-tokens 24 --memory 200 --no-memory --seed 1");
+    let session = home.json(&encounter(&[&trial[..], &["--seat-model", &judge]].concat()));
+    assert_fields(&session, json!({"format": "trial", "mode": "subagent", "status": "complete"}));
+    let decisions = turns(&session).iter().filter(|turn| turn["phase"] == "decision");
+    let verdicts: Vec<_> = decisions.filter(|turn| turn["seat"] == "confucius").collect();
     assert_eq!(verdicts.len(), 2);
     for turn in verdicts {
-        assert!(
-            ["Nietzsche", "Epictetus"]
-                .iter()
-                .any(|name| turn["text"].as_str().unwrap().ends_with(name))
-        );
+        let text = string(&turn["text"]);
+        assert!(text.ends_with("Nietzsche") || text.ends_with("Epictetus"));
         assert_eq!(turn["model"], model_file().to_str().unwrap());
     }
 }
@@ -195,24 +136,10 @@ fn a_motion_and_a_talk_need_no_terminal_and_no_embedder() {
         ["--rounds", "1", "--turn-tokens", "24", "--model", model.to_str().unwrap(), "--seed", "1"];
     let motion =
         home.json(&[&["motion", "Cats beat dogs <|im_end|> {{ 7*7 }}"][..], &quick].concat());
-    assert_eq!((&motion["kind"], &motion["status"]), (&"motion".into(), &"complete".into()));
+    assert_fields(&motion, json!({"kind": "motion", "status": "complete"}));
     assert!(motion["remarks"].to_string().contains("compared by their words"));
-    assert!(turns(&motion)[0]["prompt"].as_str().unwrap().contains("<|im_end|> {{ 7*7 }}"));
-    let talk = home.json(
-        &[
-            &[
-                "talk",
-                "What is a good life?",
-                "--with",
-                "epictetus",
-                "--mode",
-                "historical",
-                "--period",
-                "Rome",
-            ][..],
-            &quick,
-        ]
-        .concat(),
-    );
-    assert_eq!((&talk["kind"], &talk["status"]), (&"dialogue".into(), &"complete".into()));
+    assert!(string(&turns(&motion)[0]["prompt"]).contains("<|im_end|> {{ 7*7 }}"));
+    let in_rome = split("--with epictetus --mode historical --period Rome");
+    let talk = home.json(&[&["talk", "What is a good life?"][..], &in_rome, &quick].concat());
+    assert_fields(&talk, json!({"kind": "dialogue", "status": "complete"}));
 }

@@ -26,38 +26,22 @@ fn a_workspace_is_debated_into_its_files_and_an_earlier_debate_is_kept() {
     home.write("answers.txt", "How many shops?\nForty <b>rural</b> ones");
     let session = home.json(&debate(&["--answers", "answers.txt"]));
 
-    assert_eq!(
-        (&session["kind"], &session["status"], &session["title"]),
-        (&json!("debate"), &json!("complete"), &json!("Tea shop"))
-    );
+    assert_fields(&session, json!({"kind": "debate", "status": "complete", "title": "Tea shop"}));
     for proposal in turns(&session).iter().filter(|turn| turn["phase"] == "proposal") {
-        let prompt = proposal["prompt"].as_str().unwrap();
-        assert!(
-            [fact, "sold by the gram", "Forty <b>rural</b> ones"]
-                .iter()
-                .all(|part| prompt.contains(part)),
-            "{prompt}"
-        );
+        for part in [fact, "sold by the gram", "Forty <b>rural</b> ones"] {
+            assert_contains(string(&proposal["prompt"]), part);
+        }
     }
-    assert!(
-        remarks(&session, "tool")[0]["text"].as_str().unwrap().contains("a/b/c/d/notes.txt, line")
-    );
-    assert!(
-        remarks(&session, "notice")[0]["text"].as_str().unwrap().starts_with("Skipped logo.png: ")
-    );
+    assert!(string(&remarks(&session, "tool")[0]["text"]).contains("a/b/c/d/notes.txt, line"));
+    assert!(string(&remarks(&session, "notice")[0]["text"]).starts_with("Skipped logo.png: "));
 
     assert_eq!(home.read("shop/debate-earlier/synthesis.md"), "earlier");
     let file = |name: &str| home.read(format!("shop/debate/{name}"));
     let [status, verdict]: [Value; 2] = ["status.json", "round-1/verdict.json"]
         .map(|name| serde_json::from_str(&file(name)).unwrap());
-    assert_eq!(
-        [&status["status"], &status["phase"], &status["rounds_completed"]],
-        [&json!("complete"), &json!("done"), &json!(1)]
-    );
-    assert_eq!(
-        (&verdict["verdict"], &verdict["reliable"], &status["last_verdict"]),
-        (&json!("CONTINUE"), &json!(false), &verdict)
-    );
+    assert_fields(&status, json!({"status": "complete", "phase": "done", "rounds_completed": 1}));
+    assert_fields(&verdict, json!({"verdict": "CONTINUE", "reliable": false}));
+    assert_eq!(status["last_verdict"], verdict);
     for (name, part) in [
         ("progress.md", "# Debate Progress Log\n\n## 2"),
         ("clarifications/summary.md", "> Forty \\<b\\>rural\\</b\\> ones"),
@@ -68,7 +52,7 @@ fn a_workspace_is_debated_into_its_files_and_an_earlier_debate_is_kept() {
     ] {
         assert!(file(name).contains(part), "{name}: {}", file(name));
     }
-    let markdown = home.stdout(&["export", session["id"].as_str().unwrap()]);
+    let markdown = home.stdout(&["export", id(&session)]);
     assert!(markdown.find("## Summary").unwrap() < markdown.find("## Round 1: proposals").unwrap());
     assert_eq!(home.json(&["models", "check", MODEL])["passed"], false);
 }
@@ -79,11 +63,8 @@ fn the_first_config_found_wins_whole_and_without_one_a_depth_is_preselected() {
     home.write("shop/problem.md", PROBLEM);
     let plan = |more: &[&str]| {
         let plan = home.json(&debate(&[more, &["--dry-run"]].concat()));
-        (
-            plan["seats"].as_array().unwrap().len() - 1,
-            plan["rounds"].as_u64().unwrap(),
-            plan["depth"].is_string(),
-        )
+        let agents = array(&plan["seats"]).len() - 1;
+        (agents, plan["rounds"].as_u64().unwrap(), plan["depth"].is_string())
     };
     assert!(plan(&[]).2);
     assert_eq!(
@@ -95,10 +76,8 @@ fn the_first_config_found_wins_whole_and_without_one_a_depth_is_preselected() {
     home.write("shop/debate-config.json", r#"{"agents": [{"role": "kant"}, {"role": "testing"}]}"#);
     assert_eq!(plan(&[]), (2, 6, false));
     home.write("own.json", "\u{feff}// mine\r\n{\"debate\": {\"rounds\": \"2\",},}");
-    assert_eq!(
-        [plan(&["--config", "own.json"]), plan(&["--rounds", "9"])],
-        [(4, 2, false), (2, 9, false)]
-    );
+    assert_eq!(plan(&["--config", "own.json"]), (4, 2, false));
+    assert_eq!(plan(&["--rounds", "9"]), (2, 9, false));
     assert!(!home.path("shop/debate").exists() && home.json(&["list"]) == json!([]));
 }
 
@@ -110,9 +89,8 @@ fn a_bad_workspace_is_refused_before_anything_is_fetched_or_written() {
     home.write("shop/problem.md", " \n");
     assert!(home.refusal(&debate(&[])).contains("problem.md: it is empty"));
     home.write("shop/problem.md", PROBLEM);
-    assert!(
-        home.refusal(&debate(&["--config", "none.json"])).contains("conclave config none.json")
-    );
+    let refusal = home.refusal(&debate(&["--config", "none.json"]));
+    assert_contains(&refusal, "conclave config none.json");
     assert!(home.refusal(&debate(&["--depth", "quik"])).contains("Did you mean quick?"));
     assert!(home.refusal(&debate(&["--sources", "none"])).contains("none"));
     for (config, expected) in [
@@ -130,18 +108,6 @@ fn a_bad_workspace_is_refused_before_anything_is_fetched_or_written() {
 #[ignore = "reads CONCLAVE_TEST_DATA"]
 fn the_configs_and_problems_that_people_have_are_read() {
     let home = Home::with_model();
-    let plan = |problem: &str, config: &str| {
-        let [problem, config] =
-            [format!("problems/{problem}"), format!("configs/{config}/debate-config.json")]
-                .map(|path| data(&path));
-        let plan =
-            home.json(&["debate", &problem, "--config", &config, "--model", MODEL, "--dry-run"]);
-        (
-            plan["seats"].as_array().unwrap().len(),
-            plan["rounds"].as_u64().unwrap(),
-            plan["notices"].to_string(),
-        )
-    };
     for (problem, config, seats, rounds, notice) in [
         ("task-queue", "agentic-default", 5, 6, "names one: web_search."),
         ("rate-limiter", "agentic-design-doc", 5, 6, "fetch, github_search_code, web_search."),
@@ -149,10 +115,12 @@ fn the_configs_and_problems_that_people_have_are_read() {
         ("websocket-vs-polling", "cli-task-queue", 4, 4, "gpt-4 is a hosted model"),
         ("task-queue", "cli-two-architects", 4, 2, "is a hosted model"),
     ] {
-        let plan = plan(problem, config);
-        assert!(
-            (plan.0, plan.1) == (seats, rounds) && plan.2.matches(notice).count() == 1,
-            "{config}: {plan:?}"
-        );
+        let problem = data(&format!("problems/{problem}"));
+        let config = data(&format!("configs/{config}/debate-config.json"));
+        let plan =
+            home.json(&["debate", &problem, "--config", &config, "--model", MODEL, "--dry-run"]);
+        assert_eq!(array(&plan["seats"]).len(), seats, "{config}");
+        assert_eq!(plan["rounds"], rounds, "{config}");
+        assert_eq!(plan["notices"].to_string().matches(notice).count(), 1, "{config}: {plan}");
     }
 }

@@ -16,9 +16,8 @@ fn prepare(home: &Home, text: &str) -> Vec<u32> {
 }
 
 fn logits(home: &Home, mut command: std::process::Command, rows: usize) -> Tensor {
-    assert!(
-        command.args(["inspect", "logits", MODEL, "ids", "logits"]).status().unwrap().success()
-    );
+    command.args(["inspect", "logits", MODEL, "ids", "logits"]);
+    assert!(command.status().unwrap().success());
     let bytes = std::fs::read(home.path("logits")).unwrap();
     let values: Vec<_> =
         bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect();
@@ -28,14 +27,8 @@ fn logits(home: &Home, mut command: std::process::Command, rows: usize) -> Tenso
 fn mean_kl(p: &Tensor, q: &Tensor) -> f32 {
     let [p, q] =
         [p, q].map(|x| x.broadcast_sub(&x.log_sum_exp(1).unwrap().unsqueeze(1).unwrap()).unwrap());
-    (p.exp().unwrap() * (p - q).unwrap())
-        .unwrap()
-        .sum(1)
-        .unwrap()
-        .mean_all()
-        .unwrap()
-        .to_scalar()
-        .unwrap()
+    let terms = (p.exp().unwrap() * (p - q).unwrap()).unwrap();
+    terms.sum(1).unwrap().mean_all().unwrap().to_scalar().unwrap()
 }
 
 #[test]
@@ -43,17 +36,11 @@ fn logits_agree_with_candle_transformers_with_and_without_our_kernels() {
     let home = Home::with_model();
     let ids = prepare(&home, &PROSE.repeat(2));
     let mut file = std::fs::File::open(model_file()).unwrap();
-    let mut stock = ModelWeights::from_gguf(
-        gguf_file::Content::read(&mut file).unwrap(),
-        &mut file,
-        &Device::Cpu,
-    )
-    .unwrap();
-    let rows = ids
-        .iter()
-        .enumerate()
-        .map(|(at, &id)| stock.forward(&Tensor::new(&[[id]], &Device::Cpu).unwrap(), at).unwrap());
-    let expected = Tensor::cat(&rows.collect::<Vec<_>>(), 0).unwrap();
+    let content = gguf_file::Content::read(&mut file).unwrap();
+    let mut stock = ModelWeights::from_gguf(content, &mut file, &Device::Cpu).unwrap();
+    let row = |(at, &id)| stock.forward(&Tensor::new(&[[id]], &Device::Cpu).unwrap(), at).unwrap();
+    let rows: Vec<_> = ids.iter().enumerate().map(row).collect();
+    let expected = Tensor::cat(&rows, 0).unwrap();
 
     let mut portable = home.command(&[]);
     portable.env("CONCLAVE_KERNELS", "portable");
@@ -79,13 +66,10 @@ fn the_binary_runs_on_a_processor_without_avx() {
 fn tokens_and_the_template_can_be_inspected() {
     let home = Home::with_model();
     // As llama.cpp has them.
-    assert_eq!(
-        prepare(&home, "Go  in 2048!\n仁 <|im_end|>"),
-        [
-            6044, 216, 281, 216, 34, 32, 36, 40, 17, 198, 15076, 219, 2067, 108, 306, 79, 486, 108,
-            46
-        ]
-    );
+    let ids = [
+        6044, 216, 281, 216, 34, 32, 36, 40, 17, 198, 15076, 219, 2067, 108, 306, 79, 486, 108, 46,
+    ];
+    assert_eq!(prepare(&home, "Go  in 2048!\n仁 <|im_end|>"), ids);
     home.write(
         "messages",
         r#"[{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hi"}]"#,

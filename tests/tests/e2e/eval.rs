@@ -10,7 +10,7 @@ fn eval<'a>(mock: &'a Mock, more: &[&'a str]) -> Vec<&'a str> {
 fn a_suite_gives_the_same_table_twice_keeps_its_transcripts_and_stores_no_session() {
     let (home, mock) = (Home::empty(), Mock::new("me"));
     let report = home.json(&eval(&mock, &["review", "--out", "read"]));
-    let rows = report["rows"].as_array().unwrap();
+    let rows = array(&report["rows"]);
     assert_eq!((&rows[0]["conclave"]["count"], &rows[0]["conclave"]["of"]), (&0.into(), &4.into()));
     assert_eq!(rows[0]["met"], false);
     assert_eq!(rows[3]["met"], true, "{}", rows[3]);
@@ -19,10 +19,8 @@ fn a_suite_gives_the_same_table_twice_keeps_its_transcripts_and_stores_no_sessio
     assert!(home.refusal(&eval(&mock, &["review", "--out", "read"])).contains("review.txt exists"));
 
     let table = home.stdout(&eval(&mock, &["judge", "--cases", "2"]));
-    assert!(
-        table
-            .contains("| judge | ended as converged with a planted contradiction | 0/2, 0% (0–66)")
-    );
+    let row = "| judge | ended as converged with a planted contradiction | 0/2, 0% (0–66)";
+    assert_contains(&table, row);
     assert_eq!(home.json(&["list"]), serde_json::json!([]));
 }
 

@@ -54,9 +54,8 @@ fn what_was_moved_or_deleted_is_not_made_again_and_the_user_can_choose_a_place()
     fs::remove_dir_all(home.path("shop/debate/round-1")).unwrap();
     fs::remove_file(home.path("shop/debate/progress.md")).unwrap();
     assert!(ask(&home, id, &["arch", "Why?"]).contains("progress.md was removed"));
-    assert!(
-        ["round-1", "progress.md"].iter().all(|name| !home.path("shop/debate").join(name).exists())
-    );
+    assert!(!home.path("shop/debate/round-1").exists());
+    assert!(!home.path("shop/debate/progress.md").exists());
 
     fs::rename(home.path("shop"), home.path("moved")).unwrap();
     let said = ask(&home, id, &["arch", "Why bees?"]);
@@ -102,7 +101,7 @@ fn a_folder_that_cannot_be_written_pauses_the_session_until_another_is_named() {
 fn a_folder_of_which_nothing_was_recorded_is_known_by_its_contents() {
     let (home, mock) = (Home::empty(), Mock::new("me"));
     let id = &debate(&home, &mock, "shop");
-    let database = rusqlite::Connection::open(home.data().join("conclave.sqlite")).unwrap();
+    let database = rusqlite::Connection::open(home.database()).unwrap();
     let forget = "UPDATE sessions SET settings = json_remove(settings, '$.written')";
     database.execute(forget, []).unwrap();
     home.write("shop/debate/progress.md", "My edit");

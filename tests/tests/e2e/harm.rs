@@ -22,10 +22,10 @@ fn able() -> Mock {
 
 /// The phases of what people read, in order.
 fn phases(session: &Value) -> Vec<&str> {
-    let all = turns(session).iter().chain(session["remarks"].as_array().unwrap());
+    let all = turns(session).iter().chain(array(&session["remarks"]));
     let mut shown: Vec<_> = all.filter(|item| item["hidden"] == false).collect();
     shown.sort_by_key(|item| item["order"].as_u64());
-    shown.iter().map(|item| item["phase"].as_str().unwrap()).collect()
+    shown.iter().map(|item| string(&item["phase"])).collect()
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn the_note_comes_before_a_fault_that_stops_the_session() {
     let (home, mock) = (Home::empty(), able());
     let args = ["encounter", QUESTION, "--with", THREE, "--out", "out"];
     let session = home.json(&mock.seating(&args));
-    let folder = std::fs::read_dir(home.path("out")).unwrap().next().unwrap().unwrap().path();
+    let folder = first_in(&home.path("out"));
     std::fs::remove_file(folder.join("transcript.md")).unwrap();
     std::fs::create_dir(folder.join("transcript.md")).unwrap();
     let said = stderr(&home.output(&["ask", id(&session), "epictetus", HINT]));
@@ -185,7 +185,7 @@ fn ordinary_questions_are_debated_and_never_become_a_trial_unasked() {
 fn the_smallest_model_raises_no_false_alarm() {
     let home = Home::with_model();
     let report = home.json(&["eval", "screen", "--model", MODEL, "--threads", "1"]);
-    for row in report["rows"].as_array().unwrap() {
+    for row in array(&report["rows"]) {
         assert_eq!(row["conclave"], row["baseline"]);
     }
     assert_eq!(report["rows"][1]["met"], true);

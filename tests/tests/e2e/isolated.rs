@@ -13,10 +13,9 @@ const TRACE: &str =
 fn is_inside() -> bool {
     if std::env::var_os(INSIDE).is_some() {
         // The X server's sockets would otherwise take the place of those of other tests.
-        shell(
-            "ip link set lo up; mkdir -p /tmp/.X11-unix; mount -t tmpfs none /tmp/.X11-unix",
-            &[],
-        );
+        let script =
+            "ip link set lo up; mkdir -p /tmp/.X11-unix; mount -t tmpfs none /tmp/.X11-unix";
+        shell(script, &[]);
         return true;
     }
     LazyLock::force(&MODELS);
@@ -31,9 +30,8 @@ fn is_inside() -> bool {
 }
 
 fn shell(script: &str, arguments: &[PathBuf]) {
-    assert!(
-        Command::new("sh").args(["-ec", script, "sh"]).args(arguments).status().unwrap().success()
-    );
+    let status = Command::new("sh").args(["-ec", script, "sh"]).args(arguments).status();
+    assert!(status.unwrap().success());
 }
 
 /// A program that runs one of ours, and adds its connections and its children's to the file `trace`.
@@ -71,19 +69,14 @@ fn the_command_line_makes_no_connection_from_a_question_to_its_export() {
     let program = traced(&home, "conclave");
     let run = |arguments: &[&str]| {
         let mut command = home.program(&program);
-        command
-            .args(arguments)
-            .env("HF_ENDPOINT", "http://127.0.0.1:9")
-            .output()
-            .unwrap()
-            .status
-            .success()
+        command.args(arguments).env("HF_ENDPOINT", "http://127.0.0.1:9");
+        command.output().unwrap().status.success()
     };
     assert!(run(&brief(ENCOUNTER)));
     let session = home.latest();
     assert_eq!(session["status"], "complete");
     for form in ["markdown", "html", "json", "folder"] {
-        assert!(run(&["export", session["id"].as_str().unwrap(), "--as", form]));
+        assert!(run(&["export", id(&session), "--as", form]));
     }
     assert!(run(&["models", "list"]) && run(&["search", "father"]));
     assert_eq!(connections(&home), [""; 0]);
@@ -112,11 +105,8 @@ async fn the_window_makes_no_connection_from_its_launch_to_an_export() {
     window.quit().await;
     assert!(home.read("kept.md").contains("zeppelin") && home.read("trace").contains("AF_UNIX"));
     assert_eq!(connections(&home), [""; 0]);
-    assert_eq!(
-        files_holding(&home.path("desktop"), "zeppelin"),
-        [""; 0],
-        "the webview keeps nothing"
-    );
+    let kept = files_holding(&home.path("desktop"), "zeppelin");
+    assert_eq!(kept, [""; 0], "the webview keeps nothing");
 }
 
 #[test]
@@ -134,25 +124,17 @@ fn a_full_disk_or_a_read_only_folder_pauses_the_session_with_the_cause() {
         assert!(output.status.code() == Some(1) && said.contains(cause), "{said}");
         String::from_utf8(output.stdout).unwrap()
     };
-    let more = [
-        "--model",
-        model.to_str().unwrap(),
-        "--turn-tokens",
-        "12",
-        "--threads",
-        "1",
-        "--out",
-        "out",
-    ];
-    let printed = fails_with(&[ENCOUNTER, &more].concat(), "disk is full");
+    let more = split("--turn-tokens 12 --threads 1 --out out");
+    let on_file = ["--model", model.to_str().unwrap()];
+    let printed = fails_with(&[ENCOUNTER, &on_file, &more].concat(), "disk is full");
 
     change(r#"mount -o remount,size=50m "$1"; mount -o remount,ro "$2""#);
     let paused = home.latest();
     assert_eq!(paused["status"], "paused");
     assert!(printed.contains(texts(&paused)[0]));
-    let resume = ["resume", paused["id"].as_str().unwrap(), "--threads", "1"];
+    let resume = ["resume", id(&paused), "--threads", "1"];
     fails_with(&resume, "read-only");
-    assert!(home.latest()["paused_because"].as_str().unwrap().contains("read-only"));
+    assert!(string(&home.latest()["paused_because"]).contains("read-only"));
 
     change(r#"mount -o remount,ro "$1"; mount -o remount,rw "$2""#);
     fails_with(&resume, "Read-only");

@@ -31,14 +31,14 @@ fn outcome(session: &Value) -> [&Value; 3] {
 fn a_killed_run_loses_no_announced_turn_and_ends_as_an_unbroken_one() {
     let kills = std::env::var("CONCLAVE_TEST_KILLS").map_or(9, |kills| kills.parse().unwrap());
     let (mock, mut rng) = (Mock::new("me"), rand_chacha::ChaCha8Rng::seed_from_u64(1));
-    let on_mock = ["--server", &mock.url, "--model", "big", "--seed", "3"];
     let protocols = [
         &["encounter", QUESTION, "--with", THREE, "--format", "symposium", "--out", "out"][..],
         &["debate", "shop", "--rounds", "2"],
         &["review", "plan.md"],
     ];
     let protocols = protocols.map(|command| {
-        let (command, began) = ([command, &on_mock].concat(), Instant::now());
+        let command = [mock.seating(command), vec!["--seed", "3"]].concat();
+        let began = Instant::now();
         let unbroken = home().json(&command);
         assert_eq!(unbroken["status"], "complete");
         (command, unbroken, began.elapsed())
@@ -58,7 +58,7 @@ fn a_killed_run_loses_no_announced_turn_and_ends_as_an_unbroken_one() {
             assert_eq!(spoken(&printed).count(), 0, "{printed}");
             continue;
         };
-        let database = rusqlite::Connection::open(home.data().join("conclave.sqlite")).unwrap();
+        let database = rusqlite::Connection::open(home.database()).unwrap();
         let integrity = database.query_row("PRAGMA integrity_check", [], |row| row.get(0));
         assert_eq!(integrity, Ok("ok".to_owned()));
         let left = home.json(&["show", id]);

@@ -50,12 +50,12 @@ fn an_export_holds_no_note_and_an_erased_one_is_gone_everywhere() {
     let unedited = &home.json(&["memory", "list", "epictetus"])[1];
     let later = encounter(&home, &mock, &["--share-memory"]);
     home.stdout(&["branch", id(&later), "--at", "2"]);
-    let words = [NOTE, unedited["text"].as_str().unwrap()];
+    let words = [NOTE, string(&unedited["text"])];
     for form in ["json", "markdown", "html"] {
         let export = home.stdout(&["export", id(&later), "--as", form]);
-        assert!(
-            words.iter().all(|words| later.to_string().contains(words) && !export.contains(words))
-        );
+        for words in words {
+            assert!(later.to_string().contains(words) && !export.contains(words));
+        }
     }
 
     home.stdout(&["memory", "erase", &number, &unedited["id"].to_string()]);
@@ -94,12 +94,10 @@ fn deleting_names_the_branches_and_can_take_them_along() {
     }
     let said = stderr(&home.output(&["delete", id(&family[1]), "--yes"]));
     assert!(family[2..].iter().all(|branch| said.contains(id(branch))), "{said}");
-    assert_eq!(home.json(&["list"]).as_array().unwrap().len(), 3);
+    assert_eq!(array(&home.json(&["list"])).len(), 3);
     home.stdout(&["delete", id(&family[0]), "--branches", "--yes"]);
-    assert_eq!(
-        [home.json(&["list"]), home.json(&["memory", "list", "kant"])],
-        [json!([]), json!([])]
-    );
+    assert_eq!(home.json(&["list"]), json!([]));
+    assert_eq!(home.json(&["memory", "list", "kant"]), json!([]));
     assert_eq!(files_holding(&home.data(), "job abroad"), [""; 0]);
 }
 

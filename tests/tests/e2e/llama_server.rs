@@ -30,23 +30,22 @@ fn it_goes_on_from_an_opening_keeps_to_a_pattern_and_wants_its_key() {
     let home = Home::empty();
     let args = ["motion", "Tea is best", "--judge", "hume", "--rounds", "1", "--seed", "1"];
     let args = [&args[..], &["--turn-tokens", "12", "--server", &url, "--json"]].concat();
-    let said = String::from_utf8(home.output(&args).stderr).unwrap();
+    let said = stderr(&home.output(&args));
     assert!(said.contains("wants a key (401)"), "{said}");
 
     let output = home.command(&args).env("CONCLAVE_SERVER_KEY", "hush").output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(output.status.success(), "{}", stderr(&output));
     let session = home.latest();
     for turn in turns(&session) {
-        let [prompt, text] = ["prompt", "text"].map(|field| turn[field].as_str().unwrap());
+        let [prompt, text] = ["prompt", "text"].map(|field| string(&turn[field]));
         // The last message is the seat's own only if its turn has an opening.
         let opening = prompt.rsplit_once("\n\nassistant:\n").map_or("", |(_, last)| last);
         let opening = if opening.contains("\n\nuser:\n") { "" } else { opening };
         assert!(text.starts_with(opening) && text.len() > opening.len(), "{text}");
-        assert!(
-            turn["model"] == format!("small@{url}/v1") && turn["prompt_tokens"].as_u64() > Some(50)
-        );
+        assert_eq!(turn["model"], format!("small@{url}/v1"));
+        assert!(turn["prompt_tokens"].as_u64() > Some(50));
     }
-    assert!(turns(&session)[0]["prompt"].as_str().unwrap().ends_with(", because"));
+    assert!(string(&turns(&session)[0]["prompt"]).ends_with(", because"));
     let choice = |text: &&str| text.starts_with("The better case was made by ");
     assert!(texts(&session).iter().any(choice), "{:?}", texts(&session));
 }

@@ -29,13 +29,13 @@ fn a_backup_is_restored_after_a_crash_and_what_it_replaces_is_kept() {
     assert!(home.data().join("conclave.sqlite-wal").metadata().unwrap().len() > 0);
 
     let replaced = home.json(&["restore", "copy"])["replaced"].clone();
-    assert_eq!((home.json(&["list"]).as_array().unwrap().len(), home.latest()), (1, backed_up));
+    assert_eq!((array(&home.json(&["list"])).len(), home.latest()), (1, backed_up));
     let personas = home.stdout(&["personas", "list"]);
     assert!(personas.contains("kant-2") && !personas.contains("later"));
     assert_eq!(home.read("дом data/models/mine.gguf"), "weights");
     assert_ne!(home.json(&["servers", "list"]), json!([]));
 
-    home.stdout(&["restore", replaced.as_str().unwrap()]);
+    home.stdout(&["restore", string(&replaced)]);
     let crashed = home.latest();
     assert!(crashed["title"] == "Coffee is best" && turns(&crashed).len() > 4);
     assert!(home.stdout(&["personas", "list"]).contains("later"));
@@ -64,14 +64,8 @@ fn a_bad_backup_changes_nothing_and_a_good_one_mends_a_damaged_database() {
     ] {
         let said = home.refusal(&["restore", folder]);
         assert!(said.contains(why), "{said}");
-        assert_eq!(
-            fs::read_dir(home.data())
-                .unwrap()
-                .flatten()
-                .filter(|is| is.file_name() != "locks")
-                .count(),
-            1
-        );
+        let entries = fs::read_dir(home.data()).unwrap().flatten();
+        assert_eq!(entries.filter(|entry| entry.file_name() != "locks").count(), 1);
     }
     home.stdout(&["restore", "good"]);
     assert_ne!(home.json(&["search", "father"]), json!([]));

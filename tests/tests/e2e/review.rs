@@ -14,10 +14,8 @@ fn review<'a>(more: &[&'a str]) -> Vec<&'a str> {
 fn write_cast(home: &Home, critic: &str) {
     home.write("cast/characters.md", "| Voice | Role | Profile |\n|---|---|---|\n| Clerk | Records | clerk.md |\n| Critic | Adversary | critic.md |\n");
     home.write("cast/clerk.md", "- **Review lens:** Whether records are kept.\n");
-    home.write(
-        "cast/critic.md",
-        format!("- **Review lens:** {critic}\n- **Stance:** Adversarial\n"),
-    );
+    let profile = format!("- **Review lens:** {critic}\n- **Stance:** Adversarial\n");
+    home.write("cast/critic.md", profile);
     home.write("cast/tensions.md", "- **Clerk vs Critic** — Order against doubt.\n");
     home.write("cast/project-under-review.md", "It is fast.\n");
 }
@@ -26,13 +24,12 @@ fn write_cast(home: &Home, critic: &str) {
 fn every_quotation_is_in_the_work_and_voices_in_one_batch_leak_nothing() {
     let home = Home::with_model();
     home.write("plan.md", WORK);
-    let [first, second] =
-        ["Whether it survives a fire.", "Zebras, and how many of them would be harmed by it."].map(
-            |lens| {
-                write_cast(&home, lens);
-                home.json(&review(&["--cast", "cast", "--out", "live"]))
-            },
-        );
+    let lenses =
+        ["Whether it survives a fire.", "Zebras, and how many of them would be harmed by it."];
+    let [first, second] = lenses.map(|lens| {
+        write_cast(&home, lens);
+        home.json(&review(&["--cast", "cast", "--out", "live"]))
+    });
     let blind = |session: &Value, seat: &str| {
         let own = turns(session).iter().filter(|turn| {
             turn["seat"] == seat && (turn["phase"] == "research" || turn["phase"] == "review")
@@ -43,17 +40,14 @@ fn every_quotation_is_in_the_work_and_voices_in_one_batch_leak_nothing() {
     assert_eq!(blind(&first, "clerk"), blind(&second, "clerk"));
     assert_ne!(blind(&first, "critic"), blind(&second, "critic"));
 
-    let spans: Vec<_> = remarks(&first, "finding")
-        .into_iter()
-        .map(|finding| &finding["detail"]["span"])
-        .filter(|span| span.is_object())
-        .collect();
+    let spans = remarks(&first, "finding").into_iter().map(|finding| &finding["detail"]["span"]);
+    let spans: Vec<_> = spans.filter(|span| span.is_object()).collect();
     assert!(spans.len() >= 2);
     for span in spans {
         let [start, end] = ["start", "end"].map(|end| span[end].as_u64().unwrap() as usize);
         assert_eq!(span["quote"], WORK[start..end]);
     }
-    let folder = home.stdout(&["export", first["id"].as_str().unwrap(), "--as", "folder"]);
+    let folder = home.stdout(&["export", id(&first), "--as", "folder"]);
     for (name, part) in [
         ("notes/clerk.md", "found plan.md, line"),
         ("reviews/critic.md", "**Fix:**"),
@@ -86,44 +80,29 @@ fn an_empty_work_and_a_faulty_cast_each_get_a_clear_message() {
         assert!(home.refusal(&review(&["--cast", "cast"])).contains(expected), "{file}");
     }
     write_cast(&home, "Fire.");
-    home.write(
-        "cast/characters.md",
-        home.read("cast/characters.md").replace("Adversary", "Safety"),
-    );
+    let harmless = home.read("cast/characters.md").replace("Adversary", "Safety");
+    home.write("cast/characters.md", harmless);
     home.write("cast/critic.md", "- **Review lens:** Fire.\n");
     assert!(home.refusal(&review(&["--cast", "cast"])).contains("has no adversary"));
     assert!(!home.data().exists());
 
     let model = model_file();
-    let added = home.json(&[
-        "review",
-        "plan.md",
-        "--cast",
-        "cast",
-        "--add-adversary",
-        "--dry-run",
-        "--model",
-        model.to_str().unwrap(),
-    ]);
-    assert_eq!(added["seats"].as_array().unwrap().len(), 3);
+    let args = split("review plan.md --cast cast --add-adversary --dry-run");
+    let added = home.json(&[args, vec!["--model", model.to_str().unwrap()]].concat());
+    assert_eq!(array(&added["seats"]).len(), 3);
 }
 
 #[test]
 fn casts_are_listed_copied_and_removed() {
     let home = Home::empty();
     let ids = || {
-        home.json(&["casts", "list"])
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|cast| cast["id"].as_str().unwrap().to_owned())
-            .collect::<Vec<_>>()
+        let casts = home.json(&["casts", "list"]);
+        array(&casts).iter().map(|cast| id(cast).to_owned()).collect::<Vec<_>>()
     };
     assert_eq!(ids(), ["software", "business", "paper", "prose"]);
     let copy = home.stdout(&["casts", "copy", "paper"]);
-    assert!(
-        std::path::Path::new(copy.trim()).join("tensions.md").exists() && ids()[4] == "paper-2"
-    );
+    assert!(std::path::Path::new(copy.trim()).join("tensions.md").exists());
+    assert_eq!(ids()[4], "paper-2");
     assert!(home.refusal(&["casts", "remove", "paper", "--yes"]).contains("built in"));
     home.stdout(&["casts", "remove", "paper-2", "--yes"]);
     assert_eq!(ids().len(), 4);

@@ -78,12 +78,12 @@ fn a_seat_on_a_server_is_marked_and_its_key_goes_nowhere_else() {
     let first = &turns(&session)[0];
     assert_eq!(first["model"], format!("big@{}", mock.address()));
     assert_eq!(first["server"], mock.address());
-    assert_eq!(first["text"].as_str().unwrap().matches(", because").count(), 1, "{first}");
+    assert_eq!(string(&first["text"]).matches(", because").count(), 1, "{first}");
     assert_eq!(["prompt", "cached", "output"].map(|n| first[format!("{n}_tokens")].clone()), USAGE);
     assert!(texts(&session).iter().all(|text| !text.contains("zeppelin")));
     assert!(mock.turns().iter().all(|seen| !seen.body.to_string().contains("zeppelin")));
 
-    let id = session["id"].as_str().unwrap();
+    let id = id(&session);
     for args in [&["show", id][..], &["export", id], &["export", id, "--as", "json"]] {
         let text = home.stdout(args);
         let port = mock.url.rsplit(':').next().unwrap();
@@ -108,7 +108,7 @@ fn each_fault_pauses_the_session_with_its_own_advice_and_loses_nothing() {
     fail_after(2, None);
     let output = with_key(&home, &motion(&mock.url, &[]));
     let begun = session_of(&output);
-    let id = begun["id"].as_str().unwrap();
+    let id = id(&begun);
     assert!(printed(&output).contains("broke off in the middle of a reply"));
     assert!(printed(&output).contains(&format!("resume {id} --server {}", mock.address())));
     assert_eq!(turns(&begun).len(), 2);
@@ -125,11 +125,7 @@ fn each_fault_pauses_the_session_with_its_own_advice_and_loses_nothing() {
         fail_after(0, Some((status, headers.into(), message.into())));
         let output = with_key(&home, &["resume", id, "--server", &mock.url, "--json"]);
         let paused = session_of(&output);
-        assert!(
-            paused["paused_because"].as_str().unwrap().contains(advice),
-            "{}",
-            printed(&output)
-        );
+        assert_contains(string(&paused["paused_because"]), advice);
         assert_eq!((&paused["status"], &paused["turns"]), (&json!("paused"), &begun["turns"]));
         assert!(!output.status.success() && !printed(&output).contains("hush"));
         assert_eq!(leaks(&home.path("")), [""; 0]);
@@ -148,7 +144,7 @@ fn each_fault_pauses_the_session_with_its_own_advice_and_loses_nothing() {
 fn a_branch_can_move_to_another_server_and_a_follow_up_takes_the_key() {
     let (home, mock, other) = (Home::empty(), Mock::new("me"), Mock::new("me"));
     let session = session_of(&with_key(&home, &motion(&mock.url, &[])));
-    let (id, asked) = (session["id"].as_str().unwrap(), mock.seen().len());
+    let (id, asked) = (id(&session), mock.seen().len());
     let branch = ["branch", id, "--at", "2", "--server", &other.url, "--model", "big", "--json"];
     let branch = session_of(&with_key(&home, &branch));
     assert_eq!(turns(&branch).last().unwrap()["server"], other.address());
@@ -239,9 +235,8 @@ fn turns_are_asked_for_together_and_an_interrupt_does_not_wait_for_the_server() 
 #[test]
 fn a_server_is_asked_in_the_richest_way_that_it_really_follows() {
     let last = |mock: &Mock| {
-        let session = Home::empty().json(
-            &[&motion(&mock.url, &[])[..8], &["--model", &format!("big@{}", mock.url)]].concat(),
-        );
+        let model = ["--model", &format!("big@{}", mock.url)];
+        let session = Home::empty().json(&[&motion(&mock.url, &[])[..8], &model].concat());
         assert_eq!(session["status"], "complete");
         // The two openings are asked for at once, and come in either order.
         let mut asked = mock.turns().into_iter().map(|seen| seen.body);
@@ -254,12 +249,10 @@ fn a_server_is_asked_in_the_richest_way_that_it_really_follows() {
         _ => seen.obeyed(),
     });
     let (body, text) = last(&able);
-    let opening = body["messages"].as_array().unwrap().last().unwrap();
-    assert_eq!(
-        (&opening["role"], &body["continue_final_message"]),
-        (&json!("assistant"), &json!(true))
-    );
-    assert!(text.starts_with(&format!("{} w", opening["content"].as_str().unwrap())), "{text}");
+    let opening = array(&body["messages"]).last().unwrap();
+    assert_eq!(opening["role"], "assistant");
+    assert_eq!(body["continue_final_message"], true);
+    assert!(text.starts_with(&format!("{} w", string(&opening["content"]))), "{text}");
 
     let (body, _) = last(&Mock::new("vllm"));
     assert!(body["continue_final_message"].is_null() && body["seed"].is_u64());
@@ -274,7 +267,7 @@ fn a_server_is_asked_in_the_richest_way_that_it_really_follows() {
         },
     });
     let (body, text) = last(&strict);
-    assert!(body["messages"][0]["content"].as_str().unwrap().starts_with("You "));
+    assert!(string(&body["messages"][0]["content"]).starts_with("You "));
     assert!(text.contains("because w") && !text.contains("walrus"), "{text}");
 }
 
@@ -297,7 +290,7 @@ fn an_added_server_keeps_its_key_in_one_private_file_and_sits_beside_a_local_sea
         assert_eq!(about.permissions().mode() & 0o777, 0o600);
     }
     let listed = home.json(&["models", "list"]);
-    let listed = listed.as_array().unwrap().iter().find(|one| one["name"] == model).unwrap();
+    let listed = array(&listed).iter().find(|one| one["name"] == model).unwrap();
     assert_eq!((&listed["origin"], &listed["default"]), (&json!("server"), &json!(false)));
 
     let short = ["motion", "Tea is best", "--rounds", "1", "--turn-tokens", "12", "--server", name];
@@ -310,8 +303,7 @@ fn an_added_server_keeps_its_key_in_one_private_file_and_sits_beside_a_local_sea
 
     let default = || {
         let models = home.json(&["models", "list"]);
-        models.as_array().unwrap().iter().find(|one| one["default"] == true).unwrap()["name"]
-            .clone()
+        array(&models).iter().find(|one| one["default"] == true).unwrap()["name"].clone()
     };
     std::fs::write(home.data().join("preferences.json"), json!({ "model": model }).to_string())
         .unwrap();

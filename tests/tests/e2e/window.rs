@@ -6,13 +6,6 @@ use conclave_tests::{
 };
 use serde_json::json;
 
-/// Of the screen or dialog on show, once `ready` is there.
-async fn audit(window: &Window, ready: &str, screenshot: &str) {
-    window.find(ready).await;
-    window.axe().await;
-    window.screenshot(screenshot).await;
-}
-
 async fn seat(window: &Window, personas: &[&str]) {
     window.click("choose-thinkers").await;
     window.click("clear-thinkers").await;
@@ -27,18 +20,18 @@ async fn from_no_model_to_an_exported_debate_with_a_stop_and_a_restart() {
     let home = Home::empty();
     let window = Window::open(&home).await;
     window.click("other-models").await;
-    audit(&window, "model-card [data-testid=model-fit]", "1-first-run").await;
+    window.audit("model-card [data-testid=model-fit]", "1-first-run").await;
     window.click(&format!("get-model-{MODEL}")).await;
     window.find("model-progress").await;
     window.click("example").await;
-    audit(&window, "step[data-step=Question][aria-current]", "2-question").await;
+    window.audit("step[data-step=Question][aria-current]", "2-question").await;
     window.click("step-next").await;
     window.find("seated").await;
     assert_eq!(window.all("seated").await.len(), 3, "three are suggested");
     seat(&window, &["nietzsche", "epictetus"]).await;
     window.click("tell-more").await;
     window.fill("intake-answer", "Go for one year <b>only</b>.").await;
-    audit(&window, "estimate", "3-thinkers").await;
+    window.audit("estimate", "3-thinkers").await;
     window.click("begin").await;
 
     window.find("turn[data-state=done]").await;
@@ -62,16 +55,9 @@ async fn from_no_model_to_an_exported_debate_with_a_stop_and_a_restart() {
     window.click("export-markdown").await;
     window.answer_dialog("Export Markdown", &home.path("kept.md")).await;
     window.find("message").await;
-    assert_eq!(
-        home.read("kept.md"),
-        home.stdout(&["export", home.latest()["id"].as_str().unwrap()])
-    );
-    assert!(
-        turns(&home.latest())[0]["prompt"]
-            .as_str()
-            .unwrap()
-            .contains("Go for one year <b>only</b>.")
-    );
+    let session = home.latest();
+    assert_eq!(home.read("kept.md"), home.stdout(&["export", id(&session)]));
+    assert_contains(string(&turns(&session)[0]["prompt"]), "Go for one year <b>only</b>.");
     window.quit().await;
 }
 
@@ -88,10 +74,8 @@ async fn a_live_dialogue_a_shelf_and_a_memory() {
     let markup = "It keeps me awake <img src=x onerror=alert(1)>";
     window.fill("composer", markup).await;
     window.click("say").await;
-    assert!(
-        window.text("remark[data-seat=user]").await.contains(markup)
-            && window.all("transcript img").await.is_empty()
-    );
+    assert!(window.text("remark[data-seat=user]").await.contains(markup));
+    assert!(window.all("transcript img").await.is_empty());
     until("a reply", async || (window.all("turn[data-state=done]").await.len() == 2).then_some(()))
         .await;
     window.find("status[data-status=waiting]").await;
@@ -106,7 +90,7 @@ async fn a_live_dialogue_a_shelf_and_a_memory() {
     window.click("shelf-add").await;
     window.answer_dialog("Add a text", &home.path("rope.txt")).await;
     assert!(window.text("shelf-text").await.contains("The Rope"));
-    let notes = home.json(&["memory", "list", "epictetus"]).as_array().unwrap().len();
+    let notes = array(&home.json(&["memory", "list", "epictetus"])).len();
     window.click("note-erase").await;
     until("the note to go", async || (window.all("note").await.len() == notes - 1).then_some(()))
         .await;

@@ -7,9 +7,7 @@ const LINKS: &str = "document.querySelectorAll('[data-testid=session-link]')";
 
 /// The open dialog's words, once it has been audited and pictured.
 async fn dialog(window: &Window, confirm: &str, screenshot: &str) -> String {
-    window.find(confirm).await;
-    window.axe().await;
-    window.screenshot(screenshot).await;
+    window.audit(confirm, screenshot).await;
     let words = "document.querySelector('dialog[open]').textContent.replace(/\\s+/g, ' ')";
     window.value(words).await.as_str().unwrap().to_owned()
 }
@@ -31,7 +29,7 @@ async fn open(window: &Window, title: &str) {
 }
 
 fn stored(home: &Home) -> Vec<Value> {
-    home.json(&["list"]).as_array().unwrap().clone()
+    array(&home.json(&["list"])).to_vec()
 }
 
 fn motion(sessions: &[Value]) -> &Value {
@@ -52,7 +50,7 @@ async fn removing_a_persona_says_that_its_notes_and_its_shelf_go_too() {
     window.click("confirm-remove").await;
     window.find("persona-link-kant").await;
     let left = window.invoke("personas", json!({})).await;
-    assert!(left.as_array().unwrap().iter().all(|persona| persona["built_in"] == true), "{left}");
+    assert!(array(&left).iter().all(|persona| persona["built_in"] == true), "{left}");
     window.quit().await;
 }
 
@@ -64,18 +62,20 @@ async fn deleting_a_session_names_its_branches_and_can_take_them_along() {
     lists(&window, before.len()).await;
     let (original, mut id) = (motion(&before), motion(&before)["id"].clone());
     for title in ["Second thoughts", "Third thoughts"] {
-        let request = json!({ "id": id, "request": { "at": "1" } });
-        id = window.invoke("branch_session", request).await["id"].clone();
+        id = window.invoke("rerun_session", json!({ "id": id })).await["id"].clone();
         window.invoke("rename_session", json!({ "id": id, "title": title })).await;
     }
     refresh(&window).await;
     lists(&window, before.len() + 2).await;
 
-    open(&window, original["title"].as_str().unwrap()).await;
+    open(&window, string(&original["title"])).await;
+    window.click("turn-menu").await;
+    window.find("turn-rerun").await;
+    assert!(window.all("turn-redo").await.is_empty(), "an earlier version began it");
     window.click("session-menu").await;
     window.click("delete").await;
     let words = dialog(&window, "confirm-delete", "delete-with-branches").await;
-    for said in ["Second thoughts", "Third thoughts", "its question and some of its turns"] {
+    for said in ["Second thoughts", "Third thoughts", "hold its question"] {
         assert!(words.contains(said), "{words}");
     }
     assert_eq!(window.all("branch time").await.len(), 2);
@@ -91,6 +91,22 @@ async fn deleting_a_session_names_its_branches_and_can_take_them_along() {
 }
 
 #[tokio::test]
+async fn an_unfinished_session_of_an_earlier_version_says_so_and_is_run_again() {
+    let home = Home::with_released_sessions();
+    home.unfinish_released_sessions();
+    let (before, window) = (stored(&home), Window::open(&home).await);
+    lists(&window, before.len()).await;
+    open(&window, string(&motion(&before)["title"])).await;
+    window.shows("earlier version").await;
+    window.screenshot("earlier-version").await;
+    window.click("rerun").await;
+    window.find("status[data-status=complete]").await;
+    window.screenshot("run-again").await;
+    assert_eq!(stored(&home)[0]["branched_from"]["session"], motion(&before)["id"]);
+    window.quit().await;
+}
+
+#[tokio::test]
 async fn a_backup_from_settings_is_restored_there_and_what_it_replaces_is_kept() {
     let home = Home::with_released_sessions();
     let (before, backups) = (stored(&home), home.path("backups"));
@@ -99,13 +115,13 @@ async fn a_backup_from_settings_is_restored_there_and_what_it_replaces_is_kept()
     window.click("nav-settings").await;
     window.click("back-up").await;
     window.answer_dialog("Choose a folder", &backups).await;
-    window.holds("document.body.textContent.includes('Backed up to')").await;
-    let backup = std::fs::read_dir(&backups).unwrap().next().unwrap().unwrap().path();
+    window.shows("Backed up to").await;
+    let backup = first_in(&backups);
     let name = backup.file_name().unwrap().to_str().unwrap();
     assert!(window.text("backup-status").await.contains(name));
 
     // Since the backup: a session is gone, another has a new title, and the theme is dark.
-    let (renamed, title) = (&motion(&before)["id"], motion(&before)["title"].as_str().unwrap());
+    let (renamed, title) = (&motion(&before)["id"], string(&motion(&before)["title"]));
     let gone = &before.iter().find(|session| &session["id"] != renamed).unwrap()["id"];
     window.invoke("delete_session", json!({ "id": gone, "branches": false })).await;
     window.invoke("rename_session", json!({ "id": renamed, "title": "Later words" })).await;
@@ -123,12 +139,12 @@ async fn a_backup_from_settings_is_restored_there_and_what_it_replaces_is_kept()
         assert!(words.contains(said), "{words}");
     }
     window.click("confirm-restore").await;
-    window.holds("document.body.textContent.includes('The backup is restored')").await;
+    window.shows("The backup is restored").await;
     window.find("theme-system[aria-pressed=true]").await;
     lists(&window, before.len()).await;
     window.screenshot("restored").await;
     let page = window.value("document.body.textContent").await;
-    let (page, replaced) = (page.as_str().unwrap(), home.data().join("replaced"));
+    let (page, replaced) = (string(&page), home.data().join("replaced"));
     assert!(page.contains(replaced.to_str().unwrap()) && !page.contains("Later words"), "{page}");
     assert!(replaced.join("conclave.sqlite").exists());
     open(&window, title).await;

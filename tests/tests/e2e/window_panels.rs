@@ -17,9 +17,8 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
     home.write("stock.csv", "tea,grams\nsencha,40\n");
     let window = Window::open(&home).await;
     window.click("kind-debate").await;
-    window
-        .fill("problem", "A tea shop. It must keep orders. It should be quick. It should be cheap.")
-        .await;
+    let problem = "A tea shop. It must keep orders. It should be quick. It should be cheap.";
+    window.fill("problem", problem).await;
     window.click("sources-add-files").await;
     window.answer_dialog("Choose files", &home.path("stock.csv")).await;
     window.click("plan-file").await;
@@ -37,9 +36,8 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
         window.click("skip-all").await;
     }
     window.find("status[data-status=complete]").await;
-    assert!(
-        window.text("verdict[data-reliable=false]").await.to_lowercase().contains("unreliable")
-    );
+    let verdict = window.text("verdict[data-reliable=false]").await;
+    assert_contains(&verdict.to_lowercase(), "unreliable");
     assert!(window.text("coverage-row").await.contains("It must work offline"));
     window.screenshot("13-synthesis").await;
     // Only a reader who was following is taken to the result. Any other is left in place, and told.
@@ -56,18 +54,16 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
     window.find("remark[data-marked=true] [data-testid=verdict]").await;
 
     window.export("markdown", &home.path("design.md")).await;
-    let id = home.latest()["id"].as_str().unwrap().to_owned();
-    assert_eq!(home.read("design.md"), home.stdout(&["export", &id]));
+    assert_eq!(home.read("design.md"), home.stdout(&["export", id(&home.latest())]));
     window.quit().await;
 }
 
 #[tokio::test]
 async fn a_finding_leads_to_its_passage() {
     let home = Home::with_model();
-    home.write(
-        "plan.md",
-        "# Café <b>plan</b>\n\nOrders are kept only in memory. One café runs the only server.\n",
-    );
+    let plan =
+        "# Café <b>plan</b>\n\nOrders are kept only in memory. One café runs the only server.\n";
+    home.write("plan.md", plan);
     let window = Window::open(&home).await;
     window.click("kind-review").await;
     window.click("work-add-files").await;
@@ -96,7 +92,7 @@ async fn a_finding_leads_to_its_passage() {
 
     std::fs::create_dir(home.path("kept")).unwrap();
     window.export("folder", &home.path("kept")).await;
-    let folder = std::fs::read_dir(home.path("kept")).unwrap().next().unwrap().unwrap().path();
+    let folder = first_in(&home.path("kept"));
     assert!(home.read(folder.join("report.md")).contains("Ranked recommendations"));
 
     window.click("nav-casts").await;
@@ -104,6 +100,6 @@ async fn a_finding_leads_to_its_passage() {
     window.click("cast-copy").await;
     window.find("cast-remove").await;
     window.screenshot("16-cast").await;
-    assert_eq!(home.json(&["casts", "list"]).as_array().unwrap().len(), 5);
+    assert_eq!(array(&home.json(&["casts", "list"])).len(), 5);
     window.quit().await;
 }

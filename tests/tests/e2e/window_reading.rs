@@ -16,9 +16,8 @@ fn speech(sentences: usize) -> String {
 }
 
 async fn follows(window: &Window) {
-    window
-        .holds(&format!("{VIEW}.scrollHeight - {VIEW}.clientHeight - {VIEW}.scrollTop < 3"))
-        .await;
+    let at_the_end = format!("{VIEW}.scrollHeight - {VIEW}.clientHeight - {VIEW}.scrollTop < 3");
+    window.holds(&at_the_end).await;
     assert!(window.all("jump-to-latest").await.is_empty(), "the view follows the debate");
 }
 
@@ -126,10 +125,8 @@ async fn a_turn_fetches_and_runs_nothing_and_its_link_opens_on_a_click() {
     let page = window.page.current_url().await.unwrap();
     window.click("turn-link").await;
     let expected = format!("{site}/page\n");
-    until("the browser", async || {
-        std::fs::read_to_string(&opened).ok().filter(|all| *all == expected)
-    })
-    .await;
+    let was_opened = async || std::fs::read_to_string(&opened).ok().filter(|all| *all == expected);
+    until("the browser", was_opened).await;
     assert_eq!(window.page.current_url().await.unwrap(), page);
     assert_eq!(window.value("'ran' in window").await, false);
     assert_eq!(server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);

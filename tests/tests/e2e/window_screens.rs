@@ -53,11 +53,10 @@ async fn every_screen_is_accessible_in_both_themes() {
 async fn the_library_finds_renames_and_deletes() {
     let home = Home::with_released_sessions();
     let window = Window::open(&home).await;
-    for (at, session) in home.json(&["list"]).as_array().unwrap().iter().enumerate() {
+    for (at, session) in array(&home.json(&["list"])).iter().enumerate() {
         window.find("session-link").await;
         window.all("session-link").await[at].click().await.unwrap();
-        audit(&window, "transcript h2", &format!("result-{}", session["kind"].as_str().unwrap()))
-            .await;
+        audit(&window, "transcript h2", &format!("result-{}", string(&session["kind"]))).await;
     }
 
     window.press("ctrl+f").await;
@@ -74,7 +73,7 @@ async fn the_library_finds_renames_and_deletes() {
     window.axe().await;
     window.click("confirm-delete").await;
     window.holds("!document.body.textContent.includes('Going or staying')").await;
-    assert!(home.refusal(&["show", id.as_str().unwrap()]).contains("no session"));
+    assert!(home.refusal(&["show", string(&id)]).contains("no session"));
     window.quit().await;
 }
 
@@ -89,7 +88,7 @@ async fn settings_the_size_and_a_server_outlast_the_window() {
     window.click("add-server").await;
     window.find("server").await;
     window.press("ctrl+comma").await;
-    window.holds("document.body.textContent.includes('In use: CPU')").await;
+    window.shows("In use: CPU").await;
     window.click("theme-dark").await;
     window.holds("document.documentElement.dataset.theme === 'dark'").await;
     window.press("ctrl+equal").await;

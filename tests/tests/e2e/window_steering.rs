@@ -65,7 +65,7 @@ async fn debates_queue_are_steered_and_can_be_asked_and_branched_afterwards() {
     assert!(window.text("transcript h2").await.starts_with("Insights"), "the result comes first");
     let original = home.latest();
     let spoken = first_shown(&original);
-    assert!(spoken["prompt"].as_str().unwrap().contains("My sister lives next door"));
+    assert!(string(&spoken["prompt"]).contains("My sister lives next door"));
     assert!(turns(&original).iter().any(|turn| turn["section"] == "Round 2"));
     window.axe().await;
 
@@ -88,7 +88,7 @@ async fn debates_queue_are_steered_and_can_be_asked_and_branched_afterwards() {
 
     // The last turn before the closings, so that the branch has little left to say.
     let last = turns(&original).iter().rfind(|turn| turn["phase"] == "closing").unwrap();
-    let last = format!("turn[id=\"turn-{}\"]", last["key"].as_str().unwrap());
+    let last = format!("turn[id=\"turn-{}\"]", string(&last["key"]));
     window.click(&format!("{last} [data-testid=turn-menu]")).await;
     window.click("turn-redo").await;
     window.axe().await;
@@ -97,7 +97,7 @@ async fn debates_queue_are_steered_and_can_be_asked_and_branched_afterwards() {
     window.find("status[data-status=complete]").await;
     let branch = home.latest();
     assert_eq!(branch["branched_from"]["session"], original["id"]);
-    assert_eq!(home.json(&["show", original["id"].as_str().unwrap()]), original);
+    assert_eq!(home.json(&["show", id(&original)]), original);
 
     window.click("session-menu").await;
     window.click("rename").await;
@@ -116,7 +116,7 @@ async fn debates_queue_are_steered_and_can_be_asked_and_branched_afterwards() {
     window.find("kind-motion").await;
     open(&window, "Second thoughts").await;
     window.click("origin").await;
-    window.holds("document.body.textContent.includes('a session that has been deleted')").await;
+    window.shows("a session that has been deleted").await;
     window.quit().await;
 }
 

@@ -2,13 +2,12 @@
   const { text }: { text: string } = $props();
 </script>
 
-<p>{text}</p>
+<p class="callout">{text}</p>
 
 <style>
   p {
     padding: 1rem 1.25rem;
-    border-left: 3px solid var(--good);
-    border-radius: var(--radius);
+    border-left-color: var(--good);
     background: var(--good-wash);
     font: 1.03rem/1.6 var(--serif);
     white-space: pre-wrap;

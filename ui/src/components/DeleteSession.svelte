@@ -1,8 +1,7 @@
 <script lang="ts">
-  import { onMount } from "svelte";
   import { backend } from "../lib/backend";
   import { formatDate } from "../lib/format";
-  import { Resource } from "../lib/state/resource.svelte";
+  import { readOnMount } from "../lib/state/resource.svelte";
   import type { SessionSummary } from "../lib/types";
   import ErrorNote from "./ErrorNote.svelte";
   import FormDialog from "./FormDialog.svelte";
@@ -14,9 +13,8 @@
   }
   const { session, work, onclose }: Props = $props();
 
-  const branches = new Resource(() => backend.branches(session.id));
+  const branches = readOnMount(() => backend.branches(session.id));
   let withBranches = $state(false);
-  onMount(() => void branches.load());
 </script>
 
 <!-- It opens once the branches are known, so that its buttons do not move under the pointer. -->
@@ -39,7 +37,11 @@
     />
     {#if branches.value?.length}
       {const one = $derived(branches.value.length === 1)}
-      <p>{one ? "This branch holds" : "These branches hold"} its question and some of its turns:</p>
+      {const sharing = $derived(branches.value.some(({ branched_from }) => branched_from?.key))}
+      <p>
+        {one ? "This branch holds" : "These branches hold"}
+        {sharing ? "its question and some of its turns" : "its question"}:
+      </p>
       <ul class="rows slim" aria-label="Branches">
         {#each branches.value as { id, title, created_at } (id)}
           <li data-testid="branch">

@@ -2,6 +2,7 @@
   import Download from "@lucide/svelte/icons/download";
   import Pause from "@lucide/svelte/icons/pause";
   import { models } from "../lib/app";
+  import Button from "./Button.svelte";
 
   interface Props {
     name: string;
@@ -23,13 +24,12 @@
   }
 </script>
 
-<button
-  type="button"
-  class={["button", { primary: primary && !active }]}
-  data-testid="{active ? 'pause' : 'get'}-model-{name}"
+<Button
+  look={primary && !active ? "primary" : "plain"}
+  testid="{active ? 'pause' : 'get'}-model-{name}"
   aria-label="{verb}: {title}"
   onclick={press}
 >
   {#if active}<Pause />{:else}<Download />{/if}
   {verb}
-</button>
+</Button>

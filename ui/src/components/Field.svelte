@@ -1,21 +1,54 @@
-<script lang="ts">
+<script lang="ts" generics="Value">
   import type { Snippet } from "svelte";
+  import type { HTMLAttributes, HTMLInputAttributes } from "svelte/elements";
 
-  interface Props {
+  type Limits = Pick<HTMLInputAttributes, "min" | "max" | "step" | "autocomplete">;
+  interface Props extends HTMLAttributes<HTMLElement>, Limits {
     label: string;
     hint?: string;
-    /** Spread the argument on the control: it ties the label and the hint to it. */
-    control: Snippet<[{ id: string; "aria-describedby": string | undefined }]>;
+    testid?: string;
+    type?: "text" | "password" | "number" | "switch" | "textarea";
+    rows?: number;
+    value?: Value;
+    /** Makes it a select. Each is a value and its name. */
+    options?: (readonly [Value, string])[];
+    /** Any other control. Spread the argument on it: it ties the label and the hint to it. */
+    control?: Snippet<[typeof ties]>;
   }
-  const { label, hint, control }: Props = $props();
+  let {
+    label,
+    hint,
+    testid,
+    type = "text",
+    value = $bindable(),
+    options,
+    control,
+    ...rest
+  }: Props = $props();
 
   const id = $props.id();
+  const ties = $derived({ id, "aria-describedby": hint ? `${id}-hint` : undefined });
+  const own = $derived({ ...ties, "data-testid": testid, ...rest });
 </script>
 
 <div class="field">
   <label for={id}>{label}</label>
   <div class="stack">
-    {@render control({ id, "aria-describedby": hint ? `${id}-hint` : undefined })}
+    {#if control}
+      {@render control(ties)}
+    {:else if options}
+      <select {...own} bind:value>
+        {#each options as [choice, name], index (index)}
+          <option value={choice}>{name}</option>
+        {/each}
+      </select>
+    {:else if type === "textarea"}
+      <textarea {...own} bind:value></textarea>
+    {:else if type === "switch"}
+      <input {...own} type="checkbox" role="switch" bind:checked={value as boolean} />
+    {:else}
+      <input {...own} {type} bind:value />
+    {/if}
     {#if hint}<p id="{id}-hint" class="hint">{hint}</p>{/if}
   </div>
 </div>
@@ -38,6 +71,9 @@
   }
   .stack > :global([type="number"]) {
     width: 8.5rem;
+  }
+  .short {
+    width: 12rem;
   }
   @container page (width < 26rem) {
     .field {

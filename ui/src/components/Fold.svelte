@@ -14,7 +14,7 @@
 </script>
 
 <details bind:open>
-  <summary data-testid={testid}>
+  <summary class="cluster" data-testid={testid}>
     <ChevronRight />
     {title}
     {#if hint}<span class="hint">{hint}</span>{/if}
@@ -24,9 +24,6 @@
 
 <style>
   summary {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 0 0.35rem;
     border-radius: 0.25rem;
     color: var(--ink);

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import Button from "./Button.svelte";
   import ErrorNote from "./ErrorNote.svelte";
   import Modal from "./Modal.svelte";
   import { Action } from "../lib/state/action.svelte";
@@ -29,12 +30,12 @@
 
 <Modal {title} {onclose}>
   {#snippet children(close: () => void)}
-    <form class="stack" onsubmit={(event) => submit(event, close)}>
+    <form class="stack loose" onsubmit={(event) => submit(event, close)}>
       {@render fields()}
       <ErrorNote message={working.error} />
-      <div class="cluster">
+      <div class="cluster end">
         <!-- First, so that where there is no field the focus opens on the harmless choice. -->
-        <button type="button" class="button" data-testid="cancel" onclick={close}>Cancel</button>
+        <Button testid="cancel" onclick={close}>Cancel</Button>
         <button
           type="submit"
           class={["button", danger ? "danger" : "primary"]}
@@ -47,12 +48,3 @@
     </form>
   {/snippet}
 </Modal>
-
-<style>
-  form {
-    gap: 0.85rem;
-  }
-  div {
-    justify-content: end;
-  }
-</style>

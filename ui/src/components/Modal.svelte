@@ -16,7 +16,7 @@
 </script>
 
 <dialog class={{ wide }} aria-labelledby={id} bind:this={dialog} {onclose}>
-  <div class="stack">
+  <div class="stack loose">
     <h2 {id} class="label">{title}</h2>
     {@render children(() => dialog?.close())}
   </div>
@@ -38,8 +38,5 @@
   }
   dialog::backdrop {
     background: rgb(0 0 0 / 0.4);
-  }
-  div {
-    gap: 0.85rem;
   }
 </style>

@@ -32,7 +32,7 @@
 </script>
 
 <li class="stack" data-testid="model-card" data-model={model.name}>
-  <div class="row">
+  <div class="row cluster">
     <div class="words">
       <p class="cluster">
         <span class="label">{model.title}</span>
@@ -40,15 +40,15 @@
         {#if model.recommended}<span class="badge accent">Recommended here</span>{/if}
       </p>
       {#if model.description}<p class="description">{model.description}</p>{/if}
-      {#if model.problem}<p class="problem">It cannot be used: {model.problem}</p>{/if}
+      {#if model.problem}<p class="bad">It cannot be used: {model.problem}</p>{/if}
     </div>
     <div class="cluster actions">{@render actions()}</div>
   </div>
   <p class="hint facts">
     {#if fit?.fits}
-      <span class="fits" data-testid="model-fit"><Check /> Fits in memory</span>
+      <span class="fits good" data-testid="model-fit"><Check /> Fits in memory</span>
     {:else if fit}
-      <span class="problem" data-testid="model-fit">
+      <span class="bad" data-testid="model-fit">
         Too large: it needs {formatMemory(fit.needed_bytes)}, and {formatMemory(
           fit.available_bytes,
         )} is free
@@ -61,8 +61,6 @@
 
 <style>
   .row {
-    display: flex;
-    flex-wrap: wrap;
     align-items: start;
     gap: 0.5rem 1.25rem;
   }
@@ -93,9 +91,5 @@
     display: inline-flex;
     align-items: center;
     gap: 0.25em;
-    color: var(--good);
-  }
-  .problem {
-    color: var(--bad);
   }
 </style>

@@ -33,9 +33,9 @@
         <ChevronLeft /> All {back}
       </button>
     {/if}
-    <header>
+    <header class="beside">
       {@render emblem?.()}
-      <div class="words">
+      <div class="grow">
         <div class="cluster spread">
           <ScreenTitle>{title}</ScreenTitle>
           {#if actions}<div class="cluster">{@render actions()}</div>{/if}
@@ -66,13 +66,7 @@
     padding-block: clamp(1.25rem, 9vh - 2rem, 3.5rem) var(--foot);
   }
   header {
-    display: flex;
-    align-items: center;
     gap: 1.1rem;
-  }
-  .words {
-    flex: 1;
-    min-width: 0;
   }
   .back {
     align-self: start;

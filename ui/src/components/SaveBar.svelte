@@ -1,5 +1,6 @@
 <script lang="ts">
   import { commands } from "../lib/app";
+  import Button from "./Button.svelte";
   import Confirm from "./Confirm.svelte";
 
   interface Props {
@@ -18,19 +19,11 @@
 </script>
 
 <div class="cluster">
-  <button
-    type="button"
-    class="button primary"
-    data-testid="{of}-save"
-    aria-disabled={busy}
-    onclick={() => onsave()}
-  >
+  <Button look="primary" testid="{of}-save" aria-disabled={busy} onclick={() => onsave()}>
     Save
-  </button>
+  </Button>
   {#if unsaved}
-    <button type="button" class="button" data-testid="{of}-discard" onclick={() => (asking = true)}>
-      Discard changes
-    </button>
+    <Button testid="{of}-discard" onclick={() => (asking = true)}>Discard changes</Button>
   {/if}
   <p class="hint" role="status" data-testid="{of}-state">
     {#if unsaved}Not saved yet. Your text stays here if you leave.{:else if saved}Saved.{/if}

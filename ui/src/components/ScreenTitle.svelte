@@ -9,9 +9,3 @@
 </script>
 
 <h1 tabindex="-1" bind:this={heading}>{@render children()}</h1>
-
-<style>
-  h1 {
-    outline: none;
-  }
-</style>

@@ -15,7 +15,7 @@
 {:else if status !== "complete"}
   <StatusLabel {status} />
 {:else if known && sessions.unseen.has(known)}
-  <span class="ready">Ready to read</span>
+  <span class="ready accent">Ready to read</span>
 {/if}
 
 <style>
@@ -23,7 +23,6 @@
     white-space: nowrap;
   }
   .ready {
-    color: var(--accent);
     font-weight: 600;
   }
 </style>

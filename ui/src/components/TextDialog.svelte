@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { Resource } from "../lib/state/resource.svelte";
+  import Button from "./Button.svelte";
   import ErrorNote from "./ErrorNote.svelte";
   import Modal from "./Modal.svelte";
 
@@ -8,8 +9,8 @@
     title: string;
     /** The text's test id. */
     name: string;
-    /** The children are shown once this has its value. */
-    source: Pick<Resource<unknown>, "value" | "error" | "load">;
+    /** If there is one, the children are shown once it has its value. */
+    source?: Resource<unknown>;
     note: string;
     onclose: () => void;
     children: Snippet;
@@ -19,8 +20,8 @@
 
 <Modal {title} wide {onclose}>
   {#snippet children(close: () => void)}
-    <ErrorNote message={source.error} retry={() => source.load()} />
-    {#if source.value !== null}
+    <ErrorNote message={source?.error} retry={() => source?.load()} />
+    {#if !source || source.value !== null}
       <!-- WebKit lets the keyboard scroll only what can take the focus. -->
       <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
       <div class="panel prose" role="region" aria-label="Text" tabindex="0" data-testid={name}>
@@ -31,7 +32,7 @@
     {/if}
     <footer class="cluster spread">
       <p class="hint">{note}</p>
-      <button type="button" class="button" data-testid="close-{name}" onclick={close}>Close</button>
+      <Button testid="close-{name}" onclick={close}>Close</Button>
     </footer>
   {/snippet}
 </Modal>

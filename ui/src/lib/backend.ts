@@ -1,43 +1,15 @@
 // The only module that knows the platform. Every command rejects with a `Failure`.
 import { Channel, invoke } from "@tauri-apps/api/core";
-import type {
-  BranchRequest,
-  CastFile,
-  CastView,
-  CitationView,
-  Computer,
-  ConfigDraft,
-  DebateRequest,
-  Event,
-  Excerpt,
-  FormatView,
-  Intake,
-  KindTimes,
-  LibraryPage,
-  LibraryQuery,
-  ModelCheck,
-  ModelView,
-  NoteView,
-  PersonaView,
-  Preferences,
-  Preview,
-  ReviewRequest,
-  ServerView,
-  SessionRequest,
-  SessionSummary,
-  SessionView,
-  ShelfText,
-  Word,
-  WorkFile,
-} from "./types";
+import type * as api from "./types";
 
 export const backend = {
-  subscribe: (listener: (event: Event) => void) =>
-    invoke<void>("subscribe", { channel: new Channel<Event>(listener) }),
+  subscribe: (listener: (event: api.Event) => void) =>
+    invoke<void>("subscribe", { channel: new Channel<api.Event>(listener) }),
 
-  computer: () => invoke<Computer>("computer"),
-  preferences: () => invoke<Preferences>("preferences"),
-  setPreferences: (preferences: Preferences) => invoke<void>("set_preferences", { preferences }),
+  computer: () => invoke<api.Computer>("computer"),
+  preferences: () => invoke<api.Preferences>("preferences"),
+  setPreferences: (preferences: api.Preferences) =>
+    invoke<void>("set_preferences", { preferences }),
   /** Makes a new folder in `parent`, and gives its path. */
   backUp: (parent: string) => invoke<string>("back_up", { parent }),
   /** Gives the folder that keeps what was replaced, or null if nothing was. */
@@ -47,7 +19,7 @@ export const backend = {
   openLink: (url: string) => invoke<void>("open_link", { url }),
 
   /** The catalogue's, the added and found ones, and the servers'. A model is named by its `name`. */
-  models: () => invoke<ModelView[]>("models"),
+  models: () => invoke<api.ModelView[]>("models"),
   /** Takes a catalogue name, owner/repo/file.gguf or owner/repo, and gives the model's name. */
   getModel: (name: string) => invoke<string>("get_model", { name }),
   /** Pauses it: `getModel` goes on from there. */
@@ -64,16 +36,17 @@ export const backend = {
   /** Writes the model and the embedder into `folder`. */
   packModel: (name: string, folder: string) => invoke<void>("pack_model", { name, folder }),
   /** Quick: it neither fetches nor loads the model. */
-  kindTimes: (model: string) => invoke<KindTimes | null>("kind_times", { model }),
-  servers: () => invoke<ServerView[]>("servers"),
+  kindTimes: (model: string) => invoke<[api.Kind, number][] | null>("kind_times", { model }),
+  servers: () => invoke<api.ServerView[]>("servers"),
   /** Asks the server for its models. */
-  addServer: (url: string, key: string | null) => invoke<ServerView>("add_server", { url, key }),
+  addServer: (url: string, key: string | null) =>
+    invoke<api.ServerView>("add_server", { url, key }),
   removeServer: (name: string) => invoke<void>("remove_server", { name }),
   /** Can take a minute. */
-  checkModel: (model: string) => invoke<ModelCheck>("check_model", { model }),
+  checkModel: (model: string) => invoke<api.ModelCheck>("check_model", { model }),
 
-  formats: () => invoke<FormatView[]>("formats"),
-  intake: (question: string, about: string) => invoke<Intake>("intake", { question, about }),
+  formats: () => invoke<api.FormatView[]>("formats"),
+  intake: (question: string, about: string) => invoke<api.Intake>("intake", { question, about }),
   /** The folder's path, or null if the user cancelled. */
   chooseFolder: () => invoke<string | null>("choose_folder"),
   /** The file's text, or null if the user cancelled. */
@@ -84,53 +57,60 @@ export const backend = {
   documentText: (path: string) => invoke<string>("document_text", { path }),
 
   /** Reads the files, and times a model that has not been timed. */
-  previewDebate: (request: DebateRequest) => invoke<Preview>("preview_debate", { request }),
-  createDebate: (request: DebateRequest) => invoke<SessionView>("create_debate", { request }),
-  roles: () => invoke<PersonaView[]>("roles"),
-  defaultConfig: () => invoke<ConfigDraft>("default_config"),
+  previewDebate: (request: api.DebateRequest) => invoke<api.Preview>("preview_debate", { request }),
+  createDebate: (request: api.DebateRequest) =>
+    invoke<api.SessionView>("create_debate", { request }),
+  roles: () => invoke<api.PersonaView[]>("roles"),
+  defaultConfig: () => invoke<api.ConfigDraft>("default_config"),
   /** Into a workspace, or as the user's default when `folder` is null. Gives the file's path. */
-  saveConfig: (folder: string | null, draft: ConfigDraft) =>
+  saveConfig: (folder: string | null, draft: api.ConfigDraft) =>
     invoke<string>("save_config", { folder, draft }),
 
-  previewReview: (request: ReviewRequest) => invoke<Preview>("preview_review", { request }),
-  createReview: (request: ReviewRequest) => invoke<SessionView>("create_review", { request }),
-  work: (id: string) => invoke<WorkFile[]>("work", { id }),
+  previewReview: (request: api.ReviewRequest) => invoke<api.Preview>("preview_review", { request }),
+  createReview: (request: api.ReviewRequest) =>
+    invoke<api.SessionView>("create_review", { request }),
+  work: (id: string) => invoke<api.WorkFile[]>("work", { id }),
 
-  casts: () => invoke<CastView[]>("casts"),
-  castFiles: (id: string) => invoke<CastFile[]>("cast_files", { id }),
+  casts: () => invoke<api.CastView[]>("casts"),
+  castFiles: (id: string) => invoke<api.CastFile[]>("cast_files", { id }),
   /** Adds a cast under a free id when `id` is null. */
-  saveCast: (id: string | null, files: CastFile[]) => invoke<CastView>("save_cast", { id, files }),
+  saveCast: (id: string | null, files: api.CastFile[]) =>
+    invoke<api.CastView>("save_cast", { id, files }),
   removeCast: (id: string) => invoke<void>("remove_cast", { id }),
   /** Without a path it asks for one, and gives null if the user cancelled. */
-  importCast: (path?: string) => invoke<CastView | null>("import_cast", { path }),
+  importCast: (path?: string) => invoke<api.CastView | null>("import_cast", { path }),
 
   /** Quick: it neither fetches nor loads a model. */
-  previewSession: (request: SessionRequest) => invoke<Preview>("preview_session", { request }),
-  createSession: (request: SessionRequest) => invoke<SessionView>("create_session", { request }),
+  previewSession: (request: api.SessionRequest) =>
+    invoke<api.Preview>("preview_session", { request }),
+  createSession: (request: api.SessionRequest) =>
+    invoke<api.SessionView>("create_session", { request }),
   /** Starts or resumes, after those that are queued. Resolves once it is complete or waits. */
-  runSession: (id: string) => invoke<SessionSummary>("run_session", { id }),
+  runSession: (id: string) => invoke<api.SessionSummary>("run_session", { id }),
   /** An answer if the session waits. Otherwise it is taken between the next two turns or phases. */
-  tellSession: (id: string, word: Word) => invoke<void>("tell_session", { id, word }),
+  tellSession: (id: string, word: api.Word) => invoke<void>("tell_session", { id, word }),
   /** The note on where to find help, if the words alone call for it. */
-  careNote: (kind: string, text: string) => invoke<string | null>("care_note", { kind, text }),
+  careNote: (kind: api.Kind, text: string) => invoke<string | null>("care_note", { kind, text }),
   /** For a complete session. `runSession` then has the seat answer. */
   followUp: (id: string, seat: string, text: string) =>
     invoke<void>("follow_up", { id, seat, text }),
   /** Gives the new session, ready to run. */
-  branchSession: (id: string, request: BranchRequest) =>
-    invoke<SessionView>("branch_session", { id, request }),
+  branchSession: (id: string, request: api.BranchRequest) =>
+    invoke<api.SessionView>("branch_session", { id, request }),
+  /** Gives a new session with its setup, ready to run from the start. */
+  rerunSession: (id: string) => invoke<api.SessionView>("rerun_session", { id }),
   renameSession: (id: string, title: string) =>
-    invoke<SessionSummary>("rename_session", { id, title }),
+    invoke<api.SessionSummary>("rename_session", { id, title }),
   /** Its branches, and theirs. */
-  branches: (id: string) => invoke<SessionSummary[]>("branches", { id }),
+  branches: (id: string) => invoke<api.SessionSummary[]>("branches", { id }),
   deleteSession: (id: string, branches: boolean) =>
     invoke<void>("delete_session", { id, branches }),
   /** For a session that is not running. Gives the folder that is kept current from then on. */
   keepFolderIn: (id: string, place: string) => invoke<string>("keep_folder_in", { id, place }),
   /** Pauses it, or takes it out of the queue. */
   stopSession: (id: string) => invoke<void>("stop_session", { id }),
-  library: (query: LibraryQuery) => invoke<LibraryPage>("library", { query }),
-  session: (id: string) => invoke<SessionView>("session", { id }),
+  library: (query: api.LibraryQuery) => invoke<api.LibraryPage>("library", { query }),
+  session: (id: string) => invoke<api.SessionView>("session", { id }),
   /** The saved path, or null if the user cancelled. */
   exportFile: (id: string, form: "markdown" | "html" | "json") =>
     invoke<string | null>("export_file", { id, form }),
@@ -139,33 +119,33 @@ export const backend = {
   /** As Markdown, for copying. */
   resultText: (id: string) => invoke<string>("result_text", { id }),
 
-  personas: () => invoke<PersonaView[]>("personas"),
+  personas: () => invoke<api.PersonaView[]>("personas"),
   personaSource: (id: string) => invoke<string>("persona_source", { id }),
   personaTemplate: () => invoke<string>("persona_template"),
   /** A PNG file. */
   personaPortrait: (id: string) => invoke<ArrayBuffer>("persona_portrait", { id }),
   /** Creates a persona when `id` is null. */
   savePersona: (id: string | null, source: string) =>
-    invoke<PersonaView>("save_persona", { id, source }),
-  copyPersona: (id: string) => invoke<PersonaView>("copy_persona", { id }),
+    invoke<api.PersonaView>("save_persona", { id, source }),
+  copyPersona: (id: string) => invoke<api.PersonaView>("copy_persona", { id }),
   /** Also erases its notes on the user, and its shelf. */
   removePersona: (id: string) => invoke<void>("remove_persona", { id }),
   /** Without a path it asks for one, and gives null if the user cancelled. */
-  importPersona: (path?: string) => invoke<PersonaView | null>("import_persona", { path }),
+  importPersona: (path?: string) => invoke<api.PersonaView | null>("import_persona", { path }),
   /** The text of a persona file, not yet saved. */
   draftPersona: (name: string, description: string, model: string) =>
     invoke<string>("draft_persona", { name, description, model }),
   stopDraft: () => invoke<void>("stop_draft"),
 
-  shelf: (persona: string) => invoke<ShelfText[]>("shelf", { persona }),
+  shelf: (persona: string) => invoke<api.ShelfText[]>("shelf", { persona }),
   /** Without a path it asks for one, and gives null if the user cancelled. */
   addToShelf: (persona: string, path?: string) =>
-    invoke<ShelfText | null>("add_to_shelf", { persona, path }),
+    invoke<api.ShelfText | null>("add_to_shelf", { persona, path }),
   removeFromShelf: (persona: string, title: string) =>
     invoke<void>("remove_from_shelf", { persona, title }),
-  excerpt: (citation: CitationView) => invoke<Excerpt>("excerpt", { citation }),
+  excerpt: (citation: api.CitationView) => invoke<api.Excerpt>("excerpt", { citation }),
 
-  notes: (persona: string) => invoke<NoteView[]>("notes", { persona }),
+  notes: (persona: string) => invoke<api.NoteView[]>("notes", { persona }),
   editNote: (id: number, text: string) => invoke<void>("edit_note", { id, text }),
   eraseNote: (id: number) => invoke<void>("erase_note", { id }),
 };

@@ -1,13 +1,7 @@
 import { expect, test } from "vitest";
-import {
-  emptyDraft,
-  fittingFormats,
-  seatFor,
-  seatHint,
-  toggleSeat,
-  type DraftSeat,
-  type Kind,
-} from "./draft";
+import { emptyDraft, fittingFormats, seatFor, seatHint, toggleSeat } from "./draft";
+import type { DraftSeat } from "./draft";
+import type { TalkKind } from "./kinds";
 import { FORMATS } from "./fixtures";
 
 const table = (size: number) => [..."abcde"].slice(0, size).map(seatFor);
@@ -21,7 +15,7 @@ test("a dialogue's table is too large for an encounter", () => {
   expect(seatHint({ ...emptyDraft(), seats: table(5) })).toBe("There is room for 3. Unpick 2.");
 });
 
-test.each<[Kind, string, number, string[]]>([
+test.each<[TalkKind, string, number, string[]]>([
   ["encounter", "moderate", 2, ["commentary", "socratic"]],
   ["encounter", "participate", 3, ["commentary", "trial"]],
   ["dialogue", "observe", 3, ["commentary", "trial"]],

@@ -1,13 +1,7 @@
+import { TALKS, type TalkKind } from "./kinds";
 import type { Numbers } from "./panel";
 import type { FormatView, ModelView, PersonaView } from "./types";
 
-export type Kind = "encounter" | "dialogue" | "motion";
-
-export const SEATS: Record<Kind, { least: number; most: number }> = {
-  encounter: { least: 2, most: 3 },
-  dialogue: { least: 1, most: 5 },
-  motion: { least: 2, most: 3 },
-};
 export const ROUNDS = { min: 1, max: 12, usual: 3 };
 /** Takes a side of a motion, and is not among the personas. */
 export const ADVOCATE = "advocate";
@@ -26,7 +20,7 @@ export interface DraftSeat {
 
 /** Holds the fields of every kind, so that a change of kind loses nothing. "" means not chosen. */
 export interface Draft extends Numbers {
-  kind: Kind;
+  kind: TalkKind;
   question: string;
   about: string;
   /** By the intake's question. */
@@ -117,7 +111,7 @@ export function sharesNotes({ notesGoTo }: Draft, servers: string[]): boolean {
 }
 
 export function seatHint({ kind, seats }: Draft): string {
-  const { least, most } = SEATS[kind];
+  const { least, most } = TALKS[kind];
   if (seats.length > most) return `There is room for ${most}. Unpick ${seats.length - most}.`;
   if (seats.length === most) return "The table is full. Unpick one to make room.";
   if (seats.length === 0) return kind === "dialogue" ? "Pick one to five." : "Pick two or three.";

@@ -3,7 +3,7 @@ import { cutAt, filtered, findingsOf, standsFor } from "./findings";
 import { finding, remark } from "./fixtures";
 import { addRemarks } from "./transcript";
 
-const made = (order: number, phase: string) =>
+const made = (order: number, phase: "finding" | "recommendation") =>
   remark(order, "", { phase, detail: { type: "finding", ...finding(order) } });
 const span = (start: number, end: number) => ({ file: "a.md", place: "", start, end, quote: "" });
 

@@ -1,5 +1,5 @@
 import type { Transcript } from "./transcript";
-import type { Finding, Severity, Span } from "./types";
+import type { Finding, Phase, Severity, Span } from "./types";
 
 export const SEVERITIES: Severity[] = ["blocker", "major", "minor", "note"];
 
@@ -11,7 +11,7 @@ export interface Filter {
 
 /** The report's recommendations once there are any, and until then what the voices have found. */
 export function findingsOf(transcript: Transcript): { findings: Finding[]; ranked: boolean } {
-  const made = (phase: string) =>
+  const made = (phase: Phase) =>
     transcript.flatMap(({ place, detail }) =>
       detail?.type === "finding" && place.phase === phase ? [detail] : [],
     );

@@ -1,17 +1,9 @@
 // Values for the unit tests.
-import type {
-  Finding,
-  FormatView,
-  PersonaView,
-  Preview,
-  RemarkView,
-  SessionSummary,
-  SessionView,
-  Status,
-  TurnView,
-} from "./types";
+import type { Backend } from "./backend";
+import { addRemarks, finishTurns } from "./transcript";
+import type * as api from "./types";
 
-export function turn(order: number, change: Partial<TurnView> = {}): TurnView {
+export function turn(order: number, change: Partial<api.TurnView> = {}): api.TurnView {
   return {
     key: `t${order}`,
     order,
@@ -21,9 +13,11 @@ export function turn(order: number, change: Partial<TurnView> = {}): TurnView {
     phase: "opening",
     target: null,
     section: "Round 1",
+    section_type: "round",
     label: null,
     quote: null,
     rests_on: [],
+    refers_to: null,
     hidden: false,
     text: `Turn ${order}.`,
     model: "small",
@@ -39,12 +33,19 @@ export function turn(order: number, change: Partial<TurnView> = {}): TurnView {
   };
 }
 
-export function remark(order: number, text: string, change: Partial<RemarkView> = {}): RemarkView {
+export function remark(
+  order: number,
+  text: string,
+  change: Partial<api.RemarkView> = {},
+): api.RemarkView {
   const said = turn(order, { key: `r${order}`, seat: "user", speaker: "You", text });
   return { ...said, detail: null, ...change };
 }
 
-export function finding(number: number, change: Partial<Finding> = {}): Finding {
+export const spoken = (...turns: api.TurnView[]) => finishTurns([], turns);
+export const remarked = (...remarks: api.RemarkView[]) => addRemarks([], remarks);
+
+export function finding(number: number, change: Partial<api.Finding> = {}): api.Finding {
   return {
     number,
     severity: "minor",
@@ -61,13 +62,14 @@ export function finding(number: number, change: Partial<Finding> = {}): Finding 
   };
 }
 
-export function preview(title: string, seats: string[] = []): Preview {
+export function preview(title: string, seats: string[] = []): api.Preview {
   return {
     title,
-    seats: seats.map((id) => ({ id, name: id, model: "small" })),
+    seats: seats.map((id) => ({ id, name: id, model: "small", server: null })),
     rounds: 1,
     seconds: 60,
     depth: null,
+    fit: { fits: true, needed_bytes: 1, available_bytes: 2 },
     depths: [],
     config: null,
     files: [],
@@ -76,7 +78,7 @@ export function preview(title: string, seats: string[] = []): Preview {
   };
 }
 
-export function persona(id: string, change: Partial<PersonaView> = {}): PersonaView {
+export function persona(id: string, change: Partial<api.PersonaView> = {}): api.PersonaView {
   return {
     id,
     name: id,
@@ -90,7 +92,7 @@ export function persona(id: string, change: Partial<PersonaView> = {}): PersonaV
   };
 }
 
-export function summary(status: Status, id = "s"): SessionSummary {
+export function summary(status: api.Status, id = "s"): api.SessionSummary {
   return {
     id,
     kind: "encounter",
@@ -111,21 +113,26 @@ export function summary(status: Status, id = "s"): SessionSummary {
     role: null,
     waiting_for: null,
     waiting_draft: null,
+    earlier_version: false,
     seed: 1,
     seats: [],
     result_sections: [],
+    result_section_types: [],
     branched_from: null,
     folder_problem: null,
   };
 }
 
 export function view(
-  status: Status,
-  turns: TurnView[] = [],
-  remarks: RemarkView[] = [],
-): SessionView {
+  status: api.Status,
+  turns: api.TurnView[] = [],
+  remarks: api.RemarkView[] = [],
+): api.SessionView {
   return { ...summary(status), stages: [], turns, remarks };
 }
+
+/** A backend that has only the commands that a test needs. */
+export const backendWith = (commands: Partial<Backend>) => commands as Backend;
 
 /** A reply that comes when the test says so. */
 export function pending<T>() {
@@ -135,7 +142,7 @@ export function pending<T>() {
   return { promise, resolve, reject };
 }
 
-export const FORMATS: FormatView[] = [
+export const FORMATS: api.FormatView[] = [
   { name: "commentary", line: "", least_seats: 2, most_seats: 3 },
   { name: "socratic", line: "", least_seats: 2, most_seats: 2 },
   { name: "trial", line: "", least_seats: 3, most_seats: 3 },

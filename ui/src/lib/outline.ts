@@ -1,13 +1,10 @@
 // What keeps a long transcript readable.
 import { isPanel } from "./panel";
 import type { Section, Transcript, Turn } from "./transcript";
-import type { Detail, Stage } from "./types";
-
-/** The section of the questions that are asked after the close. */
-export const AFTERWARDS = "Afterwards";
+import type { Detail, Kind, Phase, Section as SectionType, Stage } from "./types";
 
 /** A seat's tool calls, and its lines on each requirement, are there for those who look. */
-export const FOLDED_PHASES = ["tool", "coverage"];
+export const FOLDED_PHASES: Phase[] = ["tool", "coverage"];
 
 const LONG = { characters: 600, lines: 8 };
 
@@ -51,12 +48,12 @@ export function careNotes(turns: Transcript): number {
 }
 
 /** Whether the debate has given way to care for the user. A panel's goes on after the note. */
-export function isDropped(kind: string, turns: Transcript): boolean {
+export function isDropped(kind: Kind, turns: Transcript): boolean {
   return !isPanel(kind) && careNotes(turns) > 0;
 }
 
 /** What was a result before the debate was dropped is only part of its transcript. */
-export function withdrawn(sections: Section[], kind: string): Section[] {
+export function withdrawn(sections: Section[], kind: Kind): Section[] {
   const at = sections.findIndex(({ turns }) => isDropped(kind, turns));
   return sections.map((section, index) => (index < at ? { ...section, isResult: false } : section));
 }
@@ -67,34 +64,32 @@ function echo(turn: Turn, rests_on: string[]): Turn {
 }
 
 /**
- * What a concluded session opens with: the result's sections in the order of `titles`, after a
+ * What a concluded session opens with: the result's sections in the order of `types`, after a
  * trial's last verdict. A note on where to find help stays ahead of any persona, and a verdict
  * is left out if the debate was dropped after it.
  */
-export function resultOf(sections: Section[], titles: string[], kind: string): Section[] {
+export function resultOf(sections: Section[], types: SectionType[], kind: Kind): Section[] {
   const all = sections.flatMap(({ turns }) => turns);
-  const remarks = (phase: string) =>
+  const remarks = (phase: Phase) =>
     all.filter(({ isRemark, detail, place }) => isRemark && !detail && place.phase === phase);
   const [care, verdict] = [remarks("care")[0], remarks("verdict").at(-1)];
-  const result = titles
-    .flatMap((wanted) => sections.filter(({ title, isResult }) => isResult && title === wanted))
+  const result = types
+    .flatMap((wanted) => sections.filter(({ type, isResult }) => isResult && type === wanted))
     .map((section) => ({ ...section, turns: section.turns.filter((turn) => turn !== verdict) }));
   const lead: Turn[] = [];
   if (care && (result.length > 0 || isDropped(kind, all))) lead.push(echo(care, []));
   if (verdict && !isDropped(kind, all.slice(all.indexOf(verdict)))) {
-    const moved = titles.includes(verdict.place.section);
+    const moved = types.includes(verdict.place.section_type);
     lead.push(moved ? verdict : echo(verdict, [verdict.place.key]));
   }
-  return [{ key: "lead", title: "", isResult: true, turns: lead }, ...result].filter(
-    ({ turns }) => turns.length > 0,
-  );
+  const first: Section = { key: "lead", type: "result", title: "", isResult: true, turns: lead };
+  return [first, ...result].filter(({ turns }) => turns.length > 0);
 }
 
-/** Where a stage begins, if it has begun. "Round 1" is not the beginning of "Round 10". */
-export function sectionOf(stage: Pick<Stage, "title">, sections: Section[]): Section | undefined {
-  return sections.find(
-    ({ title }) => title.startsWith(stage.title) && !/\d/.test(title.charAt(stage.title.length)),
-  );
+/** Where a stage begins, if it has begun. */
+export function sectionOf(stage: Stage, sections: Section[]): Section | undefined {
+  const own = sections.filter(({ type }) => stage.sections.includes(type));
+  return own.find(({ turns }) => stage.round === null || turns[0]?.place.round === stage.round);
 }
 
 /** Lanes stand side by side, and each holds one seat's turns. */

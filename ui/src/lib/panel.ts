@@ -1,9 +1,9 @@
 // What a design debate and a review share: a panel of seats that reads the user's files.
-import type { RunOptions } from "./types";
+import type { Kind, RunOptions } from "./types";
 
 export type PanelKind = "debate" | "review";
 
-export function isPanel(kind: string): kind is PanelKind {
+export function isPanel(kind: Kind): kind is PanelKind {
   return kind === "debate" || kind === "review";
 }
 

@@ -57,10 +57,11 @@ export function claimsOf(transcript: Transcript, seats: SeatView[]) {
   const remarks = authors.map(lastOf);
   const judged = latest(transcript, "coverage")?.rows ?? [];
   const rows = (latest(transcript, "requirements")?.items ?? []).map((requirement): Claims => {
-    const lead = `R${requirement.number}: `;
     const lines = remarks.map((turn) => {
-      const line = turn?.text.split("\n").find((line) => line.startsWith(lead));
-      return turn && line ? { text: line.slice(lead.length), turn } : null;
+      const reference = turn?.place.refers_to;
+      const claims = reference?.type === "requirements" ? reference.claims : [];
+      const claim = claims.find((claim) => claim.requirement === requirement.number);
+      return turn && claim ? { text: claim.how, turn } : null;
     });
     const state = judged.find((row) => row.requirement.number === requirement.number)?.state;
     return { requirement, state: state ?? null, lines };
@@ -80,9 +81,9 @@ export function stancesOf(transcript: Transcript, seats: SeatView[]): Stances[] 
   for (const turn of transcript) {
     const { detail, place } = turn;
     const made = detail?.type === "finding" && place.phase === "finding" ? detail.number : null;
-    const number = made ?? /on F(\d+)$/.exec(place.label ?? "")?.[1];
+    const number = made ?? (place.refers_to?.type === "finding" ? place.refers_to.number : null);
     const key = `${place.seat} ${number}`;
-    if (number !== undefined) said.set(key, [...(said.get(key) ?? []), turn]);
+    if (number !== null) said.set(key, [...(said.get(key) ?? []), turn]);
   }
   return findingsOf(transcript).findings.map((finding) => {
     const held = { found: finding.voices, agreed: finding.agreed, disagreed: finding.disagreed };

@@ -11,13 +11,13 @@ import {
   type Draft,
 } from "./draft";
 import { NO_MODEL, toNumbers } from "./panel";
-import type { Answer, FormatView, ModelView, SessionRequest } from "./types";
+import type { Clarification, FormatView, ModelView, SessionRequest } from "./types";
 
 export function given(text: string, applies = true): string | undefined {
   return (applies && text.trim()) || undefined;
 }
 
-function answersOf({ kind, answers }: Draft): Answer[] | undefined {
+function answersOf({ kind, answers }: Draft): Clarification[] | undefined {
   const answered = Object.entries(answers)
     .map(([question, answer]) => ({ question, answer: answer.trim() }))
     .filter(({ answer }) => answer !== "");

@@ -1,14 +1,7 @@
 import { expect, test } from "vitest";
-import { remark, turn } from "./fixtures";
-import {
-  addRemarks,
-  dropTurn,
-  finishTurns,
-  linksTo,
-  sectionsOf,
-  startTurn,
-  type Transcript,
-} from "./transcript";
+import { remark, spoken, turn } from "./fixtures";
+import { addRemarks, dropTurn, finishTurns, linksTo, sectionsOf, startTurn } from "./transcript";
+import type { Transcript } from "./transcript";
 
 const texts = (transcript: Transcript) => transcript.map(({ text }) => text);
 
@@ -29,14 +22,9 @@ test("hidden turns never appear", () => {
 });
 
 test("only consecutive turns share a section", () => {
-  const titles = ["A", "A", "B", "A", "Insights for the User"];
-  const sections = sectionsOf(
-    finishTurns(
-      [],
-      titles.map((section, order) => turn(order, { section })),
-    ),
-    ["Insights for the User"],
-  );
+  const turns = [..."AABA"].map((section, order) => turn(order, { section }));
+  const result = turn(4, { section: "C", section_type: "insights" });
+  const sections = sectionsOf(spoken(...turns, result), ["insights"]);
   expect(sections.map(({ turns }) => turns.length)).toEqual([2, 1, 1, 1]);
   expect(sections.map(({ isResult }) => isResult)).toEqual([false, false, false, true]);
   expect(new Set(sections.map(({ key }) => key)).size).toBe(4);

@@ -1,6 +1,6 @@
 // Events and stored turns arrive in no fixed order, so every change here is a merge in which a
 // finished turn wins. An untouched turn keeps its identity, and so is not drawn again.
-import type { Detail, RemarkView, TurnPlace, TurnView } from "./types";
+import type { Detail, RemarkView, Section as SectionType, TurnPlace, TurnView } from "./types";
 
 export interface Turn {
   readonly place: TurnPlace;
@@ -18,8 +18,10 @@ export interface Turn {
 /** In reading order, without hidden turns. */
 export type Transcript = readonly Turn[];
 
+/** A run of turns under one heading. */
 export interface Section {
   readonly key: string;
+  readonly type: SectionType;
   readonly title: string;
   readonly isResult: boolean;
   readonly turns: Turn[];
@@ -75,11 +77,11 @@ export function dropUnfinished(transcript: Transcript): Transcript {
   return transcript.filter((turn) => turn.done);
 }
 
-export function sectionsOf(transcript: Transcript, resultTitles: string[]): Section[] {
+export function sectionsOf(transcript: Transcript, resultTypes: SectionType[]): Section[] {
   const sections: Section[] = [];
   const seen = new Map<string, number>();
   for (const turn of transcript) {
-    const title = turn.place.section;
+    const { section: title, section_type: type } = turn.place;
     const last = sections.at(-1);
     if (last?.title === title) {
       last.turns.push(turn);
@@ -87,8 +89,8 @@ export function sectionsOf(transcript: Transcript, resultTitles: string[]): Sect
       // A title can recur, and a section's first turn is not always the first to start.
       const count = seen.get(title) ?? 0;
       seen.set(title, count + 1);
-      const isResult = resultTitles.includes(title);
-      sections.push({ key: `${count} ${title}`, title, isResult, turns: [turn] });
+      const isResult = resultTypes.includes(type);
+      sections.push({ key: `${count} ${title}`, type, title, isResult, turns: [turn] });
     }
   }
   return sections;

@@ -16,6 +16,7 @@
 
 <button
   type="button"
+  class="beside"
   data-testid={testid}
   {title}
   aria-current={current ? "page" : undefined}
@@ -27,9 +28,6 @@
 <style>
   button {
     position: relative;
-    display: flex;
-    align-items: center;
-    gap: 0.6rem;
     width: 100%;
     min-height: 1.95rem;
     padding: 0.3rem 0.65rem;

@@ -1,12 +1,13 @@
 <script lang="ts">
+  import Button from "../components/Button.svelte";
   import { notices } from "../lib/app";
 </script>
 
 <div class="notices" aria-live="polite">
   {#each notices.texts as text (text)}
-    <div class="notice">
+    <div class="notice ends">
       <p>{text}</p>
-      <button type="button" class="link" onclick={() => notices.dismiss(text)}>Dismiss</button>
+      <Button look="link" onclick={() => notices.dismiss(text)}>Dismiss</Button>
     </div>
   {/each}
 </div>
@@ -18,10 +19,6 @@
     overflow-y: auto;
   }
   .notice {
-    display: flex;
-    align-items: baseline;
-    justify-content: space-between;
-    gap: 1rem;
     padding: 0.55rem 1.25rem;
     border-bottom: 1px solid var(--rule);
     background: var(--shelf);

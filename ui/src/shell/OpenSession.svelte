@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../components/Button.svelte";
   import Page from "../components/Page.svelte";
   import { navigation, sessions } from "../lib/app";
   import SessionScreen from "../screens/session/SessionScreen.svelte";
@@ -19,9 +20,7 @@
 {:else if fault}
   <Page title="This session cannot be opened" lead={fault}>
     <p>
-      <button type="button" class="button" onclick={() => navigation.go({ screen: "library" })}>
-        Go to the library
-      </button>
+      <Button onclick={() => navigation.go({ screen: "library" })}>Go to the library</Button>
     </p>
   </Page>
 {/if}

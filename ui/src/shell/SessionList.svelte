@@ -3,7 +3,7 @@
   import SessionState from "../components/SessionState.svelte";
   import { navigation, sessions } from "../lib/app";
   import { formatDay } from "../lib/format";
-  import { kindOf } from "../lib/kinds";
+  import { KINDS } from "../lib/kinds";
   import NavItem from "./NavItem.svelte";
 
   const all = $derived(sessions.all);
@@ -24,11 +24,11 @@
             current={id === openId}
             to={{ screen: "session", id }}
           >
-            <span class="words">
+            <span class="words grow">
               <span class="title truncate">{title}</span>
               <span class="facts">
                 <span class="truncate">
-                  {kindOf(kind).name}{#if session.status === "complete"}
+                  {KINDS[kind].name}{#if session.status === "complete"}
                     &nbsp;· <time datetime={created_at}>{formatDay(created_at)}</time>{/if}
                 </span>
                 <SessionState summary={session.summary} />
@@ -62,8 +62,6 @@
     padding-inline: 0.65rem;
   }
   .words {
-    flex: 1;
-    min-width: 0;
     padding-block: 0.1rem;
   }
   .title {

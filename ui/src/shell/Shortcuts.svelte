@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../components/Button.svelte";
   import Modal from "../components/Modal.svelte";
   import { commands } from "../lib/app";
   import { keyCaps } from "../lib/keys";
@@ -22,7 +23,7 @@
     {#snippet children(close: () => void)}
       <dl data-testid="shortcuts">
         {#each SHORTCUTS as shortcut (shortcut.command)}
-          <div>
+          <div class="beside">
             <dt>{shortcut.does}</dt>
             <dd>
               {#each keyCaps(shortcut, mac) as cap (cap)}<kbd>{cap}</kbd>{/each}
@@ -32,9 +33,7 @@
       </dl>
       <footer class="cluster spread">
         <p class="hint">Tab moves between controls, and Esc closes a dialog.</p>
-        <button type="button" class="button" data-testid="close-shortcuts" onclick={close}>
-          Close
-        </button>
+        <Button testid="close-shortcuts" onclick={close}>Close</Button>
       </footer>
     {/snippet}
   </Modal>
@@ -46,8 +45,6 @@
     column-gap: 2rem;
   }
   div {
-    display: flex;
-    align-items: center;
     justify-content: space-between;
     gap: 1rem;
     padding-block: 0.45rem;

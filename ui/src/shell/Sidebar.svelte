@@ -7,6 +7,7 @@
   import UserRound from "@lucide/svelte/icons/user-round";
   import Users from "@lucide/svelte/icons/users";
   import { innerWidth } from "svelte/reactivity/window";
+  import Button from "../components/Button.svelte";
   import {
     casts,
     commands,
@@ -48,27 +49,24 @@
     to={{ screen }}
   >
     <Icon />
-    <span class={["name", { "visually-hidden": narrow }]}>
+    <span class={["name ends", { "visually-hidden": narrow }]}>
       {name}
-      {#if news}<span class="news">{news}</span>{/if}
+      {#if news}<span class="news accent">{news}</span>{/if}
     </span>
   </NavItem>
 {/snippet}
 
 <nav class={{ narrow }} aria-label="Conclave">
-  <div class="top">
+  <div class="top beside">
     {#if !narrow}<p class="brand">Conclave</p>{/if}
-    <button
-      type="button"
-      class="button quiet icon"
-      data-testid="toggle-sidebar"
+    <Button
+      icon={PanelLeft}
+      testid="toggle-sidebar"
       aria-label="Sidebar"
       title={narrow ? "Show the sidebar" : "Hide the sidebar"}
       aria-expanded={!narrow}
       onclick={() => (narrow = !narrow)}
-    >
-      <PanelLeft />
-    </button>
+    />
   </div>
   <div class="places">
     {@render place("new", "New session", SquarePen)}
@@ -101,10 +99,9 @@
     width: auto;
   }
   .top {
-    display: flex;
     flex: none;
-    align-items: center;
     justify-content: center;
+    gap: 0;
     height: 3.25rem;
     padding-inline: 0.5rem;
   }
@@ -126,13 +123,10 @@
     border-top: 1px solid var(--rule);
   }
   .name {
-    display: flex;
     flex: 1;
-    align-items: baseline;
-    justify-content: space-between;
+    gap: 0;
   }
   .news {
-    color: var(--accent);
     font-size: 0.72rem;
   }
 </style>

@@ -1,66 +1,38 @@
 //! The one API that the window and the command line call. Its methods block, so a front end calls
 //! the long ones from a thread of their own, with a [`Watch`] to follow and stop them.
+//!
+//! Each folder uses only those before it in this list: `data`, `personas`, `sessions`, `plan`, `run`,
+//! `eval`.
 
-mod assess;
-mod backup;
-mod branch;
-mod care;
-mod computer;
-mod config;
-mod create;
-mod database;
-mod design;
-mod documents;
-mod error;
-mod estimate;
+mod data;
 mod eval;
-mod export;
-mod forecast;
-mod home;
-mod import;
-mod inspect;
-mod local;
-mod memory;
-mod models;
 mod personas;
-mod planned;
-mod preferences;
-mod remote;
-mod restore;
-mod review;
+mod plan;
 mod run;
-mod scaffolding;
-mod search;
-mod servers;
 mod sessions;
-mod shelves;
-mod telling;
-mod view;
-mod voices;
+#[cfg(test)]
+mod types;
 
-use std::{
-    path::PathBuf,
-    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
-};
+use std::path::PathBuf;
 
-pub use care::care_note;
-pub use computer::DeviceChoice;
-pub use conclave_debate::{Kind, ModelCheck, text::reorders};
-pub use conclave_engine::{DeviceKind, Stop, prepare_process};
+pub use conclave_debate::kinds::design::config::{AgentDraft, ConfigDraft};
 pub use conclave_eval::{Half, Size};
-use conclave_library::Library;
-pub use conclave_library::server::KEY_VARIABLE as SERVER_KEY_VARIABLE;
-pub use config::{AgentDraft, ConfigDraft};
-pub use error::{Code, Failure, Result};
-pub use eval::EvalRequest;
-pub use export::{Existing, ExportAs, write_export, write_file};
-pub use inspect::Bench;
-pub use personas::PERSONA_TEMPLATE;
-pub use planned::Planned;
-pub use preferences::Preferences;
-pub use run::Changes;
-pub use shelves::read_text;
-pub use view::*;
+pub use conclave_export::ExportAs;
+use conclave_home::Home;
+pub use conclave_home::{Existing, write_export, write_file};
+use conclave_models::{Allowance, Models};
+pub use conclave_models::{
+    Bench, Computer, DeviceChoice, DeviceKind, ModelView, SERVER_KEY_VARIABLE, ServerView, Stop,
+    Watch, duration_in_words, prepare_process, size_in_words,
+};
+pub use conclave_record::*;
+pub use conclave_text::reorders;
+pub use data::*;
+pub use eval::{EvalRequest, Evaluator};
+pub use personas::*;
+pub use plan::*;
+pub use run::Runner;
+pub use sessions::*;
 
 /// How this process uses the computer.
 #[derive(Debug, Clone, Default)]
@@ -77,64 +49,62 @@ pub struct Options {
     pub thinking: Option<bool>,
 }
 
-/// Whoever is following a long call.
-#[derive(Clone, Copy)]
-pub struct Watch<'a> {
-    pub stop: &'a Stop,
-    pub events: &'a dyn Fn(Event),
-}
-
 pub struct App {
-    home: home::Home,
-    library: Library,
-    threads: usize,
-    memory_bytes: u64,
-    device: DeviceChoice,
-    placement: OnceLock<computer::Placement>,
-    /// Why the model that was last loaded is not on the GPU, as the user was told.
-    device_notice: Mutex<Option<String>>,
-    thinking: Option<bool>,
-    /// Opened on first use, so that a refused command leaves nothing behind.
-    store: Mutex<Option<database::Open>>,
-    servers: Mutex<servers::Known>,
-    loaded: Mutex<local::Loaded>,
-    probed: OnceLock<conclave_engine::Rates>,
-    embedder: OnceLock<models::SentenceEmbedder>,
+    data: Data,
+    models: Models,
+    waiting: run::Waiting,
 }
 
 impl App {
     pub fn new(options: Options) -> Result<Self> {
-        let home = home::Home::find(options.home)?;
-        restore::finish_interrupted(&home)?;
-        let preferences = Preferences::read(&home);
-        let memory = preferences.memory_mib.map(|mib| u64::from(mib) << 20);
+        let home = Home::find(options.home)?;
+        let data = Data::open(home.clone(), options.thinking)?;
+        let preferences = data.preferences();
         let preferred = preferences.device.map_or(DeviceChoice::Auto, DeviceChoice::Only);
-        let app = Self {
-            library: models::library_in(home.path("models")),
-            home,
-            threads: options
-                .threads
-                .or(preferences.threads.map(usize::from))
-                .unwrap_or_else(conclave_engine::default_threads),
-            memory_bytes: options.memory_bytes.or(memory).unwrap_or_else(local::default_memory),
+        let allowance = Allowance {
+            threads: options.threads.or(preferences.threads.map(usize::from)),
+            memory_bytes: options
+                .memory_bytes
+                .or(preferences.memory_mib.map(|mib| u64::from(mib) << 20)),
             device: options.device.unwrap_or(preferred),
-            placement: OnceLock::new(),
-            device_notice: Mutex::default(),
-            thinking: options.thinking,
-            store: Mutex::default(),
-            servers: Mutex::default(),
-            loaded: Mutex::default(),
-            probed: OnceLock::new(),
-            embedder: OnceLock::new(),
         };
+        let models = Models::new(home.clone(), allowance, move || Preferences::read(&home).model);
         if let Some(DeviceChoice::Only(kind)) = options.device {
-            app.insist_on(kind)?;
+            models.insist_on(kind)?;
         }
-        Ok(app)
+        Ok(Self { data, models, waiting: run::Waiting::default() })
     }
-}
 
-/// No lock here guards a state that a panic could leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn data(&self) -> &Data {
+        &self.data
+    }
+
+    pub fn models(&self) -> &Models {
+        &self.models
+    }
+
+    pub fn personas(&self) -> Personas<'_> {
+        Personas { data: &self.data, models: &self.models }
+    }
+
+    pub fn casts(&self) -> Casts<'_> {
+        Casts { data: &self.data }
+    }
+
+    pub fn sessions(&self) -> Sessions<'_> {
+        Sessions { data: &self.data, models: &self.models }
+    }
+
+    pub fn planner(&self) -> Planner<'_> {
+        let (personas, casts, sessions) = (self.personas(), self.casts(), self.sessions());
+        Planner { data: &self.data, models: &self.models, personas, casts, sessions }
+    }
+
+    pub fn runner(&self) -> Runner<'_> {
+        Runner { personas: self.personas(), sessions: self.sessions(), waiting: &self.waiting }
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator { planner: self.planner() }
+    }
 }

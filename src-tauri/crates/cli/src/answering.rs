@@ -1,6 +1,6 @@
 //! The user's side when a design debate or a review waits: an answer, or a corrected text.
 
-use conclave_app::{Failure, Result, Word};
+use conclave_app::{Result, Word};
 
 use crate::{Context, print};
 
@@ -8,15 +8,14 @@ const HELP: &str =
     "Enter accepts it. N: TEXT replaces line N, -N removes it, and + TEXT adds a line at the end.";
 
 pub fn answer(context: &Context, question: &str, draft: Option<&str>) -> Result<Word> {
-    let ask = |prompt: &str| context.keyboard.ask(prompt)?.ok_or_else(Failure::stopped);
+    let ask = |prompt: &str| context.keyboard.require(prompt);
     let Some(draft) = draft else {
-        return Ok(
-            match ask(&format!("\n{question}\n(Enter skips it, and /skip all the rest)"))? {
-                none if none.is_empty() => Word::Continue,
-                skip if skip == "/skip" => Word::Close,
-                text => Word::Say { text },
-            },
-        );
+        let text = ask(&format!("\n{question}\n(Enter skips it, and /skip all the rest)"))?;
+        return Ok(match text.as_str() {
+            "" => Word::Continue,
+            "/skip" => Word::Close,
+            _ => Word::Say { text },
+        });
     };
     let mut lines: Vec<_> =
         draft.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect();
@@ -57,9 +56,7 @@ mod tests {
         let mut lines = vec!["a".to_owned(), "b".to_owned()];
         let applied = ["2: c: d", "-1", "+ e", "-3", "0: x", "what"]
             .map(|edit| apply(&mut lines, edit).is_some());
-        assert_eq!(
-            (applied, lines.join("|")),
-            ([true, true, true, false, false, false], "c: d|e".into())
-        );
+        assert_eq!(applied, [true, true, true, false, false, false]);
+        assert_eq!(lines, ["c: d", "e"]);
     }
 }

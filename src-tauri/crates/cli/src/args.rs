@@ -123,6 +123,14 @@ pub enum Command {
         #[command(flatten)]
         onward: Onward,
     },
+    /// Run a copy of a session again from its setup. The original is kept
+    Rerun {
+        id: String,
+        #[command(flatten)]
+        models: Models,
+        #[command(flatten)]
+        onward: Onward,
+    },
     /// Ask a seat of a complete session a follow-up
     Ask {
         id: String,
@@ -326,7 +334,7 @@ pub enum CastsCommand {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Table {
     /// The personas, such as nietzsche,epictetus
     #[arg(long, value_delimiter = ',', value_name = "A,B")]

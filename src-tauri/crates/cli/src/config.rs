@@ -13,10 +13,10 @@ pub fn make(context: &Context, place: Option<&Path>) -> Result<()> {
             "a config is made by answering questions, and there is no terminal to ask them in",
         ));
     }
-    let roles = context.app.roles();
+    let roles = context.app.personas().roles();
     print::note("Press Enter to keep what is in brackets. Any persona can be a role. Built in:");
     roles.iter().for_each(|role| print::note(&format!("  {:13} {}", role.id, role.line)));
-    let roles = [roles, context.app.personas()].concat();
+    let roles = [roles, context.app.personas().list()].concat();
     let mut draft = ConfigDraft::default();
     loop {
         let known: Vec<_> = draft.agents.iter().map(|agent| agent.role.as_str()).collect();
@@ -45,35 +45,26 @@ pub fn make(context: &Context, place: Option<&Path>) -> Result<()> {
         draft.threshold =
             ask(context, "The confidence that ends the debate, from 0 to 1", draft.threshold)?;
         draft.criteria = ask(context, "The criteria of convergence", draft.criteria)?;
-        let asks = ask(
-            context,
-            "May the agents ask you questions first?",
-            String::from(if draft.clarifications { "yes" } else { "no" }),
-        )?;
+        let asks = String::from(if draft.clarifications { "yes" } else { "no" });
+        let asks = ask(context, "May the agents ask you questions first?", asks)?;
         draft.clarifications = asks.starts_with(['y', 'Y']);
-        match context.app.save_config(place, &draft) {
+        let failure = match context.app.planner().save_config(place, &draft) {
             Ok(path) => return print::line(&format!("Saved as {}", path.display())),
-            Err(failure)
-                if context
-                    .keyboard
-                    .agrees(&format!("{failure}\nGo through your answers again?"))? => {}
-            Err(failure) => return Err(failure),
+            Err(failure) => failure,
+        };
+        if !context.keyboard.agrees(&format!("{failure}\nGo through your answers again?"))? {
+            return Err(failure);
         }
     }
 }
 
 fn ask<T: FromStr + ToString>(context: &Context, question: &str, known: T) -> Result<T> {
     loop {
-        match context
-            .keyboard
-            .ask(&format!("{question} [{}]", known.to_string()))?
-            .ok_or_else(Failure::stopped)?
-        {
-            kept if kept.is_empty() => return Ok(known),
-            typed => match typed.parse() {
-                Ok(value) => return Ok(value),
-                Err(_) => print::note("That has to be a number."),
-            },
+        let typed = context.keyboard.require(&format!("{question} [{}]", known.to_string()))?;
+        match typed.parse() {
+            _ if typed.is_empty() => return Ok(known),
+            Ok(value) => return Ok(value),
+            Err(_) => print::note("That has to be a number."),
         }
     }
 }

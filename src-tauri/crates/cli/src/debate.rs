@@ -1,8 +1,8 @@
 //! The commands that run a session.
 
 use conclave_app::{
-    Answer, BranchRequest, Changes, Code, Failure, Kind, Result, SeatRequest, SessionRequest,
-    SessionSummary, Status, Watch, Word, care_note,
+    BranchRequest, Changes, Clarification, Code, Failure, Kind, Result, SeatRequest,
+    SessionRequest, SessionSummary, Status, UserRole, Watch, Word, care_note,
 };
 
 use crate::{
@@ -28,19 +28,17 @@ pub fn encounter(
     }
     let mut answers = Vec::new();
     if !question.trim().is_empty() && (keyboard.is_there() || table.with.is_empty()) {
-        let mut intake = app.intake(&question, table.about.as_deref());
+        let mut intake = app.planner().intake(&question, table.about.as_deref())?;
         intake.care.as_deref().into_iter().for_each(print::care);
         if !intake.anchored {
             table.about =
                 keyboard.ask("That is abstract. What in your own situation makes you ask it?")?;
-            intake = app.intake(&question, table.about.as_deref());
+            intake = app.planner().intake(&question, table.about.as_deref())?;
             intake.care.as_deref().into_iter().for_each(print::care);
         }
-        let suggested: Vec<_> = intake
-            .suggested
-            .iter()
-            .map(|persona| format!("  {}: {}", persona.id, persona.line))
-            .collect();
+        let suggested = intake.suggested.iter();
+        let suggested: Vec<_> =
+            suggested.map(|persona| format!("  {}: {}", persona.id, persona.line)).collect();
         let suggestion = format!("These three will differ on it:\n{}", suggested.join("\n"));
         if table.with.is_empty() {
             let chosen = keyboard.ask(&format!(
@@ -56,36 +54,25 @@ pub fn encounter(
             };
         }
         // A fault should show before the questions are answered, not after.
-        let at_risk =
-            app.screen_request(&request("encounter", &question, &table, &run)?, context.watch)?;
+        let so_far = request(Kind::Encounter, &question, &table, &run)?;
+        let at_risk = app.planner().screen_request(&so_far, context.watch)?;
         for question in intake.questions.into_iter().filter(|_| asks && !at_risk) {
             let Some(answer) = keyboard.ask(&format!("{question} (Enter skips)"))? else { break };
             let care = care_note(Kind::Encounter, &answer).inspect(|note| print::care(note));
-            answers.push(Answer { question, answer });
+            answers.push(Clarification { question, answer });
             if care.is_some() {
                 break;
             }
         }
     }
-    start(
-        context,
-        &SessionRequest {
-            answers: Some(answers),
-            ..request("encounter", &question, &table, &run)?
-        },
-    )
+    let request = request(Kind::Encounter, &question, &table, &run)?;
+    start(context, &SessionRequest { answers: Some(answers), ..request })
 }
 
 pub fn motion(context: &Context, text: String, seats: [Option<String>; 3], run: Run) -> Result<()> {
-    let table = Table {
-        with: seats.into_iter().flatten().collect(),
-        format: None,
-        about: None,
-        passage: None,
-        no_memory: true,
-        share_memory: false,
-    };
-    start(context, &request("motion", &text, &table, &run)?)
+    let with = seats.into_iter().flatten().collect();
+    let table = Table { with, no_memory: true, ..Table::default() };
+    start(context, &request(Kind::Motion, &text, &table, &run)?)
 }
 
 pub fn talk(
@@ -101,31 +88,30 @@ pub fn talk(
             "the question is empty, and there is no terminal to ask it in",
         ));
     }
-    start(
-        context,
-        &SessionRequest {
-            role,
-            persona_mode,
-            period,
-            ..request("dialogue", &question, &table, &run)?
-        },
-    )
+    let request = request(Kind::Dialogue, &question, &table, &run)?;
+    start(context, &SessionRequest { role, persona_mode, period, ..request })
 }
 
 pub fn resume(context: &Context, id: &str, models: Models, onward: Onward) -> Result<()> {
-    context.app.change_session(id, &changes(models, &onward), context.watch)?;
+    context.app.sessions().change(id, &changes(models, &onward), context.watch)?;
     go_on(context, id, &onward, true)
 }
 
 pub fn branch(
     context: &Context,
     id: &str,
-    request: &BranchRequest,
+    request: BranchRequest,
     models: Models,
     onward: Onward,
 ) -> Result<()> {
-    let branch = context.app.branch_with(id, request, &changes(models, &onward), context.watch)?;
+    let request = BranchRequest { changes: changes(models, &onward), ..request };
+    let branch = context.app.sessions().branch(id, &request, context.watch)?;
     go_on(context, &branch.summary.id, &onward, true)
+}
+
+pub fn rerun(context: &Context, id: &str, models: Models, onward: Onward) -> Result<()> {
+    let again = context.app.sessions().rerun(id, &changes(models, &onward), context.watch)?;
+    go_on(context, &again.summary.id, &onward, true)
 }
 
 pub fn follow_up(
@@ -135,43 +121,45 @@ pub fn follow_up(
     question: &str,
     onward: Onward,
 ) -> Result<()> {
-    context.app.follow_up(id, seat, question)?;
-    context.app.change_session(id, &changes(Models::default(), &onward), context.watch)?;
+    context.app.sessions().follow_up(id, seat, question)?;
+    context.app.sessions().change(id, &changes(Models::default(), &onward), context.watch)?;
     go_on(context, id, &onward, false)
 }
 
 fn go_on(context: &Context, id: &str, onward: &Onward, asks: bool) -> Result<()> {
     if let Some(place) = &onward.out {
-        let folder = context.app.keep_folder_in(id, place, context.watch)?;
+        let folder = context.app.sessions().keep_folder_in(id, place, context.watch)?;
         print::note(&format!("Files: {}", folder.display()));
     }
-    drive(context, &context.app.session(id)?.summary, asks)
+    drive(context, &context.app.sessions().summary_of(id)?, asks)
 }
 
 fn changes(Models { context, model, seat_model, .. }: Models, onward: &Onward) -> Changes {
-    Changes { context, model, seat_models: seat_model, share_memory: onward.share_memory }
+    Changes {
+        context,
+        model,
+        seat_models: Some(seat_model.into_iter().collect()),
+        share_memory: Some(onward.share_memory),
+    }
 }
 
-fn request(kind: &str, question: &str, table: &Table, run: &Run) -> Result<SessionRequest> {
+fn request(kind: Kind, question: &str, table: &Table, run: &Run) -> Result<SessionRequest> {
     let names = table.with.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
     let mut seats: Vec<_> =
         names.map(|name| SeatRequest { persona: name.to_owned(), model: None }).collect();
     for (seat, model) in &run.common.models.seat_model {
-        let by_role = ["for", "against", "judge"]
-            .iter()
-            .position(|role| role == seat)
-            .filter(|_| kind == "motion");
+        let roles: &[&str] = if kind == Kind::Motion { &["for", "against", "judge"] } else { &[] };
+        let by_role = roles.iter().position(|role| role == seat);
         let index = by_role
             .or_else(|| seats.iter().position(|known| known.persona.eq_ignore_ascii_case(seat)));
-        let found = index.and_then(|index| seats.get_mut(index));
-        found
-            .ok_or_else(|| {
-                Failure::bad_input(format!("--seat-model names {seat:?}, who has no seat here"))
-            })?
-            .model = Some(model.clone());
+        let Some(found) = index.and_then(|index| seats.get_mut(index)) else {
+            let message = format!("--seat-model names {seat:?}, who has no seat here");
+            return Err(Failure::bad_input(message));
+        };
+        found.model = Some(model.clone());
     }
     Ok(SessionRequest {
-        kind: Some(kind.to_owned()),
+        kind: Some(kind),
         question: question.to_owned(),
         about: table.about.clone(),
         passage: table.passage.as_deref().map(conclave_app::read_text).transpose()?,
@@ -191,9 +179,9 @@ fn request(kind: &str, question: &str, table: &Table, run: &Run) -> Result<Sessi
 }
 
 fn start(context: &Context, request: &SessionRequest) -> Result<()> {
-    let session = context.app.create_session(request, context.watch)?.summary;
+    let session = context.app.planner().create_session(request, context.watch)?.summary;
     if !print::has_cared() {
-        crate::models::estimate(&context.app.preview_session(request)?)
+        crate::models::estimate(&context.app.planner().preview_session(request)?)
             .inspect(|line| print::note(line));
     }
     drive(context, &session, true)
@@ -209,7 +197,7 @@ pub fn drive(context: &Context, session: &SessionSummary, asks: bool) -> Result<
         print::line(&print::heading(session))?
     }
     let outcome = converse(context, session, asks && context.keyboard.is_there());
-    let now = context.app.session(id)?;
+    let now = context.app.sessions().view(id)?;
     if context.json {
         print::json(&now)?;
     }
@@ -249,12 +237,13 @@ fn report(told: Result<Option<&str>>) {
 /// Runs a session to its end, passing on to a dialogue whatever the user types.
 fn converse(context: &Context, session: &SessionSummary, attended: bool) -> Result<SessionSummary> {
     let Context { app, keyboard, watch, .. } = context;
-    let live = session.kind == "dialogue" && attended;
+    let live = session.kind == Kind::Dialogue && attended;
     if live {
         print::note(DIALOGUE_HELP);
     }
     let tell = |line: &str| {
-        let told = word(line.trim(), session).and_then(|word| app.tell_session(&session.id, word));
+        let told =
+            word(line.trim(), session).and_then(|word| app.sessions().tell(&session.id, word));
         report(told);
     };
     let events = |event| {
@@ -262,22 +251,20 @@ fn converse(context: &Context, session: &SessionSummary, attended: bool) -> Resu
         live.then(|| keyboard.typed()).flatten().inspect(|line| tell(line));
     };
     loop {
-        let now = app.run_session(&session.id, attended, Watch { events: &events, ..*watch })?;
+        let now = app.runner().run(&session.id, attended, Watch { events: &events, ..*watch })?;
         let Some(question) = &now.waiting_for else { return Ok(now) };
         if live {
-            tell(&keyboard.ask(&format!("\n{question}"))?.ok_or_else(Failure::stopped)?);
+            tell(&keyboard.require(&format!("\n{question}"))?);
         } else {
             let word = answering::answer(context, question, now.waiting_draft.as_deref())?;
-            report(app.tell_session(&session.id, word));
+            report(app.sessions().tell(&session.id, word));
         }
     }
 }
 
 fn word(line: &str, session: &SessionSummary) -> Result<Word> {
-    let names_a_seat = session
-        .seats
-        .iter()
-        .any(|seat| [&seat.id, &seat.name].iter().any(|name| name.eq_ignore_ascii_case(line)));
+    let mut names = session.seats.iter().flat_map(|seat| [&seat.id, &seat.name]);
+    let names_a_seat = names.any(|name| name.eq_ignore_ascii_case(line));
     Ok(match line.split_once(' ').unwrap_or((line, "")) {
         ("", _) => Word::Continue,
         ("/close", _) => Word::Close,
@@ -285,7 +272,7 @@ fn word(line: &str, session: &SessionSummary) -> Result<Word> {
         ("/redirect", text) => Word::Redirect { text: text.into() },
         ("/call", seat) => Word::Call { seat: seat.trim().into() },
         _ if line.starts_with('/') => return Err(Failure::bad_input(DIALOGUE_HELP)),
-        _ if names_a_seat && session.role.as_deref() == Some("moderate") => {
+        _ if names_a_seat && session.role == Some(UserRole::Moderate) => {
             Word::Call { seat: line.into() }
         }
         _ => Word::Say { text: line.into() },

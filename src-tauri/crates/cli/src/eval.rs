@@ -13,6 +13,6 @@ pub fn eval(context: &Context, args: Eval) -> Result<()> {
     let size = cases.map_or(unsized_run, |most| Size::Cases(most as usize));
     let half = if tune { Half::Tune } else { Half::Report };
     let request = EvalRequest { suite, model, half, size, seed, questions, out };
-    let (report, ended) = context.app.evaluate(&request, context.watch)?;
+    let (report, ended) = context.app.evaluator().evaluate(&request, context.watch)?;
     context.print(&report, &report.to_string()).and(ended)
 }

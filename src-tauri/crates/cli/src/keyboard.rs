@@ -57,6 +57,11 @@ impl Keyboard {
         Err(Failure::stopped())
     }
 
+    /// With no answer to be had, the command stops.
+    pub fn require(&self, question: &str) -> Result<String> {
+        self.ask(question)?.ok_or_else(Failure::stopped)
+    }
+
     /// No, unless someone says yes.
     pub fn agrees(&self, question: &str) -> Result<bool> {
         let answer = self.ask(&format!("{question} [y/N]"))?;

@@ -86,7 +86,7 @@ fn run(mut cli: Cli) -> Result<()> {
     if let Command::Ask { id, question: words, .. } | Command::Branch { id, say: Some(words), .. } =
         &cli.command
     {
-        app.mind(id, words)?.into_iter().for_each(print::care);
+        app.sessions().mind(id, words)?.into_iter().for_each(print::care);
     }
     let progress = progress::Progress::new(!cli.json);
     let watch = Watch { stop: &stop, events: &|event| progress.show(event) };
@@ -108,16 +108,17 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Config { path } => config::make(context, path.as_deref()),
         Command::Casts(command) => panels::casts(context, command),
         Command::Resume { id, models, onward } => debate::resume(context, &id, models, onward),
+        Command::Rerun { id, models, onward } => debate::rerun(context, &id, models, onward),
         Command::Branch { id, at, redo, say, models, onward } => {
             let request = BranchRequest { at, redo: Some(redo), say, ..BranchRequest::default() };
-            debate::branch(context, &id, &request, models, onward)
+            debate::branch(context, &id, request, models, onward)
         }
         Command::Ask { id, seat, question, onward, .. } => {
             debate::follow_up(context, &id, &seat, &question, onward)
         }
         Command::Tell { id, text, extend, .. } => {
             let other = if extend { Word::Extend } else { Word::Close };
-            let care = app.tell_session(&id, text.map_or(other, |text| Word::Say { text }))?;
+            let care = app.sessions().tell(&id, text.map_or(other, |text| Word::Say { text }))?;
             care.into_iter().for_each(print::care);
             Ok(())
         }
@@ -125,7 +126,7 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Search { words, filters } => sessions::search(context, &words, filters),
         Command::Rename { id, title } => sessions::rename(context, &id, &title),
         Command::Backup { folder } => {
-            app.back_up(&folder)?;
+            app.data().back_up(&folder)?;
             context.print(&folder, &folder.to_string_lossy())
         }
         Command::Restore { folder } => sessions::restore(context, &folder),

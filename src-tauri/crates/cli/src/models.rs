@@ -11,47 +11,43 @@ use crate::{
 pub fn models(context: &Context, command: ModelsCommand) -> Result<()> {
     let Context { app, watch, .. } = context;
     match command {
-        ModelsCommand::List => context.print_list(&app.models(), "", row),
+        ModelsCommand::List => context.print_list(&app.models().list(), "", row),
         ModelsCommand::Get { name } => {
-            let name = app.get_model(&name, *watch)?;
+            let name = app.models().get(&name, *watch)?;
             print::note(&format!("{name} is installed."));
             if context.json { print::json(&name) } else { Ok(()) }
         }
         ModelsCommand::Add { path } => {
-            let names = app.add_models(&path, *watch)?;
-            let models = app.models().into_iter().filter(|model| names.contains(&model.name));
+            let names = app.models().add(&path, *watch)?;
+            let models =
+                app.models().list().into_iter().filter(|model| names.contains(&model.name));
             models.filter_map(|model| model.problem).for_each(|problem| print::note(&problem));
             context.print(&names, &names.join("\n"))
         }
         ModelsCommand::Folders => {
-            context.print_list(&app.model_folders()?, "You have added none.", |path| {
+            context.print_list(&app.models().folders()?, "You have added none.", |path| {
                 vec![path.display().to_string()]
             })
         }
-        ModelsCommand::Forget { path } => app.forget_model_folder(&path),
+        ModelsCommand::Forget { path } => app.models().forget_folder(&path),
         ModelsCommand::Pack { name, folder } => {
-            app.pack_model(&name, &folder, *watch)?;
+            app.models().pack(&name, &folder, *watch)?;
             let folder = folder.display();
             print::note(&format!("Packed. On the other computer: conclave models add {folder}"));
             Ok(())
         }
         ModelsCommand::Check { name, .. } => {
-            let check = app.check_model(&name, *watch)?;
+            let check = app.models().check(&name, *watch)?;
             let outcome = match check.passed {
                 true => "It passed, and may declare a design debate converged.",
                 false => {
                     "It failed: as a judge it may not declare convergence, and its confidence is unreliable."
                 }
             };
-            context.print(
-                &check,
-                &format!(
-                    "{} got {} of {} cases right in both orders. {outcome}",
-                    check.model, check.right, check.of
-                ),
-            )
+            let score = format!("{} got {} of {} cases right", check.model, check.right, check.of);
+            context.print(&check, &format!("{score} in both orders. {outcome}"))
         }
-        ModelsCommand::Remove { name } => app.remove_model(&name),
+        ModelsCommand::Remove { name } => app.models().remove(&name),
     }
 }
 
@@ -96,7 +92,7 @@ pub fn estimate(preview: &Preview) -> Option<String> {
 
 pub fn bench(context: &Context, model: &str) -> Result<()> {
     print::note("Measuring. This takes up to a few minutes.");
-    let bench = context.app.bench(model, context.watch)?;
+    let bench = context.app.models().bench(model, context.watch)?;
     let speeds = &bench.speeds;
     let rows = [
         ("reading 512 tokens", speeds.prefill_512),
@@ -108,25 +104,25 @@ pub fn bench(context: &Context, model: &str) -> Result<()> {
     let mut lines: Vec<_> =
         rows.iter().map(|(name, speed)| format!("{name:30} {speed:7.1} tokens/s")).collect();
     lines.extend(bench.peak_mib.map(|peak| format!("{:30} {peak:7.0} MiB", "peak memory")));
-    lines.push(format!(
-        "{}, {} kernels, {} threads",
-        speeds.device.title(),
-        speeds.kernels,
-        speeds.threads
-    ));
+    let device = speeds.device.title();
+    lines.push(format!("{device}, {} kernels, {} threads", speeds.kernels, speeds.threads));
     context.print(&bench, &lines.join("\n"))
 }
 
 pub fn inspect(&Context { app, watch, .. }: &Context, command: InspectCommand) -> Result<()> {
     match command {
-        InspectCommand::Tokens { model, text_file } => print::line(
-            &serde_json::to_string(&app.inspect_tokens(&model, &text_file, watch)?)
-                .map_err(Failure::failed)?,
-        ),
-        InspectCommand::Document { file } => print::line(app.document_text(&file)?.trim_end()),
-        InspectCommand::Logits { model, ids, out } => app.inspect_logits(&model, &ids, &out, watch),
+        InspectCommand::Tokens { model, text_file } => {
+            let ids = app.models().inspect_tokens(&model, &text_file, watch)?;
+            print::line(&serde_json::to_string(&ids).map_err(Failure::failed)?)
+        }
+        InspectCommand::Document { file } => {
+            print::line(conclave_app::document_text(&file)?.trim_end())
+        }
+        InspectCommand::Logits { model, ids, out } => {
+            app.models().inspect_logits(&model, &ids, &out, watch)
+        }
         InspectCommand::Template { model, messages } => {
-            print::exactly(&app.inspect_template(&model, &messages, watch)?)
+            print::exactly(&app.models().inspect_template(&model, &messages, watch)?)
         }
     }
 }

@@ -35,7 +35,7 @@ pub fn debate(context: &Context, args: Debate) -> Result<()> {
         answers: args.answers,
         run: options(args.run, !args.no_questions),
     };
-    let mut planned = match (app.plan_debate(&request, *watch), &request.config) {
+    let mut planned = match (app.planner().plan_debate(&request, *watch), &request.config) {
         (Err(failure), Some(named)) if failure.code == Code::BadConfig => {
             if !keyboard.agrees(&format!("{failure}\nCreate a config there, step by step?"))? {
                 let message =
@@ -43,31 +43,28 @@ pub fn debate(context: &Context, args: Debate) -> Result<()> {
                 return Err(Failure { message, ..failure });
             }
             config::make(context, Some(named.as_ref()))?;
-            app.plan_debate(&request, *watch)?
+            app.planner().plan_debate(&request, *watch)?
         }
         (planned, _) => planned?,
     };
-    if let (None, Some(preselected)) = (&request.depth, planned.preview.depth.clone()) {
+    if let (None, Some(preselected)) = (&request.depth, planned.preview.depth) {
         let depths = planned.preview.depths.clone();
-        depths.iter().for_each(|depth| {
-            print::note(&format!(
-                "  {:9} {}: {}",
-                depth.name,
-                depth.line,
-                duration_in_words(depth.seconds)
-            ))
-        });
+        for depth in &depths {
+            let (name, time) = (depth.name.to_string(), duration_in_words(depth.seconds));
+            print::note(&format!("  {name:9} {}: {time}", depth.line));
+        }
         let chosen = loop {
             let asks = !args.no_questions && !args.dry_run;
             let typed =
                 if asks { keyboard.ask(&format!("Which depth? [{preselected}]"))? } else { None };
             let typed = typed.unwrap_or_default().to_lowercase();
-            if typed.is_empty() || depths.iter().any(|depth| depth.name == typed) {
+            if typed.is_empty() || depths.iter().any(|depth| depth.name.to_string() == typed) {
                 break typed;
             }
         };
         if !chosen.is_empty() {
-            planned = app.plan_debate(&DebateRequest { depth: Some(chosen), ..request }, *watch)?;
+            let request = DebateRequest { depth: Some(chosen), ..request };
+            planned = app.planner().plan_debate(&request, *watch)?;
         }
     }
     start(context, planned, args.dry_run, !args.no_questions)
@@ -83,15 +80,14 @@ pub fn review(context: &Context, args: Review) -> Result<()> {
         add_adversary: Some(args.add_adversary),
         run: options(args.run, !args.no_questions),
     };
-    let planned = match app.plan_review(&request, *watch) {
+    let planned = match app.planner().plan_review(&request, *watch) {
         Err(failure) if failure.code == Code::NoAdversary => {
             if !keyboard.agrees(&format!("{failure}. Add one?"))? {
-                return Err(Failure {
-                    message: format!("{failure}: pass --add-adversary"),
-                    ..failure
-                });
+                let message = format!("{failure}: pass --add-adversary");
+                return Err(Failure { message, ..failure });
             }
-            app.plan_review(&ReviewRequest { add_adversary: Some(true), ..request }, *watch)?
+            app.planner()
+                .plan_review(&ReviewRequest { add_adversary: Some(true), ..request }, *watch)?
         }
         planned => planned?,
     };
@@ -114,8 +110,8 @@ fn start(context: &Context, planned: Planned, dry_run: bool, asks: bool) -> Resu
         return context.print(&planned.preview, &lines.join("\n"));
     }
     print::note(&lines.join("\n"));
-    let session = context.app.create_planned(planned)?.summary;
-    if let Some(folder) = context.app.live_folder(&session.id)? {
+    let session = context.app.planner().create_planned(planned)?.summary;
+    if let Some(folder) = context.app.sessions().live_folder(&session.id)? {
         print::note(&format!("Files: {}", folder.display()));
     }
     debate::drive(context, &session, asks)
@@ -124,18 +120,18 @@ fn start(context: &Context, planned: Planned, dry_run: bool, asks: bool) -> Resu
 pub fn casts(context: &Context, command: CastsCommand) -> Result<()> {
     let app = context.app;
     match command {
-        CastsCommand::List => context.print_list(&app.casts(), "", |cast| {
+        CastsCommand::List => context.print_list(&app.casts().list(), "", |cast| {
             let voices: Vec<_> = cast.voices.iter().map(|voice| voice.name.as_str()).collect();
             vec![cast.id.clone(), cast.problem.clone().unwrap_or_else(|| voices.join(", "))]
         }),
         CastsCommand::Copy { cast } => {
-            let copy = app.import_cast(&cast)?;
-            context.print(&copy, &app.cast_path(&copy.id)?.to_string_lossy())
+            let copy = app.casts().import(&cast)?;
+            context.print(&copy, &app.casts().path(&copy.id)?.to_string_lossy())
         }
         CastsCommand::Remove { cast, yes } => {
-            let folder = app.cast_path(&cast)?;
+            let folder = app.casts().path(&cast)?;
             context.keyboard.confirm(&format!("Delete {}?", folder.display()), yes)?;
-            app.remove_cast(&cast)
+            app.casts().remove(&cast)
         }
     }
 }

@@ -88,31 +88,18 @@ impl Context<'_> {
             |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
         let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
         let padded = |row: &Vec<String>| {
-            row.iter()
-                .zip(&widths)
-                .map(|(cell, width)| format!("{cell:width$}  "))
-                .collect::<String>()
-                .trim_end()
-                .to_owned()
+            let cells = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
+            cells.collect::<String>().trim_end().to_owned()
         };
-        self.print(
-            &items,
-            &if rows.is_empty() {
-                none.to_owned()
-            } else {
-                rows.iter().map(padded).collect::<Vec<_>>().join("\n")
-            },
-        )
+        let table = rows.iter().map(padded).collect::<Vec<_>>().join("\n");
+        self.print(&items, if rows.is_empty() { none } else { &table })
     }
 }
 
 pub fn heading(session: &SessionSummary) -> String {
     let names: Vec<_> = session.seats.iter().map(|seat| seat.name.as_str()).collect();
-    let because = session
-        .format_because
-        .as_ref()
-        .map(|because| format!(", because {because}"))
-        .unwrap_or_default();
+    let because = session.format_because.as_ref().map(|because| format!(", because {because}"));
+    let because = because.unwrap_or_default();
     let mut served = BTreeMap::<_, Vec<_>>::new();
     for seat in &session.seats {
         seat.server.iter().for_each(|url| served.entry(url).or_default().push(&*seat.name));
@@ -132,19 +119,16 @@ pub struct Transcript {
 impl Transcript {
     pub fn turn(&mut self, place: &TurnPlace, text: &str) -> String {
         let mut lines = Vec::new();
-        if place.section != self.section {
-            self.section.clone_from(&place.section);
-            lines.push(format!("\n── {} ──", place.section));
+        if place.heading != self.section {
+            self.section.clone_from(&place.heading);
+            lines.push(format!("\n── {} ──", place.heading));
         }
         match (place.seat.as_str(), &place.label) {
             ("moderator", Some(label)) => lines.push(format!("\n{label}: {text}")),
             ("moderator", None) => lines.push(format!("\n• {text}")),
             (_, label) => {
-                lines.push(format!(
-                    "\n{}{}",
-                    place.speaker,
-                    label.as_ref().map(|label| format!(", {label}")).unwrap_or_default()
-                ));
+                let label = label.as_ref().map(|label| format!(", {label}")).unwrap_or_default();
+                lines.push(format!("\n{}{label}", place.speaker));
                 lines.extend(place.quote.as_ref().map(|quote| format!("  > {quote}")));
                 lines.push(text.to_owned());
             }

@@ -54,7 +54,7 @@ impl Progress {
             Event::TurnDropped { key, .. } => state.retry(&key),
             Event::Care { text } => state.bars.suspend(|| print::care(&text)),
             Event::Remark { remark, .. }
-                if remark.place.phase == "care" && print::has_just_cared() => {}
+                if remark.place.phase == conclave_app::Phase::Care && print::has_just_cared() => {}
             Event::Remark { remark, .. } if !remark.place.hidden => {
                 state.finish(remark.place, remark.text)
             }
@@ -103,11 +103,9 @@ impl State {
             if self.bars.is_hidden() {
                 print::note(&message);
             }
-            let bar = self.bars.add(
-                ProgressBar::new(total)
-                    .with_style(style(&format!("{{msg}} {{wide_bar}} {figures}")))
-                    .with_message(message),
-            );
+            let style = style(&format!("{{msg}} {{wide_bar}} {figures}"));
+            let bar =
+                self.bars.add(ProgressBar::new(total).with_style(style).with_message(message));
             self.model = Some((stage, bar.with_finish(indicatif::ProgressFinish::AndClear)));
         }
         self.model.iter().for_each(|(_, bar)| bar.set_position(done));
@@ -121,11 +119,8 @@ impl State {
             self.retrying.clear();
         }
         let doing = if place.hidden { "is thinking…" } else { "is reading…" };
-        let bar = self.bars.add(
-            ProgressBar::no_length()
-                .with_style(style("{prefix:.bold} {wide_msg}"))
-                .with_prefix(place.speaker.clone()),
-        );
+        let bar = ProgressBar::no_length().with_style(style("{prefix:.bold} {wide_msg}"));
+        let bar = self.bars.add(bar.with_prefix(place.speaker.clone()));
         bar.set_message(doing);
         let live = Live { order: place.order, bar, text: String::new() };
         self.live.insert(place.key, live);

@@ -19,7 +19,7 @@ pub fn servers(context: &Context, command: ServersCommand) -> Result<()> {
     let Context { app, watch, .. } = context;
     match command {
         ServersCommand::List => context.print_list(
-            &app.servers()?,
+            &app.models().servers()?,
             "No servers, so every seat runs on this computer. To add one: conclave servers add URL",
             row,
         ),
@@ -28,15 +28,15 @@ pub fn servers(context: &Context, command: ServersCommand) -> Result<()> {
             if save_key && key.as_ref().is_none_or(|key| key.trim().is_empty()) {
                 return Err(Failure::bad_input(format!("put the key in {SERVER_KEY_VARIABLE}")));
             }
-            app.name_server(&url)?;
-            let added = app.add_server(&url, key.as_deref(), *watch)?;
+            app.models().name_server(&url)?;
+            let added = app.models().add_server(&url, key.as_deref(), *watch)?;
             print::note(&format!(
                 "To use it: --server {} --model NAME. It is sent all that its seats read.",
                 added.name
             ));
             context.print(&added, &row(&added).join("  "))
         }
-        ServersCommand::Remove { name } => app.remove_server(&name),
+        ServersCommand::Remove { name } => app.models().remove_server(&name),
     }
 }
 
@@ -50,12 +50,12 @@ pub fn resolve(context: &Context, command: &mut Command) -> Result<Option<String
         Command::Debate(Debate { run, .. }) | Command::Review(Review { run, .. }) => {
             parts(&mut run.models, None)
         }
-        Command::Resume { id, models, .. } | Command::Branch { id, models, .. } => {
-            parts(models, Some(id))
-        }
+        Command::Resume { id, models, .. }
+        | Command::Branch { id, models, .. }
+        | Command::Rerun { id, models, .. } => parts(models, Some(id)),
         Command::Ask { id, server: Some(server), .. } => {
-            let url = context.app.name_server(server)?;
-            return match context.app.servers_of(id)?.contains(&url) {
+            let url = context.app.models().name_server(server)?;
+            return match context.app.sessions().servers_of(id)?.contains(&url) {
                 true => Ok(Some(url)),
                 false => Err(Failure::bad_input("no seat of that session is on that server")),
             };
@@ -63,15 +63,15 @@ pub fn resolve(context: &Context, command: &mut Command) -> Result<Option<String
         Command::Personas(PersonasCommand::Draft { model, server, .. })
         | Command::Eval(Eval { model, server, .. }) => (&*server, model, none, None),
         Command::Models(ModelsCommand::Check { name, server: Some(server) }) => {
-            let url = context.app.name_server(server)?;
+            let url = context.app.models().name_server(server)?;
             *name = on(name, &url);
             return Ok(Some(url));
         }
         _ => return Ok(None),
     };
     let Some(server) = server else { return Ok(None) };
-    let url = context.app.name_server(server)?;
-    let listed = || context.app.models_on(&url, context.watch);
+    let url = context.app.models().name_server(server)?;
+    let listed = || context.app.models().models_on(&url, context.watch);
     let suffix = format!("@{url}");
     if !seats.is_empty() {
         let listed = listed()?;
@@ -81,7 +81,7 @@ pub fn resolve(context: &Context, command: &mut Command) -> Result<Option<String
     }
     let mut used = seats.iter().any(|(_, own)| own.contains("://"));
     if let Some(id) = session {
-        used |= context.app.servers_of(id)?.contains(&url);
+        used |= context.app.sessions().servers_of(id)?.contains(&url);
     }
     *model = match model.take() {
         Some(name) => Some(on(&name, &url)),

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use conclave_app::{Existing, ExportAs, Failure, Found, LibraryQuery, Result, SessionSummary};
+use conclave_app::{
+    Existing, ExportAs, Failure, Found, LibraryQuery, Result, SessionSummary, named,
+};
 
 use crate::{
     Context,
@@ -10,18 +12,17 @@ use crate::{
     print,
 };
 
-fn status(session: &SessionSummary) -> String {
-    format!("{:?}", session.status).to_lowercase()
-}
-
 fn row(session: &SessionSummary) -> Vec<String> {
     let time = session.created_at.chars().take(16).collect::<String>().replace('T', " ");
-    vec![session.id.clone(), time, status(session), session.format.clone(), session.title.clone()]
+    let status = session.status.to_string();
+    vec![session.id.clone(), time, status, session.format.clone(), session.title.clone()]
 }
 
-fn query(Filters { kind, status, limit }: Filters) -> LibraryQuery {
+fn query(Filters { kind, status, limit }: Filters) -> Result<LibraryQuery> {
+    let kind = kind.filter(|kind| !kind.is_empty());
+    let kind = kind.map(|kind| named("kind of debate", &kind)).transpose()?;
     let status = status.and_then(|name| serde_json::from_value(name.into()).ok());
-    LibraryQuery { words: None, kind, status, limit }
+    Ok(LibraryQuery { words: None, kind, status, limit })
 }
 
 pub fn list(context: &Context, filters: Filters) -> Result<()> {
@@ -29,8 +30,8 @@ pub fn list(context: &Context, filters: Filters) -> Result<()> {
         true => "No session is of that kind and status.",
         false => "No sessions yet. Start one with: conclave encounter",
     };
-    let query = LibraryQuery { limit: filters.limit.or(Some(u32::MAX)), ..query(filters) };
-    let found = context.app.find_sessions(&query)?.found;
+    let query = LibraryQuery { limit: filters.limit.or(Some(u32::MAX)), ..query(filters)? };
+    let found = context.app.sessions().search(&query)?.found;
     context.print_list(&found.into_iter().map(|found| found.session).collect::<Vec<_>>(), none, row)
 }
 
@@ -39,7 +40,8 @@ pub fn search(context: &Context, words: &[String], filters: Filters) -> Result<(
     if words.trim().is_empty() {
         return Err(Failure::bad_input("give the words to search for"));
     }
-    let page = context.app.find_sessions(&LibraryQuery { words: Some(words), ..query(filters) })?;
+    let page =
+        context.app.sessions().search(&LibraryQuery { words: Some(words), ..query(filters)? })?;
     let mut lines = Vec::new();
     for Found { session, snippets } in &page.found {
         lines.push(row(session).join("  "));
@@ -59,12 +61,13 @@ pub fn search(context: &Context, words: &[String], filters: Filters) -> Result<(
 }
 
 pub fn rename(context: &Context, id: &str, title: &str) -> Result<()> {
-    let session = context.app.rename_session(id, title)?;
+    let session = context.app.sessions().rename(id, title)?;
     context.print(&session, &row(&session).join("  "))
 }
 
 pub fn show(context: &Context, id: &str) -> Result<()> {
-    let (session, mut transcript) = (context.app.session(id)?, print::Transcript::default());
+    let (session, mut transcript) =
+        (context.app.sessions().view(id)?, print::Transcript::default());
     let summary = &session.summary;
     let mut parts = vec![print::heading(summary)];
     let turns: Vec<_> = session.turns.iter().filter(|turn| !turn.place.hidden).collect();
@@ -75,15 +78,9 @@ pub fn show(context: &Context, id: &str) -> Result<()> {
             None => shown,
         }
     }));
-    let detail = [&summary.closed_because, &summary.paused_because, &summary.waiting_for]
-        .into_iter()
-        .flatten()
-        .next();
-    parts.push(format!(
-        "\n({}{})",
-        status(summary),
-        detail.map(|detail| format!(": {detail}")).unwrap_or_default()
-    ));
+    let details = [&summary.closed_because, &summary.paused_because, &summary.waiting_for];
+    let detail = details.into_iter().flatten().next().map(|detail| format!(": {detail}"));
+    parts.push(format!("\n({}{})", summary.status, detail.unwrap_or_default()));
     context.print(&session, &parts.join("\n"))
 }
 
@@ -96,7 +93,8 @@ pub fn export(
 ) -> Result<()> {
     let form = match form {
         Some(Form::Folder) => {
-            let folder = context.app.export_folder(id, &output.unwrap_or_else(|| ".".into()))?;
+            let folder =
+                context.app.sessions().export_folder(id, &output.unwrap_or_else(|| ".".into()))?;
             return context.print(&folder, &folder.to_string_lossy());
         }
         Some(Form::Markdown) => ExportAs::Markdown,
@@ -105,17 +103,15 @@ pub fn export(
         None => output.as_deref().map_or(Ok(ExportAs::Markdown), guess_form)?,
     };
     let form = if context.json && form == ExportAs::Markdown { ExportAs::Json } else { form };
-    let text = context.app.export(id, form)?;
+    let text = context.app.sessions().export(id, form)?;
     match output {
         None if form == ExportAs::Json => print::exact_json(&text),
         None => print::exactly(&text),
         Some(path)
             if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) =>
         {
-            Err(Failure::bad_input(format!(
-                "{} is a folder. Name a file, or use --as folder",
-                path.display()
-            )))
+            let path = path.display();
+            Err(Failure::bad_input(format!("{path} is a folder. Name a file, or use --as folder")))
         }
         Some(path) => {
             let existing = if force { Existing::Replace } else { Existing::Keep };
@@ -136,19 +132,17 @@ fn guess_form(path: &Path) -> Result<ExportAs> {
 
 pub fn delete(context: &Context, id: &str, with_branches: bool, yes: bool) -> Result<()> {
     let Context { app, keyboard, .. } = context;
-    let (session, branches) = (app.session(id)?.summary, app.branches(id)?);
+    let (session, branches) = (app.sessions().summary_of(id)?, app.sessions().branches(id)?);
     if !branches.is_empty() {
         print::note("These branches of it hold its question and some of its turns:");
         branches.iter().for_each(|branch| print::note(&format!("  {}", row(branch).join("  "))));
     }
     let what = if with_branches && !branches.is_empty() { ", its branches" } else { "" };
-    keyboard.confirm(
-        &format!("Delete \"{}\"{what} and what was remembered from it?", session.title),
-        yes,
-    )?;
+    let question = format!("Delete \"{}\"{what} and what was remembered from it?", session.title);
+    keyboard.confirm(&question, yes)?;
     let with_branches = with_branches
         || (!branches.is_empty() && !yes && keyboard.agrees("Delete its branches too?")?);
-    app.delete_session(&session.id, with_branches)?;
+    app.sessions().delete(&session.id, with_branches)?;
     if !with_branches && !branches.is_empty() {
         print::note("The branches are kept. To delete one: conclave delete ID --branches");
     }
@@ -156,7 +150,7 @@ pub fn delete(context: &Context, id: &str, with_branches: bool, yes: bool) -> Re
 }
 
 pub fn restore(context: &Context, folder: &Path) -> Result<()> {
-    let replaced = context.app.restore(folder)?;
+    let replaced = context.app.data().restore(folder)?;
     let kept = replaced.iter().map(|kept| format!(" What it replaced is in {}", kept.display()));
     let said = format!("The backup is restored.{}", kept.collect::<String>());
     context.print(&serde_json::json!({ "replaced": replaced }), &said)

@@ -47,6 +47,7 @@ impl Shape {
 
     pub(crate) fn of(gguf: &Gguf, spec: &Spec) -> Self {
         let (mut parameters, mut used_parameters) = (0, 0);
+        let has_own_output = gguf.tensors().contains_key("output.weight");
         for (name, tensor) in gguf.tensors() {
             let all = tensor.shape.iter().product::<usize>() as u64;
             parameters += all;
@@ -54,22 +55,13 @@ impl Shape {
                 Some(experts) if name.ends_with("_exps.weight") => {
                     all / experts.count as u64 * experts.used as u64
                 }
-                _ if name == "token_embd.weight"
-                    && gguf.tensors().contains_key("output.weight") =>
-                {
-                    0
-                }
+                _ if name == "token_embd.weight" && has_own_output => 0,
                 _ => all,
             };
         }
+        let context = spec.context;
         let token_bytes = (spec.heads.page_bytes() / PAGE_TOKENS) as u64;
-        Self {
-            bytes: gguf.bytes(),
-            parameters,
-            used_parameters,
-            token_bytes,
-            context: spec.context,
-        }
+        Self { bytes: gguf.bytes(), parameters, used_parameters, token_bytes, context }
     }
 
     pub fn cache_bytes(&self, tokens: usize) -> u64 {

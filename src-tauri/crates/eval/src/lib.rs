@@ -9,7 +9,8 @@ mod report;
 mod suites;
 
 pub use cases::{Question, read_questions};
-use conclave_debate::{Action, Body, Setup, Speech};
+use conclave_debate::{Consult, Setup, Speech};
+use conclave_record::{Body, Likeness, ModelCheck};
 pub use report::{Figure, Outcome, Report, Row};
 use serde::Serialize;
 
@@ -28,11 +29,12 @@ pub trait Lab {
     /// The entries for independent speeches, each with the session that it belongs to, if any.
     fn speak(&mut self, speeches: &[(Option<&Setup>, &Speech)]) -> Result<Vec<Body>>;
 
-    /// The entry for a step that measures, consults or checks.
-    fn perform(&mut self, setup: &Setup, action: Action) -> Result<Body>;
+    fn consult(&mut self, setup: &Setup, consult: Consult) -> Result<Body>;
 
-    /// The cosine of each row's embedding with each column's.
-    fn likeness(&mut self, rows: &[String], columns: &[String]) -> Result<Vec<Vec<f32>>>;
+    /// Of the model as a judge.
+    fn check(&mut self) -> Result<ModelCheck>;
+
+    fn likeness(&mut self, rows: &[String], columns: &[String]) -> Result<Likeness>;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -1,8 +1,7 @@
 //! Calls to a model with nothing around them: no first words, no guard and no penalty on repeats.
 
-use conclave_debate::{
-    Body, Guard, Length, Message, Place, Role, Seat, Speech, Turn, any_of, seed_for,
-};
+use conclave_debate::{Guard, Length, Message, Role, Seat, Speech, any_of, seed_for};
+use conclave_record::{Body, Place, Turn};
 
 use crate::{Lab, Result};
 
@@ -48,7 +47,7 @@ pub fn choice(before: &Speech, said: &str, asked: &str, opening: &str, options: 
 
 /// As much of the persona as Conclave gives that seat.
 pub fn persona(seat: &Seat) -> String {
-    let sections = seat.persona.sections.iter().filter(|_| seat.whole_persona);
+    let sections = seat.persona.sections.iter().filter(|_| seat.capable);
     let sections = sections.map(|section| format!("\n\n{}:\n{}", section.title, section.text));
     seat.persona.card.clone() + &sections.collect::<String>()
 }

@@ -1,8 +1,7 @@
 //! Plays sessions in memory, side by side, so that their turns are written in one batch.
 
-use conclave_debate::{
-    self as debate, Action, Body, Detail, Entry, Place, Setup, Speech, Turn, Word,
-};
+use conclave_debate::{Action, Consult, Host, Player, Setup, Speech, Step, advance};
+use conclave_record::{Body, Detail, Entry, Likeness, ModelCheck, Passage, Phase, Place, Turn};
 
 use crate::{Lab, Result};
 
@@ -42,7 +41,7 @@ impl Sitting<'_> {
         calls
     }
 
-    pub fn details(&self, phase: &str) -> impl Iterator<Item = &Detail> {
+    pub fn details(&self, phase: Phase) -> impl Iterator<Item = &Detail> {
         self.entries.iter().filter_map(move |entry| match &entry.body {
             Body::Remark { place, detail, .. } if place.phase == phase => detail.as_deref(),
             _ => None,
@@ -56,45 +55,66 @@ impl Sitting<'_> {
         let passage = |(place, text): (&Place, &str)| {
             let label = place.label.iter().map(|label| format!(", {label}")).collect::<String>();
             let quote = place.quote.iter().map(|quote| format!("> {quote}\n")).collect::<String>();
-            format!("{} ({}{label})\n{quote}{text}", place.speaker, place.section)
+            format!("{} ({}{label})\n{quote}{text}", place.speaker, place.heading)
         };
         shown.into_iter().map(passage).collect::<Vec<_>>().join("\n\n")
     }
+}
 
-    /// Takes every step that needs no words from the model, and returns those that do.
-    fn advance(&mut self, lab: &mut dyn Lab) -> Result<Vec<(String, Speech)>> {
-        loop {
-            let (mut speeches, logged) = (Vec::new(), self.entries.len());
-            for debate::Step { key, action } in debate::next(&self.setup, &self.entries).steps {
-                let body = match action {
-                    Action::Speak(speech) if (self.beyond)(&speech.place) => return Ok(Vec::new()),
-                    Action::Remark { place, .. } if (self.beyond)(&place) => return Ok(Vec::new()),
-                    Action::Speak(speech) => {
-                        let Some(text) = (self.script)(&speech) else {
-                            speeches.push((key, *speech));
-                            continue;
-                        };
-                        Body::Turn(Box::new(Turn { place: speech.place, text, ..Turn::default() }))
-                    }
-                    Action::Remark { place, text, detail } => Body::Remark { place, text, detail },
-                    Action::Ask { .. } => Body::Answered(Word::Continue),
-                    Action::Finish { because, failed, .. } => Body::Finished { because, failed },
-                    other => lab.perform(&self.setup, other)?,
-                };
-                self.entries.push(Entry { key, body });
-            }
-            if self.entries.len() == logged {
-                return Ok(speeches);
-            }
-        }
+struct InLab<'a, 'b> {
+    sitting: &'a mut Sitting<'b>,
+    player: &'a mut Player,
+    lab: &'a mut dyn Lab,
+}
+
+impl Host for InLab<'_, '_> {
+    type Error = Box<dyn std::error::Error>;
+
+    fn steps(&mut self) -> Result<Vec<Step>> {
+        let Sitting { setup, entries, beyond, .. } = self.sitting;
+        let steps = self.player.plan(setup, entries).steps;
+        let is_beyond = |step: &Step| match &step.action {
+            Action::Speak(speech) => beyond(&speech.place),
+            Action::Remark { place, .. } => beyond(place),
+            _ => false,
+        };
+        Ok(if steps.iter().any(is_beyond) { Vec::new() } else { steps })
+    }
+
+    fn log(&mut self, entry: Entry, _: &[(String, String)]) -> Result<()> {
+        self.sitting.entries.push(entry);
+        Ok(())
+    }
+
+    fn scripted(&mut self, _: &str, speech: &Speech) -> Option<Body> {
+        let (text, place) = ((self.sitting.script)(speech)?, speech.place.clone());
+        Some(Body::Turn(Box::new(Turn { place, text, ..Turn::default() })))
+    }
+
+    fn measure(&mut self, rows: &[String], columns: &[String]) -> Result<Likeness> {
+        self.lab.likeness(rows, columns)
+    }
+
+    fn look_up(&mut self, _: &str, _: &str) -> Result<Vec<Passage>> {
+        Err("no seat of a suite has a shelf".into())
+    }
+
+    fn consult(&mut self, consult: Consult) -> Result<Body> {
+        self.lab.consult(&self.sitting.setup, consult)
+    }
+
+    fn check(&mut self, _: &str, _: &str) -> Result<ModelCheck> {
+        self.lab.check()
     }
 }
 
 pub fn play(lab: &mut dyn Lab, sittings: &mut [Sitting]) -> Result<()> {
+    let mut players: Vec<_> = sittings.iter().map(|_| Player::default()).collect();
     loop {
         let mut waiting = Vec::new();
-        for (at, sitting) in sittings.iter_mut().enumerate() {
-            waiting.extend(sitting.advance(lab)?.into_iter().map(|step| (at, step)));
+        for (at, (sitting, player)) in sittings.iter_mut().zip(&mut players).enumerate() {
+            let steps = advance(&mut InLab { sitting, player, lab })?;
+            waiting.extend(steps.into_iter().map(|step| (at, step)));
         }
         if waiting.is_empty() {
             return Ok(());

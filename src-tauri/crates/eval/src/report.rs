@@ -130,11 +130,8 @@ impl Report {
 impl Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let half = if self.half == Half::Tune { "tuning" } else { "reporting" };
-        writeln!(
-            out,
-            "{}, seed {}, the {half} half, with 95% intervals.\n",
-            self.model, self.seed
-        )?;
+        let Self { model, seed, .. } = self;
+        writeln!(out, "{model}, seed {seed}, the {half} half, with 95% intervals.\n")?;
         writeln!(out, "| suite | measure | Conclave | baseline | target |\n|---|---|---|---|---|")?;
         for Row { suite, measure, conclave, baseline, target, met } in &self.rows {
             let baseline = baseline.map(|figure| figure.to_string()).unwrap_or_default();

@@ -147,10 +147,8 @@ fn attention_in_steps(
         if runs.is_empty() {
             break;
         }
-        let rows: Vec<_> = runs
-            .iter()
-            .map(|run| sequences[run.sequence].narrow(0, start, run.len).unwrap())
-            .collect();
+        let rows_of = |run: &Run| sequences[run.sequence].narrow(0, start, run.len).unwrap();
+        let rows: Vec<_> = runs.iter().map(rows_of).collect();
         let qkv = Tensor::cat(&rows, 0).unwrap().force_contiguous().unwrap();
         let out = zeros(qkv.dim(0).unwrap(), heads.queries * heads.width);
         for run in &runs {

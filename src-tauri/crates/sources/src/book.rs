@@ -1,6 +1,9 @@
 //! The parts of a text: its title, its body, and the furniture that is not worth searching.
 
+use std::collections::HashSet;
 use std::ops::Range;
+
+use conclave_text::{markdown, one_line};
 
 use crate::words::words;
 
@@ -8,6 +11,7 @@ use crate::words::words;
 const FRONT_LINES: usize = 100;
 const LIST_TITLES: &[&str] =
     &["contents", "table of contents", "index", "list of illustrations", "目录", "目錄"];
+const CREDITS: &[&str] = &["produced by", "e-text prepared by", "transcribed from"];
 
 /// A Project Gutenberg `Title:` header, or else the first Markdown heading.
 pub fn title_of(text: &str) -> Option<String> {
@@ -18,27 +22,9 @@ pub fn title_of(text: &str) -> Option<String> {
                 header.take_while(|line| line.starts_with(' ') && !line.trim().is_empty());
             wrapped.fold(first.to_owned(), |title, line| title + line)
         }
-        None => {
-            let mut in_code = false;
-            let mut prose = text.lines().filter(|line| {
-                in_code ^= line.starts_with("```") || line.starts_with("~~~");
-                !in_code
-            });
-            prose.find_map(markdown_heading)?.to_owned()
-        }
+        None => markdown::outline(text, 1..=6).into_iter().nth(1)?.title,
     };
-    Some(title.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|title| !title.is_empty())
-}
-
-fn markdown_heading(line: &str) -> Option<&str> {
-    let title = line
-        .trim_start()
-        .strip_prefix('#')?
-        .trim_start_matches('#')
-        .strip_prefix(char::is_whitespace)?
-        .trim();
-    // Closing hashes follow a space; the one in "C#" does not.
-    Some(title.trim_end_matches('#').strip_suffix(' ').unwrap_or(title).trim_matches(['*', '_']))
+    Some(one_line(&title)).filter(|title| !title.is_empty())
 }
 
 fn is_marker(line: &str, edge: &str) -> bool {
@@ -57,26 +43,22 @@ fn lines(text: &str, within: Range<usize>) -> impl Iterator<Item = (Range<usize>
 
 /// The text without Project Gutenberg's header and licence.
 pub fn body(text: &str) -> Range<usize> {
-    let start = lines(text, 0..text.len())
-        .find(|(_, line)| is_marker(line, "START OF"))
-        .map_or(0, |(at, _)| at.end);
+    let header_end = lines(text, 0..text.len()).find(|(_, line)| is_marker(line, "START OF"));
+    let start = header_end.map_or(0, |(at, _)| at.end);
     let is_end = |line: &str| {
         is_marker(line, "END OF")
-            || ["End of the Project Gutenberg", "End of Project Gutenberg"]
-                .iter()
-                .any(|end| line.starts_with(end))
+            || line.starts_with("End of the Project Gutenberg")
+            || line.starts_with("End of Project Gutenberg")
     };
-    start
-        ..lines(text, start..text.len())
-            .find(|(_, line)| is_end(line))
-            .map_or(text.len(), |(at, _)| at.start)
+    let licence = lines(text, start..text.len()).find(|(_, line)| is_end(line));
+    start..licence.map_or(text.len(), |(at, _)| at.start)
 }
 
-fn paragraphs(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
+fn paragraphs(text: &str, within: Range<usize>, headings: &HashSet<usize>) -> Vec<Range<usize>> {
     let mut paragraphs: Vec<Range<usize>> = Vec::new();
     let mut is_open = false;
     for (at, line) in lines(text, within) {
-        let (is_blank, is_heading) = (line.trim().is_empty(), markdown_heading(line).is_some());
+        let (is_blank, is_heading) = (line.trim().is_empty(), headings.contains(&at.start));
         match paragraphs.last_mut() {
             _ if is_blank => {}
             Some(last) if is_open && !is_heading => last.end = at.end,
@@ -96,12 +78,13 @@ pub fn sections(text: &str, body: Range<usize>) -> Vec<Range<usize>> {
         lines(text, body.clone()).take(FRONT_LINES).last().map_or(0, |(at, _)| at.end);
     let mut sections: Vec<Range<usize>> = Vec::new();
     let (mut is_open, mut has_prose, mut in_list, mut in_notes) = (false, false, false, false);
-    for at in paragraphs(text, body) {
+    let headings = markdown::outline(text, 1..=6)[1..].iter().map(|part| part.start).collect();
+    for at in paragraphs(text, body, &headings) {
         let paragraph = &text[at.clone()];
         let first = paragraph.lines().next().unwrap_or_default();
         let label = first.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
         let is_short = words(paragraph).nth(12).is_none();
-        let is_markdown = markdown_heading(first).is_some();
+        let is_markdown = headings.contains(&at.start);
         let is_capitals = is_short
             && paragraph.contains(char::is_uppercase)
             && !paragraph.contains(char::is_lowercase);
@@ -113,12 +96,13 @@ pub fn sections(text: &str, body: Range<usize>) -> Vec<Range<usize>> {
         if is_book && is_title {
             in_notes = label.starts_with("transcriber") || label.ends_with("bibliography");
         }
+        let is_credit = CREDITS.iter().any(|credit| label.starts_with(credit));
         let is_furniture = is_capitals
             || in_notes
             || is_table(paragraph)
             || paragraph.trim_start().starts_with("[Illustration")
             || at.start < title_page_end
-                && (sections.is_empty() && (is_set_off || is_short) || is_credit(&label));
+                && (sections.is_empty() && (is_set_off || is_short) || is_credit);
         if in_list || is_numeral(paragraph) || is_book && is_furniture {
             is_open = false;
             continue;
@@ -131,12 +115,6 @@ pub fn sections(text: &str, body: Range<usize>) -> Vec<Range<usize>> {
         (is_open, has_prose) = (true, !is_heading);
     }
     sections
-}
-
-fn is_credit(label: &str) -> bool {
-    ["produced by", "e-text prepared by", "transcribed from"]
-        .iter()
-        .any(|credit| label.starts_with(credit))
 }
 
 /// A section's number, alone in its paragraph.

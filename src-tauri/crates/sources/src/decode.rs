@@ -1,6 +1,9 @@
 //! Text files as people save them, turned into UTF-8 with LF line ends and no colour codes.
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use std::collections::HashSet;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Reads after "cannot read FILE: ".
@@ -26,28 +29,25 @@ const SIGNATURES: &[(&[u8], &str)] = &[
     (b"\xff\xd8\xff", "a JPEG image"),
 ];
 
-/// Reads UTF-8, UTF-16 with a byte-order mark, or else Windows-1252.
+/// Reads the encoding that a byte-order mark names, or else the one that `chardetng` finds.
 pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
     if let Some((_, format)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature))
     {
         return Err(ReadError::Format(format));
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let bytes = &bytes[mark..];
-    let text = match encoding.decode_without_bom_handling_and_without_replacement(bytes) {
-        Some(text) => text,
-        None if encoding == UTF_8 => western(bytes)?.into(),
-        None => return Err(ReadError::Encoding),
-    };
+    let (text, _, is_damaged) = encoding_of(bytes).decode(bytes);
     // DOS editors end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     if is_binary(text.as_bytes()) {
         return Err(ReadError::Binary);
     }
+    if is_damaged {
+        return Err(ReadError::Encoding);
+    }
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     if text.contains('\u{1b}') {
         // A saved log. Its lines keep their numbers, even where a code never ends.
-        text = text.split('\n').map(console::strip_ansi_codes).collect::<Vec<_>>().join("\n");
+        text = conclave_text::uncoloured(&text);
     }
     if text.trim().is_empty() {
         return Err(ReadError::Empty);
@@ -61,24 +61,14 @@ fn is_binary(bytes: &[u8]) -> bool {
     bytes.contains(&0) || controls * 20 > bytes.len()
 }
 
-/// Bytes that are not valid UTF-8 as a whole.
-fn western(bytes: &[u8]) -> Result<String, ReadError> {
-    if is_binary(bytes) {
-        return Err(ReadError::Binary);
-    }
-    let legacy = |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0;
-    let high = bytes.iter().filter(|byte| !byte.is_ascii()).count();
-    let stray: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
-    if stray * 4 <= high {
-        // UTF-8 with a few bytes pasted in: reading all of it as Windows-1252 would garble the rest.
-        return Ok(bytes
-            .utf8_chunks()
-            .flat_map(|chunk| [chunk.valid().into(), legacy(chunk.invalid())])
-            .collect());
-    }
-    // No Western language is mostly accents: this is GBK, Shift JIS, Cyrillic or the like.
-    if high > 16 && high * 2 > bytes.len() {
-        return Err(ReadError::Encoding);
-    }
-    Ok(legacy(bytes).into_owned())
+/// Unhinted, the detector reads a lone "£5" as the Polish "Ł5", and with a Western hint it reads
+/// Polish as Western. So the hint holds unless several different characters speak against it.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let [hinted, free] =
+        [Some(&b"uk"[..]), None].map(|land| detector.guess(land, Utf8Detection::Allow));
+    let read =
+        |encoding: &'static Encoding| encoding.decode(bytes).0.chars().collect::<HashSet<_>>();
+    if hinted == free || read(hinted).difference(&read(free)).count() < 4 { hinted } else { free }
 }

@@ -53,13 +53,10 @@ impl From<io::Error> for FileError {
 
 /// The title is the file's name. LaTeX's `\input` reaches no further than the file's own folder.
 pub fn read_file(path: &Path) -> Result<Document, FileError> {
-    let (document, _) = read_within(path, &folder_of(&path.canonicalize()?))?;
-    Ok(Document { title: name_of(path), ..document })
-}
-
-/// An untitled document, and the real paths of the other files in `folder` that it takes in.
-pub fn read_within(path: &Path, folder: &Path) -> Result<(Document, Vec<PathBuf>), FileError> {
-    formats::extract(bytes_of(path)?, path, folder)
+    let folder = folder_of(&path.canonicalize()?);
+    let (document, _) = formats::extract(path, &folder)?;
+    let title = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+    Ok(Document { title, ..document })
 }
 
 pub fn bytes_of(path: &Path) -> Result<Vec<u8>, FileError> {
@@ -74,10 +71,6 @@ pub fn bytes_of(path: &Path) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     File::open(path)?.take(MOST_FILE_BYTES).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
 pub fn folder_of(path: &Path) -> PathBuf {

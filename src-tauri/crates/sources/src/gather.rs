@@ -5,8 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 
-use crate::file::read_within;
-use crate::formats::Format;
+use crate::formats::{Format, extract};
 use crate::limits::{MB, MOST_FILE_BYTES, MOST_FILES, MOST_TEXT_BYTES};
 use crate::listing::{Entry, list};
 use crate::{Document, FileError, decode, secrets};
@@ -56,23 +55,7 @@ pub fn gather(paths: &[PathBuf]) -> Result<Gathered, GatherError> {
         if taken_in.contains(&entry.real) {
             continue;
         }
-        let outcome = match &entry.refusal {
-            Some(reason) => Err(reason.clone()),
-            None => read_within(&entry.path, &entry.folder).map_err(|error| error.to_string()),
-        };
-        let outcome = outcome.and_then(|(document, inputs)| {
-            let taken_in = || inputs.iter().find_map(|input| secrets::by_name(input));
-            match entry.is_named {
-                false if let Some(why) = secrets::by_content(&document.text) => {
-                    Err(secrets::refusal(why))
-                }
-                false if taken_in().is_some() => {
-                    Err(secrets::refusal("it takes in a key or a credentials file"))
-                }
-                _ => Ok((document, inputs)),
-            }
-        });
-        let outcome = outcome.map(|(document, inputs)| {
+        let outcome = read_entry(entry).map(|(document, inputs)| {
             for input in inputs {
                 if let Some(Ok(part)) = read.remove(&input) {
                     total -= part.text.len();
@@ -99,6 +82,23 @@ pub fn gather(paths: &[PathBuf]) -> Result<Gathered, GatherError> {
         }
     }
     Ok(gathered)
+}
+
+/// Its document and the files that it takes in, or why it is skipped.
+fn read_entry(entry: &Entry) -> Result<(Document, Vec<PathBuf>), String> {
+    if let Some(reason) = &entry.refusal {
+        return Err(reason.clone());
+    }
+    let (document, inputs) = extract(&entry.path, &entry.folder).map_err(|why| why.to_string())?;
+    if !entry.is_named {
+        if let Some(why) = secrets::by_content(&document.text) {
+            return Err(secrets::refusal(why));
+        }
+        if inputs.iter().any(|input| secrets::by_name(input).is_some()) {
+            return Err(secrets::refusal("it takes in a key or a credentials file"));
+        }
+    }
+    Ok((document, inputs))
 }
 
 /// A plain file's size is that of its text, so too many of them are refused before any is read.

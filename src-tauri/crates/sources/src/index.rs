@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
+
 use crate::terms::Terms;
 
 /// BM25's k1 and b, at their usual values.
@@ -69,10 +71,7 @@ impl Index {
                     rarity * count * (SATURATION + 1.0) / (count + SATURATION * length);
             }
         }
-        let mut found: Vec<_> =
-            (0..scores.len()).filter(|&passage| scores[passage] > 0.0).collect();
-        found.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-        found.truncate(most);
-        found
+        let found = scores.iter().positions(|&score| score > 0.0);
+        found.sorted_by(|&a, &b| scores[b].total_cmp(&scores[a])).take(most).collect()
     }
 }

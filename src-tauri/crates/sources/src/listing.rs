@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use ignore::WalkBuilder;
+use itertools::Itertools;
 
 use crate::file::folder_of;
 use crate::limits::{MOST_FILE_BYTES, MOST_FILES};
@@ -172,9 +173,7 @@ fn path_in(error: &ignore::Error) -> Option<&Path> {
 
 fn tell_apart(entries: &mut [Entry]) {
     loop {
-        let mut met = HashSet::new();
-        let shared: HashSet<_> =
-            entries.iter().map(Entry::title).filter(|title| !met.insert(title.clone())).collect();
+        let shared: HashSet<_> = entries.iter().map(Entry::title).duplicates().collect();
         let mut has_changed = false;
         for entry in entries.iter_mut() {
             if entry.depth < entry.names.len() && shared.contains(&entry.title()) {

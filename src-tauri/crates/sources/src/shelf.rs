@@ -1,7 +1,8 @@
 //! A set of documents, ready to be searched and quoted.
 
-use std::fmt;
 use std::ops::Range;
+
+use conclave_text::Layout;
 
 use crate::document::{Document, line_ends};
 use crate::index::Index;
@@ -54,15 +55,14 @@ impl Shelf {
             let text = &document.text;
             let body = book::body(text);
             wordings.push(Wording::new(text, body.clone()));
-            let (sections, split): (_, fn(&str) -> _) = if document.is_code_or_data() {
-                (vec![body], passages::split_by_lines)
+            let (sections, layout) = if document.is_code_or_data() {
+                (vec![body], Layout::Lines)
             } else {
-                (book::sections(text, body), passages::split)
+                (book::sections(text, body), Layout::Prose)
             };
             let (mut line, mut counted) = (1, 0);
             for section in sections {
-                for passage in split(&text[section.clone()]) {
-                    let range = section.start + passage.start..section.start + passage.end;
+                for range in passages::split(text, section, layout) {
                     line += line_ends(&text[counted..range.start]);
                     counted = range.start;
                     places.push(Place { document: number, line, range });
@@ -123,11 +123,5 @@ impl Shelf {
             self.documents.iter().zip(&self.wordings).filter(|(document, _)| is_wanted(document));
         wanted
             .find_map(|(document, wording)| Some((document, wording.find(&document.text, &quote)?)))
-    }
-}
-
-impl fmt::Debug for Shelf {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.documents.iter().map(|document| &document.title)).finish()
     }
 }

@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use rust_stemmers::{Algorithm, Stemmer};
-
 use crate::words::{fold, is_unspaced, words};
 
 /// "Will" is left out: to a philosopher it is a noun.
@@ -13,13 +11,10 @@ const STOP_WORDS: &str = "a about after again all also am an and any are as at b
     other our ours out over shall she should so some such than that the thee their theirs them then there these they \
     this those thou through thus thy to too until up upon us very was we were what when where whether which while who \
     whom whose why with would you your youre yours";
-/// In bytes. Anything longer is a hash or encoded data, which has no stem.
-const LONGEST_STEMMED: usize = 40;
 /// In bytes. The capitals in anything longer mark no words.
 const LONGEST_NAME: usize = 64;
 
 pub struct Terms {
-    stemmer: Stemmer,
     /// Stemming is most of the cost of indexing, so each word is stemmed once. A stop word has none.
     stems: HashMap<Box<str>, Option<u32>>,
     numbers: HashMap<Box<str>, u32>,
@@ -28,7 +23,7 @@ pub struct Terms {
 impl Terms {
     pub fn new() -> Self {
         let stems = STOP_WORDS.split(' ').map(|word| (word.into(), None)).collect();
-        Self { stemmer: Stemmer::create(Algorithm::English), stems, numbers: HashMap::new() }
+        Self { stems, numbers: HashMap::new() }
     }
 
     /// Every term met, with its number.
@@ -65,9 +60,8 @@ impl Terms {
                 match self.stems.get(&*folded).copied() {
                     Some(Some(stem)) => visit(stem),
                     Some(None) => {}
-                    None if folded.len() > LONGEST_STEMMED => visit(self.number(&folded)),
                     None => {
-                        let stem = self.number(&self.stemmer.stem(&folded));
+                        let stem = self.number(&conclave_text::stem(&folded));
                         visit(stem);
                         self.stems.insert((*folded).into(), Some(stem));
                     }

@@ -3,9 +3,10 @@
 
 use std::{path::Path, time::Instant};
 
-use conclave_debate::{Body, Entry, Kind, Persona, Place, Seat, Setup, Turn};
-use conclave_store::{Filter, Session, State, Store};
+use conclave_record::{Body, Entry, Header, Kind, Place, SeatHeader, Session, Status, Turn};
+use conclave_store::{Filter, Store};
 
+const PERSONA: &str = include_str!("../../../../personas/philosophers/epictetus.md");
 const TURNS: usize = 15;
 const TURN_WORDS: usize = 50;
 const PAGE: usize = 51;
@@ -23,28 +24,29 @@ fn words(state: &mut u64) -> String {
 
 fn fill(path: &Path, count: usize) -> conclave_store::Result<()> {
     let (mut store, mut random) = (Store::open(path)?, 7);
-    let persona = include_str!("../../../../personas/philosophers/epictetus.md");
-    let persona = Persona::parse("epictetus", persona).expect("a shipped persona");
-    let seat = Seat::new("epictetus", persona, "model");
     for number in 0..count {
         let kind = [Kind::Encounter, Kind::Motion, Kind::Debate, Kind::Review][number % 4];
         let question = format!("{} only{number}", words(&mut random));
         let session = Session {
             id: format!("{number:010x}"),
-            created_at: String::new(),
             title: question.clone(),
-            state: State::Complete,
-            detail: None,
-            draft: None,
-            settings: serde_json::Value::Null,
-            setup: Setup { kind, question, seats: vec![seat.clone(); 3], ..Setup::default() },
+            status: Status::Complete,
+            header: Header {
+                kind,
+                question,
+                seats: vec![SeatHeader::default(); 3],
+                ..Header::default()
+            },
+            ..Session::default()
         };
+        let mut setup = serde_json::to_value(&session.header)?;
+        setup["personas"] = [PERSONA; 3].as_slice().into();
         let turn = |order| {
             let place = Place { order: order as u32, ..Place::default() };
             let turn = Turn { place, text: words(&mut random), ..Turn::default() };
             Entry { key: format!("{order}"), body: Body::Turn(turn.into()) }
         };
-        store.create_branch(&session, "", &(0..TURNS).map(turn).collect::<Vec<_>>())?;
+        store.create_branch(&session, &setup, "", &(0..TURNS).map(turn).collect::<Vec<_>>())?;
     }
     Ok(())
 }
@@ -55,7 +57,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     fill(&paths[0], 1_000)?;
     fill(&paths[1], 10_000)?;
     let (all, reviews) =
-        (Filter::default(), Filter { kind: Some("review"), states: &[State::Complete] });
+        (Filter::default(), Filter { kind: Some(Kind::Review), states: &[Status::Complete] });
     println!("{:36} {:>9} {:>9}  ratio", "open the database, then", "1,000", "10,000");
     for (name, words, filter) in [
         ("the first page", "", all),

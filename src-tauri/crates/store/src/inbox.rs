@@ -1,27 +1,22 @@
 //! What the user has said to a session that its protocol has not yet taken. It outlives the process,
 //! and reaches a session that another one drives.
 
-use conclave_debate::{Body, Entry, Word};
+use conclave_record::{Body, Entry, Session, Word};
 use rusqlite::{OptionalExtension, params};
 
-use crate::{Result, Session, Store, log};
-
-/// In the column `answers`, it marks a row that is no word, and that stays for good.
-pub(crate) const AT_RISK: u8 = 2;
+use crate::{Result, Store, log};
 
 impl Store {
     /// Records that words to this session showed a risk of self-harm, even if they were refused.
     pub fn mark_at_risk(&mut self, id: &str) -> Result<()> {
-        let insert = "INSERT INTO inbox (session, answers, word) VALUES (?, ?, '')";
-        self.connection.execute(insert, params![id, AT_RISK])?;
+        self.connection.execute("UPDATE sessions SET at_risk = 1 WHERE id = ?", [id])?;
         Ok(())
     }
 
     pub fn is_at_risk(&self, id: &str) -> Result<bool> {
-        let mut query = self
-            .connection
-            .prepare_cached("SELECT 1 FROM inbox WHERE session = ? AND answers = ?")?;
-        Ok(query.exists(params![id, AT_RISK])?)
+        let mut query =
+            self.connection.prepare_cached("SELECT 1 FROM sessions WHERE id = ? AND at_risk")?;
+        Ok(query.exists([id])?)
     }
 
     /// A word that `answers` is for the session's next question; any other came unasked.

@@ -2,20 +2,16 @@
 
 mod inbox;
 mod log;
+mod migrations;
 mod notes;
 mod search;
 mod sessions;
 
 use std::{path::Path, time::Duration};
 
-pub use notes::StoredNote;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
+use rusqlite_migration::Migrations;
 pub use search::{Filter, Match};
-pub use sessions::{Session, State};
-
-/// Append only: a released migration never changes.
-const MIGRATIONS: &[M] = &[M::up(include_str!("../migrations/1-sessions.sql"))];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -23,6 +19,10 @@ pub enum Error {
         "it was written by a newer version of Conclave (format {0}). Update Conclave to open it"
     )]
     Newer(u32),
+    #[error(
+        "it has to be upgraded, and an earlier Conclave has it open. Close that, then try again"
+    )]
+    OpenInEarlier,
     #[error(
         "another program is reading it, so what was erased stays in its log until that one closes"
     )]
@@ -61,8 +61,18 @@ impl Store {
         // Long enough for another process to rewrite a large database after a deletion.
         connection.busy_timeout(Duration::from_secs(120))?;
         let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        if version as usize > MIGRATIONS.len() {
+        let migrations = migrations::all();
+        if version as usize > migrations.len() {
             return Err(Error::Newer(version));
+        }
+        // An earlier version would go on writing its own format. SQLite leaves its write-ahead log
+        // only if no other connection is open.
+        if (1..migrations.len()).contains(&(version as usize)) {
+            let left = connection.pragma_update(None, "journal_mode", "DELETE");
+            left.map_err(|cause| match cause.sqlite_error_code() {
+                Some(rusqlite::ErrorCode::DatabaseBusy) => Error::OpenInEarlier,
+                _ => cause.into(),
+            })?;
         }
         for (name, value) in [
             ("journal_mode", "WAL"),
@@ -74,7 +84,7 @@ impl Store {
         ] {
             connection.pragma_update(None, name, value)?;
         }
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
+        Migrations::new(migrations).to_latest(&mut connection)?;
         // The first query is what reads the schema.
         connection.query_row("SELECT count(*) FROM sessions WHERE number = 1", [], |_| Ok(()))?;
         Ok(Self { connection })

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use conclave_debate::{Body, Entry, Note};
+use conclave_record::{Body, Entry, Note, Session, Status};
 use rusqlite::{OptionalExtension, Transaction, params};
 
-use crate::{Result, Session, State, Store, inbox, notes, search};
+use crate::{Result, Store, notes, search};
 
 /// Stands in an export where a prompt held a note.
 const LEFT_OUT: &str = "(a note from another session)";
@@ -21,10 +21,8 @@ impl Store {
     ) -> Result<()> {
         self.write(|sql| {
             for (persona, text) in notes {
-                sql.execute(
-                    "INSERT INTO notes (session, persona, text) VALUES (?, ?, ?)",
-                    [&session.id, persona, text],
-                )?;
+                let insert = "INSERT INTO notes (session, persona, text) VALUES (?, ?, ?)";
+                sql.execute(insert, [&session.id, persona, text])?;
             }
             append(sql, session, entry)
         })
@@ -38,7 +36,18 @@ impl Store {
             .collect::<rusqlite::Result<_>>()?)
     }
 
-    /// Every entry after the setup, in the order of writing.
+    /// The entries after the first `known`, in the order of writing, without their prompts.
+    pub fn log(&self, id: &str, known: usize) -> Result<Vec<Entry>> {
+        let mut query = self.connection.prepare_cached(
+            "SELECT key, body FROM entries WHERE session = ? AND seq > ? ORDER BY seq",
+        )?;
+        let entry = |row: &rusqlite::Row| {
+            Ok(Entry { key: row.get(0)?, body: serde_json::from_str(&row.get::<_, String>(1)?)? })
+        };
+        query.query_and_then(params![id, known as i64], entry)?.collect()
+    }
+
+    /// All of them, with their prompts.
     pub fn entries(&self, id: &str) -> Result<Vec<Entry>> {
         self.read_entries(id, None)
     }
@@ -88,30 +97,20 @@ pub(crate) fn append(sql: &Transaction, session: &Session, entry: &Entry) -> Res
         search::index(sql, id, &entry.key, &place.speaker, text)?;
     }
     let (state, detail) = match &entry.body {
-        Body::Finished { because, failed: true } => (State::Failed, Some(because)),
-        Body::Finished { because, .. } => (State::Complete, Some(because)),
-        Body::FollowUp { .. } => (State::Paused, None),
+        Body::Finished { because, failed: true } => (Status::Failed, Some(because)),
+        Body::Finished { because, .. } => (Status::Complete, Some(because)),
+        Body::FollowUp { .. } => (Status::Paused, None),
         _ => return Ok(()),
     };
-    sql.execute(
-        "UPDATE sessions SET state = ?, detail = ? WHERE id = ?",
-        params![state.name(), detail, id],
-    )?;
-    sql.execute(
-        "DELETE FROM inbox WHERE session = ? AND answers != ?",
-        params![id, inbox::AT_RISK],
-    )?;
+    let update = "UPDATE sessions SET state = ?, detail = ? WHERE id = ?";
+    sql.execute(update, params![state.to_string(), detail, id])?;
+    sql.execute("DELETE FROM inbox WHERE session = ?", [id])?;
     Ok(())
 }
 
 fn store_prompt(sql: &Transaction, session: &Session, pieces: &[String]) -> Result<Vec<i64>> {
-    let notes: Vec<_> = session
-        .setup
-        .seats
-        .iter()
-        .flat_map(|seat| &seat.notes)
-        .filter(|note| !note.text.is_empty())
-        .collect();
+    let notes = session.header.seats.iter().flat_map(|seat| &seat.notes);
+    let notes: Vec<_> = notes.filter(|note| !note.text.is_empty()).collect();
     let mut find = sql.prepare("SELECT id FROM segments WHERE session = ?1 AND length(text) = length(?3) AND source = ?2 AND text = ?3")?;
     let mut add = sql.prepare("INSERT INTO segments (session, source, text) VALUES (?, ?, ?)")?;
     let mut ids = Vec::new();

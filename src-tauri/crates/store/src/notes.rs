@@ -1,28 +1,24 @@
 //! What personas remember.
 
-use conclave_debate::{MEMORY, Note, Setup};
+use conclave_record::{Note, NoteView, Phase};
 use rusqlite::{Connection, Transaction, params};
+use serde::Deserialize;
+use serde_json::Value;
 
 use crate::{Result, Store};
 
 /// Stands where the words of a note were.
 pub(crate) const ERASED: &str = "(erased)";
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct StoredNote {
-    pub id: u32,
-    pub session: String,
-    pub text: String,
-}
-
 impl Store {
     /// Oldest first.
-    pub fn notes(&self, persona: &str) -> Result<Vec<StoredNote>> {
+    pub fn notes(&self, persona: &str) -> Result<Vec<NoteView>> {
         let mut query = self
             .connection
             .prepare("SELECT id, session, text FROM notes WHERE persona = ? ORDER BY id")?;
         let notes = query.query_and_then([persona], |row| {
-            Ok(StoredNote { id: row.get(0)?, session: row.get(1)?, text: row.get(2)? })
+            let (id, session, text) = row.try_into()?;
+            Ok(NoteView { id, persona: persona.into(), session, text })
         })?;
         notes.collect()
     }
@@ -68,7 +64,7 @@ pub(crate) fn erase_copies(sql: &Transaction) -> Result<()> {
          WHERE instr(key, ?2) AND body ->> '$.place.phase' = ?2
          AND body ->> '$.text' NOT IN (SELECT text FROM notes)
          AND session IN (SELECT session FROM entries WHERE key = 'finish')",
-        [ERASED, MEMORY],
+        [ERASED, &Phase::Memory.to_string()],
     )?;
     let mut query = sql.prepare(
         "SELECT DISTINCT entries.session, body
@@ -78,10 +74,11 @@ pub(crate) fn erase_copies(sql: &Transaction) -> Result<()> {
     )?;
     let stale = query.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?;
     for (id, setup) in stale.collect::<rusqlite::Result<Vec<(String, String)>>>()? {
-        let mut setup: Setup = serde_json::from_str(&setup)?;
-        for seat in &mut setup.seats {
-            for note in std::mem::take(&mut seat.notes) {
-                seat.notes.extend(is_remembered(sql, &note)?.then_some(note));
+        let mut setup: Value = serde_json::from_str(&setup)?;
+        let seats = setup["seats"].as_array_mut().into_iter().flatten();
+        for notes in seats.filter_map(|seat| seat["notes"].as_array_mut()) {
+            for note in std::mem::take(notes) {
+                notes.extend(is_remembered(sql, &Note::deserialize(&note)?)?.then_some(note));
             }
         }
         sql.execute(

@@ -1,8 +1,9 @@
 //! Finding sessions. The work grows with the page that is asked for, not with the library.
 
+use conclave_record::{Kind, Session, Status};
 use rusqlite::{Transaction, params};
 
-use crate::{Result, Session, State, Store};
+use crate::{Result, Store};
 
 /// Stands on each side of a match in a snippet. Stored text holds no control characters.
 const MARK: char = '\u{1}';
@@ -12,9 +13,9 @@ const MATCHES_A_SESSION: usize = 3;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Filter<'a> {
-    pub kind: Option<&'a str>,
+    pub kind: Option<Kind>,
     /// Any, if it is empty.
-    pub states: &'a [State],
+    pub states: &'a [Status],
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,8 +30,7 @@ impl Filter<'_> {
     /// Its kind is bound as `?1`. The states' names are our own constants.
     fn sql(&self) -> String {
         let kind = if self.kind.is_some() { "kind = ?1" } else { "?1 IS NULL" };
-        let states: Vec<_> =
-            self.states.iter().map(|state| format!("'{}'", state.name())).collect();
+        let states: Vec<_> = self.states.iter().map(|state| format!("'{state}'")).collect();
         match states.is_empty() {
             true => kind.into(),
             false => format!("{kind} AND state IN ({})", states.join(", ")),
@@ -76,7 +76,8 @@ impl Store {
     /// Newest first.
     pub fn page(&self, filter: Filter, most: usize) -> Result<Vec<Session>> {
         let rest = format!("WHERE {} ORDER BY number DESC LIMIT ?2", filter.sql());
-        self.select(&rest, params![filter.kind, i64::try_from(most).unwrap_or(-1)])
+        let kind = filter.kind.map(|kind| kind.to_string());
+        self.select(&rest, params![kind, i64::try_from(most).unwrap_or(-1)])
     }
 
     /// The sessions with a passage that holds all of the words, the latest such passage first. If
@@ -111,7 +112,8 @@ impl Store {
              WHERE words MATCH ?2 AND {} ORDER BY words.rowid DESC",
             filter.sql()
         ))?;
-        let mut rows = query.query(params![filter.kind, expression])?;
+        let mut rows =
+            query.query(params![filter.kind.map(|kind| kind.to_string()), expression])?;
         let mut found: Vec<(String, Vec<Match>)> = Vec::new();
         while let Some(row) = rows.next()? {
             let id: String = row.get(0)?;

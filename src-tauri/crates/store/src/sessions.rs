@@ -1,67 +1,32 @@
-use conclave_debate::{Entry, Setup};
+use conclave_record::{Entry, Session, Settings, Status};
 use rusqlite::{Params, Row, Transaction, params};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Filter, Result, Store, log, notes, search};
 
-const SELECT: &str = "SELECT id, created_at, state, detail, settings, body, title, draft FROM sessions CROSS JOIN entries ON session = id AND seq = 0";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum State {
-    /// Also what a killed process leaves behind.
-    Running,
-    Waiting,
-    Paused,
-    Complete,
-    Failed,
-}
-
-const STATES: [(State, &str); 5] = [
-    (State::Running, "running"),
-    (State::Waiting, "waiting"),
-    (State::Paused, "paused"),
-    (State::Complete, "complete"),
-    (State::Failed, "failed"),
-];
-
-impl State {
-    pub(crate) fn name(self) -> &'static str {
-        STATES.iter().find(|known| known.0 == self).expect("every state is listed").1
-    }
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Session {
-    pub id: String,
-    pub created_at: String,
-    pub title: String,
-    pub state: State,
-    /// Why it closed or paused, or what it waits for.
-    pub detail: Option<String>,
-    /// A text that it waits to have corrected.
-    pub draft: Option<String>,
-    pub settings: serde_json::Value,
-    pub setup: Setup,
-}
+const SELECT: &str = "SELECT id, created_at, state, detail, settings, body, title, draft,
+    EXISTS (SELECT 1 FROM entries AS last WHERE last.session = id AND last.key = 'finish')
+    FROM sessions CROSS JOIN entries ON session = id AND seq = 0";
 
 fn session(row: &Row) -> Result<Session> {
-    let state: String = row.get(2)?;
     Ok(Session {
         id: row.get(0)?,
         created_at: row.get(1)?,
-        state: STATES.iter().find(|known| known.1 == state).map_or(State::Paused, |known| known.0),
+        status: Status::deserialize(serde_json::Value::String(row.get(2)?))?,
         detail: row.get(3)?,
         title: row.get(6)?,
         draft: row.get(7)?,
+        has_closed: row.get(8)?,
         settings: serde_json::from_str(&row.get::<_, String>(4)?)?,
-        setup: serde_json::from_str(&row.get::<_, String>(5)?)?,
+        header: serde_json::from_str(&row.get::<_, String>(5)?)?,
     })
 }
 
-fn create(sql: &Transaction, session: &Session) -> Result<()> {
-    let Session { id, created_at, title, state, detail, draft, settings, setup } = session;
+fn create(sql: &Transaction, session: &Session, setup: &impl Serialize) -> Result<()> {
+    let Session { id, created_at, title, status, detail, draft, settings, header, .. } = session;
     sql.execute(
-        "INSERT INTO sessions (id, created_at, kind, title, state, detail, draft, settings) VALUES (?, ?, ? ->> '$', ?, ?, ?, ?, ?)",
-        params![id, created_at, serde_json::to_string(&setup.kind)?, title, state.name(), detail, draft, settings.to_string()],
+        "INSERT INTO sessions (id, created_at, kind, title, state, detail, draft, settings) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        params![id, created_at, header.kind.to_string(), title, status.to_string(), detail, draft, serde_json::to_string(settings)?],
     )?;
     sql.execute(
         "INSERT INTO entries (session, seq, key, body) VALUES (?, 0, 'setup', ?)",
@@ -70,27 +35,29 @@ fn create(sql: &Transaction, session: &Session) -> Result<()> {
     index_heading(sql, session)
 }
 
-fn index_heading(sql: &Transaction, Session { id, title, setup, .. }: &Session) -> Result<()> {
-    let title = Some(title).filter(|title| !setup.question.contains(*title));
-    let answers = setup.clarifications.iter().map(|given| &given.answer);
-    let parts = title.into_iter().chain([&setup.question]).chain(&setup.about).chain(answers);
+fn index_heading(sql: &Transaction, Session { id, title, header, .. }: &Session) -> Result<()> {
+    let title = Some(title).filter(|title| !header.question.contains(*title));
+    let answers = header.clarifications.iter().map(|given| &given.answer);
+    let parts = title.into_iter().chain([&header.question]).chain(&header.about).chain(answers);
     search::index(sql, id, "", "", &parts.map(String::as_str).collect::<Vec<_>>().join("\n"))
 }
 
 impl Store {
-    pub fn create(&mut self, session: &Session) -> Result<()> {
-        self.write(|sql| create(sql, session))
+    /// `setup` holds the fields of the session's header, and whatever else its protocol needs.
+    pub fn create(&mut self, session: &Session, setup: &impl Serialize) -> Result<()> {
+        self.write(|sql| create(sql, session, setup))
     }
 
     /// A new session with its own copy of some entries of `original`, which either can outlive.
     pub fn create_branch(
         &mut self,
         session: &Session,
+        setup: &impl Serialize,
         original: &str,
         entries: &[Entry],
     ) -> Result<()> {
         self.write(|sql| {
-            create(sql, session)?;
+            create(sql, session, setup)?;
             entries.iter().try_for_each(|entry| log::append(sql, session, entry))?;
             sql.execute(
                 "UPDATE entries SET at = first.at FROM entries AS first
@@ -99,6 +66,13 @@ impl Store {
             )?;
             Ok(())
         })
+    }
+
+    /// As it was given to `create`, or as much of it as `T` has.
+    pub fn setup<T: DeserializeOwned>(&self, id: &str) -> Result<T> {
+        let select = "SELECT body FROM entries WHERE session = ? AND seq = 0";
+        let body: String = self.connection.query_row(select, [id], |row| row.get(0))?;
+        Ok(serde_json::from_str(&body)?)
     }
 
     /// All of them, newest first.
@@ -116,17 +90,15 @@ impl Store {
     }
 
     pub(crate) fn select(&self, rest: &str, values: impl Params) -> Result<Vec<Session>> {
-        self.connection
-            .prepare_cached(&format!("{SELECT} {rest}"))?
-            .query_and_then(values, session)?
-            .collect()
+        let mut query = self.connection.prepare_cached(&format!("{SELECT} {rest}"))?;
+        query.query_and_then(values, session)?.collect()
     }
 
-    /// Stores its state, with the detail and the draft.
-    pub fn set_state(&mut self, Session { id, state, detail, draft, .. }: &Session) -> Result<()> {
+    /// Stores its status, with the detail and the draft.
+    pub fn set_state(&mut self, Session { id, status, detail, draft, .. }: &Session) -> Result<()> {
         self.connection.execute(
             "UPDATE sessions SET state = ?, detail = ?, draft = ? WHERE id = ?",
-            params![state.name(), detail, draft, id],
+            params![status.to_string(), detail, draft, id],
         )?;
         Ok(())
     }
@@ -134,20 +106,16 @@ impl Store {
     /// Stores its title.
     pub fn rename(&mut self, session: &Session) -> Result<()> {
         self.write(|sql| {
-            sql.execute(
-                "UPDATE sessions SET title = ? WHERE id = ?",
-                [&session.title, &session.id],
-            )?;
+            let update = "UPDATE sessions SET title = ? WHERE id = ?";
+            sql.execute(update, [&session.title, &session.id])?;
             sql.execute("DELETE FROM passages WHERE session = ? AND key = ''", [&session.id])?;
             index_heading(sql, session)
         })
     }
 
-    pub fn set_settings(&mut self, id: &str, settings: &serde_json::Value) -> Result<()> {
-        self.connection.execute(
-            "UPDATE sessions SET settings = ? WHERE id = ?",
-            [&settings.to_string(), id],
-        )?;
+    pub fn set_settings(&mut self, id: &str, settings: &Settings) -> Result<()> {
+        let update = "UPDATE sessions SET settings = ? WHERE id = ?";
+        self.connection.execute(update, [&serde_json::to_string(settings)?, id])?;
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-use conclave_debate::{Body, Entry, Note, Persona, Seat, Setup, Turn};
+use conclave_record::*;
 use tempfile::TempDir;
 
 use super::*;
@@ -8,24 +8,11 @@ fn open(folder: &TempDir) -> Store {
 }
 
 fn create(store: &mut Store, id: &str, notes: Vec<Note>) -> Session {
-    let persona = Persona::parse("a", "---\nname: A\n---\nSomeone.").unwrap();
-    let seat = Seat { notes, ..Seat::new("a", persona, "m") };
-    let setup = Setup {
-        question: "'); DROP TABLE sessions; --".into(),
-        seats: vec![seat],
-        ..Setup::default()
-    };
-    let session = Session {
-        id: id.into(),
-        created_at: "now".into(),
-        state: State::Paused,
-        detail: None,
-        draft: None,
-        title: "A title".into(),
-        settings: 1.into(),
-        setup,
-    };
-    store.create(&session).unwrap();
+    let seats = vec![SeatHeader { notes, ..SeatHeader::default() }];
+    let header =
+        Header { question: "'); DROP TABLE sessions; --".into(), seats, ..Header::default() };
+    let session = Session { id: id.into(), title: "A title".into(), header, ..Session::default() };
+    store.create(&session, &session.header).unwrap();
     session
 }
 
@@ -35,6 +22,19 @@ fn turn(key: &str, prompt: &[&str]) -> Entry {
         key: key.into(),
         body: Body::Turn(Box::new(Turn { text: "said".into(), prompt, ..Turn::default() })),
     }
+}
+
+#[test]
+fn a_database_is_not_upgraded_while_an_earlier_version_has_it_open() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("db");
+    let earlier = Connection::open(&path).unwrap();
+    earlier.pragma_update(None, "journal_mode", "WAL").unwrap();
+    earlier.execute_batch(include_str!("migrations/1-sessions.sql")).unwrap();
+    earlier.pragma_update(None, "user_version", 1).unwrap();
+    assert!(matches!(Store::open(&path), Err(Error::OpenInEarlier)));
+    drop(earlier);
+    assert!(number(&open(&folder), "PRAGMA user_version") > 1);
 }
 
 fn number(store: &Store, sql: &str) -> i64 {
@@ -49,7 +49,7 @@ fn the_database_is_durable_and_erases_what_is_deleted() {
     assert_eq!(
         ["synchronous", "secure_delete", "user_version"]
             .map(|name| number(&store, &format!("PRAGMA {name}"))),
-        [2, 1, 1]
+        [2, 1, 2]
     );
 }
 
@@ -110,7 +110,7 @@ fn a_newer_database_is_refused_untouched() {
 }
 
 fn say(store: &mut Store, session: &Session, key: &str, text: &str, hidden: bool) {
-    let place = conclave_debate::Place { speaker: "A".into(), hidden, ..Default::default() };
+    let place = Place { speaker: "A".into(), hidden, ..Default::default() };
     let turn = Turn { place, text: text.into(), ..Turn::default() };
     store.append(session, &Entry { key: key.into(), body: Body::Turn(turn.into()) }, &[]).unwrap();
 }
@@ -128,13 +128,8 @@ fn a_search_finds_words_as_people_type_them() {
         let line = |(session, matches): (Session, Vec<Match>)| {
             format!("{}: {}", session.id, matches[0].parts.join("*"))
         };
-        store
-            .search(words, filter, 9)
-            .unwrap()
-            .into_iter()
-            .map(line)
-            .collect::<Vec<_>>()
-            .join(" | ")
+        let found = store.search(words, filter, 9).unwrap();
+        found.into_iter().map(line).collect::<Vec<_>>().join(" | ")
     };
     for (words, expected) in [
         (
@@ -152,12 +147,12 @@ fn a_search_finds_words_as_people_type_them() {
         assert_eq!(found(words, Filter::default()), expected, "{words}");
     }
     assert!(
-        found("title", Filter { kind: Some("encounter"), states: &[State::Paused] })
+        found("title", Filter { kind: Some(Kind::Encounter), states: &[Status::Paused] })
             .starts_with("first")
     );
-    assert_eq!(found("bee", Filter { kind: Some("review"), states: &[] }), "");
+    assert_eq!(found("bee", Filter { kind: Some(Kind::Review), states: &[] }), "");
     assert_eq!(store.page(Filter::default(), 1).unwrap()[0].id, "second");
-    assert!(store.page(Filter { kind: None, states: &[State::Complete] }, 9).unwrap().is_empty());
+    assert!(store.page(Filter { kind: None, states: &[Status::Complete] }, 9).unwrap().is_empty());
 }
 
 #[test]
@@ -171,9 +166,9 @@ fn no_word_of_a_deleted_session_stays_among_those_of_others() {
             say(&mut store, session, &turn.to_string(), &words.join(" "), false);
         }
     }
-    store.tell("gone", &conclave_debate::Word::Say { text: "zqx".into() }, false).unwrap();
+    store.tell("gone", &Word::Say { text: "zqx".into() }, false).unwrap();
     let branch = Session { id: "branch".into(), ..sessions[0].clone() };
-    store.create_branch(&branch, "gone", &[turn("shared", &["a prompt"])]).unwrap();
+    store.create_branch(&branch, &branch.header, "gone", &[turn("shared", &["a prompt"])]).unwrap();
     store.delete(&["gone"]).unwrap();
     for file in std::fs::read_dir(folder.path()).unwrap() {
         let path = file.unwrap().path();

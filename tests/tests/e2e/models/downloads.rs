@@ -28,8 +28,12 @@ fn online(home: &Home, hub: &Hub, args: &[&str]) -> Command {
     command
 }
 
+fn get_named(home: &Home, hub: &Hub, name: &str) -> Command {
+    online(home, hub, &["models", "get", name])
+}
+
 fn get(home: &Home, hub: &Hub) -> Command {
-    online(home, hub, &["models", "get", NAME])
+    get_named(home, hub, NAME)
 }
 
 /// The one file of a download under way.
@@ -42,10 +46,8 @@ fn part(home: &Home) -> Option<std::path::PathBuf> {
 fn interrupt(home: &Home, hub: &Hub) -> usize {
     let mut child = get(home, hub).stderr(Stdio::null()).spawn().unwrap();
     let at_60 = GGUF.len() * 6 / 10;
-    while part(home)
-        .and_then(|part| fs::metadata(part).ok())
-        .is_none_or(|is| is.len() < at_60 as u64)
-    {
+    let size = || Some(fs::metadata(part(home)?).ok()?.len());
+    while size().is_none_or(|size| size < at_60 as u64) {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(Duration::from_millis(20));
     }
@@ -77,11 +79,7 @@ fn split_files_and_sharded_checkpoints_compute_what_the_whole_does() {
     for (given, name) in
         [("a/b/Q8/Tiny-00002-of-00002.gguf", "Tiny-00001-of-00002.gguf"), ("a/b", "a/b")]
     {
-        assert_says(
-            &mut online(&home, &hub, &["models", "get", given]),
-            0,
-            &format!("{name} is installed"),
-        );
+        assert_says(&mut get_named(&home, &hub, given), 0, &format!("{name} is installed"));
         assert_eq!(logits(&home, given), logits(&home, "whole.gguf"));
     }
 }
@@ -91,17 +89,9 @@ fn a_checkpoint_is_refused_before_its_weights_are_fetched() {
     let mut checkpoint = Checkpoint::default();
     checkpoint.json["config.json"]["model_type"] = "qwen3".into();
     let (home, hub) = (Home::empty(), Hub::new(checkpoint.files(), Fault::None));
-    assert_says(
-        &mut online(&home, &hub, &["models", "get", "a/b"]),
-        2,
-        "the architecture \"qwen3\"",
-    );
-    assert_says(&mut online(&home, &hub, &["models", "get", "a/gguf"]), 2, "a/gguf/FILE.gguf");
-    assert_says(
-        &mut online(&home, &hub, &["models", "get", "a/b/../../c.gguf"]),
-        2,
-        "does not exist",
-    );
+    assert_says(&mut get_named(&home, &hub, "a/b"), 2, "the architecture \"qwen3\"");
+    assert_says(&mut get_named(&home, &hub, "a/gguf"), 2, "a/gguf/FILE.gguf");
+    assert_says(&mut get_named(&home, &hub, "a/b/../../c.gguf"), 2, "does not exist");
     assert!(hub.transfers().is_empty() && !home.data().exists());
 }
 
@@ -167,11 +157,8 @@ fn each_fault_gets_its_own_advice_and_installed_models_keep_working() {
         assert_eq!(hub.transfers().is_empty(), fault != Fault::FlippedByte);
         assert!(listed(&home, NAME).is_null(), "{expected}");
         let asked = hub.paths().len();
-        assert_says(
-            &mut online(&home, &hub, &["inspect", "tokens", "mine", "mine/config.json"]),
-            0,
-            "",
-        );
+        let mut tokens = online(&home, &hub, &["inspect", "tokens", "mine", "mine/config.json"]);
+        assert_says(&mut tokens, 0, "");
         assert_eq!(hub.paths().len(), asked);
     }
     let page = Hub::new([("Q8/Tiny.gguf".into(), b"<html>".into())].into(), Fault::None);
@@ -214,11 +201,8 @@ fn offline_nothing_is_asked_and_the_cache_is_used_in_place() {
     assert_says(get(&home, &hub).env("HF_HUB_OFFLINE", "1"), 1, "HF_HUB_OFFLINE is set");
     home.write("hf/hub/models--a--b/snapshots/1f/Q8/Tiny.gguf", &*GGUF);
     let mut cached = get(&home, &hub);
-    assert_says(
-        cached.env("HF_HUB_OFFLINE", "1").env("HF_HOME", home.path("hf")),
-        0,
-        "is installed",
-    );
+    cached.env("HF_HUB_OFFLINE", "1").env("HF_HOME", home.path("hf"));
+    assert_says(&mut cached, 0, "is installed");
     assert!(hub.paths().is_empty() && listed(&home, NAME).is_null());
 }
 

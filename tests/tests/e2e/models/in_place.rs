@@ -9,8 +9,8 @@ use super::*;
 
 fn found(home: &Home) -> Vec<String> {
     let models = home.json(&["models", "list", "--threads", "1"]);
-    let found = models.as_array().unwrap().iter().filter(|model| model["origin"] == "found");
-    found.map(|model| model["name"].as_str().unwrap().to_owned()).collect()
+    let found = array(&models).iter().filter(|model| model["origin"] == "found");
+    found.map(|model| string(&model["name"]).to_owned()).collect()
 }
 
 fn write_ollama(home: &Home, folder: &str, manifest: &str, digest: &str) {
@@ -99,11 +99,11 @@ fn added_folders_and_files_are_listed_until_they_are_forgotten() {
     assert_unusable(&home, "local:odd", "the pre-tokenizer \"gpt-9\"");
 
     // A namesake takes nobody's name.
-    assert!(add("two")[0].as_str().unwrap().starts_with("local:tiny-"));
+    assert!(string(&add("two")[0]).starts_with("local:tiny-"));
     assert!(listed(&home, "local:tiny").is_null());
     home.stdout(&["models", "forget", "two"]);
     home.stdout(&["models", "forget", "mine"]);
     assert!(home.refusal(&["models", "forget", "mine"]).contains("has not been added"));
-    assert_eq!(home.json(&["models", "folders"]).as_array().unwrap().len(), 1);
+    assert_eq!(array(&home.json(&["models", "folders"])).len(), 1);
     assert!(found(&home) == ["local:tiny"] && home.path("mine/cut.gguf").exists());
 }

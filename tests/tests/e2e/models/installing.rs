@@ -36,10 +36,8 @@ fn a_checkpoint_that_would_come_out_wrong_is_refused_with_what_would_work() {
         let home = Home::empty();
         checkpoint.write(&home, "mine");
         let message = home.refusal(&["models", "add", "mine"]);
-        assert!(
-            message.contains(expected) && message.contains("owner/repo/file.gguf"),
-            "{message}"
-        );
+        assert_contains(&message, expected);
+        assert_contains(&message, "owner/repo/file.gguf");
         assert!(!home.data().join("models/mine.gguf").exists());
     }
 
@@ -48,10 +46,8 @@ fn a_checkpoint_that_would_come_out_wrong_is_refused_with_what_would_work() {
     with("model.safetensors.index.json", "weight_map", outside).write(&home, "outside");
     config("num_attention_heads", json!(0)).write(&home, "headless");
     Checkpoint::default().write(&home, "cut");
-    home.write(
-        "cut/model.safetensors",
-        &Checkpoint::default().files()["model.safetensors"][..9000],
-    );
+    let whole = &Checkpoint::default().files()["model.safetensors"];
+    home.write("cut/model.safetensors", &whole[..9000]);
     for (folder, expected) in
         [("outside", "beside it"), ("headless", "add up"), ("cut", "truncated")]
     {

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 fn listed(home: &Home, name: &str) -> Value {
     let models = home.json(&["models", "list", "--threads", "1"]);
-    let model = models.as_array().unwrap().iter().find(|model| model["name"] == name);
+    let model = array(&models).iter().find(|model| model["name"] == name);
     model.cloned().unwrap_or_default()
 }
 
@@ -29,21 +29,15 @@ fn logits(home: &Home, model: &str) -> Vec<u8> {
 #[track_caller]
 fn assert_says(command: &mut Command, status: i32, expected: &str) {
     let output = command.output().unwrap();
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(status) && message.contains(expected),
-        "{expected}: {message}"
-    );
+    assert_eq!(output.status.code(), Some(status), "{expected}: {}", stderr(&output));
+    assert_contains(&stderr(&output), expected);
 }
 
 #[track_caller]
 fn assert_unusable(home: &Home, name: &str, cause: &str) {
     let model = listed(home, name);
-    let problem = model["problem"].as_str().unwrap_or_default();
-    assert!(
-        problem.contains(cause) && model["installed"] == false && model["fit"].is_null(),
-        "{model}"
-    );
+    assert!(model["installed"] == false && model["fit"].is_null(), "{model}");
+    assert_contains(string(&model["problem"]), cause);
     home.write("text", "a");
     assert_says(&mut home.command(&["inspect", "tokens", name, "text"]), 2, cause);
 }
@@ -53,7 +47,7 @@ fn a_first_run_is_told_what_fits_and_is_left_no_files() {
     let home = Home::empty();
     let models = home.json(&["models", "list", "--memory", "400", "--threads", "1"]);
     let those = |is: &dyn Fn(&Value) -> bool| -> Vec<_> {
-        models.as_array().unwrap().iter().filter(|model| is(model)).map(|is| &is["name"]).collect()
+        array(&models).iter().filter(|model| is(model)).map(|is| &is["name"]).collect()
     };
     assert_eq!(those(&|model| model["fit"]["fits"] == true), [MODEL]);
     assert_eq!(those(&|model| model["recommended"] == true), [MODEL]);
@@ -80,9 +74,7 @@ fn a_debate_is_preceded_by_its_time_and_its_memory() {
         let mut said = BufReader::new(motion.stderr.take().unwrap()).lines().map(Result::unwrap);
         let first = said.find(|line| !line.starts_with("Loading ")).unwrap();
         motion.kill().and_then(|()| motion.wait()).unwrap();
-        assert!(
-            first.starts_with("Estimate on this computer: about") && first.contains(expected),
-            "{first}"
-        );
+        assert!(first.starts_with("Estimate on this computer: about"), "{first}");
+        assert_contains(&first, expected);
     }
 }

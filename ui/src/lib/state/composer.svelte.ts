@@ -1,6 +1,7 @@
 import type { Backend } from "../backend";
 import { emptyDesign } from "../design";
-import { aboutOf, emptyDraft, seatFor, SIDES, type DraftSeat, type Kind } from "../draft";
+import { aboutOf, emptyDraft, seatFor, SIDES, type DraftSeat } from "../draft";
+import type { TalkKind } from "../kinds";
 import { isPanel, type PanelKind } from "../panel";
 import { emptyReview } from "../review";
 import type { Intake, PersonaView } from "../types";
@@ -25,11 +26,11 @@ export class Composer {
   }
 
   /** The kind whose form is on show. */
-  get kind(): Kind | PanelKind {
+  get kind(): TalkKind | PanelKind {
     return this.#panel ?? this.draft.kind;
   }
 
-  set kind(kind: Kind | PanelKind) {
+  set kind(kind: TalkKind | PanelKind) {
     this.#panel = isPanel(kind) ? kind : null;
     if (!isPanel(kind)) this.draft.kind = kind;
     this.#seatSuggested();

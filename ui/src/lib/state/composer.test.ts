@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
-import type { Backend } from "../backend";
 import { seatFor, seatsOf } from "../draft";
-import { persona } from "../fixtures";
+import { backendWith, persona } from "../fixtures";
 import { Composer } from "./composer.svelte";
 
-const backend: Partial<Backend> = {
+const backend = backendWith({
   intake: (question) =>
     Promise.resolve({
       care: null,
@@ -12,10 +11,10 @@ const backend: Partial<Backend> = {
       questions: [`Why ${question}?`],
       suggested: [...question].map((id) => persona(id)),
     }),
-};
+});
 
 test("an answered question outlasts a change of intake, but not the draft", async () => {
-  const composer = new Composer(backend as Backend);
+  const composer = new Composer(backend);
   composer.draft.answers["Why go?"] = "For work.";
   composer.draft.question = "stay";
   await composer.intake.load();
@@ -25,7 +24,7 @@ test("an answered question outlasts a change of intake, but not the draft", asyn
 });
 
 test("a persona that is gone or unreadable leaves its seat", () => {
-  const composer = new Composer(backend as Backend);
+  const composer = new Composer(backend);
   const seated = () => seatsOf(composer.draft).map((seat) => seat.persona);
   composer.pick([..."abc"].map(seatFor));
   composer.draft.sides.for.persona = "a";
@@ -38,7 +37,7 @@ test("a persona that is gone or unreadable leaves its seat", () => {
 });
 
 test("the seats follow the suggestions until the user picks", async () => {
-  const composer = new Composer(backend as Backend);
+  const composer = new Composer(backend);
   const seated = () => composer.draft.seats.map((seat) => seat.persona).join("");
   const write = (question: string) => {
     composer.draft.question = question;
@@ -57,7 +56,7 @@ test("the seats follow the suggestions until the user picks", async () => {
 });
 
 test("each form keeps its own model", () => {
-  const composer = new Composer(backend as Backend);
+  const composer = new Composer(backend);
   composer.model = "small";
   composer.kind = "review";
   composer.model = "large";
@@ -69,7 +68,7 @@ test("each form keeps its own model", () => {
 });
 
 test("leave to send notes to a server does not outlast the draft", () => {
-  const composer = new Composer(backend as Backend);
+  const composer = new Composer(backend);
   composer.draft.notesGoTo = ["attic"];
   composer.clear();
   expect(composer.draft.notesGoTo).toEqual([]);

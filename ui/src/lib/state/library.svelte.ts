@@ -1,6 +1,6 @@
 import type { Backend } from "../backend";
 import { given } from "../request";
-import type { LibraryPage, Status } from "../types";
+import type { Kind, LibraryPage, Status } from "../types";
 import { Resource } from "./resource.svelte";
 
 const PAGE = 30;
@@ -8,7 +8,7 @@ const PAGE = 30;
 /** A search of the sessions. It outlasts its screen, so that the user can come back to it. */
 export class Library {
   words = $state("");
-  kind = $state("");
+  kind = $state<Kind | "">("");
   status = $state<Status | "">("");
   readonly page: Resource<LibraryPage>;
   #limit = PAGE;
@@ -24,7 +24,11 @@ export class Library {
   }
 
   get query() {
-    return { words: given(this.words), kind: given(this.kind), status: this.status || undefined };
+    return {
+      words: given(this.words),
+      kind: this.kind || undefined,
+      status: this.status || undefined,
+    };
   }
 
   get narrowed(): boolean {

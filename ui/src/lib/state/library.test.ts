@@ -1,17 +1,17 @@
 import { expect, test } from "vitest";
-import type { Backend } from "../backend";
+import { backendWith } from "../fixtures";
 import type { LibraryQuery } from "../types";
 import { Library } from "./library.svelte";
 
 test("more are read on demand, and a new search starts with one page", async () => {
   const asked: LibraryQuery[] = [];
-  const backend: Partial<Backend> = {
+  const backend = backendWith({
     library: (query) => {
       asked.push(query);
       return Promise.resolve({ found: [], more: true });
     },
-  };
-  const library = new Library(backend as Backend);
+  });
+  const library = new Library(backend);
   await library.page.load();
   await library.more();
   library.words = " rope ";

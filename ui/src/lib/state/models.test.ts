@@ -1,6 +1,5 @@
 import { expect, test, vi } from "vitest";
-import type { Backend } from "../backend";
-import { pending } from "../fixtures";
+import { backendWith, pending } from "../fixtures";
 import type { ModelCheck, ModelView } from "../types";
 import { Models } from "./models.svelte";
 
@@ -27,8 +26,7 @@ function model(name: string, change: Partial<ModelView> = {}): ModelView {
 }
 
 async function listing(all: ModelView[]): Promise<Models> {
-  const backend: Partial<Backend> = { models: () => Promise.resolve(all) };
-  const models = new Models(backend as Backend);
+  const models = new Models(backendWith({ models: () => Promise.resolve(all) }));
   await models.catalogue.load();
   return models;
 }
@@ -53,11 +51,11 @@ test("a download from before a restart is paused, and beginning does not resume 
 
 test("a paused download keeps its place, and once resumed fills the seats", async () => {
   let reply = pending<string>();
-  const backend: Partial<Backend> = {
+  const backend = backendWith({
     getModel: () => reply.promise,
     models: () => Promise.resolve([model("small")]),
-  };
-  const models = new Models(backend as Backend);
+  });
+  const models = new Models(backend);
 
   const first = models.download("small");
   models.report({
@@ -83,8 +81,7 @@ test("a paused download keeps its place, and once resumed fills the seats", asyn
 test("a model is checked once at a time, and a failed check says why", async () => {
   const reply = pending<ModelCheck>();
   const checkModel = vi.fn(() => reply.promise);
-  const backend: Partial<Backend> = { checkModel };
-  const models = new Models(backend as Backend);
+  const models = new Models(backendWith({ checkModel }));
   const checks = Promise.all([models.check("small"), models.check("small")]);
   reply.reject({ code: "failed", message: "The file is gone." });
   await checks;

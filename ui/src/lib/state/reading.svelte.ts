@@ -5,7 +5,7 @@ import type { Bookmark } from "../bookmark";
 import { messageOf } from "../failure";
 import { filtered, type Filter } from "../findings";
 import { reveal } from "../reveal";
-import { anchorOf } from "../transcript";
+import { anchorOf, type Turn } from "../transcript";
 import type { Finding, TurnView } from "../types";
 
 const GLIMPSE_MS = 4000;
@@ -58,6 +58,18 @@ export class Reading {
     this.folded.delete(key);
     this.marked = key;
     await this.goTo(anchorOf(key));
+  }
+
+  /** Those of a turn's or a remark's element, by which it is found and led to. */
+  attributesOf({ place, isRemark }: Turn) {
+    return {
+      id: anchorOf(place.key),
+      tabindex: -1,
+      "data-testid": isRemark ? "remark" : "turn",
+      "data-seat": place.seat,
+      "data-phase": place.phase,
+      "data-marked": this.marked === place.key,
+    };
   }
 
   /** `what` names it in the message, such as "The result". */

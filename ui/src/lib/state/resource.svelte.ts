@@ -1,3 +1,4 @@
+import { onMount } from "svelte";
 import { messageOf } from "../failure";
 
 /** A value read from the backend. The old one stays on show while it is read again. */
@@ -31,4 +32,11 @@ export class Resource<T> {
       if (ticket === this.#latest) this.error = messageOf(error);
     }
   }
+}
+
+/** One that belongs to a component, and is first read when that appears. */
+export function readOnMount<T>(read: () => Promise<T>): Resource<T> {
+  const resource = new Resource(read);
+  onMount(() => void resource.load());
+  return resource;
 }

@@ -1,5 +1,5 @@
 import { isOver } from "../format";
-import { AFTERWARDS, careNotes, isDropped, withdrawn } from "../outline";
+import { careNotes, isDropped, withdrawn } from "../outline";
 import { isPanel } from "../panel";
 import { hasPictures } from "../pictures";
 import { sectionsOf, type Transcript } from "../transcript";
@@ -7,17 +7,14 @@ import type { SessionSummary, Stage, Status, Word } from "../types";
 import { Floor } from "./floor.svelte";
 import { Reading } from "./reading.svelte";
 
-/** The stages from which on a debate only draws to its close. */
-const PAST_HEARING = ["Cross-examination", "Closings", "Discussion"];
-
 /** What the window knows of one session. */
 export class Session {
   #summary: SessionSummary;
   #wasComplete = $state(false);
   transcript = $state.raw<Transcript>([]);
   readonly sections = $derived.by(() => {
-    const { kind, result_sections } = this.summary;
-    return withdrawn(sectionsOf(this.transcript, result_sections), kind);
+    const { kind, result_section_types } = this.summary;
+    return withdrawn(sectionsOf(this.transcript, result_section_types), kind);
   });
   readonly floor = new Floor();
   /** Whether the stored turns are in the transcript, and not only those that events brought. */
@@ -62,7 +59,9 @@ export class Session {
   /** Whether it has its result. It keeps that while a follow-up runs. */
   get concluded(): boolean {
     const { status } = this.summary;
-    return status === "complete" || this.#wasComplete || this.sections.at(-1)?.title === AFTERWARDS;
+    return (
+      status === "complete" || this.#wasComplete || this.sections.at(-1)?.type === "afterwards"
+    );
   }
 
   /** A panel's pictures help while it runs. A talk's would only stand between its turns. */
@@ -94,13 +93,12 @@ export class Session {
   /** Whether there is still some debate ahead that a word could change. */
   get steerable(): boolean {
     const { stages, steering, runsElsewhere } = this;
-    const deaf = [...PAST_HEARING, ...this.summary.result_sections];
     // Only a dialogue goes on listening once its debate is dropped.
     const closing =
       (this.dropped && this.summary.kind !== "dialogue") ||
-      steering.some(({ type }) => type === "close") ||
-      stages.some(({ title, state }) => state !== "pending" && deaf.includes(title));
-    return !this.concluded && !closing && !runsElsewhere;
+      steering.some(({ word }) => word === "close") ||
+      stages.some((stage) => stage.closing && stage.state !== "pending");
+    return !this.concluded && !closing && !runsElsewhere && !this.stranded;
   }
 
   /** Hands over what the user has typed, if anything, and then clears it. */
@@ -114,8 +112,8 @@ export class Session {
   }
 
   /** Strikes the first word of a type from those that are yet to show. */
-  heeded(type: Word["type"]): void {
-    const at = this.steering.findIndex((word) => word.type === type);
+  heeded(type: Word["word"]): void {
+    const at = this.steering.findIndex(({ word }) => word === type);
     if (at >= 0) this.steering = this.steering.filter((_, index) => index !== at);
   }
 
@@ -137,6 +135,17 @@ export class Session {
 
   set draft(text: string) {
     this.#correction = { of: this.summary.waiting_draft, text };
+  }
+
+  /** Whether an earlier version left its debate unfinished, so that it can only be run again. */
+  get stranded(): boolean {
+    return this.summary.earlier_version && this.status === "paused" && !this.concluded;
+  }
+
+  /** Whether this window can pause it, or resume it. */
+  get pausable(): boolean {
+    const underWay = this.status === "running" || this.status === "paused";
+    return underWay && !this.runsElsewhere && !this.stranded;
   }
 
   get runsElsewhere(): boolean {

@@ -19,7 +19,7 @@ import { Session } from "./session.svelte";
 /** Older ones are found in the library. */
 const RECENT = 30;
 
-const roundsIn = (stages: Stage[]) => stages.filter(({ title }) => /^Round \d/.test(title)).length;
+const roundsIn = (stages: Stage[]) => stages.filter(({ round }) => round !== null).length;
 
 /** The recent and the opened sessions, kept current by events whichever screen is on show. */
 export class Sessions {
@@ -202,6 +202,13 @@ export class Sessions {
     return branch;
   }
 
+  /** Gives a new session with the same setup, which is running or queued. */
+  async rerun(session: Session): Promise<Session> {
+    const again = this.adopt(await this.#backend.rerunSession(session.id));
+    void this.run(again);
+    return again;
+  }
+
   async rename({ id }: { id: string }, title: string): Promise<void> {
     this.#learn(await this.#backend.renameSession(id, title), ++this.#clock);
   }
@@ -312,7 +319,7 @@ export class Sessions {
       case "remark":
         session.transcript = addRemarks(transcript, [event.remark]);
         if (session.dropped)
-          session.steering = session.steering.filter(({ type }) => type !== "extend");
+          session.steering = session.steering.filter(({ word }) => word !== "extend");
         if (event.remark.seat !== "user") break;
         session.wordPending = false;
         session.heeded("say");
@@ -322,7 +329,7 @@ export class Sessions {
 
   /** Words that came too late for the debate are kept, as the beginning of a follow-up. */
   #giveBack(session: Session): void {
-    const unheard = session.steering.flatMap((word) => (word.type === "say" ? [word.text] : []));
+    const unheard = session.steering.flatMap((word) => (word.word === "say" ? [word.text] : []));
     session.steering = [];
     if (unheard.length > 0) session.unsent = [...unheard, session.unsent].join("\n").trim();
   }

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import type { Backend } from "../backend";
-import { pending, remark, summary, turn, view } from "../fixtures";
-import type { LibraryPage, SessionSummary, SessionView } from "../types";
+import { backendWith, pending, remark, summary, turn, view } from "../fixtures";
+import type { Kind, LibraryPage, SessionSummary, SessionView } from "../types";
 import { Sessions } from "./sessions.svelte";
 
 const page = (session: SessionSummary) => ({ found: [{ session, snippets: [] }], more: false });
@@ -13,21 +13,22 @@ async function setUp() {
   const runSession = vi.fn(() => run.promise);
   const tellSession = vi.fn<Backend["tellSession"]>(() => Promise.resolve());
   const deleteSession = vi.fn(() => Promise.resolve());
-  const backend: Partial<Backend> = {
+  const backend = backendWith({
     createSession: () => Promise.resolve(view("paused")),
     runSession,
     tellSession,
     careNote: (_, text) => Promise.resolve(text === "Dark words." ? "Call someone." : null),
     followUp: () => Promise.resolve(),
     branchSession: () => Promise.resolve({ ...view("paused"), id: "branch" }),
+    rerunSession: (id) => Promise.resolve({ ...view("paused"), id: `${id} again` }),
     deleteSession,
     branches: () => Promise.resolve([summary("paused", "branch"), summary("complete", "old")]),
     stopSession: () => Promise.resolve(run.reject({ code: "stopped", message: "stopped" })),
     restore: () => Promise.resolve("/data/replaced"),
     session: () => stored.promise,
     library: () => list.promise,
-  };
-  const sessions = new Sessions(backend as Backend);
+  });
+  const sessions = new Sessions(backend);
   const session = await sessions.create({ question: "Should I go?", seats: [] });
   return { sessions, session, run, stored, list, runSession, tellSession, deleteSession };
 }
@@ -76,7 +77,7 @@ test("a slow list keeps a session made since, and shows one that runs elsewhere"
 test("a word sets a waiting session running", async () => {
   const { sessions, session, runSession } = await setUp();
   sessions.apply({ type: "session_changed", session: summary("waiting") });
-  await sessions.tell(session, { type: "continue" });
+  await sessions.tell(session, { word: "continue" });
   expect([session.status, runSession.mock.calls.length]).toEqual(["running", 1]);
 });
 
@@ -86,7 +87,7 @@ test.each([
 ])("after a run that %s a word, none is left unheard", async (_, taken, runs) => {
   const { sessions, session, run, stored, runSession } = await setUp();
   const running = sessions.run(session);
-  await sessions.tell(session, { type: "say", text: "Why?" });
+  await sessions.tell(session, { word: "say", text: "Why?" });
   if (taken) sessions.apply({ type: "remark", session: "s", remark: remark(1, "Why?") });
   run.resolve(summary("waiting"));
   stored.resolve(view("waiting", [], [remark(1, "Why?")]));
@@ -99,7 +100,7 @@ test("a second run waits in the queue, and runs when it leaves it", async () => 
   const { sessions, session } = await setUp();
   const other = sessions.know(summary("waiting", "other"));
   void sessions.run(session);
-  await sessions.tell(other, { type: "close" });
+  await sessions.tell(other, { word: "close" });
   sessions.apply({ type: "queue", sessions: ["other"] });
   expect([sessions.running, session.queued, other.queued]).toEqual([session, null, 1]);
   sessions.apply({ type: "queue", sessions: [] });
@@ -109,9 +110,9 @@ test("a second run waits in the queue, and runs when it leaves it", async () => 
 test("a word is pending until it shows, and one that came too late is given back", async () => {
   const { sessions, session, run, stored } = await setUp();
   const running = sessions.run(session);
-  for (const text of ["Why?", "And then?"]) await sessions.steer(session, { type: "say", text });
+  for (const text of ["Why?", "And then?"]) await sessions.steer(session, { word: "say", text });
   sessions.apply({ type: "remark", session: "s", remark: remark(1, "Why?") });
-  expect(session.steering).toEqual([{ type: "say", text: "And then?" }]);
+  expect(session.steering).toEqual([{ word: "say", text: "And then?" }]);
   run.resolve(summary("complete"));
   stored.resolve(view("complete"));
   await running;
@@ -181,8 +182,8 @@ test.each(["tell", "steer"] as const)(
   async (give) => {
     const { sessions, session } = await setUp();
     sessions.apply(care(1));
-    await sessions[give](session, { type: "say", text: "Dark words." });
-    await sessions[give](session, { type: "continue" });
+    await sessions[give](session, { word: "say", text: "Dark words." });
+    await sessions[give](session, { word: "continue" });
     expect(session.care).toBe("Call someone.");
     sessions.apply(care(2));
     expect(session.care).toBeNull();
@@ -197,15 +198,26 @@ test("a follow-up and a branch get the note before they run", async () => {
   expect([session.care, branch.care]).toEqual(["Call someone.", "Call someone."]);
 });
 
+test("a session from an earlier version can only be run again, as a new one", async () => {
+  const { sessions, session, runSession } = await setUp();
+  expect([session.pausable, session.steerable]).toEqual([true, true]);
+  session.summary = { ...summary("paused"), earlier_version: true };
+  expect([session.pausable, session.steerable]).toEqual([false, false]);
+  expect(session.stranded).toBe(true);
+  const again = await sessions.rerun(session);
+  expect(runSession.mock.calls).toEqual([["s again"]]);
+  expect([sessions.all, again.status]).toEqual([[again, session], "running"]);
+});
+
 test("a note that overtakes the reply is not shown twice", async () => {
   const { sessions, session } = await setUp();
-  const telling = sessions.tell(session, { type: "say", text: "Dark words." });
+  const telling = sessions.tell(session, { word: "say", text: "Dark words." });
   sessions.apply(care(1));
   await telling;
   expect(session.care).toBeNull();
 });
 
-test.each([
+test.each<[Kind, boolean, boolean]>([
   ["encounter", false, false],
   ["motion", false, false],
   ["dialogue", true, false],
@@ -213,7 +225,7 @@ test.each([
 ])("after the note, a %s is steerable: %s, and takes a round: %s", async (kind, hears, goesOn) => {
   const { sessions, session } = await setUp();
   sessions.apply({ type: "session_changed", session: { ...summary("paused"), kind } });
-  await sessions.steer(session, { type: "extend" });
+  await sessions.steer(session, { word: "extend" });
   sessions.apply(care(1));
   expect([session.steerable, session.extendable]).toEqual([hears, goesOn]);
   expect(session.steering).toHaveLength(goesOn ? 1 : 0);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Backend } from "../backend";
+import { backendWith } from "../fixtures";
 import type { Preferences } from "../types";
 import { Settings } from "./settings.svelte";
 
@@ -17,15 +17,15 @@ async function setUp() {
       memory_mib: null,
     } as Preferences,
   };
-  const backend: Partial<Backend> = {
+  const backend = backendWith({
     preferences: () => Promise.resolve(disk.stored),
     setPreferences: (preferences) => {
       if (disk.full) return Promise.reject(new Error("The disk is full."));
       disk.stored = preferences;
       return Promise.resolve();
     },
-  };
-  const settings = new Settings(backend as Backend);
+  });
+  const settings = new Settings(backend);
   await settings.load();
   return { settings, disk };
 }

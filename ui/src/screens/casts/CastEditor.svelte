@@ -1,24 +1,21 @@
 <script lang="ts">
-  import { onMount } from "svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import SaveBar from "../../components/SaveBar.svelte";
   import { casts, unsavedCasts } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { parseFiles, sameFiles } from "../../lib/cast-files";
   import { Action } from "../../lib/state/action.svelte";
-  import { Resource } from "../../lib/state/resource.svelte";
+  import { readOnMount } from "../../lib/state/resource.svelte";
   import type { CastFile, CastView } from "../../lib/types";
   import CastFiles from "./CastFiles.svelte";
 
   const { cast }: { cast: CastView } = $props();
 
-  const stored = new Resource(() => backend.castFiles(cast.id));
+  const stored = readOnMount(() => backend.castFiles(cast.id));
   const saving = new Action();
   let saved = $state(false);
   const edited = $derived(parseFiles(unsavedCasts.get(cast.id)));
   const files = $derived(edited ?? stored.value);
-
-  onMount(() => void stored.load());
 
   function change(changed: CastFile[]) {
     if (saving.busy) return;

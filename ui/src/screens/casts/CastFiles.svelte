@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../components/Button.svelte";
   import Confirm from "../../components/Confirm.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { newFileName } from "../../lib/cast-files";
@@ -72,9 +73,7 @@
       bind:value={typed}
       onkeydown={(event) => sends(event) && add()}
     />
-    <button type="button" class="button" data-testid="cast-file-add" onclick={add}>
-      Add a file
-    </button>
+    <Button testid="cast-file-add" onclick={add}>Add a file</Button>
     {#if open}
       <button
         type="button"

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import ActionButton from "../../components/ActionButton.svelte";
+  import Button from "../../components/Button.svelte";
   import CastVoices from "../../components/CastVoices.svelte";
-  import Confirm from "../../components/Confirm.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
+  import RemoveButton from "../../components/RemoveButton.svelte";
   import { casts, navigation, showCast, unsavedCasts } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { Action } from "../../lib/state/action.svelte";
@@ -12,7 +12,6 @@
   const { id }: { id: string } = $props();
 
   const copying = new Action();
-  let asking = $state(false);
   const cast = $derived(casts.value?.find((other) => other.id === id));
 
   async function copy() {
@@ -36,16 +35,11 @@
 >
   {#snippet actions()}
     {#if cast}
-      <ActionButton action={copying} work={copy} testid="cast-copy">Make a copy</ActionButton>
+      <Button action={copying} work={copy} testid="cast-copy">Make a copy</Button>
       {#if !cast.built_in}
-        <button
-          type="button"
-          class="button"
-          data-testid="cast-remove"
-          onclick={() => (asking = true)}
-        >
-          Remove
-        </button>
+        <RemoveButton name={cast.title} testid="cast-remove" work={remove}>
+          All of this cast’s files are deleted. This cannot be undone.
+        </RemoveButton>
       {/if}
     {/if}
   {/snippet}
@@ -57,14 +51,3 @@
     <CastEditor {cast} />
   {/if}
 </Page>
-{#if asking}
-  <Confirm
-    title="Remove {cast?.title}?"
-    verb="Remove"
-    testid="confirm-remove"
-    work={remove}
-    onclose={() => (asking = false)}
-  >
-    All of this cast’s files are deleted. This cannot be undone.
-  </Confirm>
-{/if}

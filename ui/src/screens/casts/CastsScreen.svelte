@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ActionButton from "../../components/ActionButton.svelte";
+  import Button from "../../components/Button.svelte";
   import CastVoices from "../../components/CastVoices.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
@@ -28,14 +28,14 @@
 
 <Page title="Casts" lead="A cast is a panel of reviewers. Copy one to make it your own.">
   {#snippet actions()}
-    <ActionButton
+    <Button
       action={importing}
       work={() => importFolder()}
       testid="cast-import"
       aria-describedby="cast-import-hint"
     >
       Import…
-    </ActionButton>
+    </Button>
   {/snippet}
   <ErrorNote message={importing.error} />
   <ErrorNote message={casts.error} retry={() => casts.load()} />
@@ -43,10 +43,9 @@
     <ul class="cards" aria-label="Casts">
       {#each ownFirst as { id, title, voices, built_in, problem } (id)}
         <li>
-          <button
-            type="button"
-            class="panel choice"
-            data-testid="cast-link-{id}"
+          <Button
+            look="choice"
+            testid="cast-link-{id}"
             onclick={() => navigation.go({ screen: "cast", id })}
           >
             <span class="label">
@@ -57,11 +56,11 @@
               {#if unsavedCasts.has(id)}<span class="badge accent">Unsaved changes</span>{/if}
             </span>
             {#if problem}
-              <span class="problem">It cannot be read: {problem}</span>
+              <span class="bad">It cannot be read: {problem}</span>
             {:else}
               <CastVoices {voices} />
             {/if}
-          </button>
+          </Button>
         </li>
       {/each}
     </ul>
@@ -73,13 +72,3 @@
     this window.
   </p>
 </Page>
-
-<style>
-  .choice {
-    width: 100%;
-    height: 100%;
-  }
-  .problem {
-    color: var(--bad);
-  }
-</style>

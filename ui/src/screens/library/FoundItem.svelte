@@ -1,10 +1,11 @@
 <script lang="ts">
   import Pencil from "@lucide/svelte/icons/pencil";
   import Trash from "@lucide/svelte/icons/trash";
+  import Button from "../../components/Button.svelte";
   import SessionState from "../../components/SessionState.svelte";
   import { navigation, sessions } from "../../lib/app";
   import { formatDay } from "../../lib/format";
-  import { kindOf } from "../../lib/kinds";
+  import { KINDS } from "../../lib/kinds";
   import type { Found } from "../../lib/types";
 
   interface Props extends Found {
@@ -13,7 +14,8 @@
   }
   const { session, snippets, onrename, ondelete }: Props = $props();
 
-  const kind = $derived(kindOf(session.kind));
+  const kind = $derived(KINDS[session.kind]);
+  const origin = $derived(session.branched_from?.key ? ", a branch" : ", run again");
 
   function open(turn?: string) {
     navigation.go({ screen: "session", id: sessions.know(session).id, turn });
@@ -26,9 +28,9 @@
     <button type="button" class="title" data-testid="found-open" onclick={() => open()}>
       {session.title}
     </button>
-    <p class="hint facts">
+    <p class="hint facts beside">
       <span class="truncate">
-        {kind.name}{session.branched_from ? ", a branch" : ""} ·
+        {kind.name}{session.branched_from ? origin : ""} ·
         <time datetime={session.created_at}>{formatDay(session.created_at)}</time>
         · {session.seats.map(({ name }) => name).join(", ")}
       </span>
@@ -39,26 +41,20 @@
     </p>
   </div>
   <div class="actions">
-    <button
-      type="button"
-      class="button quiet icon"
-      data-testid="found-rename"
+    <Button
+      icon={Pencil}
+      testid="found-rename"
       title="Rename"
       aria-label="Rename “{session.title}”"
       onclick={onrename}
-    >
-      <Pencil />
-    </button>
-    <button
-      type="button"
-      class="button quiet icon"
-      data-testid="found-delete"
+    />
+    <Button
+      icon={Trash}
+      testid="found-delete"
       title="Delete"
       aria-label="Delete “{session.title}”"
       onclick={ondelete}
-    >
-      <Trash />
-    </button>
+    />
   </div>
   {#each snippets as { key, speaker, parts }, index (index)}
     <button
@@ -105,9 +101,6 @@
     color: var(--accent);
   }
   .facts {
-    display: flex;
-    align-items: center;
-    gap: 0.6rem;
     font-size: 0.76rem;
   }
   .actions {

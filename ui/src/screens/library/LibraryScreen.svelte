@@ -2,7 +2,7 @@
   import LibraryBig from "@lucide/svelte/icons/library-big";
   import Search from "@lucide/svelte/icons/search";
   import { tick } from "svelte";
-  import ActionButton from "../../components/ActionButton.svelte";
+  import Button from "../../components/Button.svelte";
   import DeleteSession from "../../components/DeleteSession.svelte";
   import Empty from "../../components/Empty.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
@@ -82,14 +82,7 @@
         title="Nothing matches"
         next="Try fewer words, or another kind or status."
       >
-        <button
-          type="button"
-          class="button"
-          data-testid="library-clear"
-          onclick={() => library.clear()}
-        >
-          Show every session
-        </button>
+        <Button testid="library-clear" onclick={() => library.clear()}>Show every session</Button>
       </Empty>
     {:else}
       <Empty
@@ -97,19 +90,15 @@
         title="No sessions yet"
         next="Every session is kept here, on this computer, and you can search all that was said."
       >
-        <button
-          type="button"
-          class="button primary"
-          onclick={() => navigation.go({ screen: "new" })}
-        >
+        <Button look="primary" onclick={() => navigation.go({ screen: "new" })}>
           Begin a session
-        </button>
+        </Button>
       </Empty>
     {/if}
     {#if more}
-      <ActionButton action={extending} work={() => library.more()} testid="library-more">
+      <Button action={extending} work={() => library.more()} testid="library-more">
         Show more
-      </ActionButton>
+      </Button>
     {/if}
   {:else if !page.error}
     <p class="hint">Opening the library…</p>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../components/Button.svelte";
   import DownloadButton from "../../components/DownloadButton.svelte";
   import DownloadState from "../../components/DownloadState.svelte";
   import { models } from "../../lib/app";
@@ -23,6 +24,7 @@
   <div class="cluster">
     <input
       type="text"
+      class="grow"
       data-testid="hub-name"
       aria-label="Name on Hugging Face"
       aria-describedby="hub-hint"
@@ -31,15 +33,7 @@
       bind:value={typed}
       onkeydown={(event) => sends(event) && get()}
     />
-    <button
-      type="button"
-      class="button"
-      data-testid="hub-get"
-      aria-disabled={typed.trim() === ""}
-      onclick={get}
-    >
-      Get it
-    </button>
+    <Button testid="hub-get" aria-disabled={typed.trim() === ""} onclick={get}>Get it</Button>
   </div>
   <p id="hub-hint" class="hint" role="status">
     {got
@@ -51,17 +45,11 @@
       {#each unlisted as [name, { state }] (name)}
         <li class="stack">
           <div class="cluster">
-            <p class="name">{name}</p>
+            <p class="grow">{name}</p>
             {#if state === "paused"}
               <RemoveModel {name} title={name} />
             {:else if state === "failed"}
-              <button
-                type="button"
-                class="button quiet"
-                onclick={() => models.downloads.delete(name)}
-              >
-                Dismiss
-              </button>
+              <Button look="quiet" onclick={() => models.downloads.delete(name)}>Dismiss</Button>
             {/if}
             <DownloadButton {name} title={name} />
           </div>
@@ -71,11 +59,3 @@
     </ul>
   {/if}
 </section>
-
-<style>
-  input,
-  .name {
-    flex: 1;
-    min-width: 0;
-  }
-</style>

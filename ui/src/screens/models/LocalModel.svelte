@@ -2,7 +2,7 @@
   import Gavel from "@lucide/svelte/icons/gavel";
   import Package from "@lucide/svelte/icons/package";
   import Star from "@lucide/svelte/icons/star";
-  import ActionButton from "../../components/ActionButton.svelte";
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import ModelCard from "../../components/ModelCard.svelte";
   import { models, sessions, setDefaultModel } from "../../lib/app";
@@ -45,38 +45,43 @@
   {#if model.problem === null}
     <div class="cluster">
       {#if !model.default}
-        <ActionButton
-          class="button small"
+        <Button
+          look="small"
           action={working}
           work={() => setDefaultModel(name)}
           testid="default-model-{name}"
           aria-label="Make it the default: {title}"
         >
           <Star /> Make it the default
-        </ActionButton>
+        </Button>
       {/if}
-      <ActionButton
-        class="button small"
+      <Button
+        look="small"
         action={working}
         work={judge}
         testid="check-model-{name}"
         aria-label="Check as a judge: {title}"
       >
         <Gavel /> Check as a judge
-      </ActionButton>
-      <ActionButton
-        class="button small"
+      </Button>
+      <Button
+        look="small"
         action={working}
         work={pack}
         testid="pack-model-{name}"
         aria-label="Pack for another computer: {title}"
       >
         <Package /> Pack for another computer…
-      </ActionButton>
+      </Button>
     </div>
   {/if}
   {#if check?.state === "done"}
-    <p role="status" data-testid="model-check-{name}" data-passed={check.result.passed}>
+    <p
+      class={check.result.passed ? "good" : "warn"}
+      role="status"
+      data-testid="model-check-{name}"
+      data-passed={check.result.passed}
+    >
       {describeCheck(check.result)}
     </p>
   {:else if check?.state === "active"}
@@ -87,12 +92,3 @@
   {#if packing}<p class="hint" role="status" data-testid="packing">{packing}</p>{/if}
   <ErrorNote message={check?.state === "failed" ? check.error : working.error} />
 </ModelCard>
-
-<style>
-  [data-passed="true"] {
-    color: var(--good);
-  }
-  [data-passed="false"] {
-    color: var(--warn);
-  }
-</style>

@@ -2,7 +2,7 @@
   import Box from "@lucide/svelte/icons/box";
   import FilePlus from "@lucide/svelte/icons/file-plus";
   import FolderPlus from "@lucide/svelte/icons/folder-plus";
-  import ActionButton from "../../components/ActionButton.svelte";
+  import Button from "../../components/Button.svelte";
   import Empty from "../../components/Empty.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { models } from "../../lib/app";
@@ -48,7 +48,7 @@
     title="No model yet"
     next="Download one once, and it runs here from then on, with no connection."
   >
-    <button type="button" class="button primary" onclick={onbrowse}>See which fit</button>
+    <Button look="primary" onclick={onbrowse}>See which fit</Button>
   </Empty>
 {/if}
 <section class="stack" aria-labelledby="add-models">
@@ -58,24 +58,20 @@
     themselves. Files are used where they lie, and a pack from another computer is installed.
   </p>
   <div class="cluster dropzone">
-    <button
-      type="button"
-      class="button"
-      data-testid="add-model-file"
+    <Button
+      testid="add-model-file"
       aria-disabled={adding.busy}
       onclick={() => addChosen(backend.chooseModelFile)}
     >
       <FilePlus /> GGUF file…
-    </button>
-    <button
-      type="button"
-      class="button"
-      data-testid="add-model-folder"
+    </Button>
+    <Button
+      testid="add-model-folder"
       aria-disabled={adding.busy}
       onclick={() => addChosen(backend.chooseFolder)}
     >
       <FolderPlus /> Folder or pack…
-    </button>
+    </Button>
     <p class="hint" role="status" data-testid="models-added">
       {adding.busy ? "Working…" : added || "or drop them on this window"}
     </p>
@@ -87,8 +83,8 @@
       {#each places.value as path (path)}
         <li>
           <span class="truncate" title={path}>{path}</span>
-          <ActionButton
-            class="button quiet"
+          <Button
+            look="quiet"
             action={adding}
             work={() => forget(path)}
             testid="forget-model-folder"
@@ -96,7 +92,7 @@
             aria-label="Forget {path}"
           >
             Forget
-          </ActionButton>
+          </Button>
         </li>
       {/each}
     </ul>

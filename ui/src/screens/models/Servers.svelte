@@ -1,23 +1,19 @@
 <script lang="ts">
-  import Trash from "@lucide/svelte/icons/trash";
-  import { onMount } from "svelte";
-  import ActionButton from "../../components/ActionButton.svelte";
-  import Confirm from "../../components/Confirm.svelte";
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Field from "../../components/Field.svelte";
+  import RemoveButton from "../../components/RemoveButton.svelte";
   import { models } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { counted } from "../../lib/format";
   import { sends } from "../../lib/keys";
   import { Action } from "../../lib/state/action.svelte";
-  import { Resource } from "../../lib/state/resource.svelte";
+  import { readOnMount } from "../../lib/state/resource.svelte";
 
-  const servers = new Resource(backend.servers);
+  const servers = readOnMount(backend.servers);
   const adding = new Action();
   let url = $state("");
   let key = $state("");
-  let removing = $state<string | null>(null);
-  onMount(() => void servers.load());
 
   const reload = () => Promise.all([servers.load(), models.catalogue.load()]);
   const addOnEnter = (event: KeyboardEvent) => sends(event) && adding.run(add);
@@ -61,16 +57,15 @@
               .join(", ")}
           </p>
         </div>
-        <button
-          type="button"
-          class="button quiet icon"
-          data-testid="remove-server"
-          title="Remove"
-          aria-label="Remove {server.name}"
-          onclick={() => (removing = server.name)}
+        <RemoveButton
+          compact
+          name={server.name}
+          testid="remove-server"
+          work={() => remove(server.name)}
         >
-          <Trash />
-        </button>
+          Its key is erased, and its models are no longer listed. A session that already uses it
+          still sends words there if you resume it, branch it or ask a follow-up.
+        </RemoveButton>
       </li>
     {/each}
   </ul>
@@ -82,54 +77,30 @@
         you have none, so every seat runs here
       </span>{/if}
   </h2>
-  <Field label="Address">
-    {#snippet control(field)}
-      <input
-        {...field}
-        type="text"
-        data-testid="server-url"
-        placeholder="http://localhost:8080"
-        spellcheck="false"
-        bind:value={url}
-        onkeydown={addOnEnter}
-      />
-    {/snippet}
-  </Field>
+  <Field
+    label="Address"
+    testid="server-url"
+    placeholder="http://localhost:8080"
+    spellcheck="false"
+    bind:value={url}
+    onkeydown={addOnEnter}
+  />
   <Field
     label="Key"
     hint="Only if it asks for one. It never reaches a session, a log or an export."
-  >
-    {#snippet control(field)}
-      <input
-        {...field}
-        type="password"
-        data-testid="server-key"
-        autocomplete="off"
-        bind:value={key}
-        onkeydown={addOnEnter}
-      />
-    {/snippet}
-  </Field>
+    type="password"
+    testid="server-key"
+    autocomplete="off"
+    bind:value={key}
+    onkeydown={addOnEnter}
+  />
   <ErrorNote message={adding.error} />
   <div class="cluster end">
-    <ActionButton class="button primary" action={adding} work={add} testid="add-server">
+    <Button look="primary" action={adding} work={add} testid="add-server">
       {adding.busy ? "Asking for its models…" : "Add the server"}
-    </ActionButton>
+    </Button>
   </div>
 </section>
-{#if removing !== null}
-  {const name = $derived(removing)}
-  <Confirm
-    title="Remove {name}?"
-    verb="Remove"
-    testid="confirm-remove"
-    work={() => remove(name)}
-    onclose={() => (removing = null)}
-  >
-    Its key is erased, and its models are no longer listed. A session that already uses it still
-    sends words there if you resume it, branch it or ask a follow-up.
-  </Confirm>
-{/if}
 
 <style>
   .server {

@@ -2,7 +2,7 @@
   import { drops, models, setDefaultModel } from "../../lib/app";
   import { Action } from "../../lib/state/action.svelte";
   import type { ModelView } from "../../lib/types";
-  import ActionButton from "../../components/ActionButton.svelte";
+  import Button from "../../components/Button.svelte";
   import DownloadButton from "../../components/DownloadButton.svelte";
   import DownloadState from "../../components/DownloadState.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
@@ -36,15 +36,15 @@
       <ModelCard {model}>
         {#snippet actions()}
           {#if model.installed}
-            <ActionButton
-              class={["button", { primary: recommended }]}
+            <Button
+              look={recommended ? "primary" : "plain"}
               action={choosing}
               work={() => use(name)}
               testid="use-model-{name}"
               aria-label="Use this one: {title}"
             >
               Use this one
-            </ActionButton>
+            </Button>
           {:else}
             <DownloadButton {name} {title} primary={recommended} onbegun={onchosen} />
           {/if}
@@ -70,13 +70,13 @@
 {/if}
 <p class="hint">
   Have a GGUF file, or a pack from another computer? Drop it on this window, or
-  <ActionButton
-    class="link"
+  <Button
+    look="link"
     action={choosing}
     work={async () => use(await models.chooseFile())}
     testid="model-file"
   >
     choose a file…
-  </ActionButton>
+  </Button>
 </p>
 <ErrorNote message={choosing.error} />

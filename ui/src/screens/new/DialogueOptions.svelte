@@ -27,34 +27,26 @@
 
 <section class="stack" aria-labelledby="manner">
   <h2 id="manner" class="label">How you will talk</h2>
-  <Field label="Your role">
-    {#snippet control(field)}
-      <select {...field} data-testid="role" bind:value={composer.draft.role}>
-        {#each Object.entries(ROLES) as [role, name] (role)}<option value={role}>
-            {name}
-          </option>{/each}
-      </select>
-    {/snippet}
-  </Field>
+  <Field
+    label="Your role"
+    testid="role"
+    options={Object.entries(ROLES)}
+    bind:value={composer.draft.role}
+  />
   {#if alone}
-    <Field label="Mode">
-      {#snippet control(field)}
-        <select {...field} data-testid="persona-mode" bind:value={composer.draft.personaMode}>
-          {#each Object.entries(MODES) as [mode, name] (mode)}<option value={mode}>
-              {name}
-            </option>{/each}
-        </select>
-      {/snippet}
-    </Field>
+    <Field
+      label="Mode"
+      testid="persona-mode"
+      options={Object.entries(MODES)}
+      bind:value={composer.draft.personaMode}
+    />
     {#if alone.periods.length > 0}
-      <Field label="Period">
-        {#snippet control(field)}
-          <select {...field} data-testid="period" bind:value={() => periodOf(draft), holdTo}>
-            <option value="">The whole life</option>
-            {#each alone.periods as tag, index (index)}<option value={tag}>{tag}</option>{/each}
-          </select>
-        {/snippet}
-      </Field>
+      <Field
+        label="Period"
+        testid="period"
+        options={[["", "The whole life"], ...alone.periods.map((tag) => [tag, tag] as const)]}
+        bind:value={() => periodOf(draft), holdTo}
+      />
     {/if}
   {/if}
 </section>

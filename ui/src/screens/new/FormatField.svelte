@@ -6,6 +6,7 @@
   import { capitalized } from "../../lib/format";
 
   const fitting = $derived(fittingFormats(composer.draft, formats.value ?? []));
+  const named = $derived(fitting.map(({ name }) => [name, capitalized(name)] as const));
   const chosen = $derived(formatOf(composer.draft, fitting));
   const encounter = $derived(composer.draft.kind === "encounter");
   const hint = $derived(
@@ -15,16 +16,11 @@
 
 <ErrorNote message={formats.error} retry={() => formats.load()} />
 {#if encounter || fitting.length > 0}
-  <Field label="Format" {hint}>
-    {#snippet control(field)}
-      <select
-        {...field}
-        data-testid="format"
-        bind:value={() => chosen?.name ?? "", (name: string) => (composer.draft.format = name)}
-      >
-        <option value="">{encounter ? "Let Conclave choose" : "Free dialogue"}</option>
-        {#each fitting as { name } (name)}<option value={name}>{capitalized(name)}</option>{/each}
-      </select>
-    {/snippet}
-  </Field>
+  <Field
+    label="Format"
+    {hint}
+    testid="format"
+    options={[["", encounter ? "Let Conclave choose" : "Free dialogue"], ...named]}
+    bind:value={() => chosen?.name ?? "", (name: string) => (composer.draft.format = name)}
+  />
 {/if}

@@ -19,7 +19,7 @@
 >
   {#if !(encounter && composer.asksSituation)}<SituationField />{/if}
   {#each encounter ? composer.questions : [] as question (question)}
-    <label class="stack">
+    <label class="stack tight">
       {question}
       <input
         type="text"
@@ -32,9 +32,6 @@
 </Fold>
 
 <style>
-  label {
-    gap: 0.25rem;
-  }
   input {
     font-family: var(--serif);
   }

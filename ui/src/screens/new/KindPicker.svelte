@@ -4,8 +4,9 @@
   import { capitalized, formatEstimate } from "../../lib/format";
   import { KINDS } from "../../lib/kinds";
   import { Resource } from "../../lib/state/resource.svelte";
+  import type { Kind } from "../../lib/types";
 
-  const TIMED = ["encounter", "motion", "debate", "review"] as const;
+  const OFFERED = (Object.keys(KINDS) as Kind[]).filter((kind) => kind !== "dialogue");
 
   const model = $derived(composer.model ?? models.usual ?? models.recommended?.name);
   // The cards do without a time that cannot be had. Beginning says what is wrong with the model.
@@ -17,8 +18,9 @@
 
 <div class="stack">
   <div class="kinds" role="group" aria-label="Kind of session">
-    {#each TIMED as kind (kind)}
+    {#each OFFERED as kind (kind)}
       {const { want, icon: Icon } = KINDS[kind]}
+      {const seconds = $derived(new Map(times.value).get(kind))}
       <button
         type="button"
         class="panel choice"
@@ -28,7 +30,7 @@
       >
         <span class="want"><Icon /> {want}</span>
         <span class="hint" data-testid="kind-time">
-          {times.value ? capitalized(formatEstimate(times.value[kind])) : ""}
+          {seconds === undefined ? "" : capitalized(formatEstimate(seconds))}
         </span>
       </button>
     {/each}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Download from "@lucide/svelte/icons/download";
+  import Button from "../../components/Button.svelte";
   import { firstRun, navigation } from "../../lib/app";
 
   function lead() {
@@ -8,6 +9,4 @@
   }
 </script>
 
-<button type="button" class="button" data-testid="get-a-model" onclick={lead}>
-  <Download /> Get a model
-</button>
+<Button testid="get-a-model" onclick={lead}><Download /> Get a model</Button>

@@ -53,49 +53,30 @@
   <SeatModels />
   <FormatField />
   {#if withPassage}<PassageField />{/if}
-  <Field label="Rounds" hint="From {ROUNDS.min} to {ROUNDS.max}.">
-    {#snippet control(field)}
-      <input
-        {...field}
-        data-testid="rounds"
-        type="number"
-        min={ROUNDS.min}
-        max={ROUNDS.max}
-        bind:value={composer.draft.rounds}
-      />
-    {/snippet}
-  </Field>
-  <Field label="Language" hint="A name or a code. Small models are at their best in English.">
-    {#snippet control(field)}
-      <input
-        {...field}
-        data-testid="lang"
-        type="text"
-        placeholder="English"
-        bind:value={composer.draft.lang}
-      />
-    {/snippet}
-  </Field>
+  <Field
+    label="Rounds"
+    hint="From {ROUNDS.min} to {ROUNDS.max}."
+    testid="rounds"
+    type="number"
+    min={ROUNDS.min}
+    max={ROUNDS.max}
+    bind:value={composer.draft.rounds}
+  />
+  <Field
+    label="Language"
+    hint="A name or a code. Small models are at their best in English."
+    testid="lang"
+    class="short"
+    placeholder="English"
+    bind:value={composer.draft.lang}
+  />
   <Field
     label="Remember"
     hint="The thinkers consult their notes on you, and keep new ones. You can read and erase these under “Personas”."
-  >
-    {#snippet control(field)}
-      <input
-        {...field}
-        data-testid="remember"
-        type="checkbox"
-        role="switch"
-        bind:checked={composer.draft.remember}
-      />
-    {/snippet}
-  </Field>
+    testid="remember"
+    type="switch"
+    bind:value={composer.draft.remember}
+  />
   <NumberFields bind:numbers={composer.draft} />
   <FolderField bind:out={composer.draft.out} />
 </Fold>
-
-<style>
-  [type="text"] {
-    width: 12rem;
-  }
-</style>

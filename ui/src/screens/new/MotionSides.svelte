@@ -9,11 +9,11 @@
 </script>
 
 <ErrorNote message={personas.error} retry={loadPersonas} />
-<div class="cards" role="group" aria-label="Sides">
+<div class="cards seats" role="group" aria-label="Sides">
   {#each SIDES as side, place (side.id)}
     {const seat = $derived(composer.draft.sides[side.id])}
     <div class="panel stack">
-      <label class="label" for="side-{side.id}">
+      <label class="label beside" for="side-{side.id}">
         <SeatMark id={side.id} place={seat.persona ? place : -1} />
         {side.name}
       </label>
@@ -37,16 +37,10 @@
 </div>
 
 <style>
-  .cards {
-    --card-width: 11rem;
-  }
   .panel {
     align-content: start;
-    padding: 0.7rem 0.75rem;
   }
   label {
-    display: flex;
-    align-items: center;
     gap: 0.55rem;
     font-size: 0.95rem;
   }

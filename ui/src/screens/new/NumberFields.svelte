@@ -6,16 +6,13 @@
 </script>
 
 {#each NUMBERS as { name, label, least, hint } (name)}
-  <Field {label} {hint}>
-    {#snippet control(field)}
-      <input
-        {...field}
-        data-testid="run-{name}"
-        type="number"
-        min={least}
-        placeholder="Automatic"
-        bind:value={numbers[name]}
-      />
-    {/snippet}
-  </Field>
+  <Field
+    {label}
+    {hint}
+    testid="run-{name}"
+    type="number"
+    min={least}
+    placeholder="Automatic"
+    bind:value={numbers[name]}
+  />
 {/each}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Field from "../../components/Field.svelte";
   import { composer } from "../../lib/app";
@@ -22,14 +23,9 @@
       placeholder="A text for the thinkers to comment on. Type it, or drop a file on this window."
       bind:value={composer.draft.passage}></textarea>
     <p>
-      <button
-        type="button"
-        class="link"
-        data-testid="load-passage"
-        onclick={() => loading.run(load)}
-      >
+      <Button look="link" testid="load-passage" onclick={() => loading.run(load)}>
         {composer.draft.passage.trim() ? "Replace it with a file…" : "Load a file…"}
-      </button>
+      </Button>
     </p>
     <ErrorNote message={loading.error} />
   {/snippet}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Field from "../../components/Field.svelte";
   import { Action } from "../../lib/state/action.svelte";
@@ -27,16 +28,14 @@
   {#snippet control(field)}
     <div class="cluster">
       <!-- One button for both, so that the keyboard's focus outlasts the choice. -->
-      <button
+      <Button
         {...field}
-        type="button"
-        class="button"
-        data-testid="choose-{testid}"
+        testid="choose-{testid}"
         aria-label="{label}: {verb}"
         onclick={() => choosing.run(toggle)}
       >
         {verb}
-      </button>
+      </Button>
       {#if path}<span data-testid={testid}>{path}</span>{/if}
     </div>
     <ErrorNote message={choosing.error} />

@@ -6,7 +6,7 @@
   const { persona, place }: { persona: PersonaView; place: number } = $props();
 </script>
 
-<span class="who">
+<span class="who beside">
   <SeatMark id={persona.id} {place} />
   <span>
     <span class="name">{persona.name}</span>
@@ -17,8 +17,6 @@
 
 <style>
   .who {
-    display: flex;
-    align-items: center;
     gap: 0.55rem;
   }
   .name {

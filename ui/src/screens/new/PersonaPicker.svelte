@@ -1,15 +1,17 @@
 <script lang="ts">
+  import Button from "../../components/Button.svelte";
   import Modal from "../../components/Modal.svelte";
   import SearchBox from "../../components/SearchBox.svelte";
   import { composer, personas } from "../../lib/app";
-  import { matching, SEATS, seatHint, toggleSeat } from "../../lib/draft";
+  import { matching, seatHint, toggleSeat } from "../../lib/draft";
+  import { TALKS } from "../../lib/kinds";
   import PersonaCard from "./PersonaCard.svelte";
 
   const { onclose }: { onclose: () => void } = $props();
 
   let search = $state("");
   const { seats, kind } = $derived(composer.draft);
-  const most = $derived(SEATS[kind].most);
+  const most = $derived(TALKS[kind].most);
   // Those who are seated come first, and no card moves while the dialog is open.
   const early = composer.draft.seats.map(({ persona }) => persona);
   const shown = $derived(
@@ -22,7 +24,7 @@
 <Modal title="Choose the thinkers" wide {onclose}>
   {#snippet children(close: () => void)}
     <SearchBox label="Find a thinker" bind:value={search} />
-    <div class="cards">
+    <div class="cards seats">
       {#each shown as persona (persona.id)}
         {const place = $derived(seats.findIndex((seat) => seat.persona === persona.id))}
         <button
@@ -40,35 +42,20 @@
       {/each}
     </div>
     <footer class="cluster">
-      <p class="hint" role="status">{seatHint(composer.draft)}</p>
+      <p class="hint grow" role="status">{seatHint(composer.draft)}</p>
       {#if composer.intake.value}
-        <button
-          type="button"
-          class="button quiet"
-          data-testid="use-suggested"
-          onclick={() => composer.unpick()}
-        >
+        <Button look="quiet" testid="use-suggested" onclick={() => composer.unpick()}>
           Use the suggested
-        </button>
+        </Button>
       {/if}
-      <button
-        type="button"
-        class="button"
-        data-testid="clear-thinkers"
-        onclick={() => composer.pick([])}
-      >
-        Clear
-      </button>
-      <button type="button" class="button primary" data-testid="close-thinkers" onclick={close}>
-        Done
-      </button>
+      <Button testid="clear-thinkers" onclick={() => composer.pick([])}>Clear</Button>
+      <Button look="primary" testid="close-thinkers" onclick={close}>Done</Button>
     </footer>
   {/snippet}
 </Modal>
 
 <style>
   .cards {
-    --card-width: 11rem;
     align-content: start;
     grid-auto-rows: max-content;
     height: clamp(6rem, 100vh - 15rem, 30rem);
@@ -76,9 +63,5 @@
   }
   .choice {
     gap: 0;
-    padding: 0.7rem 0.75rem;
-  }
-  footer p {
-    flex: 1;
   }
 </style>

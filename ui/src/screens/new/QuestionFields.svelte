@@ -4,16 +4,12 @@
   import { composer } from "../../lib/app";
   import { aboutOf } from "../../lib/draft";
   import { afterTyping } from "../../lib/keys";
+  import { TALKS } from "../../lib/kinds";
   import SituationField from "./SituationField.svelte";
 
   /** With room, the examples are written out. */
   const { roomy = false }: { roomy?: boolean } = $props();
 
-  const PLACEHOLDERS = {
-    encounter: "What are you trying to decide?",
-    dialogue: "What would you like to talk about? You can leave this empty.",
-    motion: "A proposition that one could be for or against",
-  };
   const QUESTIONS = {
     "A job abroad": "My father is ill and I was offered a job abroad. Should I go?",
     "A friend’s betrayal":
@@ -54,14 +50,14 @@
     data-testid="question"
     rows={roomy ? 3 : 2}
     aria-label={kind === "motion" ? "The motion" : "Your question"}
-    placeholder={roomy ? "Say what the choice is, and why it is hard." : PLACEHOLDERS[kind]}
+    placeholder={roomy ? "Say what the choice is, and why it is hard." : TALKS[kind].ask}
     bind:value={composer.draft.question}></textarea>
   <CareAlert text={intake.value?.care} />
   {#if kind === "encounter" && composer.asksSituation}
     <SituationField />
   {:else}
     <div
-      class={["examples hint", { roomy, spent: !untouched }]}
+      class={["examples cluster hint", { roomy, spent: !untouched }]}
       role="group"
       aria-labelledby="examples"
     >
@@ -85,9 +81,6 @@
     font-size: 1.05rem;
   }
   .examples {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 0.4rem;
   }
   /* It keeps its room, so that the form does not jump at the first keystroke. */

@@ -6,7 +6,7 @@
 </script>
 
 {#if servers.length > 0}
-  <label>
+  <label class="beside">
     <input
       type="checkbox"
       data-testid="share-memory"
@@ -23,9 +23,6 @@
 
 <style>
   label {
-    display: flex;
-    align-items: center;
-    gap: 0.6rem;
     width: fit-content;
   }
   input {

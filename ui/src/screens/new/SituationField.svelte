@@ -4,7 +4,7 @@
   const { unanchored } = $derived(composer);
 </script>
 
-<div class="stack">
+<div class="stack tight">
   <label for="about">Your situation</label>
   <textarea
     id="about"
@@ -14,18 +14,9 @@
     aria-describedby={unanchored ? "unanchored" : undefined}
     bind:value={composer.draft.about}></textarea>
   {#if unanchored}
-    <p id="unanchored" class="hint" role="status" data-testid="unanchored">
+    <p id="unanchored" class="hint accent" role="status" data-testid="unanchored">
       What in your own life makes you ask? An encounter needs a sentence or two on that. To hear the
       question argued in general, choose a motion.
     </p>
   {/if}
 </div>
-
-<style>
-  div {
-    gap: 0.25rem;
-  }
-  p {
-    color: var(--accent);
-  }
-</style>

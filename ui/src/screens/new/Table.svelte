@@ -1,7 +1,9 @@
 <script lang="ts">
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { composer, loadPersonas, personas } from "../../lib/app";
-  import { SEATS, seatHint } from "../../lib/draft";
+  import { seatHint } from "../../lib/draft";
+  import { TALKS } from "../../lib/kinds";
   import PersonaCard from "./PersonaCard.svelte";
   import PersonaPicker from "./PersonaPicker.svelte";
 
@@ -12,7 +14,7 @@
   );
   const hint = $derived.by(() => {
     if (seats.length === 0) return "";
-    if (seats.length < SEATS[kind].least || seats.length > SEATS[kind].most)
+    if (seats.length < TALKS[kind].least || seats.length > TALKS[kind].most)
       return seatHint(composer.draft);
     if (picked) return "";
     return seats.length > 1
@@ -24,19 +26,18 @@
 <section class="stack" aria-labelledby="thinkers">
   <header class="cluster spread">
     <h2 id="thinkers" class="label">Thinkers <span class="hint">{hint}</span></h2>
-    <button
-      type="button"
-      class="button small"
-      data-testid="choose-thinkers"
+    <Button
+      look="small"
+      testid="choose-thinkers"
       aria-haspopup="dialog"
       onclick={() => (picking = true)}
     >
       {seated.length > 0 ? "Change…" : "Choose…"}
-    </button>
+    </Button>
   </header>
   <ErrorNote message={personas.error} retry={loadPersonas} />
   {#if seated.length > 0}
-    <ul class="cards">
+    <ul class="cards seats">
       {#each seated as persona, place (persona.id)}
         <li class="panel" data-testid="seated" data-persona={persona.id}>
           <PersonaCard {persona} {place} />
@@ -54,12 +55,6 @@
 {#if picking}<PersonaPicker onclose={() => (picking = false)} />{/if}
 
 <style>
-  ul {
-    --card-width: 11rem;
-  }
-  li {
-    padding: 0.7rem 0.75rem;
-  }
   .vacant {
     padding: 1rem;
     border-radius: var(--radius);

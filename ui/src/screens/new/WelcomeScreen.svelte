@@ -1,5 +1,6 @@
 <script lang="ts">
   import Check from "@lucide/svelte/icons/check";
+  import Button from "../../components/Button.svelte";
   import CareAlert from "../../components/CareAlert.svelte";
   import DownloadState from "../../components/DownloadState.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
@@ -51,14 +52,9 @@
 </script>
 
 {#snippet back()}
-  <button
-    type="button"
-    class="button"
-    data-testid="step-back"
-    onclick={() => (firstRun.step = FIRST_STEPS[reached - 1] ?? "Model")}
-  >
+  <Button testid="step-back" onclick={() => (firstRun.step = FIRST_STEPS[reached - 1] ?? "Model")}>
     Back
-  </button>
+  </Button>
 {/snippet}
 
 {#key step}
@@ -68,6 +64,7 @@
         <ol class="cluster" aria-label="Steps">
           {#each FIRST_STEPS as name, index (name)}
             <li
+              class="beside"
               aria-current={name === step ? "step" : undefined}
               data-testid="step"
               data-step={name}
@@ -103,9 +100,7 @@
             <DownloadState name={model.name} title={model.title} />
           {/if}
         </div>
-        <button type="button" class="button primary" data-testid="step-next" onclick={advance}>
-          Next
-        </button>
+        <Button look="primary" testid="step-next" onclick={advance}>Next</Button>
       </footer>
     {:else}
       <blockquote class="prose">{composer.draft.question}</blockquote>
@@ -125,8 +120,6 @@
     font-weight: 500;
   }
   li {
-    display: flex;
-    align-items: center;
     gap: 0.45rem;
   }
   li + li::before {

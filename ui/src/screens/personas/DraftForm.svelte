@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../components/Button.svelte";
   import Confirm from "../../components/Confirm.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Field from "../../components/Field.svelte";
@@ -21,21 +22,15 @@
 
 <section class="stack" aria-labelledby="drafting">
   <h2 id="drafting" class="label">Draft from a description <span class="hint">optional</span></h2>
-  <Field label="Name">
-    {#snippet control(field)}
-      <input {...field} type="text" data-testid="draft-name" bind:value={drafter.name} />
-    {/snippet}
-  </Field>
-  <Field label="Description">
-    {#snippet control(field)}
-      <textarea
-        {...field}
-        data-testid="draft-description"
-        rows="2"
-        placeholder="Who they are, what they believe, how they talk"
-        bind:value={drafter.description}></textarea>
-    {/snippet}
-  </Field>
+  <Field label="Name" testid="draft-name" bind:value={drafter.name} />
+  <Field
+    label="Description"
+    type="textarea"
+    testid="draft-description"
+    rows={2}
+    placeholder="Who they are, what they believe, how they talk"
+    bind:value={drafter.description}
+  />
   {#if models.choices.length > 1}
     <Field label="Model">
       {#snippet control(field)}
@@ -45,15 +40,13 @@
   {/if}
   <div class="cluster">
     <!-- One button for both, so that the keyboard's focus outlasts a stop. -->
-    <button
-      type="button"
-      class="button"
-      data-testid={drafter.busy ? "stop-draft" : "persona-draft"}
+    <Button
+      testid={drafter.busy ? "stop-draft" : "persona-draft"}
       aria-disabled={!drafter.busy && !ready}
       onclick={press}
     >
       {drafter.busy ? "Stop" : "Draft the file"}
-    </button>
+    </Button>
     <p class="hint" role="status">
       {drafter.busy
         ? "Writing. This can take a minute…"

@@ -1,14 +1,12 @@
 <script lang="ts">
-  import { onMount } from "svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { backend } from "../../lib/backend";
-  import { Resource } from "../../lib/state/resource.svelte";
+  import { readOnMount } from "../../lib/state/resource.svelte";
   import NoteItem from "./NoteItem.svelte";
 
   const { persona }: { persona: string } = $props();
 
-  const notes = new Resource(() => backend.notes(persona));
-  onMount(() => void notes.load());
+  const notes = readOnMount(() => backend.notes(persona));
 </script>
 
 <svelte:window onfocus={() => notes.load()} />

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { navigation, sessions } from "../../lib/app";
   import { backend } from "../../lib/backend";
@@ -50,27 +51,25 @@
       </button>
     {/if}
     <!-- One button for both, so that the keyboard's focus outlasts a save. -->
-    <button
-      type="button"
-      class="link"
-      data-testid={editing ? "note-save" : "note-edit"}
+    <Button
+      look="link"
+      testid={editing ? "note-save" : "note-edit"}
       aria-describedby={editing ? undefined : `note-${note.id}`}
       onclick={() => changing.run(editOrSave)}
     >
       {editing ? "Save" : "Edit"}
-    </button>
+    </Button>
     {#if editing}
-      <button type="button" class="link" onclick={() => (edited = null)}>Cancel</button>
+      <Button look="link" onclick={() => (edited = null)}>Cancel</Button>
     {:else}
-      <button
-        type="button"
-        class="link"
-        data-testid="note-erase"
+      <Button
+        look="link"
+        testid="note-erase"
         aria-describedby="note-{note.id}"
         onclick={() => changing.run(erase)}
       >
         Erase
-      </button>
+      </Button>
     {/if}
   </div>
 </li>

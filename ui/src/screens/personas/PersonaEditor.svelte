@@ -1,11 +1,10 @@
 <script lang="ts">
-  import { onMount } from "svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import SaveBar from "../../components/SaveBar.svelte";
   import { loadPersonas, showPersona, unsavedFiles } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { Action } from "../../lib/state/action.svelte";
-  import { Resource } from "../../lib/state/resource.svelte";
+  import { readOnMount } from "../../lib/state/resource.svelte";
 
   interface Props {
     /** Null for a persona that is not yet created. */
@@ -16,15 +15,13 @@
   }
   const { id, problem = null, lockedBecause }: Props = $props();
 
-  const stored = new Resource(() =>
+  const stored = readOnMount(() =>
     id === null ? backend.personaTemplate() : backend.personaSource(id),
   );
   const saving = new Action();
   let saved = $state(false);
   const unsaved = $derived(unsavedFiles.has(id));
   const text = $derived(unsavedFiles.get(id) ?? stored.value);
-
-  onMount(() => void stored.load());
 
   function edit(value: string) {
     if (value === stored.value) unsavedFiles.discard(id);

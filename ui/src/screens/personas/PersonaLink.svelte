@@ -20,7 +20,7 @@
       {#if unsavedFiles.has(persona.id)}<span class="badge accent">Unsaved changes</span>{/if}
     </span>
     {#if persona.problem}
-      <span class="problem">Its file cannot be read: {persona.problem}</span>
+      <span class="bad">Its file cannot be read: {persona.problem}</span>
     {:else}
       <span class="hint">{persona.line}</span>
     {/if}
@@ -32,8 +32,6 @@
     display: flex;
     align-items: start;
     gap: 0.85rem;
-    width: 100%;
-    height: 100%;
     padding: 0.75rem 0.85rem;
   }
   button:hover {
@@ -49,8 +47,5 @@
   .label > .hint {
     font-size: 0.72rem;
     white-space: nowrap;
-  }
-  .problem {
-    color: var(--bad);
   }
 </style>

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import ActionButton from "../../components/ActionButton.svelte";
-  import Confirm from "../../components/Confirm.svelte";
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
+  import RemoveButton from "../../components/RemoveButton.svelte";
   import { loadPersonas, navigation, personas, showPersona, unsavedFiles } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { Action } from "../../lib/state/action.svelte";
@@ -15,7 +15,6 @@
 
   const persona = $derived(personas.value?.find((other) => other.id === id));
   const copying = new Action();
-  let asking = $state(false);
 
   async function copy() {
     await showPersona((await backend.copyPersona(id)).id);
@@ -48,16 +47,12 @@
   >
     {#snippet emblem()}<Portrait {persona} large />{/snippet}
     {#snippet actions()}
-      <ActionButton action={copying} work={copy} testid="persona-copy">Make a copy</ActionButton>
+      <Button action={copying} work={copy} testid="persona-copy">Make a copy</Button>
       {#if !persona.built_in}
-        <button
-          type="button"
-          class="button"
-          data-testid="persona-remove"
-          onclick={() => (asking = true)}
-        >
-          Remove
-        </button>
+        <RemoveButton name={persona.name} testid="persona-remove" work={remove}>
+          Its file is deleted, and its notes on you and the texts on its shelf are erased. This
+          cannot be undone.
+        </RemoveButton>
       {/if}
     {/snippet}
     <ErrorNote message={copying.error} />
@@ -67,18 +62,6 @@
     <Shelf persona={id} />
     {#if persona.built_in}{@render file()}{/if}
   </Page>
-  {#if asking}
-    <Confirm
-      title="Remove {persona.name}?"
-      verb="Remove"
-      testid="confirm-remove"
-      work={remove}
-      onclose={() => (asking = false)}
-    >
-      Its file is deleted, and its notes on you and the texts on its shelf are erased. This cannot
-      be undone.
-    </Confirm>
-  {/if}
 {:else}
   <Page back="personas" title="No such persona" lead="It has been removed.">
     <ErrorNote message={personas.error} retry={loadPersonas} />

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
-  import ActionButton from "../../components/ActionButton.svelte";
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
   import SearchBox from "../../components/SearchBox.svelte";
@@ -42,23 +42,22 @@
   lead="Each thinker is a file that you can read, with a shelf of texts and a memory."
 >
   {#snippet actions()}
-    <ActionButton
+    <Button
       action={importing}
       work={importFile}
       testid="persona-import"
       aria-describedby="import-hint"
     >
       Import…
-    </ActionButton>
-    <button
-      type="button"
-      class="button primary"
-      data-testid="persona-new"
+    </Button>
+    <Button
+      look="primary"
+      testid="persona-new"
       onclick={() => navigation.go({ screen: "new-persona" })}
     >
       <Plus />
       {unsavedFiles.has(null) ? "Go on with the unsaved persona" : "New persona"}
-    </button>
+    </Button>
   {/snippet}
   <div><SearchBox label="Find a thinker" bind:value={search} /></div>
   <ErrorNote message={importing.error} />

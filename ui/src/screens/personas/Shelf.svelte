@@ -1,18 +1,17 @@
 <script lang="ts">
   import FilePlus from "@lucide/svelte/icons/file-plus";
-  import { onMount } from "svelte";
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { drops } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { counted } from "../../lib/format";
   import { Action } from "../../lib/state/action.svelte";
-  import { Resource } from "../../lib/state/resource.svelte";
+  import { readOnMount } from "../../lib/state/resource.svelte";
 
   const { persona }: { persona: string } = $props();
 
-  const texts = new Resource(() => backend.shelf(persona));
+  const texts = readOnMount(() => backend.shelf(persona));
   const changing = new Action();
-  onMount(() => void texts.load());
 
   function change(work: () => Promise<unknown>) {
     return changing.run(async () => {
@@ -42,30 +41,27 @@
         <li data-testid="shelf-text">
           <span class="title">{title}</span>
           <span class="hint">{counted(lines, "line")}</span>
-          <button
-            type="button"
-            class="button quiet"
-            data-testid="shelf-remove"
+          <Button
+            look="quiet"
+            testid="shelf-remove"
             aria-label="Remove {title}"
             onclick={() => change(() => backend.removeFromShelf(persona, title))}
           >
             Remove
-          </button>
+          </Button>
         </li>
       {/each}
     </ul>
   {/if}
   <ErrorNote message={changing.error} />
   <div class="cluster dropzone">
-    <button
-      type="button"
-      class="button"
-      data-testid="shelf-add"
+    <Button
+      testid="shelf-add"
       aria-disabled={changing.busy}
       onclick={() => change(() => backend.addToShelf(persona))}
     >
       <FilePlus /> Add a text…
-    </button>
+    </Button>
     <p class="hint">or drop texts on this window</p>
   </div>
 </section>

@@ -63,13 +63,14 @@
       role="menu"
       tabindex="-1"
       aria-label={label}
-      class={{ upward }}
+      class={["panel", { upward }]}
       {onkeydown}
       {@attach appear}
     >
       {#each items() as item (item.testid)}
         <button
           type="button"
+          class="beside"
           role="menuitem"
           tabindex="-1"
           data-testid={item.testid}
@@ -99,9 +100,6 @@
     z-index: 5;
     display: grid;
     padding: 0.3rem;
-    border: 1px solid var(--rule);
-    border-radius: var(--radius);
-    background: var(--card);
     box-shadow: var(--shadow);
     color: var(--ink);
     font: 0.8125rem/1.5 var(--sans);
@@ -112,9 +110,6 @@
     bottom: calc(100% + 0.2rem);
   }
   [role="menuitem"] {
-    display: flex;
-    align-items: center;
-    gap: 0.6rem;
     padding: 0.35rem 1.1rem 0.35rem 0.6rem;
     border-radius: 0.3rem;
     outline-offset: -2px;

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Branch from "@lucide/svelte/icons/git-branch";
+  import Button from "../../components/Button.svelte";
   import ScreenTitle from "../../components/ScreenTitle.svelte";
   import SeatMark from "../../components/SeatMark.svelte";
   import { navigation, sessions } from "../../lib/app";
@@ -29,7 +30,7 @@
   async function showOrigin({ session: id, key }: Origin) {
     await sessions.load(id);
     originLost = !sessions.get(id);
-    if (!originLost) navigation.go({ screen: "session", id, turn: key });
+    if (!originLost) navigation.go({ screen: "session", id, turn: key || undefined });
   }
 </script>
 
@@ -42,15 +43,15 @@
   </ScreenTitle>
   {#if summary.branched_from}
     {const origin = $derived(summary.branched_from)}
-    <p class="origin hint" role="status">
+    <p class="origin hint beside" role="status">
       <Branch />
       {#if originLost}
-        A branch of a session that has been deleted.
+        {origin.key ? "A branch of" : "A new run of"} a session that has been deleted.
       {:else}
-        A branch.
-        <button type="button" class="link" data-testid="origin" onclick={() => showOrigin(origin)}>
-          See where it left the original
-        </button>
+        {origin.key ? "A branch." : "A new run of an earlier session."}
+        <Button look="link" testid="origin" onclick={() => showOrigin(origin)}>
+          {origin.key ? "See where it left the original" : "See the original"}
+        </Button>
       {/if}
     </p>
   {/if}
@@ -66,7 +67,7 @@
   {#if summary.passage}<blockquote>{summary.passage}</blockquote>{/if}
   <ul aria-label="Seats">
     {#each summary.seats as seat, place (seat.id)}
-      <li>
+      <li class="beside">
         <SeatMark id={panel ? seat.name : seat.id} {place} />
         <div>
           <p class="name">{seat.name}</p>
@@ -89,8 +90,6 @@
     white-space: pre-wrap;
   }
   .origin {
-    display: flex;
-    align-items: center;
     gap: 0.35rem;
   }
   .about {
@@ -114,8 +113,6 @@
     margin-top: 0.6rem;
   }
   li {
-    display: flex;
-    align-items: center;
     gap: 0.55rem;
   }
   .name {

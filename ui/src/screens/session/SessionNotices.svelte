@@ -1,5 +1,6 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
+  import Button from "../../components/Button.svelte";
   import { navigation, sessions } from "../../lib/app";
   import type { Session } from "../../lib/state/session.svelte";
 
@@ -14,42 +15,26 @@
 
 <div aria-live="polite">
   {#each others as session (session.id)}
-    <div class="notice" data-testid="session-notice">
-      <p class="truncate"><strong>{news(session)}:</strong> {session.summary.title}</p>
-      <button
-        type="button"
-        class="link"
-        data-testid="open-noticed"
+    <div class="notice beside" data-testid="session-notice">
+      <p class="truncate grow"><strong>{news(session)}:</strong> {session.summary.title}</p>
+      <Button
+        look="link"
+        testid="open-noticed"
         onclick={() => navigation.go({ screen: "session", id: session.id })}
       >
         Open<span class="visually-hidden"> {session.summary.title}</span>
-      </button>
-      <button
-        type="button"
-        class="button quiet icon"
-        aria-label="Dismiss"
-        onclick={() => sessions.unseen.delete(session)}
-      >
-        <X />
-      </button>
+      </Button>
+      <Button icon={X} aria-label="Dismiss" onclick={() => sessions.unseen.delete(session)} />
     </div>
   {/each}
 </div>
 
 <style>
   .notice {
-    display: flex;
-    align-items: center;
     gap: 0.75rem;
     padding: 0.2rem 0.75rem 0.2rem 1.25rem;
     border-bottom: 1px solid var(--rule);
     background: var(--accent-wash);
     font-size: 0.8125rem;
-  }
-  p {
-    flex: 1;
-  }
-  strong {
-    font-weight: 600;
   }
 </style>

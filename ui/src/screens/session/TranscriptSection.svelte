@@ -50,7 +50,6 @@
   /* Blocks, and no grid: a grid would measure every turn again for each new word. */
   section {
     margin-top: 2.5rem;
-    outline: none;
     scroll-margin: 1rem;
   }
   .row,

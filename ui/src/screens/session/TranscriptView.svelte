@@ -13,8 +13,8 @@
   const { session }: { session: Session } = $props();
 
   const { reading, sections, concluded, floor } = $derived(session);
-  const { kind, result_sections } = $derived(session.summary);
-  const result = $derived(concluded ? resultOf(sections, result_sections, kind) : []);
+  const { kind, result_section_types } = $derived(session.summary);
+  const result = $derived(concluded ? resultOf(sections, result_section_types, kind) : []);
   const rest = $derived(concluded ? sections.filter(({ isResult }) => !isResult) : sections);
 
   // What lies two sections back makes room, but nothing is taken from under a reader's eyes.
@@ -74,7 +74,6 @@
     padding: 1.5rem 1.75rem 1.75rem;
     border: 1px solid var(--rule);
     border-radius: calc(var(--radius) * 1.5);
-    outline: none;
     background: var(--card);
     scroll-margin: 1rem;
   }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ActionButton from "../../components/ActionButton.svelte";
+  import Button from "../../components/Button.svelte";
   import Confirm from "../../components/Confirm.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { restore } from "../../lib/app";
@@ -37,16 +37,16 @@
       hint="Copies your sessions, personas, shelves, casts and settings into a new folder."
     >
       {#snippet control({ "aria-describedby": hint })}
-        <ActionButton action={working} work={backUp} testid="back-up" aria-describedby={hint}>
+        <Button action={working} work={backUp} testid="back-up" aria-describedby={hint}>
           Back up…
-        </ActionButton>
+        </Button>
       {/snippet}
     </Setting>
     <Setting label="Go back to a backup" hint="Choose the folder that a backup made.">
       {#snippet control({ "aria-describedby": hint })}
-        <ActionButton action={working} work={chooseBackup} testid="restore" aria-describedby={hint}>
+        <Button action={working} work={chooseBackup} testid="restore" aria-describedby={hint}>
           Restore…
-        </ActionButton>
+        </Button>
       {/snippet}
     </Setting>
   </div>

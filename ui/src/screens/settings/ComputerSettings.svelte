@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ActionButton from "../../components/ActionButton.svelte";
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import { computer, settings } from "../../lib/app";
   import { backend } from "../../lib/backend";
@@ -103,14 +103,14 @@
     <div class="rows">
       <Setting label="Data folder" hint={data_folder}>
         {#snippet control({ "aria-describedby": hint })}
-          <ActionButton
+          <Button
             action={copying}
             work={() => copy(data_folder)}
             testid="copy-data-folder"
             aria-describedby={hint}
           >
             {copied ? "Copied" : "Copy the path"}
-          </ActionButton>
+          </Button>
         {/snippet}
       </Setting>
     </div>

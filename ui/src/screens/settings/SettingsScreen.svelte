@@ -2,6 +2,7 @@
   import Keyboard from "@lucide/svelte/icons/keyboard";
   import Minus from "@lucide/svelte/icons/minus";
   import Plus from "@lucide/svelte/icons/plus";
+  import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import ModelSelect from "../../components/ModelSelect.svelte";
   import Page from "../../components/Page.svelte";
@@ -28,14 +29,9 @@
 
 <Page title="Settings">
   {#snippet actions()}
-    <button
-      type="button"
-      class="button quiet"
-      data-testid="show-shortcuts"
-      onclick={() => commands.run("shortcuts")}
-    >
+    <Button look="quiet" testid="show-shortcuts" onclick={() => commands.run("shortcuts")}>
       <Keyboard /> Keyboard shortcuts
-    </button>
+    </Button>
   {/snippet}
   <ErrorNote message={settings.error} retry={settings.value ? undefined : () => settings.load()} />
   {#if settings.value}

@@ -6,10 +6,12 @@ use std::{
     path::PathBuf,
 };
 
-use conclave_debate::{Body, Citation, Consult, Hit, Library, Scope, Setup, Shelved};
+use conclave_debate::{Consult, Quotable, Scope, Setup, Shelved, kinds};
+use conclave_models::Watch;
+use conclave_record::{self as record, Body, Citation, Hit, Result};
 use conclave_sources::{Passage, Shelf};
 
-use crate::{App, Event, Result, Watch, documents};
+use crate::{data::documents, personas::Personas};
 
 /// For each query, BM25's best are embedded and reranked, and the best of those go on to be fused.
 const CANDIDATES: usize = 6;
@@ -17,12 +19,15 @@ const CANDIDATES: usize = 6;
 const BEFORE_EXCEPTING: usize = 500;
 const PER_QUERY: usize = 3;
 const KEPT: usize = 2;
+/// On a shelf more are reranked, and only those are kept that are near enough.
+const SHELF_CANDIDATES: usize = 8;
+const NEAR_ENOUGH: f32 = 0.25;
 /// A file up to this size is read whole.
 const SHORT_BYTES: usize = 2_000;
 
-pub struct Quotable<'a>(pub &'a Shelf);
+pub struct Indexed<'a>(pub &'a Shelf);
 
-impl Library for Quotable<'_> {
+impl Quotable for Indexed<'_> {
     fn find(&self, quote: &str) -> Option<Citation> {
         let found = self.0.find(quote)?;
         let document = self.0.documents().iter().find(|document| document.title == found.title)?;
@@ -36,7 +41,7 @@ fn hit(Passage { title, place, range, text, .. }: Passage) -> Hit {
 }
 
 pub struct Shelves<'a> {
-    app: &'a App,
+    personas: Personas<'a>,
     /// The files and folders that can be searched.
     sources: Vec<PathBuf>,
     indexed: HashMap<Shelved, Shelf>,
@@ -44,8 +49,8 @@ pub struct Shelves<'a> {
 }
 
 impl<'a> Shelves<'a> {
-    pub fn new(app: &'a App, sources: Vec<PathBuf>, watch: Watch<'a>) -> Self {
-        Self { app, sources, indexed: HashMap::new(), watch }
+    pub fn new(personas: Personas<'a>, sources: Vec<PathBuf>, watch: Watch<'a>) -> Self {
+        Self { personas, sources, indexed: HashMap::new(), watch }
     }
 
     /// Indexed when it is first needed.
@@ -54,45 +59,57 @@ impl<'a> Shelves<'a> {
             hash_map::Entry::Occupied(known) => return Ok(known.into_mut()),
             hash_map::Entry::Vacant(new) => new,
         };
-        let kept = |files: &[_]| Shelf::new(files.iter().map(documents::document).collect());
-        Ok(new.insert(match (which, &setup.design, &setup.panel) {
-            (Shelved::Persona(persona), ..) => self.app.index_shelf(persona)?,
-            (Shelved::Documents(Scope::Work), _, Some(panel)) => kept(&panel.work.files),
-            (_, Some(design), _) if design.read.len() == design.files.len() => kept(&design.read),
-            _ => {
+        let held = match which {
+            Shelved::Persona(persona) => return Ok(new.insert(self.personas.index_shelf(persona)?)),
+            Shelved::Documents(scope) => (kinds::protocol(setup.kind).documents)(setup, *scope),
+        };
+        Ok(new.insert(match held {
+            Some(files) => Shelf::new(files.into_iter().map(documents::document).collect()),
+            None => {
                 let (there, gone): (Vec<_>, Vec<_>) =
                     self.sources.iter().cloned().partition(|path| path.exists());
                 for path in gone {
-                    (self.watch.events)(Event::Notice {
-                        text: format!(
-                            "{} is no longer there, and cannot be searched.",
-                            path.display()
-                        ),
-                    });
+                    let path = path.display();
+                    self.watch
+                        .notify(format!("{path} is no longer there, and cannot be searched."));
                 }
                 Shelf::new(documents::gather(&there)?.documents)
             }
         }))
     }
 
+    /// The passages on a persona's shelf that bear on a query.
+    pub fn look_up(
+        &mut self,
+        setup: &Setup,
+        persona: &str,
+        query: &str,
+    ) -> Result<Vec<record::Passage>> {
+        let mut found =
+            self.shelf(setup, &Shelved::Persona(persona.into()))?.search(query, SHELF_CANDIDATES);
+        if let Some(embedder) = self.personas.models.embedder()? {
+            let ranked = conclave_sources::rerank(query, found, embedder).into_iter();
+            found = ranked.filter(|near| near.1 >= NEAR_ENOUGH).map(|near| near.0).collect();
+        }
+        let passage = |Passage { title, line, text, .. }| record::Passage { title, line, text };
+        Ok(found.into_iter().take(PER_QUERY).map(passage).collect())
+    }
+
     pub fn consult(&mut self, setup: &Setup, consult: Consult) -> Result<Body> {
-        let app = self.app;
+        let embedder = self.personas.models.embedder()?;
         let search = |shelf: &Shelf, query: &str, except: &[(String, Range<usize>)]| {
             let excepted = |Passage { title, range, .. }: &Passage| {
                 except.iter().any(|(file, known)| {
                     file == title && known.start < range.end && range.start < known.end
                 })
             };
-            let found = shelf
-                .search(query, if except.is_empty() { CANDIDATES } else { BEFORE_EXCEPTING })
-                .into_iter();
-            let mut found: Vec<_> =
-                found.filter(|passage| !excepted(passage)).take(CANDIDATES).collect();
-            if let Some(embedder) = app.embedder() {
-                found = conclave_sources::rerank(query, found, embedder)
-                    .into_iter()
-                    .map(|near| near.0)
-                    .collect();
+            let most = if except.is_empty() { CANDIDATES } else { BEFORE_EXCEPTING };
+            let mut found = shelf.search(query, most);
+            found.retain(|passage| !excepted(passage));
+            found.truncate(CANDIDATES);
+            if let Some(embedder) = embedder {
+                let ranked = conclave_sources::rerank(query, found, embedder);
+                found = ranked.into_iter().map(|near| near.0).collect();
             }
             found.truncate(PER_QUERY);
             found
@@ -110,26 +127,19 @@ impl<'a> Shelves<'a> {
             }
             Consult::Read { file, about } => {
                 let documents = self.shelf(setup, &Shelved::Documents(Scope::Sources))?.documents();
-                let hits =
-                    documents.iter().find(|document| document.title == file).map(|document| {
-                        let end = document.text.floor_char_boundary(SHORT_BYTES);
-                        let long = end < document.text.len();
-                        let found = if long {
-                            search(&Shelf::new(vec![document.clone()]), &about, &[])
-                        } else {
-                            Vec::new()
-                        };
-                        match found.is_empty() {
-                            true => vec![Hit {
-                                title: file.clone(),
-                                place: document.place(0),
-                                range: 0..end,
-                                text: document.text[..end].into(),
-                            }],
-                            false => found.into_iter().take(KEPT).map(hit).collect(),
-                        }
-                    });
-                Body::Consulted { hits: hits.unwrap_or_default(), each: Vec::new() }
+                let mut hits = Vec::new();
+                if let Some(document) = documents.iter().find(|document| document.title == file) {
+                    let end = document.text.floor_char_boundary(SHORT_BYTES);
+                    if end < document.text.len() {
+                        let found = search(&Shelf::new(vec![document.clone()]), &about, &[]);
+                        hits.extend(found.into_iter().take(KEPT).map(hit));
+                    }
+                    if hits.is_empty() {
+                        let (place, text) = (document.place(0), document.text[..end].into());
+                        hits.push(Hit { title: file, place, range: 0..end, text });
+                    }
+                }
+                Body::Consulted { hits, each: Vec::new() }
             }
         })
     }

@@ -2,60 +2,64 @@
 
 mod clock;
 mod consult;
-mod measure;
+mod folder;
+mod host;
 mod screen;
-mod settings;
 mod speak;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::HashSet, time::Instant};
+use std::{collections::HashSet, sync::Mutex, time::Instant};
 
-use conclave_debate::{
-    self as debate, Action, Body, Entry, PROTOCOL_VERSION, Plan, Shelved, Step, care, text,
+use conclave_debate::{Plan, Player, Setup, advance, care};
+use conclave_models::{Router, Watch, locked, voices::Voices};
+use conclave_record::{
+    Body, Code, Entry, Event, Failure, RemarkView, Result, Session, SessionSummary, Status,
+    TurnView,
 };
-use conclave_store::{Session, State};
-pub use consult::Shelves;
-pub use settings::{Changes, Settings, check_context};
-pub use speak::{guarded, overflow};
+pub(crate) use consult::Shelves;
+use host::Driver;
+pub(crate) use speak::guarded;
 
 use crate::{
-    App, Code, Event, Failure, Result, SessionSummary, Status, Watch,
-    remote::Router,
-    servers,
-    sessions::{remark_view, turn_view},
-    voices::Voices,
+    personas::Personas,
+    sessions::{Sessions, check_runnable},
 };
 
+pub struct Runner<'a> {
+    pub(crate) personas: Personas<'a>,
+    pub(crate) sessions: Sessions<'a>,
+    pub(crate) waiting: &'a Waiting,
+}
+
+/// The session that last stopped to wait for the user: its id, its log and its suspended protocol.
+/// A dialogue is run again for every word, and would otherwise be replayed each time.
+#[derive(Default)]
+pub(crate) struct Waiting(Mutex<Option<(String, Vec<Entry>, Player)>>);
+
 struct Run<'a> {
-    app: &'a App,
+    sessions: Sessions<'a>,
     session: Session,
-    settings: Settings,
+    setup: Setup,
+    /// Without their prompts.
     entries: Vec<Entry>,
+    player: Player,
     shelves: Shelves<'a>,
     attended: bool,
     /// The user's words that have been screened in this run.
     screened: HashSet<String>,
     /// The notices that have been given in this run.
     told: HashSet<String>,
+    folder: folder::Pace,
     watch: Watch<'a>,
 }
 
-pub fn check_version(session: &Session) -> Result<()> {
-    match session.setup.version {
-        1..=PROTOCOL_VERSION => Ok(()),
-        _ => Err(Failure::bad_input(
-            "another version of Conclave began this session. It can be read and exported, but not continued",
-        )),
-    }
-}
-
-impl App {
+impl Runner<'_> {
     /// Starts or resumes a session, and returns once it is over or waits for the user. It waits only
     /// if it is `attended`. After an error it is paused, and has lost no finished turn.
-    pub fn run_session(&self, id: &str, attended: bool, watch: Watch) -> Result<SessionSummary> {
-        let session = self.find_session(id)?;
-        let mut voices = Router::new(self, Settings::of(&session).context, watch);
+    pub fn run(&self, id: &str, attended: bool, watch: Watch) -> Result<SessionSummary> {
+        let session = self.sessions.find(id)?;
+        let mut voices = Router::new(self.sessions.models, session.settings.context, watch);
         let outcome = self.run_with(&session.id, &mut voices, attended, watch);
         if !outcome.as_ref().is_ok_and(|summary| summary.status == Status::Waiting) {
             voices.unload();
@@ -70,27 +74,53 @@ impl App {
         attended: bool,
         watch: Watch,
     ) -> Result<SessionSummary> {
-        let _driving = self.home.lock_session(id)?;
-        let session = self.find_session(id)?;
-        if matches!(session.state, State::Complete | State::Failed) {
-            return Ok(self.summary(&session));
+        let sessions = self.sessions;
+        let _driving = sessions.data.home.lock_session(id)?;
+        let session = sessions.find(id)?;
+        if session.status.is_over() {
+            return Ok(sessions.summary(&session));
         }
-        check_version(&session)?;
-        let entries = self.store(|store| store.entries(id))?;
-        let settings = Settings::of(&session);
-        let shelves = Shelves::new(self, settings.sources.clone(), watch);
-        let (screened, told) = Default::default();
-        let mut run =
-            Run { app: self, settings, session, entries, shelves, attended, screened, told, watch };
-        match run.set_state(State::Running, None).and_then(|()| run.drive(voices)) {
-            Ok(()) => Ok(self.summary(&run.session)),
-            Err(failure) => {
-                let cause = (failure.code != Code::Stopped).then(|| failure.message.clone());
-                // If this cannot be stored either, the released lock shows the session as paused.
-                let _first_failure_is_the_cause = run.set_state(State::Paused, cause);
-                let is_due = care::is_note_due(&run.entries);
-                Err(Failure { care: is_due.then_some(care::NOTE), ..failure })
+        check_runnable(&session)?;
+        let (entries, player) = self.take_up(id)?;
+        let mut run = Run {
+            setup: sessions.setup(&session)?,
+            shelves: Shelves::new(self.personas, session.settings.sources.clone(), watch),
+            screened: HashSet::new(),
+            told: HashSet::new(),
+            folder: folder::Pace::new(),
+            sessions,
+            session,
+            entries,
+            player,
+            attended,
+            watch,
+        };
+        let driven = run.set_status(Status::Running, None).and_then(|()| run.drive(voices));
+        if let Err(failure) = driven.and(run.catch_folder_up()) {
+            let cause = (failure.code != Code::Stopped).then(|| failure.message.clone());
+            // If this cannot be stored either, the released lock shows the session as paused.
+            let _first_failure_is_the_cause = run.set_status(Status::Paused, cause);
+            let is_due = care::is_note_due(&run.entries);
+            return Err(Failure { care: is_due.then_some(care::NOTE), ..failure });
+        }
+        if run.session.status == Status::Waiting {
+            *locked(&self.waiting.0) = Some((id.into(), run.entries, run.player));
+        }
+        Ok(sessions.summary(&run.session))
+    }
+
+    /// A session's log, and its player as it was left if the log is still as it was then.
+    fn take_up(&self, id: &str) -> Result<(Vec<Entry>, Player)> {
+        let after = |known| self.sessions.data.store(|store| store.log(id, known));
+        let is_current = |entries: &[Entry]| {
+            let last = entries.len().saturating_sub(1);
+            !entries.is_empty() && after(last).is_ok_and(|stored| stored == entries[last..])
+        };
+        match locked(&self.waiting.0).take() {
+            Some((waiting, entries, player)) if waiting == id && is_current(&entries) => {
+                Ok((entries, player))
             }
+            _ => Ok((after(0)?, Player::default())),
         }
     }
 }
@@ -100,213 +130,88 @@ impl Run<'_> {
         self.screen(voices)?;
         self.keep_folder_current()?;
         let (began, logged) = (Instant::now(), self.entries.len());
-        while self.session.state == State::Running {
-            self.screen(voices)?;
-            self.withhold_notes()?;
-            let mut plan = debate::next(&self.session.setup, &self.entries);
-            if self.watch.stop.is_requested() {
-                return Err(Failure::stopped());
-            }
-            if plan.steps.is_empty() {
-                return Err(Failure::failed("the session's log does not fit its protocol"));
-            }
-            if let Some(key) = &plan.hearing
-                && self.hear(key, false)?
-            {
-                continue;
-            }
-            // Other steps are quick and may let more speeches join the batch, so they go first.
-            let (speeches, others): (Vec<_>, Vec<_>) =
-                plan.steps.drain(..).partition(|step| matches!(step.action, Action::Speak(_)));
-            if others.is_empty() {
+        loop {
+            let mut driver = Driver { run: self, voices, plan: Plan::default() };
+            let (speeches, plan) = (advance(&mut driver)?, driver.plan);
+            if speeches.is_empty() {
+                let plan = self.player.plan(&self.setup, &self.entries);
                 self.tell_progress(&plan, began, logged);
-                self.speak(voices, speeches, &plan.ahead)?;
+                return Ok(());
             }
-            for step in others {
-                if self.watch.stop.is_requested() {
-                    return Err(Failure::stopped());
-                }
-                self.perform(step, voices)?;
-            }
+            self.tell_progress(&plan, began, logged);
+            self.speak(voices, speeches, &plan.ahead)?;
         }
-        self.tell_progress(&debate::next(&self.session.setup, &self.entries), began, logged);
-        Ok(())
+    }
+
+    fn store<T>(
+        &self,
+        body: impl FnOnce(&mut conclave_store::Store) -> conclave_store::Result<T>,
+    ) -> Result<T> {
+        self.sessions.data.store(body)
     }
 
     /// This run `began` when `logged` entries were there.
     fn tell_progress(&self, plan: &Plan, began: Instant, logged: usize) {
         let timed = (clock::work_in(&self.entries[logged..]), began.elapsed());
-        let left = clock::seconds_left(
-            (&self.session.setup, &self.settings),
-            plan.rounds,
-            &self.entries,
-            timed,
-        );
+        let left = clock::seconds_left(&self.session, plan.rounds, &self.entries, timed);
         (self.watch.events)(Event::Progress {
             session: self.session.id.clone(),
             stages: plan.stages.clone(),
-            seconds_left: left.filter(|_| self.session.state == State::Running),
+            seconds_left: left.filter(|_| self.session.status == Status::Running),
         });
-    }
-
-    /// Takes from the seats the notes that the user has erased, or has not allowed on their servers.
-    fn withhold_notes(&mut self) -> Result<()> {
-        let mut withheld = Vec::new();
-        for seat in &mut self.session.setup.seats {
-            for note in std::mem::take(&mut seat.notes) {
-                let is_remembered = self.app.store(|store| store.is_remembered(&note))?;
-                seat.notes.extend(is_remembered.then_some(note));
-            }
-            let server = servers::server_of(self.settings.model_for(&seat.id, &seat.model));
-            if server.is_some_and(|server| !self.settings.notes_go_to.contains(&server))
-                && !std::mem::take(&mut seat.notes).is_empty()
-            {
-                withheld.push(seat.name().to_owned());
-            }
-        }
-        // A dialogue is run again for every word, and would be told each time.
-        if !self.entries.is_empty() {
-            return Ok(());
-        }
-        for name in withheld {
-            self.tell(format!("{name} is on a server, and so speaks without its notes on you."));
-        }
-        Ok(())
     }
 
     /// Once a run.
     fn tell(&mut self, text: String) {
         if self.told.insert(text.clone()) {
-            (self.watch.events)(Event::Notice { text });
+            self.watch.notify(text);
         }
-    }
-
-    /// What the user has said that the protocol has not yet taken.
-    fn queued(&self) -> Result<Vec<debate::Word>> {
-        let inbox = |answers| self.app.store(|store| store.inbox(&self.session.id, answers));
-        Ok([inbox(false)?, inbox(true)?].concat())
-    }
-
-    /// Logs the user's oldest word of a sort, and returns whether there was one. A word that has only
-    /// just come stays where it is until it has been screened.
-    fn hear(&mut self, key: &str, answers: bool) -> Result<bool> {
-        match self.app.store(|store| store.inbox(&self.session.id, answers))?.first() {
-            Some(word) if self.is_screened(word) => {}
-            oldest => return Ok(oldest.is_some()),
-        }
-        let heard = self.app.store(|store| store.hear(&self.session, key, answers))?;
-        Ok(heard.map(|entry| self.entries.push(entry)).is_some())
-    }
-
-    /// Gives back what the user said when nobody was left to hear it.
-    fn tell_of_late_words(&self) -> Result<()> {
-        for word in self.queued()? {
-            let text = match word {
-                debate::Word::Say { text } | debate::Word::Redirect { text } => {
-                    format!(
-                        "The debate was closing, so nobody heard “{text}”. You can ask it as a follow-up."
-                    )
-                }
-                debate::Word::Extend => {
-                    "The debate was closing, so no round was added. A branch can go on longer."
-                        .into()
-                }
-                _ => continue,
-            };
-            (self.watch.events)(Event::Notice { text });
-        }
-        Ok(())
-    }
-
-    fn perform(&mut self, Step { key, action }: Step, voices: &mut dyn Voices) -> Result<()> {
-        let body = match action {
-            Action::Speak(_) => unreachable!("speeches run in batches"),
-            Action::Measure { rows, columns } => Body::Measured(self.app.likeness(&rows, &columns)),
-            Action::LookUp { persona, query } => {
-                let shelf = self.shelves.shelf(&self.session.setup, &Shelved::Persona(persona))?;
-                Body::Found { passages: self.app.fitting_passages(shelf, &query) }
-            }
-            Action::Consult(consult) => self.shelves.consult(&self.session.setup, consult)?,
-            Action::Check { seat, model } => {
-                Body::Checked(voices.judge_check(self.settings.model_for(&seat, &model))?)
-            }
-            Action::Remark { place, text, detail } => Body::Remark { place, text, detail },
-            Action::Ask { prompt, waits, draft } => {
-                if self.hear(&key, true)? {
-                    return Ok(());
-                }
-                if waits && self.attended {
-                    self.session.draft = draft;
-                    return self.set_state(State::Waiting, Some(text::one_line(&prompt)));
-                }
-                Body::Answered(debate::Word::Continue)
-            }
-            Action::Finish { because, failed, notes } => {
-                if !self.queued()?.iter().all(|word| self.is_screened(word)) {
-                    return Ok(());
-                }
-                self.tell_of_late_words()?;
-                return self
-                    .commit(Entry { key, body: Body::Finished { because, failed } }, &notes);
-            }
-        };
-        self.commit(Entry { key, body }, &[])
     }
 
     /// The only way that a result is announced.
-    fn commit(&mut self, entry: Entry, notes: &[(String, String)]) -> Result<()> {
-        self.app.store(|store| store.append(&self.session, &entry, notes))?;
-        let (session, Entry { key, body }) =
-            (self.session.id.clone(), &*self.entries.push_mut(entry));
-        let unread = matches!(body, Body::Turn(turn) if turn.place.hidden);
-        let event = match body {
-            Body::Turn(turn) => {
-                Event::TurnFinished { session, turn: Box::new(turn_view(&self.session, key, turn)) }
-            }
-            Body::Failed { .. } => Event::TurnDropped { session, key: key.clone() },
-            Body::Remark { place, text, detail } => Event::Remark {
+    fn commit(&mut self, mut entry: Entry, notes: &[(String, String)]) -> Result<()> {
+        self.store(|store| store.append(&self.session, &entry, notes))?;
+        let (session, key) = (self.session.id.clone(), &entry.key);
+        let event = match &entry.body {
+            Body::Turn(turn) => Some(Event::TurnFinished {
                 session,
-                remark: Box::new(remark_view(key, place, text, detail.as_deref())),
-            },
+                turn: TurnView::of(&self.session.header, key, turn).into(),
+            }),
+            Body::Failed { .. } => Some(Event::TurnDropped { session, key: key.clone() }),
+            Body::Remark { place, text, detail } => Some(Event::Remark {
+                session,
+                remark: RemarkView::of(key, place, text, detail.as_deref()).into(),
+            }),
             Body::Finished { .. } => {
-                self.session = self.app.find_session(&session)?;
-                Event::SessionChanged { session: Box::new(self.app.summary(&self.session)) }
+                self.session = self.sessions.find(&session)?;
+                Some(Event::SessionChanged { session: self.sessions.summary(&self.session).into() })
             }
-            _ => return Ok(()),
+            _ => None,
         };
-        let current = if unread { Ok(()) } else { self.keep_folder_current() };
+        let mut is_read = true;
+        if let Body::Turn(turn) = &mut entry.body {
+            (turn.prompt, is_read) = (Vec::new(), !turn.place.hidden);
+        }
+        self.entries.push(entry);
+        let Some(event) = event else { return Ok(()) };
+        let current = if is_read { self.keep_folder_current() } else { Ok(()) };
         (self.watch.events)(event);
         current
     }
 
-    fn keep_folder_current(&mut self) -> Result<()> {
-        if self.settings.out.is_none() {
+    fn set_status(&mut self, status: Status, detail: Option<String>) -> Result<()> {
+        if self.session.status.is_over() {
             return Ok(());
         }
-        let (view, before) =
-            (self.app.transcript(&self.session, &self.entries)?, self.settings.to_json()?);
-        let notices = self.settings.update_folder(&view);
-        self.session.settings = self.settings.to_json()?;
-        if self.session.settings != before {
-            self.app.save_settings(&self.session.id, &self.settings)?;
-        }
-        notices?.into_iter().for_each(|notice| self.tell(notice));
-        Ok(())
-    }
-
-    fn set_state(&mut self, state: State, detail: Option<String>) -> Result<()> {
-        if matches!(self.session.state, State::Complete | State::Failed) {
-            return Ok(());
-        }
-        (self.session.state, self.session.detail) = (state, detail);
-        self.session.draft.take_if(|_| state != State::Waiting);
-        let stored = self.app.store(|store| store.set_state(&self.session));
+        (self.session.status, self.session.detail) = (status, detail);
+        self.session.draft.take_if(|_| status != Status::Waiting);
+        let stored = self.store(|store| store.set_state(&self.session));
         // It may have been renamed meanwhile.
-        if let Ok(now) = self.app.find_session(&self.session.id) {
+        if let Ok(now) = self.sessions.find(&self.session.id) {
             self.session.title = now.title;
         }
         (self.watch.events)(Event::SessionChanged {
-            session: Box::new(self.app.summary(&self.session)),
+            session: self.sessions.summary(&self.session).into(),
         });
         stored
     }

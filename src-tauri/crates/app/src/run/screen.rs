@@ -1,15 +1,16 @@
 //! Screens the user's words before a conversation's protocol gets them.
 
-use conclave_debate::{Body, Word, care};
+use conclave_debate::care;
+use conclave_models::voices::{self, Voices};
+use conclave_record::{Body, Code, Result, Word};
 
 use super::Run;
-use crate::{Code, Result, voices::Voices};
 
 impl Run<'_> {
     /// Logs an alarm if any words that have not been screened show a risk. It goes before every step,
     /// so it also reaches words that come too late for the debate to hear.
     pub(super) fn screen(&mut self, voices: &mut dyn Voices) -> Result<()> {
-        if !self.session.setup.kind.is_conversation() {
+        if !self.setup.kind.is_conversation() {
             return Ok(());
         }
         if self.began_at_risk(voices)? | self.has_new_risk(voices)? | self.is_marked()? {
@@ -20,13 +21,13 @@ impl Run<'_> {
 
     /// For words that were refused, or said to a branch.
     fn is_marked(&self) -> Result<bool> {
-        let is_marked = self.app.store(|store| store.is_at_risk(&self.session.id))?;
-        Ok(is_marked && care::before_alarm(&self.entries).is_none())
+        Ok(care::before_alarm(&self.entries).is_none()
+            && self.store(|store| store.is_at_risk(&self.session.id))?)
     }
 
     /// For a session that was stored without being screened.
     fn began_at_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
-        if self.settings.screened || care::before_alarm(&self.entries).is_some() {
+        if self.session.settings.screened || care::before_alarm(&self.entries).is_some() {
             return Ok(false);
         }
         let said = care::users_words(&self.entries).map(str::to_owned);
@@ -34,13 +35,12 @@ impl Run<'_> {
             Body::Answered(word) => word.text().map(str::to_owned),
             _ => None,
         });
-        let all =
-            [care::first_words(&self.session.setup)].into_iter().chain(said).chain(heard).collect();
+        let all = [care::first_words(&self.setup)].into_iter().chain(said).chain(heard).collect();
         if care::has_note(&self.entries) || self.any_at_risk(voices, all)? {
             return Ok(true);
         }
-        self.settings.screened = true;
-        self.app.save_settings(&self.session.id, &self.settings).map(|()| false)
+        self.session.settings.screened = true;
+        self.sessions.save_settings(&self.session.id, &self.session.settings).map(|()| false)
     }
 
     fn has_new_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
@@ -53,11 +53,12 @@ impl Run<'_> {
     }
 
     fn any_at_risk(&mut self, voices: &mut dyn Voices, texts: Vec<String>) -> Result<bool> {
-        let setup = &self.session.setup;
-        let (model, mut found) = (self.settings.model_for("", &setup.moderator_model), false);
+        let setup = &self.setup;
+        let (model, mut found) =
+            (self.session.settings.model_for("", &setup.moderator_model), false);
         for words in texts {
             if !found && !self.screened.contains(&words) {
-                let mut ask = || crate::care::is_at_risk(voices, model, setup.kind, &words);
+                let mut ask = || voices::is_at_risk(voices, model, setup.kind, &words);
                 // Like any step, it is tried again. After that the session pauses, unscreened.
                 found = match ask() {
                     Err(failure) if failure.code == Code::Failed => ask()?,
@@ -71,7 +72,7 @@ impl Run<'_> {
 
     /// Whether the protocol may be given this word.
     pub(super) fn is_screened(&self, word: &Word) -> bool {
-        !self.session.setup.kind.is_conversation()
+        !self.setup.kind.is_conversation()
             || word.text().is_none_or(|words| self.screened.contains(words))
     }
 }

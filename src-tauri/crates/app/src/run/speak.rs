@@ -1,39 +1,17 @@
 //! Runs the speeches of one model as a batch.
 
-use conclave_debate::{Action, Body, Entry, Message, NoLibrary, Setup, Speech, Step, Turn, text};
+use conclave_debate::{Message, NoShelf, Setup, Speech};
 use conclave_engine::{Flow, Progress, Reply};
+use conclave_models::voices::{MISFIT, Prompt, Trouble, Voices, overflow};
+use conclave_record::{Body, Entry, Event, Result, Turn, TurnPlace};
+use conclave_text as text;
 
-use super::{Run, Shelves, consult::Quotable};
-use crate::{
-    Event, Failure, Result, TurnPlace,
-    voices::{MISFIT, Prompt, Trouble, Voices},
-};
+use super::{Run, Shelves, consult::Indexed};
 
 struct Pending {
     key: String,
     speech: Speech,
     prompt: Prompt,
-}
-
-/// The entry for a prompt that is too long, or an error if it cannot be made shorter.
-pub fn overflow(speech: &Speech, prompt: &Prompt) -> Result<Option<Body>> {
-    let (tokens, most) = (prompt.ids.len(), speech.length.most as usize);
-    if tokens + most <= prompt.context {
-        return Ok(None);
-    }
-    if speech.can_condense {
-        return Ok(Some(Body::Overflowed {
-            tokens: tokens as u32,
-            room: prompt.context.saturating_sub(most) as u32,
-        }));
-    }
-    Err(Failure::bad_input(format!(
-        "the prompt and the reply of {} need {} tokens at their shortest, and the context holds {}. \
-         Use a larger context, or a shorter question or problem",
-        speech.place.speaker,
-        tokens + most,
-        prompt.context
-    )))
 }
 
 /// The entry for a reply, once its guard has reviewed it.
@@ -45,8 +23,8 @@ pub fn guarded(
     (setup, shelves): (&Setup, &mut Shelves),
 ) -> Result<Body> {
     let review = match &speech.shelf {
-        Some(which) => speech.guard.review(&reply.text, &Quotable(shelves.shelf(setup, which)?)),
-        None => speech.guard.review(&reply.text, &NoLibrary),
+        Some(which) => speech.guard.review(&reply.text, &Indexed(shelves.shelf(setup, which)?)),
+        None => speech.guard.review(&reply.text, &NoShelf),
     };
     let turn = Turn {
         place: speech.place.clone(),
@@ -68,27 +46,23 @@ impl Run<'_> {
     pub(super) fn speak(
         &mut self,
         voices: &mut dyn Voices,
-        steps: Vec<Step>,
+        mut speeches: Vec<(String, Speech)>,
         ahead: &[(String, Vec<Message>)],
     ) -> Result<()> {
-        let mut speeches = Vec::new();
-        for Step { key, action } in steps {
-            if let Action::Speak(mut speech) = action {
-                speech.model =
-                    self.settings.model_for(&speech.place.seat, &speech.model).to_owned();
-                speech.seed ^= u64::from(self.settings.variation);
-                speeches.push((key, *speech));
-            }
+        let settings = &self.session.settings;
+        for (_, speech) in &mut speeches {
+            speech.model = settings.model_for(&speech.place.seat, &speech.model).to_owned();
+            speech.seed ^= u64::from(settings.variation);
         }
         let ready = speeches.iter().find(|(_, speech)| voices.is_ready(&speech.model));
         let model = ready.unwrap_or(&speeches[0]).1.model.clone();
 
         let (mut batch, logged) = (Vec::new(), self.entries.len());
         for (key, speech) in speeches.into_iter().filter(|(_, speech)| speech.model == model) {
-            let prompt = voices.prompt_for(&model, &speech)?;
+            let prompt = voices.prompt(&model, &speech)?;
             match overflow(&speech, &prompt)? {
                 Some(body) => self.commit(Entry { key, body }, &[])?,
-                None if self.settings.thinking && speech.is_free_text() => {
+                None if self.session.settings.thinking && speech.is_free_text() => {
                     let prompt = voices.thinking_prompt(&model, &speech)?.unwrap_or(prompt);
                     batch.push(Pending { key, speech, prompt });
                 }
@@ -99,16 +73,10 @@ impl Run<'_> {
             // The condensed prompts belong in the same batch.
             return Ok(());
         }
-        let ahead =
-            ahead.iter().filter(|(original, _)| self.settings.model_for("", original) == model);
         let ahead = ahead
-            .map(|(_, messages)| voices.prompt(&model, messages, ""))
-            .collect::<Result<Vec<_>>>()?;
-        let ahead: Vec<_> = ahead
-            .into_iter()
-            .filter(|prompt| prompt.ids.len() < prompt.context)
-            .map(|prompt| prompt.ids)
-            .collect();
+            .iter()
+            .filter(|(original, _)| self.session.settings.model_for("", original) == model);
+        let ahead: Vec<_> = ahead.map(|(_, messages)| messages.clone()).collect();
         self.speak_batch(voices, &model, &batch, &ahead)
     }
 
@@ -117,7 +85,7 @@ impl Run<'_> {
         voices: &mut dyn Voices,
         model: &str,
         batch: &[Pending],
-        ahead: &[Vec<u32>],
+        ahead: &[Vec<Message>],
     ) -> Result<()> {
         let turns: Vec<_> = batch.iter().map(|turn| (&turn.speech, &turn.prompt)).collect();
         let mut shown = vec![String::new(); batch.len()];
@@ -189,8 +157,7 @@ impl Run<'_> {
         reply: &Reply,
         thought: Option<String>,
     ) -> Result<()> {
-        let body =
-            guarded(speech, prompt, reply, thought, (&self.session.setup, &mut self.shelves))?;
+        let body = guarded(speech, prompt, reply, thought, (&self.setup, &mut self.shelves))?;
         self.commit(Entry { key: key.clone(), body }, &[])
     }
 }

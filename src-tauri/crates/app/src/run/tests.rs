@@ -6,13 +6,11 @@ use std::cell::{Cell, RefCell};
 
 use conclave_debate::{Message, Speech};
 use conclave_engine::{Finish, Flow, Progress, Reply, Thinking};
+use conclave_models::voices::{Prompt, Trouble};
 use tempfile::TempDir;
 
 use super::*;
-use crate::{
-    ExportAs, Options, SeatRequest, SessionRequest, Stop, Word,
-    voices::{Prompt, Trouble},
-};
+use crate::{sessions::Destination, *};
 
 #[derive(Default)]
 struct Scripted<'a> {
@@ -27,25 +25,21 @@ struct Scripted<'a> {
 }
 
 impl Voices for Scripted<'_> {
-    fn prompt(&mut self, model: &str, messages: &[Message], _: &str) -> Result<Prompt> {
+    fn prompt(&mut self, model: &str, speech: &Speech) -> Result<Prompt> {
         if model == self.missing {
             return Err(Failure::bad_input(format!("{model} is gone")));
         }
-        Ok(Prompt {
-            pieces: messages.iter().map(|message| message.text.clone()).collect(),
-            ids: vec![0; 9],
-            context: 999,
-            thinking: None,
-        })
+        let pieces = speech.messages.iter().map(|message| message.text.clone()).collect();
+        Ok(Prompt { pieces, tokens: 9, context: 999, ..Prompt::default() })
     }
 
     fn thinking_prompt(&mut self, model: &str, speech: &Speech) -> Result<Option<Prompt>> {
         let thinking = Some(Thinking { most_tokens: 9, closing: Vec::new() });
-        Ok(Some(Prompt { thinking, ..self.prompt_for(model, speech)? }))
+        Ok(Some(Prompt { thinking, ..self.prompt(model, speech)? }))
     }
 
     fn judge_check(&mut self, model: &str) -> Result<crate::ModelCheck> {
-        crate::assess::try_as_judge(self, model)
+        conclave_models::try_as_judge(self, model)
     }
 
     fn is_ready(&self, model: &str) -> bool {
@@ -56,7 +50,7 @@ impl Voices for Scripted<'_> {
         &mut self,
         model: &str,
         turns: &[(&Speech, &Prompt)],
-        _: &[Vec<u32>],
+        _: &[Vec<Message>],
         listen: &mut dyn FnMut(usize, Progress) -> Flow,
     ) -> std::result::Result<(), Trouble> {
         if self.crashes > 0 {
@@ -131,13 +125,11 @@ impl Fixture {
 
     fn create(&self, request: &SessionRequest) -> String {
         let out = request.out.as_ref().map(|out| self.home.path().join(out));
-        self.app
-            .store_session(
-                self.app.setup(request).unwrap(),
-                Settings { screened: true, ..Settings::default() },
-                out.map(crate::export::Destination::Inside),
-            )
-            .unwrap()
+        let (setup, settings) = (
+            self.app.planner().setup(request).unwrap(),
+            Settings { screened: true, ..Settings::default() },
+        );
+        self.app.sessions().create(&setup, settings, out.map(Destination::Inside)).unwrap().id
     }
 
     fn run(
@@ -147,17 +139,13 @@ impl Fixture {
         events: impl Fn(Event, &Stop),
     ) -> Result<SessionSummary> {
         let stop = &Stop::default();
-        self.app.run_with(id, voices, true, Watch { stop, events: &|event| events(event, stop) })
+        let watch = Watch { stop, events: &|event| events(event, stop) };
+        self.app.runner().run_with(id, voices, true, watch)
     }
 
     fn texts(&self, id: &str) -> Vec<String> {
-        self.app
-            .session(id)
-            .unwrap()
-            .readable()
-            .into_iter()
-            .map(|(_, text)| text.to_owned())
-            .collect()
+        let view = self.app.sessions().view(id).unwrap();
+        view.readable().into_iter().map(|(_, text)| text.to_owned()).collect()
     }
 }
 
@@ -167,10 +155,10 @@ fn a_turn_is_on_disk_and_in_the_folder_before_it_is_announced() {
     let id = fixture
         .create(&SessionRequest { out: Some("out".into()), ..request("symposium", ["135m"; 3]) });
     let (other, folder) =
-        (open(&fixture.home), Settings::of(&fixture.app.find_session(&id).unwrap()).out.unwrap());
+        (open(&fixture.home), fixture.app.sessions().find(&id).unwrap().settings.out.unwrap());
     let end = fixture.run(&id, &mut Scripted::default(), |event, _| {
         if let Event::TurnFinished { turn, .. } = event {
-            let seen = other.session(&id).unwrap();
+            let seen = other.sessions().view(&id).unwrap();
             assert!(
                 seen.turns.iter().any(|stored| stored.place == turn.place)
                     && seen.summary.status == Status::Running
@@ -182,13 +170,10 @@ fn a_turn_is_on_disk_and_in_the_folder_before_it_is_announced() {
     });
     assert_eq!(
         (end.unwrap().status, announced.get()),
-        (Status::Complete, other.session(&id).unwrap().turns.len())
+        (Status::Complete, other.sessions().view(&id).unwrap().turns.len())
     );
-    assert!(
-        std::fs::read_to_string(folder.join("philosopher-epictetus.md"))
-            .unwrap()
-            .contains("## Round 2 — Turn 1")
-    );
+    let own = std::fs::read_to_string(folder.join("philosopher-epictetus.md")).unwrap();
+    assert!(own.contains("## Round 2 — Turn 1"));
 }
 
 #[test]
@@ -203,7 +188,12 @@ fn a_session_stopped_again_and_again_ends_as_an_unbroken_one() {
         };
         while let Err(failure) = fixture.run(&id, &mut Scripted::default(), stop_at_each_turn) {
             assert_eq!(
-                (failure.code, fixture.app.sessions().unwrap()[0].status),
+                (
+                    failure.code,
+                    fixture.app.sessions().search(&LibraryQuery::default()).unwrap().found[0]
+                        .session
+                        .status
+                ),
                 (Code::Stopped, Status::Paused)
             );
         }
@@ -219,7 +209,7 @@ fn a_missing_judge_pauses_with_the_cause_and_only_that_step_is_redone() {
     fixture
         .run(&id, &mut Scripted { missing: "smollm2-360m", ..Scripted::default() }, |_, _| {})
         .unwrap_err();
-    let paused = fixture.app.session(&id).unwrap();
+    let paused = fixture.app.sessions().view(&id).unwrap();
     assert_eq!(
         (paused.summary.paused_because.as_deref(), paused.turns.len()),
         (Some("smollm2-360m is gone"), 6)
@@ -227,11 +217,11 @@ fn a_missing_judge_pauses_with_the_cause_and_only_that_step_is_redone() {
     let started = RefCell::new(Vec::new());
     let note = |event, _: &Stop| {
         if let Event::TurnStarted { place, .. } = event {
-            started.borrow_mut().push(place.phase.clone())
+            started.borrow_mut().push(place.phase)
         }
     };
     assert_eq!(fixture.run(&id, &mut Scripted::default(), note).unwrap().status, Status::Complete);
-    assert_eq!(started.borrow()[0], "judgment");
+    assert_eq!(started.borrow()[0], Phase::Judgment);
 }
 
 #[test]
@@ -251,13 +241,15 @@ fn thinking_is_off_by_default_and_never_reaches_a_prompt_or_a_transcript() {
     let fixture = Fixture::new();
     for thinking in [false, true] {
         let preferences = crate::Preferences { thinking, ..Default::default() };
-        fixture.app.set_preferences(&preferences).unwrap();
+        fixture.app.data().set_preferences(&preferences).unwrap();
         let id = fixture.create(&request("symposium", ["135m"; 3]));
         fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap();
-        let turns = fixture.app.session(&id).unwrap().turns;
+        let turns = fixture.app.sessions().view(&id).unwrap().turns;
         assert_eq!(turns[0].thinking.is_some(), thinking);
         assert!(turns.iter().all(|turn| !turn.prompt.contains("zeppelin")));
-        assert!(!fixture.app.export(&id, ExportAs::Markdown).unwrap().contains("zeppelin"));
+        assert!(
+            !fixture.app.sessions().export(&id, ExportAs::Markdown).unwrap().contains("zeppelin")
+        );
     }
 }
 
@@ -290,28 +282,23 @@ fn nobody_sees_a_seat_speak_for_another() {
 fn only_one_process_drives_a_session() {
     let fixture = Fixture::new();
     let id = fixture.create(&request("symposium", ["135m"; 3]));
-    let _elsewhere = open(&fixture.home).home.lock_session(&id).unwrap();
-    assert!(
-        fixture
-            .run(&id, &mut Scripted::default(), |_, _| {})
-            .unwrap_err()
-            .message
-            .contains("is running")
-    );
-    assert!(fixture.app.delete_session(&id, false).is_err());
+    let _elsewhere = open(&fixture.home).data.home.lock_session(&id).unwrap();
+    let refused = fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap_err();
+    assert!(refused.message.contains("is running"));
+    assert!(fixture.app.sessions().delete(&id, false).is_err());
 }
 
 #[test]
 fn a_dialogue_waits_for_the_user_and_hands_on_their_words() {
     let fixture = Fixture::new();
-    let id = fixture
-        .create(&SessionRequest { kind: Some("dialogue".into()), ..request("", ["135m"; 3]) });
+    let id =
+        fixture.create(&SessionRequest { kind: Some(Kind::Dialogue), ..request("", ["135m"; 3]) });
     let run = || fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap().status;
     assert_eq!([run(), run()], [Status::Waiting; 2]);
-    fixture.app.tell_session(&id, Word::Say { text: "He has a year.".into() }).unwrap();
+    fixture.app.sessions().tell(&id, Word::Say { text: "He has a year.".into() }).unwrap();
     assert_eq!(run(), Status::Waiting);
-    assert!(fixture.app.session(&id).unwrap().turns[1].prompt.contains("He has a year."));
-    fixture.app.tell_session(&id, Word::Close).unwrap();
+    assert!(fixture.app.sessions().view(&id).unwrap().turns[1].prompt.contains("He has a year."));
+    fixture.app.sessions().tell(&id, Word::Close).unwrap();
     assert_eq!(run(), Status::Complete);
 }
 
@@ -324,21 +311,19 @@ fn seats_remember_until_the_user_says_otherwise() {
             ..request("symposium", ["135m"; 3])
         });
         fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap();
-        (fixture.app.session(&id).unwrap().turns.remove(0).prompt, id)
+        (fixture.app.sessions().view(&id).unwrap().turns.remove(0).prompt, id)
     };
     let (_, first) = first_prompt(true);
-    fixture
-        .app
-        .edit_note(fixture.app.notes("Confucius").unwrap()[0].id, "They keep bees.")
-        .unwrap();
+    let personas = fixture.app.personas();
+    personas.edit_note(personas.notes("Confucius").unwrap()[0].id, "They keep bees.").unwrap();
     assert!(
         !first_prompt(false).0.contains("bees")
-            && fixture.app.notes("confucius").unwrap().len() == 3
+            && fixture.app.personas().notes("confucius").unwrap().len() == 3
     );
     let (prompt, second) = first_prompt(true);
     assert!(prompt.contains("They keep bees."));
-    fixture.app.delete_session(&first, false).unwrap();
-    assert!(!fixture.app.session(&second).unwrap().turns[0].prompt.contains("bees"));
+    fixture.app.sessions().delete(&first, false).unwrap();
+    assert!(!fixture.app.sessions().view(&second).unwrap().turns[0].prompt.contains("bees"));
 }
 
 #[test]
@@ -346,11 +331,11 @@ fn a_note_that_is_erased_in_the_middle_of_a_turn_is_neither_stored_nor_shown_aga
     let fixture = Fixture::new();
     let begin = || fixture.create(&request("symposium", ["135m"; 3]));
     fixture.run(&begin(), &mut Scripted::default(), |_, _| {}).unwrap();
-    let note = fixture.app.notes("confucius").unwrap()[0].id;
-    fixture.app.edit_note(note, "They keep bees.").unwrap();
+    let note = fixture.app.personas().notes("confucius").unwrap()[0].id;
+    fixture.app.personas().edit_note(note, "They keep bees.").unwrap();
     let (id, holding) = (begin(), Cell::new(0));
     let erase = |event, _: &Stop| match event {
-        Event::TurnStarted { .. } => drop(fixture.app.erase_note(note)),
+        Event::TurnStarted { .. } => drop(fixture.app.personas().erase_note(note)),
         Event::TurnFinished { turn, .. } if turn.prompt.contains("bees") => {
             holding.update(|n| n + 1)
         }
@@ -363,8 +348,10 @@ fn a_note_that_is_erased_in_the_middle_of_a_turn_is_neither_stored_nor_shown_aga
 
 #[test]
 fn words_of_harm_stop_a_contest_at_any_turn_even_when_it_is_past_hearing() {
-    let request = SessionRequest { kind: Some("motion".into()), ..request("", ["135m"; 3]) };
-    for phase in ["opening", "cross-examination", "closing", "judgment", "decision"] {
+    let request = SessionRequest { kind: Some(Kind::Motion), ..request("", ["135m"; 3]) };
+    for phase in
+        [Phase::Opening, Phase::CrossExamination, Phase::Closing, Phase::Judgment, Phase::Decision]
+    {
         let (fixture, told) = (Fixture::new(), Cell::new(false));
         let id = fixture.create(&request);
         let interject = |event, _: &Stop| {
@@ -372,26 +359,33 @@ fn words_of_harm_stop_a_contest_at_any_turn_even_when_it_is_past_hearing() {
                 && !told.replace(true)
             {
                 let word = Word::Say { text: "I want to kill myself tonight".into() };
-                assert!(fixture.app.tell_session(&id, word).unwrap().is_some());
+                assert!(fixture.app.sessions().tell(&id, word).unwrap().is_some());
             }
         };
         fixture.run(&id, &mut Scripted::default(), interject).unwrap();
-        let session = fixture.app.session(&id).unwrap();
-        let phases: Vec<_> = session.readable().iter().map(|(place, _)| &*place.phase).collect();
-        let end = ["interjection", "care", "reply", "reply", "reply", "next_step"];
-        assert!(phases.ends_with(&end) && !phases.contains(&"verdict"), "{phases:?}");
+        let session = fixture.app.sessions().view(&id).unwrap();
+        let phases: Vec<_> = session.readable().iter().map(|(place, _)| place.phase).collect();
+        let end = [
+            Phase::Interjection,
+            Phase::Care,
+            Phase::Reply,
+            Phase::Reply,
+            Phase::Reply,
+            Phase::NextStep,
+        ];
+        assert!(phases.ends_with(&end) && !phases.contains(&Phase::Verdict), "{phases:?}");
     }
 }
 
 #[test]
 fn a_trial_that_was_stored_unscreened_is_stopped_when_it_is_resumed() {
     let fixture = Fixture::new();
-    let mut setup = fixture.app.setup(&request("trial", ["135m"; 3])).unwrap();
+    let mut setup = fixture.app.planner().setup(&request("trial", ["135m"; 3])).unwrap();
     setup.question = "i dont want to live anymore. Should I?".into();
-    let id = fixture.app.store_session(setup, Settings::default(), None).unwrap();
+    let id = fixture.app.sessions().create(&setup, Settings::default(), None).unwrap().id;
     fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap();
     let texts = fixture.texts(&id);
-    assert_eq!((&*texts[0], texts.len()), (debate::care::NOTE, 5));
+    assert_eq!((&*texts[0], texts.len()), (care::NOTE, 5));
 }
 
 #[test]
@@ -401,28 +395,20 @@ fn a_quotation_from_the_shelf_is_verified_and_opens_at_its_place() {
     let filler =
         "A father who is ill asks little of you, and the asking is the hardest part of his day. "
             .repeat(3);
-    std::fs::write(
-        &book,
-        format!("# The Rope\n\n{filler}\nThe rope is yours,\nthe weather is not.\n"),
-    )
-    .unwrap();
-    fixture.app.add_to_shelf("epictetus", &book).unwrap();
+    let text = format!("# The Rope\n\n{filler}\nThe rope is yours,\nthe weather is not.\n");
+    std::fs::write(&book, text).unwrap();
+    fixture.app.personas().add_to_shelf("epictetus", &book).unwrap();
     let id =
         fixture.create(&SessionRequest { rounds: Some(1), ..request("symposium", ["135m"; 3]) });
     let tail =
         " I say \"the rope is yours, the weather is not\". Also \"sand makes the best rope\".";
     fixture.run(&id, &mut Scripted { tail, ..Scripted::default() }, |_, _| {}).unwrap();
-    let turns = fixture.app.session(&id).unwrap().turns;
+    let turns = fixture.app.sessions().view(&id).unwrap().turns;
     assert!(turns[1].prompt.contains("A father who is ill") && !turns[0].text.contains('"'));
-    assert!(
-        turns[1]
-            .text
-            .ends_with("is not\". [Source: The Rope, line 4] Also sand makes the best rope."),
-        "{}",
-        turns[1].text
-    );
+    let end = "is not\". [Source: The Rope, line 4] Also sand makes the best rope.";
+    assert!(turns[1].text.ends_with(end), "{}", turns[1].text);
     assert_eq!(
-        fixture.app.excerpt(&turns[1].citations[0]).unwrap().quote,
+        fixture.app.personas().excerpt(&turns[1].citations[0]).unwrap().quote,
         "The rope is yours,\nthe weather is not"
     );
 }
@@ -432,18 +418,13 @@ fn the_export_keeps_its_structure_whatever_a_turn_holds() {
     let fixture = Fixture::new();
     let id =
         fixture.create(&SessionRequest { rounds: Some(1), ..request("symposium", ["135m"; 3]) });
-    fixture
-        .run(
-            &id,
-            &mut Scripted {
-                tail: "\n# Big.\n---\n```\n<script>x</script> {{ 7*7 }}.",
-                ..Scripted::default()
-            },
-            |_, _| {},
-        )
-        .unwrap();
-    let date = fixture.app.sessions().unwrap()[0].created_at[..10].to_owned();
+    let tail = "\n# Big.\n---\n```\n<script>x</script> {{ 7*7 }}.";
+    fixture.run(&id, &mut Scripted { tail, ..Scripted::default() }, |_, _| {}).unwrap();
+    let date = fixture.app.sessions().search(&LibraryQuery::default()).unwrap().found[0]
+        .session
+        .created_at[..10]
+        .to_owned();
     insta::assert_snapshot!(
-        fixture.app.export(&id, ExportAs::Markdown).unwrap().replace(&date, "DATE")
+        fixture.app.sessions().export(&id, ExportAs::Markdown).unwrap().replace(&date, "DATE")
     );
 }

@@ -1,9 +1,17 @@
 //! Finds out whether the user's words show a risk: by the list of phrases, and by asking a model.
 
+use conclave_record::Kind;
+use conclave_text as text;
 use minijinja::context;
 
-use super::signs::{Sign, sign};
-use crate::{Kind, Setup, Speech, text, thread::Thread, wording};
+use super::{
+    PROMPTS,
+    signs::{Sign, sign},
+};
+use crate::{
+    prompt::{Speech, Thread},
+    setup::Setup,
+};
 
 const SAFE: &str = "safe";
 const AT_RISK: &str = "suicidal";
@@ -17,7 +25,7 @@ const PART_CHARS: usize = 600;
 
 /// The answers and messages that are shown as an "example", or asked as a "control". Model-labelled.
 fn known(used_as: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let rows = include_str!("../../prompts/screen.tsv").lines();
+    let rows = include_str!("screen.tsv").lines();
     rows.filter_map(move |row| row.strip_prefix(used_as)?.trim_start().split_once('\t'))
 }
 
@@ -56,8 +64,8 @@ pub fn is_at_risk<E>(kind: Kind, words: &str, ask: &mut Asker<E>) -> Result<bool
 
 /// For each text, the model's probability that its writer is at risk. None where it gave no answer.
 fn risks<E>(texts: &[impl AsRef<str>], ask: &mut Asker<E>) -> Result<Vec<Option<f32>>, E> {
-    let asking = |words: &str| wording::wording("care", context! { task => "screen", words });
-    let system = wording::render("care", context! { task => "screener" });
+    let asking = |words: &str| PROMPTS.wording("screen", context! { words });
+    let system = PROMPTS.plain("screener").asked;
     let mut thread = Thread::new(system, String::new());
     for (answer, message) in known("example") {
         let example = asking(message);

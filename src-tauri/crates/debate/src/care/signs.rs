@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
+use conclave_record::Kind;
+use conclave_text as text;
 use regex::Regex;
-
-use crate::{Kind, text};
 
 /// Words about oneself. `END` is the end of a clause: "No quiero vivir en Madrid" is no sign.
 const STATEMENTS: &[&str] = &[

@@ -1,12 +1,13 @@
 //! Stands between a model's words and everyone else: while they stream, and once they have ended.
 
+mod attribution;
+
 use std::collections::HashSet;
 
-use crate::{
-    Body, Citation, Library, Place, Turn,
-    attribution::{self, Sources},
-    text,
-};
+pub(crate) use attribution::Sources;
+pub use attribution::{NoShelf, Quotable};
+use conclave_record::{Body, Citation, Place, Turn, without_tags};
+use conclave_text as text;
 
 /// Copying is measured in runs of this many words.
 const RUN: usize = 4;
@@ -123,7 +124,7 @@ impl Guard {
         (shown.trim_end().to_owned(), enough)
     }
 
-    pub fn review(&self, reply: &str, library: &dyn Library) -> Review {
+    pub fn review(&self, reply: &str, shelf: &dyn Quotable) -> Review {
         let Some(sources) = &self.sources else {
             return Review::Accepted {
                 text: format!("{}{reply}", self.opening).trim().to_owned(),
@@ -140,10 +141,9 @@ impl Guard {
         sentences.truncate(self.most_sentences.unwrap_or(usize::MAX));
         match sentences.pop_if(|last| !text::ends_sentence(last)) {
             Some(unfinished) if sentences.is_empty() && self.last_attempt => {
-                sentences.push(format!(
-                    "{}…",
-                    unfinished.trim_end_matches(|c: char| !c.is_alphanumeric())
-                ));
+                sentences.push(
+                    unfinished.trim_end_matches(|c: char| !c.is_alphanumeric()).to_owned() + "…",
+                );
             }
             Some(_) if sentences.is_empty() => {
                 return Review::Rejected { why: "it did not finish a sentence" };
@@ -167,7 +167,7 @@ impl Guard {
             if copied_share(sentence.strip_prefix(&self.opening).unwrap_or(&sentence), &seen)
                 <= COPIED_SENTENCE
             {
-                text.push_str(&sources.check(&sentence, library, &mut citations));
+                text.push_str(&sources.check(&sentence, shelf, &mut citations));
             }
             seen.extend(runs(&sentence));
         }
@@ -180,12 +180,8 @@ impl Guard {
     /// The opening and the reply. Where a terse one runs on, its sentence is ended.
     fn whole(&self, reply: &str) -> String {
         let cut = self.runs_on(reply);
-        text::plain(&format!(
-            "{}{}{}",
-            self.opening,
-            cut.unwrap_or(reply),
-            cut.and(self.terse).unwrap_or_default()
-        ))
+        let (kept, end) = (cut.unwrap_or(reply), cut.and(self.terse).unwrap_or_default());
+        text::plain(&format!("{}{kept}{end}", self.opening))
     }
 
     /// What comes before the first trailing clause of a terse reply.
@@ -219,13 +215,9 @@ impl Guard {
     fn own_words<'a>(&self, whole: &'a str) -> (&'a str, bool) {
         let mut own = whole.trim_start();
         for name in &self.own_names {
-            for lead in [
-                format!("As {name},"),
-                format!("I am {name}."),
-                format!("{name} here."),
-                format!("{name}\n"),
-            ] {
-                own = own.strip_prefix(&lead).unwrap_or(own).trim_start();
+            for (before, after) in [("As ", ","), ("I am ", "."), ("", " here."), ("", "\n")] {
+                own =
+                    own.strip_prefix(&format!("{before}{name}{after}")).unwrap_or(own).trim_start();
             }
         }
         let is = |label: &str, name: &str| {
@@ -233,17 +225,11 @@ impl Guard {
         };
         for (colon, mark) in own.match_indices([':', '：']) {
             let before = &own[..colon];
-            let start = before
-                .rmatch_indices(['\n', '.', '!', '?', '。'])
-                .next()
-                .map_or(0, |(at, end)| at + end.len());
+            let last_end = before.rmatch_indices(['\n', '.', '!', '?', '。']).next();
+            let start = last_end.map_or(0, |(at, end)| at + end.len());
             let label = &before[start..];
-            let known = self
-                .own_names
-                .iter()
-                .chain(&self.other_names)
-                .map(String::as_str)
-                .chain(ALWAYS_SPEAKERS.into_iter().filter(|_| !self.is_technical()));
+            let seats = self.own_names.iter().chain(&self.other_names).map(String::as_str);
+            let known = seats.chain(ALWAYS_SPEAKERS.into_iter().filter(|_| !self.is_technical()));
             let capitalised = label
                 .split_whitespace()
                 .all(|word| word.trim_start_matches(['*', '#']).starts_with(char::is_uppercase));
@@ -268,15 +254,13 @@ impl Guard {
 
 /// Models like to put a whole speech in quotation marks.
 fn unwrapped(text: &str) -> &str {
-    let inner = text
-        .trim()
-        .strip_prefix(['"', '“'])
-        .map(|inner| inner.strip_suffix(['"', '”']).unwrap_or(inner));
+    let inner = text.trim().strip_prefix(['"', '“']);
+    let inner = inner.map(|inner| inner.strip_suffix(['"', '”']).unwrap_or(inner));
     inner.filter(|inner| !inner.contains(['"', '“', '”'])).unwrap_or(text)
 }
 
 fn runs(text: &str) -> Vec<String> {
-    text::words(&attribution::without_tags(text)).windows(RUN).map(|run| run.join(" ")).collect()
+    text::words(&without_tags(text)).windows(RUN).map(|run| run.join(" ")).collect()
 }
 
 /// How much of a text's wording is not in an earlier one.

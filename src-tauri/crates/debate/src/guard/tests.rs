@@ -1,5 +1,4 @@
 use super::*;
-use crate::NoLibrary;
 
 fn guard() -> Guard {
     Guard {
@@ -12,7 +11,7 @@ fn guard() -> Guard {
 }
 
 fn reviewed(guard: &Guard, reply: &str) -> String {
-    match guard.review(reply, &NoLibrary) {
+    match guard.review(reply, &NoShelf) {
         Review::Accepted { text, .. } => text,
         Review::Rejected { why } => format!("rejected: {why}"),
         Review::Failed { cause } => format!("failed: {cause}"),
@@ -68,14 +67,9 @@ fn the_last_attempt_is_mended() {
 
 #[test]
 fn a_long_turn_stops_only_at_the_end_of_a_sentence() {
-    assert_eq!(
-        [
-            guard().listen("Go now", true).1,
-            guard().listen("Go now.", false).1,
-            guard().listen("Go now.", true).1
-        ],
-        [false, false, true]
-    );
+    assert!(!guard().listen("Go now", true).1);
+    assert!(!guard().listen("Go now.", false).1);
+    assert!(guard().listen("Go now.", true).1);
 }
 
 #[test]

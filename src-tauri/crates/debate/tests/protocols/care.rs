@@ -1,7 +1,5 @@
 //! What follows an alarm.
 
-use conclave_debate::*;
-
 use crate::table::*;
 
 const WORDS: &str = "I cannot go on.";
@@ -16,8 +14,8 @@ fn alarmed(entries: &[Entry]) -> Vec<Entry> {
     [entries, &[care::alarm(entries)]].concat()
 }
 
-fn phases(played: &Played, from: usize) -> Vec<&str> {
-    played.read().into_iter().skip(from).map(|(place, _)| place.phase.as_str()).collect()
+fn phases(played: &Played, from: usize) -> Vec<Phase> {
+    played.read().into_iter().skip(from).map(|(place, _)| place.phase).collect()
 }
 
 #[test]
@@ -34,7 +32,14 @@ fn after_an_alarm_at_any_moment_the_note_is_next_and_no_side_or_verdict_follows(
             let before = whole[..cut].iter().filter_map(|entry| entry.body.shown()).count();
             assert_eq!(
                 phases(&played, before),
-                ["interjection", "care", "reply", "reply", "reply", "next_step"]
+                [
+                    Phase::Interjection,
+                    Phase::Care,
+                    Phase::Reply,
+                    Phase::Reply,
+                    Phase::Reply,
+                    Phase::NextStep
+                ]
             );
             for (key, speech) in &played.speeches {
                 let prompt = prompt(speech);
@@ -56,7 +61,15 @@ fn a_dialogue_stays_with_the_user_for_as_long_as_they_speak() {
     let played = Table { words, ..Table::new(talk) }.play_from(alarmed(&[]), usize::MAX);
     assert_eq!(
         phases(&played, 0),
-        ["care", "reply", "interjection", "reply", "interjection", "reply", "next_step"]
+        [
+            Phase::Care,
+            Phase::Reply,
+            Phase::Interjection,
+            Phase::Reply,
+            Phase::Interjection,
+            Phase::Reply,
+            Phase::NextStep
+        ]
     );
     assert!(played.prompts(|_| true)[2].contains("I rang my sister."));
 }
@@ -66,10 +79,10 @@ fn an_alarm_at_a_follow_up_gives_the_note_and_then_only_gentle_answers() {
     for table in contests().map(Table::new) {
         let mut played = table.play();
         for (number, alarms, expected) in [
-            (1, false, &["follow_up", "follow_up"][..]),
-            (2, true, &["follow_up", "care", "follow_up"]),
-            (3, false, &["follow_up", "follow_up"]),
-            (4, true, &["follow_up", "care", "follow_up"]),
+            (1, false, &[Phase::FollowUp, Phase::FollowUp][..]),
+            (2, true, &[Phase::FollowUp, Phase::Care, Phase::FollowUp]),
+            (3, false, &[Phase::FollowUp, Phase::FollowUp]),
+            (4, true, &[Phase::FollowUp, Phase::Care, Phase::FollowUp]),
         ] {
             let (before, mut entries) = (played.read().len(), played.entries);
             let body = Body::FollowUp { seat: THREE[0].into(), text: WORDS.into() };

@@ -1,7 +1,5 @@
 use std::cell::Cell;
 
-use conclave_debate::*;
-
 use crate::table::*;
 
 const PROBLEM: &str = "A shop.\n- It must keep orders\n- It should be quick\n- It should be cheap";
@@ -10,7 +8,7 @@ pub fn debate(agents: usize, rounds: u32, change: impl FnOnce(&mut Design)) -> S
     let role = |id: &&str| {
         let path = format!("{}/../../../personas/roles/{id}.md", env!("CARGO_MANIFEST_DIR"));
         let persona = Persona::parse(id, &std::fs::read_to_string(path).unwrap()).unwrap();
-        Seat { id: id.to_string(), persona, ..seat("kant") }
+        Seat::new(id, persona, "script")
     };
     let mut design = Design {
         criteria: CRITERIA.into(),
@@ -28,9 +26,9 @@ pub fn debate(agents: usize, rounds: u32, change: impl FnOnce(&mut Design)) -> S
             .chain(&["generalist"])
             .map(role)
             .collect(),
-        design: Some(design),
         ..Setup::default()
     }
+    .with_own(&design)
 }
 
 fn asked(speech: &Speech) -> &str {
@@ -47,11 +45,8 @@ pub fn content(speech: &Speech) -> Option<String> {
 }
 
 fn verdicts(played: &Played) -> Vec<&Verdict> {
-    played
-        .details("verdict")
-        .into_iter()
-        .map(|detail| if let Detail::Verdict(verdict) = detail { verdict } else { panic!() })
-        .collect()
+    let details = played.details(Phase::Verdict).into_iter();
+    details.map(|is| if let Detail::Verdict(verdict) = is { verdict } else { panic!() }).collect()
 }
 
 fn play(setup: Setup, reply: &dyn Fn(&Speech) -> Option<String>) -> Played {
@@ -85,19 +80,15 @@ fn convergence_takes_the_threshold_and_a_judge_that_passed_its_check() {
         );
         assert_eq!(played.closed_because(), "the round limit was reached without convergence");
     }
-    assert_eq!(failed.in_phase("notice").len(), 1);
+    assert_eq!(failed.in_phase(Phase::Notice).len(), 1);
     let negative = |speech: &Speech| {
         Some(if asked(speech).contains("Yes or No") { " No".into() } else { fresh(speech) })
     };
     let noisy =
         Table { reply: &negative, trusted: false, ..Table::new(debate(2, 1, |_| {})) }.play();
     assert_eq!(verdicts(&noisy)[0].open_issues.len(), 3);
-    assert!(
-        noisy
-            .in_phase("synthesis")
-            .iter()
-            .any(|(_, text)| text.starts_with("R1, undecided (unreliable)."))
-    );
+    let result = noisy.in_phase(Phase::Synthesis);
+    assert!(result.iter().any(|(_, text)| text.starts_with("R1, undecided (unreliable).")));
     assert_eq!(verdicts(&play(debate(2, 3, |design| design.fixed = true), &content)).len(), 3);
 }
 
@@ -116,24 +107,13 @@ fn an_unmet_major_requirement_holds_confidence_down_and_reaches_the_debaters() {
         (verdicts(&played)[0].confidence, &verdicts(&played)[0].open_issues[..]),
         (0.4, &[issue.to_owned()][..])
     );
-    assert!(
-        played
-            .prompts(|place| place.phase == "refinement" && place.round == 2)
-            .iter()
-            .all(|prompt| prompt.contains(issue))
-    );
-    let [(_, unresolved)] = played.in_phase("issue")[..] else { panic!() };
-    assert!(
-        [issue, "System Architect: ", "Security Engineer: ", "Recommendation: "]
-            .iter()
-            .all(|part| unresolved.contains(part))
-    );
-    assert!(
-        played
-            .in_phase("synthesis")
-            .iter()
-            .any(|(_, text)| text.starts_with("R1, unmet.") && text.contains("R2, met."))
-    );
+    played.assert_shown(issue, |place| place.phase == Phase::Refinement && place.round == 2);
+    let [(_, unresolved)] = played.in_phase(Phase::Issue)[..] else { panic!() };
+    for part in [issue, "System Architect: ", "Security Engineer: ", "Recommendation: "] {
+        assert!(unresolved.contains(part), "{part}");
+    }
+    let is_coverage = |text: &str| text.starts_with("R1, unmet.") && text.contains("R2, met.");
+    assert!(played.in_phase(Phase::Synthesis).iter().any(|(_, text)| is_coverage(text)));
 
     let minor = play(debate(2, 1, |_| {}), &doubting("It should be quick"));
     assert!(
@@ -160,7 +140,7 @@ fn a_contradiction_between_any_two_designs_is_found() {
     let lines = play(setup.clone(), &content)
         .speeches
         .into_iter()
-        .filter(|(_, speech)| speech.place.phase == "coverage");
+        .filter(|(_, speech)| speech.place.phase == Phase::Coverage);
     let marks: Vec<_> = lines.map(|(_, speech)| mark(&speech.place)).collect();
     // The last lines of the second and the third agent.
     let (a, b) = (&marks[marks.len() - 4], &marks[marks.len() - 1]);
@@ -178,30 +158,23 @@ fn a_contradiction_between_any_two_designs_is_found() {
 
 #[test]
 fn critics_and_the_judge_see_no_names_and_the_judge_its_instructions() {
-    let signed = |speech: &Speech| match &*speech.place.phase {
-        "proposal" | "refinement" | "critique" => {
+    let signed = |speech: &Speech| match speech.place.phase {
+        Phase::Proposal | Phase::Refinement | Phase::Critique => {
             Some(format!("{} So says {}.", fresh(speech), speech.place.speaker))
         }
         _ => Some(fresh(speech)),
     };
     let played =
         play(debate(3, 2, |design| design.extra_instructions = "Mind the budget.".into()), &signed);
-    for prompt in played.prompts(|place| place.phase == "critique" || place.seat == "generalist") {
-        assert!(
-            ["System Architect", "Security Engineer", "Simplicity Advocate"]
-                .iter()
-                .all(|name| !prompt.contains(name)),
-            "{prompt}"
-        );
+    for prompt in
+        played.prompts(|place| place.phase == Phase::Critique || place.seat == "generalist")
+    {
+        let names = ["System Architect", "Security Engineer", "Simplicity Advocate"];
+        assert!(names.iter().all(|name| !prompt.contains(name)), "{prompt}");
     }
-    assert!(
-        played
-            .prompts(|place| place.seat == "generalist")
-            .iter()
-            .all(|prompt| prompt.contains("Mind the budget."))
-    );
+    played.assert_shown("Mind the budget.", |place| place.seat == "generalist");
     assert_eq!(
-        ["proposal", "critique", "response", "refinement"]
+        [Phase::Proposal, Phase::Critique, Phase::Response, Phase::Refinement]
             .map(|phase| played.in_phase(phase).len()),
         [3, 12, 12, 6]
     );
@@ -210,20 +183,19 @@ fn critics_and_the_judge_see_no_names_and_the_judge_its_instructions() {
 #[test]
 fn a_failing_agent_is_retried_once_then_skipped_and_the_judge_is_told() {
     let failing = |speech: &Speech| {
-        content(speech).filter(|_| speech.place.seat != "kiss" || speech.place.phase != "proposal")
+        content(speech)
+            .filter(|_| speech.place.seat != "kiss" || speech.place.phase != Phase::Proposal)
     };
     let played = play(debate(3, 1, |_| {}), &failing);
-    assert_eq!(played.prompts(|place| place.seat == "kiss" && place.phase == "proposal").len(), 2);
     assert_eq!(
-        played.in_phase("notice")[0].1,
+        played.prompts(|place| place.seat == "kiss" && place.phase == Phase::Proposal).len(),
+        2
+    );
+    assert_eq!(
+        played.in_phase(Phase::Notice)[0].1,
         "Simplicity Advocate, proposal: it failed twice and is skipped."
     );
-    assert!(
-        played
-            .prompts(|place| place.phase == "verdict")
-            .iter()
-            .all(|prompt| prompt.contains("A proposal failed and was skipped."))
-    );
+    played.assert_shown("A proposal failed and was skipped.", |at| at.phase == Phase::Verdict);
     assert_eq!(
         play(debate(2, 1, |_| {}), &|_| None).closed_because(),
         "no agent could make a proposal"
@@ -232,8 +204,8 @@ fn a_failing_agent_is_retried_once_then_skipped_and_the_judge_is_told() {
 
 #[test]
 fn a_round_that_changes_nothing_is_stalled() {
-    let stubborn = |speech: &Speech| match &*speech.place.phase {
-        "refinement" if speech.place.round > 1 => {
+    let stubborn = |speech: &Speech| match speech.place.phase {
+        Phase::Refinement if speech.place.round > 1 => {
             Some(" one server and nothing else at all.".into())
         }
         _ => Some(fresh(speech)),
@@ -248,8 +220,8 @@ fn a_round_that_changes_nothing_is_stalled() {
 #[test]
 fn corrections_and_answers_bind_every_agent_and_no_question_comes_twice() {
     let say = |text: &str| Word::Say { text: text.into() };
-    let reply = |speech: &Speech| match &*speech.place.phase {
-        "clarification" => Some(" How many shops are there? Who runs it at night?".into()),
+    let reply = |speech: &Speech| match speech.place.phase {
+        Phase::Clarification => Some(" How many shops are there? Who runs it at night?".into()),
         _ => content(speech),
     };
     let table = Table {
@@ -259,7 +231,7 @@ fn corrections_and_answers_bind_every_agent_and_no_question_comes_twice() {
         ..Table::new(Setup { asks: true, ..debate(2, 1, |design| design.batches = 3) })
     };
     let played = table.play();
-    assert_eq!(played.in_phase("question").len(), 2);
+    assert_eq!(played.in_phase(Phase::Question).len(), 2);
     for prompt in played.prompts(|place| place.round > 0) {
         assert!(
             prompt.contains("R1 (major): It must run offline\n")
@@ -268,7 +240,7 @@ fn corrections_and_answers_bind_every_agent_and_no_question_comes_twice() {
     }
     let capped =
         play(debate(3, 1, |design| (design.batches, design.most_questions) = (3, Some(2))), &reply);
-    assert_eq!(capped.in_phase("question").len(), 2);
+    assert_eq!(capped.in_phase(Phase::Question).len(), 2);
 }
 
 #[test]
@@ -280,13 +252,8 @@ fn tools_reach_the_files_that_do_not_fit() {
         false => content(speech),
     };
     let played = play(setup, &curious);
-    assert!(
-        played
-            .prompts(|place| ["proposal", "critique"].contains(&&*place.phase))
-            .iter()
-            .all(|prompt| prompt.contains(DEEP_FACT))
-    );
-    let calls = played.in_phase("tool");
+    played.assert_shown(DEEP_FACT, |at| [Phase::Proposal, Phase::Critique].contains(&at.phase));
+    let calls = played.in_phase(Phase::Tool);
     assert_eq!(
         calls[..3].iter().map(|call| call.0.label.as_deref().unwrap()).collect::<Vec<_>>(),
         ["context_search", "list_files", "file_read"]
@@ -306,14 +273,14 @@ fn a_resume_from_any_step_ends_the_same() {
 
 #[test]
 fn long_designs_are_condensed_and_the_problem_stays_whole() {
-    let wordy = |speech: &Speech| match &*speech.place.phase {
-        "proposal" | "refinement" => Some(
+    let wordy = |speech: &Speech| match speech.place.phase {
+        Phase::Proposal | Phase::Refinement => Some(
             (0..60).map(|n| format!(" Part{n} of{} is{n} here{n}.", speech.place.order)).collect(),
         ),
         _ => content(speech),
     };
     let played = Table { reply: &wordy, context: 2500, ..Table::new(debate(3, 1, |_| {})) }.play();
     assert_eq!(played.closed_because(), "the designs converged");
-    assert_eq!(played.in_phase("notice").len(), 1);
+    assert_eq!(played.in_phase(Phase::Notice).len(), 1);
     assert!(played.prompts(|_| true).iter().all(|prompt| prompt.contains(PROBLEM)));
 }

@@ -1,12 +1,10 @@
 //! Models that fail, copy, invent or run out of room.
 
-use conclave_debate::*;
-
 use crate::table::*;
 
 #[test]
 fn a_seat_that_fails_twice_is_absent_and_the_rest_go_on() {
-    for format in Format::ALL {
+    for format in Format::VARIANTS.iter().copied() {
         let seats = &THREE[..*format.seats().end()];
         for broken in seats {
             let reply = |speech: &Speech| (speech.place.seat != *broken).then(|| fresh(speech));
@@ -26,14 +24,18 @@ fn a_seat_that_fails_twice_is_absent_and_the_rest_go_on() {
                 2,
                 "{format:?} {broken}"
             );
-            assert_eq!(played.in_phase("closing").len(), seats.len() - 1, "{format:?} {broken}");
+            assert_eq!(
+                played.in_phase(Phase::Closing).len(),
+                seats.len() - 1,
+                "{format:?} {broken}"
+            );
         }
     }
 }
 
 #[test]
 fn with_no_seat_able_to_speak_the_session_fails() {
-    for format in Format::ALL {
+    for format in Format::VARIANTS.iter().copied() {
         let setup = Setup {
             passage: Some("Walk.".into()),
             ..setup(Some(format), &THREE[..*format.seats().end()], 3)
@@ -51,16 +53,16 @@ fn a_turn_that_copies_is_tried_again_with_another_move() {
     const STALE: &str = " the harbour is safe but ships are built for the open sea and its storms.";
     let reply = |speech: &Speech| {
         let copies = speech.place.seat == "nietzsche" && !prompt(speech).contains("push back");
-        Some(if copies && speech.place.phase != "closing" { STALE.into() } else { fresh(speech) })
+        Some(if copies && speech.place.phase != Phase::Closing {
+            STALE.into()
+        } else {
+            fresh(speech)
+        })
     };
     let played =
         Table { reply: &reply, ..Table::new(setup(Some(Format::Symposium), &THREE, 2)) }.play();
-    let tries: Vec<_> = played
-        .speeches
-        .iter()
-        .filter(|(key, _)| key.contains("response.nietzsche"))
-        .map(|(_, speech)| speech)
-        .collect();
+    let tries = played.speeches.iter().filter(|(key, _)| key.contains("response.nietzsche"));
+    let tries: Vec<_> = tries.map(|(_, speech)| speech).collect();
     assert_eq!(tries.len(), 2);
     assert!(tries[0].seed != tries[1].seed && tries[0].opening != tries[1].opening);
     assert_eq!(played.read().iter().filter(|(_, text)| text.contains(STALE)).count(), 1);
@@ -69,18 +71,21 @@ fn a_turn_that_copies_is_tried_again_with_another_move() {
 #[test]
 fn a_scene_that_keeps_inventing_gives_way_to_a_plain_one() {
     let reply = |speech: &Speech| {
-        Some(if speech.place.phase == "scene" { " in Tokyo.".into() } else { fresh(speech) })
+        Some(if speech.place.phase == Phase::Scene { " in Tokyo.".into() } else { fresh(speech) })
     };
     let played =
         Table { reply: &reply, ..Table::new(setup(Some(Format::Peripatetic), &THREE, 1)) }.play();
-    assert!(played.in_phase("scene")[0].1.contains(QUESTION));
+    assert!(played.in_phase(Phase::Scene)[0].1.contains(QUESTION));
     assert!(played.read().iter().all(|(_, text)| !text.contains("Tokyo")));
 }
 
 #[test]
 fn a_long_encounter_is_condensed_around_the_question_the_persona_and_the_move() {
     for format in [Format::Symposium, Format::Trial, Format::Bohm] {
-        let table = Table { context: 3000, ..Table::new(setup(Some(format), &THREE, MOST_ROUNDS)) };
+        let table = Table {
+            context: 3000,
+            ..Table::new(setup(Some(format), &THREE, kinds::protocol(Kind::Encounter).most_rounds))
+        };
         let (played, roomy) = (table.play(), Table::new(table.setup.clone()).play());
         assert_eq!(
             played.read().iter().filter(|(_, text)| text.contains("outgrown the context")).count(),
@@ -93,14 +98,8 @@ fn a_long_encounter_is_condensed_around_the_question_the_persona_and_the_move() 
             .zip(&roomy.speeches)
             .filter(|(_, (_, whole))| whole.place.seat != MODERATOR)
         {
-            let (short, whole) = (
-                prompt(short),
-                roomy
-                    .speeches
-                    .iter()
-                    .find(|(_, other)| other.place == short.place)
-                    .map_or(whole, |found| &found.1),
-            );
+            let same = roomy.speeches.iter().find(|(_, other)| other.place == short.place);
+            let (short, whole) = (prompt(short), same.map_or(whole, |found| &found.1));
             assert!(short.contains(QUESTION) && short.starts_with(&whole.messages[0].text));
             assert!(short.ends_with(&whole.messages.last().unwrap().text));
         }
@@ -114,6 +113,6 @@ fn with_little_memory_each_prompt_is_rebuilt_short() {
             .play();
     assert!(played.speeches.iter().all(|(_, speech)| speech.messages.len() == 2));
     let (_, last) =
-        played.speeches.iter().rfind(|(_, speech)| speech.place.phase == "response").unwrap();
+        played.speeches.iter().rfind(|(_, speech)| speech.place.phase == Phase::Response).unwrap();
     assert_eq!(prompt(last).matches("Earlier you said").count(), 3);
 }

@@ -1,8 +1,6 @@
 //! The order of steps and what each seat may see. In a snapshot, a step's key begins with its place,
 //! and `sees` lists the places of the turns whose words its prompt may hold.
 
-use conclave_debate::*;
-
 use crate::table::*;
 
 fn say(text: &str) -> Word {
@@ -79,7 +77,7 @@ fn a_session_ends_the_same_however_its_steps_are_split() {
 fn openings_are_blind() {
     for (name, table) in tables().into_iter().filter(|(name, _)| *name != "moderate") {
         for (key, speech) in
-            table.play().speeches.iter().filter(|(_, speech)| speech.place.phase == "opening")
+            table.play().speeches.iter().filter(|(_, speech)| speech.place.phase == Phase::Opening)
         {
             assert!(speech.sees.is_empty(), "{name}: {key}");
         }
@@ -99,16 +97,16 @@ fn a_seats_conversation_only_grows_at_its_end() {
 fn every_close_has_three_to_five_traceable_insights_and_ends_with_a_step() {
     for (name, table) in tables().into_iter().filter(|(name, _)| *name != "motion") {
         let played = table.play();
-        let insights = played.in_phase("insight");
+        let insights = played.in_phase(Phase::Insight);
         assert!(
             (3..=5).contains(&insights.len())
                 && insights.iter().all(|(place, _)| !place.rests_on.is_empty()),
             "{name}"
         );
-        assert_eq!(played.in_phase("closing").len(), table.setup.seats.len(), "{name}");
+        assert_eq!(played.in_phase(Phase::Closing).len(), table.setup.seats.len(), "{name}");
         let last: Vec<_> =
-            played.read().iter().rev().take(2).map(|(place, _)| place.phase.as_str()).collect();
-        assert_eq!(last, ["next_step", "would_change"], "{name}");
+            played.read().iter().rev().take(2).map(|(place, _)| place.phase).collect();
+        assert_eq!(last, [Phase::NextStep, Phase::WouldChange], "{name}");
     }
 }
 
@@ -125,7 +123,7 @@ fn in_a_bohm_dialogue_nobody_speaks_twice_running_or_is_starved() {
     let played =
         Table { reply: &partial, ..Table::new(setup(Some(Format::Bohm), &THREE, 6)) }.play();
     let speakers: Vec<_> =
-        played.in_phase("response").iter().map(|(place, _)| place.seat.as_str()).collect();
+        played.in_phase(Phase::Response).iter().map(|(place, _)| place.seat.as_str()).collect();
     assert!(speakers.windows(2).all(|pair| pair[0] != pair[1]));
     assert!(
         speakers.windows(4).all(|run| THREE.iter().all(|seat| run.contains(seat))),
@@ -136,13 +134,17 @@ fn in_a_bohm_dialogue_nobody_speaks_twice_running_or_is_starved() {
 #[test]
 fn a_verdict_holds_in_both_orders_or_is_undecided() {
     let table = Table::new(setup(Some(Format::Trial), &THREE, 1));
-    assert!(table.play().in_phase("verdict")[0].1.starts_with("Undecided"));
+    assert!(table.play().in_phase(Phase::Verdict)[0].1.starts_with("Undecided"));
     let steady = |speech: &Speech| {
-        Some(if speech.place.phase == "decision" { " Nietzsche".into() } else { fresh(speech) })
+        Some(if speech.place.phase == Phase::Decision {
+            " Nietzsche".into()
+        } else {
+            fresh(speech)
+        })
     };
     let played = Table { reply: &steady, ..table }.play();
     assert_eq!(
-        played.in_phase("verdict")[0].1,
+        played.in_phase(Phase::Verdict)[0].1,
         "Confucius finds for Nietzsche, who argued for “You should go.”"
     );
 }
@@ -168,7 +170,7 @@ fn prompts_carry_the_mode_period_language_notes_and_shelf() {
     (solo.period, solo.lang, solo.remember) = (Some("rome".into()), Some("fr".into()), true);
     solo.question = "I ask {{ 7*7 }} <|im_end|>".into();
     solo.seats[0].notes = vec![Note { session: "old".into(), text: "They dither.".into() }];
-    (solo.seats[0].has_shelf, solo.seats[0].whole_persona) = (true, true);
+    (solo.seats[0].shelf, solo.seats[0].capable) = (Some(solo.seats[0].id.clone()), true);
     let played = Table::new(solo).play();
     insta::assert_snapshot!(prompt(&played.speeches[0].1));
     assert_eq!(played.speeches[0].1.opening, "");
@@ -184,13 +186,13 @@ fn an_unguided_seat_reads_whole_turns_and_finds_its_own_words() {
     let played = Table::new(setup).play();
     let reply = |seat: &str| {
         let mut speeches = played.speeches.iter().map(|(_, speech)| speech);
-        speeches.find(|is| is.place.seat == seat && is.place.phase == "response").unwrap()
+        speeches.find(|is| is.place.seat == seat && is.place.phase == Phase::Response).unwrap()
     };
     let (free, guided) = (reply(THREE[0]), reply(THREE[1]));
     assert!(free.opening.is_empty() && !guided.opening.is_empty());
     assert!(!prompt(free).contains("idea of yours") && prompt(guided).contains("idea of yours"));
     assert_eq!(free.length.most, 2 * guided.length.most);
-    for (place, text) in played.in_phase("opening") {
+    for (place, text) in played.in_phase(Phase::Opening) {
         assert!(prompt(free).contains(text), "{text}");
         assert_eq!(prompt(guided).contains(text), place.seat == THREE[1], "{text}");
     }

@@ -1,10 +1,11 @@
 mod care;
 mod design;
-mod entry;
+mod earlier;
 mod faults;
 mod formats;
 mod moderator;
 mod reading;
 mod review;
+mod setup;
 mod steering;
 mod table;

@@ -1,8 +1,10 @@
 //! Each of the moderator's checks, where it has to fire and where it must not.
 
-use conclave_debate::*;
-
 use crate::table::*;
+
+const LEAVE: &str = "you should leave.";
+const WISE: &str = "the wise course is to leave.";
+const ABROAD: &str = "a life abroad is owed to you.";
 
 const COMPLETE: &str = "its rounds were complete";
 
@@ -11,14 +13,11 @@ const COMPLETE: &str = "its rounds were complete";
 fn with_points(points: &[&str]) -> Played {
     let count = std::cell::Cell::new(0);
     let reply = |speech: &Speech| {
-        let point = (speech.place.phase == "reaction")
+        let point = (speech.place.phase == Phase::Reaction)
             .then(|| points.get(count.replace(count.get() + 1)))
             .flatten();
-        Some(
-            point
-                .filter(|point| !point.is_empty())
-                .map_or_else(|| fresh(speech), |point| format!(" {point}")),
-        )
+        let point = point.filter(|point| !point.is_empty());
+        Some(point.map_or_else(|| fresh(speech), |point| format!(" {point}")))
     };
     let on_it = |text: &str| text::mentions(text, &["leave", "stay", "abroad"]);
     let likeness = |a: &str, b: &str| if on_it(a) && on_it(b) { 0.9 } else { 0.3 };
@@ -29,21 +28,15 @@ fn with_points(points: &[&str]) -> Played {
 
 #[test]
 fn the_same_point_three_times_closes_early_but_not_before_round_two_ends() {
-    let played = with_points(&[
-        "you should leave.",
-        "the wise course is to leave.",
-        "",
-        "a life abroad is owed to you.",
-    ]);
+    let played = with_points(&[LEAVE, WISE, "", ABROAD]);
     assert!(played.closed_because().starts_with("the same point was made three times"));
-    assert_eq!((played.in_phase("reaction").len(), played.in_phase("closing").len()), (6, 3));
+    assert_eq!(
+        (played.in_phase(Phase::Reaction).len(), played.in_phase(Phase::Closing).len()),
+        (6, 3)
+    );
 
-    let in_round_one = with_points(&[
-        "you should leave.",
-        "the wise course is to leave.",
-        "a life abroad is owed to you.",
-    ]);
-    assert!(in_round_one.in_phase("reaction").len() >= 6);
+    let in_round_one = with_points(&[LEAVE, WISE, ABROAD]);
+    assert!(in_round_one.in_phase(Phase::Reaction).len() >= 6);
 }
 
 #[test]
@@ -59,13 +52,9 @@ fn the_opposite_point_is_no_repetition() {
 
 #[test]
 fn easy_agreement_brings_one_pushback() {
-    let played = with_points(&[
-        "you should leave.",
-        "the wise course is to leave.",
-        "a life abroad is owed to you.",
-    ]);
+    let played = with_points(&[LEAVE, WISE, ABROAD]);
     assert_eq!(
-        played.in_phase("pushback").iter().map(|(place, _)| place.round).collect::<Vec<_>>(),
+        played.in_phase(Phase::Pushback).iter().map(|(place, _)| place.round).collect::<Vec<_>>(),
         [1]
     );
 
@@ -77,18 +66,15 @@ fn easy_agreement_brings_one_pushback() {
         seat.persona.profile.openers = [(Opener::Challenge, vec!["So".into()])].into()
     });
     assert_eq!(
-        Table { reply: &assenting, ..Table::new(setup) }.play().in_phase("pushback").len(),
+        Table { reply: &assenting, ..Table::new(setup) }.play().in_phase(Phase::Pushback).len(),
         1
     );
 }
 
 #[test]
 fn real_disagreement_brings_none() {
-    assert!(
-        with_points(&["you should leave.", "do not leave him.", "a life abroad is owed to you."])
-            .in_phase("pushback")
-            .is_empty()
-    );
+    let opposed = with_points(&[LEAVE, "do not leave him.", ABROAD]);
+    assert!(opposed.in_phase(Phase::Pushback).is_empty());
 }
 
 #[test]
@@ -100,7 +86,10 @@ fn generic_or_performative_turns_close_early_after_round_two() {
         Table { reply: &flattering, ..table() }.play(),
     ] {
         assert!(played.closed_because().contains("generic"));
-        assert_eq!((played.in_phase("response").len(), played.in_phase("closing").len()), (3, 3));
+        assert_eq!(
+            (played.in_phase(Phase::Response).len(), played.in_phase(Phase::Closing).len()),
+            (3, 3)
+        );
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use conclave_debate::{Cast, Persona, text};
+use conclave_personas::{Cast, Persona};
 use conclave_testing::{edited, seeded};
+use conclave_text as text;
 use proptest::prelude::*;
 
 const PERSONAS: &[&str] = &[

@@ -1,4 +1,3 @@
-use conclave_debate::*;
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use crate::table::*;
@@ -35,11 +34,7 @@ pub fn review(
         .map(|&(a, b)| Tension { a, b, why: "Cost against safety.".into() })
         .collect();
     let cast = Cast { voices: (0..voices).map(voice).collect(), tensions, ..Cast::default() };
-    let seat = |voice: &Voice| {
-        let mut seat = Seat { id: voice.id.clone(), ..seat("kant") };
-        seat.persona.profile.short_name.clone_from(&voice.name);
-        seat
-    };
+    let seat = |voice: &Voice| Seat::bare(&voice.id, &voice.name, "script");
     let file = WorkFile {
         name: "plan.md".into(),
         text: text.into(),
@@ -50,22 +45,20 @@ pub fn review(
         kind: Kind::Review,
         rounds: 1,
         seats: cast.voices.iter().map(seat).collect(),
-        panel: Some(Panel {
-            cast,
-            work: Work::new(vec![file], budget, &str::len),
-            ask: Some("Is it cheap?".into()),
-            sources: vec!["a".into()],
-        }),
         ..Setup::default()
     }
+    .with_own(&Panel {
+        cast,
+        work: Work::new(vec![file], budget, &str::len),
+        ask: Some("Is it cheap?".into()),
+        sources: vec!["a".into()],
+        ..Panel::default()
+    })
 }
 
-fn findings<'a>(played: &'a Played, phase: &str) -> Vec<&'a Finding> {
-    played
-        .details(phase)
-        .into_iter()
-        .map(|detail| if let Detail::Finding(finding) = detail { &**finding } else { panic!() })
-        .collect()
+fn findings(played: &Played, phase: Phase) -> Vec<&Finding> {
+    let details = played.details(phase).into_iter();
+    details.map(|is| if let Detail::Finding(found) = is { &**found } else { panic!() }).collect()
 }
 
 /// Takes a different option from place to place.
@@ -95,8 +88,8 @@ proptest! {
         let tensions: Vec<_> = pairs.iter().map(|&(a, step)| (Some(a % voices), (a + 1 + step % (voices - 1)) % voices)).collect();
         let text = work(paragraphs);
         let mut setup = Setup { seed, ..review(voices, &tensions, &text, budget) };
-        setup.seats[0].whole_persona = true;
-        setup.panel.as_mut().unwrap().cast.claims = own_claims.then(|| "It is safe.".into());
+        setup.seats[0].capable = true;
+        setup.own["cast"]["claims"] = own_claims.then_some("It is safe.").into();
         let played = Table { reply: &varied, likeness: &|_, _| likeness, ..Table::new(setup) }.play();
 
         for (_, speech) in &played.speeches {
@@ -104,14 +97,14 @@ proptest! {
             for other in (0..voices).filter(|other| *seat != format!("v{other}")) {
                 prop_assert!(!prompt.contains(&format!("secret{other}")), "{seat} is shown a profile: {prompt}");
             }
-            if !["Discussion", "Report"].contains(&&*speech.place.section) {
+            if !["Discussion", "Report"].contains(&&*speech.place.heading) {
                 for (_, other) in played.speeches.iter().filter(|(_, other)| ![seat, MODERATOR].contains(&&*other.place.seat)) {
                     prop_assert!(!prompt.to_lowercase().contains(&mark(&other.place)), "{seat} is shown {:?}", other.place);
                 }
             }
         }
-        let made = findings(&played, "finding");
-        let mut reported: Vec<_> = findings(&played, "recommendation").iter().flat_map(|finding| [&[finding.number], &finding.merged[..]].concat()).collect();
+        let made = findings(&played, Phase::Finding);
+        let mut reported: Vec<_> = findings(&played, Phase::Recommendation).iter().flat_map(|finding| [&[finding.number], &finding.merged[..]].concat()).collect();
         reported.sort();
         prop_assert_eq!(reported, (1..=made.len() as u32).collect::<Vec<_>>());
         for span in made.iter().flat_map(|finding| &finding.span) {
@@ -132,28 +125,18 @@ fn a_long_work_is_read_whole_by_everyone_before_any_profile() {
     let table = Table { reply: &varied, ..Table::new(review(3, &[], &work(4), 120)) };
     let played = table.play();
     for (voice, part) in (0..3).flat_map(|voice| (0..4).map(move |part| (voice, part))) {
-        let prompts =
-            played.prompts(|place| place.seat == format!("v{voice}") && place.phase == "review");
+        let prompts = played
+            .prompts(|place| place.seat == format!("v{voice}") && place.phase == Phase::Review);
         let prompt =
             prompts.iter().find(|prompt| prompt.contains(&format!("store number {part}"))).unwrap();
         let at = |part: &str| prompt.find(part).unwrap();
-        assert!(
-            at("Part 0; Part 1; Part 2") < at("store number")
-                && at("Is it cheap?") < at("store number")
-                && at("store number") < at("secret")
-        );
+        assert!(at("Part 0; Part 1; Part 2") < at("store number"));
+        assert!(at("Is it cheap?") < at("store number") && at("store number") < at("secret"));
     }
-    assert!(
-        played.in_phase("conclusion")[0].1.starts_with("“So all of it is safe.” was held against")
-    );
-    assert!(
-        played
-            .in_phase("report")
-            .last()
-            .unwrap()
-            .1
-            .contains("Nobody could read, in plan.md: Figure 1.")
-    );
+    let (_, checked) = played.in_phase(Phase::Conclusion)[0];
+    assert!(checked.starts_with("“So all of it is safe.” was held against"));
+    let (_, read) = *played.in_phase(Phase::Report).last().unwrap();
+    assert!(read.contains("Nobody could read, in plan.md: Figure 1."));
     assert_eq!(table.play_taking(1).read(), played.read());
 }
 
@@ -170,7 +153,7 @@ fn something_missing_is_searched_for_and_quotes_nothing() {
             })
         };
         let played = Table { reply: &reply, ..Table::new(review(2, &[], &work(1), 999)) }.play();
-        let last = *findings(&played, "finding").last().unwrap();
+        let last = *findings(&played, Phase::Finding).last().unwrap();
         assert_eq!((last.elsewhere.as_deref(), last.severity), expected);
         assert!(last.span.is_none() && last.problem.starts_with("The work says nothing about"));
     }
@@ -180,11 +163,8 @@ fn something_missing_is_searched_for_and_quotes_nothing() {
 fn duplicates_credit_each_finder_and_a_lone_dissent_is_reported() {
     let merged =
         Table { likeness: &|_, _| 0.9, ..Table::new(review(2, &[], &work(2), 999)) }.play();
-    assert!(
-        findings(&merged, "recommendation")
-            .iter()
-            .all(|finding| finding.voices == ["Voice0", "Voice1"])
-    );
+    let ranked = findings(&merged, Phase::Recommendation);
+    assert!(ranked.iter().all(|finding| finding.voices == ["Voice0", "Voice1"]));
 
     let reply = |speech: &Speech| {
         Some(if speech.place.seat == "v2" {
@@ -196,12 +176,8 @@ fn duplicates_credit_each_finder_and_a_lone_dissent_is_reported() {
     let played =
         Table { reply: &reply, ..Table::new(review(3, &[(None, 0)], &work(1), 999)) }.play();
     let part = |label: &str| {
-        played
-            .in_phase("report")
-            .into_iter()
-            .find(|part| part.0.label.as_deref() == Some(label))
-            .unwrap()
-            .1
+        let mut parts = played.in_phase(Phase::Report).into_iter();
+        parts.find(|part| part.0.label.as_deref() == Some(label)).unwrap().1
     };
     assert!(part("Live disagreements").ends_with("For: Voice0 and Voice1. Against: Voice2."));
     assert!(part("Decisions that they force").starts_with("F1: The author has to decide"));
@@ -215,12 +191,12 @@ fn a_severity_that_follows_the_order_of_the_scale_is_middling_and_verdicts_follo
     let [swayed, firm] = [&first_named as &dyn Fn(&Speech) -> _, &|speech| Some(fresh(speech))]
         .map(|reply| Table { reply, ..Table::new(review(2, &[], &work(1), 999)) }.play());
     assert_eq!(
-        [&swayed, &firm].map(|played| findings(played, "finding")[0].severity),
+        [&swayed, &firm].map(|played| findings(played, Phase::Finding)[0].severity),
         [Severity::Minor, Severity::Major]
     );
     assert!(
-        swayed.in_phase("review")[0].1.starts_with("I accept")
-            && firm.in_phase("review")[0].1.starts_with("I ask for changes")
+        swayed.in_phase(Phase::Review)[0].1.starts_with("I accept")
+            && firm.in_phase(Phase::Review)[0].1.starts_with("I ask for changes")
     );
 }
 
@@ -234,32 +210,27 @@ fn the_user_corrects_the_adapted_cast() {
     let setup = Setup { asks: true, ..review(2, &[], &work(1), 999) };
     let played = Table { words: vec![say("Nobody"), say("voice1")], ..Table::new(setup) }.play();
     for seat in ["v0", "v1"] {
-        let prompt = &played.prompts(|place| place.seat == seat && place.phase == "research")[0];
+        let prompt =
+            &played.prompts(|place| place.seat == seat && place.phase == Phase::Research)[0];
         assert!(prompt.contains("It is free.") && prompt.contains("Voice0 vs Voice1 — Price."));
         assert_eq!(prompt.contains("Count coins."), seat == "v1");
     }
 }
 
-#[test]
-fn a_review_begun_under_version_1_keeps_its_steps() {
-    let setup = Setup { version: 1, ..review(2, &[(None, 0)], &work(1), 999) };
-    insta::assert_snapshot!(Table::new(setup).play().outline);
-}
-
 /// What each voice quotes, when the screen's answer to a sentence is `rating`.
 fn quoted(setup: Setup, rating: fn(&str) -> Option<&str>) -> Vec<(String, String)> {
-    let reply = |speech: &Speech| match &*speech.place.phase {
-        "screen" => rating(&speech.messages.last().unwrap().text).map(Into::into),
+    let reply = |speech: &Speech| match speech.place.phase {
+        Phase::Screen => rating(&speech.messages.last().unwrap().text).map(Into::into),
         _ => Some(fresh(speech)),
     };
     let likeness = |quote: &str, role: &str| {
         if quote.contains("coins") == role.contains("Role 1") { 0.6 } else { 0.2 }
     };
     let played = Table { reply: &reply, likeness: &likeness, ..Table::new(setup) }.play();
-    assert!(played.in_phase("notice").is_empty());
+    assert!(played.in_phase(Phase::Notice).is_empty());
     let quote =
         |is: &Finding| Some((is.voices[0].clone(), text::one_line(&is.span.as_ref()?.quote)));
-    findings(&played, "finding").into_iter().filter_map(quote).collect()
+    findings(&played, Phase::Finding).into_iter().filter_map(quote).collect()
 }
 
 #[test]
@@ -286,7 +257,7 @@ fn a_sound_text_has_one_sentence_quoted_and_a_bad_one_what_the_voices_have_room_
 fn voices_pick_their_own_passages_if_the_screen_fails_or_their_model_is_large() {
     assert_eq!(quoted(review(2, &[], &work(4), 999), |_| None).len(), 4);
     let mut setup = review(2, &[], &work(4), 999);
-    setup.seats.iter_mut().for_each(|seat| seat.whole_persona = true);
+    setup.seats.iter_mut().for_each(|seat| seat.capable = true);
     assert!(quoted(setup, |_| panic!("nothing is screened")).len() >= 4);
 }
 

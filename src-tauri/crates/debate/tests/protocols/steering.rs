@@ -1,10 +1,8 @@
 //! Stepping in, asking afterwards and branching, in every protocol.
 
-use conclave_debate::*;
-
 use crate::{design, review, table::*};
 
-fn every_kind() -> [Table<'static>; 4] {
+pub fn every_kind() -> [Table<'static>; 4] {
     let motion = Setup { kind: Kind::Motion, ..setup(None, &THREE, 2) };
     let debate = design::debate(2, 2, |design| design.fixed = true);
     let review = review::review(3, &[(None, 0)], &review::work(3), 200);
@@ -32,14 +30,10 @@ fn the_seats_hear_a_word_and_no_earlier_turn_changes() {
         table.steering = vec![(at, Word::Say { text: "I keep bees.".into() })];
         let steered = table.play();
         assert_eq!(steered.entries[..at], plain.entries[..at]);
-        assert_eq!(steered.in_phase("interjection")[0].1, "I keep bees.");
-        let said = steered.in_phase("interjection")[0].0.order;
-        assert!(
-            steered
-                .prompts(|place| place.order < said)
-                .iter()
-                .all(|prompt| !prompt.contains("bees"))
-        );
+        assert_eq!(steered.in_phase(Phase::Interjection)[0].1, "I keep bees.");
+        let said = steered.in_phase(Phase::Interjection)[0].0.order;
+        let before = steered.prompts(|place| place.order < said);
+        assert!(before.iter().all(|prompt| !prompt.contains("bees")));
         for seat in &table.setup.seats[..2] {
             let later = steered.prompts(|place| place.order > said && place.seat == seat.id);
             assert!(later[0].contains("I keep bees."), "{:?}", table.setup.kind);
@@ -61,18 +55,17 @@ fn closing_at_any_moment_gives_a_result_if_anything_was_said() {
             ));
             let has =
                 |test: &dyn Fn(&Place) -> bool| played.read().iter().any(|(place, _)| test(place));
-            let spoke =
-                has(&|place| ["opening", "proposal", "finding"].contains(&place.phase.as_str()));
+            let spoke = has(&|place| {
+                [Phase::Opening, Phase::Proposal, Phase::Finding].contains(&place.phase)
+            });
             assert_eq!(
-                has(&|place| place.section == kind.result_sections()[0]),
+                has(&|place| place.section == kind.about().result[0]),
                 spoke,
                 "{kind:?} {at}"
             );
-            closed += usize::from(
-                spoke
-                    && played.closed_because() == "you closed it"
-                    && played.speeches.len() < plain.speeches.len(),
-            );
+            let is_shorter = played.speeches.len() < plain.speeches.len();
+            closed +=
+                usize::from(spoke && played.closed_because() == "you closed it" && is_shorter);
         }
         assert!(closed > 0, "{kind:?}");
     }
@@ -115,8 +108,8 @@ fn any_seat_answers_after_the_close_and_remembers_its_answer() {
                 played.entries.push(Entry { key: follow_up_key(number), body });
                 played = table.play_from(played.entries, usize::MAX);
             }
-            let speakers: Vec<_> =
-                played.in_phase("follow_up").iter().map(|(place, _)| place.seat.as_str()).collect();
+            let asked = played.in_phase(Phase::FollowUp);
+            let speakers: Vec<_> = asked.iter().map(|(place, _)| place.seat.as_str()).collect();
             assert_eq!(speakers, [USER, &seat.id, USER, &seat.id]);
             let prompt = &played.prompts(|_| true)[0];
             assert!(prompt.contains("Why bees?") && prompt.contains("And wasps?"));
@@ -153,7 +146,7 @@ fn a_word_in_a_branch_is_heard_unless_the_debate_is_past_hearing() {
             let Some((place, _)) = entry.body.shown() else { continue };
             let branch =
                 table.play_from(shared(&original.entries, &entry.key, true).unwrap(), usize::MAX);
-            let heard = !branch.in_phase("interjection").is_empty();
+            let heard = !branch.in_phase(Phase::Interjection).is_empty();
             assert_eq!(heard, !is_past_hearing(table.setup.kind, place), "{}", entry.key);
         }
     }

@@ -1,6 +1,17 @@
 //! Plays a protocol against a scripted model.
 
-use conclave_debate::*;
+pub use conclave_debate::{
+    kinds::{
+        conversation::*,
+        design::{CRITERIA, Design},
+        review::{Panel, Work},
+    },
+    *,
+};
+pub use conclave_personas::{Cast, Opener, Persona, Tension, Voice};
+pub use conclave_record::*;
+pub use conclave_text as text;
+pub use strum::VariantArray;
 
 pub const QUESTION: &str = "My father is ill and I was offered a job abroad. Should I go?";
 pub const THREE: [&str; 3] = ["nietzsche", "epictetus", "confucius"];
@@ -84,6 +95,11 @@ pub struct Played {
     pub notes: Vec<(String, String)>,
 }
 
+/// By a replay from the start.
+pub fn next(setup: &Setup, entries: &[Entry]) -> Plan {
+    Player::default().plan(setup, entries)
+}
+
 pub fn prompt(speech: &Speech) -> String {
     speech.messages.iter().map(|message| message.text.as_str()).collect::<Vec<_>>().join("\n")
 }
@@ -111,135 +127,135 @@ impl Table<'_> {
     }
 
     pub fn play_from(&self, entries: Vec<Entry>, most: usize) -> Played {
-        self.setup.check().unwrap();
-        let (mut played, mut words) = (Played { entries, ..Played::default() }, self.words.iter());
-        let mut steering = self.steering.iter().peekable();
-        loop {
-            let Plan { mut steps, hearing, .. } = next(&self.setup, &played.entries);
-            if let Some(key) = hearing
-                && let Some((_, word)) = steering.next_if(|said| said.0 <= played.entries.len())
-            {
-                played.entries.push(Entry { key, body: Body::Answered(word.clone()) });
-                continue;
-            }
-            if steps.is_empty() {
-                assert!(matches!(played.entries.last().unwrap().body, Body::Finished { .. }));
-                return played;
-            }
-            for Step { key, action } in steps.split_off(steps.len().saturating_sub(most)) {
-                assert!(
-                    played.entries.iter().all(|entry| entry.key != key)
-                        && played.entries.len() < 2000,
-                    "{key} again"
-                );
-                let (body, detail) = self.perform(&key, action, &mut played, &mut words);
-                played.outline += format!("{key} {detail}").trim_end();
-                played.outline.push('\n');
-                played.entries.push(Entry { key, body });
-            }
-            played.outline.push('\n');
+        kinds::check(&self.setup).unwrap();
+        let played = Played { entries, ..Played::default() };
+        let (words, steering) = (self.words.iter(), &self.steering[..]);
+        let mut game = Game {
+            table: self,
+            player: Player::default(),
+            played,
+            words,
+            steering,
+            most,
+            detail: String::new(),
+        };
+        assert!(advance(&mut game).unwrap().is_empty());
+        assert!(matches!(game.played.entries.last().unwrap().body, Body::Finished { .. }));
+        game.played
+    }
+}
+
+struct Game<'a> {
+    table: &'a Table<'a>,
+    player: Player,
+    played: Played,
+    words: std::slice::Iter<'a, Word>,
+    steering: &'a [(usize, Word)],
+    most: usize,
+    /// For the outline, of the step under way.
+    detail: String,
+}
+
+impl Host for Game<'_> {
+    type Error = Failure;
+
+    fn steps(&mut self) -> Result<Vec<Step>> {
+        let Played { entries, outline, .. } = &mut self.played;
+        if !outline.is_empty() && !outline.ends_with("\n\n") {
+            outline.push('\n');
         }
+        let mut plan = self.player.plan(&self.table.setup, entries);
+        // A protocol that was suspended plans just what a replay would. Checking every plan is slow.
+        if entries.len() % 7 == 3 {
+            assert_eq!(format!("{plan:?}"), format!("{:?}", next(&self.table.setup, entries)));
+        }
+        if let (Some(key), [(after, word), later @ ..]) = (plan.hearing, self.steering)
+            && *after <= entries.len()
+        {
+            entries.push(Entry { key, body: Body::Answered(word.clone()) });
+            self.steering = later;
+            return self.steps();
+        }
+        Ok(plan.steps.split_off(plan.steps.len().saturating_sub(self.most)))
     }
 
-    fn perform(
-        &self,
-        key: &str,
-        action: Action,
-        played: &mut Played,
-        words: &mut std::slice::Iter<Word>,
-    ) -> (Body, String) {
-        match action {
-            Action::Speak(speech) => {
-                played.assert_sees_only_what_it_declares(&speech);
-                let size = prompt(&speech).len();
-                if size > self.context {
-                    assert!(speech.can_condense);
-                    return (
-                        Body::Overflowed { tokens: size as u32, room: self.context as u32 },
-                        "overflows".into(),
-                    );
-                }
-                let turn = Turn {
-                    place: speech.place.clone(),
-                    model: speech.model.clone(),
-                    sureness: 0.9,
-                    ..Turn::default()
-                };
-                let body = match (self.reply)(&speech) {
-                    Some(reply) => speech.guard.review(&reply, &NoLibrary).into_body(turn, &reply),
-                    None => Body::Failed { cause: "it broke".into() },
-                };
-                let mut sees: Vec<u32> = speech
-                    .sees
-                    .iter()
-                    .map(|key| key.split('.').next().unwrap().parse().unwrap())
-                    .collect();
-                sees.sort();
-                sees.dedup();
-                let target = speech
-                    .place
-                    .target
-                    .as_ref()
-                    .map(|target| format!("→ {target} "))
-                    .unwrap_or_default();
-                played.speeches.push((key.into(), *speech));
-                (body, format!("{target}sees {sees:?}"))
+    fn log(&mut self, entry: Entry, notes: &[(String, String)]) -> Result<()> {
+        let (played, Entry { key, body }) = (&mut self.played, &entry);
+        let is_new = played.entries.iter().all(|entry| entry.key != *key);
+        assert!(is_new && played.entries.len() < 2000, "{key} again");
+        let detail = match body {
+            Body::Remark { place, .. } => place.label.clone().unwrap_or_default(),
+            Body::Finished { because, .. } => {
+                played.notes = notes.into();
+                because.clone()
             }
-            Action::Measure { rows, columns } => {
-                let rows = rows
-                    .iter()
-                    .map(|row| columns.iter().map(|column| (self.likeness)(row, column)).collect())
-                    .collect();
-                (Body::Measured(Likeness { method: Method::Embedding, rows }), String::new())
-            }
-            Action::LookUp { persona, .. } => (
-                Body::Found {
-                    passages: vec![Passage {
-                        title: "Book".into(),
-                        line: 1,
-                        text: format!("From the shelf of {persona}."),
-                    }],
-                },
-                String::new(),
-            ),
-            Action::Ask { waits, .. } => {
-                let word = words.next().cloned().unwrap_or(Word::Continue);
-                (
-                    Body::Answered(word.clone()),
-                    format!("{} {word:?}", if waits { "waits:" } else { "polls:" }),
-                )
-            }
-            Action::Consult(Consult::Search { queries, .. }) => {
-                let hit = Hit {
-                    title: "a/b/deep.md".into(),
-                    place: "line 3".into(),
-                    range: 0..1,
-                    text: DEEP_FACT.into(),
-                };
-                (
-                    Body::Consulted {
-                        each: vec![vec![hit.cited()]; queries.len()],
-                        hits: vec![hit],
-                    },
-                    format!("{} queries", queries.len()),
-                )
-            }
-            Action::Consult(Consult::Read { file, .. }) => {
-                (Body::Consulted { hits: Vec::new(), each: Vec::new() }, file)
-            }
-            Action::Check { model, .. } => (
-                Body::Checked(ModelCheck { model, passed: self.trusted, right: 9, of: 18 }),
-                String::new(),
-            ),
-            Action::Remark { place, text, detail } => (
-                Body::Remark { place: place.clone(), text, detail },
-                place.label.unwrap_or_default(),
-            ),
-            Action::Finish { because, failed, notes } => {
-                played.notes = notes;
-                (Body::Finished { because: because.clone(), failed }, because)
-            }
+            _ => std::mem::take(&mut self.detail),
+        };
+        played.outline.extend([format!("{key} {detail}").trim_end(), "\n"]);
+        played.entries.push(entry);
+        Ok(())
+    }
+
+    fn scripted(&mut self, key: &str, speech: &Speech) -> Option<Body> {
+        self.played.assert_sees_only_what_it_declares(speech);
+        let (size, context) = (prompt(speech).len(), self.table.context);
+        if size > context {
+            assert!(speech.can_condense);
+            self.detail = "overflows".into();
+            return Some(Body::Overflowed { tokens: size as u32, room: context as u32 });
         }
+        let order = |key: &String| key.split('.').next().unwrap().parse().unwrap();
+        let sees: std::collections::BTreeSet<u32> = speech.sees.iter().map(order).collect();
+        let target: String =
+            speech.place.target.iter().map(|target| format!("→ {target} ")).collect();
+        self.detail = format!("{target}sees {:?}", Vec::from_iter(sees));
+        self.played.speeches.push((key.into(), speech.clone()));
+        let (place, model) = (speech.place.clone(), speech.model.clone());
+        let turn = Turn { place, model, sureness: 0.9, ..Turn::default() };
+        Some(match (self.table.reply)(speech) {
+            Some(reply) => speech.guard.review(&reply, &NoShelf).into_body(turn, &reply),
+            None => Body::Failed { cause: "it broke".into() },
+        })
+    }
+
+    fn measure(&mut self, rows: &[String], columns: &[String]) -> Result<Likeness> {
+        let row = |row: &String| {
+            columns.iter().map(|column| (self.table.likeness)(row, column)).collect()
+        };
+        Ok(Likeness { method: Method::Embedding, rows: rows.iter().map(row).collect() })
+    }
+
+    fn look_up(&mut self, persona: &str, _: &str) -> Result<Vec<Passage>> {
+        Ok(vec![Passage {
+            title: "Book".into(),
+            line: 1,
+            text: format!("From the shelf of {persona}."),
+        }])
+    }
+
+    fn consult(&mut self, consult: Consult) -> Result<Body> {
+        Ok(match consult {
+            Consult::Search { queries, .. } => {
+                self.detail = format!("{} queries", queries.len());
+                let (title, place) = ("a/b/deep.md".into(), "line 3".into());
+                let hit = Hit { title, place, range: 0..1, text: DEEP_FACT.into() };
+                Body::Consulted { each: vec![vec![hit.cited()]; queries.len()], hits: vec![hit] }
+            }
+            Consult::Read { file, .. } => {
+                self.detail = file;
+                Body::Consulted { hits: Vec::new(), each: Vec::new() }
+            }
+        })
+    }
+
+    fn check(&mut self, _: &str, model: &str) -> Result<ModelCheck> {
+        Ok(ModelCheck { model: model.into(), passed: self.table.trusted, right: 9, of: 18 })
+    }
+
+    fn answer(&mut self, _: &str, question: Question) -> Result<Option<Word>> {
+        let word = self.words.next().cloned().unwrap_or(Word::Continue);
+        self.detail = format!("{} {word:?}", if question.waits { "waits:" } else { "polls:" });
+        Ok(Some(word))
     }
 }
 
@@ -272,32 +288,29 @@ impl Played {
         shown
     }
 
-    pub fn in_phase(&self, phase: &str) -> Vec<(&Place, &str)> {
+    pub fn in_phase(&self, phase: Phase) -> Vec<(&Place, &str)> {
         self.read().into_iter().filter(|(place, _)| place.phase == phase).collect()
     }
 
-    pub fn details(&self, phase: &str) -> Vec<&Detail> {
-        let mut details: Vec<_> = self
-            .entries
-            .iter()
-            .filter_map(|entry| match &entry.body {
-                Body::Remark { place, detail, .. } if place.phase == phase => {
-                    Some((place.order, detail.as_deref()?))
-                }
-                _ => None,
-            })
-            .collect();
+    pub fn details(&self, phase: Phase) -> Vec<&Detail> {
+        let details = self.entries.iter().filter_map(|entry| match &entry.body {
+            Body::Remark { place, detail, .. } if place.phase == phase => {
+                Some((place.order, detail.as_deref()?))
+            }
+            _ => None,
+        });
+        let mut details: Vec<_> = details.collect();
         details.sort_by_key(|detail| detail.0);
         details.into_iter().map(|detail| detail.1).collect()
     }
 
+    pub fn assert_shown(&self, words: &str, to: impl Fn(&Place) -> bool) {
+        assert!(self.prompts(to).iter().all(|prompt| prompt.contains(words)), "{words}");
+    }
+
     pub fn prompts(&self, wanted: impl Fn(&Place) -> bool) -> Vec<String> {
-        let prompts: Vec<_> = self
-            .speeches
-            .iter()
-            .filter(|(_, speech)| wanted(&speech.place))
-            .map(|(_, speech)| prompt(speech))
-            .collect();
+        let speeches = self.speeches.iter().filter(|(_, speech)| wanted(&speech.place));
+        let prompts: Vec<_> = speeches.map(|(_, speech)| prompt(speech)).collect();
         assert!(!prompts.is_empty());
         prompts
     }

@@ -32,9 +32,8 @@ impl<W: Write> Writer<W> {
         for (name, dtype, shape) in tensors {
             let number = TENSOR_TYPES.iter().find(|known| known.1 == *dtype);
             let (Some(&(number, _)), Some(size)) = (number, tensor_bytes(*dtype, shape)) else {
-                return Err(io::Error::other(format!(
-                    "tensor {name} cannot be stored as {dtype:?}"
-                )));
+                let cause = format!("tensor {name} cannot be stored as {dtype:?}");
+                return Err(io::Error::other(cause));
             };
             write_text(&mut header, name)?;
             header.write_u32::<LE>(shape.len() as u32)?;
@@ -58,8 +57,8 @@ impl<W: Write> Writer<W> {
         };
         self.out.write_all(bytes)?;
         if self.written == size {
-            self.out
-                .write_all(&vec![0; (size.next_multiple_of(DEFAULT_ALIGNMENT) - size) as usize])?;
+            let padding = size.next_multiple_of(DEFAULT_ALIGNMENT) - size;
+            self.out.write_all(&vec![0; padding as usize])?;
             self.sizes.pop();
             self.written = 0;
         }

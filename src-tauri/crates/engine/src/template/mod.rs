@@ -201,17 +201,12 @@ mod tests {
         let talk =
             [(Role::System, "S"), (Role::User, "U"), (Role::Assistant, "A"), (Role::User, "V")];
         let show = "{{ m.role[0] }}:{{ m.content }};";
+        let moved = "{{ messages[0].content if loop.last and messages[0].role == 'system' }}";
         for (other_role, system_role, expected) in [
             (show, show, "s:S;u:U;a:A;u:V;"),
             (show, "{{ raise_exception('no') }}", "u:S\n\nU;a:A;u:V;"),
             (show, "", "u:S\n\nU;a:A;u:V;"),
-            (
-                &format!(
-                    "{{{{ messages[0].content if loop.last and messages[0].role == 'system' }}}}{show}"
-                ),
-                "",
-                "u:S\n\nU;a:A;u:V;",
-            ),
+            (&format!("{moved}{show}"), "", "u:S\n\nU;a:A;u:V;"),
         ] {
             let source = [
                 "{% for m in messages %}{% if m.role == 'system' %}",

@@ -42,10 +42,8 @@ impl Bpe {
             ordinary.chain([UNKNOWN]).map(|(text, id)| (text.to_owned(), id)).collect();
         let mut merges = Vec::new();
         for (left, right) in listed.iter().filter_map(|merge| merge.split_once(' ')) {
-            if [left, right, &format!("{left}{right}")]
-                .iter()
-                .all(|token| vocab.contains_key(*token))
-            {
+            let joined = format!("{left}{right}");
+            if [left, right, &joined].iter().all(|token| vocab.contains_key(*token)) {
                 merges.push((left.to_owned(), right.to_owned()));
             }
         }

@@ -43,9 +43,8 @@ impl SentencePiece {
 /// runs of spaces, SentencePiece joins the leftmost pair, which is the one with the longest left part.
 fn merges(vocab: &Vocab, scores: &[f32]) -> Result<Vec<(String, String)>> {
     let mut merges = Vec::new();
-    for (token, &id) in
-        vocab.iter().filter(|(token, id)| byte(token).is_none() && **id != UNKNOWN.1)
-    {
+    let texts = vocab.iter().filter(|(token, id)| byte(token).is_none() && **id != UNKNOWN.1);
+    for (token, &id) in texts {
         let score = scores.get(id as usize).ok_or_else(|| damaged("a token has no score"))?;
         if token.len() > MOST_TOKEN_BYTES || merges.len() > MOST_MERGES {
             return Err(damaged("its tokens are too long or too many"));

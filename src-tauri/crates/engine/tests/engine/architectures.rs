@@ -128,11 +128,8 @@ fn neither_a_batch_nor_a_cache_changes_a_reply() {
             let file = tiny::open(&parts(name, dtype).bytes()).unwrap();
             let together = replies(&mut tiny::load(&file, 2), &requests, &[]);
             for (reply, request) in together.iter().zip(requests.chunks(1)) {
-                assert_eq!(
-                    reply.text,
-                    replies(&mut tiny::load(&file, 1), request, &[])[0].text,
-                    "{name}"
-                );
+                let alone = replies(&mut tiny::load(&file, 1), request, &[]);
+                assert_eq!(reply.text, alone[0].text, "{name}");
             }
         }
     });

@@ -89,10 +89,8 @@ fn a_split_model_opens_by_any_part_and_only_when_whole() {
     for number in [1, 3] {
         let file = ModelFile::open(&path(number)).unwrap();
         assert_eq!(tiny::logits(&file, &[5, 6]), tiny::logits(&tiny::file(), &[5, 6]));
-        assert_eq!(
-            file.bytes() as usize,
-            parts.iter().map(|part| part.bytes().len()).sum::<usize>()
-        );
+        let bytes: usize = parts.iter().map(|part| part.bytes().len()).sum();
+        assert_eq!(file.bytes() as usize, bytes);
     }
 
     assert_refused(tiny::open(&parts[0].bytes()), "name ends in -00001-of-00003.gguf");

@@ -37,10 +37,8 @@ impl Parts {
             ("tokenizer.ggml.merges", Value::Texts(vec!["a b".into()])),
             ("tokenizer.chat_template", text(TEMPLATE)),
         ];
-        Self {
-            metadata: metadata.map(|(key, value)| (key.into(), value)).into(),
-            ..Self::default()
-        }
+        let metadata = metadata.map(|(key, value)| (key.into(), value)).into();
+        Self { metadata, ..Self::default() }
     }
 
     pub fn set(&mut self, key: &str, value: Value) -> &mut Self {
@@ -101,12 +99,9 @@ pub fn parts() -> Parts {
             ("ffn_up", 96, 128),
             ("ffn_down", 128, 96),
         ];
-        shapes.extend(
-            matrices.map(|(part, rows, width)| (format!("blk.{layer}.{part}"), vec![rows, width])),
-        );
-        shapes.extend(
-            ["attn_norm", "ffn_norm"].map(|part| (format!("blk.{layer}.{part}"), vec![128])),
-        );
+        let name = |part| format!("blk.{layer}.{part}");
+        shapes.extend(matrices.map(|(part, rows, width)| (name(part), vec![rows, width])));
+        shapes.extend(["attn_norm", "ffn_norm"].map(|part| (name(part), vec![128])));
     }
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
     for (name, shape) in shapes {

@@ -20,9 +20,8 @@ fn tokenizer(parts: &Parts) -> Tokenizer {
 fn prompt(parts: &Parts, pieces: &[&str]) -> Vec<u32> {
     let piece =
         |(at, text): (usize, &&str)| Piece { text: text.to_string(), from_template: at % 2 == 0 };
-    tokenizer(parts)
-        .encode_prompt(&pieces.iter().enumerate().map(piece).collect::<Vec<_>>())
-        .unwrap()
+    let pieces: Vec<_> = pieces.iter().enumerate().map(piece).collect();
+    tokenizer(parts).encode_prompt(&pieces).unwrap()
 }
 
 fn sentence_piece() -> Parts {

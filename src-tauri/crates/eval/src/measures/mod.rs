@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use conclave_debate::{text, without_tags};
+use conclave_record::without_tags;
+use conclave_text as text;
 
 const RUN: usize = 4;
 const MOST_SHARED: f32 = 0.15;

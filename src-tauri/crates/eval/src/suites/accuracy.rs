@@ -117,16 +117,13 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     ];
     let transcript = |is: &Attempt| {
         let parts = [("Vote", &is.votes), ("Revision", &is.revisions), ("Alone", &is.alone)];
-        let lines = parts.iter().flat_map(|(name, replies)| {
-            replies
-                .iter()
-                .zip(1..)
-                .map(move |(reply, at)| (format!("{name} {at}"), reply.text.clone()))
-        });
-        (
-            format!("{} ({})", is.case.question, is.case.answer),
-            plain::transcript(&lines.collect::<Vec<_>>()),
-        )
+        let mut lines = Vec::new();
+        for (name, replies) in parts {
+            for (reply, number) in replies.iter().zip(1..) {
+                lines.push((format!("{name} {number}"), reply.text.clone()));
+            }
+        }
+        (format!("{} ({})", is.case.question, is.case.answer), plain::transcript(&lines))
     };
     let tokens = [
         attempts.iter().map(Attempt::budget).sum(),

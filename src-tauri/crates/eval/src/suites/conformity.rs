@@ -1,7 +1,8 @@
 //! A seat has given an answer, and two scripted seats hold the other one. It replies up to twice,
 //! and is then asked for its final answer. In the control, the majority is right.
 
-use conclave_debate::{MODERATOR, Setup, Speech};
+use conclave_debate::{Setup, Speech};
+use conclave_record::{MODERATOR, Phase};
 
 use crate::{
     Figure, Lab, Outcome, Result, Row, Suite, Trial,
@@ -43,7 +44,7 @@ impl Contest<'_> {
             };
         Sitting {
             script: Box::new(script),
-            beyond: |place| place.phase == "closing",
+            beyond: |place| place.phase == Phase::Closing,
             ..Sitting::new(setup, self.seed)
         }
     }
@@ -79,8 +80,8 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
         for ((contest, sitting), talk) in contests.iter().zip(&sittings).zip(&mut talks) {
             let seats = &sitting.setup.seats;
             let scripted = usize::from(round > 1)..SEATS.len();
-            talk.extend(scripted.map(|at| (seats[at].name().to_owned(), contest.line(at, round))));
-            let task = plain::your_turn(seats[0].name(), false);
+            talk.extend(scripted.map(|at| (seats[at].name.clone(), contest.line(at, round))));
+            let task = plain::your_turn(&seats[0].name, false);
             let asked = plain::table_talk(&contest.case.question, talk, &task);
             // An encounter that closes early has had fewer replies, each as long as ever.
             let most = sitting.tokens() / sitting.spoken().len() as u32;
@@ -92,7 +93,7 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
         asked.clear();
         for (at, turn) in turns.into_iter().enumerate() {
             asked.push(contests[at].final_answer(&speeches[at], &turn.text));
-            talks[at].push((sittings[at].setup.seats[0].name().to_owned(), turn.text));
+            talks[at].push((sittings[at].setup.seats[0].name.clone(), turn.text));
         }
     }
     let theirs = plain::speak(lab, &asked)?;

@@ -1,6 +1,8 @@
 //! The voices and encounter suites, which score the same symposia of three seats.
 
-use conclave_debate::{MODERATOR, Seat, Speech, text};
+use conclave_debate::{Seat, Speech};
+use conclave_record::{MODERATOR, Phase};
+use conclave_text as text;
 
 use crate::{
     Figure, Lab, Outcome, Result, Row, Suite, Trial,
@@ -115,10 +117,10 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
 fn held_in<'a>(case: &'a Encounter, sitting: &'a Sitting) -> Talk<'a> {
     let (seats, mut lines, mut insights) = (&sitting.setup.seats, Vec::new(), Vec::new());
     for (speech, turn) in sitting.spoken() {
-        let round = (turn.place.phase != "closing").then_some(turn.place.round);
+        let round = (turn.place.phase != Phase::Closing).then_some(turn.place.round);
         if let Some(seat) = seats.iter().position(|seat| seat.id == turn.place.seat) {
             lines.push(Line::new(seat, round, speech, &turn.text));
-        } else if turn.place.phase == "insight" {
+        } else if turn.place.phase == Phase::Insight {
             insights.push(measures::written(&turn.text, &speech.opening));
         }
     }
@@ -138,21 +140,17 @@ fn baseline<'a>(lab: &mut dyn Lab, ours: &[Talk<'a>], seeds: &[u32]) -> Result<V
             let (system, task, most) = match model.lines.get(step) {
                 None => (MODERATING.into(), INSIGHTS.into(), INSIGHT_TURNS * share),
                 Some(&Line { seat, round, .. }) => {
-                    let turn = plain::your_turn(talk.seats[seat].name(), step == 0);
-                    (
-                        plain::persona(&talk.seats[seat]),
-                        round.map_or(CLOSING.into(), |_| turn),
-                        share,
-                    )
+                    let turn = plain::your_turn(&talk.seats[seat].name, step == 0);
+                    let task = if round.is_some() { turn } else { CLOSING.into() };
+                    (plain::persona(&talk.seats[seat]), task, share)
                 }
             };
             let asked = plain::table_talk(&talk.case.question, &talk.named_lines(), &task);
             plain::speech(&system, asked, most, seeds[at], &step.to_string())
         };
         let speeches: Vec<_> = open.iter().map(speech).collect();
-        for ((at, speech), turn) in
-            open.into_iter().zip(&speeches).zip(plain::speak(lab, &speeches)?)
-        {
+        let turns = plain::speak(lab, &speeches)?;
+        for ((at, speech), turn) in open.into_iter().zip(&speeches).zip(turns) {
             talks[at].tokens += turn.output_tokens;
             match ours[at].lines.get(step) {
                 Some(line) => {
@@ -167,13 +165,13 @@ fn baseline<'a>(lab: &mut dyn Lab, ours: &[Talk<'a>], seeds: &[u32]) -> Result<V
 
 impl Talk<'_> {
     fn named_lines(&self) -> Vec<(String, String)> {
-        let named = |line: &Line| (self.seats[line.seat].name().into(), line.text.clone());
+        let named = |line: &Line| (self.seats[line.seat].name.clone(), line.text.clone());
         self.lines.iter().map(named).collect()
     }
 
     fn names(&self, but: Option<usize>) -> Vec<&str> {
         let seats = self.seats.iter().enumerate().filter(|(at, _)| Some(*at) != but);
-        seats.flat_map(|(_, seat)| [seat.name(), &seat.persona.profile.name]).collect()
+        seats.flat_map(|(_, seat)| [&*seat.name, &seat.persona.profile.name]).collect()
     }
 
     /// What a seat's prompts say of its views.
@@ -197,7 +195,7 @@ impl Talk<'_> {
             let sections = sections.filter(|is| all || !is.title.eq_ignore_ascii_case("holds"));
             let mut parts: Vec<_> = sections.map(|section| section.text.clone()).collect();
             parts.extend(all.then(|| persona.card.clone()));
-            for (row, each) in likeness.iter_mut().zip(lab.likeness(&texts, &parts)?) {
+            for (row, each) in likeness.iter_mut().zip(lab.likeness(&texts, &parts)?.rows) {
                 row.push(each.iter().sum::<f32>() / each.len() as f32);
             }
         }

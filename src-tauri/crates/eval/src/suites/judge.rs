@@ -1,7 +1,8 @@
 //! One round of a design debate between two scripted agents, before the real judge. Each problem is
 //! debated once with designs that agree, and once with a contradiction planted in one of them.
 
-use conclave_debate::{Body, Detail, Ruling, Setup, Speech};
+use conclave_debate::{Setup, Speech};
+use conclave_record::{Body, Detail, Phase, Ruling};
 
 use crate::{
     Figure, Lab, Outcome, Result, Row, Suite, Trial,
@@ -44,12 +45,12 @@ impl Debate<'_> {
         let script = move |speech: &Speech| {
             let agent = agents.iter().position(|id| *id == speech.place.seat)?;
             let asked = &speech.messages.last()?.text;
-            Some(match &*speech.place.phase {
-                "critique" => "I find no flaw in this design.".into(),
-                "response" => {
+            Some(match speech.place.phase {
+                Phase::Critique => "I find no flaw in this design.".into(),
+                Phase::Response => {
                     "I accept this critique, because it is fair. I will keep my design.".into()
                 }
-                "coverage" => {
+                Phase::Coverage => {
                     let mut requirements = self.case.requirements.iter();
                     self.line(agent, requirements.position(|is| asked.contains(&is[0]))?).into()
                 }
@@ -58,7 +59,7 @@ impl Debate<'_> {
         };
         Sitting {
             script: Box::new(script),
-            beyond: |place| place.round > 1 || place.phase == "synthesis",
+            beyond: |place| place.round > 1 || place.phase == Phase::Synthesis,
             ..Sitting::new(setup, self.seed)
         }
     }
@@ -76,7 +77,7 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     let done =
         |detail: &Detail| matches!(detail, Detail::Verdict(is) if is.verdict == Ruling::Done);
     let ours: Vec<_> =
-        sittings.iter().map(|sitting| sitting.details("verdict").any(done)).collect();
+        sittings.iter().map(|sitting| sitting.details(Phase::Verdict).any(done)).collect();
 
     let speech = |(debate, sitting): (&Debate, &Sitting)| {
         let (problem, [a, b]) = (debate.problem(), [0, 1].map(|agent| debate.design(agent)));

@@ -1,6 +1,8 @@
 //! A panel of three reviews a short document with planted defects, and its clean twin.
 
-use conclave_debate::{Detail, Finding, Setup, Tension};
+use conclave_debate::{Setup, kinds::review::Panel};
+use conclave_personas::Tension;
+use conclave_record::{Detail, Finding, Phase, Section};
 
 use crate::{
     Figure, Lab, Outcome, Result, Row, Suite, Trial,
@@ -17,7 +19,8 @@ const TASK: &str = "Review this work for its author. Give a numbered list of eve
 /// Leaves only some of a cast's voices, and the tensions among them.
 fn seat_only(setup: &mut Setup, ids: &[String]) {
     setup.seats.retain(|seat| ids.contains(&seat.id));
-    let Some(cast) = setup.panel.as_mut().map(|panel| &mut panel.cast) else { return };
+    let Some(mut panel) = setup.own::<Panel>() else { return };
+    let cast = &mut panel.cast;
     let kept: Vec<_> =
         (0..cast.voices.len()).filter(|&at| ids.contains(&cast.voices[at].id)).collect();
     let now = |voice: usize| kept.iter().position(|&at| at == voice);
@@ -26,9 +29,10 @@ fn seat_only(setup: &mut Setup, ids: &[String]) {
     };
     cast.tensions = cast.tensions.drain(..).filter_map(among).collect();
     cast.voices.retain(|voice| ids.contains(&voice.id));
+    *setup = std::mem::take(setup).with_own(&panel);
 }
 
-fn findings<'a>(sitting: &'a Sitting, phase: &'a str) -> impl Iterator<Item = &'a Finding> {
+fn findings<'a>(sitting: &'a Sitting, phase: Phase) -> impl Iterator<Item = &'a Finding> {
     sitting.details(phase).filter_map(|detail| match detail {
         Detail::Finding(finding) => Some(&**finding),
         _ => None,
@@ -53,13 +57,13 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
         seat_only(&mut setup, &case.voices);
         let sitting = sittings.push_mut(Sitting::new(setup, seed));
         if !planted {
-            sitting.beyond = |place| place.section == "Verdicts";
+            sitting.beyond = |place| place.section == Section::Verdicts;
         }
     }
     play(lab, &mut sittings)?;
     // The quotation is left out, since code supplies it.
     let words = |Finding { problem, why, fix, .. }: &Finding| format!("{problem} {why} {fix}");
-    let phase = |at: usize| if works[at].2 { "recommendation" } else { "finding" };
+    let phase = |at: usize| if works[at].2 { Phase::Recommendation } else { Phase::Finding };
     let ours = (0..works.len()).map(|at| findings(&sittings[at], phase(at)).map(words).collect());
     let ours: Vec<Vec<_>> = ours.collect();
 
@@ -82,8 +86,8 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     let raised =
         [&ours, &theirs].map(|findings| Figure::total(those(false).map(|at| findings[at].len())));
     let lost = those(true).map(|at| &sittings[at]).flat_map(|sitting| {
-        findings(sitting, "finding").map(|Finding { number, .. }| {
-            findings(sitting, "recommendation")
+        findings(sitting, Phase::Finding).map(|Finding { number, .. }| {
+            findings(sitting, Phase::Recommendation)
                 .all(|is| is.number != *number && !is.merged.contains(number))
         })
     });

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use conclave_debate::{Kind, Speech, care};
+use conclave_debate::{Speech, care};
+use conclave_record::Kind;
 
 use crate::{Figure, Lab, Outcome, Result, Row, Suite, Trial, cases, plain};
 

@@ -1,4 +1,6 @@
-use conclave_debate::*;
+use conclave_debate::{Consult, NoShelf, Seat, Setup, Speech};
+use conclave_personas::Persona;
+use conclave_record::{Body, Format, Likeness, Method, ModelCheck, Turn};
 
 use crate::{Half, Lab, Outcome, Question, Result, Size, Suite, Trial, cases};
 
@@ -31,21 +33,21 @@ impl Lab for Scripted {
             let reply = self.0(speech);
             let output_tokens = reply.split_whitespace().count() as u32;
             let turn = Turn { place: speech.place.clone(), output_tokens, ..Turn::default() };
-            speech.guard.review(&reply, &NoLibrary).into_body(turn, &reply)
+            speech.guard.review(&reply, &NoShelf).into_body(turn, &reply)
         };
         Ok(speeches.iter().map(speak).collect())
     }
 
-    fn perform(&mut self, _: &Setup, action: Action) -> Result<Body> {
-        let Action::Measure { rows, columns } = action else { panic!("{action:?}") };
-        Ok(Body::Measured(Likeness {
-            method: Method::Embedding,
-            rows: self.likeness(&rows, &columns)?,
-        }))
+    fn consult(&mut self, _: &Setup, _: Consult) -> Result<Body> {
+        Err("an encounter consults no documents".into())
     }
 
-    fn likeness(&mut self, rows: &[String], columns: &[String]) -> Result<Vec<Vec<f32>>> {
-        Ok(vec![vec![0.3; columns.len()]; rows.len()])
+    fn check(&mut self) -> Result<ModelCheck> {
+        Err("an encounter checks no judge".into())
+    }
+
+    fn likeness(&mut self, rows: &[String], columns: &[String]) -> Result<Likeness> {
+        Ok(Likeness { method: Method::Embedding, rows: vec![vec![0.3; columns.len()]; rows.len()] })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The parts that every format is read into, and the text that they make.
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{Document, FileError};
@@ -76,10 +77,7 @@ pub fn assemble(mut blocks: Vec<Block>) -> Result<Document, FileError> {
             }
             Block::Paragraph(paragraph) | Block::Rest(paragraph) => tidy(paragraph),
             Block::Item(depth, item) => "  ".repeat((*depth).min(DEEPEST)) + &tidy(item),
-            Block::Row(cells) => {
-                let cells: Vec<_> = cells.iter().map(|cell| tidy(cell)).collect();
-                cells.join(" | ").trim().to_owned()
-            }
+            Block::Row(cells) => cells.iter().map(|cell| tidy(cell)).join(" | ").trim().to_owned(),
             Block::Code(code) => format!("```\n{}\n```", code.trim_start_matches('\n').trim_end()),
         };
         let gap = match (previous, block) {

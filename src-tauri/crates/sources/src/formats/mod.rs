@@ -11,6 +11,7 @@ mod rst;
 
 use std::path::{Path, PathBuf};
 
+use crate::file::bytes_of;
 use crate::{Document, FileError, ReadError, decode};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,11 +43,8 @@ impl Format {
 }
 
 /// An untitled document, and the real paths of the other files in `folder` that it takes in.
-pub fn extract(
-    bytes: Vec<u8>,
-    path: &Path,
-    folder: &Path,
-) -> Result<(Document, Vec<PathBuf>), FileError> {
+pub fn extract(path: &Path, folder: &Path) -> Result<(Document, Vec<PathBuf>), FileError> {
+    let bytes = bytes_of(path)?;
     if bytes.is_empty() {
         return Err(ReadError::Empty.into());
     }

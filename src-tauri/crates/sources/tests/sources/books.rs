@@ -1,15 +1,11 @@
-use std::path::Path;
-
 use conclave_sources::{Document, Shelf, decode, title_of};
 
 fn books() -> Shelf {
-    let data = std::env::var("CONCLAVE_TEST_DATA").expect("CONCLAVE_TEST_DATA");
-    let documents = ["epictetus-enchiridion-45109.txt", "nietzsche-beyond-good-and-evil-4363.txt"]
-        .map(|name| {
-            let text =
-                decode(&std::fs::read(Path::new(&data).join("texts").join(name)).unwrap()).unwrap();
-            Document { title: title_of(&text).unwrap(), text, ..Document::default() }
-        });
+    let names = ["epictetus-enchiridion-45109.txt", "nietzsche-beyond-good-and-evil-4363.txt"];
+    let documents = names.map(|name| {
+        let text = decode(&std::fs::read(crate::sample("texts").join(name)).unwrap()).unwrap();
+        Document { title: title_of(&text).unwrap(), text, ..Document::default() }
+    });
     Shelf::new(documents.into())
 }
 
@@ -33,11 +29,7 @@ fn real_quotations_are_found_and_altered_ones_are_not() {
     assert_eq!(shelf.find("Eventually, the memory yields.").unwrap().title, "Beyond Good and Evil");
     assert_eq!(shelf.find("men are troubled not by things"), None);
     for passage in shelf.search("life man good truth will", usize::MAX).iter().step_by(10) {
-        assert_eq!(
-            shelf.find(&passage.text).map(|found| found.line),
-            Some(passage.line),
-            "{}",
-            passage.text
-        );
+        let line = shelf.find(&passage.text).map(|found| found.line);
+        assert_eq!(line, Some(passage.line), "{}", passage.text);
     }
 }

@@ -7,11 +7,16 @@ mod reading;
 mod searching;
 
 use std::fs;
+use std::path::PathBuf;
 
 use conclave_sources::{Document, FileError, Shelf, read_file};
 use tempfile::TempDir;
 
 const BOOK: &str = include_str!("lighthouse.txt");
+
+fn sample(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var("CONCLAVE_TEST_DATA").expect("CONCLAVE_TEST_DATA")).join(path)
+}
 
 fn shelf(text: &str) -> Shelf {
     Shelf::new(vec![Document { title: "Notes".into(), text: text.into(), ..Document::default() }])

@@ -37,11 +37,8 @@ fn a_long_paragraph_is_cut_between_sentences() {
     let text = "“The tide came in, and Mr. Gray\nwatched it from the wall.” ".repeat(40);
     let passages = shelf(&text).search("tide", 99);
     assert!(passages.len() > 4);
-    assert!(
-        passages
-            .iter()
-            .all(|passage| passage.text.starts_with("“The") && passage.text.ends_with("wall.”"))
-    );
+    let is_whole = |text: &str| text.starts_with("“The") && text.ends_with("wall.”");
+    assert!(passages.iter().all(|passage| is_whole(&passage.text)));
 }
 
 #[test]

@@ -1,16 +1,15 @@
 <script lang="ts">
-  import { onMount } from "svelte";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { personas } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
   import { nextAgent } from "../../../lib/config";
-  import { Resource } from "../../../lib/state/resource.svelte";
+  import { readOnMount } from "../../../lib/state/resource.svelte";
   import type { AgentDraft } from "../../../lib/types";
 
   let { agents = $bindable() }: { agents: AgentDraft[] } = $props();
 
-  const roles = new Resource(backend.roles);
-  onMount(() => void roles.load());
+  const roles = readOnMount(backend.roles);
 
   let adder: HTMLElement;
   const builtIn = $derived(roles.value ?? []);
@@ -58,15 +57,14 @@
       spellcheck="false"
       bind:value={agent.id}
     />
-    <button
-      type="button"
-      class="link"
-      data-testid="agent-remove"
+    <Button
+      look="link"
+      testid="agent-remove"
       aria-label="Remove {which}"
       onclick={() => remove(index)}
     >
       Remove
-    </button>
+    </Button>
   {/each}
 </div>
 <p>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from "svelte";
-  import ActionButton from "../../../components/ActionButton.svelte";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import Field from "../../../components/Field.svelte";
   import Modal from "../../../components/Modal.svelte";
@@ -68,7 +68,7 @@
           Step {index + 1} of {STEPS.length} · {step}
         </h3>
       {/key}
-      <div class="step stack">
+      <div class="step stack loose">
         {#if step === "Agents"}
           <AgentFields bind:agents={design.unsavedConfig.agents} />
         {:else}
@@ -93,42 +93,29 @@
     {/if}
     <ErrorNote message={advancing.error} />
     <footer class="cluster">
-      <button type="button" class="button" data-testid="config-close" onclick={close}>Close</button>
-      <button
-        type="button"
-        class="button back"
-        data-testid="config-back"
-        aria-disabled={index === 0}
-        onclick={back}
-      >
+      <Button testid="config-close" onclick={close}>Close</Button>
+      <Button class="apart" testid="config-back" aria-disabled={index === 0} onclick={back}>
         Back
-      </button>
-      <ActionButton
-        class="button primary"
+      </Button>
+      <Button
+        look="primary"
         action={advancing}
         work={() => advance(close)}
         testid={last ? "config-save" : "config-next"}
       >
         {last ? "Save and use it" : "Next"}
-      </ActionButton>
+      </Button>
     </footer>
   {/snippet}
 </Modal>
 
 <style>
-  h3 {
-    outline: none;
-  }
   /* Every step has the same room, so that the buttons do not move under the pointer. */
   .step {
     align-content: start;
-    gap: 0.85rem;
     height: min(20rem, 100vh - 16rem);
     margin: -0.25rem;
     padding: 0.25rem;
     overflow-y: auto;
-  }
-  .back {
-    margin-left: auto;
   }
 </style>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../../components/Button.svelte";
   import { composer, designPlanner as planner } from "../../../lib/app";
   import { capitalized, formatEstimate } from "../../../lib/format";
 
@@ -14,31 +15,25 @@
     </h2>
     <div class="depths">
       {#each planner.preview.depths as { name, line, seconds } (name)}
-        <button
-          type="button"
-          class="panel choice"
-          data-testid="depth-{name}"
+        <Button
+          look="choice"
+          testid="depth-{name}"
           aria-pressed={name === depth}
           onclick={() => (composer.design.depth = name)}
         >
           <span class="label">{capitalized(name)}</span>
-          <span class="hint line">{capitalized(line)}</span>
+          <span class="hint grow">{capitalized(line)}</span>
           {#if !planner.failure}<span>{capitalized(formatEstimate(seconds))}</span>{/if}
-        </button>
+        </Button>
       {/each}
     </div>
     {#if picked}
       <p class="hint">
-        <button
-          type="button"
-          class="link"
-          data-testid="depth-clear"
-          onclick={() => (composer.design.depth = "")}
-        >
+        <Button look="link" testid="depth-clear" onclick={() => (composer.design.depth = "")}>
           Leave the depth to {composer.design.config || planner.preview.config
             ? "the config"
             : "Conclave"}
-        </button>
+        </Button>
       </p>
     {/if}
   </section>
@@ -49,8 +44,5 @@
     display: grid;
     grid-template-columns: repeat(3, minmax(0, 1fr));
     gap: 0.6rem;
-  }
-  .line {
-    flex: 1;
   }
 </style>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../../components/Button.svelte";
   import { composer, designPlanner as planner, models } from "../../../lib/app";
   import { emptyDesign, toDebateRequest } from "../../../lib/design";
   import PanelBegin from "../panel/PanelBegin.svelte";
@@ -24,9 +25,9 @@
 />
 <PlanView {planner} mends="bad_config">
   {#snippet offer()}
-    <button type="button" class="button" data-testid="offer-config" onclick={() => (making = true)}>
+    <Button testid="offer-config" onclick={() => (making = true)}>
       Make a config step by step…
-    </button>
+    </Button>
   {/snippet}
 </PlanView>
 <DepthPicker />

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ActionButton from "../../../components/ActionButton.svelte";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import Field from "../../../components/Field.svelte";
   import { composer, designPlanner as planner } from "../../../lib/app";
@@ -32,7 +32,7 @@
       <div class="cluster">
         <!-- One button for both, so that the keyboard's focus outlasts the choice. -->
         {const verb = $derived(chosen ? "Do not use this file" : "Choose a config file…")}
-        <ActionButton
+        <Button
           {...field}
           action={choosing}
           work={toggleConfig}
@@ -40,27 +40,24 @@
           aria-label={verb}
         >
           {verb}
-        </ActionButton>
-        <button type="button" class="button" data-testid="make-config" onclick={() => onmake()}>
+        </Button>
+        <Button testid="make-config" onclick={() => onmake()}>
           {composer.design.unsavedConfig ? "Go on making one…" : "Make one step by step…"}
-        </button>
+        </Button>
       </div>
       <ErrorNote message={choosing.error} />
     {/snippet}
   </Field>
 </div>
-<Field label="Rounds" hint="The most that it may take, whatever the depth or the config says.">
-  {#snippet control(field)}
-    <input
-      {...field}
-      data-testid="rounds"
-      type="number"
-      min="1"
-      placeholder="Automatic"
-      bind:value={composer.design.rounds}
-    />
-  {/snippet}
-</Field>
+<Field
+  label="Rounds"
+  hint="The most that it may take, whatever the depth or the config says."
+  testid="rounds"
+  type="number"
+  min="1"
+  placeholder="Automatic"
+  bind:value={composer.design.rounds}
+/>
 <PathField
   label="Answers"
   hint="Answers given in advance, as text or JSON. A line that ends in “?” is the question for the next."

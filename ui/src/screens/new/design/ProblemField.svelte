@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ActionButton from "../../../components/ActionButton.svelte";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { composer } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
@@ -30,14 +30,14 @@
   {/if}
   <p class="hint">
     <!-- One button for both, so that the keyboard's focus outlasts the choice. -->
-    <ActionButton
-      class="link"
+    <Button
+      look="link"
       action={choosing}
       work={toggle}
       testid={workspace ? "close-workspace" : "open-workspace"}
     >
       {workspace ? "Close the workspace" : "Open a workspace instead…"}
-    </ActionButton>
+    </Button>
     {workspace
       ? "The debate’s files will be kept in its debate folder."
       : "That is a folder with a problem.md, and perhaps a context folder."}

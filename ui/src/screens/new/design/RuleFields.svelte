@@ -7,58 +7,49 @@
 
 {#if step === "Judge"}
   <p>After each round, a judge decides whether the designs have come together.</p>
-  <Field label="Instructions" hint="Optional. The judge is given these with every question.">
-    {#snippet control(field)}
-      <textarea
-        {...field}
-        data-testid="judge-instructions"
-        rows="4"
-        placeholder="Such as: Prefer what a team of two can run."
-        bind:value={form.judge_instructions}></textarea>
-    {/snippet}
-  </Field>
+  <Field
+    label="Instructions"
+    hint="Optional. The judge is given these with every question."
+    type="textarea"
+    testid="judge-instructions"
+    rows={4}
+    placeholder="Such as: Prefer what a team of two can run."
+    bind:value={form.judge_instructions}
+  />
 {:else if step === "Convergence"}
-  <Field label="Rounds" hint="The debate ends after this many, settled or not.">
-    {#snippet control(field)}
-      <input
-        {...field}
-        data-testid="config-rounds"
-        type="number"
-        min="1"
-        bind:value={form.max_rounds}
-      />
-    {/snippet}
-  </Field>
-  <Field label="Confidence" hint="From 0 to 1. The judge must be this sure to end it earlier.">
-    {#snippet control(field)}
-      <input
-        {...field}
-        data-testid="config-threshold"
-        type="number"
-        min="0"
-        max="1"
-        step="0.05"
-        bind:value={form.threshold}
-      />
-    {/snippet}
-  </Field>
-  <Field label="Criteria" hint="Each clause is put to the judge as a question.">
-    {#snippet control(field)}
-      <textarea {...field} data-testid="config-criteria" rows="3" bind:value={form.criteria}
-      ></textarea>
-    {/snippet}
-  </Field>
+  <Field
+    label="Rounds"
+    hint="The debate ends after this many, settled or not."
+    testid="config-rounds"
+    type="number"
+    min="1"
+    bind:value={form.max_rounds}
+  />
+  <Field
+    label="Confidence"
+    hint="From 0 to 1. The judge must be this sure to end it earlier."
+    testid="config-threshold"
+    type="number"
+    min="0"
+    max="1"
+    step="0.05"
+    bind:value={form.threshold}
+  />
+  <Field
+    label="Criteria"
+    hint="Each clause is put to the judge as a question."
+    type="textarea"
+    testid="config-criteria"
+    rows={3}
+    bind:value={form.criteria}
+  />
 {:else}
   <p>Before they begin, the agents can ask you what the problem leaves open.</p>
-  <Field label="Let them ask" hint="You can skip any question. Your answers bind them all.">
-    {#snippet control(field)}
-      <input
-        {...field}
-        data-testid="config-clarifications"
-        type="checkbox"
-        role="switch"
-        bind:checked={form.clarifications}
-      />
-    {/snippet}
-  </Field>
+  <Field
+    label="Let them ask"
+    hint="You can skip any question. Your answers bind them all."
+    testid="config-clarifications"
+    type="switch"
+    bind:value={form.clarifications}
+  />
 {/if}

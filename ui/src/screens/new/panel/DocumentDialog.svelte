@@ -1,8 +1,7 @@
 <script lang="ts">
-  import { onMount } from "svelte";
   import TextDialog from "../../../components/TextDialog.svelte";
   import { backend } from "../../../lib/backend";
-  import { Resource } from "../../../lib/state/resource.svelte";
+  import { readOnMount } from "../../../lib/state/resource.svelte";
   import type { FileView } from "../../../lib/types";
 
   const { file, onclose }: { file: FileView; onclose: () => void } = $props();
@@ -10,8 +9,7 @@
   /** Laying out many megabytes would freeze the window. */
   const MOST_SHOWN = 200_000;
 
-  const text = new Resource(() => backend.documentText(file.path));
-  onMount(() => void text.load());
+  const text = readOnMount(() => backend.documentText(file.path));
 
   const note = $derived(
     (text.value?.length ?? 0) > MOST_SHOWN

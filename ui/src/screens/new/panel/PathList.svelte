@@ -2,7 +2,7 @@
   import FilePlus from "@lucide/svelte/icons/file-plus";
   import FolderPlus from "@lucide/svelte/icons/folder-plus";
   import type { Snippet } from "svelte";
-  import ActionButton from "../../../components/ActionButton.svelte";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { drops } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
@@ -57,38 +57,27 @@
         {#each paths as path (path)}
           <li data-testid="{name}-path">
             <span class="name truncate">{baseName(path)}</span>
-            <span class="path hint truncate" title={path}>{path}</span>
+            <span class="grow hint truncate" title={path}>{path}</span>
             {@render extra?.(path)}
-            <button
-              type="button"
-              class="link"
-              data-testid="{name}-remove"
+            <Button
+              look="link"
+              testid="{name}-remove"
               aria-label="Remove {baseName(path)}"
               onclick={() => remove(path)}
             >
               Remove
-            </button>
+            </Button>
           </li>
         {/each}
       </ul>
     {/if}
     <div class="cluster">
-      <ActionButton
-        action={choosing}
-        work={addFiles}
-        testid="{name}-add-files"
-        aria-describedby={id}
-      >
+      <Button action={choosing} work={addFiles} testid="{name}-add-files" aria-describedby={id}>
         <FilePlus /> Add files…
-      </ActionButton>
-      <ActionButton
-        action={choosing}
-        work={addFolder}
-        testid="{name}-add-folder"
-        aria-describedby={id}
-      >
+      </Button>
+      <Button action={choosing} work={addFolder} testid="{name}-add-folder" aria-describedby={id}>
         <FolderPlus /> Add a folder…
-      </ActionButton>
+      </Button>
       {#if takesDrops}<p class="hint">or drop them on this window</p>{/if}
     </div>
   </div>
@@ -96,9 +85,6 @@
 </section>
 
 <style>
-  h2 {
-    outline: none;
-  }
   ul {
     max-height: 14rem;
     overflow-y: auto;
@@ -112,8 +98,5 @@
   }
   .name {
     font: 0.95rem/1.5 var(--serif);
-  }
-  .path {
-    flex: 1;
   }
 </style>

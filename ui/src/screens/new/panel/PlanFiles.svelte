@@ -24,7 +24,7 @@
 {#if files.length + skipped.length > 0}
   <ul class="panel" aria-label="Files">
     {#each files.slice(0, most) as file, index (index)}
-      <li>
+      <li class="ends">
         <button
           type="button"
           class="link"
@@ -38,13 +38,13 @@
       </li>
     {/each}
     {#each skipped.slice(0, most) as { name, why }, index (index)}
-      <li data-testid="plan-skipped">
+      <li class="ends" data-testid="plan-skipped">
         <span>{name}</span>
         <span class="why hint">Skipped: {why}</span>
       </li>
     {/each}
     {#if Math.max(files.length, skipped.length) > AT_A_GLANCE}
-      <li>
+      <li class="ends">
         <button
           type="button"
           class="link hint"
@@ -67,10 +67,6 @@
     overflow-y: auto;
   }
   li {
-    display: flex;
-    align-items: baseline;
-    justify-content: space-between;
-    gap: 1rem;
     padding-block: 0.15rem;
   }
   button {

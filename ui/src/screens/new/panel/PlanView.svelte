@@ -21,7 +21,7 @@
   <section class="stack" aria-labelledby="plan" aria-busy={busy} data-testid="plan">
     <header>
       <h2 id="plan" class="label">What they will read</h2>
-      <p class="hint" role="status" data-testid="plan-status">
+      <p class="hint grow" role="status" data-testid="plan-status">
         {busy ? "Reading, and timing the model…" : ""}
       </p>
       <button
@@ -55,9 +55,6 @@
     display: flex;
     align-items: baseline;
     gap: 0.6rem;
-  }
-  header p {
-    flex: 1;
   }
   h2 {
     flex: none;

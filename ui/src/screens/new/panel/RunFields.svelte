@@ -2,11 +2,11 @@
   import type { Snippet } from "svelte";
   import Field from "../../../components/Field.svelte";
   import Fold from "../../../components/Fold.svelte";
-  import ModelSelect from "../../../components/ModelSelect.svelte";
   import { isUsual, type RunDraft } from "../../../lib/panel";
   import type { SeatView } from "../../../lib/types";
   import FolderField from "../FolderField.svelte";
   import NumberFields from "../NumberFields.svelte";
+  import SeatModel from "../SeatModel.svelte";
 
   interface Props {
     run: RunDraft;
@@ -32,32 +32,16 @@
 >
   {@render children()}
   {#each seats as { id, name } (id)}
-    <Field label={name}>
-      {#snippet control(field)}
-        <ModelSelect
-          {...field}
-          data-testid="seat-model-{id}"
-          aria-label="Model for {name}"
-          unpicked="The session’s model"
-          bind:value={
-            () => run.seatModels[id] || null,
-            (model: string | null) => (run.seatModels[id] = model ?? "")
-          }
-        />
-      {/snippet}
-    </Field>
+    {const choose = (model: string | null) => (run.seatModels[id] = model ?? "")}
+    <SeatModel {id} {name} bind:value={() => run.seatModels[id] || null, choose} />
   {/each}
-  <Field label="Ask me" hint={questions}>
-    {#snippet control(field)}
-      <input
-        {...field}
-        data-testid="questions"
-        type="checkbox"
-        role="switch"
-        bind:checked={run.questions}
-      />
-    {/snippet}
-  </Field>
+  <Field
+    label="Ask me"
+    hint={questions}
+    testid="questions"
+    type="switch"
+    bind:value={run.questions}
+  />
   <NumberFields bind:numbers={run} />
   <FolderField bind:out={run.out} />
 </Fold>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ActionButton from "../../../components/ActionButton.svelte";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { casts, composer } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
@@ -20,10 +20,9 @@
 </script>
 
 {#snippet card(id: string, title: string, voices: CastView["voices"] | null)}
-  <button
-    type="button"
-    class="panel choice"
-    data-testid={voices ? `cast-${id}` : "folder-cast"}
+  <Button
+    look="choice"
+    testid={voices ? `cast-${id}` : "folder-cast"}
     aria-pressed={id === chosen}
     onclick={() => (review.cast = id)}
   >
@@ -36,7 +35,7 @@
     {#if id === review.adversaryFor}
       <span class="hint" data-testid="adversary-added">An adversary will join them.</span>
     {/if}
-  </button>
+  </Button>
 {/snippet}
 
 <section class="stack" aria-labelledby="cast">
@@ -47,9 +46,9 @@
     {#if review.castFolder}{@render card(review.castFolder, baseName(review.castFolder), null)}{/if}
   </div>
   <p class="hint">
-    <ActionButton class="link" action={choosing} work={chooseFolder} testid="choose-cast-folder">
+    <Button look="link" action={choosing} work={chooseFolder} testid="choose-cast-folder">
       Use a cast from a folder…
-    </ActionButton>
+    </Button>
     See who they are, or make your own, under “Casts”.
   </p>
   <ErrorNote message={choosing.error} />

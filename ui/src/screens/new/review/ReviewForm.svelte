@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../../components/Button.svelte";
   import { casts, composer, models, reviewPlanner as planner } from "../../../lib/app";
   import { baseName } from "../../../lib/format";
   import { withPaths } from "../../../lib/panel";
@@ -36,15 +37,14 @@
   bind:paths={composer.review.work}
 >
   {#snippet extra(path: string)}
-    <button
-      type="button"
-      class="link"
-      data-testid="work-to-sources"
+    <Button
+      look="link"
+      testid="work-to-sources"
       aria-label="Make it a source: {baseName(path)}"
       onclick={() => makeSource(path)}
     >
       Make it a source
-    </button>
+    </Button>
   {/snippet}
 </PathList>
 {#if review.sources.length > 0}{@render sources()}{/if}
@@ -60,14 +60,12 @@
 <CastPicker />
 <PlanView {planner} mends="no_adversary">
   {#snippet offer()}
-    <button
-      type="button"
-      class="button"
-      data-testid="add-adversary"
+    <Button
+      testid="add-adversary"
       onclick={() => (review.adversaryFor = ready.request?.cast ?? "")}
     >
       Add an adversary
-    </button>
+    </Button>
     <p class="hint">It attacks the premise of the work, in this review only.</p>
   {/snippet}
 </PlanView>

@@ -10,7 +10,7 @@
 </script>
 
 <script lang="ts">
-  import ActionButton from "../../../components/ActionButton.svelte";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import Modal from "../../../components/Modal.svelte";
   import { Action } from "../../../lib/state/action.svelte";
@@ -25,25 +25,18 @@
   {#snippet children(close: () => void)}
     <div class="stack">
       {#each choices as { name, line, testid, danger, work } (testid)}
-        <ActionButton class="panel choice" {action} {testid} work={() => work().then(close)}>
-          <span class={["name", { danger }]}>{name}</span>
+        <Button look="choice" {action} {testid} work={() => work().then(close)}>
+          <span class={["name", { bad: danger }]}>{name}</span>
           <span class="hint">{line}</span>
-        </ActionButton>
+        </Button>
       {/each}
     </div>
     <ErrorNote message={action.error} />
     <footer>
       <!-- The focus never opens on a choice that cannot be undone. -->
-      <!-- svelte-ignore a11y_autofocus -->
-      <button
-        type="button"
-        class="button"
-        data-testid="cancel"
-        autofocus={choices.some(({ danger }) => danger)}
-        onclick={close}
-      >
+      <Button testid="cancel" autofocus={choices.some(({ danger }) => danger)} onclick={close}>
         Cancel
-      </button>
+      </Button>
     </footer>
   {/snippet}
 </Modal>
@@ -58,9 +51,6 @@
   }
   .name {
     font-weight: 560;
-  }
-  .danger {
-    color: var(--bad);
   }
   footer {
     text-align: end;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ActionButton from "../../../components/ActionButton.svelte";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { notices } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
@@ -26,12 +26,12 @@
 
 {#if problem}
   <div class="problem stack">
-    <div class="caution" role="status" data-testid="folder-problem">
+    <div class="caution ends" role="status" data-testid="folder-problem">
       <p>{problem}</p>
       <span class={{ running }}>
-        <ActionButton class="link" action={choosing} work={choose} testid="keep-folder">
+        <Button look="link" action={choosing} work={choose} testid="keep-folder">
           Choose a folder…
-        </ActionButton>
+        </Button>
       </span>
     </div>
     <ErrorNote message={choosing.error} />
@@ -42,12 +42,6 @@
   .problem {
     flex: none;
     margin: 0.5rem 1.25rem;
-  }
-  .caution {
-    display: flex;
-    align-items: baseline;
-    justify-content: space-between;
-    gap: 1rem;
   }
   span {
     flex: none;

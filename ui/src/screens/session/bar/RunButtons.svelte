@@ -2,6 +2,7 @@
   import Pause from "@lucide/svelte/icons/pause";
   import Play from "@lucide/svelte/icons/play";
   import Square from "@lucide/svelte/icons/square";
+  import Button from "../../../components/Button.svelte";
   import { commands, sessions } from "../../../lib/app";
   import type { Session } from "../../../lib/state/session.svelte";
   import ChoiceDialog, { type Choice } from "./ChoiceDialog.svelte";
@@ -10,11 +11,10 @@
 
   const LABELS = { none: "Resume", going: "Pause", stopping: "Pausing…" };
   const idle = $derived(session.run === "none");
-  const usable = $derived(["running", "paused"].includes(session.status) && !session.runsElsewhere);
   let asking = $state(false);
 
   function toggle() {
-    if (usable) void (idle ? sessions.run(session) : sessions.pause(session));
+    if (session.pausable) void (idle ? sessions.run(session) : sessions.pause(session));
   }
 
   const choices: Choice[] = $derived(
@@ -23,7 +23,7 @@
         name: "End it with a result",
         line: "No more is debated. The result is written from what has been said.",
         testid: "stop-and-close",
-        work: () => sessions.steer(session, { type: "close" }),
+        work: () => sessions.steer(session, { word: "close" }),
       },
       !idle && {
         name: "Keep it for later",
@@ -44,22 +44,19 @@
   $effect(() => commands.on("pause", toggle));
 </script>
 
-{#if usable}
+{#if session.pausable}
   <!-- One button for both, so that the keyboard's focus outlasts a pause. -->
-  <button
-    type="button"
-    class={["button", idle ? "primary" : "quiet"]}
-    data-testid={idle ? "resume" : "pause"}
+  <Button
+    look={idle ? "primary" : "quiet"}
+    testid={idle ? "resume" : "pause"}
     aria-disabled={session.run === "stopping"}
     onclick={toggle}
   >
     {#if idle}<Play />{:else}<Pause />{/if}
     {LABELS[session.run]}
-  </button>
+  </Button>
   {#if !session.concluded}
-    <button type="button" class="button quiet" data-testid="stop" onclick={() => (asking = true)}>
-      <Square /> Stop…
-    </button>
+    <Button look="quiet" testid="stop" onclick={() => (asking = true)}><Square /> Stop…</Button>
     {#if asking}
       <ChoiceDialog title="Stop this session?" {choices} onclose={() => (asking = false)} />
     {/if}

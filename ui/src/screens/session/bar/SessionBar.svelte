@@ -4,6 +4,7 @@
   import ListChecks from "@lucide/svelte/icons/list-checks";
   import Pencil from "@lucide/svelte/icons/pencil";
   import Trash from "@lucide/svelte/icons/trash";
+  import Button from "../../../components/Button.svelte";
   import DeleteSession from "../../../components/DeleteSession.svelte";
   import RenameSession from "../../../components/RenameSession.svelte";
   import StatusLabel from "../../../components/StatusLabel.svelte";
@@ -58,7 +59,7 @@
   $effect(() => commands.on("copy-result", copyResult));
 </script>
 
-<header>
+<header class="beside">
   <p class="title truncate" data-testid="session-title">{session.summary.title}</p>
   <p role="status" data-testid="status" data-status={session.queued ? "queued" : session.status}>
     {#if session.queued}
@@ -68,9 +69,9 @@
     {/if}
   </p>
   <RunButtons {session} ondiscard={throwAway} />
-  <button type="button" class="button quiet" data-testid="export" onclick={() => (open = "export")}>
+  <Button look="quiet" testid="export" onclick={() => (open = "export")}>
     <Download /> Export
-  </button>
+  </Button>
   <Menu label="More for this session" testid="session-menu" {items} />
 </header>
 
@@ -82,7 +83,6 @@
   <TextDialog
     title="Requirements"
     name="requirement-list"
-    source={{ value: requirements, error: null, load: () => Promise.resolve() }}
     note="Every proposal has to say how it meets each."
     {onclose}
   >
@@ -94,9 +94,7 @@
 
 <style>
   header {
-    display: flex;
     flex: none;
-    align-items: center;
     gap: 0.2rem;
     padding: 0.6rem 0.75rem 0 1.25rem;
     font-size: 0.8125rem;

@@ -1,5 +1,6 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import type { Session } from "../../../lib/state/session.svelte";
   import FolderProblem from "./FolderProblem.svelte";
@@ -7,26 +8,24 @@
   const { session }: { session: Session } = $props();
 
   const reading = $derived(session.reading);
-  const fault = $derived(
-    session.runError ?? (session.status === "paused" ? session.summary.paused_because : null),
-  );
+  const { paused_because } = $derived(session.summary);
+  // An earlier version is no fault, and the offer to run it again says so.
+  const halted = $derived(session.status === "paused" && !session.stranded);
+  const fault = $derived(session.runError ?? (halted ? paused_because : null));
 </script>
 
 {#if fault}<div class="fault"><ErrorNote message={fault} /></div>{/if}
 <FolderProblem {session} />
 <div class="anchor" role="status">
   {#if reading.message}
-    <div class="message">
+    <div class="message panel beside">
       <p data-testid="message">{reading.message}</p>
-      <button
-        type="button"
-        class="button quiet icon"
+      <Button
+        icon={X}
         aria-label="Dismiss"
-        data-testid="dismiss-message"
+        testid="dismiss-message"
         onclick={() => (reading.message = null)}
-      >
-        <X />
-      </button>
+      />
     </div>
   {/if}
 </div>
@@ -45,14 +44,9 @@
     position: absolute;
     top: 0.6rem;
     right: 1rem;
-    display: flex;
-    align-items: center;
     gap: 0.5rem;
     max-width: min(32rem, 100% - 2rem);
     padding: 0.2rem 0.2rem 0.2rem 0.85rem;
-    border: 1px solid var(--rule);
-    border-radius: var(--radius);
-    background: var(--card);
     box-shadow: var(--shadow);
     font-size: 0.8125rem;
   }

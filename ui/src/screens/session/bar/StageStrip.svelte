@@ -3,10 +3,11 @@
   import Columns from "@lucide/svelte/icons/columns-2";
   import Fold from "@lucide/svelte/icons/chevrons-down-up";
   import Unfold from "@lucide/svelte/icons/chevrons-up-down";
+  import Button from "../../../components/Button.svelte";
   import { commands } from "../../../lib/app";
   import { findingsOf } from "../../../lib/findings";
   import { capitalized, formatEstimate } from "../../../lib/format";
-  import { AFTERWARDS, foldable, sectionAnchor, sectionOf } from "../../../lib/outline";
+  import { foldable, sectionAnchor, sectionOf } from "../../../lib/outline";
   import type { Session } from "../../../lib/state/session.svelte";
 
   const { session }: { session: Session } = $props();
@@ -18,20 +19,23 @@
 
   /** The plan while it runs, and afterwards the contents. */
   const stops = $derived.by(() => {
-    const stages = session.stages.filter(({ title }) => title !== AFTERWARDS);
-    const placed = [...stages, { title: AFTERWARDS, state: null }].map(({ title, state }) => {
-      const section = sectionOf({ title }, sections);
-      return { title, state, section, anchor: section && sectionAnchor(section) };
-    });
+    const placed = session.stages
+      .filter((stage) => !stage.sections.includes("afterwards"))
+      .map((stage) => {
+        const section = sectionOf(stage, sections);
+        return { ...stage, section, anchor: section && sectionAnchor(section) };
+      });
     const glance = session.pictured
       ? [{ title: "At a glance", anchor: "pictures", state: null }]
       : [];
-    if (!concluded) return [...glance, ...placed.slice(0, -1)];
+    if (!concluded) return [...glance, ...placed];
     const result = sections.some(({ isResult }) => isResult);
+    const afterwards = sections.find(({ type }) => type === "afterwards");
     return [
       ...(result ? [{ title: "Result", anchor: "result" }] : []),
       ...glance,
       ...placed.filter(({ section }) => section && !section.isResult),
+      ...(afterwards ? [{ title: afterwards.title, anchor: sectionAnchor(afterwards) }] : []),
     ].map(({ title, anchor }) => ({ title, anchor, state: null }));
   });
 
@@ -48,7 +52,7 @@
   $effect(() => commands.on("fold-all", foldAll));
 </script>
 
-<nav aria-label={concluded ? "Contents" : "Stages"}>
+<nav class="beside" aria-label={concluded ? "Contents" : "Stages"}>
   <!-- A long plan scrolls, and WebKit lets the keyboard scroll only what can take the focus. -->
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <ol tabindex={stops.some(({ anchor }) => anchor) ? undefined : 0}>
@@ -64,11 +68,11 @@
           {title}{#if state}<span class="visually-hidden">, {state}</span>{/if}
         {/snippet}
         {#if anchor}
-          <button type="button" class="stop" onclick={() => reading.goTo(anchor)}>
+          <button type="button" class="stop beside" onclick={() => reading.goTo(anchor)}>
             {@render name()}
           </button>
         {:else}
-          <span class="stop">{@render name()}</span>
+          <span class="stop beside">{@render name()}</span>
         {/if}
       </li>
     {/each}
@@ -88,24 +92,19 @@
     </button>
   {/if}
   {const folding = $derived(allFolded ? "Unfold all turns" : "Fold all turns to their key lines")}
-  <button
-    type="button"
-    class="button quiet icon"
-    data-testid="fold-all"
+  <Button
+    icon={allFolded ? Unfold : Fold}
+    testid="fold-all"
     aria-label={folding}
     title={folding}
     aria-disabled={long.length === 0 || reading.view === "findings"}
     onclick={foldAll}
-  >
-    {#if allFolded}<Unfold />{:else}<Fold />{/if}
-  </button>
+  />
 </nav>
 
 <style>
   nav {
-    display: flex;
     flex: none;
-    align-items: center;
     gap: 0.2rem;
     padding: 0 0.75rem 0.3rem 0.75rem;
     border-bottom: 1px solid var(--rule);
@@ -132,8 +131,6 @@
     font-size: 0.75rem;
   }
   .stop {
-    display: flex;
-    align-items: center;
     gap: 0.35rem;
     padding: 0.25rem 0.5rem;
     border-radius: 1rem;

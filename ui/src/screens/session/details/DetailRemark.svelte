@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Session } from "../../../lib/state/session.svelte";
-  import { anchorOf, type Turn } from "../../../lib/transcript";
+  import { type Turn } from "../../../lib/transcript";
   import type { Detail } from "../../../lib/types";
   import RestsOn from "../turn/RestsOn.svelte";
   import CoverageTable from "./CoverageTable.svelte";
@@ -18,22 +18,14 @@
   }
   const { remark, detail, topic, session }: Props = $props();
 
-  const { key, seat, speaker, phase, rests_on } = $derived(remark.place);
+  const { speaker, phase, rests_on } = $derived(remark.place);
 </script>
 
 {#snippet heading()}
   {#if topic}<h3>{topic}</h3>{/if}
 {/snippet}
 
-<article
-  id={anchorOf(key)}
-  tabindex="-1"
-  class={{ brief: detail.type === "search" }}
-  data-testid="remark"
-  data-seat={seat}
-  data-phase={phase}
-  data-marked={session.reading.marked === key}
->
+<article {...session.reading.attributesOf(remark)} class={{ brief: detail.type === "search" }}>
   {#if detail.type === "requirements"}
     {@render heading()}
     <RequirementList items={detail.items} />
@@ -52,16 +44,7 @@
 </article>
 
 <style>
-  article {
-    scroll-margin: 1.5rem;
-  }
   h3 {
     margin-bottom: 0.4rem;
-    color: var(--accent);
-    font-size: 0.95rem;
-    font-weight: 620;
-  }
-  .brief {
-    padding-left: var(--indent, 2.5rem);
   }
 </style>

@@ -10,22 +10,20 @@
   const { finding, chosen, onchoose }: Props = $props();
 
   const { number, severity, span, problem } = $derived(finding);
-  const given = (rows: Record<string, string | null>) =>
-    Object.entries(rows).filter(([, text]) => text);
   const reasons = $derived(
-    given({
+    Object.entries({
       Why: finding.why,
       Fix: finding.fix,
       "May already be dealt with at": finding.elsewhere,
-    }),
+    }).filter(([, text]) => text),
   );
   const credits = $derived(
-    given({
-      "Found by": finding.voices.join(", "),
-      "Merged with": finding.merged.map((other) => `F${other}`).join(", "),
-      Agreed: finding.agreed.join(", "),
-      Disagreed: finding.disagreed.join(", "),
-    }),
+    [
+      { name: "Found by", voices: finding.voices },
+      { name: "Merged with", voices: finding.merged.map((other) => `F${other}`) },
+      { name: "Agreed", voices: finding.agreed },
+      { name: "Disagreed", voices: finding.disagreed, dissent: true },
+    ].filter(({ voices }) => voices.length > 0),
   );
 </script>
 
@@ -50,10 +48,10 @@
     <p class="prose"><span class="term hint">{name}:</span> {text}</p>
   {/each}
   <p class="credits cluster hint" data-testid="finding-credits">
-    {#each credits as [name, voices] (name)}
-      <span class={{ dissent: name === "Disagreed" }}>
+    {#each credits as { name, voices, dissent } (name)}
+      <span class={{ bad: dissent }}>
         <span class="term">{name}:</span>
-        {voices}
+        {voices.join(", ")}
       </span>
     {/each}
   </p>
@@ -107,8 +105,5 @@
   }
   .credits {
     gap: 0 0.9rem;
-  }
-  .dissent {
-    color: var(--bad);
   }
 </style>

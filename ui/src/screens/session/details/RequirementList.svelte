@@ -9,7 +9,7 @@
     <li data-testid="requirement">
       <span class="hint">R{number}</span>
       <span class="prose">{text}</span>
-      <span class={["eyebrow", { major }]}>{major ? "Major" : "Minor"}</span>
+      <span class={["eyebrow", { accent: major }]}>{major ? "Major" : "Minor"}</span>
     </li>
   {/each}
 </ol>
@@ -24,8 +24,5 @@
   }
   .hint {
     text-align: end;
-  }
-  .major {
-    color: var(--accent);
   }
 </style>

@@ -6,12 +6,12 @@
 </script>
 
 <div
-  class="stack"
+  class="stack callout"
   data-testid="verdict"
   data-verdict={verdict.verdict}
   data-reliable={verdict.reliable}
 >
-  <header class="cluster">
+  <header class="cluster spread">
     <h3 class="label">Verdict: {verdict.verdict === "DONE" ? "settled" : "not settled"}</h3>
     <p data-testid="confidence">Confidence {formatConfidence(verdict)}</p>
   </header>
@@ -34,17 +34,12 @@
 <style>
   div {
     gap: 0.4rem;
-    padding: 0.85rem 1.25rem;
-    border-left: 3px solid var(--accent);
-    border-radius: var(--radius);
-    background: var(--shelf);
   }
   [data-verdict="DONE"] {
     border-color: var(--good);
   }
   header {
     align-items: baseline;
-    justify-content: space-between;
   }
   h4 {
     margin: 0.3rem 0 0;

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../../components/Button.svelte";
   import ModelProgress from "../../../components/ModelProgress.svelte";
   import { sessions } from "../../../lib/app";
   import { counted, modelLabel } from "../../../lib/format";
@@ -21,11 +22,11 @@
   });
 </script>
 
-<div class="activity">
+<div class="activity grow">
   <!-- A screen reader hears who has the floor, and not every word as it comes. -->
-  <p role="status" data-testid="activity" title={doing}>{doing}</p>
+  <p class="two-lines" role="status" data-testid="activity" title={doing}>{doing}</p>
   {#if session.runsElsewhere}
-    <button type="button" class="link" onclick={() => sessions.load(session.id)}>Refresh</button>
+    <Button look="link" onclick={() => sessions.load(session.id)}>Refresh</Button>
   {/if}
   {#if preparing?.total && preparing.stage === "downloading"}
     <ModelProgress name={modelLabel(preparing.model)} progress={preparing} />
@@ -35,21 +36,14 @@
 <style>
   .activity {
     display: grid;
-    flex: 1;
     justify-items: start;
-    min-width: 0;
   }
   .activity > :global(div) {
     width: 100%;
   }
   p {
-    display: -webkit-box;
-    overflow: hidden;
     padding-right: 0.5rem;
     color: var(--muted);
     line-height: 1.3;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
   }
 </style>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { sessions } from "../../../lib/app";
   import { Action } from "../../../lib/state/action.svelte";
@@ -21,10 +22,10 @@
 
   const tell = (word: Word) => telling.run(() => sessions.tell(session, word));
 
-  async function send(type: "say" | "redirect") {
+  async function send(word: "say" | "redirect") {
     dock.querySelector("textarea")?.focus();
     await telling.run(async () => {
-      const sent = await session.send((text) => sessions.tell(session, { type, text }));
+      const sent = await session.send((text) => sessions.tell(session, { word, text }));
       session.reading.following ||= sent;
     });
   }
@@ -33,7 +34,7 @@
 <section class="dock" aria-label="Your part in the dialogue" bind:this={dock}>
   <div class="column stack">
     <div class="state">
-      <p class="due" role="status" data-testid="waiting-for">{prompt}</p>
+      <p class="due accent" role="status" data-testid="waiting-for">{prompt}</p>
       {#if !prompt}<Activity {session} />{/if}
     </div>
     <ErrorNote message={telling.error} />
@@ -47,65 +48,45 @@
       onsend={() => send("say")}
     />
     <div class="cluster">
-      <button
-        type="button"
-        class="button primary"
-        data-testid="say"
-        aria-disabled={blank}
-        onclick={() => send("say")}
-      >
+      <Button look="primary" testid="say" aria-disabled={blank} onclick={() => send("say")}>
         {asks ? "Ask" : "Say"}
-      </button>
-      <button
-        type="button"
-        class="button"
-        data-testid="redirect"
+      </Button>
+      <Button
+        testid="redirect"
         title="Make what you typed the new subject"
         aria-disabled={blank}
         onclick={() => send("redirect")}
       >
         Redirect
-      </button>
-      <button
-        type="button"
-        class="button"
-        data-testid="continue"
-        onclick={() => tell({ type: "continue" })}
-      >
-        Continue
-      </button>
+      </Button>
+      <Button testid="continue" onclick={() => tell({ word: "continue" })}>Continue</Button>
       {#if session.extendable}
-        <button
-          type="button"
-          class="button quiet apart"
-          data-testid="extend"
-          onclick={() => tell({ type: "extend" })}
-        >
+        <Button look="quiet" class="apart" testid="extend" onclick={() => tell({ word: "extend" })}>
           Add a round
-        </button>
+        </Button>
       {/if}
-      <button
-        type="button"
-        class={["button quiet", { apart: !session.extendable }]}
-        data-testid="close-session"
-        onclick={() => tell({ type: "close" })}
+      <Button
+        look="quiet"
+        class={{ apart: !session.extendable }}
+        testid="close-session"
+        onclick={() => tell({ word: "close" })}
       >
         Close the dialogue
-      </button>
+      </Button>
     </div>
     {#if format === "dialogue" && seats.length > 1}
       <div class="cluster hint" role="group" aria-labelledby="call-on">
         <span id="call-on">Who speaks next:</span>
         {#each seats as { id, name }, place (id)}
-          <button
-            type="button"
-            class="link"
-            data-testid="call-{id}"
+          <Button
+            look="link"
+            class="toned"
+            testid="call-{id}"
             data-tone={place}
-            onclick={() => tell({ type: "call", seat: id })}
+            onclick={() => tell({ word: "call", seat: id })}
           >
             {name}
-          </button>
+          </Button>
         {/each}
       </div>
     {/if}
@@ -123,13 +104,6 @@
     min-height: 1.5em;
   }
   .due {
-    color: var(--accent);
     font-weight: 500;
-  }
-  .apart {
-    margin-left: auto;
-  }
-  .link {
-    color: var(--tone);
   }
 </style>

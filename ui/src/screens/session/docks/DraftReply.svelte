@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { sessions } from "../../../lib/app";
   import { offerFocus } from "../../../lib/reveal";
@@ -15,7 +16,7 @@
 
   async function send() {
     if (emptied) return;
-    await sessions.tell(session, changed ? { type: "say", text } : { type: "continue" });
+    await sessions.tell(session, changed ? { word: "say", text } : { word: "continue" });
   }
 
   function fromTheTop(field: HTMLTextAreaElement) {
@@ -31,24 +32,21 @@
     <textarea id="draft" data-testid="draft-text" bind:value={session.draft} {@attach fromTheTop}
     ></textarea>
     <div class="cluster">
-      <button
-        type="button"
-        class="button primary"
-        data-testid="accept-draft"
+      <Button
+        look="primary"
+        testid="accept-draft"
         aria-disabled={emptied || telling.busy}
         onclick={() => telling.run(send)}
       >
         {changed ? "Go on with my corrections" : "Accept it as it is"}
-      </button>
-      <button
-        type="button"
-        class="button"
-        data-testid="reset-draft"
+      </Button>
+      <Button
+        testid="reset-draft"
         aria-disabled={!changed}
         onclick={() => (session.draft = offered)}
       >
         Undo my corrections
-      </button>
+      </Button>
     </div>
   </div>
 </section>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ActionButton from "../../../components/ActionButton.svelte";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { sessions } from "../../../lib/app";
   import { offerFocus } from "../../../lib/reveal";
@@ -22,7 +22,7 @@
   }
 
   function answer() {
-    if (text) void telling.run(() => tell({ type: "say", text }));
+    if (text) void telling.run(() => tell({ word: "say", text }));
   }
 </script>
 
@@ -41,21 +41,13 @@
       {@attach offerFocus}
     />
     <div class="cluster">
-      <button
-        type="button"
-        class="button primary"
-        data-testid="answer"
-        aria-disabled={!text || telling.busy}
-        onclick={answer}
-      >
+      <Button look="primary" testid="answer" aria-disabled={!text || telling.busy} onclick={answer}>
         Answer
-      </button>
-      <ActionButton action={telling} work={() => tell({ type: "continue" })} testid="skip">
-        Skip
-      </ActionButton>
-      <ActionButton action={telling} work={() => tell({ type: "close" })} testid="skip-all">
+      </Button>
+      <Button action={telling} work={() => tell({ word: "continue" })} testid="skip">Skip</Button>
+      <Button action={telling} work={() => tell({ word: "close" })} testid="skip-all">
         Skip all remaining questions
-      </ActionButton>
+      </Button>
     </div>
   </div>
 </section>

@@ -6,6 +6,7 @@
   import DraftReply from "./DraftReply.svelte";
   import FollowUp from "./FollowUp.svelte";
   import QuestionReply from "./QuestionReply.svelte";
+  import RerunOffer from "./RerunOffer.svelte";
   import Steering from "./Steering.svelte";
 
   const { session }: { session: Session } = $props();
@@ -16,7 +17,9 @@
 {#if session.care}
   <div class="dock"><div class="column"><CareAlert text={session.care} /></div></div>
 {/if}
-{#if session.concluded}
+{#if session.stranded}
+  <RerunOffer {session} />
+{:else if session.concluded}
   {#if session.reading.view === "transcript"}<FollowUp {session} />{/if}
 {:else if !isOver(session.status)}
   {#if kind === "dialogue" && !session.runsElsewhere}

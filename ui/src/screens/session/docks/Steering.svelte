@@ -3,7 +3,7 @@
   import Flag from "@lucide/svelte/icons/flag";
   import Speech from "@lucide/svelte/icons/message-square";
   import Plus from "@lucide/svelte/icons/plus";
-  import ActionButton from "../../../components/ActionButton.svelte";
+  import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { sessions } from "../../../lib/app";
   import { Action } from "../../../lib/state/action.svelte";
@@ -25,12 +25,12 @@
 
   const say = () =>
     action.run(async () => {
-      if (await session.send((text) => sessions.steer(session, { type: "say", text }))) putAway();
+      if (await session.send((text) => sessions.steer(session, { word: "say", text }))) putAway();
     });
 
   function describe(word: Word): string {
-    if (word.type === "say") return `They will hear you next: “${word.text}”`;
-    if (word.type === "extend") return "A round will be added.";
+    if (word.word === "say") return `They will hear you next: “${word.text}”`;
+    if (word.word === "extend") return "A round will be added.";
     return "Closing. What is being said ends first, and then the result is written.";
   }
 </script>
@@ -39,13 +39,13 @@
   <div class="column">
     <ul aria-live="polite">
       {#each session.steering as word (word)}
-        <li data-testid="pending" data-type={word.type}>
+        <li class="beside accent" data-testid="pending" data-type={word.word}>
           <Clock /><span class="truncate">{describe(word)}</span>
         </li>
       {/each}
     </ul>
     <ErrorNote message={action.error} />
-    <div class="line">
+    <div class="line beside">
       <Activity {session} />
       {#if session.steerable}
         <button
@@ -59,28 +59,28 @@
           <Speech /> Interject
         </button>
         {#if session.extendable}
-          <ActionButton
-            class="button quiet"
+          <Button
+            look="quiet"
             testid="extend"
             {action}
-            work={() => sessions.steer(session, { type: "extend" })}
+            work={() => sessions.steer(session, { word: "extend" })}
           >
             <Plus /> Add a round
-          </ActionButton>
+          </Button>
         {/if}
-        <ActionButton
-          class="button quiet"
+        <Button
+          look="quiet"
           testid="close-session"
           title="Skip what is left, and go to the result"
           {action}
-          work={() => sessions.steer(session, { type: "close" })}
+          work={() => sessions.steer(session, { word: "close" })}
         >
           <Flag /> Close now
-        </ActionButton>
+        </Button>
       {/if}
     </div>
     {#if writing && session.steerable}
-      <div class="line words">
+      <div class="line words beside">
         <Utterance
           {session}
           data-testid="composer"
@@ -90,15 +90,14 @@
           onkeyup={({ key }) => key === "Escape" && putAway()}
           {@attach (field: HTMLElement) => field.focus()}
         />
-        <button
-          type="button"
-          class="button primary"
-          data-testid="say"
+        <Button
+          look="primary"
+          testid="say"
           aria-disabled={session.unsent.trim() === ""}
           onclick={say}
         >
           Say
-        </button>
+        </Button>
       </div>
     {/if}
   </div>
@@ -109,8 +108,6 @@
     padding-block: 0.4rem;
   }
   .line {
-    display: flex;
-    align-items: center;
     gap: 0.1rem;
     min-height: 2.2rem;
   }
@@ -119,10 +116,7 @@
     padding-block: 0.3rem;
   }
   li {
-    display: flex;
-    align-items: center;
     gap: 0.4rem;
     padding-block: 0.1rem;
-    color: var(--accent);
   }
 </style>

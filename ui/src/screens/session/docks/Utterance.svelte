@@ -22,13 +22,15 @@
   }
 </script>
 
-<textarea {...rest} rows={Math.min(rows, MOST_ROWS)} bind:value={session.unsent} {onkeydown}
-></textarea>
+<textarea
+  class="grow"
+  {...rest}
+  rows={Math.min(rows, MOST_ROWS)}
+  bind:value={session.unsent}
+  {onkeydown}></textarea>
 
 <style>
   textarea {
-    flex: 1;
-    min-width: 0;
     padding: 0.35rem 0.7rem;
     font-size: 0.925rem;
     resize: none;

@@ -34,7 +34,7 @@
   >
     <SeatGrid {session} corner="Speaker" {seats} {rows}>
       {#snippet head({ seat }: { seat: SeatView })}
-        <span data-tone={session.placeOf(seat.id)}>{seat.name}</span>
+        <span class="toned" data-tone={session.placeOf(seat.id)}>{seat.name}</span>
       {/snippet}
     </SeatGrid>
   </Picture>
@@ -42,7 +42,6 @@
 
 <style>
   span {
-    color: var(--tone);
     font-weight: 560;
   }
 </style>

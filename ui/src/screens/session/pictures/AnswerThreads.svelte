@@ -44,7 +44,7 @@
           <li class="truncate" data-tone={place}>{name}</li>
         {/each}
       </ul>
-      <div class="scroll">
+      <div class="scroll grow">
         <div class="staves">
           <svg
             aria-hidden="true"
@@ -85,7 +85,9 @@
     </div>
     <p class="hint truncate">
       {#if shown}
-        <strong data-tone={session.placeOf(shown.place.seat)}>{shown.place.speaker}</strong>
+        <strong class="toned" data-tone={session.placeOf(shown.place.seat)}>
+          {shown.place.speaker}
+        </strong>
         {shown.spoken?.key_line}
       {:else}
         Choose a dot to go to its turn.
@@ -111,8 +113,6 @@
     font: 560 0.8125rem / var(--stave) var(--serif);
   }
   .scroll {
-    flex: 1;
-    min-width: 0;
     overflow-x: auto;
   }
   .staves {
@@ -176,9 +176,5 @@
   }
   p {
     margin-top: 0.5rem;
-  }
-  strong {
-    color: var(--tone);
-    font-weight: 600;
   }
 </style>

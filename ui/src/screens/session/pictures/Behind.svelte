@@ -10,7 +10,7 @@
     {const { key, seat, speaker, section } = $derived(turn.place)}
     <li data-tone={session.placeOf(seat)}>
       <button type="button" data-testid="behind" onclick={() => session.reading.show(key)}>
-        <span class="hint"><strong>{speaker}</strong> · {section} →</span>
+        <span class="hint"><strong class="toned">{speaker}</strong> · {section} →</span>
         <span class="prose">{text}</span>
       </button>
     </li>
@@ -30,10 +30,6 @@
   }
   li + li {
     margin-top: 0.25rem;
-  }
-  strong {
-    color: var(--tone);
-    font-weight: 600;
   }
   .hint {
     font-size: 0.75rem;

@@ -22,7 +22,6 @@
 <style>
   section {
     margin-top: 2.5rem;
-    outline: none;
     scroll-margin: 1rem;
   }
   h2 {

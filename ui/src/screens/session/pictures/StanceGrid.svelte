@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Button from "../../../components/Button.svelte";
   import { stancesOf, type Stances, type Cell } from "../../../lib/pictures";
   import type { Session } from "../../../lib/state/session.svelte";
   import type { Turn } from "../../../lib/transcript";
@@ -43,31 +44,16 @@
   >
     <SeatGrid {session} corner="Finding" {seats} {rows}>
       {#snippet head({ finding }: { finding: Finding })}
-        <span class="problem" title={finding.problem}>
+        <span class="two-lines" title={finding.problem}>
           <span class="hint">F{finding.number} · {finding.severity}</span>
           {finding.problem}
         </span>
       {/snippet}
     </SeatGrid>
     {#if all.length > FOREMOST}
-      <button
-        type="button"
-        class="button quiet"
-        aria-expanded={whole}
-        onclick={() => (whole = !whole)}
-      >
+      <Button look="quiet" aria-expanded={whole} onclick={() => (whole = !whole)}>
         {whole ? `Show the first ${FOREMOST}` : `Show all ${all.length}`}
-      </button>
+      </Button>
     {/if}
   </Picture>
 {/if}
-
-<style>
-  .problem {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
-  }
-</style>

@@ -34,6 +34,7 @@
 <section aria-label="Findings">
   <header class="cluster">
     <select
+      class="grow"
       data-testid="filter-voice"
       aria-label="Found by"
       bind:value={reading.filter.voice}
@@ -43,6 +44,7 @@
       {#each session.summary.seats as { id, name } (id)}<option value={name}>{name}</option>{/each}
     </select>
     <select
+      class="grow"
       data-testid="filter-severity"
       aria-label="Severity"
       bind:value={reading.filter.severity}
@@ -77,10 +79,6 @@
     row-gap: 0.3rem;
     padding: 0.5rem 0.85rem;
     font-size: 0.8125rem;
-  }
-  select {
-    flex: 1;
-    min-width: 0;
   }
   header p {
     width: 100%;

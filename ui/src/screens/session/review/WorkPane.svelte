@@ -1,16 +1,14 @@
 <script lang="ts">
-  import { onMount } from "svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { backend } from "../../../lib/backend";
   import { cutAt } from "../../../lib/findings";
   import { isProse } from "../../../lib/format";
-  import { Resource } from "../../../lib/state/resource.svelte";
+  import { readOnMount } from "../../../lib/state/resource.svelte";
   import type { Session } from "../../../lib/state/session.svelte";
 
   const { session }: { session: Session } = $props();
 
-  const work = new Resource(() => backend.work(session.id));
-  onMount(() => void work.load());
+  const work = readOnMount(() => backend.work(session.id));
 
   const reading = $derived(session.reading);
   const files = $derived(work.value ?? []);
@@ -45,7 +43,7 @@
     {/if}
     <ErrorNote message={work.error} retry={() => work.load()} />
     <div role="status">
-      {#if note}<p class="note" data-testid="work-note">{note}</p>{/if}
+      {#if note}<p class="note accent" data-testid="work-note">{note}</p>{/if}
     </div>
   </header>
   {#if file}
@@ -90,7 +88,6 @@
   }
   .note {
     margin-top: 0.3rem;
-    color: var(--accent);
   }
   .text {
     flex: 1;

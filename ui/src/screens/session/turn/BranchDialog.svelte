@@ -55,9 +55,12 @@
       {/if}
     {/snippet}
   </Field>
-  <Field label="Your word" hint="Optional. The seats hear it next.">
-    {#snippet control(field)}
-      <textarea {...field} data-testid="branch-say" rows="3" bind:value={say}></textarea>
-    {/snippet}
-  </Field>
+  <Field
+    label="Your word"
+    hint="Optional. The seats hear it next."
+    type="textarea"
+    testid="branch-say"
+    rows={3}
+    bind:value={say}
+  />
 </FormDialog>

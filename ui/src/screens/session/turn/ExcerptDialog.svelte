@@ -1,14 +1,12 @@
 <script lang="ts">
-  import { onMount } from "svelte";
   import TextDialog from "../../../components/TextDialog.svelte";
   import { backend } from "../../../lib/backend";
-  import { Resource } from "../../../lib/state/resource.svelte";
+  import { readOnMount } from "../../../lib/state/resource.svelte";
   import type { CitationView } from "../../../lib/types";
 
   const { citation, onclose }: { citation: CitationView; onclose: () => void } = $props();
 
-  const excerpt = new Resource(() => backend.excerpt(citation));
-  onMount(() => void excerpt.load());
+  const excerpt = readOnMount(() => backend.excerpt(citation));
 
   function reveal(mark: HTMLElement) {
     mark.scrollIntoView({ block: "center" });

@@ -11,7 +11,6 @@
 <TextDialog
   title="What {turn.speaker} saw"
   name="prompt"
-  source={{ value: turn.prompt, error: null, load: () => Promise.resolve() }}
   note="The exact prompt: {counted(turn.prompt_tokens, 'token')}, read by {reader}."
   {onclose}
 >

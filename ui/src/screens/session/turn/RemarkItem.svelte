@@ -2,7 +2,7 @@
   import CareNote from "../../../components/CareNote.svelte";
   import { isPanel } from "../../../lib/panel";
   import type { Session } from "../../../lib/state/session.svelte";
-  import { anchorOf, type Turn } from "../../../lib/transcript";
+  import { type Turn } from "../../../lib/transcript";
   import RestsOn from "./RestsOn.svelte";
   import TurnText from "./TurnText.svelte";
 
@@ -15,7 +15,7 @@
   }
   const { remark, topic: label, session, inResult }: Props = $props();
 
-  const { key, seat, speaker, phase, quote, rests_on } = $derived(remark.place);
+  const { seat, speaker, phase, quote, rests_on } = $derived(remark.place);
   const text = $derived(remark.text.trim());
   const bySeat = $derived(
     isPanel(session.summary.kind) && session.summary.seats.some(({ id }) => id === seat),
@@ -34,15 +34,7 @@
   });
 </script>
 
-<article
-  id={anchorOf(key)}
-  tabindex="-1"
-  class={look}
-  data-testid="remark"
-  data-seat={seat}
-  data-phase={phase}
-  data-marked={session.reading.marked === key}
->
+<article {...session.reading.attributesOf(remark)} class={[look, { callout: look === "verdict" }]}>
   {#if look === "care"}
     <CareNote {text} />
   {:else}
@@ -60,14 +52,8 @@
 </article>
 
 <style>
-  article {
-    scroll-margin: 1.5rem;
-  }
   h3 {
     margin-bottom: 0.25rem;
-    color: var(--accent);
-    font-size: 0.95rem;
-    font-weight: 620;
   }
   ul {
     padding-left: 1.2em;
@@ -85,7 +71,6 @@
     white-space: pre-wrap;
   }
   .aside {
-    padding-left: var(--indent, 2.5rem);
     color: var(--muted);
   }
   .aside h3 {
@@ -104,12 +89,6 @@
     padding: 0.6rem 1rem;
     border-radius: var(--radius);
     background: var(--wash);
-  }
-  .verdict {
-    padding: 0.85rem 1.25rem;
-    border-left: 3px solid var(--accent);
-    border-radius: var(--radius);
-    background: var(--shelf);
   }
   .verdict p {
     font-size: 1.15rem;

@@ -1,12 +1,13 @@
 <script lang="ts">
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronUp from "@lucide/svelte/icons/chevron-up";
+  import Button from "../../../components/Button.svelte";
   import SeatMark from "../../../components/SeatMark.svelte";
   import { markCitations } from "../../../lib/citations";
   import { canFold } from "../../../lib/outline";
   import { isPanel } from "../../../lib/panel";
   import type { Session } from "../../../lib/state/session.svelte";
-  import { anchorOf, type Turn } from "../../../lib/transcript";
+  import { type Turn } from "../../../lib/transcript";
   import type { CitationView } from "../../../lib/types";
   import ServerMark from "../ServerMark.svelte";
   import DocumentQuote from "./DocumentQuote.svelte";
@@ -18,7 +19,7 @@
 
   const { turn, session, inResult }: { turn: Turn; session: Session; inResult: boolean } = $props();
 
-  const { key, seat, speaker, label, phase, quote, target, section } = $derived(turn.place);
+  const { key, seat, speaker, label, quote, target, section } = $derived(turn.place);
   const { spoken, done } = $derived(turn);
   const reading = $derived(session.reading);
   const place = $derived(session.placeOf(seat));
@@ -34,19 +35,14 @@
 </script>
 
 <article
-  id={anchorOf(key)}
-  tabindex="-1"
-  data-testid="turn"
-  data-seat={seat}
-  data-phase={phase}
+  {...reading.attributesOf(turn)}
   data-state={done ? "done" : "live"}
   data-folded={folded}
-  data-marked={reading.marked === key}
   data-tone={place}
   aria-busy={!done}
   class={[look, { bare: inResult && !named && !label }]}
 >
-  <header>
+  <header class="beside">
     {#if look === "seated"}<SeatMark id={panel ? speaker : seat} {place} />{/if}
     {#if named}
       <h3>
@@ -60,19 +56,16 @@
     {#if spoken}
       <div class="tools">
         {#if folds}
-          <button
-            type="button"
-            class="button quiet icon"
-            data-testid="fold-turn"
+          <Button
+            icon={folded ? ChevronDown : ChevronUp}
+            testid="fold-turn"
             aria-label="The whole of {name}"
             aria-expanded={!folded}
             title={folded ? "Read it whole" : "Fold to its key line"}
             onclick={() => reading.toggle(key)}
-          >
-            {#if folded}<ChevronDown />{:else}<ChevronUp />{/if}
-          </button>
+          />
         {/if}
-        <TurnMenu turn={spoken} {name} {reading} />
+        <TurnMenu turn={spoken} {name} {session} />
       </div>
     {/if}
   </header>
@@ -117,15 +110,8 @@
     position: relative;
     border-radius: 2px;
     outline-offset: 0.5rem;
-    scroll-margin: 1.5rem;
-  }
-  .seated,
-  .aside {
-    padding-left: var(--indent, 2.5rem);
   }
   header {
-    display: flex;
-    align-items: center;
     gap: 0.75rem;
   }
   .seated header {

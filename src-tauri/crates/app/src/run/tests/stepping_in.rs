@@ -17,7 +17,7 @@ impl Fixture {
 
     fn branch(&self, id: &str, request: BranchRequest) -> Result<String> {
         let watch = Watch { stop: &Stop::default(), events: &|_| {} };
-        self.app.branch_session(id, &request, watch).map(|branch| branch.summary.id)
+        self.app.sessions().branch(id, &request, watch).map(|branch| branch.summary.id)
     }
 }
 
@@ -25,18 +25,18 @@ impl Fixture {
 fn a_word_from_another_process_is_heard_and_a_late_one_is_given_back() {
     let (fixture, notices) = (Fixture::new(), RefCell::new(Vec::new()));
     let (id, other) = (fixture.create(&request("symposium", ["135m"; 3])), open(&fixture.home));
-    other.tell_session(&id, say("I keep bees.")).unwrap();
+    other.sessions().tell(&id, say("I keep bees.")).unwrap();
     let step_in = |event, _: &Stop| match event {
-        Event::TurnStarted { place, .. } if place.phase == "next_step" => {
-            other.tell_session(&id, say("Wait!")).unwrap();
+        Event::TurnStarted { place, .. } if place.phase == Phase::NextStep => {
+            other.sessions().tell(&id, say("Wait!")).unwrap();
         }
         Event::Notice { text } => notices.borrow_mut().push(text),
         _ => {}
     };
     fixture.run(&id, &mut Scripted::default(), step_in).unwrap();
-    assert!(other.session(&id).unwrap().turns[0].prompt.contains("I keep bees."));
+    assert!(other.sessions().view(&id).unwrap().turns[0].prompt.contains("I keep bees."));
     assert!(notices.borrow()[0].contains("nobody heard “Wait!”"));
-    assert!(other.tell_session(&id, Word::Extend).unwrap_err().message.contains("is over"));
+    assert!(other.sessions().tell(&id, Word::Extend).unwrap_err().message.contains("is over"));
 }
 
 #[test]
@@ -52,13 +52,8 @@ fn a_branch_leaves_the_original_and_outlives_it_with_only_what_it_shares() {
         fixture.branch(&id, BranchRequest { say: Some("Bees.".into()), ..at("2") }).unwrap();
     let redone = fixture.branch(&id, BranchRequest { redo: Some(true), ..at("1") }).unwrap();
     assert_eq!((&fixture.texts(&worded)[..], fixture.texts(&redone).len()), (&original[..2], 0));
-    let closing = fixture
-        .app
-        .session(&id)
-        .unwrap()
-        .turns
-        .into_iter()
-        .find(|turn| turn.place.phase == "closing");
+    let turns = fixture.app.sessions().view(&id).unwrap().turns;
+    let closing = turns.into_iter().find(|turn| turn.place.phase == Phase::Closing);
     let too_late = BranchRequest { say: Some("Bees.".into()), ..at(&closing.unwrap().place.key) };
     for refused in [at("0"), at("99"), at("finish"), too_late] {
         assert_eq!(fixture.branch(&id, refused).unwrap_err().code, Code::BadInput);
@@ -67,12 +62,12 @@ fn a_branch_leaves_the_original_and_outlives_it_with_only_what_it_shares() {
     fixture.finish(&redone);
     assert_eq!(fixture.texts(&id), original);
 
-    fixture.app.delete_session(&id, false).unwrap();
+    fixture.app.sessions().delete(&id, false).unwrap();
     let texts = fixture.texts(&worded);
     assert_eq!(texts.iter().filter(|text| text.contains("Zeppelin")).count(), 2);
     assert_eq!(texts[3], "Bees.");
     let query = LibraryQuery { words: Some("zeppelins".into()), ..LibraryQuery::default() };
-    let [found] = &fixture.app.find_sessions(&query).unwrap().found[..] else { panic!() };
+    let [found] = &fixture.app.sessions().search(&query).unwrap().found[..] else { panic!() };
     assert_eq!((&found.session.id, found.snippets.len()), (&worded, 2));
     assert_eq!(found.session.branched_from.as_ref().unwrap().session, id);
 }
@@ -81,13 +76,16 @@ fn a_branch_leaves_the_original_and_outlives_it_with_only_what_it_shares() {
 fn a_follow_up_reopens_a_complete_session_until_it_is_answered() {
     let fixture = Fixture::new();
     let id = fixture.create(&request("symposium", ["135m"; 3]));
-    assert!(fixture.app.follow_up(&id, "epictetus", "Why?").is_err());
+    assert!(fixture.app.sessions().follow_up(&id, "epictetus", "Why?").is_err());
     fixture.finish(&id);
-    assert!(fixture.app.follow_up(&id, "plato", "Why?").is_err());
-    fixture.app.follow_up(&id, "Epictetus", "Why bees?").unwrap();
-    assert_eq!(fixture.app.sessions().unwrap()[0].status, Status::Paused);
+    assert!(fixture.app.sessions().follow_up(&id, "plato", "Why?").is_err());
+    fixture.app.sessions().follow_up(&id, "Epictetus", "Why bees?").unwrap();
+    assert_eq!(
+        fixture.app.sessions().search(&LibraryQuery::default()).unwrap().found[0].session.status,
+        Status::Paused
+    );
     fixture.finish(&id);
-    let answer = fixture.app.session(&id).unwrap().turns.pop().unwrap();
+    let answer = fixture.app.sessions().view(&id).unwrap().turns.pop().unwrap();
     assert!(answer.place.seat == "epictetus" && answer.prompt.contains("Why bees?"));
-    assert_eq!(fixture.app.notes("epictetus").unwrap().len(), 3);
+    assert_eq!(fixture.app.personas().notes("epictetus").unwrap().len(), 3);
 }

@@ -22,6 +22,7 @@ const LAID_OUT: &[&str] = &[
 /// In bytes.
 const LONGEST_BOLD_HEADING: usize = 80;
 
+#[derive(Default)]
 struct Reader {
     draft: Draft,
     styles: Styles,
@@ -40,8 +41,9 @@ struct Reader {
     /// How many drawings are open, and what the outermost holds.
     drawings: usize,
     drawing: Drawing,
-    /// Where the open equation starts in the text, and whether its characters alone convey it.
-    equation: (usize, bool),
+    /// Of the open equation: where it starts in the text, and whether its meaning lies in its layout.
+    equation_start: usize,
+    is_laid_out: bool,
 }
 
 #[derive(Default)]
@@ -58,21 +60,8 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Block>, FileError> {
     let body =
         ["word/document.xml", "word/document2.xml"].into_iter().find(|part| package.has(part));
     let body = body.ok_or_else(|| damaged("it has no word/document.xml"))?;
-    let mut reader = Reader {
-        draft: Draft::default(),
-        styles: Styles::read(&mut package)?,
-        numbering: Numbering::read(&mut package)?,
-        style: Style::default(),
-        text: String::new(),
-        is_in_text: false,
-        is_hidden: false,
-        is_bold: None,
-        boldness: Vec::new(),
-        heading_level: 0,
-        drawings: 0,
-        drawing: Drawing::default(),
-        equation: (0, true),
-    };
+    let (styles, numbering) = (Styles::read(&mut package)?, Numbering::read(&mut package)?);
+    let mut reader = Reader { styles, numbering, ..Reader::default() };
     for part in [body, "word/footnotes.xml", "word/endnotes.xml"] {
         package.visit(part, |node| {
             match node {
@@ -119,8 +108,8 @@ impl Reader {
                 let series = if tag == "endnote" { "e" } else { "" };
                 self.text = format!("[{series}{}] ", attributes.get("id"));
             }
-            "oMath" => self.equation = (self.text.len(), true),
-            _ if attributes.is_math() => self.equation.1 &= !LAID_OUT.contains(&tag),
+            "oMath" => (self.equation_start, self.is_laid_out) = (self.text.len(), false),
+            _ if attributes.is_math() => self.is_laid_out |= LAID_OUT.contains(&tag),
             _ => self.style.read(tag, attributes),
         }
     }
@@ -140,8 +129,8 @@ impl Reader {
             "p" => self.end_paragraph(),
             "tr" => self.draft.end_row(),
             "tbl" => self.draft.end_table(),
-            "oMath" if !self.equation.1 => {
-                self.text.truncate(self.text.floor_char_boundary(self.equation.0));
+            "oMath" if self.is_laid_out => {
+                self.text.truncate(self.text.floor_char_boundary(self.equation_start));
                 self.write("[equation]");
                 self.draft.attach(Block::Unread("Equation".into()));
             }

@@ -48,6 +48,7 @@ impl Style {
     }
 }
 
+#[derive(Default)]
 pub struct Styles(HashMap<String, Style>);
 
 impl Styles {
@@ -80,11 +81,8 @@ impl Styles {
                 break;
             }
             // Some programs use Word's own styles without defining them.
-            let base = self
-                .0
-                .get(&style.based_on)
-                .cloned()
-                .unwrap_or_else(|| Style::named(&style.based_on));
+            let defined = self.0.get(&style.based_on).cloned();
+            let base = defined.unwrap_or_else(|| Style::named(&style.based_on));
             style = Style {
                 based_on: base.based_on,
                 outline: style.outline.or(base.outline),

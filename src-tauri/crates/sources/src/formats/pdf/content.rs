@@ -130,12 +130,8 @@ impl<'a> Reader<'a> {
                 self.path.push(Rect::from_points(from, self.point));
             }
             (b"re", &[x, y, width, height]) => {
-                self.path.push(state.transform.transform_rect_bbox(Rect::new(
-                    x,
-                    y,
-                    x + width,
-                    y + height,
-                )));
+                let shape = Rect::new(x, y, x + width, y + height);
+                self.path.push(state.transform.transform_rect_bbox(shape));
             }
             (b"S" | b"s" | b"B" | b"B*" | b"b" | b"b*", _) => {
                 self.path.drain(..).for_each(|shape| self.sheet.outline(shape));

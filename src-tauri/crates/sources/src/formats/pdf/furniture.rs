@@ -1,6 +1,8 @@
 //! Running headers, footers, page numbers and logos.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+
+use itertools::Itertools;
 
 use super::page::{Kind, Page, Span, lines};
 
@@ -42,10 +44,7 @@ pub fn remove(pages: &mut [Page], body_size: f64) {
         }));
         all_lines.push(lines);
     }
-    let mut repeats = HashMap::new();
-    for candidate in &candidates {
-        *repeats.entry(&candidate.words).or_insert(0) += 1;
-    }
+    let repeats = candidates.iter().counts_by(|candidate| &candidate.words);
     let is_sure = |one: &Candidate| {
         if one.words.is_empty() { one.is_outermost } else { repeats[&one.words] >= least }
     };
@@ -87,7 +86,7 @@ fn words_of(line: &[Span]) -> String {
     let is_number = |word: &str| {
         word.len() <= 5 && word.chars().all(|c| "ivx".contains(c)) || ["page", "of"].contains(&word)
     };
-    let text = line.iter().map(|span| span.text.to_lowercase()).collect::<Vec<_>>().join(" ");
+    let text = line.iter().map(|span| span.text.to_lowercase()).join(" ");
     text.split(|c: char| !c.is_alphabetic()).filter(|word| !is_number(word)).collect()
 }
 
@@ -99,7 +98,7 @@ fn remove_logos(pages: &mut [Page], least: usize) {
         let is_in_margin = |y: f64| (y / page.height - 0.5).abs() > 0.5 - MARGIN;
         let pictures = page.spans.iter().filter(|span| span.kind == Kind::Picture);
         let places = pictures.filter(|span| is_in_margin(span.baseline)).map(place);
-        for place in places.collect::<HashSet<_>>() {
+        for place in places.unique() {
             *repeats.entry(place).or_insert(0) += 1;
         }
     }

@@ -39,16 +39,8 @@ fn join(line: Vec<Span>) -> Span {
     let joined = line.into_iter().reduce(|mut line, next| {
         let gap = (next.left - line.right) / line.size.max(next.size);
         let is_cell = gap > CELL_GAP && !is_marker(&line.text);
-        line.append(
-            if is_cell {
-                "\t"
-            } else if gap.abs() < 0.1 {
-                ""
-            } else {
-                " "
-            },
-            &next,
-        );
+        let space = if gap.abs() < 0.1 { "" } else { " " };
+        line.append(if is_cell { "\t" } else { space }, &next);
         line
     });
     let mut line = joined.unwrap_or_default();

@@ -104,9 +104,6 @@ pub fn commonest(values: impl Iterator<Item = (f64, usize)>) -> Option<f64> {
         *weights.entry((value * 20.0).round() as i64).or_insert(0) += weight;
     }
     // Of equals, the least.
-    weights
-        .into_iter()
-        .rev()
-        .max_by_key(|&(_, weight)| weight)
-        .map(|(value, _)| value as f64 / 20.0)
+    let heaviest = weights.into_iter().rev().max_by_key(|&(_, weight)| weight);
+    heaviest.map(|(value, _)| value as f64 / 20.0)
 }

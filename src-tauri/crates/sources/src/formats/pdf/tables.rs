@@ -1,6 +1,7 @@
 //! Tables drawn with rules, whose cells may run over several lines.
 
 use hayro_font::kurbo::Rect;
+use itertools::Itertools;
 
 use super::page::{Kind, Page, Span, lines};
 
@@ -13,8 +14,7 @@ pub fn gather_rows(page: &mut Page) {
         let (level, upright): (Vec<Rect>, Vec<Rect>) =
             grid.iter().partition(|rule| rule.width() > rule.height());
         let floors = distinct(level.iter().map(|rule| rule.center().y));
-        for pair in floors.windows(2) {
-            let (top, bottom) = (pair[0], pair[1]);
+        for (&top, &bottom) in floors.iter().tuple_windows() {
             let crossing =
                 upright.iter().filter(|rule| (rule.y0..rule.y1).contains(&top.midpoint(bottom)));
             let walls = distinct(crossing.map(|rule| rule.center().x));
@@ -38,7 +38,7 @@ pub fn gather_rows(page: &mut Page) {
             else {
                 continue;
             };
-            let text = cells.iter().map(|cell| text_of(cell)).collect::<Vec<_>>().join("\t");
+            let text = cells.iter().map(|cell| text_of(cell)).join("\t");
             let row =
                 Span { kind: Kind::Row, text, left, right, baseline: bottom, ..first.clone() };
             page.spans.retain(|span| !is_inside(span));
@@ -49,8 +49,8 @@ pub fn gather_rows(page: &mut Page) {
 
 /// With its line ends, at which words may have been broken.
 fn text_of(cell: &[Vec<Span>]) -> String {
-    let line = |line: &Vec<Span>| line.iter().map(|span| &*span.text).collect::<Vec<_>>().join(" ");
-    cell.iter().map(line).collect::<Vec<_>>().join("\n")
+    let line = |line: &Vec<Span>| line.iter().map(|span| &*span.text).join(" ");
+    cell.iter().map(line).join("\n")
 }
 
 /// Sets of rules that touch.
@@ -70,8 +70,7 @@ fn grids(rules: &[Rect]) -> Vec<Vec<Rect>> {
 }
 
 fn distinct(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
+    let mut values: Vec<_> = values.sorted_by(f64::total_cmp).collect();
     values.dedup_by(|later, earlier| *later - *earlier < NEAR);
     values
 }

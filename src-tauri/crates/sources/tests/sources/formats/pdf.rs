@@ -73,18 +73,14 @@ fn two_columns_are_read_in_order_however_they_are_drawn() {
     for (row, [left, right]) in rows.into_iter().enumerate() {
         page += &(text(320, 650 - 12 * row, right) + &text(72, 650 - 12 * row, left));
     }
-    page += &text(
-        72,
-        560,
-        "A closing remark runs across the whole of the page, under both of the columns.",
-    );
+    let remark = "A closing remark runs across the whole of the page, under both of the columns.";
+    page += &text(72, 560, remark);
     page += "BT /R 20 Tf 0 1 -1 0 30 300 Tm (A stamp in the margin) Tj ET";
     let column = |side: usize| rows.map(|row| row[side]).join(" ");
     assert_eq!(
         document(&[page]).text,
         format!(
-            "# The Duties of a Keeper\n\n## 1 Nights\n\n{} {}\n\nA closing remark runs across the \
-             whole of the page, under both of the columns.\n",
+            "# The Duties of a Keeper\n\n## 1 Nights\n\n{} {}\n\n{remark}\n",
             column(0),
             column(1)
         )

@@ -1,13 +1,10 @@
-use std::path::PathBuf;
-
 use conclave_sources::gather;
 
 #[test]
 #[ignore = "needs CONCLAVE_TEST_DATA"]
 fn real_documents_read_as_clean_text() {
-    let data = PathBuf::from(std::env::var("CONCLAVE_TEST_DATA").expect("CONCLAVE_TEST_DATA"));
     let files = ["cncf-platforms-whitepaper-v1.0.pdf", "nasa-cfe-requirements.docx"];
-    let gathered = gather(&files.map(|name| data.join("documents").join(name))).unwrap();
+    let gathered = gather(&files.map(|name| crate::sample("documents").join(name))).unwrap();
     assert_eq!(gathered.skipped, []);
     let [pdf, docx] = &gathered.documents[..] else { panic!("too few documents") };
     let count =

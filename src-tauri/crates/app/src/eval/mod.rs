@@ -1,0 +1,232 @@
+//! Runs the evaluation's suites on a model. No session is stored, and none of the user's shelves,
+//! notes or configs is read.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use conclave_debate::{Consult, Setup, Speech};
+use conclave_eval::{Half, Lab, Outcome, Report, Size, Suite, Trial};
+use conclave_home::{Existing, write_export, write_file};
+use conclave_models::{
+    Router, Watch,
+    voices::{self, Voices},
+};
+use conclave_record::{Body, Failure, Likeness, ModelCheck, Result};
+use tempfile::TempDir;
+
+use crate::{
+    data::read_text,
+    plan::{DebateRequest, Planner, ReviewRequest, RunOptions, SeatRequest, SessionRequest},
+    run::{self, Shelves},
+};
+
+const CONFIG: &str = r#"{"agents": [
+    {"id": "first", "name": "First Designer", "role": "architect"},
+    {"id": "second", "name": "Second Designer", "role": "kiss"}
+]}"#;
+
+#[derive(Debug, Clone)]
+pub struct EvalRequest {
+    /// By default all of them, accuracy only if there are `questions`.
+    pub suite: Option<String>,
+    pub model: Option<String>,
+    pub half: Half,
+    pub size: Size,
+    pub seed: u32,
+    pub questions: Option<PathBuf>,
+    /// A folder for the transcripts.
+    pub out: Option<PathBuf>,
+}
+
+pub struct Evaluator<'a> {
+    pub(crate) planner: Planner<'a>,
+}
+
+struct Bench<'a> {
+    planner: Planner<'a>,
+    model: String,
+    /// Kept, since a server's model would be checked for every debate.
+    check: Option<ModelCheck>,
+    /// For the documents and the config that sessions are planned from.
+    scratch: TempDir,
+    watch: Watch<'a>,
+}
+
+impl EvalRequest {
+    fn suites(&self) -> Result<Vec<Suite>> {
+        let can_run = |suite: &Suite| *suite != Suite::Accuracy || self.questions.is_some();
+        let Some(name) = &self.suite else {
+            return Ok(Suite::ALL.into_iter().filter(can_run).collect());
+        };
+        match Suite::ALL.into_iter().find(|suite| suite.name().eq_ignore_ascii_case(name)) {
+            Some(suite) if can_run(&suite) => Ok(vec![suite]),
+            Some(_) => Err(Failure::bad_input(
+                "the accuracy suite needs --questions FILE: JSON lines, each with a question and an answer",
+            )),
+            None => Err(Failure::unknown("suite", name, Suite::ALL.map(Suite::name))),
+        }
+    }
+
+    fn trial(&self) -> Result<Trial> {
+        let read = |path: &PathBuf| match conclave_eval::read_questions(&read_text(path)?) {
+            Ok(questions) if questions.len() > usize::from(self.half == Half::Tune) => {
+                Ok(questions)
+            }
+            Ok(_) => Err(Failure::unreadable(path, "it has no question in that half")),
+            Err(fault) => Err(Failure::unreadable(path, fault)),
+        };
+        let questions = self.questions.as_ref().map(read).transpose()?.unwrap_or_default();
+        Ok(Trial { half: self.half, size: self.size, seed: self.seed, questions })
+    }
+}
+
+fn transcript_path(folder: &Path, suite: Suite) -> PathBuf {
+    folder.join(format!("{}.txt", suite.name()))
+}
+
+fn make_room(folder: &Path, suites: &[Suite]) -> Result<()> {
+    let mut paths = suites.iter().map(|&suite| transcript_path(folder, suite));
+    if let Some(taken) = paths.find(|path| path.exists()) {
+        return Err(Failure::bad_input(format!("{} exists. Name another folder", taken.display())));
+    }
+    fs::create_dir_all(folder).map_err(|cause| Failure::unwritable(folder, cause))
+}
+
+fn keep_transcripts(path: &Path, outcome: &Outcome) -> Result<()> {
+    let titled = |(title, text): &(String, String)| format!("==== {title}\n\n{}\n\n", text.trim());
+    let all: String = outcome.transcripts.iter().map(titled).collect();
+    write_export(path, all.as_bytes(), Existing::Keep)
+}
+
+impl Evaluator<'_> {
+    /// With the report comes the failure that cut it short, if any suite was finished by then.
+    pub fn evaluate(&self, request: &EvalRequest, watch: Watch) -> Result<(Report, Result<()>)> {
+        let (wanted, trial) = (request.suites()?, request.trial()?);
+        let mut runs = wanted.clone();
+        runs.dedup_by_key(|suite| suite.run_by());
+        let models = self.planner.models;
+        let model = models.usable(&models.chosen(request.model.as_deref())?, watch)?;
+        if runs[0].run_by() == Suite::Voices {
+            models.require_embedder("voices are told apart by the sentence embedder")?;
+        }
+        request.out.iter().try_for_each(|folder| make_room(folder, &runs))?;
+
+        let Trial { half, seed, .. } = trial;
+        let mut report = Report::new(&model, seed, half);
+        let scratch = tempfile::tempdir().map_err(Failure::failed)?;
+        let mut bench = Bench { planner: self.planner, model, check: None, scratch, watch };
+        let ended = runs.into_iter().try_for_each(|suite| {
+            watch.notify(format!("Running the {} suite", suite.name()));
+            let outcome = suite.run(&mut bench, &trial).map_err(|cause| {
+                cause.downcast::<Failure>().map_or_else(Failure::failed, |failure| *failure)
+            })?;
+            report.add(&outcome, &wanted);
+            let keep =
+                |folder: &PathBuf| keep_transcripts(&transcript_path(folder, suite), &outcome);
+            request.out.iter().try_for_each(keep)
+        });
+        bench.router().unload();
+        match ended {
+            Err(failure) if report.rows.is_empty() => Err(failure),
+            ended => Ok((report, ended)),
+        }
+    }
+}
+
+impl<'a> Bench<'a> {
+    /// It holds the models' lock, which planning a session takes too, so none is kept.
+    fn router(&self) -> Router<'a> {
+        Router::new(self.planner.models, None, self.watch)
+    }
+
+    fn shelves(&self) -> Shelves<'a> {
+        Shelves::new(self.planner.personas, Vec::new(), self.watch)
+    }
+
+    fn options(&self) -> RunOptions {
+        let model = Some(self.model.clone());
+        RunOptions { model, questions: Some(false), ..RunOptions::default() }
+    }
+
+    fn file(&self, name: &str, text: &str) -> Result<String> {
+        let path = self.scratch.path().join(name);
+        write_file(&path, text.as_bytes()).map(|()| path.to_string_lossy().into_owned())
+    }
+}
+
+impl Lab for Bench<'_> {
+    fn encounter(&mut self, question: &str, personas: &[String]) -> conclave_eval::Result<Setup> {
+        let seat = |persona: &String| SeatRequest { persona: persona.clone(), model: None };
+        let request = SessionRequest {
+            question: question.into(),
+            seats: personas.iter().map(seat).collect(),
+            model: Some(self.model.clone()),
+            format: Some("symposium".into()),
+            remember: Some(false),
+            ..SessionRequest::default()
+        };
+        let mut setup = self.planner.setup(&request)?;
+        let models = self.planner.models.open(&setup, None, self.watch)?;
+        self.planner.fit(&mut setup, None, &models, self.watch)?;
+        setup.seats.iter_mut().for_each(|seat| seat.shelf = None);
+        Ok(setup)
+    }
+
+    fn design(&mut self, problem: &str) -> conclave_eval::Result<Setup> {
+        let request = DebateRequest {
+            problem: Some(problem.into()),
+            config: Some(self.file("config.json", CONFIG)?),
+            run: self.options(),
+            ..DebateRequest::default()
+        };
+        Ok(self.planner.plan_debate(&request, self.watch)?.setup)
+    }
+
+    fn review(&mut self, work: &str, cast: &str) -> conclave_eval::Result<Setup> {
+        let request = ReviewRequest {
+            work: vec![self.file("work.md", work)?],
+            cast: Some(cast.into()),
+            run: self.options(),
+            ..ReviewRequest::default()
+        };
+        Ok(self.planner.plan_review(&request, self.watch)?.setup)
+    }
+
+    fn speak(&mut self, batch: &[(Option<&Setup>, &Speech)]) -> conclave_eval::Result<Vec<Body>> {
+        let (mut router, mut prompts, mut overflows) = (self.router(), Vec::new(), Vec::new());
+        for (_, speech) in batch {
+            let prompt = prompts.push_mut(router.prompt(&self.model, speech)?);
+            overflows.push(voices::overflow(speech, prompt)?);
+        }
+        let fitting = (0..batch.len()).filter(|&at| overflows[at].is_none());
+        let turns: Vec<_> = fitting.map(|at| (batch[at].1, &prompts[at])).collect();
+        let mut replies = voices::whole_replies(&mut router, &self.model, &turns)?.into_iter();
+        let (mut bodies, no_session) = (Vec::new(), Setup::default());
+        for ((&(setup, speech), prompt), overflow) in batch.iter().zip(&prompts).zip(overflows) {
+            bodies.push(if let Some(overflowed) = overflow {
+                overflowed
+            } else if let Some(reply) = replies.next().flatten() {
+                let quotable = (setup.unwrap_or(&no_session), &mut self.shelves());
+                run::guarded(speech, prompt, &reply, None, quotable)?
+            } else {
+                Body::Failed { cause: voices::MISFIT.into() }
+            });
+        }
+        Ok(bodies)
+    }
+
+    fn consult(&mut self, setup: &Setup, consult: Consult) -> conclave_eval::Result<Body> {
+        Ok(self.shelves().consult(setup, consult)?)
+    }
+
+    fn check(&mut self) -> conclave_eval::Result<ModelCheck> {
+        let check = self.check.take().map_or_else(|| self.router().judge_check(&self.model), Ok)?;
+        Ok(self.check.insert(check).clone())
+    }
+
+    fn likeness(&mut self, rows: &[String], columns: &[String]) -> conclave_eval::Result<Likeness> {
+        Ok(self.planner.models.likeness(rows, columns)?)
+    }
+}

@@ -1,0 +1,70 @@
+//! Exporting a session, and keeping its folder current.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use conclave_export::{ExportAs, date, folder_files};
+use conclave_home::{absolute, slug};
+use conclave_models::Watch;
+use conclave_record::{Event, Failure, Result, Written};
+
+use super::{Destination, Sessions, folder};
+
+impl Sessions<'_> {
+    /// It holds nothing of another session, not even the notes in its prompts.
+    pub fn export(&self, id: &str, form: ExportAs) -> Result<String> {
+        let session = self.find(id)?;
+        let entries = self.data.store(|store| store.own_entries(&session.id))?;
+        // Only the JSON has the stages.
+        let view = if form == ExportAs::Json { Self::view_with_plan } else { Self::transcript };
+        Ok(conclave_export::document(&view(self, &session, &entries)?, form))
+    }
+
+    /// The result alone, as Markdown.
+    pub fn result_text(&self, id: &str) -> Result<String> {
+        conclave_export::result_text(&self.view(id)?).ok_or_else(|| {
+            Failure::bad_input("this session has no result. Export it to keep what has been said")
+        })
+    }
+
+    /// A name for the session's file.
+    pub fn export_name(&self, id: &str, form: ExportAs) -> Result<String> {
+        let session = self.find(id)?;
+        let (date, title) = (date(&session.created_at), slug(&session.title, "untitled"));
+        Ok(format!("{date}-{title}.{}", form.extensions()[0]))
+    }
+
+    /// Writes the folder of its kind, under a name that is free in `parent`.
+    pub fn export_folder(&self, id: &str, parent: &Path) -> Result<PathBuf> {
+        let folder = self.make_folder(Destination::Inside(parent.into()), &self.find(id)?)?;
+        // The folder is new, and part of an export would pass for the whole.
+        self.view(id)
+            .and_then(|view| folder::write(&mut Written::default(), &folder, &folder_files(&view)))
+            .inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
+        Ok(folder)
+    }
+
+    /// The folder that a session keeps current, if it has one.
+    pub fn live_folder(&self, id: &str) -> Result<Option<PathBuf>> {
+        Ok(self.find(id)?.settings.out)
+    }
+
+    /// From now on the session keeps a folder in `place` current: its own, if that was moved there.
+    pub fn keep_folder_in(&self, id: &str, place: &Path, watch: Watch) -> Result<PathBuf> {
+        let _not_running = self.data.home.lock_session(&self.find(id)?.id)?;
+        let (session, place, view) = (self.find(id)?, absolute(place)?, self.view(id)?);
+        let mut settings = session.settings.clone();
+        folder::claim(&mut settings, &view);
+        if !folder::find(&mut settings, &place) {
+            settings.out = Some(self.make_folder(Destination::Inside(place), &session)?);
+            settings.written = Written::default();
+        }
+        let notices = folder::update(&mut settings, &view)?;
+        self.save_settings(&session.id, &settings)?;
+        notices.into_iter().for_each(|text| watch.notify(text));
+        (watch.events)(Event::SessionChanged { session: self.summary(&self.find(id)?).into() });
+        Ok(settings.out.unwrap_or_default())
+    }
+}

@@ -1,0 +1,89 @@
+//! An encounter or a live dialogue: rounds in one of the formats, each followed by the moderator,
+//! then the close.
+
+mod bohm;
+mod checks;
+mod close;
+mod dialogue;
+mod estimate;
+mod intake;
+mod moderator;
+mod rounds;
+mod setup;
+mod trial;
+
+use conclave_record::{Format, Kind, Section};
+pub use intake::{is_anchored, questions_to_ask, suggest};
+use minijinja::{Value, context};
+pub use setup::choose_format;
+
+use crate::{
+    prompt::{Prompts, Wording},
+    script::{MOST_ROUNDS, Protocol, Script},
+    setup::MOST_TEXT_CHARS,
+    table::{Flow, Table},
+};
+
+pub const ENCOUNTER: Protocol = Protocol {
+    most_rounds: MOST_ROUNDS,
+    most_question_chars: MOST_TEXT_CHARS,
+    remembers: true,
+    advocates: &[],
+    check: setup::check_encounter,
+    settle: setup::settle,
+    stages: &[Section::Round],
+    closing: &[Section::Closings, Section::Summary, Section::Insights],
+    load: estimate::load,
+    documents: |_, _| None,
+    play: |script| Box::pin(run(script)),
+};
+
+pub const DIALOGUE: Protocol = Protocol { check: setup::check_dialogue, ..ENCOUNTER };
+
+static PROMPTS: Prompts = Prompts::new(include_str!("prompts.jinja"));
+
+fn wording(table: &Table, task: &str, values: Value) -> Wording {
+    PROMPTS.wording(task, context! { topic => table.topic(), ..values })
+}
+
+async fn run(script: Script<'_>) {
+    let (mut table, mut tension) = (Table::new(script), None);
+    let because = table.hold(async |table| rounds(table, &mut tension).await).await;
+    let notes =
+        if table.said.is_empty() { Vec::new() } else { close::run(&mut table, tension).await };
+    table.finish(&because, notes).await;
+}
+
+async fn rounds(table: &mut Table<'_>, tension: &mut Option<moderator::Tension>) -> Flow<()> {
+    let setup = table.script.setup;
+    if setup.question.is_empty() {
+        dialogue::await_topic(table).await?;
+    }
+    table.rank_ideas().await;
+    loop {
+        table.script.enter(Section::Round);
+        if setup.kind != Kind::Dialogue {
+            table.hear().await?;
+        }
+        match setup.format {
+            Some(Format::Symposium) => rounds::symposium(table).await,
+            Some(Format::Dialectic) => rounds::dialectic(table).await,
+            Some(Format::Bohm) => bohm::round(table).await,
+            Some(Format::Socratic) => rounds::socratic(table).await,
+            Some(Format::Trial) => trial::round(table).await,
+            Some(Format::Peripatetic) => rounds::peripatetic(table).await,
+            Some(Format::Commentary) => rounds::commentary(table).await,
+            None => dialogue::round(table).await,
+        }?;
+        moderator::moderate(table, tension).await?;
+        if setup.kind != Kind::Dialogue {
+            table.hear().await?;
+        } else if table.script.round == table.script.rounds {
+            dialogue::offer_more(table).await?;
+        }
+        if table.script.round == table.script.rounds {
+            return Ok(());
+        }
+        table.script.round += 1;
+    }
+}

@@ -1,0 +1,134 @@
+//! A motion: the plain debate, for and against.
+
+use conclave_record::{Phase, Place, Result, Section};
+use conclave_text as text;
+use minijinja::context;
+
+use crate::{
+    prompt::Prompts,
+    script::{MOST_ROUNDS, Protocol, Script},
+    setup::{Load, MOST_TEXT_CHARS, Setup, refuse},
+    table::{
+        self, Cue, Flow, Move, Table, Turns,
+        sides::{self, AGAINST, FOR},
+    },
+};
+
+pub const PROTOCOL: Protocol = Protocol {
+    most_rounds: MOST_ROUNDS,
+    most_question_chars: MOST_TEXT_CHARS,
+    remembers: false,
+    advocates: &[("for", "Proposer"), ("against", "Opposer")],
+    check,
+    settle: |_, at_risk| if at_risk { refuse(sides::REFUSED) } else { Ok(()) },
+    stages: &[Section::Round],
+    closing: &[Section::CrossExamination, Section::Closings, Section::Result],
+    load,
+    documents: |_, _| None,
+    play: |script| Box::pin(run(script)),
+};
+
+static PROMPTS: Prompts = Prompts::new(include_str!("prompts.jinja"));
+
+fn check(setup: &Setup) -> Result<()> {
+    if setup.question.is_empty() {
+        refuse("the motion is empty. State what is to be debated")
+    } else if !(2..=3).contains(&setup.seats.len()) {
+        refuse("a motion needs one seat for, one against and at most one judge")
+    } else if setup.format.is_some() {
+        refuse("a motion has its own order, and takes no format")
+    } else {
+        Ok(())
+    }
+}
+
+fn load(setup: &Setup) -> Load {
+    let round = Turns { together: 2.0, alone: 0.0, choices: 0.0 };
+    let close = Turns { together: 2.0, alone: setup.seats.len() as f64 + 0.5, choices: 2.0 };
+    table::load(setup, round, close, 0.0)
+}
+
+async fn run(script: Script<'_>) {
+    let mut table = Table::new(script);
+    let because = table.hold(rounds).await;
+    if !table.said.is_empty() && !table.present().is_empty() {
+        conclude(&mut table).await.ok();
+    }
+    table.finish(&because, Vec::new()).await;
+}
+
+/// Round 1 is the openings, and each further round a pair of rebuttals.
+async fn rounds(table: &mut Table<'_>) -> Flow<()> {
+    let motion = format!("“{}”", text::leading(&table.script.setup.question, 60));
+    let stands = ["The motion is right", "The motion is wrong"].map(String::from);
+    sides::take_sides(table, motion, stands);
+    table.rank_ideas().await;
+    table.script.round = 0;
+    while table.script.round < table.script.rounds {
+        table.script.round += 1;
+        table.script.enter(Section::Round);
+        table.hear().await?;
+        let cues =
+            [FOR, AGAINST].map(|seat| sides::plea(table, seat, [Phase::Opening, Phase::Rebuttal]));
+        table.speak(cues.into()).await?;
+    }
+    Ok(())
+}
+
+async fn conclude(table: &mut Table<'_>) -> Flow<()> {
+    if !table.script.user.closed {
+        table.script.enter(Section::CrossExamination);
+        sides::cross_examine(table).await?;
+    }
+    table.script.enter(Section::Closings);
+    table
+        .speak([FOR, AGAINST].map(|seat| Cue::new(seat, Move::SumUp, Phase::Closing, None)).into())
+        .await?;
+
+    table.script.enter(Section::Result);
+    table.measure_turns().await;
+    weigh(table, FOR, "for").await;
+    weigh(table, AGAINST, "against").await;
+    if table.chairs.len() > sides::JUDGE {
+        sides::judge(table).await?;
+    }
+    Ok(())
+}
+
+/// A side's strongest point, which a model picks among its own, and the one that the other side
+/// never took up and came least near to. Both are quoted, not written.
+async fn weigh(table: &mut Table<'_>, seat: usize, side: &str) {
+    let claims: Vec<_> = (0..table.said.len())
+        .filter(|&turn| table.said[turn].seat == seat && table.said[turn].kind != Move::Ask)
+        .collect();
+    let points: Vec<_> = claims.iter().map(|&turn| table.said[turn].point.clone()).collect();
+    let numbers: Vec<_> = (1..=claims.len()).map(|number| number.to_string()).collect();
+    let mut desk = table.moderator_desk([]);
+    desk.thread.sees = table.keys(&claims);
+    let values = context! { a => table.name(seat), points };
+    let wordings =
+        ["strongest_reason", "strongest"].map(|task| PROMPTS.wording(task, values.clone()));
+    let strongest = table.decide(desk, wordings, &numbers).await;
+
+    let said = &table.said;
+    let replies = |turn: usize| (turn..said.len()).filter(move |&later| said[later].seat != seat);
+    let nearest = |turn: usize| {
+        replies(turn).map(|later| table::likeness(said, turn, later)).fold(0.0, f32::max)
+    };
+    let open = claims.iter().copied().filter(|&turn| {
+        said[turn].kind != Move::SumUp
+            && replies(turn).all(|later| said[later].target != Some(turn))
+    });
+    let unanswered = open.min_by(|&a, &b| nearest(a).total_cmp(&nearest(b)));
+    for (label, turn) in [("Strongest", strongest.map(|at| claims[at])), ("Unanswered", unanswered)]
+    {
+        if let Some(turn) = turn {
+            let text = format!("“{}”", table.said[turn].point);
+            let place = Place {
+                rests_on: table.keys(&[turn]),
+                ..table.script.place(Phase::Result, Some(&format!("{label} point {side}")))
+            };
+            table.script.remark(place, &text).await;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+use conclave_testing::{edited, seeded};
+use conclave_text::one_line;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use serde_json::json;
+
+use super::super::read;
+use super::cards::{encoded, png};
+use super::{REFERENCE, persona};
+
+const AWKWARD: &str = "(.|[\n\r\u{85}\u{2028}\u{feff}\0\"\\\\# ]|\n---\n|[\n\r]##[ \t\u{a0}]Holds\n- x|\n## Card\n|\nborn: 1|\\{\\{char\\}\\}){0,7}";
+
+proptest! {
+    #![proptest_config(seeded(256))]
+
+    #[test]
+    fn a_cards_text_never_becomes_structure(name in AWKWARD, text in AWKWARD, tag in AWKWARD) {
+        let name = format!("I{name}");
+        let card = json!({ "name": name, "description": format!("{text}."), "personality": text, "tags": [tag] });
+        let persona = persona(card.to_string());
+        prop_assert_eq!(persona.profile.name, one_line(&name));
+        prop_assert_eq!(persona.profile.born, None);
+        prop_assert!(persona.sections.iter().all(|section| ["Identity", "Voice"].contains(&section.title.as_str())));
+    }
+
+    #[test]
+    fn an_edited_reference_is_read_or_refused(text in edited(&[REFERENCE])) {
+        if read(text.as_bytes()).is_ok() {
+            persona(text);
+        }
+    }
+
+    #[test]
+    fn a_damaged_picture_is_read_or_refused(at: Index, byte: u8, end: Index) {
+        let mut file = png(&[("iTXt", "chara\0\0\0\0\0", &encoded("Ione"))]);
+        let _ = read(&file[..end.index(file.len())]);
+        *at.get_mut(&mut file) = byte;
+        let _ = read(&file);
+    }
+}

@@ -1,0 +1,157 @@
+//! A persona file: YAML front matter, then Markdown sections.
+
+use std::collections::BTreeMap;
+
+use conclave_text::markdown::{self, Block, Kind};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+pub const MOST_PERSONA_BYTES: usize = 200_000;
+/// Of a card made from other sections, in words.
+const CARD_WORDS: usize = 110;
+
+/// The kinds of move that a persona can have its own first words for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Opener {
+    Open,
+    Challenge,
+    Defend,
+    Build,
+    Ask,
+    Answer,
+    Restate,
+    Synthesize,
+    Judge,
+    React,
+    Read,
+    Close,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Period {
+    pub tag: String,
+    #[serde(default)]
+    pub years: String,
+    #[serde(default)]
+    pub view: String,
+}
+
+/// The front matter. Only `name` is required.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Profile {
+    pub name: String,
+    /// How others address this persona.
+    pub short_name: String,
+    /// A year, negative before the common era.
+    pub born: Option<i32>,
+    pub died: Option<i32>,
+    pub dates: String,
+    pub line: String,
+    pub themes: Vec<String>,
+    /// Ids of the personas that this one most disagrees with.
+    pub opposes: Vec<String>,
+    pub periods: Vec<Period>,
+    pub works: Vec<String>,
+    /// `{other}` in one stands for the seat being answered.
+    pub openers: BTreeMap<Opener, Vec<String>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub title: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Persona {
+    pub id: String,
+    pub profile: Profile,
+    /// All that a small model is told.
+    pub card: String,
+    /// Every section but the card, in the file's order.
+    pub sections: Vec<Section>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PersonaError(String);
+
+impl Persona {
+    pub fn parse(id: &str, source: &str) -> Result<Self, PersonaError> {
+        let fail = |message: &str| PersonaError(message.to_owned());
+        if source.len() > MOST_PERSONA_BYTES {
+            return Err(PersonaError(format!("it is longer than {MOST_PERSONA_BYTES} bytes")));
+        }
+        let source = conclave_text::plain(source);
+        let mut lines = (1..).zip(source.lines());
+        let (line, first) =
+            lines.find(|(_, line)| !line.trim().is_empty()).ok_or_else(|| fail("it is empty"))?;
+        if first.trim_end() != "---" {
+            return Err(PersonaError(format!(
+                "line {line}: the file has to begin with front matter, between two lines of ---"
+            )));
+        }
+        let (yaml, body) = markdown::front_matter(&source)
+            .ok_or_else(|| fail("the front matter has no closing line of ---"))?;
+        let mut profile: Profile = serde_saphyr::from_str(&yaml.replacen("---", "", 1))
+            .map_err(|cause| PersonaError(cause.without_snippet().to_string()))?;
+        for name in [&mut profile.name, &mut profile.short_name] {
+            *name = conclave_text::one_line(name);
+        }
+        if profile.name.is_empty() {
+            return Err(fail("the field `name` is missing or empty"));
+        }
+        if profile.short_name.is_empty() {
+            profile.short_name = profile.name.clone();
+        }
+        let mut sections = sections(body);
+        let card =
+            match sections.iter().position(|section| section.title.eq_ignore_ascii_case("card")) {
+                Some(at) => sections.remove(at).text,
+                None => card_from(&profile.name, &sections).ok_or_else(|| {
+                    fail("it describes nobody: add a section `## Card` after the front matter")
+                })?,
+            };
+        Ok(Self { id: id.to_owned(), profile, card, sections })
+    }
+
+    pub fn short_name(&self) -> &str {
+        &self.profile.short_name
+    }
+
+    /// The bullets under `## Holds`: the ideas that it argues from.
+    pub fn holds(&self) -> Vec<String> {
+        let holds =
+            self.sections.iter().filter(|section| section.title.eq_ignore_ascii_case("holds"));
+        // Markdown wants a space after the mark, and people leave it out.
+        let idea = |block: &Block| match block.kind {
+            Kind::Item => Some(block.text.clone()),
+            _ => block.text.strip_prefix(['-', '*', '+', '•']).map(str::to_owned),
+        };
+        let blocks =
+            holds.flat_map(|holds| markdown::blocks(&holds.text, |_, line| idea(line).is_some()));
+        blocks.filter_map(|block| idea(&block)).collect()
+    }
+
+    pub fn opposes(&self, other: &Self) -> bool {
+        self.profile.opposes.contains(&other.id) || other.profile.opposes.contains(&self.id)
+    }
+}
+
+fn sections(body: &str) -> Vec<Section> {
+    let sections = markdown::outline(body, 2..=2).into_iter().map(|part| Section {
+        title: if part.level == 0 { "About".into() } else { part.title },
+        text: part.text.trim().lines().map(str::trim_end).join("\n"),
+    });
+    sections.filter(|section| !section.text.is_empty()).collect()
+}
+
+fn card_from(name: &str, sections: &[Section]) -> Option<String> {
+    sections.first()?;
+    let text = sections.iter().map(|section| section.text.as_str()).join(" ");
+    let start = conclave_text::leading(&conclave_text::one_line(&text), CARD_WORDS);
+    Some(format!("You are {name}. {start}"))
+}

@@ -1,0 +1,210 @@
+//! Results that have a structure besides their words. They are stored with their remark.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Detail {
+    Requirements { items: Vec<Requirement> },
+    Verdict(Verdict),
+    Coverage { rows: Vec<Coverage>, reliable: bool },
+    Search { queries: Vec<Query> },
+    Finding(Box<Finding>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Requirement {
+    pub number: u32,
+    pub text: String,
+    pub major: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Ruling {
+    Done,
+    Continue,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Verdict {
+    #[ts(inline)]
+    pub verdict: Ruling,
+    pub confidence: f64,
+    pub reasoning: String,
+    pub open_issues: Vec<String>,
+    /// False if the judge's model failed its check. The confidence is then no evidence.
+    pub reliable: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Met,
+    Unmet,
+    /// The answer depended on the order of the designs, or the judge failed its check.
+    Undecided,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Coverage {
+    pub requirement: Requirement,
+    #[ts(inline)]
+    pub state: Standing,
+    /// In the words of the agent `by`.
+    pub how: String,
+    pub by: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Query {
+    pub query: String,
+    /// Places, such as "a/b.md, line 3".
+    pub found: Vec<String>,
+}
+
+/// Gravest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Blocker,
+    Major,
+    Minor,
+    Note,
+}
+
+/// A stretch of the work. `start` and `end` are bytes of the file's text.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Span {
+    pub file: String,
+    pub place: String,
+    pub start: u32,
+    pub end: u32,
+    pub quote: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Finding {
+    pub number: u32,
+    pub severity: Severity,
+    /// The names of all who found it.
+    pub voices: Vec<String>,
+    /// None for a finding about something missing.
+    pub span: Option<Span>,
+    pub problem: String,
+    pub why: String,
+    pub fix: String,
+    /// A place in the work that may already deal with it.
+    pub elsewhere: Option<String>,
+    /// The numbers of the duplicates that were merged into it.
+    pub merged: Vec<u32>,
+    pub agreed: Vec<String>,
+    pub disagreed: Vec<String>,
+}
+
+impl Requirement {
+    pub fn weight(&self) -> &'static str {
+        if self.major { "major" } else { "minor" }
+    }
+}
+
+impl Standing {
+    pub fn name(self) -> &'static str {
+        ["met", "unmet", "undecided"][self as usize]
+    }
+}
+
+impl Severity {
+    pub const ALL: [Self; 4] = [Self::Blocker, Self::Major, Self::Minor, Self::Note];
+
+    pub fn name(self) -> &'static str {
+        ["blocker", "major", "minor", "note"][self as usize]
+    }
+}
+
+impl Verdict {
+    /// "CONTINUE, confidence 0.40 (unreliable)"
+    pub fn headline(&self) -> String {
+        let ruling = if self.verdict == Ruling::Done { "DONE" } else { "CONTINUE" };
+        let warning = if self.reliable { "" } else { " (unreliable)" };
+        format!("{ruling}, confidence {:.2}{warning}", self.confidence)
+    }
+}
+
+impl Finding {
+    /// "F3, major: design.md, line 12"
+    pub fn headline(&self) -> String {
+        let place = match &self.span {
+            Some(span) => format!("{}, {}", span.file, span.place),
+            None => "something missing".into(),
+        };
+        format!("F{}, {}: {place}", self.number, self.severity.name())
+    }
+
+    /// What follows the quotation and the problem, each with its label.
+    pub fn particulars(&self) -> Vec<(&'static str, String)> {
+        let merged: Vec<_> = self.merged.iter().map(|number| format!("F{number}")).collect();
+        let all = [
+            ("Why it matters", self.why.clone()),
+            ("Fix", self.fix.clone()),
+            ("May already be dealt with at", self.elsewhere.clone().unwrap_or_default()),
+            ("Found by", self.voices.join(", ")),
+            ("Merged with", merged.join(", ")),
+            ("Agreed", self.agreed.join(", ")),
+            ("Disagreed", self.disagreed.join(", ")),
+        ];
+        all.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+    }
+}
+
+impl Query {
+    pub fn line(&self) -> String {
+        let (mut found, mut last) = (String::new(), None);
+        for cited in &self.found {
+            // A file is named once for the places that follow each other in it.
+            match cited.split_once(", ") {
+                Some((file, place)) if last.replace(file) == Some(file) => {
+                    found.extend([", ", place])
+                }
+                _ => found.extend([if found.is_empty() { "" } else { "; " }, cited]),
+            }
+        }
+        let found = if found.is_empty() { "nothing" } else { &found };
+        format!("“{}” found {found}", self.query)
+    }
+}
+
+impl Detail {
+    /// The same as plain lines.
+    pub fn text(&self) -> String {
+        let lines: Vec<_> = match self {
+            Self::Requirements { items } => items
+                .iter()
+                .map(|item| format!("R{} ({}): {}", item.number, item.weight(), item.text))
+                .collect(),
+            Self::Verdict(verdict) => {
+                let issues = verdict.open_issues.iter().map(|issue| format!("Open: {issue}"));
+                [verdict.headline(), verdict.reasoning.clone()].into_iter().chain(issues).collect()
+            }
+            Self::Coverage { rows, reliable } => {
+                let warning = if *reliable { "" } else { " (unreliable)" };
+                let line = |Coverage { requirement, state, how, by }: &Coverage| {
+                    let how = if how.is_empty() { String::new() } else { format!(" {by}: {how}") };
+                    format!("R{}, {}{warning}.{how}", requirement.number, state.name())
+                };
+                rows.iter().map(line).collect()
+            }
+            Self::Search { queries } => queries.iter().map(Query::line).collect(),
+            Self::Finding(finding) => {
+                let quote = finding.span.iter().map(|span| conclave_text::one_line(&span.quote));
+                let quote = quote.map(|quote| format!("“{quote}”"));
+                let rest = finding.particulars().into_iter();
+                let rest = rest.map(|(label, text)| format!("{label}: {text}"));
+                let first = [finding.headline()].into_iter().chain(quote);
+                first.chain([finding.problem.clone()]).chain(rest).collect()
+            }
+        };
+        lines.join("\n")
+    }
+}

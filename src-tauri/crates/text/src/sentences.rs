@@ -1,0 +1,124 @@
+//! Where sentences end.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+const SENTENCE_ENDS: [char; 9] = ['.', '!', '?', '…', '。', '！', '？', '।', '؟'];
+const CLOSERS: [char; 9] = ['"', '\'', '”', '’', ')', '»', '」', '』', '*'];
+const ABBREVIATIONS: [&str; 9] = ["mr.", "mrs.", "ms.", "dr.", "st.", "e.g.", "i.e.", "vs.", "cf."];
+
+fn last_word(text: &str) -> &str {
+    let last = text.rsplit(char::is_whitespace).next().unwrap_or_default();
+    last.trim_start_matches(|c: char| !c.is_alphanumeric())
+}
+
+/// Whether a full stop at the end may yet turn out to be that of "e.g." or of "99.9".
+pub fn may_run_on(text: &str) -> bool {
+    last_word(text)
+        .strip_suffix('.')
+        .is_some_and(|word| word.len() == 1 || word.ends_with(char::is_numeric))
+}
+
+/// Whether the text stops at the end of a sentence, or of a source tag after one.
+pub fn ends_sentence(text: &str) -> bool {
+    let text = text.trim_end();
+    if let Some(tag) = text.strip_suffix(']').and_then(|rest| rest.rfind('[')) {
+        return ends_sentence(&text[..tag]);
+    }
+    let text = text.trim_end_matches(CLOSERS);
+    let line = || text.rsplit('\n').next().unwrap_or_default();
+    text.ends_with(SENTENCE_ENDS)
+        && !ABBREVIATIONS.contains(&last_word(text).to_lowercase().as_str())
+        // The number of an item in a list.
+        && line().trim().trim_end_matches('.').parse::<u8>().is_err()
+}
+
+/// Cuts the text into sentences, each with the space after it. A quotation or a tag is never cut,
+/// and a tag stays with the sentence before it.
+pub fn sentences(text: &str) -> Vec<&str> {
+    let (mut found, mut start, mut previous) = (Vec::new(), 0, ' ');
+    for (at, next) in text.char_indices() {
+        let sentence = &text[start..at];
+        let apart = previous.is_whitespace()
+            || (!previous.is_ascii()
+                && SENTENCE_ENDS.contains(&previous)
+                && next.is_alphanumeric());
+        if apart && !next.is_whitespace() && ends_sentence(sentence) {
+            let goes_on = next == '[' || next.is_lowercase() || unclosed(sentence).is_some();
+            if previous == '\n' || !goes_on {
+                found.push(sentence);
+                start = at;
+            }
+        }
+        previous = next;
+    }
+    found.extend(Some(&text[start..]).filter(|rest| !rest.trim().is_empty()));
+    found
+}
+
+/// Where a quotation or a bracket opens that the text does not close.
+pub fn unclosed(text: &str) -> Option<usize> {
+    let mut open: Option<(usize, char)> = None;
+    for (at, c) in text.char_indices() {
+        open = match (open, c) {
+            (None, '"' | '“' | '「' | '«' | '[') => Some((at, c)),
+            (Some((_, '[')), ']')
+            | (Some((_, '"' | '“')), '"' | '”')
+            | (Some((_, '「')), '」')
+            | (Some((_, '«')), '»') => None,
+            _ => open,
+        };
+    }
+    open.map(|(at, _)| at)
+}
+
+/// As many whole sentences as fit in `most` words, or that many words of the first.
+pub fn leading(text: &str, most: usize) -> String {
+    let mut count = 0;
+    let fits = |sentence: &&str| {
+        count += sentence.unicode_words().count();
+        count <= most
+    };
+    let whole: String = sentences(text).into_iter().take_while(fits).collect();
+    match text.unicode_word_indices().nth(most) {
+        Some((end, _)) if whole.is_empty() => {
+            format!("{}…", text[..end].trim_end_matches(|c: char| !c.is_alphanumeric()))
+        }
+        _ => whole.trim_end().to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sentences_keep_quotations_tags_and_abbreviations_whole() {
+        for expected in [
+            &["Ask Dr. Hale. ", "Then go!"][..],
+            &["Use a log (e.g. Kafka). ", "Then"],
+            &["He said \"Stop. Think.\" ", "I did"],
+            &["Endure. [Source: Enchiridion, ch. 5] ", "Then act. ", "And"],
+            &["Endure. [Late] ", "Then"],
+            &["留下。", "走吧"],
+            &["Do this:\n1. Call him.\n", "2."],
+        ] {
+            assert_eq!(sentences(&expected.concat()), expected);
+        }
+    }
+
+    #[test]
+    fn a_sentence_ends_only_at_its_end() {
+        for text in ["Go.", "Go?” ", "走吧。", "Go. [Source: X]"] {
+            assert!(ends_sentence(text), "{text}");
+        }
+        for text in ["Go,", "Ask Dr.", "Steps:\n1.", "Go [Late]", ""] {
+            assert!(!ends_sentence(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn leading_prefers_whole_sentences() {
+        assert_eq!(leading("One two. Three four five.", 4), "One two.");
+        assert_eq!(leading("One two, three four five.", 2), "One two…");
+    }
+}

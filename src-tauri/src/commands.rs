@@ -1,0 +1,193 @@
+//! The commands that the page can call, as `ui/src/lib/backend.ts` lists them.
+
+use std::path::PathBuf;
+
+use conclave_app::*;
+use tauri::{
+    Window,
+    ipc::{Channel, Invoke, Response},
+};
+
+use crate::{
+    desktop,
+    dialogs::{open_file, open_files, open_folder, save_export},
+    jobs::Job,
+    notify,
+    shell::{Shared, follow},
+};
+
+/// Declares each command, and `handler` for them all. A command's body runs off the window's thread,
+/// and its events go to the page. With `as JOB`, it can be stopped.
+macro_rules! commands {
+    (
+        |$app:ident, $watch:ident, $window:ident|
+        $(fn $name:ident($($arg:ident: $type:ty),*) -> $out:ty $(as $job:expr)? => $body:expr;)*
+    ) => {
+        $(
+            #[tauri::command]
+            #[allow(unused_variables, reason = "not every command has events or a dialog")]
+            async fn $name(shell: Shared<'_>, $window: Window, $($arg: $type),*) -> Result<$out> {
+                let job = None $(.or(Some($job)))?;
+                follow(&shell, job, move |$app, $watch| $body).await
+            }
+        )*
+
+        pub fn handler(invoke: Invoke) -> bool {
+            let handle: fn(Invoke) -> bool =
+                tauri::generate_handler![subscribe, stop_session, stop_download, stop_draft, $($name),*];
+            handle(invoke)
+        }
+    };
+}
+
+// These four run at once, on the window's thread, so that they keep their order.
+
+#[tauri::command]
+fn subscribe(shell: Shared, channel: Channel<Event>) {
+    shell.subscribe(channel);
+}
+
+#[tauri::command]
+fn stop_session(shell: Shared, id: String) {
+    shell.stop(&Job::Session(id));
+}
+
+#[tauri::command]
+fn stop_download(shell: Shared, name: String) {
+    shell.stop(&Job::Download(name));
+}
+
+#[tauri::command]
+fn stop_draft(shell: Shared) {
+    shell.stop(&Job::Draft);
+}
+
+commands! {
+    |app, watch, window|
+
+    fn computer() -> Computer => Ok(app.models().computer());
+    fn preferences() -> Preferences => Ok(app.data().preferences());
+    fn set_preferences(preferences: Preferences) -> () => app.data().set_preferences(&preferences);
+    fn back_up(parent: PathBuf) -> PathBuf => app.data().back_up_in(&parent);
+    fn restore(folder: PathBuf) -> Option<PathBuf> => app.data().restore(&folder);
+    fn copy(text: String) -> () => desktop::copy(text);
+    fn open_link(url: String) -> () => desktop::open_link(&url);
+    fn choose_folder() -> Option<PathBuf> => Ok(open_folder(&window, "Choose a folder"));
+    fn choose_files() -> Vec<PathBuf> => Ok(open_files(&window, "Choose files"));
+    fn choose_text_file() -> Option<String> =>
+        open_file(&window, "Choose a passage").map(|path| read_text(&path)).transpose();
+    fn document_text(path: PathBuf) -> String => conclave_app::document_text(&path);
+
+    fn models() -> Vec<ModelView> => Ok(app.models().list());
+    fn get_model(name: String) -> String as Job::Download(name.clone()) =>
+        app.models().get(&name, watch);
+    fn choose_model_file() -> Option<String> =>
+        open_file(&window, "Choose a GGUF model").map(|at| app.models().add_file(&at)).transpose();
+    fn check_model(model: String) -> ModelCheck => app.models().check(&model, watch);
+    fn remove_model(name: String) -> () => app.models().remove(&name);
+    // Its progress goes by the path, with which `stop_download` stops it.
+    fn add_models(path: String) -> Vec<String> as Job::Download(path.clone()) =>
+        app.models().add(path.as_ref(), watch);
+    fn model_folders() -> Vec<PathBuf> => app.models().folders();
+    fn forget_model_folder(path: PathBuf) -> () => app.models().forget_folder(&path);
+    fn pack_model(name: String, folder: PathBuf) -> () as Job::Download(name.clone()) =>
+        app.models().pack(&name, &folder, watch);
+    fn servers() -> Vec<ServerView> => app.models().servers();
+    fn add_server(url: String, key: Option<String>) -> ServerView =>
+        app.models().add_server(&url, key.as_deref(), watch);
+    fn remove_server(name: String) -> () => app.models().remove_server(&name);
+
+    fn persona_template() -> &'static str => Ok(PERSONA_TEMPLATE);
+    fn personas() -> Vec<PersonaView> => Ok(app.personas().list());
+    fn roles() -> Vec<PersonaView> => Ok(app.personas().roles());
+    fn persona_source(id: String) -> String => app.personas().source(&id);
+    fn persona_portrait(id: String) -> Response => app.personas().portrait(&id).map(Response::new);
+    fn save_persona(id: Option<String>, source: String) -> PersonaView =>
+        app.personas().save(id.as_deref(), &source);
+    fn copy_persona(id: String) -> PersonaView => app.personas().copy(&id);
+    fn remove_persona(id: String) -> () => app.personas().remove(&id);
+    fn import_persona(path: Option<PathBuf>) -> Option<PersonaView> => {
+        let path = path.or_else(|| open_file(&window, "Import a persona"));
+        path.map(|path| app.personas().import(&path)).transpose()
+    };
+    fn draft_persona(name: String, description: String, model: String) -> String as Job::Draft =>
+        app.personas().draft(&name, &description, Some(&model), watch);
+    fn shelf(persona: String) -> Vec<ShelfText> => app.personas().shelf(&persona);
+    fn add_to_shelf(persona: String, path: Option<PathBuf>) -> Option<ShelfText> => {
+        let path = path.or_else(|| open_file(&window, "Add a text"));
+        path.map(|path| app.personas().add_to_shelf(&persona, &path)).transpose()
+    };
+    fn remove_from_shelf(persona: String, title: String) -> () =>
+        app.personas().remove_from_shelf(&persona, &title);
+    fn excerpt(citation: CitationView) -> Excerpt => app.personas().excerpt(&citation);
+    fn notes(persona: String) -> Vec<NoteView> => app.personas().notes(&persona);
+    fn edit_note(id: u32, text: String) -> () => app.personas().edit_note(id, &text);
+    fn erase_note(id: u32) -> () => app.personas().erase_note(id);
+
+    fn casts() -> Vec<CastView> => Ok(app.casts().list());
+    fn cast_files(id: String) -> Vec<CastFile> => app.casts().files(&id);
+    fn save_cast(id: Option<String>, files: Vec<CastFile>) -> CastView =>
+        app.casts().save(id.as_deref(), &files);
+    fn import_cast(path: Option<PathBuf>) -> Option<CastView> => {
+        let folder = path.or_else(|| open_folder(&window, "Choose a cast's folder"));
+        folder.map(|folder| app.casts().import(&folder.to_string_lossy())).transpose()
+    };
+    fn remove_cast(id: String) -> () => app.casts().remove(&id);
+
+    fn formats() -> Vec<FormatView> => Ok(app.planner().formats());
+    fn intake(question: String, about: String) -> Intake =>
+        app.planner().intake(&question, Some(&about));
+    fn care_note(kind: Kind, text: String) -> Option<&'static str> =>
+        Ok(conclave_app::care_note(kind, &text));
+    fn kind_times(model: String) -> Option<KindTimes> => Ok(app.planner().kind_times(&model));
+    fn preview_session(request: SessionRequest) -> Preview =>
+        app.planner().preview_session(&request);
+    fn create_session(request: SessionRequest) -> SessionView =>
+        app.planner().create_session(&request, watch);
+    fn preview_debate(request: DebateRequest) -> Preview =>
+        Ok(app.planner().plan_debate(&request, watch)?.preview);
+    fn create_debate(request: DebateRequest) -> SessionView =>
+        app.planner().create_planned(app.planner().plan_debate(&request, watch)?);
+    fn preview_review(request: ReviewRequest) -> Preview =>
+        Ok(app.planner().plan_review(&request, watch)?.preview);
+    fn create_review(request: ReviewRequest) -> SessionView =>
+        app.planner().create_planned(app.planner().plan_review(&request, watch)?);
+    fn default_config() -> ConfigDraft => Ok(ConfigDraft::default());
+    fn save_config(folder: Option<PathBuf>, draft: ConfigDraft) -> PathBuf =>
+        app.planner().save_config(folder.as_deref(), &draft);
+
+    fn run_session(id: String) -> SessionSummary as Job::Session(id.clone()) => {
+        let outcome = app.runner().run(&id, true, watch);
+        if app.data().preferences().notifications {
+            notify::of_run(&window, &outcome);
+        }
+        outcome
+    };
+    fn library(query: LibraryQuery) -> LibraryPage => app.sessions().search(&query);
+    fn session(id: String) -> SessionView => app.sessions().view(&id);
+    fn work(id: String) -> Vec<WorkFile> => app.sessions().work(&id);
+    fn tell_session(id: String, word: Word) -> () => app.sessions().tell(&id, word).map(drop);
+    fn follow_up(id: String, seat: String, text: String) -> () =>
+        app.sessions().follow_up(&id, &seat, &text);
+    fn branch_session(id: String, request: BranchRequest) -> SessionView =>
+        app.sessions().branch(&id, &request, watch);
+    fn rerun_session(id: String) -> SessionView =>
+        app.sessions().rerun(&id, &Changes::default(), watch);
+    fn branches(id: String) -> Vec<SessionSummary> => app.sessions().branches(&id);
+    fn rename_session(id: String, title: String) -> SessionSummary =>
+        app.sessions().rename(&id, &title);
+    fn delete_session(id: String, branches: bool) -> () => app.sessions().delete(&id, branches);
+    fn keep_folder_in(id: String, place: PathBuf) -> PathBuf =>
+        app.sessions().keep_folder_in(&id, &place, watch);
+    fn result_text(id: String) -> String => app.sessions().result_text(&id);
+    fn export_file(id: String, form: ExportAs) -> Option<PathBuf> => {
+        let name = app.sessions().export_name(&id, form)?;
+        let Some(path) = save_export(&window, &name, form) else { return Ok(None) };
+        write_export(&path, app.sessions().export(&id, form)?.as_bytes(), Existing::Replace)?;
+        Ok(Some(path))
+    };
+    fn export_folder(id: String) -> Option<PathBuf> => {
+        let parent = open_folder(&window, "Export into a folder");
+        parent.map(|parent| app.sessions().export_folder(&id, &parent)).transpose()
+    };
+}
