@@ -1,7 +1,9 @@
 //! Plays sessions in memory, side by side, so that their turns are written in one batch.
 
 use conclave_debate::{Action, Consult, Host, Player, Setup, Speech, Step, advance};
-use conclave_record::{Body, Detail, Entry, Likeness, ModelCheck, Passage, Phase, Place, Turn};
+use conclave_record::{
+    Body, Detail, Entry, Likeness, ModelCheck, Passage, Phase, Place, Turn, shown_in_order,
+};
 
 use crate::{Lab, Result};
 
@@ -49,15 +51,12 @@ impl Sitting<'_> {
     }
 
     pub fn transcript(&self) -> String {
-        let mut shown: Vec<_> =
-            self.entries.iter().filter_map(|entry| entry.body.shown()).collect();
-        shown.sort_by_key(|(place, _)| place.order);
-        let passage = |(place, text): (&Place, &str)| {
+        let passage = |(_, place, text): (_, &Place, &str)| {
             let label = place.label.iter().map(|label| format!(", {label}")).collect::<String>();
             let quote = place.quote.iter().map(|quote| format!("> {quote}\n")).collect::<String>();
             format!("{} ({}{label})\n{quote}{text}", place.speaker, place.heading)
         };
-        shown.into_iter().map(passage).collect::<Vec<_>>().join("\n\n")
+        shown_in_order(&self.entries).into_iter().map(passage).collect::<Vec<_>>().join("\n\n")
     }
 }
 

@@ -1,6 +1,6 @@
 //! How alike texts are: by meaning when the sentence embedder is installed, else by their words.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::{cell::LazyCell, collections::HashMap, sync::Mutex};
 
 use conclave_engine::Embedder;
 use conclave_providers::{CATALOGUE, Helper};
@@ -69,7 +69,7 @@ impl Models {
             .map(|embedder| conclave_sources::Embedder::embed(embedder, &texts))
             .unwrap_or_default();
         let method = if vectors.is_empty() { Method::Overlap } else { Method::Embedding };
-        let stems: Vec<_> = texts.iter().map(|words| text::stems(words)).collect();
+        let stems = LazyCell::new(|| Vec::from_iter(texts.iter().map(|words| text::stems(words))));
         let between = |a: usize, b: usize| match method {
             Method::Embedding => vectors[a].iter().zip(&vectors[b]).map(|(a, b)| a * b).sum(),
             Method::Overlap => text::overlap(&stems[a], &stems[b]),

@@ -191,6 +191,14 @@ impl Entry {
     }
 }
 
+/// Those that people read, in the order of the transcript, each with its place and its words.
+pub fn shown_in_order(entries: &[Entry]) -> Vec<(&Entry, &Place, &str)> {
+    let shown = entries.iter().filter_map(|entry| Some((entry, entry.body.shown()?)));
+    let mut shown: Vec<_> = shown.map(|(entry, (place, text))| (entry, place, text)).collect();
+    shown.sort_by_key(|(_, place, _)| place.order);
+    shown
+}
+
 /// The first place after all of the entries.
 pub fn order_after(entries: &[Entry]) -> u32 {
     let last = entries.iter().filter_map(Entry::order).max().unwrap_or(0);

@@ -5,7 +5,7 @@ use conclave_debate::{Setup, Version, care, is_past_hearing, kinds, shared};
 use conclave_models::Watch;
 use conclave_record::{
     Body, Entry, Failure, Kind, Origin, Result, Session, SessionSummary, SessionView, Settings,
-    Word, Written,
+    Word, Written, shown_in_order,
 };
 use serde::Deserialize;
 use ts_rs::TS;
@@ -118,14 +118,10 @@ impl Sessions<'_> {
 
 /// `at` is a key, or a number among the turns that people read.
 fn key_of<'a>(entries: &'a [Entry], at: &str) -> Result<&'a str> {
-    let mut turns: Vec<_> = entries
-        .iter()
-        .filter(|entry| matches!(entry.body, Body::Turn(_)))
-        .filter_map(|entry| Some((entry.body.shown()?.0.order, entry)))
-        .collect();
-    turns.sort_by_key(|turn| turn.0);
+    let mut turns = shown_in_order(entries);
+    turns.retain(|(entry, ..)| matches!(entry.body, Body::Turn(_)));
     let found = match at.parse::<usize>() {
-        Ok(number) => number.checked_sub(1).and_then(|index| Some(turns.get(index)?.1)),
+        Ok(number) => number.checked_sub(1).and_then(|index| Some(turns.get(index)?.0)),
         Err(_) => entries.iter().find(|entry| entry.key == at),
     };
     found.map(|entry| entry.key.as_str()).ok_or_else(|| {

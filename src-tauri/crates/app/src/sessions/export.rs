@@ -16,15 +16,19 @@ impl Sessions<'_> {
     /// It holds nothing of another session, not even the notes in its prompts.
     pub fn export(&self, id: &str, form: ExportAs) -> Result<String> {
         let session = self.find(id)?;
-        let entries = self.data.store(|store| store.own_entries(&session.id))?;
-        // Only the JSON has the stages.
-        let view = if form == ExportAs::Json { Self::view_with_plan } else { Self::transcript };
-        Ok(conclave_export::document(&view(self, &session, &entries)?, form))
+        // Only the JSON has the prompts and the stages.
+        let view = if form == ExportAs::Json {
+            let entries = self.data.store(|store| store.own_entries(&session.id))?;
+            self.view_with_plan(&session, &entries)?
+        } else {
+            self.stored_transcript(&session)?
+        };
+        Ok(conclave_export::document(&view, form))
     }
 
     /// The result alone, as Markdown.
     pub fn result_text(&self, id: &str) -> Result<String> {
-        conclave_export::result_text(&self.view(id)?).ok_or_else(|| {
+        conclave_export::result_text(&self.stored_transcript(&self.find(id)?)?).ok_or_else(|| {
             Failure::bad_input("this session has no result. Export it to keep what has been said")
         })
     }
@@ -38,9 +42,10 @@ impl Sessions<'_> {
 
     /// Writes the folder of its kind, under a name that is free in `parent`.
     pub fn export_folder(&self, id: &str, parent: &Path) -> Result<PathBuf> {
-        let folder = self.make_folder(Destination::Inside(parent.into()), &self.find(id)?)?;
+        let session = self.find(id)?;
+        let folder = self.make_folder(Destination::Inside(parent.into()), &session)?;
         // The folder is new, and part of an export would pass for the whole.
-        self.view(id)
+        self.stored_transcript(&session)
             .and_then(|view| folder::write(&mut Written::default(), &folder, &folder_files(&view)))
             .inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
         Ok(folder)
@@ -54,7 +59,8 @@ impl Sessions<'_> {
     /// From now on the session keeps a folder in `place` current: its own, if that was moved there.
     pub fn keep_folder_in(&self, id: &str, place: &Path, watch: Watch) -> Result<PathBuf> {
         let _not_running = self.data.home.lock_session(&self.find(id)?.id)?;
-        let (session, place, view) = (self.find(id)?, absolute(place)?, self.view(id)?);
+        let (session, place) = (self.find(id)?, absolute(place)?);
+        let view = self.stored_transcript(&session)?;
         let mut settings = session.settings.clone();
         folder::claim(&mut settings, &view);
         if !folder::find(&mut settings, &place) {

@@ -85,6 +85,11 @@ impl Sessions<'_> {
         Ok(view)
     }
 
+    /// All that people read of it: no prompts, and no protocol is asked.
+    fn stored_transcript(&self, session: &Session) -> Result<SessionView> {
+        self.transcript(session, &self.data.store(|store| store.log(&session.id, 0))?)
+    }
+
     pub(crate) fn transcript(&self, session: &Session, entries: &[Entry]) -> Result<SessionView> {
         let times = self.data.store(|store| store.times(&session.id))?;
         Ok(SessionView {

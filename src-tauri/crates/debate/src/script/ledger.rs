@@ -1,6 +1,6 @@
 //! Where a running protocol meets the log.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use conclave_record::{Body, Entry, StageId};
 use futures_channel::oneshot;
@@ -20,7 +20,7 @@ pub struct Ledger {
     logged: HashMap<String, Body>,
     waiting: HashMap<String, Waiting>,
     /// The remarks that are made once a session, and have been.
-    pub(super) told: Vec<&'static str>,
+    pub(super) told: HashSet<&'static str>,
     pub standing: Standing,
 }
 

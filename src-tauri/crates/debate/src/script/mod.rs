@@ -41,6 +41,7 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     pub fn new(setup: &'a Setup, ledger: &'a RefCell<Ledger>) -> Self {
+        ledger.borrow_mut().standing.rounds = setup.rounds;
         Self {
             setup,
             ledger,
@@ -56,7 +57,6 @@ impl<'a> Script<'a> {
 
     /// Moves past entries that are not replayed.
     pub fn go_on_after(&mut self, entries: &[Entry]) {
-        self.ledger.borrow_mut().standing.rounds = self.rounds;
         self.order = order_after(entries);
         let rounds = entries.iter().filter_map(|entry| Some(entry.body.shown()?.0.round));
         self.round = rounds.max().unwrap_or(self.round);
@@ -194,10 +194,7 @@ impl<'a> Script<'a> {
 
     /// Whether this is the first time that it is asked about `subject`.
     pub fn first_time(&self, subject: &'static str) -> bool {
-        let told = &mut self.ledger.borrow_mut().told;
-        let first = !told.contains(&subject);
-        told.extend(first.then_some(subject));
-        first
+        self.ledger.borrow_mut().told.insert(subject)
     }
 
     pub async fn measure(&mut self, rows: Vec<String>, columns: Vec<String>) -> Likeness {

@@ -9,7 +9,7 @@ mod prompt;
 pub mod sides;
 mod turn;
 
-use conclave_record::{Kind, Phase, UserRole};
+use conclave_record::{Kind, Phase, Place, UserRole};
 use conclave_text as text;
 pub use estimate::{Turns, load};
 use futures_util::future::join_all;
@@ -143,6 +143,11 @@ impl<'a> Table<'a> {
 
     pub fn keys(&self, turns: &[usize]) -> Vec<String> {
         turns.iter().map(|&turn| self.said[turn].key.clone()).collect()
+    }
+
+    /// The moderator's next place, for words that rest on `turns`.
+    pub fn place_on(&mut self, turns: &[usize], phase: Phase, label: Option<&str>) -> Place {
+        Place { rests_on: self.keys(turns), ..self.script.place(phase, label) }
     }
 
     /// Plays the rounds, and says why they ended.

@@ -282,10 +282,8 @@ impl Played {
 
     /// What people read, in order.
     pub fn read(&self) -> Vec<(&Place, &str)> {
-        let mut shown: Vec<_> =
-            self.entries.iter().filter_map(|entry| entry.body.shown()).collect();
-        shown.sort_by_key(|(place, _)| place.order);
-        shown
+        let shown = conclave_record::shown_in_order(&self.entries).into_iter();
+        shown.map(|(_, place, text)| (place, text)).collect()
     }
 
     pub fn in_phase(&self, phase: Phase) -> Vec<(&Place, &str)> {

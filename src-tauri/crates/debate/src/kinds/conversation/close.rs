@@ -1,6 +1,6 @@
 //! The close, which always happens: closings, the summary, the insights, and what seats remember.
 
-use conclave_record::{Phase, Place, Section};
+use conclave_record::{Phase, Section};
 use futures_util::future::join_all;
 use minijinja::context;
 
@@ -39,7 +39,7 @@ async fn give_insights(table: &mut Table<'_>, chosen: &[usize], clash: Option<[u
     table.script.enter(Section::Insights);
     let mut tasks = Vec::new();
     let mut add = |table: &mut Table, (phase, label), turns: &[usize], wording, sentences| {
-        let place = Place { rests_on: table.keys(turns), ..table.script.place(phase, label) };
+        let place = table.place_on(turns, phase, label);
         // Shown other turns than the two that clash, a small model mixes up who said what.
         let mut desk = table.moderator_desk(turns.iter().copied().filter(|_| turns.len() > 1));
         desk.thread.sees.extend(place.rests_on.clone());
@@ -88,10 +88,7 @@ fn observed_turns(table: &Table, has_tension: bool) -> Vec<usize> {
 async fn summarize(table: &mut Table<'_>, tension: Option<Tension>, debated: usize) {
     table.script.enter(Section::Summary);
     if let Some((text, turns)) = tension.and_then(|tension| Some((tension.text?, tension.turns))) {
-        let place = Place {
-            rests_on: table.keys(&turns),
-            ..table.script.place(Phase::Summary, Some("Key tension"))
-        };
+        let place = table.place_on(&turns, Phase::Summary, Some("Key tension"));
         table.script.remark(place, &text).await;
     }
     let said = &table.said;
@@ -103,10 +100,7 @@ async fn summarize(table: &mut Table<'_>, tension: Option<Tension>, debated: usi
     if let Some(turn) = later.min_by(|&a, &b| expected(a).total_cmp(&expected(b))) {
         let (said, name) = (&said[turn], table.name(said[turn].seat));
         let text = format!("{name}, in round {}: “{}”", said.round, said.point);
-        let place = Place {
-            rests_on: table.keys(&[turn]),
-            ..table.script.place(Phase::Summary, Some("Surprise"))
-        };
+        let place = table.place_on(&[turn], Phase::Summary, Some("Surprise"));
         table.script.remark(place, &text).await;
     }
 }

@@ -1,6 +1,6 @@
 //! What the moderator does after a round: measures it, notes it, and applies the checks.
 
-use conclave_record::{Phase, Place, Section};
+use conclave_record::{Phase, Section};
 use futures_util::future::join_all;
 use minijinja::context;
 
@@ -77,8 +77,7 @@ async fn note_round(table: &mut Table<'_>, turns: &[usize]) -> Option<Tension> {
     let notes = notes.map(|(task, label, pair)| {
         let who = |at: usize| pair.get(at).map(|&turn| table.name(table.said[turn].seat));
         let wording = wording(table, task, context! { a => who(0), b => who(1) });
-        let place = table.script.place(Phase::Notes, Some(label));
-        (Place { rests_on: table.keys(pair), ..place }, wording)
+        (table.place_on(pair, Phase::Notes, Some(label)), wording)
     });
     let write = async |(place, wording)| table.write(&mut desk.clone(), place, wording, 1).await;
     let text = join_all(notes.into_iter().map(write)).await.swap_remove(0).map(|note| note.text);
@@ -86,10 +85,7 @@ async fn note_round(table: &mut Table<'_>, turns: &[usize]) -> Option<Tension> {
 }
 
 async fn close_early(table: &mut Table<'_>, because: String, turns: &[usize]) -> Flow<()> {
-    let place = Place {
-        rests_on: table.keys(turns),
-        ..table.script.place(Phase::Check, Some("Closing early"))
-    };
+    let place = table.place_on(turns, Phase::Check, Some("Closing early"));
     let stop = if because.ends_with('”') { "" } else { "." };
     table.script.remark(place, &format!("We close early, because {because}{stop}")).await;
     Err(Closed(because))

@@ -1,7 +1,7 @@
 //! A follow-up to a session that an earlier version played. Its steps cannot be replayed, so the seat
 //! is shown the user's documents, its own last words and the result.
 
-use conclave_record::{Body, Entry, Phase, USER};
+use conclave_record::{Body, Entry, Phase, USER, shown_in_order};
 use minijinja::context;
 
 use super::{design::Design, review::Panel};
@@ -43,16 +43,13 @@ pub async fn run(mut script: Script<'_>, entries: &[Entry]) {
     }
     files.into_iter().for_each(|file| desk.thread.exhibit(&file.name, &Words::plain(file.text)));
 
-    let shown = before.iter().filter_map(|entry| Some((&entry.key, entry.body.shown()?)));
-    let mut shown: Vec<_> = shown.filter(|(_, (place, _))| place.seat != USER).collect();
-    shown.sort_by_key(|(_, (place, _))| place.order);
-    let (result, mut own): (Vec<_>, Vec<_>) = shown
-        .into_iter()
-        .partition(|(_, (place, _))| setup.kind.about().result.contains(&place.section));
-    own.retain(|(_, (place, _))| place.seat == setup.seats[seat].id);
+    let shown = shown_in_order(before).into_iter().filter(|(_, place, _)| place.seat != USER);
+    let (result, mut own): (Vec<_>, Vec<_>) =
+        shown.partition(|(_, place, _)| setup.kind.about().result.contains(&place.section));
+    own.retain(|(_, place, _)| place.seat == setup.seats[seat].id);
     let own = &own[own.len().saturating_sub(RECALLED)..];
     for (title, parts) in [("You said", own), ("From the result", &result)] {
-        for &(key, (_, text)) in parts.iter().take(RECALLED) {
+        for &(Entry { key, .. }, _, text) in parts.iter().take(RECALLED) {
             desk.thread.exhibit(title, &Words { text: text.into(), keys: vec![key.clone()] });
         }
     }

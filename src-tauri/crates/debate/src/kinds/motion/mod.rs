@@ -1,6 +1,6 @@
 //! A motion: the plain debate, for and against.
 
-use conclave_record::{Phase, Place, Result, Section};
+use conclave_record::{Phase, Result, Section};
 use conclave_text as text;
 use minijinja::context;
 
@@ -124,10 +124,8 @@ async fn weigh(table: &mut Table<'_>, seat: usize, side: &str) {
     {
         if let Some(turn) = turn {
             let text = format!("“{}”", table.said[turn].point);
-            let place = Place {
-                rests_on: table.keys(&[turn]),
-                ..table.script.place(Phase::Result, Some(&format!("{label} point {side}")))
-            };
+            let place =
+                table.place_on(&[turn], Phase::Result, Some(&format!("{label} point {side}")));
             table.script.remark(place, &text).await;
         }
     }
