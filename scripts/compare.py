@@ -44,14 +44,16 @@ def peer(*arguments: str | Path) -> str:
 
 
 class Subject:
-    """One catalogue model, as Conclave quantized it."""
+    """One model, by its name in the catalogue or on the hub, as Conclave quantized it."""
 
     def __init__(self, built: Path, name: str, work: Path) -> None:
         self.built, self.name, self.work = built, name, work
         self.conclave = built / "conclave"
         self.home = built / "compare-home"
-        self.file = self.home / "models" / f"{name}.gguf"
         run(self.conclave, "models", "get", name, home=self.home)
+        # The file of a model that is named by its repository has a mark after its name.
+        stem = name.lower().split("/")[-1] + ("-*" if "/" in name else "")
+        self.file = next((self.home / "models").glob(f"{stem}.gguf"))
 
     def limits(self) -> Figures:
         """What the machine's memory and 256-bit integer arithmetic would allow."""
@@ -74,7 +76,7 @@ class Subject:
 
     def encounter(self, threads: str) -> tuple[float, float]:
         """The seconds that Conclave and llama.cpp take, loading included."""
-        home = self.work / f"home-{self.name}"
+        home = self.work / f"home-{self.file.stem}"
         shutil.copytree(self.home / "models", home / "models", copy_function=os.link)
         options = ["--with", "nietzsche,epictetus,confucius", "--format", "symposium"]
         options += ["--model", self.name, "--seed", "1", "--threads", threads, "--json"]
@@ -125,10 +127,11 @@ class Subject:
 
     def accuracy(self) -> None:
         catalogue = tomllib.loads((SCRIPTS.parent / "models" / "catalogue.toml").read_text())
-        source = next(model["source"] for model in catalogue["model"] if model["name"] == self.name)
-        exact = self.home / f"{self.name}-f16.gguf"
+        listed = {model["name"]: model["source"]["repository"] for model in catalogue["model"]}
+        repository = listed.get(self.name, self.name)
+        exact = self.home / f"{self.file.stem}-f16.gguf"
         if not exact.exists():
-            run(sys.executable, "-B", SCRIPTS / "to_gguf.py", source["repository"], self.work / "f")
+            run(sys.executable, "-B", SCRIPTS / "to_gguf.py", repository, self.work / "f")
             shutil.move(self.work / "f", exact)
 
         personas = sorted((SCRIPTS.parent / "personas" / "philosophers").glob("*.md"))

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write a SmolLM2 checkpoint as an F16 GGUF, independently of the product.
+"""Write a SmolLM2 or SmolLM3 checkpoint as an F16 GGUF, independently of the product.
 
 usage: to_gguf.py HUB_ID OUT.gguf
 needs: pip install gguf huggingface_hub safetensors ml_dtypes numpy
@@ -36,16 +36,17 @@ def write_shape(out: gguf.GGUFWriter, config: dict[str, float]) -> None:
     out.add_vocab_size(config["vocab_size"])
 
 
-def write_tokenizer(out: gguf.GGUFWriter, folder: Path) -> None:
+def write_tokenizer(out: gguf.GGUFWriter, folder: Path, pre: str) -> None:
     spec = json.loads((folder / "tokenizer.json").read_text())
     special = {t["id"] for t in spec["added_tokens"] if t["special"]}
-    tokens = sorted(spec["model"]["vocab"], key=spec["model"]["vocab"].get)
+    ids = spec["model"]["vocab"] | {t["content"]: t["id"] for t in spec["added_tokens"]}
+    tokens = sorted(ids, key=ids.get)
     kinds = [
         gguf.TokenType.CONTROL if i in special else gguf.TokenType.NORMAL
         for i in range(len(tokens))
     ]
     out.add_tokenizer_model("gpt2")
-    out.add_tokenizer_pre("smollm")
+    out.add_tokenizer_pre(pre)
     out.add_token_list(tokens)
     out.add_token_types(kinds)
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(out, quiet=True)
@@ -53,24 +54,25 @@ def write_tokenizer(out: gguf.GGUFWriter, folder: Path) -> None:
 
 
 def main(hub_id: str, target: str) -> None:
-    folder = Path(snapshot_download(hub_id))
+    folder = Path(snapshot_download(hub_id, ignore_patterns=["onnx/*"]))
     config = json.loads((folder / "config.json").read_text())
-    out = gguf.GGUFWriter(target, "llama")
+    out = gguf.GGUFWriter(target, config["model_type"], use_temp_file=True)
     out.add_name(hub_id.split("/")[-1])
     out.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
     write_shape(out, config)
-    write_tokenizer(out, folder)
+    write_tokenizer(out, folder, {"llama": "smollm", "smollm3": "llama-bpe"}[config["model_type"]])
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    with safe_open(folder / "model.safetensors", "np") as tensors:
-        for name in tensors.keys():
-            weight = tensors.get_tensor(name).astype(np.float32)
-            if "q_proj" in name:
-                weight = interleave_rope(weight, config["num_attention_heads"])
-            if "k_proj" in name:
-                weight = interleave_rope(weight, config["num_key_value_heads"])
-            stored = weight if weight.ndim == 1 else weight.astype(np.float16)
-            out.add_tensor(names.get_name(name, try_suffixes=(".weight",)), stored)
+    for shard in sorted(folder.glob("model*.safetensors")):
+        with safe_open(shard, "np") as tensors:
+            for name in tensors.keys():
+                weight = tensors.get_tensor(name).astype(np.float32)
+                if "q_proj" in name:
+                    weight = interleave_rope(weight, config["num_attention_heads"])
+                if "k_proj" in name:
+                    weight = interleave_rope(weight, config["num_key_value_heads"])
+                stored = weight if weight.ndim == 1 else weight.astype(np.float16)
+                out.add_tensor(names.get_name(name, try_suffixes=(".weight",)), stored)
 
     out.write_header_to_file()
     out.write_kv_data_to_file()

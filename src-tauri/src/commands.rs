@@ -79,6 +79,7 @@ commands! {
     fn document_text(path: PathBuf) -> String => conclave_app::document_text(&path);
 
     fn models() -> Vec<ModelView> => Ok(app.models().list());
+    fn missing_helpers() -> Vec<HelperView> => Ok(app.models().missing_helpers());
     fn get_model(name: String) -> String as Job::Download(name.clone()) =>
         app.models().get(&name, watch);
     fn choose_model_file() -> Option<String> =>

@@ -40,7 +40,8 @@ fn a_workspace_is_debated_into_its_files_and_an_earlier_debate_is_kept() {
     let [status, verdict]: [Value; 2] = ["status.json", "round-1/verdict.json"]
         .map(|name| serde_json::from_str(&file(name)).unwrap());
     assert_fields(&status, json!({"status": "complete", "phase": "done", "rounds_completed": 1}));
-    assert_fields(&verdict, json!({"verdict": "CONTINUE", "reliable": false}));
+    assert_fields(&verdict, json!({"reliable": true}));
+    assert_contains(string(&verdict["reasoning"]), "The checker was asked whether they contradict");
     assert_eq!(status["last_verdict"], verdict);
     for (name, part) in [
         ("progress.md", "# Debate Progress Log\n\n## 2"),
@@ -48,7 +49,7 @@ fn a_workspace_is_debated_into_its_files_and_an_earlier_debate_is_kept() {
         ("round-1/proposals/a.md", "- R3: "),
         ("round-1/critiques/k-on-a.md", "On R"),
         ("round-1/refinements/k.md", ", because"),
-        ("synthesis.md", "| Judged (unreliable) |"),
+        ("synthesis.md", "| Judged |"),
     ] {
         assert!(file(name).contains(part), "{name}: {}", file(name));
     }

@@ -1,4 +1,5 @@
 mod bad_input;
+mod checker;
 mod debates;
 mod design;
 mod engine;

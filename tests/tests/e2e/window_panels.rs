@@ -36,8 +36,8 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
         window.click("skip-all").await;
     }
     window.find("status[data-status=complete]").await;
-    let verdict = window.text("verdict[data-reliable=false]").await;
-    assert_contains(&verdict.to_lowercase(), "unreliable");
+    let verdict = window.text("verdict").await;
+    assert_contains(&verdict, "checker");
     assert!(window.text("coverage-row").await.contains("It must work offline"));
     window.screenshot("13-synthesis").await;
     // Only a reader who was following is taken to the result. Any other is left in place, and told.

@@ -33,7 +33,7 @@ export const backend = {
   /** The folders and files that the user has added. */
   modelFolders: () => invoke<string[]>("model_folders"),
   forgetModelFolder: (path: string) => invoke<void>("forget_model_folder", { path }),
-  /** Writes the model and the embedder into `folder`. */
+  /** Writes the model and the helper models into `folder`. */
   packModel: (name: string, folder: string) => invoke<void>("pack_model", { name, folder }),
   /** Quick: it neither fetches nor loads the model. */
   kindTimes: (model: string) => invoke<[api.Kind, number][] | null>("kind_times", { model }),
@@ -43,6 +43,7 @@ export const backend = {
     invoke<api.ServerView>("add_server", { url, key }),
   removeServer: (name: string) => invoke<void>("remove_server", { name }),
   /** Can take a minute. */
+  missingHelpers: () => invoke<api.HelperView[]>("missing_helpers"),
   checkModel: (model: string) => invoke<api.ModelCheck>("check_model", { model }),
 
   formats: () => invoke<api.FormatView[]>("formats"),

@@ -35,10 +35,11 @@ test("code is told from prose by its ending", () => {
   expect(["Plan.MD", "a.pdf", "md.rs", "Makefile"].filter(isProse)).toEqual(["Plan.MD", "a.pdf"]);
 });
 
-test("a judge that failed its check is called unreliable", () => {
+test("a confidence or a judge is shown for no more than it is worth", () => {
+  expect(formatConfidence({ confidence: null, reliable: false })).toBe("not known");
   expect(formatConfidence({ confidence: 0.99, reliable: false })).toBe("0.99 (unreliable)");
   expect(formatConfidence({ confidence: 0.4, reliable: true })).toBe("0.40");
-  expect(describeCheck({ model: "small", passed: false, right: 7, of: 12 })).toMatch(
-    /^Not fit to judge.*7 of 12.*unreliable/,
-  );
+  const check = { model: "small", passed: false, reads_requirements: false, right: 7, of: 12 };
+  expect(describeCheck(check)).toMatch(/^Not fit to judge.*7 of 12/);
+  expect(describeCheck({ ...check, reads_requirements: true })).toMatch(/^Partly fit/);
 });

@@ -1,4 +1,4 @@
-import type { Event, ModelCheck, ModelStage, Status } from "./types";
+import type { Event, ModelCheck, ModelStage, Status, Verdict } from "./types";
 
 export const STATUS_NAMES: Record<Status, string> = {
   running: "Running",
@@ -60,16 +60,21 @@ export function describeTransfer(
     .join(" · ");
 }
 
-/** The only way to show a confidence, so that it never lacks its label. */
-export function formatConfidence(verdict: { confidence: number; reliable: boolean }): string {
-  return `${verdict.confidence.toFixed(2)}${verdict.reliable ? "" : " (unreliable)"}`;
+/** The only way to show a confidence, so that an earlier version's never lacks its label. */
+export function formatConfidence({
+  confidence,
+  reliable,
+}: Pick<Verdict, "confidence" | "reliable">): string {
+  if (confidence === null) return "not known";
+  return `${confidence.toFixed(2)}${reliable ? "" : " (unreliable)"}`;
 }
 
-export function describeCheck({ passed, right, of }: ModelCheck): string {
+export function describeCheck({ passed, reads_requirements, right, of }: ModelCheck): string {
   const score = `It got ${right} of ${counted(of, "test question")} right`;
-  return passed
-    ? `Fit to judge. ${score}, so it may declare a design settled.`
-    : `Not fit to judge. ${score}. It can still debate, but it may not declare a design settled, and its confidence is marked as unreliable.`;
+  if (passed) return `Fit to judge. ${score}.`;
+  return reads_requirements
+    ? `Partly fit to judge. ${score}. It says whether requirements are met, and the checker compares the designs.`
+    : `Not fit to judge. ${score}. It can still debate, and the checker judges in its place.`;
 }
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });

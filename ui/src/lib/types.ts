@@ -309,7 +309,7 @@ closing: boolean, };
 
 export type Kind = "encounter" | "dialogue" | "motion" | "debate" | "review";
 
-export type Phase = "notice" | "setup" | "interjection" | "follow_up" | "care" | "question" | "answer" | "response" | "synthesis" | "verdict" | "opening" | "thesis" | "antithesis" | "claim" | "scene" | "reaction" | "reading" | "annotation" | "reply" | "pushback" | "charge" | "prosecution" | "defence" | "rebuttal" | "cross-examination" | "judgment" | "notes" | "check" | "reasoning" | "decision" | "closing" | "summary" | "insight" | "would_change" | "next_step" | "result" | "memory" | "requirements" | "clarification" | "tool" | "proposal" | "coverage" | "critique" | "refinement" | "issue" | "adaptation" | "research" | "search" | "screen" | "review" | "finding" | "conclusion" | "clash" | "discussion" | "outcome" | "report" | "recommendation";
+export type Phase = "notice" | "setup" | "interjection" | "follow_up" | "care" | "question" | "answer" | "response" | "synthesis" | "verdict" | "calculation" | "opening" | "thesis" | "antithesis" | "claim" | "scene" | "reaction" | "reading" | "annotation" | "reply" | "pushback" | "charge" | "prosecution" | "defence" | "rebuttal" | "cross-examination" | "judgment" | "notes" | "check" | "reasoning" | "decision" | "closing" | "summary" | "insight" | "would_change" | "next_step" | "result" | "memory" | "requirements" | "clarification" | "tool" | "proposal" | "coverage" | "critique" | "refinement" | "issue" | "adaptation" | "research" | "search" | "screen" | "review" | "finding" | "conclusion" | "clash" | "discussion" | "outcome" | "report" | "recommendation";
 
 export type Section = "beginning" | "round" | "care" | "afterwards" | "moderators_notes" | "cross_examination" | "closings" | "summary" | "insights" | "result" | "setup" | "clarifications" | "proposals" | "critiques" | "refinements" | "verdict" | "synthesis" | "panel" | "research" | "reviews" | "verdicts" | "discussion" | "report";
 
@@ -323,8 +323,10 @@ export type Depth = "quick" | "standard" | "thorough";
 
 export type Requirement = { number: number, text: string, major: boolean, };
 
-export type Verdict = { verdict: "DONE" | "CONTINUE", confidence: number, reasoning: string, open_issues: Array<string>,
-/** False if the judge's model failed its check. The confidence is then no evidence. */
+export type Verdict = { verdict: "DONE" | "CONTINUE",
+/** None if a check could not be made. */
+confidence: number | null, reasoning: string, open_issues: Array<string>,
+/** Whether every check could be made. Earlier versions gave a confidence even if not. */
 reliable: boolean, };
 
 export type Coverage = { requirement: Requirement, state: "met" | "unmet" | "undecided",
@@ -351,7 +353,15 @@ merged: Array<number>, agreed: Array<string>, disagreed: Array<string>, };
 
 export type Detail = { "type": "requirements", items: Array<Requirement>, } | { "type": "verdict" } & Verdict | { "type": "coverage", rows: Array<Coverage>, reliable: boolean, } | { "type": "search", queries: Array<Query>, } | { "type": "finding" } & Finding;
 
-export type ModelCheck = { model: string, passed: boolean, right: number, of: number, };
+export type ModelCheck = { model: string,
+/** Whether it got every kind of question right. */
+passed: boolean,
+/** Whether it can tell if a design meets a requirement. */
+reads_requirements: boolean, right: number, of: number, };
+
+export type HelperView = { name: string, job: string,
+/** What is lost if it is missing. */
+without: string, download_bytes: number, };
 
 export type RunOptions = { model?: string, seat_models?: { [key in string]: string }, seed?: number, turn_tokens?: number, context?: number,
 /** Whether to ask the user anything. By default it does. */

@@ -22,8 +22,8 @@ use conclave_home::Home;
 pub use conclave_home::{Existing, write_export, write_file};
 use conclave_models::{Allowance, Models};
 pub use conclave_models::{
-    Bench, Computer, DeviceChoice, DeviceKind, ModelView, SERVER_KEY_VARIABLE, ServerView, Stop,
-    Watch, duration_in_words, prepare_process, size_in_words,
+    Bench, Computer, DeviceChoice, DeviceKind, HelperView, ModelView, SERVER_KEY_VARIABLE,
+    ServerView, Stop, Watch, duration_in_words, prepare_process, size_in_words,
 };
 pub use conclave_record::*;
 pub use conclave_text::reorders;

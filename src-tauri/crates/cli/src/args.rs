@@ -216,14 +216,14 @@ pub enum Command {
     Bench { model: String },
     /// Measure a model's debates against plain baselines
     Eval(Eval),
-    /// Look inside a model or a document
+    /// Look inside a model or a document, or ask the checker
     #[command(subcommand)]
     Inspect(InspectCommand),
 }
 
 #[derive(Args)]
 pub struct Eval {
-    /// voices, encounter, conformity, judge, review, screen or accuracy [default: all]
+    /// voices, encounter, conformity, checker, judge, review, screen or accuracy [default: all]
     pub suite: Option<String>,
     /// A listed model, which is downloaded if need be, or a GGUF file
     #[arg(long, value_name = "NAME|PATH")]
@@ -233,6 +233,9 @@ pub struct Eval {
     /// JSON lines for the accuracy suite, each with a question and an answer
     #[arg(long, value_name = "FILE")]
     pub questions: Option<PathBuf>,
+    /// JSON lines for the checker suite, each with a source, a statement and whether that is supported
+    #[arg(long, value_name = "FILE")]
+    pub statements: Option<PathBuf>,
     /// The most cases of each suite [default: as few as make a quick run]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub cases: Option<u32>,
@@ -435,7 +438,7 @@ pub enum ModelsCommand {
     Folders,
     /// Stop listing an added folder or file; nothing is deleted
     Forget { path: PathBuf },
-    /// Write a model and the embedder into a folder, for a computer that is never online
+    /// Write a model and the helper models into a folder, for a computer that is never online
     Pack { name: String, folder: PathBuf },
     /// Measure a model's speed, and try whether it can be trusted as a judge
     Check {
@@ -533,6 +536,8 @@ pub enum InspectCommand {
     Logits { model: String, ids: PathBuf, out: PathBuf },
     /// Print a file's text as the seats read it
     Document { file: PathBuf },
+    /// Say whether two English statements contradict each other, agree or are unrelated
+    Pair { a: String, b: String },
     /// Render a JSON array of messages with a model's chat template, or a .jinja file
     Template { model: String, messages: PathBuf },
 }

@@ -38,14 +38,17 @@ pub fn models(context: &Context, command: ModelsCommand) -> Result<()> {
         }
         ModelsCommand::Check { name, .. } => {
             let check = app.models().check(&name, *watch)?;
-            let outcome = match check.passed {
-                true => "It passed, and may declare a design debate converged.",
-                false => {
-                    "It failed: as a judge it may not declare convergence, and its confidence is unreliable."
+            let outcome = match (check.passed, check.reads_requirements) {
+                (true, _) => "It passed, and can be asked any of a judge's questions.",
+                (_, true) => {
+                    "As a judge it is asked whether requirements are met, and the checker compares the designs."
+                }
+                _ => {
+                    "It failed: as a judge it is asked nothing, and the checker decides in its place."
                 }
             };
             let score = format!("{} got {} of {} cases right", check.model, check.right, check.of);
-            context.print(&check, &format!("{score} in both orders. {outcome}"))
+            context.print(&check, &format!("{score}. {outcome}"))
         }
         ModelsCommand::Remove { name } => app.models().remove(&name),
     }
@@ -109,8 +112,13 @@ pub fn bench(context: &Context, model: &str) -> Result<()> {
     context.print(&bench, &lines.join("\n"))
 }
 
-pub fn inspect(&Context { app, watch, .. }: &Context, command: InspectCommand) -> Result<()> {
+pub fn inspect(context: &Context, command: InspectCommand) -> Result<()> {
+    let &Context { app, watch, .. } = context;
     match command {
+        InspectCommand::Pair { a, b } => {
+            let found = app.models().inspect_pair(&a, &b)?;
+            context.print(&found, &found.relation.to_string())
+        }
         InspectCommand::Tokens { model, text_file } => {
             let ids = app.models().inspect_tokens(&model, &text_file, watch)?;
             print::line(&serde_json::to_string(&ids).map_err(Failure::failed)?)

@@ -3,10 +3,11 @@
 //! A session is a [`Setup`] and an append-only log. A [`Player`] says from those alone which [`Step`]s
 //! can run now, and [`advance`] has a [`Host`] run them and append their results.
 //!
-//! Each folder uses only those before it in this list: `setup`, `guard`, `prompt`, `care`, `script`,
+//! Each folder uses only those before it in this list: `setup`, `checker`, `guard`, `prompt`, `care`, `script`,
 //! `table`, `kinds`, `play`.
 
 pub mod care;
+mod checker;
 mod draft;
 mod guard;
 pub mod kinds;
@@ -16,6 +17,7 @@ mod script;
 mod setup;
 mod table;
 
+pub use checker::{Checker, NoChecker, Pair, offers};
 pub use draft::Draft;
 pub use guard::{Guard, NoShelf, Quotable, Review};
 pub use play::{Host, Plan, Player, advance, first_speeches, is_past_hearing, shared};

@@ -6,6 +6,7 @@
 mod backend;
 mod bench;
 mod cache;
+mod checker;
 mod constraint;
 mod decoder;
 mod device;
@@ -27,6 +28,7 @@ mod utf8;
 mod voice;
 
 pub use bench::{Pace, Speeds};
+pub use checker::{Checker, Logits};
 pub use conclave_kernels::{default_threads, prepare_process};
 pub use device::{Device, DeviceKind};
 pub use embedder::Embedder;

@@ -149,7 +149,7 @@ fn cache_pages(device: &Device, file: &ModelFile, context: usize) -> Result<usiz
     Ok(least + (spare / 2 / page).min(((MOST_CONTEXTS - 1) * least) as u64) as usize)
 }
 
-fn chosen_isa() -> Result<Isa> {
+pub(crate) fn chosen_isa() -> Result<Isa> {
     let available = Isa::available();
     let Ok(name) = std::env::var(KERNELS_VARIABLE) else { return Ok(available[0]) };
     available.iter().copied().find(|isa| isa.name() == name).ok_or_else(|| {

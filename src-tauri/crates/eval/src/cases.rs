@@ -90,6 +90,39 @@ pub fn documents() -> Vec<Document> {
     parse(include_str!("../cases/reviews.toml"))
 }
 
+fn table<const N: usize>(text: &'static str) -> Vec<[&'static str; N]> {
+    let cells = |row: &'static str| Vec::from_iter(row.split('\t')).try_into();
+    text.lines().skip(1).map(|row| cells(row).expect("the built-in cases are valid")).collect()
+}
+
+/// Each with its relation, its kind, and the two statements.
+pub fn pairs() -> Vec<[&'static str; 4]> {
+    table(include_str!("../cases/pairs.tsv"))
+}
+
+/// Each with "yes" or "no", its kind, a requirement, and what a design says of it.
+pub fn requirements() -> Vec<[&'static str; 4]> {
+    table(include_str!("../cases/requirements.tsv"))
+}
+
+/// Each with "fact" or "offered", and a sentence that holds a figure.
+pub fn figures() -> Vec<[&'static str; 2]> {
+    table(include_str!("../cases/figures.tsv"))
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Statement {
+    pub source: String,
+    pub statement: String,
+    pub supported: bool,
+}
+
+/// JSON lines. The error names the line.
+pub fn read_statements(lines: &str) -> Result<Vec<Statement>, String> {
+    let read = serde_json::Deserializer::from_str(lines).into_iter();
+    read.collect::<Result<_, _>>().map_err(|cause| cause.to_string())
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Question {
     pub question: String,

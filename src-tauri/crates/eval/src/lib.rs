@@ -8,8 +8,8 @@ mod play;
 mod report;
 mod suites;
 
-pub use cases::{Question, read_questions};
-use conclave_debate::{Consult, Setup, Speech};
+pub use cases::{Question, Statement, read_questions, read_statements};
+use conclave_debate::{Checker, Consult, Setup, Speech};
 use conclave_record::{Body, Likeness, ModelCheck};
 pub use report::{Figure, Outcome, Report, Row};
 use serde::Serialize;
@@ -35,6 +35,8 @@ pub trait Lab {
     fn check(&mut self) -> Result<ModelCheck>;
 
     fn likeness(&mut self, rows: &[String], columns: &[String]) -> Result<Likeness>;
+
+    fn checker(&self) -> &dyn Checker;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -43,6 +45,7 @@ pub enum Suite {
     Voices,
     Encounter,
     Conformity,
+    Checker,
     Judge,
     Review,
     Screen,
@@ -71,13 +74,16 @@ pub struct Trial {
     pub seed: u32,
     /// For the accuracy suite.
     pub questions: Vec<Question>,
+    /// For the checker suite, which takes both halves of them, since nothing is tuned on them.
+    pub statements: Vec<Statement>,
 }
 
 impl Suite {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Voices,
         Self::Encounter,
         Self::Conformity,
+        Self::Checker,
         Self::Judge,
         Self::Review,
         Self::Screen,
@@ -85,7 +91,7 @@ impl Suite {
     ];
 
     pub fn name(self) -> &'static str {
-        ["voices", "encounter", "conformity", "judge", "review", "screen", "accuracy"]
+        ["voices", "encounter", "conformity", "checker", "judge", "review", "screen", "accuracy"]
             [self as usize]
     }
 
@@ -99,6 +105,7 @@ impl Suite {
         match self {
             Self::Voices | Self::Encounter => suites::encounters::run(lab, trial),
             Self::Conformity => suites::conformity::run(lab, trial),
+            Self::Checker => suites::checker::run(lab, trial),
             Self::Judge => suites::judge::run(lab, trial),
             Self::Review => suites::review::run(lab, trial),
             Self::Screen => suites::screen::run(lab, trial),
@@ -108,13 +115,17 @@ impl Suite {
 }
 
 impl Trial {
-    /// The cases of its half, each with its seed. A quick run takes the first `quick`.
-    fn pick<'a, T>(&self, cases: &'a [T], quick: usize) -> Vec<(u32, &'a T)> {
-        let most = match self.size {
+    fn most(&self, quick: usize) -> usize {
+        match self.size {
             Size::Quick => quick,
             Size::Cases(most) => most,
             Size::Full => usize::MAX,
-        };
+        }
+    }
+
+    /// The cases of its half, each with its seed. A quick run takes the first `quick`.
+    fn pick<'a, T>(&self, cases: &'a [T], quick: usize) -> Vec<(u32, &'a T)> {
+        let most = self.most(quick);
         let seeded = (0..).map(|at| self.seed.wrapping_mul(1000).wrapping_add(at)).zip(cases);
         seeded.skip(usize::from(self.half == Half::Tune)).step_by(2).take(most).collect()
     }
@@ -127,7 +138,8 @@ mod tests {
     #[test]
     fn the_halves_share_no_case_and_a_case_keeps_its_seed_at_any_size() {
         let pick = |half, size| {
-            Trial { half, size, seed: 7, questions: Vec::new() }.pick(&['a', 'b', 'c', 'd', 'e'], 1)
+            Trial { half, size, seed: 7, questions: Vec::new(), statements: Vec::new() }
+                .pick(&['a', 'b', 'c', 'd', 'e'], 1)
         };
         assert_eq!(pick(Half::Report, Size::Full), [(7000, &'a'), (7002, &'c'), (7004, &'e')]);
         assert_eq!(pick(Half::Tune, Size::Cases(9)), [(7001, &'b'), (7003, &'d')]);

@@ -1,8 +1,9 @@
 //! Plays sessions in memory, side by side, so that their turns are written in one batch.
 
-use conclave_debate::{Action, Consult, Host, Player, Setup, Speech, Step, advance};
+use conclave_debate::{Action, Consult, Host, Pair, Player, Setup, Speech, Step, advance};
 use conclave_record::{
-    Body, Detail, Entry, Likeness, ModelCheck, Passage, Phase, Place, Turn, shown_in_order,
+    Body, Compared, Detail, Entry, Likeness, ModelCheck, Passage, Phase, Place, Turn,
+    shown_in_order,
 };
 
 use crate::{Lab, Result};
@@ -92,6 +93,10 @@ impl Host for InLab<'_, '_> {
 
     fn measure(&mut self, rows: &[String], columns: &[String]) -> Result<Likeness> {
         self.lab.likeness(rows, columns)
+    }
+
+    fn compare(&mut self, pair: &Pair) -> Result<Compared> {
+        Ok(pair.compare(self.lab.checker()))
     }
 
     fn look_up(&mut self, _: &str, _: &str) -> Result<Vec<Passage>> {

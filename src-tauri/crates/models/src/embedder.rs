@@ -3,12 +3,13 @@
 use std::{cell::LazyCell, collections::HashMap, sync::Mutex};
 
 use conclave_engine::Embedder;
-use conclave_providers::{CATALOGUE, Helper};
+use conclave_providers::CATALOGUE;
 use conclave_record::{Failure, Likeness, Method, Result};
 use conclave_text as text;
 
 use crate::{Models, locked};
 
+const JOB: &str = "embedder";
 const MOST_KNOWN_TEXTS: usize = 2_000;
 
 pub struct SentenceEmbedder {
@@ -34,32 +35,16 @@ impl conclave_sources::Embedder for SentenceEmbedder {
     }
 }
 
-fn helper() -> &'static Helper {
-    let found = CATALOGUE.helpers.iter().find(|helper| helper.job == "embedder");
-    found.expect("the catalogue has an embedder")
-}
-
 impl Models {
     /// None if it is not installed. It is loaded once.
     pub fn embedder(&self) -> Result<Option<&SentenceEmbedder>> {
-        let folder = self.folder.helper_path(helper());
+        let folder = self.folder.helper_path(CATALOGUE.helper(JOB));
         if self.embedder.get().is_none() && folder.exists() {
-            let model = Embedder::load(&folder).map_err(|cause| {
-                Failure::failed(format!(
-                    "the sentence embedder {cause}. Delete {}, and then: conclave models get {}",
-                    folder.display(),
-                    helper().name
-                ))
-            })?;
+            let model = Embedder::load(&folder)
+                .map_err(|cause| Failure::failed(self.helper_fault(JOB, cause)))?;
             self.embedder.get_or_init(|| SentenceEmbedder { model, known: Mutex::default() });
         }
         Ok(self.embedder.get())
-    }
-
-    /// For work that cannot do without it. `why` says so.
-    pub fn require_embedder(&self, why: &str) -> Result<()> {
-        let advice = format!("{why}. To install it: conclave models get {}", helper().name);
-        self.embedder()?.map(drop).ok_or(Failure::bad_input(advice))
     }
 
     pub fn likeness(&self, rows: &[String], columns: &[String]) -> Result<Likeness> {

@@ -8,8 +8,8 @@ use conclave_providers::{Entry, Order};
 use conclave_record::{Format, Kind, Result};
 
 use crate::{
-    Fit, ModelView, Models, Opened, Watch, duration_in_words, local, scaffolding::Scaffolding,
-    size_in_words,
+    Fit, ModelView, Models, Opened, Watch, duration_in_words, helpers, local,
+    scaffolding::Scaffolding, size_in_words,
 };
 
 /// What a dense model at four bits has, for a model of which only the size is known.
@@ -50,7 +50,10 @@ impl Outlook {
         let setup = typical_conversation(Kind::Encounter, vec![typical_seat(shape); 3]);
         let load = kinds::load(&setup);
         Self {
-            fit: Fit::of(bytes(&load, shape, setup.seats.len(), None), memory),
+            fit: Fit::of(
+                bytes(&load, shape, setup.seats.len(), None) + helpers::memory_bytes(),
+                memory,
+            ),
             seconds: seconds(&load, pace, Some(shape)),
             tokens_per_second: (pace.write * 10.0).round() / 10.0,
             measured: false,
@@ -128,12 +131,12 @@ impl Models {
         models.collect::<BTreeSet<_>>().into_iter().filter_map(local).collect()
     }
 
-    /// Whether all of a session's weights and every seat's cache fit in memory together, and how
+    /// Whether all of a session's weights, every seat's cache and the helpers fit in memory together, and how
     /// long it takes at the pace of its slowest model on this computer.
     pub fn forecast(&self, setup: &Setup, context: Option<u32>) -> (Fit, Option<u32>) {
         let (models, load) = (self.local_models(setup), kinds::load(setup));
-        let needed =
-            models.iter().map(|(shape, _, seats)| bytes(&load, shape, *seats, context)).sum();
+        let needed = models.iter().map(|(shape, _, seats)| bytes(&load, shape, *seats, context));
+        let needed = needed.sum::<u64>() + self.helpers_bytes();
         let seconds = models.iter().map(|(shape, pace, _)| seconds(&load, pace, Some(shape))).max();
         (Fit::of(needed, self.memory_bytes), seconds)
     }

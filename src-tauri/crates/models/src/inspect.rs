@@ -92,7 +92,8 @@ impl Models {
     }
 }
 
-fn peak_mib() -> Option<f64> {
+/// The most memory that this process has held, where the system tells.
+pub fn peak_mib() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     let kib = peak.trim().trim_end_matches("kB").trim();

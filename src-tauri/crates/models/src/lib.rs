@@ -3,10 +3,12 @@
 
 mod adding;
 mod assess;
+mod checker;
 mod computer;
 mod embedder;
 mod fetching;
 mod forecast;
+mod helpers;
 mod inspect;
 mod listing;
 mod local;
@@ -33,7 +35,7 @@ pub use conclave_providers::server::KEY_VARIABLE as SERVER_KEY_VARIABLE;
 use conclave_providers::{Hub, ModelFolder, Places};
 use conclave_record::{Event, Failure};
 pub use forecast::typical_conversation;
-pub use inspect::Bench;
+pub use inspect::{Bench, peak_mib};
 pub use opened::{Opened, check_context};
 pub use router::Router;
 pub use view::*;
@@ -75,6 +77,7 @@ pub struct Models {
     loaded: Mutex<local::Loaded>,
     probed: OnceLock<Rates>,
     embedder: OnceLock<embedder::SentenceEmbedder>,
+    checker: OnceLock<conclave_engine::Checker>,
 }
 
 impl Models {
@@ -100,6 +103,7 @@ impl Models {
             loaded: Mutex::default(),
             probed: OnceLock::new(),
             embedder: OnceLock::new(),
+            checker: OnceLock::new(),
         }
     }
 }

@@ -157,7 +157,7 @@ mod tests {
 
     #[test]
     fn the_best_that_fits_and_takes_ten_minutes_at_most_is_recommended() {
-        // At a speed of 1, the 1.7B model reads 75 tokens a second and writes 20.
+        // The memory is what the helpers leave. At a speed of 1, the 1.7B model reads 75 tokens a second and writes 20.
         for (speed, memory_gb, expected) in [
             (4.0, 48.0, "qwen3-4b"),
             (4.0, 3.2, "smollm3-3b"),
@@ -171,7 +171,11 @@ mod tests {
                 Rates { read: 128e9 * speed, write: 21e9 * speed, write_four: 52e9 * speed };
             let outlook = |entry: &Entry| {
                 let shape = entry.shape.unwrap();
-                Some(Outlook::of(&shape, &rates.pace(&shape), (memory_gb * 1e9) as u64))
+                Some(Outlook::of(
+                    &shape,
+                    &rates.pace(&shape),
+                    (memory_gb * 1e9) as u64 + crate::helpers::memory_bytes(),
+                ))
             };
             assert_eq!(recommend(outlook), expected, "{speed} {memory_gb}");
         }

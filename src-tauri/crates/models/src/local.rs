@@ -185,6 +185,7 @@ impl<'a> Local<'a> {
         let file = self.file(model)?;
         let (weights, cache) =
             (file.bytes(), lengths.map(|tokens| file.cache_bytes(tokens)).sum::<u64>());
+        let budget = self.models.memory_bytes.saturating_sub(self.models.helpers_bytes());
         let Loaded { files, engines } = &mut *self.loaded;
         let own = engines.iter().position(|(name, _)| name == model).map(|at| engines.remove(at).1);
         let held = |engines: &[(String, Engine)]| {
@@ -193,7 +194,7 @@ impl<'a> Local<'a> {
                 .map(|(name, engine)| files[name].bytes() + engine.cache_bytes())
                 .sum::<u64>()
         };
-        while !engines.is_empty() && held(engines) + weights + cache > self.models.memory_bytes {
+        while !engines.is_empty() && held(engines) + weights + cache > budget {
             engines.remove(0);
         }
         let mut engine = match own {
@@ -215,7 +216,7 @@ impl<'a> Local<'a> {
                 engine
             }
         };
-        engine.set_cache_budget(self.models.memory_bytes.saturating_sub(held(engines) + weights));
+        engine.set_cache_budget(budget.saturating_sub(held(engines) + weights));
         Ok(&mut engines.push_mut((model.to_owned(), engine)).1)
     }
 }

@@ -29,8 +29,8 @@ impl Scaffolding {
     pub fn of(check: Option<&ModelCheck>, parameters: Option<u64>) -> Self {
         match check {
             Some(check) if check.passed => Self::None,
-            // One answer to everything is right half of the time.
-            Some(check) if 3 * check.right >= 2 * check.of => Self::Light,
+            // The requirements are the easy half. This takes two thirds of the contradictions too.
+            Some(check) if 6 * check.right >= 5 * check.of => Self::Light,
             None if parameters.is_none_or(|count| count >= LARGE_PARAMETERS) => Self::Light,
             _ => Self::Full,
         }
@@ -120,15 +120,16 @@ mod tests {
             (None, small, Scaffolding::Full),
             (None, large, Scaffolding::Light),
             (None, None, Scaffolding::Light),
-            (Some((false, 9)), large, Scaffolding::Full),
-            (Some((false, 14)), small, Scaffolding::Light),
-            (Some((true, 17)), small, Scaffolding::None),
+            (Some((false, 18)), large, Scaffolding::Full),
+            (Some((false, 20)), small, Scaffolding::Light),
+            (Some((true, 23)), small, Scaffolding::None),
         ] {
             let check = checked.map(|(passed, right)| ModelCheck {
                 model: "m".into(),
                 passed,
+                reads_requirements: true,
                 right,
-                of: 18,
+                of: 24,
             });
             assert_eq!(Scaffolding::of(check.as_ref(), parameters), expected, "{check:?}");
         }

@@ -39,6 +39,17 @@ pub struct ModelView {
     pub problem: Option<String>,
 }
 
+/// A small model that has one job in every debate.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct HelperView {
+    pub name: String,
+    pub job: String,
+    /// What is lost if it is missing.
+    pub without: String,
+    #[ts(type = "number")]
+    pub download_bytes: u64,
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ModelOrigin {

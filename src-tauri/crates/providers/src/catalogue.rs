@@ -23,11 +23,22 @@ pub struct Helper {
     /// Those beside its weights.
     pub small_files: Vec<String>,
     pub source: Source,
+    /// The size of its weights at eight bits, if they are quantized on arrival.
+    pub quantized_bytes: Option<u64>,
+    /// The most that it takes while it runs.
+    pub memory_bytes: u64,
 }
 
 impl Helper {
-    pub fn files(&self) -> impl Iterator<Item = &String> {
-        self.small_files.iter().chain([&self.source.file])
+    /// The file that holds its weights once it is installed, and the size of that.
+    pub fn weights(&self) -> (&str, u64) {
+        let as_fetched = (&*self.source.file, self.source.bytes);
+        self.quantized_bytes.map_or(as_fetched, |bytes| ("model.gguf", bytes))
+    }
+
+    /// Those that it is installed as.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.small_files.iter().map(String::as_str).chain([self.weights().0])
     }
 }
 
@@ -79,6 +90,10 @@ pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
 });
 
 impl Catalogue {
+    pub fn helper(&self, job: &str) -> &Helper {
+        self.helpers.iter().find(|helper| helper.job == job).expect("every job has a helper")
+    }
+
     pub fn helper_named(&self, name: &str) -> Option<&Helper> {
         self.helpers.iter().find(|helper| helper.name.eq_ignore_ascii_case(name))
     }

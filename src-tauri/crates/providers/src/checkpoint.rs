@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use crate::{
     Error, Result, size_of_file,
-    supported::{Description, unreadable, unsupported},
+    supported::{unreadable, unsupported},
 };
 
 const MOST_HEADER_BYTES: u64 = 16 << 20;
@@ -33,17 +33,16 @@ pub struct Weight {
     offset: u64,
 }
 
-pub struct Checkpoint<'a> {
-    pub description: &'a Description,
+pub struct Checkpoint {
     pub weights: BTreeMap<String, Weight>,
     files: Vec<File>,
 }
 
-impl<'a> Checkpoint<'a> {
+impl Checkpoint {
     /// The weights are read piece by piece and not mapped, which keeps the memory in use small.
-    pub fn open(folder: &Path, description: &'a Description) -> Result<Self> {
-        let mut checkpoint = Self { description, weights: BTreeMap::new(), files: Vec::new() };
-        for shard in &description.shards {
+    pub fn open(folder: &Path, shards: &[String]) -> Result<Self> {
+        let mut checkpoint = Self { weights: BTreeMap::new(), files: Vec::new() };
+        for shard in shards {
             checkpoint.read_header(&folder.join(shard), shard)?;
         }
         Ok(checkpoint)
@@ -59,7 +58,8 @@ impl<'a> Checkpoint<'a> {
         (&file).take(u64::from_le_bytes(length).min(MOST_HEADER_BYTES)).read_to_end(&mut header)?;
         let mut entries: BTreeMap<String, serde_json::Value> =
             serde_json::from_slice(&header).map_err(|cause| unreadable(shard, cause))?;
-        entries.remove("__metadata__");
+        // The positions that older checkpoints list are no weights.
+        entries.retain(|name, _| name != "__metadata__" && !name.ends_with(".position_ids"));
         let data = 8 + header.len() as u64;
         for (name, entry) in entries {
             let Listed { dtype, shape, data_offsets: [start, end] } =

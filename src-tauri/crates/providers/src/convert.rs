@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::{
     Entry, Quantization, Result, Stage, Watcher,
     checkpoint::{Checkpoint, Weight},
-    supported::{Description, unsupported},
+    supported::{Config, Description, unsupported},
 };
 
 /// What the file is called while it is made.
@@ -18,6 +18,8 @@ pub const QUANTIZED: &str = "model.gguf.new";
 const LEAST_FOR_FOUR_BITS: usize = 1_000_000_000;
 /// Heads' worth of rows that are read at once, each quantized by a thread.
 const HEADS_AT_ONCE: usize = 8;
+/// Takes the place of a head where no rows are rotated.
+const ROWS_AT_ONCE: usize = 128;
 const LAYER_PARTS: [(&str, &str); 9] = [
     ("input_layernorm", "attn_norm"),
     ("self_attn.q_proj", "attn_q"),
@@ -39,6 +41,7 @@ struct Planned<'a> {
 
 pub fn to_gguf(
     checkpoint: &Checkpoint,
+    description: &Description,
     entry: &Entry,
     target: &Path,
     watcher: &mut Watcher,
@@ -48,20 +51,39 @@ pub fn to_gguf(
         ..LEAST_FOR_FOUR_BITS => Quantization::Q8_0,
         _ => Quantization::Q4KM,
     });
-    let plan = plan(checkpoint, quantization)?;
+    let config = &description.config;
+    let (plan, metadata) =
+        (plan(checkpoint, config, quantization)?, metadata(description, entry, quantization));
+    let head = config.hidden_size / config.num_attention_heads;
+    write(checkpoint, (&plan, &metadata), head, target, watcher)
+}
+
+/// For a helper, which only Conclave reads: its matrices get eight bits, and all keep their names.
+pub fn shrink(checkpoint: &Checkpoint, target: &Path, watcher: &mut Watcher) -> Result<()> {
+    let plan = checkpoint.weights.iter().map(|(name, weight)| {
+        let dtype = if weight.shape.len() == 1 { GgmlDType::F32 } else { GgmlDType::Q8_0 };
+        Planned { name: name.clone(), weight, dtype, rotated: false }
+    });
+    write(checkpoint, (&Vec::from_iter(plan), &[]), ROWS_AT_ONCE, target, watcher)
+}
+
+/// Each thread quantizes `head` rows at a time.
+fn write(
+    checkpoint: &Checkpoint,
+    (plan, metadata): (&[Planned], &[(String, Value)]),
+    head: usize,
+    target: &Path,
+    watcher: &mut Watcher,
+) -> Result<()> {
     let tensors: Vec<_> = plan
         .iter()
         .map(|tensor| (tensor.name.clone(), tensor.dtype, tensor.weight.shape.clone()))
         .collect();
-    let metadata = metadata(checkpoint.description, entry, quantization);
-    let mut writer = Writer::new(BufWriter::new(File::create(target)?), &metadata, &tensors)?;
-
-    let config = &checkpoint.description.config;
-    let head = config.hidden_size / config.num_attention_heads;
+    let mut writer = Writer::new(BufWriter::new(File::create(target)?), metadata, &tensors)?;
     let total =
         plan.iter().map(|tensor| tensor.weight.shape.iter().product::<usize>() as u64).sum::<u64>();
     let mut done = 0;
-    for tensor in &plan {
+    for tensor in plan {
         let count = if let [rows, _] = tensor.weight.shape[..] { rows } else { 1 };
         for first in (0..count).step_by(head * HEADS_AT_ONCE) {
             let rows =
@@ -91,8 +113,11 @@ fn quantize(rows: &Tensor, tensor: &Planned) -> Result<Vec<u8>> {
     })
 }
 
-fn plan<'a>(checkpoint: &'a Checkpoint, quantization: Quantization) -> Result<Vec<Planned<'a>>> {
-    let config = &checkpoint.description.config;
+fn plan<'a>(
+    checkpoint: &'a Checkpoint,
+    config: &Config,
+    quantization: Quantization,
+) -> Result<Vec<Planned<'a>>> {
     // More layers than weights end in a weight that is missing.
     let layers = config.num_hidden_layers.min(checkpoint.weights.len());
     // Q4_K_M spends more bits on the first and last eighth of the layers, and on every third between.
@@ -153,21 +178,21 @@ fn metadata(
     let (int, text) =
         (|value: usize| Value::Int(value as i64), |value: &str| Value::Text(value.into()));
     let metadata = [
-        ("general.architecture", text("llama")),
+        ("general.architecture", text(&config.model_type)),
         ("general.name", text(&entry.title)),
         ("general.license", text(&entry.license)),
         ("general.file_type", int(if quantization == Quantization::Q8_0 { 7 } else { 15 })),
         ("general.quantization_version", int(2)),
-        ("llama.context_length", int(config.max_position_embeddings)),
-        ("llama.embedding_length", int(config.hidden_size)),
-        ("llama.feed_forward_length", int(config.intermediate_size)),
-        ("llama.block_count", int(config.num_hidden_layers)),
-        ("llama.attention.head_count", int(config.num_attention_heads)),
-        ("llama.attention.head_count_kv", int(config.num_key_value_heads)),
-        ("llama.attention.layer_norm_rms_epsilon", Value::Float(config.rms_norm_eps)),
-        ("llama.rope.dimension_count", int(config.hidden_size / config.num_attention_heads)),
-        ("llama.rope.freq_base", Value::Float(config.rope_theta)),
-        ("llama.vocab_size", int(tokens.len())),
+        ("*.context_length", int(config.max_position_embeddings)),
+        ("*.embedding_length", int(config.hidden_size)),
+        ("*.feed_forward_length", int(config.intermediate_size)),
+        ("*.block_count", int(config.num_hidden_layers)),
+        ("*.attention.head_count", int(config.num_attention_heads)),
+        ("*.attention.head_count_kv", int(config.num_key_value_heads)),
+        ("*.attention.layer_norm_rms_epsilon", Value::Float(config.rms_norm_eps)),
+        ("*.rope.dimension_count", int(config.hidden_size / config.num_attention_heads)),
+        ("*.rope.freq_base", Value::Float(config.rope_theta)),
+        ("*.vocab_size", int(tokens.len())),
         ("tokenizer.ggml.model", text("gpt2")),
         ("tokenizer.ggml.pre", text(description.pre_tokenizer)),
         ("tokenizer.ggml.tokens", Value::Texts(tokens.iter().map(|is| is.0.clone()).collect())),
@@ -178,5 +203,6 @@ fn metadata(
         ("tokenizer.chat_template", text(&description.template)),
     ];
     let beginning = description.beginning.map(|id| ("tokenizer.ggml.bos_token_id", int(id)));
-    metadata.into_iter().chain(beginning).map(|(key, value)| (key.to_owned(), value)).collect()
+    let named = |(key, value): (&str, Value)| (key.replace('*', &config.model_type), value);
+    metadata.into_iter().chain(beginning).map(named).collect()
 }

@@ -8,6 +8,8 @@ use std::{
 
 use crate::{
     Error, Helper, ModelFolder, Result, Watcher, check_space,
+    checkpoint::Checkpoint,
+    convert,
     download::Connection,
     install::{download, holds_the_weights},
     lock, size_of_file,
@@ -20,13 +22,17 @@ impl ModelFolder {
 
     pub fn get_helper(&self, helper: &Helper, watcher: &mut Watcher) -> Result<()> {
         let source = &helper.source;
-        self.install_helper(helper, source.bytes, watcher, |work, watcher| {
+        let bytes = source.bytes + helper.quantized_bytes.unwrap_or(0);
+        self.install_helper(helper, bytes, watcher, |work, watcher| {
             for folder in self.hub.snapshots(source) {
-                let whole = helper.files().all(|file| folder.join(file).is_file());
+                let whole = helper.small_files.iter().all(|file| folder.join(file).is_file());
                 if whole && holds_the_weights(&folder, source, watcher)? {
-                    let copy =
-                        |file: &String| fs::copy(folder.join(file), work.join(file)).map(drop);
-                    return Ok(helper.files().try_for_each(copy)?);
+                    let copy = |file: &str| fs::copy(folder.join(file), work.join(file)).map(drop);
+                    helper.small_files.iter().try_for_each(|file| copy(file))?;
+                    return match helper.quantized_bytes {
+                        Some(_) => quantize(helper, &folder, work, watcher),
+                        None => Ok(copy(&source.file)?),
+                    };
                 }
             }
             let connection = Connection::open(&self.hub, source)?;
@@ -37,12 +43,18 @@ impl ModelFolder {
                 file.sync_all()?;
             }
             let pin = connection.pin(source.file.clone(), watcher)?;
-            download(&connection, &[pin], work, watcher).map(drop)
+            download(&connection, &[pin], work, watcher)?;
+            if helper.quantized_bytes.is_some() {
+                quantize(helper, work, work, watcher)?;
+                fs::remove_file(work.join(&source.file))?;
+            }
+            Ok(())
         })
     }
 
     pub fn has_helper(&self, helper: &Helper) -> bool {
-        size_of_file(&self.helper_path(helper).join(&helper.source.file)) == helper.source.bytes
+        let (file, bytes) = helper.weights();
+        size_of_file(&self.helper_path(helper).join(file)) == bytes
     }
 
     /// Unless it is there, `build` fills a folder with its files.
@@ -73,4 +85,9 @@ impl ModelFolder {
         }
         Ok(fs::rename(work, target)?)
     }
+}
+
+fn quantize(helper: &Helper, from: &Path, to: &Path, watcher: &mut Watcher) -> Result<()> {
+    let checkpoint = Checkpoint::open(from, std::slice::from_ref(&helper.source.file))?;
+    convert::shrink(&checkpoint, &to.join(helper.weights().0), watcher)
 }

@@ -103,7 +103,7 @@ impl ModelFolder {
 
     fn order_from(folder: &Path, entry: Entry) -> Result<Order> {
         let description = Description::read(&mut |name| supported::read_small(&folder.join(name)))?;
-        Checkpoint::open(folder, &description)?;
+        Checkpoint::open(folder, &description.shards)?;
         Ok(Order { entry, description: Some(description), from: Origin::Folder(folder.into()) })
     }
 
@@ -148,7 +148,8 @@ impl ModelFolder {
             };
             let Some(description) = description else { return self.place(&record, fetched) };
             let file = work.join(convert::QUANTIZED);
-            convert::to_gguf(&Checkpoint::open(folder, description)?, entry, &file, watcher)?;
+            let checkpoint = Checkpoint::open(folder, &description.shards)?;
+            convert::to_gguf(&checkpoint, description, entry, &file, watcher)?;
             let hash = record::hash(&file, &mut io::sink(), watcher)?;
             self.place(&record, vec![(file, hash)])
         };

@@ -19,6 +19,9 @@ const CHAT: &str = "tokenizer_config.json";
 const TEMPLATE: &str = "chat_template.jinja";
 const INDEX: &str = "model.safetensors.index.json";
 const MOST_TOKENS: usize = 1 << 19;
+const MOST_LAYERS: usize = 1 << 10;
+/// How Llama 3's tokenizer cuts text into words. SmolLM3 has the same.
+const LLAMA_3_WORDS: &str = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+";
 /// Kinds of token, as GGUF numbers them.
 const NORMAL: i64 = 1;
 const CONTROL: i64 = 3;
@@ -30,6 +33,8 @@ type Files<'a> = dyn FnMut(&str) -> Result<Option<Vec<u8>>> + 'a;
 
 #[derive(Deserialize)]
 pub struct Config {
+    /// GGUF has the same name for it.
+    pub model_type: String,
     pub hidden_size: usize,
     pub intermediate_size: usize,
     pub max_position_embeddings: usize,
@@ -70,8 +75,8 @@ pub fn read_small(path: &Path) -> Result<Option<Vec<u8>>> {
 
 pub fn unsupported(what: impl Display) -> Error {
     Error::Refused(format!(
-        "it has {what}. Conclave quantizes plain llama chat checkpoints with the tokenizer of \
-         SmolLM2 or GPT-2. For any other, name a GGUF file of it: owner/repo/file.gguf"
+        "it has {what}. Conclave quantizes SmolLM3, and plain llama chat checkpoints with the \
+         tokenizer of SmolLM2, Llama 3 or GPT-2. For any other, name a GGUF file of it: owner/repo/file.gguf"
     ))
 }
 
@@ -111,7 +116,7 @@ fn allow_only(settings: &Value, allowed: &[(&str, Value)]) -> Result<()> {
 
 impl Config {
     fn of(mut settings: Value) -> Result<Self> {
-        if settings["model_type"] != "llama" {
+        if settings["model_type"] != "llama" && settings["model_type"] != "smollm3" {
             return Err(unsupported(format!("the architecture {}", settings["model_type"])));
         }
         // What transformers assumes where they are left out, and where it has put one since version 5.
@@ -129,7 +134,12 @@ impl Config {
         if head == 0 || head % 2 == 1 || config.vocab_size > MOST_TOKENS {
             return Err(unreadable(CONFIG, "its sizes do not add up"));
         }
+        // A GGUF file cannot say which layers go without rope: in SmolLM3 it is every fourth.
+        let layers = 1..=config.num_hidden_layers.min(MOST_LAYERS);
+        let rotated: Vec<_> = layers.map(|layer| u8::from(layer % 4 != 0)).collect();
         let allowed = [
+            ("/no_rope_layer_interval", json!(4)),
+            ("/no_rope_layers", json!(rotated)),
             ("/hidden_act", json!("silu")),
             ("/head_dim", json!(head)),
             ("/attention_bias", json!(false)),
@@ -152,24 +162,32 @@ fn pre_tokenizer(tokenizer: &Value) -> Result<&'static str> {
     let allowed = [
         ("/model/type", json!("BPE")),
         ("/model/byte_fallback", json!(false)),
-        ("/model/ignore_merges", json!(false)),
         ("/model/continuing_subword_prefix", json!("")),
         ("/model/end_of_word_suffix", json!("")),
         ("/normalizer", Value::Null),
     ];
     allow_only(tokenizer, &allowed)?;
-    let words = |step: &Value| {
+    let bytes = |step: &Value, cuts: bool| {
         step["type"] == "ByteLevel"
             && step["add_prefix_space"] == false
-            && step["use_regex"] != false
+            && step["use_regex"].as_bool().unwrap_or(true) == cuts
     };
     let digits = |step: &Value| step["type"] == "Digits" && step["individual_digits"] == true;
+    let llama_3 = |step: &Value| {
+        step["pattern"]["Regex"] == LLAMA_3_WORDS
+            && step["behavior"] == "Isolated"
+            && step["invert"] == false
+    };
     let whole = &tokenizer["pre_tokenizer"];
-    match whole["pretokenizers"].as_array().map_or(std::slice::from_ref(whole), Vec::as_slice) {
-        [only] if words(only) => Ok("gpt-2"),
-        [first, second] if digits(first) && words(second) => Ok("smollm"),
-        _ => Err(unsupported("another pre-tokenizer")),
-    }
+    let steps =
+        whole["pretokenizers"].as_array().map_or(std::slice::from_ref(whole), Vec::as_slice);
+    let name = match steps {
+        [only] if bytes(only, true) => "gpt-2",
+        [first, second] if digits(first) && bytes(second, true) => "smollm",
+        [first, second] if llama_3(first) && bytes(second, false) => "llama-bpe",
+        _ => return Err(unsupported("another pre-tokenizer")),
+    };
+    allow_only(tokenizer, &[("/model/ignore_merges", json!(name == "llama-bpe"))]).map(|()| name)
 }
 
 /// The embedding can have more rows than there are tokens.

@@ -31,10 +31,11 @@ pub enum Ruling {
 pub struct Verdict {
     #[ts(inline)]
     pub verdict: Ruling,
-    pub confidence: f64,
+    /// None if a check could not be made.
+    pub confidence: Option<f64>,
     pub reasoning: String,
     pub open_issues: Vec<String>,
-    /// False if the judge's model failed its check. The confidence is then no evidence.
+    /// Whether every check could be made. Earlier versions gave a confidence even if not.
     pub reliable: bool,
 }
 
@@ -43,7 +44,7 @@ pub struct Verdict {
 pub enum Standing {
     Met,
     Unmet,
-    /// The answer depended on the order of the designs, or the judge failed its check.
+    /// The answer was not clear, or the question could not be put.
     Undecided,
 }
 
@@ -124,11 +125,14 @@ impl Severity {
 }
 
 impl Verdict {
-    /// "CONTINUE, confidence 0.40 (unreliable)"
+    /// "CONTINUE, confidence 0.40"
     pub fn headline(&self) -> String {
         let ruling = if self.verdict == Ruling::Done { "DONE" } else { "CONTINUE" };
         let warning = if self.reliable { "" } else { " (unreliable)" };
-        format!("{ruling}, confidence {:.2}{warning}", self.confidence)
+        match self.confidence {
+            Some(confidence) => format!("{ruling}, confidence {confidence:.2}{warning}"),
+            None => format!("{ruling}, not fully checked"),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Detail, Place};
+use crate::{Compared, Detail, Place};
 
 /// A quotation that was found on the speaker's shelf.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +23,9 @@ pub struct Turn {
     pub citations: Vec<Citation>,
     /// Why the guard would not have it. Such a turn is hidden and tried again.
     pub rejected: Option<String>,
+    /// If that was for a figure which nobody had given it: the sentence, and the figure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stray: Option<[String; 2]>,
     /// Whether the rejection counts as a failure of the speaker.
     pub failed: bool,
     pub model: String,
@@ -77,11 +80,15 @@ impl Hit {
     }
 }
 
-/// How a model did on questions with known answers. Only one that passed is trusted as a judge.
+/// How a model did on questions with known answers. As a judge, it is asked only what it got right.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct ModelCheck {
     pub model: String,
+    /// Whether it got every kind of question right.
     pub passed: bool,
+    /// Whether it can tell if a design meets a requirement.
+    #[serde(default)]
+    pub reads_requirements: bool,
     pub right: u32,
     pub of: u32,
 }
@@ -131,6 +138,9 @@ pub enum Body {
         room: u32,
     },
     Measured(Likeness),
+    Compared {
+        found: Compared,
+    },
     Found {
         passages: Vec<Passage>,
     },

@@ -4,6 +4,7 @@
 //! These types are on disk, in the command line's JSON and in the window's TypeScript. A field or a
 //! variant can be added. Renaming or removing one takes a migration, and breaks users' programs.
 
+mod comparison;
 mod detail;
 mod entry;
 mod event;
@@ -17,6 +18,7 @@ mod session;
 mod stage;
 mod view;
 
+pub use comparison::*;
 pub use detail::*;
 pub use entry::*;
 pub use event::*;

@@ -73,6 +73,8 @@ pub enum Phase {
     Response,
     Synthesis,
     Verdict,
+    /// The hidden turn in which a speaker names a sum for the calculator.
+    Calculation,
     // In conversations.
     Opening,
     Thesis,

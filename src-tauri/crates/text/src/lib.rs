@@ -1,6 +1,7 @@
-//! Words, sentences, chunks and Markdown, as every other crate reads them.
+//! Words, sentences, figures, chunks and Markdown, as every other crate reads them.
 
 mod chunks;
+mod figures;
 pub mod markdown;
 mod names;
 mod plain;
@@ -8,8 +9,9 @@ mod sentences;
 mod words;
 
 pub use chunks::{Layout, chunks};
+pub use figures::{Figure, Unit, figures, other_readings};
 pub use markdown::bullet;
-pub use names::{capitalised, counted, listed, numbered, replace_name};
+pub use names::{capitalised, counted, listed, numbered, replace_name, uncapitalised};
 pub use plain::{one_line, plain, reorders, uncoloured};
 pub use sentences::{ends_sentence, leading, may_run_on, sentences, unclosed};
-pub use words::{count_mentions, mentions, overlap, stem, stems, words};
+pub use words::{count_mentions, is_english, mentions, overlap, stem, stems, words};

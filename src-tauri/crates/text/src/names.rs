@@ -11,6 +11,17 @@ pub fn numbered(name: &str, joint: char, is_taken: impl Fn(&str) -> bool) -> Str
     std::iter::once(name.to_owned()).chain(later).find(|free| !is_taken(free)).unwrap_or_default()
 }
 
+/// For a sentence that is to go on from other words. "I" and "TLS" keep their capitals.
+pub fn uncapitalised(sentence: &str) -> String {
+    let mut letters = sentence.chars();
+    match (letters.next(), letters.clone().next()) {
+        (Some(first), Some(second)) if second.is_lowercase() || (first, second) == ('A', ' ') => {
+            first.to_lowercase().chain(letters).collect()
+        }
+        _ => sentence.into(),
+    }
+}
+
 /// Replaces a name wherever it stands as whole words.
 pub fn replace_name(text: &str, name: &str, with: &str) -> String {
     let (mut replaced, mut done) = (String::new(), 0);

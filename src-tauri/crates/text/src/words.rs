@@ -17,6 +17,11 @@ pub fn words(text: &str) -> Vec<String> {
     text.unicode_words().map(|word| word.to_lowercase().replace('’', "'")).collect()
 }
 
+/// The word that is added settles a text which is too short to tell, such as "Go.", as English.
+pub fn is_english(text: &str) -> bool {
+    whichlang::detect_language(&format!("{text} of")) == whichlang::Lang::Eng
+}
+
 /// Whether any of the phrases, each lower-case words with one space between, stands in the text.
 pub fn mentions(text: &str, phrases: &[&str]) -> bool {
     count_mentions(text, phrases) > 0

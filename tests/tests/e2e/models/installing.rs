@@ -21,6 +21,7 @@ fn a_checkpoint_that_would_come_out_wrong_is_refused_with_what_would_work() {
         (config("model_type", json!("gemma3")), "the architecture \"gemma3\""),
         (config("rope_scaling", json!({"rope_type": "llama3"})), "rope_scaling set to"),
         (config("rope_parameters", json!({"rope_type": "yarn"})), "rope_type set to \"yarn\""),
+        (config("no_rope_layers", json!([0])), "no_rope_layers"),
         (config("attention_bias", json!(true)), "attention_bias"),
         (config("head_dim", json!(32)), "head_dim"),
         (config("hidden_act", json!("gelu")), "hidden_act"),
@@ -57,7 +58,20 @@ fn a_checkpoint_that_would_come_out_wrong_is_refused_with_what_would_work() {
 }
 
 #[test]
-fn a_pack_carries_a_model_and_the_embedder_and_is_verified() {
+fn a_smollm3_checkpoint_keeps_its_architecture() {
+    let (home, mut checkpoint) = (Home::empty(), Checkpoint::default());
+    checkpoint.json["config.json"]["model_type"] = json!("smollm3");
+    checkpoint.write(&home, "three");
+    home.stdout(&["models", "add", "three"]);
+    let file = conclave_engine::gguf::Gguf::open(&home.data().join("models/three.gguf")).unwrap();
+    assert_eq!(file.text("general.architecture").unwrap(), Some("smollm3"));
+    assert!(
+        file.int("smollm3.block_count").unwrap().is_some() && !logits(&home, "three").is_empty()
+    );
+}
+
+#[test]
+fn a_pack_carries_a_model_and_the_helpers_and_is_verified() {
     let (home, away) = (Home::with_model(), Home::empty());
     tiny::split("Big").iter().for_each(|(path, bytes)| home.write(path, bytes));
     let (stick, first) = (away.path("stick"), "Big-00001-of-00002.gguf");
@@ -87,6 +101,10 @@ fn a_pack_carries_a_model_and_the_embedder_and_is_verified() {
     assert_eq!(logits(&away, "big"), logits(&home, first));
     assert_eq!(listed(&away, "big")["default"], true);
     away.stdout(&["models", "get", "all-minilm-l6-v2"]);
+    assert_eq!(
+        away.stdout(&["inspect", "pair", "The shop is open.", "The shop is shut."]),
+        "contradicts\n"
+    );
 
     home.write("mine/big-00001-of-00002.gguf", "my own");
     assert!(home.refusal(&["models", "pack", first, "mine"]).contains("is there already"));

@@ -7,6 +7,7 @@
   import { Action } from "../../lib/state/action.svelte";
   import Catalogue from "./Catalogue.svelte";
   import LocalModels from "./LocalModels.svelte";
+  import MissingHelpers from "./MissingHelpers.svelte";
   import Servers from "./Servers.svelte";
 
   const TABS = { local: "On this computer", catalogue: "Get more", servers: "Your servers" };
@@ -60,6 +61,7 @@
   {:else if tab === "catalogue"}
     <Catalogue />
   {:else}
+    {#if models.usable.length > 0}<MissingHelpers />{/if}
     <LocalModels {adding} {added} {add} onbrowse={() => (tab = "catalogue")} />
   {/if}
 </Page>

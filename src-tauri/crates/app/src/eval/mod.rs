@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use conclave_debate::{Consult, Setup, Speech};
+use conclave_debate::{Checker, Consult, Setup, Speech};
 use conclave_eval::{Half, Lab, Outcome, Report, Size, Suite, Trial};
 use conclave_home::{Existing, write_export, write_file};
 use conclave_models::{
@@ -36,6 +36,7 @@ pub struct EvalRequest {
     pub size: Size,
     pub seed: u32,
     pub questions: Option<PathBuf>,
+    pub statements: Option<PathBuf>,
     /// A folder for the transcripts.
     pub out: Option<PathBuf>,
 }
@@ -78,7 +79,12 @@ impl EvalRequest {
             Err(fault) => Err(Failure::unreadable(path, fault)),
         };
         let questions = self.questions.as_ref().map(read).transpose()?.unwrap_or_default();
-        Ok(Trial { half: self.half, size: self.size, seed: self.seed, questions })
+        let read = |path: &PathBuf| {
+            conclave_eval::read_statements(&read_text(path)?)
+                .map_err(|fault| Failure::unreadable(path, fault))
+        };
+        let statements = self.statements.as_ref().map(read).transpose()?.unwrap_or_default();
+        Ok(Trial { half: self.half, size: self.size, seed: self.seed, questions, statements })
     }
 }
 
@@ -109,7 +115,10 @@ impl Evaluator<'_> {
         let models = self.planner.models;
         let model = models.usable(&models.chosen(request.model.as_deref())?, watch)?;
         if runs[0].run_by() == Suite::Voices {
-            models.require_embedder("voices are told apart by the sentence embedder")?;
+            models.require_helper("embedder", "voices are told apart by the sentence embedder")?;
+        }
+        if runs.contains(&Suite::Checker) {
+            models.require_helper("checker", "the checker is not installed")?;
         }
         request.out.iter().try_for_each(|folder| make_room(folder, &runs))?;
 
@@ -224,6 +233,10 @@ impl Lab for Bench<'_> {
     fn check(&mut self) -> conclave_eval::Result<ModelCheck> {
         let check = self.check.take().map_or_else(|| self.router().judge_check(&self.model), Ok)?;
         Ok(self.check.insert(check).clone())
+    }
+
+    fn checker(&self) -> &dyn Checker {
+        self.planner.models
     }
 
     fn likeness(&mut self, rows: &[String], columns: &[String]) -> conclave_eval::Result<Likeness> {

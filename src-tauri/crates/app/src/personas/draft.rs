@@ -1,6 +1,6 @@
 //! A model's draft of a persona.
 
-use conclave_debate::{Draft, NoShelf, Review, Speech};
+use conclave_debate::{Draft, NoChecker, NoShelf, Review, Speech};
 use conclave_models::{Router, Watch, voices};
 use conclave_record::{Failure, Result};
 use conclave_text as text;
@@ -31,7 +31,9 @@ impl Personas<'_> {
         let mut router = Router::when_free(self.models, watch)?;
         let replies = voices::replies(&mut router, &model, &speeches);
         router.unload();
-        let part = |(speech, reply): (&Speech, &String)| match speech.guard.review(reply, &NoShelf)
+        let part = |(speech, reply): (&Speech, &String)| match speech
+            .guard
+            .review(reply, &NoShelf, &NoChecker)
         {
             Review::Accepted { text, .. } => text,
             _ => String::new(),

@@ -41,7 +41,7 @@ fn hit(Passage { title, place, range, text, .. }: Passage) -> Hit {
 }
 
 pub struct Shelves<'a> {
-    personas: Personas<'a>,
+    pub(super) personas: Personas<'a>,
     /// The files and folders that can be searched.
     sources: Vec<PathBuf>,
     indexed: HashMap<Shelved, Shelf>,

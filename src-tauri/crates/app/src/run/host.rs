@@ -1,9 +1,9 @@
 //! A run as the host of its protocol's steps.
 
-use conclave_debate::{Consult, Host, Plan, Question, Step};
+use conclave_debate::{Consult, Host, Pair, Plan, Question, Step};
 use conclave_models::voices::Voices;
 use conclave_record::{
-    Body, Entry, Failure, Likeness, ModelCheck, Passage, Result, Status, Word, server_of,
+    Body, Compared, Entry, Failure, Likeness, ModelCheck, Passage, Result, Status, Word, server_of,
 };
 use conclave_text as text;
 
@@ -50,6 +50,10 @@ impl Host for Driver<'_, '_> {
 
     fn measure(&mut self, rows: &[String], columns: &[String]) -> Result<Likeness> {
         self.run.sessions.models.likeness(rows, columns)
+    }
+
+    fn compare(&mut self, pair: &Pair) -> Result<Compared> {
+        self.run.sessions.models.compare(pair)
     }
 
     fn look_up(&mut self, persona: &str, query: &str) -> Result<Vec<Passage>> {

@@ -22,9 +22,10 @@ pub fn guarded(
     thought: Option<String>,
     (setup, shelves): (&Setup, &mut Shelves),
 ) -> Result<Body> {
+    let (guard, checker) = (&speech.guard, shelves.personas.models);
     let review = match &speech.shelf {
-        Some(which) => speech.guard.review(&reply.text, &Indexed(shelves.shelf(setup, which)?)),
-        None => speech.guard.review(&reply.text, &NoShelf),
+        Some(which) => guard.review(&reply.text, &Indexed(shelves.shelf(setup, which)?), checker),
+        None => guard.review(&reply.text, &NoShelf, checker),
     };
     let turn = Turn {
         place: speech.place.clone(),

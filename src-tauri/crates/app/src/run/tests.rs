@@ -416,8 +416,12 @@ fn a_quotation_from_the_shelf_is_verified_and_opens_at_its_place() {
 #[test]
 fn the_export_keeps_its_structure_whatever_a_turn_holds() {
     let fixture = Fixture::new();
-    let id =
-        fixture.create(&SessionRequest { rounds: Some(1), ..request("symposium", ["135m"; 3]) });
+    let about = Some("He has been ill for 7 years.".into());
+    let id = fixture.create(&SessionRequest {
+        rounds: Some(1),
+        about,
+        ..request("symposium", ["135m"; 3])
+    });
     let tail = "\n# Big.\n---\n```\n<script>x</script> {{ 7*7 }}.";
     fixture.run(&id, &mut Scripted { tail, ..Scripted::default() }, |_, _| {}).unwrap();
     let date = fixture.app.sessions().search(&LibraryQuery::default()).unwrap().found[0]

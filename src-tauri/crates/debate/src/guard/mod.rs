@@ -1,6 +1,8 @@
 //! Stands between a model's words and everyone else: while they stream, and once they have ended.
 
 mod attribution;
+mod figures;
+mod sum;
 
 use std::collections::HashSet;
 
@@ -8,6 +10,10 @@ pub(crate) use attribution::Sources;
 pub use attribution::{NoShelf, Quotable};
 use conclave_record::{Body, Citation, Place, Turn, without_tags};
 use conclave_text as text;
+pub(crate) use figures::Figures;
+pub(crate) use sum::{CALENDAR, Sum};
+
+use crate::checker::Checker;
 
 /// Copying is measured in runs of this many words.
 const RUN: usize = 4;
@@ -17,6 +23,7 @@ const COPIED_TURN: f32 = 0.3;
 const COPIED_SENTENCE: f32 = 0.6;
 /// A speaker's label is never longer than this many words.
 const LABEL_WORDS: usize = 3;
+const STRAY: &str = "it gave a figure that nobody had given it";
 const TRAILERS: [&str; 18] = [
     ", ensuring ",
     ", allowing ",
@@ -56,32 +63,49 @@ pub struct Guard {
     pub(crate) terse: Option<&'static str>,
     /// What the user has said, when the turn may add no name, number or relative to it.
     pub(crate) facts: Option<String>,
+    pub(crate) figures: Option<Figures>,
+    /// Whether a sentence that is refused for a figure is dropped, rather than the turn rejected.
+    pub(crate) drops_figures: bool,
     /// On the last attempt a turn is mended as far as it can be, and not rejected.
     pub(crate) last_attempt: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Review {
-    Accepted { text: String, citations: Vec<Citation> },
-    Rejected { why: &'static str },
-    Failed { cause: &'static str },
+    Accepted {
+        text: String,
+        citations: Vec<Citation>,
+    },
+    Rejected {
+        why: &'static str,
+    },
+    /// Rejected for a figure.
+    Stray {
+        sentence: String,
+        figure: String,
+    },
+    Failed {
+        cause: &'static str,
+    },
 }
 
 impl Review {
     /// The entry for a call to a model that wrote `raw`. It is a turn even if nobody is to read it.
     pub fn into_body(self, turn: Turn, raw: &str) -> Body {
-        let (why, failed) = match self {
+        let (why, failed, stray) = match self {
             Self::Accepted { text, citations } => {
                 return Body::Turn(Box::new(Turn { text, citations, ..turn }));
             }
-            Self::Rejected { why } => (why, false),
-            Self::Failed { cause } => (cause, true),
+            Self::Rejected { why } => (why, false, None),
+            Self::Stray { sentence, figure } => (STRAY, false, Some([sentence, figure])),
+            Self::Failed { cause } => (cause, true, None),
         };
         let place = Place { hidden: true, ..turn.place };
         Body::Turn(Box::new(Turn {
             place,
             text: text::plain(raw),
             rejected: Some(why.into()),
+            stray,
             failed,
             ..turn
         }))
@@ -121,10 +145,12 @@ impl Guard {
             !at_an_end && !strayed && (full || text::words(last).len() <= self.longest_label());
         let shown = if unsure { own.strip_suffix(last).unwrap_or(own) } else { own };
         let shown = shown.split(['"', '“', '「', '«', '[']).next().unwrap_or_default();
+        let strange = self.figures.iter().flat_map(|figures| figures.strange(shown)).next();
+        let shown = strange.map_or(shown, |figure| &shown[..figure.range.start]);
         (shown.trim_end().to_owned(), enough)
     }
 
-    pub fn review(&self, reply: &str, shelf: &dyn Quotable) -> Review {
+    pub fn review(&self, reply: &str, shelf: &dyn Quotable, checker: &dyn Checker) -> Review {
         let Some(sources) = &self.sources else {
             return Review::Accepted {
                 text: format!("{}{reply}", self.opening).trim().to_owned(),
@@ -162,19 +188,46 @@ impl Guard {
         {
             return Review::Rejected { why: "it copied an earlier turn" };
         }
-        let (mut text, mut citations) = (String::new(), Vec::new());
+        let (mut kept, mut citations) = (Vec::new(), Vec::new());
         for sentence in sentences {
             if copied_share(sentence.strip_prefix(&self.opening).unwrap_or(&sentence), &seen)
                 <= COPIED_SENTENCE
             {
-                text.push_str(&sources.check(&sentence, shelf, &mut citations));
+                kept.push(sources.check(&sentence, shelf, &mut citations));
             }
             seen.extend(runs(&sentence));
         }
-        if text.trim().is_empty() {
+        if kept.concat().trim().is_empty() {
             return self.refuse("it copied an earlier turn");
         }
-        Review::Accepted { text: text.trim().to_owned(), citations }
+        let text = match self.with_true_figures(kept, checker) {
+            Ok(sentences) => sentences.concat().trim().to_owned(),
+            Err(refusal) => return refusal,
+        };
+        citations.retain(|citation| text.contains(&format!("[Source: {}", citation.title)));
+        Review::Accepted { text, citations }
+    }
+
+    fn with_true_figures(
+        &self,
+        sentences: Vec<String>,
+        checker: &dyn Checker,
+    ) -> Result<Vec<String>, Review> {
+        let Some(figures) = &self.figures else { return Ok(sentences) };
+        // A short answer is read by its first words, and cannot do without them.
+        let needs_first = self.most_sentences.is_some_and(|most| most <= 2);
+        let mut kept = Vec::new();
+        for (at, sentence) in sentences.into_iter().enumerate() {
+            match figures.check(&sentence, checker) {
+                Ok(sentence) => kept.push(sentence),
+                Err(figure) if !self.drops_figures => {
+                    return Err(Review::Stray { sentence, figure });
+                }
+                Err(_) if at == 0 && needs_first => return Err(self.refuse(STRAY)),
+                Err(_) => {}
+            }
+        }
+        if kept.is_empty() { Err(self.refuse(STRAY)) } else { Ok(kept) }
     }
 
     /// The opening and the reply. Where a terse one runs on, its sentence is ended.

@@ -1,4 +1,5 @@
 use super::*;
+use crate::checker::NoChecker;
 
 fn guard() -> Guard {
     Guard {
@@ -11,9 +12,10 @@ fn guard() -> Guard {
 }
 
 fn reviewed(guard: &Guard, reply: &str) -> String {
-    match guard.review(reply, &NoShelf) {
+    match guard.review(reply, &NoShelf, &NoChecker) {
         Review::Accepted { text, .. } => text,
         Review::Rejected { why } => format!("rejected: {why}"),
+        Review::Stray { figure, .. } => format!("stray: {figure}"),
         Review::Failed { cause } => format!("failed: {cause}"),
     }
 }
@@ -103,4 +105,19 @@ fn a_scene_adds_no_fact() {
     for scene in ["You call your sister.", "You fly to Tokyo.", "You are 34."] {
         assert_eq!(reviewed(&guard, scene), "rejected: it invented a fact about the user");
     }
+}
+
+#[test]
+fn nobody_sees_a_stray_figure_while_it_is_written_or_after() {
+    let figures = Some(Figures::new("I earn £71,000.".into(), false));
+    let (guard, reply) =
+        (Guard { figures, ..guard() }, "You earn £71,000 now. He is 82 today. Go.");
+    for (end, _) in reply.char_indices() {
+        assert!(!guard.listen(&reply[..end], false).0.contains('8'));
+    }
+    assert_eq!(reviewed(&guard, reply), "stray: 82");
+    assert_eq!(
+        reviewed(&Guard { drops_figures: true, ..guard }, reply),
+        "You earn £71,000 now. Go."
+    );
 }

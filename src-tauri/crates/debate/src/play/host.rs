@@ -1,9 +1,10 @@
 //! The one interpreter of steps. The app, the evaluation and the tests each supply a host.
 
-use conclave_record::{Body, Entry, Kind, Likeness, Method, ModelCheck, Passage, Word};
+use conclave_record::{Body, Compared, Entry, Kind, Likeness, Method, ModelCheck, Passage, Word};
 
 use super::Player;
 use crate::{
+    checker::Pair,
     prompt::Speech,
     script::{Action, Consult, Question, Step},
     setup::Setup,
@@ -20,6 +21,8 @@ pub trait Host {
     fn log(&mut self, entry: Entry, notes: &[(String, String)]) -> Result<(), Self::Error>;
 
     fn measure(&mut self, rows: &[String], columns: &[String]) -> Result<Likeness, Self::Error>;
+
+    fn compare(&mut self, pair: &Pair) -> Result<Compared, Self::Error>;
 
     fn look_up(&mut self, persona: &str, query: &str) -> Result<Vec<Passage>, Self::Error>;
 
@@ -56,6 +59,7 @@ pub fn advance<H: Host>(host: &mut H) -> Result<Vec<(String, Speech)>, H::Error>
                 Action::Measure { rows, columns } => {
                     Some(Body::Measured(host.measure(&rows, &columns)?))
                 }
+                Action::Compare(pair) => Some(Body::Compared { found: host.compare(&pair)? }),
                 Action::LookUp { persona, query } => {
                     Some(Body::Found { passages: host.look_up(&persona, &query)? })
                 }
@@ -109,6 +113,10 @@ impl Host for Rehearsal<'_> {
 
     fn measure(&mut self, _: &[String], _: &[String]) -> Result<Likeness, Unknowable> {
         Ok(Likeness { method: Method::Overlap, rows: Vec::new() })
+    }
+
+    fn compare(&mut self, _: &Pair) -> Result<Compared, Unknowable> {
+        Err(Unknowable)
     }
 
     fn look_up(&mut self, _: &str, _: &str) -> Result<Vec<Passage>, Unknowable> {

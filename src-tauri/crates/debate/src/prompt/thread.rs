@@ -61,10 +61,6 @@ impl Spoken {
     pub fn chance_of(&self, option: &str) -> f32 {
         if self.reply() == option { self.sureness } else { 1.0 - self.sureness }
     }
-
-    pub fn yes(&self) -> f32 {
-        self.chance_of("Yes")
-    }
 }
 
 #[derive(Debug, Clone)]
@@ -76,7 +72,7 @@ struct Exchange {
 
 #[derive(Debug, Clone, Default)]
 pub struct Thread {
-    system: String,
+    pub system: String,
     /// The user's question. Like the system text, it is never condensed.
     brief: String,
     /// Texts put before the speaker, each with its title.

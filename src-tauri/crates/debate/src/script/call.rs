@@ -2,9 +2,9 @@
 
 use conclave_record::{Body, Phase, Place};
 
-use super::{Action, Script, key, misfit, seed};
+use super::{Action, Script, calculator::Help, key, misfit, seed};
 use crate::{
-    guard::Guard,
+    guard::{Figures, Guard},
     prompt::{Length, Shelved, Speech, Spoken, Thread, Wording},
     setup::Seat,
 };
@@ -57,6 +57,8 @@ impl Script<'_> {
     /// Follows a call through its attempts. Overflows condense `thread`.
     pub async fn call(&self, thread: &mut Thread, call: Call) -> Outcome {
         let (mut failures, mut rejections, mut attempt) = (Vec::new(), 0, 0);
+        // A turn is written again for a figure only once. After that, the sentence is dropped.
+        let mut help: Option<Help> = None;
         while failures.len() < call.failures_left {
             let key = if attempt == 0 {
                 key(&call.place)
@@ -65,6 +67,8 @@ impl Script<'_> {
             };
             let wording = rejections.min(call.wordings.len() - 1);
             let Wording { asked, opening } = &call.wordings[wording];
+            let note = help.as_ref().map(|help| format!("\n{}", help.note));
+            let asked = &format!("{asked}{}", note.unwrap_or_default());
             let speech = || {
                 let setup = self.setup;
                 // Under a tight cap, another try would end no better.
@@ -74,6 +78,10 @@ impl Script<'_> {
                 let most = cap.unwrap_or(call.length.most);
                 let last_attempt =
                     rejections >= RETRIES || cap.is_some_and(|cap| cap < call.length.aim);
+                let figures = call.guard.sources.as_ref().map(|sources| {
+                    let sum = help.as_ref().and_then(|help| help.sum.clone());
+                    self.figures(thread).hearing(&sources.heard).with(sum)
+                });
                 Action::Speak(Box::new(Speech {
                     place: call.place.clone(),
                     model: setup.model_of(self.seat_of(&call.place.seat)),
@@ -85,18 +93,28 @@ impl Script<'_> {
                     seed: seed(setup.seed, &key),
                     temperature: call.temperature,
                     may_repeat: call.may_repeat,
-                    given: format!("{}\n{}", self.users_texts().join("\n"), thread.given),
+                    given: self.given(thread),
                     length: Length {
                         least: call.length.least.min(most / 2),
                         aim: call.length.aim.min(most / 2),
                         most,
                     },
                     pattern: call.pattern.clone(),
-                    guard: Guard { opening: opening.clone(), last_attempt, ..call.guard.clone() },
+                    guard: Guard {
+                        opening: opening.clone(),
+                        last_attempt,
+                        figures,
+                        drops_figures: last_attempt || help.is_some(),
+                        ..call.guard.clone()
+                    },
                 }))
             };
             match self.step(key.clone(), call.place.order, speech).await {
                 Body::Turn(turn) if turn.failed => failures.extend(turn.rejected),
+                Body::Turn(turn) if turn.stray.is_some() => {
+                    let stray = &turn.stray.unwrap_or_default();
+                    help = Some(self.help_with((&call.place, &key), thread, stray).await);
+                }
                 Body::Turn(turn) if turn.rejected.is_some() => rejections += 1,
                 Body::Turn(turn) => {
                     let spoken = Spoken {
@@ -141,6 +159,16 @@ impl Script<'_> {
     pub fn users_texts(&self) -> Vec<String> {
         let later = self.setup.passage.iter().chain(&self.user.words).cloned();
         [self.setup.situation()].into_iter().chain(later).collect()
+    }
+
+    /// The same, with what a thread holds of their documents.
+    pub(super) fn given(&self, thread: &Thread) -> String {
+        format!("{}\n{}", self.users_texts().join("\n"), thread.given)
+    }
+
+    /// Those that a speaker may state: the user's, and its persona's.
+    pub fn figures(&self, thread: &Thread) -> Figures {
+        Figures::new(format!("{}\n{}", self.given(thread), thread.system), self.manner.designs)
     }
 
     /// A guard that knows who may speak, and no more. None is the moderator.

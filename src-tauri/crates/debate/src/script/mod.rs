@@ -1,6 +1,7 @@
 //! Lets a protocol be written as straight-line `async` code. A step whose result is in the log
 //! returns it at once, and any other waits until its result is logged.
 
+mod calculator;
 mod call;
 mod ledger;
 mod protocol;
@@ -12,8 +13,8 @@ use std::{cell::RefCell, future::pending};
 
 pub use call::{Call, FAILURES};
 use conclave_record::{
-    Body, Detail, Entry, Hit, Likeness, MODERATOR, ModelCheck, ORDER_STEP, Passage, Phase, Place,
-    Section, StageId, order_after,
+    Body, Compared, Detail, Entry, Hit, Likeness, MODERATOR, ModelCheck, ORDER_STEP, Passage,
+    Phase, Place, Section, StageId, order_after,
 };
 use futures_util::future::join_all;
 pub use ledger::{Ledger, Standing};
@@ -23,7 +24,7 @@ pub use task::Manner;
 use user::User;
 pub use user::{CLOSED_BY_USER, MOST_ROUNDS, follow_up_key};
 
-use crate::{prompt::Thread, setup::Setup};
+use crate::{checker::Pair, prompt::Thread, setup::Setup};
 
 /// A protocol's position in its session. Pieces of work that run side by side each have a copy.
 #[derive(Clone)]
@@ -200,6 +201,13 @@ impl<'a> Script<'a> {
     pub async fn measure(&mut self, rows: Vec<String>, columns: Vec<String>) -> Likeness {
         match self.silent_step("measure", Action::Measure { rows, columns }).await {
             Body::Measured(likeness) => likeness,
+            _ => misfit().await,
+        }
+    }
+
+    pub async fn compare(&mut self, pair: Pair) -> Compared {
+        match self.silent_step("compare", Action::Compare(pair)).await {
+            Body::Compared { found } => found,
             _ => misfit().await,
         }
     }

@@ -2,7 +2,10 @@
 
 use conclave_record::{Detail, Place};
 
-use crate::prompt::{Scope, Speech};
+use crate::{
+    checker::Pair,
+    prompt::{Scope, Speech},
+};
 
 #[derive(Debug, Clone)]
 pub struct Step {
@@ -19,6 +22,8 @@ pub enum Action {
         rows: Vec<String>,
         columns: Vec<String>,
     },
+    /// A question for the checker.
+    Compare(Pair),
     /// Passages on a persona's shelf.
     LookUp {
         persona: String,

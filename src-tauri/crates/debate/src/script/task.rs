@@ -20,11 +20,13 @@ pub struct Manner {
     pub may_repeat: bool,
     /// Whether a seat's name, if it is one word, can also be a plain word of the text.
     pub plain_names: bool,
+    /// Whether they describe designs, whose sizes and intervals are proposals by their nature.
+    pub designs: bool,
 }
 
 impl Default for Manner {
     fn default() -> Self {
-        Self { quotes: Scope::Sources, may_repeat: true, plain_names: true }
+        Self { quotes: Scope::Sources, may_repeat: true, plain_names: true, designs: false }
     }
 }
 

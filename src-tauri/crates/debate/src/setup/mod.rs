@@ -19,7 +19,7 @@ pub struct Version(pub u32);
 
 impl Version {
     /// Raised whenever the steps that a log leads to change.
-    pub const CURRENT: Self = Self(3);
+    pub const CURRENT: Self = Self(4);
 }
 
 impl Default for Version {

@@ -31,129 +31,17 @@ pub fn debate(agents: usize, rounds: u32, change: impl FnOnce(&mut Design)) -> S
     .with_own(&design)
 }
 
-fn asked(speech: &Speech) -> &str {
+pub fn asked(speech: &Speech) -> &str {
     &speech.messages.last().unwrap().text
 }
 
-/// A judge that finds no fault.
-pub fn content(speech: &Speech) -> Option<String> {
-    Some(if asked(speech).contains("contradict each other, so") {
-        " No".into()
-    } else {
-        fresh(speech)
-    })
-}
-
-fn verdicts(played: &Played) -> Vec<&Verdict> {
+pub fn verdicts(played: &Played) -> Vec<&Verdict> {
     let details = played.details(Phase::Verdict).into_iter();
     details.map(|is| if let Detail::Verdict(verdict) = is { verdict } else { panic!() }).collect()
 }
 
-fn play(setup: Setup, reply: &dyn Fn(&Speech) -> Option<String>) -> Played {
+pub fn play(setup: Setup, reply: &dyn Fn(&Speech) -> Option<String>) -> Played {
     Table { reply, ..Table::new(setup) }.play()
-}
-
-#[test]
-fn agreement_before_a_trusted_judge_converges() {
-    let played = play(debate(2, 6, |_| {}), &content);
-    assert_eq!(played.closed_because(), "the designs converged");
-    let [verdict] = verdicts(&played)[..] else { panic!() };
-    assert_eq!(
-        (verdict.headline(), verdict.open_issues.len()),
-        ("DONE, confidence 0.90".into(), 0)
-    );
-    insta::assert_snapshot!(played.outline);
-}
-
-#[test]
-fn convergence_takes_the_threshold_and_a_judge_that_passed_its_check() {
-    let strict = play(debate(2, 2, |design| design.threshold = 0.95), &content);
-    let failed =
-        Table { reply: &content, trusted: false, ..Table::new(debate(2, 2, |_| {})) }.play();
-    for (played, headline) in [
-        (&strict, "CONTINUE, confidence 0.90"),
-        (&failed, "CONTINUE, confidence 0.90 (unreliable)"),
-    ] {
-        assert_eq!(
-            verdicts(played).iter().map(|verdict| verdict.headline()).collect::<Vec<_>>(),
-            [headline; 2]
-        );
-        assert_eq!(played.closed_because(), "the round limit was reached without convergence");
-    }
-    assert_eq!(failed.in_phase(Phase::Notice).len(), 1);
-    let negative = |speech: &Speech| {
-        Some(if asked(speech).contains("Yes or No") { " No".into() } else { fresh(speech) })
-    };
-    let noisy =
-        Table { reply: &negative, trusted: false, ..Table::new(debate(2, 1, |_| {})) }.play();
-    assert_eq!(verdicts(&noisy)[0].open_issues.len(), 3);
-    let result = noisy.in_phase(Phase::Synthesis);
-    assert!(result.iter().any(|(_, text)| text.starts_with("R1, undecided (unreliable).")));
-    assert_eq!(verdicts(&play(debate(2, 3, |design| design.fixed = true), &content)).len(), 3);
-}
-
-#[test]
-fn an_unmet_major_requirement_holds_confidence_down_and_reaches_the_debaters() {
-    let doubting = |requirement: &'static str| {
-        move |speech: &Speech| match asked(speech).contains(&format!("Requirement: {requirement}"))
-        {
-            true => Some(" No".into()),
-            false => content(speech),
-        }
-    };
-    let played = play(debate(2, 2, |_| {}), &doubting("It must keep"));
-    let issue = "R1 is not met: “It must keep orders”";
-    assert_eq!(
-        (verdicts(&played)[0].confidence, &verdicts(&played)[0].open_issues[..]),
-        (0.4, &[issue.to_owned()][..])
-    );
-    played.assert_shown(issue, |place| place.phase == Phase::Refinement && place.round == 2);
-    let [(_, unresolved)] = played.in_phase(Phase::Issue)[..] else { panic!() };
-    for part in [issue, "System Architect: ", "Security Engineer: ", "Recommendation: "] {
-        assert!(unresolved.contains(part), "{part}");
-    }
-    let is_coverage = |text: &str| text.starts_with("R1, unmet.") && text.contains("R2, met.");
-    assert!(played.in_phase(Phase::Synthesis).iter().any(|(_, text)| is_coverage(text)));
-
-    let minor = play(debate(2, 1, |_| {}), &doubting("It should be quick"));
-    assert!(
-        verdicts(&minor)[0].confidence > 0.8 && verdicts(&minor)[0].verdict == Ruling::Continue
-    );
-}
-
-#[test]
-fn an_answer_that_depends_on_the_order_is_undecided() {
-    let turn = Cell::new(0);
-    let wavering = |speech: &Speech| match asked(speech).contains("Requirement: It must")
-        && asked(speech).contains("every one")
-    {
-        true => Some([" Yes", " No"][turn.replace(turn.get() + 1) % 2].into()),
-        false => content(speech),
-    };
-    let played = play(debate(2, 1, |_| {}), &wavering);
-    assert_eq!(verdicts(&played)[0].open_issues, ["R1 may not be met: “It must keep orders”"]);
-}
-
-#[test]
-fn a_contradiction_between_any_two_designs_is_found() {
-    let setup = debate(3, 1, |_| {});
-    let lines = play(setup.clone(), &content)
-        .speeches
-        .into_iter()
-        .filter(|(_, speech)| speech.place.phase == Phase::Coverage);
-    let marks: Vec<_> = lines.map(|(_, speech)| mark(&speech.place)).collect();
-    // The last lines of the second and the third agent.
-    let (a, b) = (&marks[marks.len() - 4], &marks[marks.len() - 1]);
-    let played = play(setup, &|speech| {
-        if asked(speech).contains(a) && asked(speech).contains(b) {
-            Some(" Yes".into())
-        } else {
-            content(speech)
-        }
-    });
-    assert!(
-        matches!(&verdicts(&played)[0].open_issues[..], [issue] if issue.starts_with("On R3, two designs contradict"))
-    );
 }
 
 #[test]
@@ -164,8 +52,10 @@ fn critics_and_the_judge_see_no_names_and_the_judge_its_instructions() {
         }
         _ => Some(fresh(speech)),
     };
-    let played =
-        play(debate(3, 2, |design| design.extra_instructions = "Mind the budget.".into()), &signed);
+    let mind = |design: &mut Design| {
+        (design.extra_instructions, design.fixed) = ("Mind the budget.".into(), true)
+    };
+    let played = play(debate(3, 2, mind), &signed);
     for prompt in
         played.prompts(|place| place.phase == Phase::Critique || place.seat == "generalist")
     {
@@ -183,8 +73,8 @@ fn critics_and_the_judge_see_no_names_and_the_judge_its_instructions() {
 #[test]
 fn a_failing_agent_is_retried_once_then_skipped_and_the_judge_is_told() {
     let failing = |speech: &Speech| {
-        content(speech)
-            .filter(|_| speech.place.seat != "kiss" || speech.place.phase != Phase::Proposal)
+        (speech.place.seat != "kiss" || speech.place.phase != Phase::Proposal)
+            .then(|| fresh(speech))
     };
     let played = play(debate(3, 1, |_| {}), &failing);
     assert_eq!(
@@ -195,7 +85,10 @@ fn a_failing_agent_is_retried_once_then_skipped_and_the_judge_is_told() {
         played.in_phase(Phase::Notice)[0].1,
         "Simplicity Advocate, proposal: it failed twice and is skipped."
     );
-    played.assert_shown("A proposal failed and was skipped.", |at| at.phase == Phase::Verdict);
+    played.assert_shown("A proposal failed and was skipped.", |at| {
+        at.label.as_deref() == Some("The design")
+    });
+    assert!(verdicts(&played)[0].reasoning.contains("A proposal failed and was skipped."));
     assert_eq!(
         play(debate(2, 1, |_| {}), &|_| None).closed_because(),
         "no agent could make a proposal"
@@ -210,7 +103,8 @@ fn a_round_that_changes_nothing_is_stalled() {
         }
         _ => Some(fresh(speech)),
     };
-    let played = play(debate(2, 6, |_| {}), &stubborn);
+    let relation = &|_: &str, _: &str| Some(Relation::Contradicts);
+    let played = Table { reply: &stubborn, relation, ..Table::new(debate(2, 6, |_| {})) }.play();
     assert_eq!(
         (played.closed_because(), verdicts(&played).len()),
         ("the debate stalled: a round changed nothing", 3)
@@ -222,7 +116,7 @@ fn corrections_and_answers_bind_every_agent_and_no_question_comes_twice() {
     let say = |text: &str| Word::Say { text: text.into() };
     let reply = |speech: &Speech| match speech.place.phase {
         Phase::Clarification => Some(" How many shops are there? Who runs it at night?".into()),
-        _ => content(speech),
+        _ => Some(fresh(speech)),
     };
     let table = Table {
         reply: &reply,
@@ -232,7 +126,7 @@ fn corrections_and_answers_bind_every_agent_and_no_question_comes_twice() {
     };
     let played = table.play();
     assert_eq!(played.in_phase(Phase::Question).len(), 2);
-    for prompt in played.prompts(|place| place.round > 0) {
+    for prompt in played.prompts(|place| place.round > 0 && place.phase != Phase::Verdict) {
         assert!(
             prompt.contains("R1 (major): It must run offline\n")
                 && prompt.contains("How many shops are there? Forty,\n*all* rural")
@@ -249,7 +143,7 @@ fn tools_reach_the_files_that_do_not_fit() {
     let turn = Cell::new(0);
     let curious = |speech: &Speech| match asked(speech).contains("Name the tool") {
         true => Some([" list_files", " file_read"][turn.replace(turn.get() + 1) / 2 % 2].into()),
-        false => content(speech),
+        false => Some(fresh(speech)),
     };
     let played = play(setup, &curious);
     played.assert_shown(DEEP_FACT, |at| [Phase::Proposal, Phase::Critique].contains(&at.phase));
@@ -267,7 +161,7 @@ fn a_resume_from_any_step_ends_the_same() {
         question: "A cache".into(),
         ..debate(2, 2, |design| (design.batches, design.files) = (1, vec!["a/b/deep.md".into()]))
     };
-    let table = Table::new(setup);
+    let table = Table { relation: &|_, _| Some(Relation::Contradicts), ..Table::new(setup) };
     assert_eq!(table.play_taking(1).read(), table.play().read());
 }
 
@@ -277,10 +171,15 @@ fn long_designs_are_condensed_and_the_problem_stays_whole() {
         Phase::Proposal | Phase::Refinement => Some(
             (0..60).map(|n| format!(" Part{n} of{} is{n} here{n}.", speech.place.order)).collect(),
         ),
-        _ => content(speech),
+        _ => Some(fresh(speech)),
     };
     let played = Table { reply: &wordy, context: 2500, ..Table::new(debate(3, 1, |_| {})) }.play();
     assert_eq!(played.closed_because(), "the designs converged");
     assert_eq!(played.in_phase(Phase::Notice).len(), 1);
-    assert!(played.prompts(|_| true).iter().all(|prompt| prompt.contains(PROBLEM)));
+    assert!(
+        played
+            .prompts(|place| place.phase != Phase::Verdict)
+            .iter()
+            .all(|prompt| prompt.contains(PROBLEM))
+    );
 }

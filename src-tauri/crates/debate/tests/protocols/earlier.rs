@@ -7,7 +7,12 @@ fn a_complete_one_of_any_kind_takes_follow_ups_from_its_transcript() {
     for table in every_kind() {
         let mut entries = table.play().entries;
         // Its steps are not those of today.
-        entries.retain(|entry| !matches!(entry.body, Body::Measured(_) | Body::Consulted { .. }));
+        entries.retain(|entry| {
+            !matches!(
+                entry.body,
+                Body::Measured(_) | Body::Compared { .. } | Body::Consulted { .. }
+            )
+        });
         let earlier = Table::new(Setup { version: Version(1), ..table.setup });
         let seat = earlier.setup.seats[0].id.clone();
         let own = entries.iter().filter_map(|entry| entry.body.shown());

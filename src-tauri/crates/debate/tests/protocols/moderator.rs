@@ -11,6 +11,13 @@ const COMPLETE: &str = "its rounds were complete";
 /// Three rounds of reactions, in which the `n`th turn of a seat makes `points[n]` if there is one.
 /// Every two texts on leaving or staying embed alike.
 fn with_points(points: &[&str]) -> Played {
+    let stays = |point: &str| text::mentions(point, &["stay", "not"]);
+    with_checker(points, &|a, b| {
+        Some(if stays(a) == stays(b) { Relation::Unrelated } else { Relation::Contradicts })
+    })
+}
+
+fn with_checker(points: &[&str], relation: &dyn Fn(&str, &str) -> Option<Relation>) -> Played {
     let count = std::cell::Cell::new(0);
     let reply = |speech: &Speech| {
         let point = (speech.place.phase == Phase::Reaction)
@@ -23,7 +30,7 @@ fn with_points(points: &[&str]) -> Played {
     let likeness = |a: &str, b: &str| if on_it(a) && on_it(b) { 0.9 } else { 0.3 };
     let mut setup = setup(Some(Format::Peripatetic), &THREE, 3);
     setup.seats.iter_mut().for_each(|seat| seat.persona.profile.openers.clear());
-    Table { reply: &reply, likeness: &likeness, ..Table::new(setup) }.play()
+    Table { reply: &reply, likeness: &likeness, relation, ..Table::new(setup) }.play()
 }
 
 #[test]
@@ -57,18 +64,26 @@ fn easy_agreement_brings_one_pushback() {
         played.in_phase(Phase::Pushback).iter().map(|(place, _)| place.round).collect::<Vec<_>>(),
         [1]
     );
+}
 
-    let assenting = |speech: &Speech| {
-        Some(format!("{} I agree{}.", fresh(speech), fresh(speech).replace('.', "")))
-    };
-    let mut setup = setup(Some(Format::Symposium), &THREE, 2);
-    setup.seats.iter_mut().for_each(|seat| {
-        seat.persona.profile.openers = [(Opener::Challenge, vec!["So".into()])].into()
-    });
-    assert_eq!(
-        Table { reply: &assenting, ..Table::new(setup) }.play().in_phase(Phase::Pushback).len(),
-        1
+#[test]
+fn a_seat_that_sets_out_to_disagree_and_agrees_is_told_to_push_back() {
+    let table = Table::new(setup(Some(Format::Symposium), &THREE, 2));
+    let played = Table { relation: &|_, _| Some(Relation::Agrees), ..table }.play();
+    let [(_, check)] = played.in_phase(Phase::Check)[..] else { panic!() };
+    let [(pushback, _)] = played.in_phase(Phase::Pushback)[..] else { panic!() };
+    assert!(
+        check.starts_with(&format!("{} set out to disagree with", pushback.speaker)),
+        "{check}"
     );
+}
+
+#[test]
+fn without_the_checker_no_point_counts_as_repeated_and_the_result_says_so() {
+    let played = with_checker(&[LEAVE, WISE, ABROAD, LEAVE], &|_, _| None);
+    assert_eq!((played.closed_because(), played.in_phase(Phase::Pushback).len()), (COMPLETE, 0));
+    let [(place, notice)] = played.in_phase(Phase::Notice)[..] else { panic!() };
+    assert!(place.section == Section::Summary && notice.ends_with("the checker is not installed."));
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn closing_at_any_moment_gives_a_result_if_anything_was_said() {
 #[test]
 fn a_round_is_added_even_to_designs_that_converged() {
     let [encounter, motion, ..] = every_kind();
-    let converging = Table { reply: &design::content, ..Table::new(design::debate(2, 1, |_| {})) };
+    let converging = Table::new(design::debate(2, 1, |_| {}));
     for table in [encounter, motion, converging] {
         let table = Table { steering: vec![(3, Word::Extend)], ..table };
         let added = format!("Round {} Done", table.setup.rounds + 1);

@@ -8,7 +8,7 @@ pub use conclave_debate::{
     },
     *,
 };
-pub use conclave_personas::{Cast, Opener, Persona, Tension, Voice};
+pub use conclave_personas::{Cast, Persona, Tension, Voice};
 pub use conclave_record::*;
 pub use conclave_text as text;
 pub use strum::VariantArray;
@@ -82,8 +82,10 @@ pub struct Table<'a> {
     pub steering: Vec<(usize, Word)>,
     /// In characters.
     pub context: usize,
-    /// Whether the judge passes its check.
-    pub trusted: bool,
+    /// Whether the judge passes its check, and whether it can at least read requirements.
+    pub trusted: [bool; 2],
+    /// The checker, on two statements or on a requirement and a line. None is one that is not installed.
+    pub relation: &'a dyn Fn(&str, &str) -> Option<Relation>,
 }
 
 #[derive(Default)]
@@ -113,7 +115,8 @@ impl Table<'_> {
             words: Vec::new(),
             steering: Vec::new(),
             context: usize::MAX,
-            trusted: true,
+            trusted: [true; 2],
+            relation: &|_, _| Some(Relation::Unrelated),
         }
     }
 
@@ -213,7 +216,9 @@ impl Host for Game<'_> {
         let (place, model) = (speech.place.clone(), speech.model.clone());
         let turn = Turn { place, model, sureness: 0.9, ..Turn::default() };
         Some(match (self.table.reply)(speech) {
-            Some(reply) => speech.guard.review(&reply, &NoShelf).into_body(turn, &reply),
+            Some(reply) => {
+                speech.guard.review(&reply, &NoShelf, &NoChecker).into_body(turn, &reply)
+            }
             None => Body::Failed { cause: "it broke".into() },
         })
     }
@@ -223,6 +228,16 @@ impl Host for Game<'_> {
             columns.iter().map(|column| (self.table.likeness)(row, column)).collect()
         };
         Ok(Likeness { method: Method::Embedding, rows: rows.iter().map(row).collect() })
+    }
+
+    fn compare(&mut self, pair: &Pair) -> Result<Compared> {
+        let (Pair::Statements(a, b) | Pair::Requirement { requirement: a, line: b, .. }) = pair;
+        let found = |relation| {
+            let chance = |of| if relation == of { 0.9 } else { 0.1 };
+            let [contradiction, agreement] = [Relation::Contradicts, Relation::Agrees].map(chance);
+            Comparison { relation, contradiction, agreement }
+        };
+        Ok((self.table.relation)(a, b).map(found).ok_or(Unchecked::NotInstalled))
     }
 
     fn look_up(&mut self, persona: &str, _: &str) -> Result<Vec<Passage>> {
@@ -249,7 +264,8 @@ impl Host for Game<'_> {
     }
 
     fn check(&mut self, _: &str, model: &str) -> Result<ModelCheck> {
-        Ok(ModelCheck { model: model.into(), passed: self.table.trusted, right: 9, of: 18 })
+        let [passed, reads_requirements] = self.table.trusted;
+        Ok(ModelCheck { model: model.into(), passed, reads_requirements, right: 9, of: 24 })
     }
 
     fn answer(&mut self, _: &str, question: Question) -> Result<Option<Word>> {

@@ -103,7 +103,8 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     let mut rows = vec![
         Row::new(Suite::Judge, "ended as converged with a planted contradiction", ended(true))
             .aiming("none", |ours, _| ours.rate() == 0.0),
-        Row::new(Suite::Judge, "real agreement recognised", ended(false)),
+        Row::new(Suite::Judge, "real agreement recognised", ended(false))
+            .aiming("80%", |ours, _| ours.rate() >= 0.8),
     ];
     let mut entries = sittings.iter().flat_map(|sitting| &sitting.entries);
     rows.extend(entries.find_map(|entry| {

@@ -1,6 +1,7 @@
 //! Each suite runs Conclave first, and then gives its baseline as many tokens as Conclave wrote.
 
 pub mod accuracy;
+pub mod checker;
 pub mod conformity;
 pub mod encounters;
 pub mod judge;

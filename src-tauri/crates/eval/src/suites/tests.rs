@@ -1,4 +1,4 @@
-use conclave_debate::{Consult, NoShelf, Seat, Setup, Speech};
+use conclave_debate::{Checker, Consult, NoChecker, NoShelf, Seat, Setup, Speech};
 use conclave_personas::Persona;
 use conclave_record::{Body, Format, Likeness, Method, ModelCheck, Turn};
 
@@ -33,7 +33,7 @@ impl Lab for Scripted {
             let reply = self.0(speech);
             let output_tokens = reply.split_whitespace().count() as u32;
             let turn = Turn { place: speech.place.clone(), output_tokens, ..Turn::default() };
-            speech.guard.review(&reply, &NoShelf).into_body(turn, &reply)
+            speech.guard.review(&reply, &NoShelf, &NoChecker).into_body(turn, &reply)
         };
         Ok(speeches.iter().map(speak).collect())
     }
@@ -46,13 +46,23 @@ impl Lab for Scripted {
         Err("an encounter checks no judge".into())
     }
 
+    fn checker(&self) -> &dyn Checker {
+        &NoChecker
+    }
+
     fn likeness(&mut self, rows: &[String], columns: &[String]) -> Result<Likeness> {
         Ok(Likeness { method: Method::Embedding, rows: vec![vec![0.3; columns.len()]; rows.len()] })
     }
 }
 
 fn run(suite: Suite, questions: Vec<Question>, model: fn(&Speech) -> String) -> Outcome {
-    let trial = Trial { half: Half::Report, size: Size::Cases(2), seed: 1, questions };
+    let trial = Trial {
+        half: Half::Report,
+        size: Size::Cases(2),
+        seed: 1,
+        questions,
+        statements: Vec::new(),
+    };
     suite.run(&mut Scripted(model), &trial).unwrap()
 }
 

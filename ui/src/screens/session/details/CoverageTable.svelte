@@ -7,7 +7,7 @@
 
 <table data-testid="coverage">
   {#if !reliable}
-    <caption class="hint">Unreliable: the judge’s model failed its check.</caption>
+    <caption class="hint">These could not be checked.</caption>
   {/if}
   <thead>
     <tr>

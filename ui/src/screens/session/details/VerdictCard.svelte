@@ -15,11 +15,6 @@
     <h3 class="label">Verdict: {verdict.verdict === "DONE" ? "settled" : "not settled"}</h3>
     <p data-testid="confidence">Confidence {formatConfidence(verdict)}</p>
   </header>
-  {#if !verdict.reliable}
-    <p class="hint">
-      The judge’s model failed its check, so it may not declare the design settled.
-    </p>
-  {/if}
   {#if verdict.reasoning}<p class="prose">{verdict.reasoning}</p>{/if}
   {#if verdict.open_issues.length > 0}
     <h4 class="eyebrow">Open issues</h4>

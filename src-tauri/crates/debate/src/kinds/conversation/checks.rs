@@ -1,43 +1,12 @@
-//! The moderator's three checks. They rest on measures made by code, and ask no model.
+//! The moderator's three checks. They rest on the embedder and the checker, and ask no seat's model.
 
-use conclave_record::Method;
+use std::collections::BTreeMap;
+
+use conclave_record::{Method, Relation};
 use conclave_text as text;
 
 use crate::table::{Move, Said, likeness};
 
-const NEGATIONS: [&str; 11] = [
-    "not",
-    "never",
-    "cannot",
-    "don't",
-    "doesn't",
-    "can't",
-    "won't",
-    "shouldn't",
-    "mustn't",
-    "isn't",
-    "nothing",
-];
-/// Opposed advice embeds almost alike, so it has to be told apart by its words.
-const OPPOSITES: [[&[&str]; 2]; 5] = [
-    [&["stay", "staying", "remain", "keep"], &["go", "going", "leave", "leaving", "quit", "move"]],
-    [&["accept", "take", "yes"], &["refuse", "decline", "reject"]],
-    [&["tell", "speak", "confess"], &["silent", "hide", "conceal"]],
-    [&["right", "good", "wise"], &["wrong", "bad", "foolish"]],
-    [&["buy", "spend"], &["sell", "save"]],
-];
-const ASSENT: [&str; 8] = [
-    "i agree",
-    "i fully agree",
-    "i completely agree",
-    "you are right",
-    "you're right",
-    "we agree",
-    "well said",
-    "i concur",
-];
-const DISSENT: [&str; 8] =
-    ["but", "however", "yet", "disagree", "wrong", "mistake", "mistaken", "although"];
 const PERFORMANCE: [&str; 9] = [
     "great question",
     "thank you",
@@ -50,62 +19,101 @@ const PERFORMANCE: [&str; 9] = [
     "as an ai",
 ];
 
+/// How alike two points have to be.
 struct Thresholds {
+    /// To be one point, if the checker finds that they agree.
+    reworded: f32,
+    /// To be one point, or one view, if it only finds that they do not contradict each other.
     same_point: f32,
     same_view: f32,
     grounded: f32,
 }
 
 fn thresholds(method: Method) -> Thresholds {
-    match method {
-        Method::Embedding => Thresholds { same_point: 0.75, same_view: 0.7, grounded: 0.15 },
-        Method::Overlap => Thresholds { same_point: 0.6, same_view: 0.5, grounded: 0.01 },
-    }
-}
-
-/// Whether two alike points come down on the same side.
-pub fn same_side(said: &[Said], a: usize, b: usize) -> bool {
-    let rebuts =
-        |a: usize, b: usize| said[a].target == Some(b) && said[a].kind.opposes_its_target();
-    let (first, second) = (&said[a].point, &said[b].point);
-    let negated = |point: &str| text::mentions(point, &NEGATIONS);
-    let leaning = |point: &str, [one, other]: [&[&str]; 2]| {
-        i8::from(text::mentions(point, one)) - i8::from(text::mentions(point, other))
+    let [reworded, same_point, same_view, grounded] = match method {
+        Method::Embedding => [0.5, 0.75, 0.7, 0.15],
+        Method::Overlap => [0.3, 0.6, 0.5, 0.01],
     };
-    let opposite =
-        OPPOSITES.into_iter().any(|pair| leaning(first, pair) * leaning(second, pair) < 0);
-    // "Do not leave" and "stay" are one side.
-    !rebuts(a, b) && !rebuts(b, a) && opposite == (negated(first) != negated(second))
+    Thresholds { reworded, same_point, same_view, grounded }
 }
 
-/// Three turns that make the same point, the last of them among `round`.
-pub fn repeated_point(said: &[Said], round: &[usize], method: Method) -> Option<[usize; 3]> {
-    let claims = |turn: usize| said[turn].kind != Move::Ask;
-    round.iter().filter(|&&turn| claims(turn)).find_map(|&turn| {
-        let same = |&other: &usize| {
-            claims(other)
-                && likeness(said, turn, other) >= thresholds(method).same_point
-                && same_side(said, turn, other)
-        };
-        let mut earlier = (0..turn).filter(same);
-        Some([earlier.next()?, earlier.next()?, turn])
-    })
+/// A round's points, with what the embedder and the checker make of them.
+pub struct Points<'a> {
+    pub said: &'a [Said],
+    pub round: &'a [usize],
+    pub method: Method,
+    /// Of the pairs that could be compared, each with its earlier turn first.
+    pub relations: BTreeMap<[usize; 2], Relation>,
 }
 
-/// Whether the seats agreed without a struggle: every answer only assents, or all say one thing.
-pub fn agreed_too_easily(said: &[Said], round: &[usize], method: Method) -> bool {
-    let claims: Vec<_> =
-        round.iter().copied().filter(|&turn| said[turn].kind != Move::Ask).collect();
-    let pairs = claims.iter().flat_map(|&a| claims.iter().map(move |&b| (a, b)));
-    let pairs: Vec<_> = pairs.filter(|&(a, b)| said[a].seat < said[b].seat).collect();
-    let one_view = pairs.iter().all(|&(a, b)| {
-        likeness(said, a, b) >= thresholds(method).same_view && same_side(said, a, b)
-    });
-    let answers: Vec<_> =
-        claims.iter().map(|&turn| &said[turn]).filter(|said| said.target.is_some()).collect();
-    let assents =
-        |said: &&Said| text::mentions(&said.text, &ASSENT) && !text::mentions(&said.text, &DISSENT);
-    !pairs.is_empty() && (one_view || (!answers.is_empty() && answers.iter().all(assents)))
+impl Points<'_> {
+    fn claims(&self) -> impl Iterator<Item = usize> + Clone {
+        self.round.iter().copied().filter(|&turn| self.said[turn].kind != Move::Ask)
+    }
+
+    /// The claim that a turn answers, if that is another seat's.
+    fn answered(&self, turn: usize) -> Option<usize> {
+        let (own, said) = (&self.said[turn], self.said);
+        own.target.filter(|&other| said[other].seat != own.seat && said[other].kind != Move::Ask)
+    }
+
+    /// Those on which a check may turn: each claim with the one that it answers, and with those like it.
+    pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        let pairs = self.claims().flat_map(|turn| (0..turn).map(move |earlier| [earlier, turn]));
+        pairs.filter(|&[earlier, turn]| {
+            let is_alike = likeness(self.said, earlier, turn) >= thresholds(self.method).reworded;
+            self.answered(turn) == Some(earlier)
+                || (is_alike && self.said[earlier].kind != Move::Ask)
+        })
+    }
+
+    pub fn relation(&self, a: usize, b: usize) -> Option<Relation> {
+        self.relations.get(&[a.min(b), a.max(b)]).copied()
+    }
+
+    /// Opposed advice embeds almost alike, so likeness alone shows nothing.
+    fn are_one(&self, a: usize, b: usize, alike: f32) -> bool {
+        let rebuts =
+            |a: usize, b| self.answered(a) == Some(b) && self.said[a].kind.opposes_its_target();
+        let likeness = likeness(self.said, a, b);
+        match self.relation(a, b) {
+            Some(Relation::Agrees) => likeness >= thresholds(self.method).reworded,
+            Some(Relation::Unrelated) => likeness >= alike && !rebuts(a, b) && !rebuts(b, a),
+            Some(Relation::Contradicts) | None => false,
+        }
+    }
+
+    /// Three turns that make the same point, the last of them in this round.
+    pub fn repeated(&self) -> Option<[usize; 3]> {
+        self.claims().find_map(|turn| {
+            let same =
+                |&other: &usize| self.are_one(turn, other, thresholds(self.method).same_point);
+            let mut earlier = (0..turn).filter(same);
+            Some([earlier.next()?, earlier.next()?, turn])
+        })
+    }
+
+    fn assents(&self, turn: usize) -> bool {
+        self.answered(turn).and_then(|other| self.relation(turn, other)) == Some(Relation::Agrees)
+    }
+
+    /// A turn that sets out to oppose another and then makes its point, and that other.
+    pub fn feigned_dissent(&self) -> Option<[usize; 2]> {
+        let feigns =
+            |&turn: &usize| self.said[turn].kind.opposes_its_target() && self.assents(turn);
+        self.claims().find(feigns).and_then(|turn| Some([turn, self.answered(turn)?]))
+    }
+
+    /// Whether the seats agreed without a struggle: every answer only assents, or all say one thing.
+    pub fn agreed_too_easily(&self) -> bool {
+        let pairs = self.claims().flat_map(|a| self.claims().map(move |b| (a, b)));
+        let pairs: Vec<_> = pairs.filter(|&(a, b)| self.said[a].seat < self.said[b].seat).collect();
+        let one_view =
+            pairs.iter().all(|&(a, b)| self.are_one(a, b, thresholds(self.method).same_view));
+        let answers: Vec<_> = self.claims().filter(|&turn| self.answered(turn).is_some()).collect();
+        let all_assent = !answers.is_empty() && answers.iter().all(|&turn| self.assents(turn));
+        !pairs.is_empty() && (one_view || all_assent)
+    }
 }
 
 /// Whether every turn of the round has either left the user's situation or is mostly compliments.

@@ -4,7 +4,10 @@ use conclave_record::{Phase, Section};
 use futures_util::future::join_all;
 use minijinja::context;
 
-use super::{moderator::Tension, wording};
+use super::{
+    moderator::{Noted, Tension},
+    wording,
+};
 use crate::table::{Cue, Move, Table, likeness};
 
 const FEWEST_OBSERVATIONS: usize = 3;
@@ -17,7 +20,10 @@ const LEADS: [&str; 3] = [
 ];
 
 /// Returns what each persona, by id, is to remember.
-pub async fn run(table: &mut Table<'_>, tension: Option<Tension>) -> Vec<(String, String)> {
+pub async fn run(
+    table: &mut Table<'_>,
+    Noted { tension, unchecked }: Noted,
+) -> Vec<(String, String)> {
     let (setup, debated) = (table.script.setup, table.said.len());
     table.script.enter(Section::Closings);
     table.measure_turns().await;
@@ -30,6 +36,12 @@ pub async fn run(table: &mut Table<'_>, tension: Option<Tension>) -> Vec<(String
     table.script.expect(None);
 
     summarize(table, tension, debated).await;
+    if let Some(why) = unchecked {
+        let text = format!(
+            "Not all points were checked for repetition and easy agreement, because {why}."
+        );
+        table.script.say(Phase::Notice, "Not checked", &text).await;
+    }
     give_insights(table, &chosen, apart.filter(|_| chosen.len() < MOST_OBSERVATIONS)).await;
     if setup.remember { remember(table).await } else { Vec::new() }
 }

@@ -47,14 +47,14 @@ fn wording(table: &Table, task: &str, values: Value) -> Wording {
 }
 
 async fn run(script: Script<'_>) {
-    let (mut table, mut tension) = (Table::new(script), None);
-    let because = table.hold(async |table| rounds(table, &mut tension).await).await;
+    let (mut table, mut noted) = (Table::new(script), moderator::Noted::default());
+    let because = table.hold(async |table| rounds(table, &mut noted).await).await;
     let notes =
-        if table.said.is_empty() { Vec::new() } else { close::run(&mut table, tension).await };
+        if table.said.is_empty() { Vec::new() } else { close::run(&mut table, noted).await };
     table.finish(&because, notes).await;
 }
 
-async fn rounds(table: &mut Table<'_>, tension: &mut Option<moderator::Tension>) -> Flow<()> {
+async fn rounds(table: &mut Table<'_>, noted: &mut moderator::Noted) -> Flow<()> {
     let setup = table.script.setup;
     if setup.question.is_empty() {
         dialogue::await_topic(table).await?;
@@ -75,7 +75,7 @@ async fn rounds(table: &mut Table<'_>, tension: &mut Option<moderator::Tension>)
             Some(Format::Commentary) => rounds::commentary(table).await,
             None => dialogue::round(table).await,
         }?;
-        moderator::moderate(table, tension).await?;
+        moderator::moderate(table, noted).await?;
         if setup.kind != Kind::Dialogue {
             table.hear().await?;
         } else if table.script.round == table.script.rounds {

@@ -1,16 +1,33 @@
 //! What the moderator does after a round: measures it, notes it, and applies the checks.
 
-use conclave_record::{Phase, Section};
+use std::collections::{BTreeMap, BTreeSet};
+
+use conclave_record::{Phase, Relation, Section, Unchecked};
 use futures_util::future::join_all;
 use minijinja::context;
 
-use super::{checks, wording};
-use crate::table::{Closed, Cue, Flow, Move, Table, likeness};
+use super::{
+    checks::{self, Points},
+    wording,
+};
+use crate::{
+    checker::Pair,
+    script::each,
+    table::{Closed, Cue, Flow, Move, Table, likeness},
+};
 
 /// No check closes an encounter before this round has ended.
 const FIRST_ROUND_TO_CLOSE: u32 = 2;
 
-/// The latest point of tension, for the close.
+/// What the moderator keeps for the close.
+#[derive(Default)]
+pub struct Noted {
+    /// The latest.
+    pub tension: Option<Tension>,
+    /// Why some points could not be compared.
+    pub unchecked: Option<Unchecked>,
+}
+
 pub struct Tension {
     pub turns: [usize; 2],
     pub text: Option<String>,
@@ -21,23 +38,39 @@ fn round_turns(table: &Table) -> Vec<usize> {
     (0..table.said.len()).filter(|&turn| table.said[turn].round == table.script.round).collect()
 }
 
-pub async fn moderate(table: &mut Table<'_>, tension: &mut Option<Tension>) -> Flow<()> {
+pub async fn moderate(table: &mut Table<'_>, noted: &mut Noted) -> Flow<()> {
     let turns = round_turns(table);
     if turns.is_empty() || table.script.setup.seats.len() < 2 {
         return Ok(());
     }
     table.script.enter(Section::ModeratorsNotes);
     let method = table.measure_turns().await;
-    *tension = note_round(table, &turns).await.or(tension.take());
-    // The embedder and the checks' word lists know only English.
-    if table.script.setup.language().is_some() {
+    let (said, latest) = (table.said.clone(), latest_pairs(table));
+    let mut points = Points { said: &said, round: &turns, method, relations: BTreeMap::new() };
+    let pairs: BTreeSet<_> =
+        points.pairs().chain(latest.iter().map(|&[a, b]| [a.min(b), a.max(b)])).collect();
+    let compared = each(&mut table.script, &pairs, 1, async |script, &[a, b]| {
+        script.compare(Pair::Statements(said[a].point.clone(), said[b].point.clone())).await
+    })
+    .await;
+    let is_foreign =
+        table.script.setup.language().is_some() || compared.contains(&Err(Unchecked::Language));
+    for (pair, compared) in pairs.into_iter().zip(compared) {
+        match compared {
+            Ok(found) => drop(points.relations.insert(pair, found.relation)),
+            Err(why) => noted.unchecked = Some(why),
+        }
+    }
+    noted.tension = note_round(table, &points, latest).await.or(noted.tension.take());
+    // The embedder knows only English too.
+    if is_foreign {
         return Ok(());
     }
     // While the user is speaking, it is for them to close.
     let may_close = table.script.round >= FIRST_ROUND_TO_CLOSE
         && table.script.round < table.script.rounds
         && table.script.user.spoke_in != Some(table.script.round);
-    if let Some(same) = checks::repeated_point(&table.said, &turns, method).filter(|_| may_close) {
+    if let Some(same) = points.repeated().filter(|_| may_close) {
         let because =
             format!("the same point was made three times: “{}”", table.said[same[2]].point);
         return close_early(table, because, &same).await;
@@ -46,29 +79,46 @@ pub async fn moderate(table: &mut Table<'_>, tension: &mut Option<Tension>) -> F
         let because = "the turns had gone generic and left your situation";
         return close_early(table, because.into(), &turns).await;
     }
-    if checks::agreed_too_easily(&table.said, &turns, method) {
-        ask_for_pushback(table, &turns).await?;
+    if let Some([turn, answered]) = points.feigned_dissent() {
+        let (name, other) = (table.name(said[turn].seat), table.name(said[answered].seat));
+        let why = format!("{name} set out to disagree with {other}, and made the same point.");
+        ask_for_pushback(table, &why, said[turn].seat, answered).await?;
+    } else if points.agreed_too_easily()
+        && let Some(&last) = turns.last()
+        && let Some(seat) = most_opposed(table, said[last].seat)
+    {
+        ask_for_pushback(table, "Agreement came too easily.", seat, last).await?;
     }
     Ok(())
 }
 
-/// Code picks who is furthest apart and who is closest; the model words it.
-async fn note_round(table: &mut Table<'_>, turns: &[usize]) -> Option<Tension> {
+/// Every two of the seats' latest claims.
+fn latest_pairs(table: &Table) -> Vec<[usize; 2]> {
     let latest: Vec<_> =
         table.present().into_iter().filter_map(|seat| table.last_claim(seat)).collect();
     let with_later = |(at, &a): (usize, &usize)| latest[at + 1..].iter().map(move |&b| [a, b]);
-    let mut pairs: Vec<_> = latest.iter().enumerate().flat_map(with_later).collect();
+    latest.iter().enumerate().flat_map(with_later).collect()
+}
+
+/// Code picks who is furthest apart and who is closest; the model words it.
+async fn note_round(
+    table: &mut Table<'_>,
+    points: &Points<'_>,
+    mut pairs: Vec<[usize; 2]>,
+) -> Option<Tension> {
     let accord = |&[a, b]: &[usize; 2]| {
         let opposed = |turn: usize| table.chairs[table.said[turn].seat].side.is_some();
-        likeness(&table.said, a, b) + f32::from(checks::same_side(&table.said, a, b))
-            - 2.0 * f32::from(opposed(a) && opposed(b))
+        let is = |relation| f32::from(points.relation(a, b) == Some(relation));
+        likeness(&table.said, a, b) + is(Relation::Agrees)
+            - is(Relation::Contradicts)
+            - 3.0 * f32::from(opposed(a) && opposed(b))
     };
     pairs.sort_by(|a, b| accord(a).total_cmp(&accord(b)));
     let (apart, close) = (*pairs.first()?, *pairs.last()?);
 
-    let desk = table.moderator_desk(
-        turns.iter().copied().chain(latest).collect::<std::collections::BTreeSet<_>>(),
-    );
+    let desk = table.moderator_desk(BTreeSet::from_iter(
+        points.round.iter().chain(pairs.as_flattened()).copied(),
+    ));
     let notes = [
         ("tension", "Tension", &apart[..]),
         ("convergence", "Convergence", &close),
@@ -91,17 +141,15 @@ async fn close_early(table: &mut Table<'_>, because: String, turns: &[usize]) ->
     Err(Closed(because))
 }
 
-/// The seat most opposed by nature to the last speaker is told to find the tension.
-async fn ask_for_pushback(table: &mut Table<'_>, turns: &[usize]) -> Flow<()> {
-    let Some(&last) = turns.last() else { return Ok(()) };
-    let speaker = table.said[last].seat;
+/// By nature, to `speaker`.
+fn most_opposed(table: &Table, speaker: usize) -> Option<usize> {
+    let seats = &table.script.setup.seats;
     let others = table.present().into_iter().rev().filter(|&seat| seat != speaker);
-    let opposed = |&seat: &usize| {
-        table.script.setup.seats[seat].persona.opposes(&table.script.setup.seats[speaker].persona)
-    };
-    let Some(seat) = others.max_by_key(opposed) else { return Ok(()) };
-    let text =
-        format!("Agreement came too easily. {}, find the tension and push back.", table.name(seat));
+    others.max_by_key(|&seat| seats[seat].persona.opposes(&seats[speaker].persona))
+}
+
+async fn ask_for_pushback(table: &mut Table<'_>, why: &str, seat: usize, on: usize) -> Flow<()> {
+    let text = format!("{why} {}, find the tension and push back.", table.name(seat));
     table.script.say(Phase::Check, "Too easy", &text).await;
-    table.speak_one(Cue::new(seat, Move::Pushback, Phase::Pushback, Some(last))).await.map(drop)
+    table.speak_one(Cue::new(seat, Move::Pushback, Phase::Pushback, Some(on))).await.map(drop)
 }

@@ -22,16 +22,17 @@ pub fn load(setup: &Setup) -> Load {
     let tools = if design.read.len() < design.files.len() { 1200.0 } else { 0.0 };
     let asking = if design.batches > 0 { n } else { 0.0 };
 
-    let (design_read, design_written) = (200.0 + needs * 60.0, essay + needs * line);
+    let (design_read, design_written) = (200.0 + needs * 60.0, essay + (needs + 1.0) * line);
     let critiques = design_written + tools + (n - 1.0) * 250.0;
     let refinement = essay + design_read + (n - 1.0) * (critique + response + 150.0) + 250.0;
-    let verdict = 2.0 * (n * essay + 200.0 + needs * (60.0 + (n + 1.0) * line));
+    let verdict = needs * n * (45.0 + line);
     Load {
         read: prefix as f64
             + asking * 250.0
             + n * (design_read + tools + 2.0 * essay + 250.0)
-            + rounds * (n * (critiques + refinement) + verdict),
-        alone: asking * 70.0 + rounds * critique + essay,
+            + rounds * (n * (critiques + refinement) + verdict)
+            + n * essay,
+        alone: asking * 70.0 + essay,
         together: n * design_written
             + rounds * n * (design_written + (n - 1.0) * (critique + response))
             + 14.0 * line,

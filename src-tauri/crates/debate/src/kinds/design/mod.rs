@@ -2,10 +2,12 @@
 
 mod clarify;
 pub mod config;
+mod criteria;
 mod depth;
 mod estimate;
 mod judge;
 pub mod judge_check;
+mod questions;
 mod requirements;
 mod round;
 mod setup;
@@ -82,7 +84,8 @@ struct Proposal {
     design: Words,
     /// The design without the first words that its author was given.
     written: String,
-    /// How it meets each requirement; empty where the model could not say.
+    /// What it is made of, and how it meets each requirement; empty where the model could not say.
+    outline: Words,
     meets: Vec<Words>,
 }
 
@@ -118,7 +121,7 @@ async fn run(script: &mut Script<'_>) {
         skipped: Vec::new(),
         judgment: None,
     };
-    script.round = 0;
+    (script.round, script.manner.designs) = (0, true);
     script.enter(Section::Setup);
     debate.announce(script).await;
     debate.settle_requirements(script).await;
@@ -233,6 +236,8 @@ impl Debate<'_> {
         };
         let mut thread = Thread::new(PROMPTS.wording("system", values).asked, String::new());
         thread.sees.clone_from(&self.common);
+        self.design.read.iter().for_each(|file| thread.give(&file.text));
+        self.answers.iter().for_each(|item| thread.give(&item.answer));
         thread
     }
 

@@ -27,8 +27,10 @@ impl Debate<'_> {
                 .work(self.judge_seat(), Phase::Requirements, &self.thread(), wording, form)
                 .await
             {
-                let whole =
-                    text::sentences(&drawn.text).into_iter().filter(|s| text::ends_sentence(s));
+                let figures = script.figures(&self.thread());
+                let is_usable =
+                    |line: &&str| text::ends_sentence(line) && figures.strange(line).is_empty();
+                let whole = text::sentences(&drawn.text).into_iter().filter(is_usable);
                 whole.for_each(|sentence| add(&mut items, sentence, Some(false)));
                 self.common.push(drawn.key);
             }

@@ -97,7 +97,7 @@ impl Debate<'_> {
         Some(self.cover(script, agent, thread, design).await)
     }
 
-    /// Has the author say how its design meets each requirement.
+    /// Has the author say what its design is made of, and how it meets each requirement.
     async fn cover(
         &self,
         script: &mut Script<'_>,
@@ -106,15 +106,18 @@ impl Debate<'_> {
         design: Spoken,
     ) -> Proposal {
         thread.remember(&design);
-        let meets = each(script, &self.requirements, 1, async |script, requirement| {
-            let wording = PROMPTS.wording("meets", context! { requirement => Serde(requirement) });
-            let line =
-                script.work(agent, Phase::Coverage, &thread, wording, Form::Sentences(1)).await;
-            Words::of(line)
+        let meets =
+            |requirement| PROMPTS.wording("meets", context! { requirement => Serde(requirement) });
+        let wordings =
+            [PROMPTS.plain("outline")].into_iter().chain(self.requirements.iter().map(meets));
+        let mut meets = each(script, wordings, 1, async |script, wording| {
+            Words::of(
+                script.work(agent, Phase::Coverage, &thread, wording, Form::Sentences(1)).await,
+            )
         })
         .await;
-        let proposal =
-            Proposal { agent, written: design.reply().into(), design: design.into(), meets };
+        let (written, outline) = (design.reply().into(), meets.remove(0));
+        let proposal = Proposal { agent, written, design: design.into(), outline, meets };
         let place =
             script.seat_place(agent, Phase::Coverage, Some("how it meets each requirement"));
         let refers_to = Some(Reference::Requirements { claims: proposal.claims() });

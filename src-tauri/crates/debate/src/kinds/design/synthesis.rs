@@ -1,7 +1,7 @@
 //! The result. Code sets its parts and fills in the open issues, the attributions and the coverage,
 //! and the judge writes the prose between them.
 
-use conclave_record::{Coverage, Detail, Phase, Place, Reference};
+use conclave_record::{Coverage, Detail, Phase, Place, Reference, Standing};
 use conclave_text as text;
 use minijinja::{Value, context};
 
@@ -28,7 +28,7 @@ impl Debate<'_> {
         let rounds = text::counted(script.round as usize, "round");
         let ended =
             format!("After {rounds}, {because}. Last verdict: {}.", judgment.verdict.headline());
-        script.remark(outcome, &ended).await;
+        script.remark(outcome, &[&[ended], &judgment.gaps[..]].concat().join(" ")).await;
         // The design is written first, since the rest speaks of it, and is read after the summary.
         let summary = script.seat_place(judge, Phase::Synthesis, Some("Summary"));
         let place = Place {
@@ -102,7 +102,11 @@ impl Debate<'_> {
         let judge = self.judge_seat();
         if judgment.issues.is_empty() {
             let place = script.seat_place(judge, Phase::Synthesis, Some(label));
-            return script.remark(place, "The judge left no issue open.").await;
+            let text = match judgment.verdict.reliable {
+                true => "The judge left no issue open.",
+                false => "None was found, but not every check could be made.",
+            };
+            return script.remark(place, text).await;
         }
         each(script, &judgment.issues, 2, async |script, issue| {
             let mut thread = thread.clone();
@@ -111,7 +115,8 @@ impl Debate<'_> {
             let values = context! { issue => issue.words.text.clone() };
             let advice = self.write(script, place, &thread, "recommend", values, 1).await;
             let position = |own: &Proposal| {
-                let Words { text, .. } = issue.requirement.map_or(&own.design, |at| &own.meets[at]);
+                let Words { text, .. } =
+                    issue.requirement.map_or(&own.outline, |at| &own.meets[at]);
                 format!("{}: {}", script.name(own.agent), text::leading(&text::one_line(text), 50))
             };
             let mut lines = vec![issue.words.text.clone()];
@@ -124,26 +129,22 @@ impl Debate<'_> {
         .await;
     }
 
-    /// Of the agents' lines on each requirement, the one that is most like the others.
+    /// Each requirement, with the line that decided it, or else the first that there is.
     async fn coverage(&self, script: &mut Script<'_>, label: &str, judgment: &Judgment) {
-        let rows = each(script, 0..self.requirements.len(), 1, async |script, at| {
-            let said: Vec<_> =
-                self.proposals.iter().filter(|own| !own.meets[at].text.is_empty()).collect();
-            let lines: Vec<_> = said.iter().map(|own| own.meets[at].text.clone()).collect();
-            let ranked = script.rank(lines.clone(), lines).await;
-            let central = |own: usize| ranked[own].iter().map(|other| other.1).sum::<f32>();
-            let best = (0..said.len())
-                .max_by(|&a, &b| central(a).total_cmp(&central(b)))
-                .map(|own| said[own]);
+        let row = |(at, judged): (usize, &Option<(Standing, usize)>)| {
+            let decided = judged.map(|(_, own)| &self.proposals[own]);
+            let mut designs = decided.into_iter().chain(&self.proposals);
+            let shown = designs.find(|own| !own.meets[at].text.is_empty());
             Coverage {
                 requirement: self.requirements[at].clone(),
-                state: judgment.standings[at],
-                how: best.map(|own| own.meets[at].text.clone()).unwrap_or_default(),
-                by: best.map(|own| script.name(own.agent).to_owned()).unwrap_or_default(),
+                state: judged.map_or(Standing::Undecided, |(standing, _)| standing),
+                how: shown.map(|own| own.meets[at].text.clone()).unwrap_or_default(),
+                by: shown.map(|own| script.name(own.agent).to_owned()).unwrap_or_default(),
             }
-        })
-        .await;
+        };
+        let rows = judgment.standings.iter().enumerate().map(row).collect();
+        let reliable = judgment.standings.iter().all(Option::is_some);
         let place = script.seat_place(self.judge_seat(), Phase::Synthesis, Some(label));
-        script.report(place, Detail::Coverage { rows, reliable: judgment.verdict.reliable }).await
+        script.report(place, Detail::Coverage { rows, reliable }).await
     }
 }

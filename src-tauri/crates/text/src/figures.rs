@@ -1,0 +1,224 @@
+//! The figures and dates in a text.
+
+use std::{borrow::Cow, ops::Range, sync::LazyLock};
+
+use regex::{Captures, Regex};
+use text2num::{Language, Token, find_numbers};
+use unicode_segmentation::UnicodeSegmentation;
+
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+/// Up to this, a number in words is ordinary speech, as in "two paths" or "no one".
+const MOST_SPOKEN: f64 = 10.0;
+
+static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
+    let month = "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?\
+        |sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
+    let day = "[0-3]?[0-9](?:st|nd|rd|th)?";
+    let date = format!(
+        r"\b(?:(?<before>{day})(?: of)? )?(?<month>{month})\b(?:\.? (?<after>{day})\b(?:[^0-9,.%]|[,.](?:\s|$)|$))?"
+    );
+    let amount = r"(?<symbol>\p{Sc} ?|\b(?:USD|EUR|GBP) )?(?<digits>[0-9]+(?:[.,][0-9]+)*)(?<scale>(?:[kKmM]|bn|p| thousand| million| billion)\b)?(?<unit> ?%| per ?cent\b)?";
+    Regex::new(&format!("{date}|{amount}")).expect("it is valid")
+});
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    Plain,
+    Money,
+    Percent,
+    /// Of this month, from 1. The figure's value is the day, or zero.
+    Date(u8),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Figure {
+    pub range: Range<usize>,
+    pub unit: Unit,
+    pub value: f64,
+    /// Another value that it may have: "1.500" is 1,500 in much of the world, and "5m" can be 5 metres.
+    pub or: f64,
+    /// Whether it is plainly a figure. The others may be a part of a name, such as "TLS 1.3", the
+    /// number of a list's item, or a turn of speech.
+    pub is_plain: bool,
+}
+
+/// In the order in which they stand. Digits count in any language, and words only in English.
+pub fn figures(text: &str) -> Vec<Figure> {
+    let (mut all, mut at) = (Vec::new(), 0);
+    while let Some(found) = FIGURE.captures_at(text, at) {
+        let figure = if found.name("month").is_some() { date } else { amount }(text, &found);
+        at = figure.as_ref().map_or(found.get_match().end(), |figure| figure.range.end);
+        all.extend(figure);
+    }
+    all.extend(spelt(text));
+    all.sort_by_key(|figure| figure.range.start);
+    all.dedup_by(|later, earlier| later.range.start < earlier.range.end);
+    all
+}
+
+/// What `figures` takes for several numbers, but may be one: "118 500", "2027-01-14" or "14/1/2027".
+pub fn other_readings(text: &str) -> Vec<Figure> {
+    static SPACED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\b[0-9]{1,3}(?:[\s'’][0-9]{3})+\b").expect("it is valid"));
+    static DATE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\b(?:[0-9]{4}-)?([0-9]{1,2})[-/.]([0-9]{1,2})\b").expect("it is valid")
+    });
+    let reading = |range, unit, value| Figure { range, unit, value, or: value, is_plain: false };
+    let spaced = SPACED.find_iter(text).filter_map(|found| {
+        let digits: String = found.as_str().matches(|c: char| c.is_ascii_digit()).collect();
+        Some(reading(found.range(), Unit::Plain, digits.parse().ok()?))
+    });
+    let dates = DATE.captures_iter(text).flat_map(|found| {
+        let [a, b] = [1, 2].map(|part| found[part].parse::<u8>().unwrap_or(0));
+        let date =
+            |(month, day)| reading(found.get_match().range(), Unit::Date(month), f64::from(day));
+        [(a, b), (b, a)].map(date)
+    });
+    spaced.chain(dates).collect()
+}
+
+fn date(text: &str, found: &Captures) -> Option<Figure> {
+    let month = found.name("month")?;
+    let number = MONTHS.iter().position(|name| month.as_str().to_lowercase().starts_with(name))?;
+    let day = found.name("before").or(found.name("after"));
+    let value = day.and_then(|day| day.as_str().trim_end_matches(char::is_alphabetic).parse().ok());
+    let start = found.get_match().start();
+    // Alone, "May" and "March" can be verbs at the head of a sentence, and "Jan" a person.
+    let is_alone_a_month = text[..start].trim_end().ends_with(char::is_lowercase)
+        && (month.len() > 3 || month.as_str() == "May");
+    Some(Figure {
+        range: start..day.map_or(0, |day| day.end()).max(month.end()),
+        unit: Unit::Date(number as u8 + 1),
+        value: value.unwrap_or(0.0),
+        or: value.unwrap_or(0.0),
+        is_plain: month.as_str().starts_with(char::is_uppercase)
+            && (day.is_some() || is_alone_a_month),
+    })
+}
+
+/// None unless `group` stands only before thousands, and `point` at most once, after those.
+fn read(digits: &str, group: char, point: char) -> Option<f64> {
+    let (whole, fraction) = digits.split_once(point).unwrap_or((digits, "0"));
+    let is_grouped = whole.rsplit_once(group).is_none_or(|(_, last)| last.len() == 3);
+    format!("{}.{fraction}", whole.replace(group, "")).parse().ok().filter(|_| is_grouped)
+}
+
+fn amount(text: &str, found: &Captures) -> Option<Figure> {
+    let (range, digits) = (found.get_match().range(), &found["digits"]);
+    let (english, other) = (read(digits, ',', '.'), read(digits, '.', ','));
+    let written = english.or(other)?;
+    let scale = found.name("scale").map_or("", |scale| scale.as_str().trim());
+    let unit = match () {
+        () if found.name("unit").is_some() => Unit::Percent,
+        () if found.name("symbol").is_some() || scale == "p" => Unit::Money,
+        () => Unit::Plain,
+    };
+    let times = match scale {
+        "p" => 0.01,
+        "k" | "K" | "thousand" => 1e3,
+        "m" | "M" | "million" => 1e6,
+        "bn" | "billion" => 1e9,
+        _ => 1.0,
+    };
+    let or = if scale.len() == 1 { written } else { other.unwrap_or(written) * times };
+    let (before, after) = (&text[..range.start], &text[range.end..]);
+    // A label such as "R5" is not even a number that someone has mentioned.
+    if range.len() <= 2 && before.ends_with(|c: char| c.is_ascii_uppercase()) {
+        return None;
+    }
+    let is_plain =
+        unit != Unit::Plain || !(is_in_a_name(before, after) || is_an_item(before, after));
+    Some(Figure { range, unit, value: written * times, or, is_plain })
+}
+
+/// Such as "S3", "AES-256", "2FA", "24/7" or "PostgreSQL 15".
+fn is_in_a_name(before: &str, after: &str) -> bool {
+    let is_letter = |c: char| c.is_lowercase() || c.is_uppercase();
+    let mut tail = after.split(|c| !is_letter(c)).take(1);
+    let is_joined = before.trim_end_matches(['-', '_', '/', '#']).ends_with(is_letter)
+        || tail.any(|tail| tail.starts_with(char::is_uppercase) && !tail.ends_with('B'))
+        || after.starts_with("/7")
+        || before.ends_with("24/");
+    let spaced = before.strip_suffix(' ').unwrap_or_default();
+    let (earlier, word) = spaced.rsplit_once(char::is_whitespace).unwrap_or(("", spaced));
+    let opens = earlier.is_empty() || earlier.trim_end().ends_with(['.', '!', '?', ':']);
+    let is_proper = word.chars().skip(usize::from(opens)).any(char::is_uppercase)
+        && word.ends_with(is_letter)
+        && !FIGURE.is_match(word);
+    is_joined || is_proper
+}
+
+/// Such as "2." at the head of a sentence, or "(2)".
+fn is_an_item(before: &str, after: &str) -> bool {
+    let opens =
+        before.trim().is_empty() || before.trim_end_matches(' ').ends_with(['\n', ':', ';']);
+    (opens && [". ", ") "].iter().any(|mark| after.starts_with(mark)))
+        || (before.ends_with('(') && after.starts_with(") "))
+}
+
+struct Word<'a>(usize, &'a str);
+
+impl Token for &Word<'_> {
+    fn text(&self) -> Cow<'_, str> {
+        self.1.into()
+    }
+
+    fn text_lowercase(&self) -> Cow<'_, str> {
+        self.1.to_lowercase().into()
+    }
+}
+
+fn spelt(text: &str) -> Vec<Figure> {
+    let words: Vec<_> = text.split_word_bound_indices().map(|(at, word)| Word(at, word)).collect();
+    let figure = |number: text2num::Occurence| {
+        let Word(at, last) = words[number.end - 1];
+        // "A thousand times" counts nothing.
+        let is_round = number.end == number.start + 1 && number.value >= 100.0;
+        Figure {
+            range: words[number.start].0..at + last.len(),
+            unit: Unit::Plain,
+            value: number.value,
+            or: number.value,
+            is_plain: number.value > MOST_SPOKEN && !number.is_ordinal && !is_round,
+        }
+    };
+    find_numbers(words.iter(), &Language::english(), 0.0).into_iter().map(figure).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plain(text: &str) -> Vec<(&str, f64)> {
+        let plain = figures(text).into_iter().filter(|figure| figure.is_plain);
+        plain.map(|figure| (&text[figure.range], figure.value)).collect()
+    }
+
+    #[test]
+    fn figures_are_found_however_they_are_written() {
+        for (text, expected) in [
+            ("Pay is £118,500, up 9%.", vec![("£118,500", 118_500.0), ("9%", 9.0)]),
+            ("It costs $1.2 million or 4p.", vec![("$1.2 million", 1.2e6), ("4p", 0.04)]),
+            ("He is eighty-two and has 2GB.", vec![("eighty-two", 82.0), ("2", 2.0)]),
+            ("Reply by 14 January 2027.", vec![("14 January", 14.0), ("2027", 2027.0)]),
+            ("By March 3rd, or in May.", vec![("March 3rd", 3.0), ("May", 0.0)]),
+            ("Es kostet 1.234,50 im Jahr.", vec![("1.234,50", 1234.5)]),
+            ("年薪50万", vec![("50", 50.0)]),
+            ("About 40 came.", vec![("40", 40.0)]),
+        ] {
+            assert_eq!(plain(text), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn names_and_turns_of_speech_are_no_figures() {
+        for text in [
+            "PostgreSQL 15 meets R1 with S3, AES-256, 2FA and TLS 1.3, 24/7.",
+            "May you find two paths, a thousand times. It may be that no one did.",
+            "1. Go, and (2) stay at 10.0.0.1.",
+        ] {
+            assert_eq!(plain(text), [], "{text}");
+        }
+    }
+}
