@@ -11,7 +11,7 @@ use crate::{
     checkpoint::Checkpoint,
     convert,
     download::Connection,
-    install::{download, holds_the_weights},
+    install::{download, holds_the_weights, remove_if_there},
     lock, size_of_file,
 };
 
@@ -44,11 +44,7 @@ impl ModelFolder {
             }
             let pin = connection.pin(source.file.clone(), watcher)?;
             download(&connection, &[pin], work, watcher)?;
-            if helper.quantized_bytes.is_some() {
-                quantize(helper, work, work, watcher)?;
-                fs::remove_file(work.join(&source.file))?;
-            }
-            Ok(())
+            helper.quantized_bytes.map_or(Ok(()), |_| quantize(helper, work, work, watcher))
         })
     }
 
@@ -80,6 +76,9 @@ impl ModelFolder {
         build(&work, watcher).inspect_err(|_| {
             let _unless_it_holds_a_part = fs::remove_dir(&work);
         })?;
+        if helper.quantized_bytes.is_some() {
+            remove_if_there(&work.join(&helper.source.file))?;
+        }
         if target.exists() {
             fs::remove_dir_all(&target)?;
         }

@@ -204,7 +204,7 @@ pub(crate) fn taken(model: &str) -> Error {
     Error::Refused(format!("a model named {model} is installed already. Remove that one first"))
 }
 
-fn remove_if_there(path: &Path) -> Result<()> {
+pub(crate) fn remove_if_there(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause.into()),
         _ => Ok(()),

@@ -31,11 +31,12 @@ pub enum Ruling {
 pub struct Verdict {
     #[ts(inline)]
     pub verdict: Ruling,
-    /// None if a check could not be made.
+    /// None unless it is `reliable`.
     pub confidence: Option<f64>,
     pub reasoning: String,
     pub open_issues: Vec<String>,
-    /// Whether every check could be made. Earlier versions gave a confidence even if not.
+    /// Whether the requirements and the contradictions could be checked. Earlier versions gave a
+    /// confidence even if not.
     pub reliable: bool,
 }
 

@@ -4,6 +4,10 @@ use conclave_text as text;
 
 use crate::Header;
 
+/// The tags that follow a sentence with a figure that the user did not give, without their brackets.
+pub const SUGGESTED: &str = "suggested figure";
+pub const WORKING: &str = "Working: ";
+
 const USABLE_WORDS: std::ops::RangeInclusive<usize> = 7..=45;
 const MOST_WORDS: usize = 60;
 const ADVICE: [&str; 6] = ["should", "must", "ought", "because", "need to", "better"];
@@ -31,10 +35,9 @@ pub(crate) fn key_line(words: &str, header: &Header) -> String {
 }
 
 /// Prefers a sentence that advises, touches the user's situation, can be understood alone and
-/// addresses none of `names`.
+/// addresses none of `names`. Of its tags, it keeps those on its figures.
 pub fn key_sentence(words: &str, skip_first: bool, situation: &str, names: &[&str]) -> String {
-    let prose = without_tags(words);
-    let sentences = text::sentences(&prose);
+    let sentences: Vec<_> = text::sentences(words).into_iter().map(split_tags).collect();
     let candidates = &sentences[usize::from(skip_first && sentences.len() > 1)..];
     let situation = text::stems(situation);
     let score = |sentence: &str| {
@@ -46,9 +49,17 @@ pub fn key_sentence(words: &str, skip_first: bool, situation: &str, names: &[&st
             f32::from(text::mentions(sentence, &ADVICE)) - f32::from(leans) - f32::from(addresses);
         f32::from(usable) + 0.3 * hints + text::overlap(&text::stems(sentence), &situation)
     };
-    let scored = candidates.iter().rev().map(|&sentence| (sentence, score(sentence)));
-    let best = scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or("", |best| best.0);
+    let scored = candidates.iter().rev().map(|sentence| (sentence, score(&sentence.0)));
+    let Some(((best, tags), _)) = scored.max_by(|a, b| a.1.total_cmp(&b.1)) else {
+        return String::new();
+    };
+    let marks = tags.iter().filter(|tag| is_figure_mark(tag)).map(|tag| format!(" [{tag}]"));
     text::capitalised(&text::leading(&text::one_line(best), MOST_WORDS))
+        + &marks.collect::<String>()
+}
+
+pub fn is_figure_mark(tag: &str) -> bool {
+    tag == SUGGESTED || tag.starts_with(WORKING)
 }
 
 /// The text without its bracketed tags, and what they hold.

@@ -57,25 +57,29 @@ pub fn figures(text: &str) -> Vec<Figure> {
     all
 }
 
-/// What `figures` takes for several numbers, but may be one: "118 500", "2027-01-14" or "14/1/2027".
+/// What `figures` may have cut wrongly: "118 500" can be one number, "4200,88" two cells of a table,
+/// and "2027-01-14" or "14/1" a date.
 pub fn other_readings(text: &str) -> Vec<Figure> {
-    static SPACED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\b[0-9]{1,3}(?:[\s'’][0-9]{3})+\b").expect("it is valid"));
-    static DATE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\b(?:[0-9]{4}-)?([0-9]{1,2})[-/.]([0-9]{1,2})\b").expect("it is valid")
+    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        let date = r"\b[0-9]{4}[-/]([0-9]{2})[-/]([0-9]{2})|\b([0-9]{1,2})/([0-9]{1,2})\b|\b([0-9]{1,2})[-.]([0-9]{1,2})[-.][0-9]{2}";
+        [r"\b[0-9]{1,3}(?:[\s'’][0-9]{3})+\b", r"[0-9]+(?:[.,][0-9]+)+", date]
+            .map(|pattern| Regex::new(pattern).expect("it is valid"))
     });
-    let reading = |range, unit, value| Figure { range, unit, value, or: value, is_plain: false };
-    let spaced = SPACED.find_iter(text).filter_map(|found| {
-        let digits: String = found.as_str().matches(|c: char| c.is_ascii_digit()).collect();
-        Some(reading(found.range(), Unit::Plain, digits.parse().ok()?))
+    let [spaced, run, date] = &*PATTERNS;
+    let mut values: Vec<f64> = Vec::new();
+    for found in spaced.find_iter(text) {
+        values.extend(found.as_str().replace(|c: char| !c.is_ascii_digit(), "").parse::<f64>());
+    }
+    for found in run.find_iter(text).filter(|found| read(found.as_str(), ',', '.').is_none()) {
+        let apart = if found.as_str().contains(',') { ',' } else { '.' };
+        values.extend(found.as_str().split(apart).flat_map(str::parse::<f64>));
+    }
+    let dates = date.captures_iter(text).flat_map(|found| {
+        let [a, b] = found.extract().1.map(|part| part.parse::<u8>().unwrap_or(0));
+        [(a, b), (b, a)].map(|(month, day)| (Unit::Date(month), f64::from(day)))
     });
-    let dates = DATE.captures_iter(text).flat_map(|found| {
-        let [a, b] = [1, 2].map(|part| found[part].parse::<u8>().unwrap_or(0));
-        let date =
-            |(month, day)| reading(found.get_match().range(), Unit::Date(month), f64::from(day));
-        [(a, b), (b, a)].map(date)
-    });
-    spaced.chain(dates).collect()
+    let reading = |(unit, value)| Figure { range: 0..0, unit, value, or: value, is_plain: false };
+    values.into_iter().map(|value| (Unit::Plain, value)).chain(dates).map(reading).collect()
 }
 
 fn date(text: &str, found: &Captures) -> Option<Figure> {
@@ -83,6 +87,9 @@ fn date(text: &str, found: &Captures) -> Option<Figure> {
     let number = MONTHS.iter().position(|name| month.as_str().to_lowercase().starts_with(name))?;
     let day = found.name("before").or(found.name("after"));
     let value = day.and_then(|day| day.as_str().trim_end_matches(char::is_alphabetic).parse().ok());
+    if day.is_none() && ["may", "march", "mar"].contains(&month.as_str()) {
+        return None;
+    }
     let start = found.get_match().start();
     // Alone, "May" and "March" can be verbs at the head of a sentence, and "Jan" a person.
     let is_alone_a_month = text[..start].trim_end().ends_with(char::is_lowercase)
@@ -100,7 +107,8 @@ fn date(text: &str, found: &Captures) -> Option<Figure> {
 /// None unless `group` stands only before thousands, and `point` at most once, after those.
 fn read(digits: &str, group: char, point: char) -> Option<f64> {
     let (whole, fraction) = digits.split_once(point).unwrap_or((digits, "0"));
-    let is_grouped = whole.rsplit_once(group).is_none_or(|(_, last)| last.len() == 3);
+    let is_grouped =
+        whole.rsplit_once(group).is_none_or(|(_, last)| last.len() == 3 && !whole.starts_with('0'));
     format!("{}.{fraction}", whole.replace(group, "")).parse().ok().filter(|_| is_grouped)
 }
 
@@ -121,14 +129,16 @@ fn amount(text: &str, found: &Captures) -> Option<Figure> {
         "bn" | "billion" => 1e9,
         _ => 1.0,
     };
-    let or = if scale.len() == 1 { written } else { other.unwrap_or(written) * times };
+    let is_a_measure = scale == "p" || (scale.len() == 1 && unit == Unit::Plain);
+    let or = if is_a_measure { written } else { other.unwrap_or(written) * times };
     let (before, after) = (&text[..range.start], &text[range.end..]);
+    let is_named = !digits.contains(',') && is_in_a_name(before, after);
     // A label such as "R5" is not even a number that someone has mentioned.
     if range.len() <= 2 && before.ends_with(|c: char| c.is_ascii_uppercase()) {
         return None;
     }
     let is_plain =
-        unit != Unit::Plain || !(is_in_a_name(before, after) || is_an_item(before, after));
+        unit != Unit::Plain || !(is_named || (digits.len() == 1 && is_an_item(before, after)));
     Some(Figure { range, unit, value: written * times, or, is_plain })
 }
 
@@ -175,12 +185,14 @@ fn spelt(text: &str) -> Vec<Figure> {
         let Word(at, last) = words[number.end - 1];
         // "A thousand times" counts nothing.
         let is_round = number.end == number.start + 1 && number.value >= 100.0;
+        let is_share =
+            [" per cent", " percent"].iter().any(|unit| text[at + last.len()..].starts_with(unit));
         Figure {
             range: words[number.start].0..at + last.len(),
             unit: Unit::Plain,
             value: number.value,
             or: number.value,
-            is_plain: number.value > MOST_SPOKEN && !number.is_ordinal && !is_round,
+            is_plain: is_share || (number.value > MOST_SPOKEN && !number.is_ordinal && !is_round),
         }
     };
     find_numbers(words.iter(), &Language::english(), 0.0).into_iter().map(figure).collect()
@@ -205,6 +217,8 @@ mod tests {
             ("By March 3rd, or in May.", vec![("March 3rd", 3.0), ("May", 0.0)]),
             ("Es kostet 1.234,50 im Jahr.", vec![("1.234,50", 1234.5)]),
             ("年薪50万", vec![("50", 50.0)]),
+            ("He (82) owes Maria 45,000.", vec![("82", 82.0), ("45,000", 45_000.0)]),
+            ("It rose five per cent.", vec![("five", 5.0)]),
             ("About 40 came.", vec![("40", 40.0)]),
         ] {
             assert_eq!(plain(text), expected, "{text}");

@@ -3,14 +3,13 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
-use conclave_record::{Relation, without_tags};
+use conclave_record::{Relation, SUGGESTED, WORKING, is_figure_mark, split_tags, without_tags};
 use conclave_text::{self as text, Figure, Unit};
 use regex::Regex;
 
 use super::sum::{CALENDAR, Sum};
 use crate::checker::{Checker, Pair, offers};
 
-const SUGGESTED: &str = " [suggested figure]";
 /// A sentence of a design is held against this many of the user's, those with most words in common.
 const NEAREST: usize = 2;
 
@@ -37,7 +36,11 @@ fn rounds(exact: f64, written: f64) -> bool {
 }
 
 impl Figures {
-    pub fn new(told: String, is_design: bool) -> Self {
+    pub fn new(told: &str, is_design: bool) -> Self {
+        // Where an earlier turn is quoted, what was marked there is still not the user's.
+        let is_unmarked = |sentence: &&str| !split_tags(sentence).1.into_iter().any(is_figure_mark);
+        let told = told.lines().flat_map(text::sentences).filter(is_unmarked);
+        let told = told.collect::<Vec<_>>().join("\n");
         let known = text::figures(&told).into_iter().chain(text::other_readings(&told)).collect();
         Self { told, known, sums: Vec::new(), is_design }
     }
@@ -104,7 +107,8 @@ impl Figures {
     pub fn check(&self, sentence: &str, checker: &dyn Checker) -> Result<String, String> {
         let prose = without_marks(sentence.trim_end());
         let mut own = Sum::all_in(&prose);
-        own.retain(|sum| sum.stated.is_some() && self.is_founded(sum));
+        let fits = |sum: &Sum| sum.stated.as_ref().and_then(|is| sum.value_as(is.unit)).is_some();
+        own.retain(|sum| fits(sum) && self.is_founded(sum));
         let (mut checked, mut marks) = (prose.to_string(), Vec::new());
         for figure in self.strange(&prose).into_iter().rev() {
             let (range, written) = (figure.range.clone(), &prose[figure.range.clone()]);
@@ -118,12 +122,12 @@ impl Figures {
                 continue;
             } else if let Some((sum, _)) = self.sums.iter().rev().find(gives) {
                 let result = sum.written(figure.unit, written);
-                marks.insert(0, format!(" [Working: {} = {result}]", sum.working));
+                marks.insert(0, format!(" [{WORKING}{} = {result}]", sum.working));
                 checked.replace_range(range, &result);
             } else if !self.is_offered(&prose, &figure, checker) {
                 return Err(written.into());
-            } else if !marks.iter().any(|mark| mark == SUGGESTED) {
-                marks.push(SUGGESTED.into());
+            } else {
+                marks.push(format!(" [{SUGGESTED}]"));
             }
         }
         marks.dedup();
@@ -140,7 +144,7 @@ impl Figures {
 
     fn misstates(&self, sentence: &str, checker: &dyn Checker) -> bool {
         let stems = text::stems(&without_tags(sentence));
-        let facts = self.told.lines().flat_map(text::sentences);
+        let facts = self.told.lines();
         let facts = facts.filter(|fact| text::figures(fact).iter().any(|figure| figure.is_plain));
         let mut facts: Vec<_> =
             facts.map(|fact| (text::overlap(&text::stems(fact), &stems), fact.trim())).collect();
@@ -156,7 +160,7 @@ impl Figures {
 /// Models copy these from earlier turns. Only code may set them.
 fn without_marks(sentence: &str) -> Cow<'_, str> {
     static MARK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)\s*\[(suggested figure|Working:)[^\]]*\]?").expect("it is valid")
+        Regex::new(&format!(r"(?i)\s*\[({SUGGESTED}|{WORKING})[^\]]*\]?")).expect("it is valid")
     });
     MARK.replace_all(sentence, "")
 }
@@ -169,7 +173,8 @@ mod tests {
     use crate::checker::NoChecker;
 
     const TOLD: &str = "I earn £71,000 and am offered 118 500 by 2027-01-14. The house is $1,184,750. \
-        Care is £28 an hour for fourteen hours a week. We send 140 reminders a day, as R5 says.";
+        Care is £28 an hour for fourteen hours a week. We send 140 reminders a day, as R5 says. \
+        I may take 3-4 days. Frist: 02.06.2029\nsms,4200,88\n“It polls every 60 seconds. [suggested figure]";
 
     /// Finds a contradiction in any two statements on reminders, and a suggestion in "Try".
     struct Scripted;
@@ -189,7 +194,7 @@ mod tests {
     #[test]
     fn a_figure_is_the_users_or_worked_out_or_marked() {
         let heard = "It is dear. [Working: £28 × 14 = £392]";
-        let figures = Figures::new(TOLD.into(), false).hearing(heard);
+        let figures = Figures::new(TOLD, false).hearing(heard);
         for (written, shown) in [
             ("You would get £118,500 from 14 January 2027. ", Some("=")),
             ("It is worth $1.2 million, and he needs 14 hours.", Some("=")),
@@ -203,6 +208,10 @@ mod tests {
             ("You must answer by 14 February.", None),
             ("So £28 * 15 = £420.", None),
             ("He has 5 sons.", None),
+            ("You must answer by May.", None),
+            ("It ends in April.", None),
+            ("It polls every 60 seconds.", None),
+            ("By 2 June 2029 there are 4,200, or 88.", Some("=")),
             ("Prices rose by 28%.", None),
         ] {
             let shown = shown.map(|shown| if shown == "=" { written } else { shown });
@@ -213,7 +222,7 @@ mod tests {
 
     #[test]
     fn a_design_may_propose_figures_but_not_misstate_the_case_or_state_a_price() {
-        let check = |sentence| Figures::new(TOLD.into(), true).check(sentence, &Scripted).ok();
+        let check = |sentence| Figures::new(TOLD, true).check(sentence, &Scripted).ok();
         assert_eq!(
             check("It polls every 60 seconds.").unwrap(),
             "It polls every 60 seconds. [suggested figure]"

@@ -40,6 +40,13 @@ impl Sum {
             let signs: Vec<_> =
                 run.windows(2).filter_map(|two| between(&two[0], &two[1])).collect();
             let count = 1 + signs.iter().take_while(|&&sign| sign != '=').count();
+            // Words have cut this run from a longer sum, as in "£28 an hour × 14 × 52".
+            let before = words[..run[0].range.start].rsplit(char::is_whitespace).nth(1);
+            if before.is_some_and(|word| {
+                sign(&format!(" {word}")).is_some_and(|sign| sign != '=' && sign != '−')
+            }) {
+                return None;
+            }
             Self::of(words, &run[..count], &signs[..count - 1], run.get(count).cloned())
         };
         figures.chunk_by(|a, b| between(a, b).is_some()).filter_map(sum).collect()
@@ -67,7 +74,12 @@ impl Sum {
             working += &words[operand.range.clone()];
         }
         let (value, money) = (terms.iter().map(|term| term.0).sum::<f64>(), terms[0].1);
-        let is_sound = value.is_finite()
+        // "1.500" is 1.5 to some and 1,500 to others.
+        let is_clear = operands
+            .iter()
+            .all(|operand| operand.or < 999.0 * operand.value || operand.value == 0.0);
+        let is_sound = is_clear
+            && value.is_finite()
             && (0..=1).contains(&money)
             && terms.iter().all(|term| term.1 == money);
         let operands = operands.into();
@@ -123,6 +135,9 @@ mod tests {
             ("£50 / £400", Unit::Percent, Some("12.5%")),
             ("£50 + 14", Unit::Money, None),
             ("£50 * £2", Unit::Money, None),
+            ("£28 an hour × 14 × 52", Unit::Plain, None),
+            ("1.500 * 12", Unit::Plain, None),
+            ("£0.045 * 200", Unit::Money, Some("£9")),
             ("5 / 0", Unit::Plain, None),
             ("10-12 days", Unit::Plain, None),
         ] {

@@ -109,7 +109,7 @@ fn a_scene_adds_no_fact() {
 
 #[test]
 fn nobody_sees_a_stray_figure_while_it_is_written_or_after() {
-    let figures = Some(Figures::new("I earn £71,000.".into(), false));
+    let figures = Some(Figures::new("I earn £71,000.", false));
     let (guard, reply) =
         (Guard { figures, ..guard() }, "You earn £71,000 now. He is 82 today. Go.");
     for (end, _) in reply.char_indices() {

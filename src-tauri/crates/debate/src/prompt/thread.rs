@@ -84,6 +84,8 @@ pub struct Thread {
     pub sees: Vec<String>,
     /// What it holds of the user's documents.
     pub given: String,
+    /// The turns in it. Their figures have passed a guard, and may come from documents that it lacks.
+    pub vetted: String,
     /// Texts in it that the reply to a task must not copy.
     pub not_to_copy: Vec<String>,
 }
@@ -117,7 +119,10 @@ impl Thread {
         // Words that come from no turn are a document's, and so is what a turn quotes.
         match words.keys.is_empty() {
             true => self.give(&words.text),
-            false => self.give(&quoted(&words.text)),
+            false => {
+                self.give(&quoted(&words.text));
+                self.vetted.extend([&words.text, "\n"]);
+            }
         }
         if !words.text.trim().is_empty() {
             self.exhibits.push((title.to_owned(), words.text.trim().to_owned()));

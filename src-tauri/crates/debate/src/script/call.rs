@@ -166,9 +166,13 @@ impl Script<'_> {
         format!("{}\n{}", self.users_texts().join("\n"), thread.given)
     }
 
-    /// Those that a speaker may state: the user's, and its persona's.
+    /// Those that a speaker may state: the user's, and at a table its persona's.
     pub fn figures(&self, thread: &Thread) -> Figures {
-        Figures::new(format!("{}\n{}", self.given(thread), thread.system), self.manner.designs)
+        let persona = if self.setup.kind.is_conversation() { &*thread.system } else { "" };
+        Figures::new(
+            &[&self.given(thread), &thread.vetted, persona].join("\n"),
+            self.manner.designs,
+        )
     }
 
     /// A guard that knows who may speak, and no more. None is the moderator.

@@ -36,6 +36,7 @@ fn code_does_the_sum_that_the_seat_names_and_shows_the_working() {
     let played = with("You would gain £48,500.", "£118,500 - £71,000");
     let expected = "You would gain £47,500. [Working: £118,500 − £71,000 = £47,500]";
     assert!(played.in_phase(Phase::Opening).iter().all(|(_, text)| text.ends_with(expected)));
+    assert!(key_sentence(expected, false, "", &[]).ends_with("= £47,500]"));
     let mut calls = played.speeches.iter().map(|(_, speech)| speech);
     let call = calls.find(|speech| speech.place.phase == Phase::Calculation).unwrap();
     let grammar = regex::Regex::new(&format!("^{}$", call.pattern.as_ref().unwrap())).unwrap();
@@ -73,4 +74,21 @@ fn a_design_marks_its_own_figures_and_no_requirement_is_invented_with_one() {
         "R1 (minor): The system should keep every order."
     );
     assert!(played.in_phase(Phase::Proposal)[0].1.ends_with("60 seconds. [suggested figure]"));
+}
+
+#[test]
+fn a_figure_from_a_passage_that_a_tool_found_lasts_into_the_result() {
+    let reply = |speech: &Speech| match speech.place.phase {
+        Phase::Proposal | Phase::Refinement | Phase::Synthesis => {
+            Some(format!("{} A pallet costs £40.", fresh(speech)))
+        }
+        _ => Some(fresh(speech)),
+    };
+    let setup = debate(2, 1, |design| design.files = vec!["a/b/deep.md".into()]);
+    let played = Table { reply: &reply, ..Table::new(setup) }.play();
+    let mut result = played.in_phase(Phase::Synthesis).into_iter();
+    assert!(
+        result
+            .any(|(at, text)| at.label.as_deref() == Some("The design") && text.ends_with("£40."))
+    );
 }

@@ -83,7 +83,7 @@ fn without_the_checker_no_point_counts_as_repeated_and_the_result_says_so() {
     let played = with_checker(&[LEAVE, WISE, ABROAD, LEAVE], &|_, _| None);
     assert_eq!((played.closed_because(), played.in_phase(Phase::Pushback).len()), (COMPLETE, 0));
     let [(place, notice)] = played.in_phase(Phase::Notice)[..] else { panic!() };
-    assert!(place.section == Section::Summary && notice.ends_with("the checker is not installed."));
+    assert!(place.section == Section::Summary && notice.contains("the checker is not installed."));
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub use strum::VariantArray;
 pub const QUESTION: &str = "My father is ill and I was offered a job abroad. Should I go?";
 pub const THREE: [&str; 3] = ["nietzsche", "epictetus", "confucius"];
 
-pub const DEEP_FACT: &str = "The warehouse closes at noon.";
+pub const DEEP_FACT: &str = "The warehouse closes at noon, and charges £40 a pallet.";
 
 pub fn seat(id: &str) -> Seat {
     let path = format!("{}/../../../personas/philosophers/{id}.md", env!("CARGO_MANIFEST_DIR"));

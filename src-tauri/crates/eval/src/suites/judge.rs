@@ -13,6 +13,9 @@ use crate::{
 
 const QUICK: usize = 1;
 const AGENTS: usize = 2;
+/// The cases say nothing of how a design is built, and a model that is asked makes something up.
+const OUTLINES: [&str; AGENTS] =
+    ["The whole system runs as one web application.", "The whole system runs as a single service."];
 const REASONING: &str =
     "Have these designs converged, so that the debate can end? Give your reasons.";
 const RULING: &str = "Answer DONE if they have converged, or CONTINUE if they have not.";
@@ -52,7 +55,8 @@ impl Debate<'_> {
                 }
                 Phase::Coverage => {
                     let mut requirements = self.case.requirements.iter();
-                    self.line(agent, requirements.position(|is| asked.contains(&is[0]))?).into()
+                    let at = requirements.position(|is| asked.contains(&is[0]));
+                    at.map_or(OUTLINES[agent], |at| self.line(agent, at)).into()
                 }
                 _ => self.design(agent),
             })

@@ -28,7 +28,10 @@
         <li>
           <button type="button" data-mark onclick={() => session.reading.show(turn.place.key)}>
             <span class="round">Round {turn.place.round}</span>
-            {@render bar(verdict.confidence ?? 0, verdict.reliable ? verdict.verdict : "unreliable")}
+            {@render bar(
+              verdict.confidence ?? 0,
+              verdict.reliable ? verdict.verdict : "unreliable",
+            )}
             <span class="hint">
               <span class="visually-hidden">Confidence</span>
               {formatConfidence(verdict)}

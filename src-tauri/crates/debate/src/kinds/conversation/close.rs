@@ -38,7 +38,8 @@ pub async fn run(
     summarize(table, tension, debated).await;
     if let Some(why) = unchecked {
         let text = format!(
-            "Not all points were checked for repetition and easy agreement, because {why}."
+            "Not all points were checked for repetition and easy agreement, because {why}. \
+             For the same reason, any figure that a speaker suggested was left out."
         );
         table.script.say(Phase::Notice, "Not checked", &text).await;
     }

@@ -84,7 +84,7 @@ struct Proposal {
     design: Words,
     /// The design without the first words that its author was given.
     written: String,
-    /// What it is made of, and how it meets each requirement; empty where the model could not say.
+    /// How it is built, and how it meets each requirement; empty where the model could not say.
     outline: Words,
     meets: Vec<Words>,
 }
@@ -158,6 +158,7 @@ async fn run(script: &mut Script<'_>) {
     let mut threads = vec![None; script.setup.seats.len()];
     while let Some((seat, question)) = script.follow_up().await {
         let thread = threads[seat].get_or_insert_with(|| debate.looking_back(seat, &result));
+        thread.give(&question);
         let wording = debate.wording(seat, "follow_up", context! { question });
         script.answer_in(seat, thread, wording).await;
         script.answered(because).await;
@@ -238,6 +239,7 @@ impl Debate<'_> {
         thread.sees.clone_from(&self.common);
         self.design.read.iter().for_each(|file| thread.give(&file.text));
         self.answers.iter().for_each(|item| thread.give(&item.answer));
+        self.requirements.iter().for_each(|item| thread.give(&item.text));
         thread
     }
 

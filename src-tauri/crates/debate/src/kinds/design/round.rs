@@ -97,7 +97,7 @@ impl Debate<'_> {
         Some(self.cover(script, agent, thread, design).await)
     }
 
-    /// Has the author say what its design is made of, and how it meets each requirement.
+    /// Has the author say how its design is built, and how it meets each requirement.
     async fn cover(
         &self,
         script: &mut Script<'_>,
