@@ -324,9 +324,10 @@ export type Depth = "quick" | "standard" | "thorough";
 export type Requirement = { number: number, text: string, major: boolean, };
 
 export type Verdict = { verdict: "DONE" | "CONTINUE",
-/** None if a check could not be made. */
+/** None unless it is `reliable`. */
 confidence: number | null, reasoning: string, open_issues: Array<string>,
-/** Whether every check could be made. Earlier versions gave a confidence even if not. */
+/** Whether the requirements and the contradictions could be checked. Earlier versions gave a
+ * confidence even if not. */
 reliable: boolean, };
 
 export type Coverage = { requirement: Requirement, state: "met" | "unmet" | "undecided",

@@ -45,7 +45,7 @@ fn assert_unusable(home: &Home, name: &str, cause: &str) {
 #[test]
 fn a_first_run_is_told_what_fits_and_is_left_no_files() {
     let home = Home::empty();
-    let models = home.json(&["models", "list", "--memory", "400", "--threads", "1"]);
+    let models = home.json(&["models", "list", "--memory", "900", "--threads", "1"]);
     let those = |is: &dyn Fn(&Value) -> bool| -> Vec<_> {
         array(&models).iter().filter(|model| is(model)).map(|is| &is["name"]).collect()
     };
