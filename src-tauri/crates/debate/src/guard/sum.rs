@@ -42,9 +42,8 @@ impl Sum {
             let count = 1 + signs.iter().take_while(|&&sign| sign != '=').count();
             // Words have cut this run from a longer sum, as in "£28 an hour × 14 × 52".
             let before = words[..run[0].range.start].rsplit(char::is_whitespace).nth(1);
-            if before.is_some_and(|word| {
-                sign(&format!(" {word}")).is_some_and(|sign| sign != '=' && sign != '−')
-            }) {
+            if before.is_some_and(|word| sign(&format!(" {word}")).is_some_and(|sign| sign != '='))
+            {
                 return None;
             }
             Self::of(words, &run[..count], &signs[..count - 1], run.get(count).cloned())
@@ -136,6 +135,7 @@ mod tests {
             ("£50 + 14", Unit::Money, None),
             ("£50 * £2", Unit::Money, None),
             ("£28 an hour × 14 × 52", Unit::Plain, None),
+            ("£2,000 a month - £28 × 14", Unit::Money, None),
             ("1.500 * 12", Unit::Plain, None),
             ("£0.045 * 200", Unit::Money, Some("£9")),
             ("5 / 0", Unit::Plain, None),
