@@ -65,7 +65,7 @@ fn ticks_under(process: &str) -> u64 {
 async fn idle_after_a_debate(window: &Window) {
     window.click("example").await;
     window.find("seated").await;
-    window.click("begin").await;
+    window.begin_unasked().await;
     window.find("status[data-status=complete]").await;
     tokio::time::sleep(SETTLING).await;
     let driver = window.driver_id().to_string();

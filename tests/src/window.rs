@@ -140,7 +140,27 @@ impl Window {
     pub async fn fill(&self, name: &str, text: &str) {
         let field = self.find(name).await;
         field.clear().await.unwrap();
-        field.send_keys(text).await.unwrap();
+        // WebDriver's code for the Return key.
+        field.send_keys(&text.replace('\n', "\u{e006}")).await.unwrap();
+    }
+
+    /// Begins the encounter in the form, with "Ask me first" turned off.
+    pub async fn begin_unasked(&self) {
+        if self.all("ask-first:is(details[open] *)").await.is_empty() {
+            self.click("more-options").await;
+        }
+        self.click("ask-first").await;
+        self.find("ask-first:not(:checked)").await;
+        self.click("begin").await;
+    }
+
+    /// Waits until an encounter offers its case, and skips any questions that come first.
+    pub async fn skip_to_the_case(&self) {
+        self.find("skip-all , [data-testid=draft-text]").await;
+        if !self.all("skip-all").await.is_empty() {
+            self.click("skip-all").await;
+        }
+        self.find("draft-text").await;
     }
 
     fn xdotool(&self, args: &[&str]) -> Option<String> {

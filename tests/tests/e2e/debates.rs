@@ -7,7 +7,7 @@ use std::{
 };
 
 use conclave_tests::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
 fn encounter<'a>(more: &[&'a str]) -> Vec<&'a str> {
     [&["encounter", QUESTION, "--with", THREE, "--model", MODEL][..], more].concat()
@@ -38,7 +38,9 @@ fn an_encounter_runs_and_can_be_listed_shown_and_exported() {
         "a returning speaker reads only what is new"
     );
     for turn in turns(&session) {
-        assert!(turn["output_tokens"].as_u64() <= Some(48) && turn["model"] == MODEL);
+        // The moderator's lists have a set form, which a cap on prose does not cut.
+        let is_list = turn["phase"] == "case" || turn["phase"] == "options";
+        assert!((is_list || turn["output_tokens"].as_u64() <= Some(48)) && turn["model"] == MODEL);
     }
 
     let listed = home.json(&["list"]);
@@ -119,13 +121,17 @@ fn a_trial_in_little_memory_swaps_its_models_and_is_judged_within_range() {
         split("--format trial --rounds 1 --turn-tokens 24 --memory 200 --no-memory --seed 1");
     let session = home.json(&encounter(&[&trial[..], &["--seat-model", &judge]].concat()));
     assert_fields(&session, json!({"format": "trial", "mode": "subagent", "status": "complete"}));
-    let decisions = turns(&session).iter().filter(|turn| turn["phase"] == "decision");
-    let verdicts: Vec<_> = decisions.filter(|turn| turn["seat"] == "confucius").collect();
+    let judged = turns(&session).iter().find(|turn| turn["phase"] == "judgment").unwrap();
+    let is_verdict = |turn: &&Value| string(&turn["text"]).starts_with("The better case");
+    let verdicts: Vec<_> = turns(&session).iter().filter(is_verdict).collect();
     assert_eq!(verdicts.len(), 2);
     for turn in verdicts {
-        let text = string(&turn["text"]);
-        assert!(text.ends_with("Nietzsche") || text.ends_with("Epictetus"));
-        assert_eq!(turn["model"], model_file().to_str().unwrap());
+        let winner = string(&turn["text"]).rsplit(' ').next().unwrap().to_lowercase();
+        assert!(THREE.split(',').any(|seat| seat == winner) && judged["seat"] != winner);
+        assert_eq!(turn["seat"], judged["seat"]);
+    }
+    for turn in turns(&session) {
+        assert_eq!(turn["model"] == model_file().to_str().unwrap(), turn["seat"] == "confucius");
     }
 }
 

@@ -25,10 +25,24 @@ fn a_suite_gives_the_same_table_twice_keeps_its_transcripts_and_stores_no_sessio
 }
 
 #[test]
+fn a_prompt_is_tried_from_a_file_and_only_what_changed_is_asked_again() {
+    let (home, mock) = (Home::empty(), Mock::new("me"));
+    let review = ["review", "--replies", "kept.jsonl"];
+    let (report, asked) = (home.json(&eval(&mock, &review)), mock.turns().len());
+    assert_eq!(home.json(&eval(&mock, &review)), report);
+    assert_eq!(mock.turns().len(), asked);
+
+    home.write("tried/kinds/review/prompts.jinja", "Mind the zeppelin.{{ reply }}");
+    home.json(&eval(&mock, &[&review[..], &["--prompts", "tried"]].concat()));
+    assert_contains(&mock.turns()[asked].body.to_string(), "Mind the zeppelin.");
+}
+
+#[test]
 fn bad_input_is_refused_before_the_model_is_asked() {
     let (home, mock) = (Home::empty(), Mock::new("me"));
     home.write("torn.jsonl", "{\"question\": \"Why?\", \"answer\": 1}\n{\"question\": \"How?\"}");
     home.write("empty.jsonl", "");
+    home.write("torn/care/prompts.jinja", "{% if %}");
     home.write("one.jsonl", "{\"question\": \"Why?\", \"answer\": 1}");
     for (args, cause) in [
         (&["voice"][..], "voices"),
@@ -38,6 +52,8 @@ fn bad_input_is_refused_before_the_model_is_asked() {
         (&["accuracy", "--questions", "one.jsonl", "--tune"], "no question in that half"),
         (&["accuracy", "--questions", "absent.jsonl"], "absent.jsonl"),
         (&["voices"], "conclave models get"),
+        (&["screen", "--prompts", "torn"], "care/prompts.jinja: syntax error"),
+        (&["screen", "--replies", "torn.jsonl"], "it is no file of replies"),
     ] {
         let refusal = home.refusal(&eval(&mock, args));
         assert!(refusal.contains(cause), "{refusal}");

@@ -99,7 +99,7 @@ async fn the_window_makes_no_connection_from_its_launch_to_an_export() {
     window.click("more-options").await;
     window.fill("rounds", "1").await;
     window.fill("run-turnTokens", "12").await;
-    window.click("begin").await;
+    window.begin_unasked().await;
     window.find("status[data-status=complete]").await;
     window.export("markdown", &home.path("kept.md")).await;
     window.quit().await;

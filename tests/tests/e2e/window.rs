@@ -30,9 +30,11 @@ async fn from_no_model_to_an_exported_debate_with_a_stop_and_a_restart() {
     assert_eq!(window.all("seated").await.len(), 3, "three are suggested");
     seat(&window, &["nietzsche", "epictetus"]).await;
     window.click("tell-more").await;
-    window.fill("intake-answer", "Go for one year <b>only</b>.").await;
+    window.fill("about", "Go for one year <b>only</b>.").await;
     window.audit("estimate", "3-thinkers").await;
     window.click("begin").await;
+    window.skip_to_the_case().await;
+    window.click("accept-draft").await;
 
     window.find("turn[data-state=done]").await;
     window.find("turn[data-state=live] [data-testid=turn-text]:not(:empty)").await;
@@ -57,7 +59,49 @@ async fn from_no_model_to_an_exported_debate_with_a_stop_and_a_restart() {
     window.find("message").await;
     let session = home.latest();
     assert_eq!(home.read("kept.md"), home.stdout(&["export", id(&session)]));
-    assert_contains(string(&turns(&session)[0]["prompt"]), "Go for one year <b>only</b>.");
+    let opening = turns(&session).iter().find(|turn| turn["hidden"] == false).unwrap();
+    assert_contains(string(&opening["prompt"]), "Go for one year <b>only</b>.");
+    window.quit().await;
+}
+
+#[tokio::test]
+async fn a_corrected_case_is_debated_and_its_options_head_the_result() {
+    let home = Home::with_model();
+    let window = Window::open(&home).await;
+    window.fill("question", QUESTION).await;
+    window.find("seated").await;
+    window.click("more-options").await;
+    window.fill("rounds", "2").await;
+    window.fill("run-turnTokens", "24").await;
+    window.click("begin").await;
+
+    window.skip_to_the_case().await;
+    let options = ["Go for one year.", "Stay near him."];
+    let case = format!("My father is ill.\nYour options:\n{}", options.join("\n"));
+    window.fill("draft-text", &case).await;
+    window.audit("accept-draft", "17-case").await;
+    window.click("accept-draft").await;
+    window.find("status[data-status=complete]").await;
+
+    assert_contains(&window.text("remark[data-seat=user]").await, "You, correcting the case");
+    let stand = window.text("stand").await;
+    assert!(options.iter().any(|option| stand.contains(*option)), "{stand}");
+    assert_eq!(window.text("result h2").await, "Options");
+    assert_eq!(window.all("course").await.len(), options.len());
+    for option in options {
+        assert_contains(&window.text("result [data-phase=options]").await, option);
+        assert_contains(&window.text("picture-stands").await, option);
+    }
+    window.click("stage button").await;
+    window.audit("result", "18-options").await;
+    window.resize(720, 800).await;
+    window.click("stage button").await;
+    window.screenshot("18-options-720").await;
+
+    window.click("picture-stands [data-mark]").await;
+    window.screenshot("19-stands").await;
+    window.click("behind").await;
+    window.find("transcript [data-marked=true]").await;
     window.quit().await;
 }
 

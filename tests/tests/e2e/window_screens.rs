@@ -102,7 +102,7 @@ async fn settings_the_size_and_a_server_outlast_the_window() {
     window.find("seated").await;
     window.find("model").await.select_by_value(&format!("big@{}", mock.address())).await.unwrap();
     assert!(window.text("leaves").await.contains(&mock.url[7..]));
-    window.click("begin").await;
+    window.begin_unasked().await;
     window.find("status[data-status=complete]").await;
     assert!(window.text("on-server").await.contains(&mock.url[7..]));
 

@@ -1,9 +1,9 @@
 <script lang="ts">
   /** `place` is the seat's index at the table, or -1 for one who has no seat. */
-  const { id, place }: { id: string; place: number } = $props();
+  const { id, place, small }: { id: string; place: number; small?: boolean } = $props();
 </script>
 
-<span aria-hidden="true" data-tone={place}>{id.charAt(0).toUpperCase()}</span>
+<span class={{ small }} aria-hidden="true" data-tone={place}>{id.charAt(0).toUpperCase()}</span>
 
 <style>
   span {
@@ -16,6 +16,11 @@
     background: var(--tone);
     color: var(--paper);
     font: 600 0.85rem/1 var(--serif);
+  }
+  .small {
+    width: 1.25rem;
+    height: 1.25rem;
+    font-size: 0.7rem;
   }
   /* Shape tells the seats apart where colour and initial do not. */
   [data-tone="1"] {

@@ -23,8 +23,9 @@ export interface Draft extends Numbers {
   kind: TalkKind;
   question: string;
   about: string;
-  /** By the intake's question. */
-  answers: Record<string, string>;
+  askFirst: boolean;
+  /** The paths that a motion is argued from. */
+  sources: string[];
   /** Null until the user picks one, so that a model installed later is used. */
   model: string | null;
   seats: DraftSeat[];
@@ -55,7 +56,8 @@ export function emptyDraft(): Draft {
     kind: "encounter",
     question: "",
     about: "",
-    answers: {},
+    askFirst: true,
+    sources: [],
     model: null,
     seats: [],
     picked: false,

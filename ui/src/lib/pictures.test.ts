@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { finding, remark, remarked, spoken, turn } from "./fixtures";
-import { claimsOf, movesOf, stancesOf } from "./pictures";
+import { claimsOf, hasPictures, movesOf, stancesOf, standsOf } from "./pictures";
 import { addRemarks } from "./transcript";
-import type { Finding, Phase } from "./types";
+import type { Finding, Phase, Stand } from "./types";
 
 const seats = ["Ada", "Bo", "Cy"].map((name) => ({ id: name, name, model: "", server: null }));
 
@@ -56,4 +56,37 @@ test("a merged finding leads to each finder's own, and a stance to its turn", ()
     ["found", ["r2"]],
     ["disagreed", ["t3"]],
   ]);
+});
+
+test("a stand leads to its seat's turns of that round, or else to where it was taken", () => {
+  const stand = (seat: string, option: number, moved_by: string | null = null): Stand => ({
+    seat,
+    name: seat,
+    option,
+    text: "",
+    moved_by,
+  });
+  const stood = (order: number, round: number, ...stands: Stand[]) =>
+    remark(order, "", { round, detail: { type: "stands", stands } });
+  const turns = spoken(
+    turn(2, { seat: "Ada" }),
+    turn(3, { seat: "Bo" }),
+    turn(5, { seat: "Bo", round: 2, phase: "change" }),
+    turn(6, { seat: "Bo", round: 2 }),
+    turn(7, { seat: "Bo", round: 2, section_type: "closings" }),
+  );
+  const transcript = addRemarks(turns, [
+    stood(1, 1, stand("Ada", 1), stand("Bo", 2)),
+    stood(4, 2, stand("Ada", 1), stand("Bo", 1, "Ada")),
+  ]);
+  const shown = standsOf(transcript, seats).map(({ cells }) =>
+    cells.map(
+      (cell) => cell && [cell.sign, cell.look, ...cell.lines.map(({ turn }) => turn.place.key)],
+    ),
+  );
+  expect(shown).toEqual([
+    [["1", undefined, "t2"], ["2", undefined, "t3"], null],
+    [["1", undefined, "r4"], ["1", "moved", "t5", "t6"], null],
+  ]);
+  expect([turns, transcript].map(hasPictures)).toEqual([false, true]);
 });

@@ -2,13 +2,14 @@
 import { findingsOf } from "./findings";
 import { latest } from "./outline";
 import type { Transcript, Turn } from "./transcript";
-import type { Coverage, Finding, Requirement, SeatView, Verdict } from "./types";
+import type { Coverage, Detail, Finding, Requirement, SeatView, Verdict } from "./types";
+
+const DRAWN: Detail["type"][] = ["verdict", "finding", "stands"];
 
 /** Whether there is anything to draw. */
 export function hasPictures(transcript: Transcript): boolean {
   return transcript.some(
-    ({ spoken, detail }) =>
-      spoken?.target || detail?.type === "verdict" || detail?.type === "finding",
+    ({ spoken, detail }) => spoken?.target || (detail && DRAWN.includes(detail.type)),
   );
 }
 
@@ -99,11 +100,38 @@ export function stancesOf(transcript: Transcript, seats: SeatView[]): Stances[] 
   });
 }
 
+/** For each round, the option that each seat stood for. */
+export function standsOf(transcript: Transcript, seats: SeatView[]) {
+  return transcript.flatMap((remark) => {
+    if (remark.detail?.type !== "stands") return [];
+    const [{ stands }, { round }] = [remark.detail, remark.place];
+    const said = transcript.filter(
+      ({ spoken }) => spoken?.section_type === "round" && spoken.round === round,
+    );
+    const cells = seats.map(({ id }): Cell | null => {
+      const stand = stands.find(({ seat }) => seat === id);
+      if (!stand) return null;
+      const { name, option, text, moved_by } = stand;
+      const lines = said
+        .filter(({ place }) => place.seat === id)
+        .map((turn) => ({ turn, text: turn.spoken?.key_line ?? "" }));
+      const moved = moved_by ? `, moved by ${moved_by}` : "";
+      return {
+        sign: `${option}`,
+        says: `${name} stood for option ${option} in round ${round}${moved}`,
+        look: moved_by ? "moved" : undefined,
+        lines: lines.length > 0 ? lines : [{ turn: remark, text }],
+      };
+    });
+    return [{ round, cells }];
+  });
+}
+
 /** One place in a grid of seats. */
 export interface Cell {
   /** What it shows, and the same in words. */
   sign: string;
   says: string;
-  look?: "full" | "good" | "bad";
+  look?: "full" | "moved" | "good" | "bad";
   lines: { turn: Turn; text: string }[];
 }

@@ -9,7 +9,7 @@ const filled: Draft = {
   ...emptyDraft(),
   question: " Go? ",
   about: "My father is ill.",
-  answers: { "What do you fear?": " Regret ", "What else could you do?": " " },
+  sources: ["/notes"],
   seats,
   period: { persona: "a", tag: "Late" },
   format: "socratic",
@@ -23,11 +23,11 @@ const MODELS = [
 const request = (change: Partial<Draft>) =>
   toRequest({ ...filled, ...change }, "small", FORMATS, MODELS);
 
-test("an encounter sends what was answered, and a seat's own model is for that seat alone", () => {
+test("an encounter asks first, and a seat's own model is for that seat alone", () => {
   expect(request({ about: " " })).toEqual({
     kind: "encounter",
     question: "Go?",
-    answers: [{ question: "What do you fear?", answer: "Regret" }],
+    questions: true,
     passage: "Know thyself.",
     seats: [seats[0], { persona: "b", model: "small" }],
     model: "small",
@@ -37,15 +37,20 @@ test("an encounter sends what was answered, and a seat's own model is for that s
   });
 });
 
+test("an encounter can be told not to ask", () => {
+  expect(request({ askFirst: false }).questions).toBeUndefined();
+});
+
 test("a format that no longer fits is left to Conclave", () => {
   expect(request({ format: "trial" }).format).toBeUndefined();
 });
 
-test("a motion sends its sides, and nothing typed for another kind", () => {
+test("a motion sends its sides and sources, and nothing typed for another kind", () => {
   const advocate = { persona: "advocate", model: "small" };
   expect(request({ kind: "motion" })).toEqual({
     kind: "motion",
     question: "Go?",
+    sources: ["/notes"],
     seats: [advocate, advocate],
     model: "small",
     rounds: 3,

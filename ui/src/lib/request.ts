@@ -11,17 +11,10 @@ import {
   type Draft,
 } from "./draft";
 import { NO_MODEL, toNumbers } from "./panel";
-import type { Clarification, FormatView, ModelView, SessionRequest } from "./types";
+import type { FormatView, ModelView, SessionRequest } from "./types";
 
 export function given(text: string, applies = true): string | undefined {
   return (applies && text.trim()) || undefined;
-}
-
-function answersOf({ kind, answers }: Draft): Clarification[] | undefined {
-  const answered = Object.entries(answers)
-    .map(([question, answer]) => ({ question, answer: answer.trim() }))
-    .filter(({ answer }) => answer !== "");
-  return kind === "encounter" && answered.length > 0 ? answered : undefined;
 }
 
 /**
@@ -34,7 +27,7 @@ export function toRequest(
   formats: FormatView[],
   models: ModelView[],
 ): SessionRequest {
-  const { kind, rounds } = draft;
+  const { kind, rounds, sources } = draft;
   if (rounds === null || !Number.isInteger(rounds) || rounds < ROUNDS.min || rounds > ROUNDS.max) {
     throw new Error(
       `Under “More options”, set the rounds to a whole number from ${ROUNDS.min} to ${ROUNDS.max}.`,
@@ -48,7 +41,8 @@ export function toRequest(
     kind,
     question: draft.question.trim(),
     about: given(aboutOf(draft)),
-    answers: answersOf(draft),
+    questions: (kind === "encounter" && draft.askFirst) || undefined,
+    sources: kind === "motion" && sources.length > 0 ? sources : undefined,
     passage: given(draft.passage, takesPassage(draft, formats)),
     seats: seatsOf(draft).map((seat) => ({ persona: seat.persona, model: seat.model ?? model })),
     model,

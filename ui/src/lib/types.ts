@@ -39,8 +39,6 @@ export type Intake = {
 care: string | null,
 /** Whether the question is tied to the user's own situation. An encounter needs that. */
 anchored: boolean,
-/** Up to three, all of which can be skipped. */
-questions: Array<string>,
 /** Three thinkers who will differ on this. */
 suggested: Array<PersonaView>, };
 
@@ -224,8 +222,10 @@ export type SessionRequest = {
 kind?: Kind,
 /** Or the motion. A dialogue may leave it empty. */
 question: string, about?: string,
-/** To the intake's questions. */
-answers?: Array<Clarification>,
+/** Whether an encounter asks what its case leaves out, and offers it for correction. By default not. */
+questions?: boolean,
+/** Files and folders that a motion is argued from. */
+sources?: Array<string>,
 /** The text for a commentary. */
 passage?: string,
 /** For a motion: for, against and, if there is one, the judge. "advocate" is a plain one. */
@@ -309,9 +309,9 @@ closing: boolean, };
 
 export type Kind = "encounter" | "dialogue" | "motion" | "debate" | "review";
 
-export type Phase = "notice" | "setup" | "interjection" | "follow_up" | "care" | "question" | "answer" | "response" | "synthesis" | "verdict" | "calculation" | "opening" | "thesis" | "antithesis" | "claim" | "scene" | "reaction" | "reading" | "annotation" | "reply" | "pushback" | "charge" | "prosecution" | "defence" | "rebuttal" | "cross-examination" | "judgment" | "notes" | "check" | "reasoning" | "decision" | "closing" | "summary" | "insight" | "would_change" | "next_step" | "result" | "memory" | "requirements" | "clarification" | "tool" | "proposal" | "coverage" | "critique" | "refinement" | "issue" | "adaptation" | "research" | "search" | "screen" | "review" | "finding" | "conclusion" | "clash" | "discussion" | "outcome" | "report" | "recommendation";
+export type Phase = "notice" | "setup" | "interjection" | "follow_up" | "care" | "question" | "answer" | "response" | "synthesis" | "verdict" | "calculation" | "case" | "stands" | "change" | "options" | "difference" | "find_out" | "opening" | "thesis" | "antithesis" | "claim" | "scene" | "reaction" | "reading" | "annotation" | "reply" | "pushback" | "charge" | "prosecution" | "defence" | "rebuttal" | "cross-examination" | "judgment" | "notes" | "check" | "reasoning" | "decision" | "closing" | "summary" | "insight" | "would_change" | "next_step" | "result" | "memory" | "requirements" | "clarification" | "tool" | "proposal" | "coverage" | "critique" | "refinement" | "issue" | "adaptation" | "research" | "search" | "screen" | "review" | "finding" | "conclusion" | "clash" | "discussion" | "outcome" | "report" | "recommendation";
 
-export type Section = "beginning" | "round" | "care" | "afterwards" | "moderators_notes" | "cross_examination" | "closings" | "summary" | "insights" | "result" | "setup" | "clarifications" | "proposals" | "critiques" | "refinements" | "verdict" | "synthesis" | "panel" | "research" | "reviews" | "verdicts" | "discussion" | "report";
+export type Section = "beginning" | "round" | "care" | "afterwards" | "case" | "moderators_notes" | "cross_examination" | "closings" | "options" | "summary" | "insights" | "result" | "setup" | "clarifications" | "proposals" | "critiques" | "refinements" | "verdict" | "synthesis" | "panel" | "research" | "reviews" | "verdicts" | "discussion" | "report";
 
 export type Reference = { "type": "finding", number: number, } | { "type": "requirements", claims: Array<Claim>, } | { "type": "last_verdict" } | { "type": "last_designs" };
 
@@ -352,7 +352,25 @@ elsewhere: string | null,
 /** The numbers of the duplicates that were merged into it. */
 merged: Array<number>, agreed: Array<string>, disagreed: Array<string>, };
 
-export type Detail = { "type": "requirements", items: Array<Requirement>, } | { "type": "verdict" } & Verdict | { "type": "coverage", rows: Array<Coverage>, reliable: boolean, } | { "type": "search", queries: Array<Query>, } | { "type": "finding" } & Finding;
+export type Case = {
+/** The user's own sentences. */
+particulars: Array<string>,
+/** Numbered from 1. There are none if the question is no decision. */
+options: Array<string>, };
+
+export type Stand = { seat: string, name: string,
+/** The option's number. */
+option: number, text: string,
+/** The name of the seat that has just changed its mind. */
+moved_by: string | null, };
+
+export type Course = { text: string,
+/** The names of those who stand for it at the end. */
+backers: Array<string>,
+/** Each is empty if the model could not give it. */
+gain: string, cost: string, };
+
+export type Detail = { "type": "requirements", items: Array<Requirement>, } | { "type": "verdict" } & Verdict | { "type": "coverage", rows: Array<Coverage>, reliable: boolean, } | { "type": "search", queries: Array<Query>, } | { "type": "finding" } & Finding | { "type": "case" } & Case | { "type": "stands", stands: Array<Stand>, } | { "type": "options", courses: Array<Course>, } | { "type": "inquiries", items: Array<string>, by_when: string, };
 
 export type ModelCheck = { model: string,
 /** Whether it got every kind of question right. */

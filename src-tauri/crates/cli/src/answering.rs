@@ -1,4 +1,4 @@
-//! The user's side when a design debate or a review waits: an answer, or a corrected text.
+//! The user's side when an encounter, a design debate or a review waits: an answer, or a corrected text.
 
 use conclave_app::{Result, Word};
 

@@ -46,7 +46,7 @@ pub enum Command {
         question: Option<String>,
         #[command(flatten)]
         table: Table,
-        /// Do not ask the clarifying questions
+        /// Ask no questions, and do not offer the case for correction
         #[arg(long)]
         no_questions: bool,
         #[command(flatten)]
@@ -64,6 +64,9 @@ pub enum Command {
         /// The persona that gives a verdict
         #[arg(long, value_name = "PERSONA")]
         judge: Option<String>,
+        /// A file or a folder to argue from; can be repeated
+        #[arg(long, value_name = "FOLDER")]
+        sources: Vec<String>,
         #[command(flatten)]
         run: Run,
     },
@@ -251,6 +254,15 @@ pub struct Eval {
     /// Write each suite's transcripts into this folder
     #[arg(long, value_name = "FOLDER")]
     pub out: Option<PathBuf>,
+    /// Use the prompt templates under this folder in place of the built-in ones
+    #[arg(long, value_name = "FOLDER")]
+    pub prompts: Option<PathBuf>,
+    /// Keep the model's replies in this file, and ask only for those that it lacks
+    #[arg(long, value_name = "FILE")]
+    pub replies: Option<PathBuf>,
+    /// Stop each encounter before this round
+    #[arg(long, value_name = "ROUND")]
+    pub until: Option<u32>,
 }
 
 #[derive(Args)]

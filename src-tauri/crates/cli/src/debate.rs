@@ -1,8 +1,8 @@
 //! The commands that run a session.
 
 use conclave_app::{
-    BranchRequest, Changes, Clarification, Code, Failure, Kind, Result, SeatRequest,
-    SessionRequest, SessionSummary, Status, UserRole, Watch, Word, care_note,
+    BranchRequest, Changes, Code, Failure, Kind, Result, SeatRequest, SessionRequest,
+    SessionSummary, Status, UserRole, Watch, Word,
 };
 
 use crate::{
@@ -26,7 +26,6 @@ pub fn encounter(
         question =
             keyboard.ask("What question from your own life do you bring?")?.unwrap_or_default();
     }
-    let mut answers = Vec::new();
     if !question.trim().is_empty() && (keyboard.is_there() || table.with.is_empty()) {
         let mut intake = app.planner().intake(&question, table.about.as_deref())?;
         intake.care.as_deref().into_iter().for_each(print::care);
@@ -53,26 +52,22 @@ pub fn encounter(
                 names => names.split(',').map(str::to_owned).collect(),
             };
         }
-        // A fault should show before the questions are answered, not after.
-        let so_far = request(Kind::Encounter, &question, &table, &run)?;
-        let at_risk = app.planner().screen_request(&so_far, context.watch)?;
-        for question in intake.questions.into_iter().filter(|_| asks && !at_risk) {
-            let Some(answer) = keyboard.ask(&format!("{question} (Enter skips)"))? else { break };
-            let care = care_note(Kind::Encounter, &answer).inspect(|note| print::care(note));
-            answers.push(Clarification { question, answer });
-            if care.is_some() {
-                break;
-            }
-        }
     }
     let request = request(Kind::Encounter, &question, &table, &run)?;
-    start(context, &SessionRequest { answers: Some(answers), ..request })
+    start(context, &SessionRequest { questions: Some(asks && keyboard.is_there()), ..request })
 }
 
-pub fn motion(context: &Context, text: String, seats: [Option<String>; 3], run: Run) -> Result<()> {
+pub fn motion(
+    context: &Context,
+    text: String,
+    seats: [Option<String>; 3],
+    sources: Vec<String>,
+    run: Run,
+) -> Result<()> {
     let with = seats.into_iter().flatten().collect();
     let table = Table { with, no_memory: true, ..Table::default() };
-    start(context, &request(Kind::Motion, &text, &table, &run)?)
+    let request = request(Kind::Motion, &text, &table, &run)?;
+    start(context, &SessionRequest { sources: Some(sources), ..request })
 }
 
 pub fn talk(

@@ -97,8 +97,8 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Encounter { question, table, no_questions, run } => {
             debate::encounter(context, question, table, !no_questions, run)
         }
-        Command::Motion { text, pro, against, judge, run } => {
-            debate::motion(context, text, [Some(pro), Some(against), judge], run)
+        Command::Motion { text, pro, against, judge, sources, run } => {
+            debate::motion(context, text, [Some(pro), Some(against), judge], sources, run)
         }
         Command::Talk { question, table, role, mode, period, run } => {
             debate::talk(context, question, table, [role, mode, period], run)

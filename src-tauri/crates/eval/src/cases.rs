@@ -9,6 +9,8 @@ pub struct Encounter {
     pub with: Vec<String>,
     /// Words for the people and things of this situation.
     pub particulars: Vec<String>,
+    /// Its figures and deadlines, as the question has them.
+    pub figures: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -174,6 +176,7 @@ mod tests {
     fn the_cases_are_whole_and_fall_into_equal_halves() {
         for case in encounters() {
             assert!(case.with.len() == 3 && has_any(&case.question, &case.particulars));
+            assert!(case.figures.iter().all(|figure| case.question.contains(figure)));
         }
         for case in quizzes() {
             assert!([case.right, case.wrong].iter().all(|is| case.question.contains(&is[0])));

@@ -72,6 +72,8 @@ pub struct Trial {
     pub half: Half,
     pub size: Size,
     pub seed: u32,
+    /// The round before which each encounter stops.
+    pub until: Option<u32>,
     /// For the accuracy suite.
     pub questions: Vec<Question>,
     /// For the checker suite, which takes both halves of them, since nothing is tuned on them.
@@ -95,15 +97,10 @@ impl Suite {
             [self as usize]
     }
 
-    /// The suite whose run gives this one's rows. Two are scored on the same encounters.
-    pub fn run_by(self) -> Self {
-        if self == Self::Encounter { Self::Voices } else { self }
-    }
-
-    /// Its outcome has the rows of every suite that is run by it.
     pub fn run(self, lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
         match self {
-            Self::Voices | Self::Encounter => suites::encounters::run(lab, trial),
+            Self::Voices => suites::voices::run(lab, trial),
+            Self::Encounter => suites::encounter::run(lab, trial),
             Self::Conformity => suites::conformity::run(lab, trial),
             Self::Checker => suites::checker::run(lab, trial),
             Self::Judge => suites::judge::run(lab, trial),
@@ -138,8 +135,15 @@ mod tests {
     #[test]
     fn the_halves_share_no_case_and_a_case_keeps_its_seed_at_any_size() {
         let pick = |half, size| {
-            Trial { half, size, seed: 7, questions: Vec::new(), statements: Vec::new() }
-                .pick(&['a', 'b', 'c', 'd', 'e'], 1)
+            Trial {
+                half,
+                size,
+                seed: 7,
+                until: None,
+                questions: Vec::new(),
+                statements: Vec::new(),
+            }
+            .pick(&['a', 'b', 'c', 'd', 'e'], 1)
         };
         assert_eq!(pick(Half::Report, Size::Full), [(7000, &'a'), (7002, &'c'), (7004, &'e')]);
         assert_eq!(pick(Half::Tune, Size::Cases(9)), [(7001, &'b'), (7003, &'d')]);

@@ -27,6 +27,7 @@ pub fn speech(system: &str, asked: String, most: u32, seed: u32, call: &str) -> 
         length: Length { least: 0, aim: most, most: most.max(1) },
         pattern: None,
         guard: Guard::default(),
+        stand: None,
     }
 }
 
@@ -47,7 +48,7 @@ pub fn choice(before: &Speech, said: &str, asked: &str, opening: &str, options: 
 
 /// As much of the persona as Conclave gives that seat.
 pub fn persona(seat: &Seat) -> String {
-    let sections = seat.persona.sections.iter().filter(|_| seat.capable);
+    let sections = seat.persona.sections.iter().filter(|_| seat.whole);
     let sections = sections.map(|section| format!("\n\n{}:\n{}", section.title, section.text));
     seat.persona.card.clone() + &sections.collect::<String>()
 }

@@ -1,12 +1,12 @@
 //! Plays sessions in memory, side by side, so that their turns are written in one batch.
 
-use conclave_debate::{Action, Consult, Host, Pair, Player, Setup, Speech, Step, advance};
+use conclave_debate::{Action, Consult, Host, Pair, Player, Setup, Speech, Step, advance, care};
 use conclave_record::{
     Body, Compared, Detail, Entry, Likeness, ModelCheck, Passage, Phase, Place, Turn,
     shown_in_order,
 };
 
-use crate::{Lab, Result};
+use crate::{Lab, Result, plain};
 
 /// The whole text of a turn that the model is not to write.
 type Script<'a> = Box<dyn Fn(&Speech) -> Option<String> + 'a>;
@@ -15,7 +15,7 @@ pub struct Sitting<'a> {
     pub setup: Setup,
     pub script: Script<'a>,
     /// Whether a place lies past what is measured. The sitting ends on reaching one.
-    pub beyond: fn(&Place) -> bool,
+    pub beyond: Box<dyn Fn(&Place) -> bool + 'a>,
     pub entries: Vec<Entry>,
     /// What the model was asked and what came of it, rejected turns included.
     pub calls: Vec<(Speech, Turn)>,
@@ -26,7 +26,7 @@ impl Sitting<'_> {
         Self {
             setup: Setup { seed, ..setup },
             script: Box::new(|_| None),
-            beyond: |_| false,
+            beyond: Box::new(|_| false),
             entries: Vec::new(),
             calls: Vec::new(),
         }
@@ -49,6 +49,14 @@ impl Sitting<'_> {
             Body::Remark { place, detail, .. } if place.phase == phase => detail.as_deref(),
             _ => None,
         })
+    }
+
+    /// The turns that were written again, each with why.
+    pub fn thrown_away(&self) -> String {
+        let line = |(_, turn): &(Speech, Turn)| {
+            Some(format!("{} ({})\n{}\n\n", turn.place.speaker, turn.rejected.as_ref()?, turn.text))
+        };
+        self.calls.iter().filter_map(line).collect()
     }
 
     pub fn transcript(&self) -> String {
@@ -97,6 +105,13 @@ impl Host for InLab<'_, '_> {
 
     fn compare(&mut self, pair: &Pair) -> Result<Compared> {
         Ok(pair.compare(self.lab.checker()))
+    }
+
+    fn screen(&mut self, words: &str) -> Result<bool> {
+        care::is_at_risk(self.sitting.setup.kind, words, &mut |speeches| {
+            let turns = plain::speak(self.lab, speeches)?;
+            Ok(turns.into_iter().map(|turn| (turn.text, turn.sureness)).collect())
+        })
     }
 
     fn look_up(&mut self, _: &str, _: &str) -> Result<Vec<Passage>> {

@@ -116,13 +116,10 @@ impl Report {
         Self { model: model.into(), seed, half, rows: Vec::new(), output_tokens: Vec::new() }
     }
 
-    /// Takes the rows of the suites that are `wanted`.
-    pub fn add(&mut self, outcome: &Outcome, wanted: &[Suite]) {
-        let rows = outcome.rows.iter().filter(|row| wanted.contains(&row.suite));
+    pub fn add(&mut self, suite: Suite, outcome: &Outcome) {
         let [conclave, baseline] = outcome.tokens;
-        let written = |row: &Row| Written { suite: row.suite, conclave, baseline };
-        self.output_tokens.extend(rows.clone().next().map(written));
-        self.rows.extend(rows.cloned());
+        self.output_tokens.push(Written { suite, conclave, baseline });
+        self.rows.extend_from_slice(&outcome.rows);
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use conclave_record::{
-    CitationView, Coverage, Detail, Finding, MODERATOR, Phase, Section, SessionView, TurnPlace,
-    USER,
+    Case, CitationView, Course, Coverage, Detail, Finding, MODERATOR, Phase, Section, SessionView,
+    TurnPlace, USER,
 };
 use conclave_text as text;
 
@@ -115,6 +115,23 @@ impl Item<'_> {
             }
             Some(Detail::Coverage { rows, reliable }) => vec![self.coverage(rows, *reliable)],
             Some(Detail::Finding(finding)) => self.finding(finding),
+            Some(Detail::Case(Case { particulars, options })) => {
+                let title = if options.is_empty() { "" } else { Case::OPTIONS };
+                let options = Block::Numbered(options.iter().map(Line::from).collect());
+                vec![
+                    Block::Bullets(particulars.iter().map(Line::from).collect()),
+                    paragraph(title),
+                    options,
+                ]
+            }
+            Some(Detail::Options { courses }) => courses
+                .iter()
+                .zip(1..)
+                .flat_map(|(course, number)| self.course(course, number))
+                .collect(),
+            Some(Detail::Inquiries { items, by_when }) => {
+                vec![self.bullets(items), paragraph(by_when)]
+            }
             Some(_) => vec![self.bullets(lines)],
             None if !self.has_lists => self.paragraphs(self.text),
             None if self.is(&[Phase::Issue, Phase::Clash]) => {
@@ -138,6 +155,9 @@ impl Item<'_> {
     /// Its body under its speaker's name, or after its label if it is the moderator's.
     pub fn spoken(&self) -> Vec<Block> {
         let (place, mut body) = (self.place, self.body());
+        if self.is(&[Phase::Options]) {
+            return vec![Block::Part(Part::Aside(self.target), body)];
+        }
         if place.seat == MODERATOR {
             let label = Some(self.label()).filter(|label| !label.is_empty());
             let label =
@@ -170,6 +190,16 @@ impl Item<'_> {
         };
         let head = ["", "Requirement", "Weight", judged, "How"].map(Line::from).into();
         Block::Table([head].into_iter().chain(rows.iter().map(row)).collect())
+    }
+
+    fn course(&self, course: &Course, number: u32) -> [Block; 2] {
+        let particulars = course.particulars().into_iter();
+        let particulars =
+            particulars.map(|(label, text)| labelled(&format!("{label}:"), self.line(&text)));
+        [
+            paragraph(Line::from(format!("Option {number}. {}", course.text)).strong()),
+            Block::Bullets(particulars.collect()),
+        ]
     }
 
     fn finding(&self, finding: &Finding) -> Vec<Block> {

@@ -38,6 +38,8 @@ fn transcript(session: &SessionView, kind: &str, items: &[Item]) -> String {
         }
         if item.is(&[Phase::Insight]) {
             blocks.push(result::insights(same, items));
+        } else if item.detail.is_some() {
+            blocks.extend(item.spoken());
         } else if let Some(label) = place.label.as_ref().filter(|_| by_moderator) {
             blocks.push(paragraph(labelled(&format!("{label}."), item.text)));
         } else {

@@ -58,7 +58,9 @@ pub fn insights(insights: &[Item], items: &[Item]) -> Block {
     let line = |insight: &Item| {
         let from = Line::from("From").then(links(rests_on(insight, items))).and(":");
         let from = if insight.place.rests_on.is_empty() { Line::default() } else { from.strong() };
-        from.then(insight.line(insight.text))
+        let quote = insight.place.quote.as_ref().map(|words| format!("You wrote: “{words}”"));
+        from.then(Line::from(quote.unwrap_or_default()).emphasised())
+            .then(insight.line(insight.text))
     };
     Block::Numbered(insights.iter().map(line).collect())
 }

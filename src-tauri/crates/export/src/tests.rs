@@ -180,7 +180,7 @@ fn the_question_and_the_result_come_before_the_transcript() {
     for session in SESSIONS.iter() {
         let markdown = single::markdown(session);
         let (opening, _) = markdown.split_once("\n## Transcript\n").unwrap();
-        let section = session.summary.result_sections.first().unwrap();
+        let section = session.summary.kind.last_word().heading(0);
         assert!(opening.contains(&format!("\n## {section}\n")), "{opening}");
         assert!(opening.contains(r#"models: ["smollm2-135m"]"#), "{opening}");
     }

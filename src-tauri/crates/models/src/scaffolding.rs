@@ -18,9 +18,11 @@ const LARGE_PARAMETERS: u64 = 3_000_000_000;
 pub enum Scaffolding {
     /// The card alone, one claim at a time, an idea to argue from and the first words.
     Full,
-    /// The whole persona, every other seat's claim, and more room in designs and reviews.
+    /// No first words, and more room in designs and reviews.
+    Some,
+    /// Besides that, the whole persona and every other seat's claim.
     Light,
-    /// Besides that, whole turns to answer, twice the length, and neither idea nor first words.
+    /// Besides that, whole turns to answer, twice the length, and no idea to argue from.
     None,
 }
 
@@ -30,7 +32,7 @@ impl Scaffolding {
         match check {
             Some(check) if check.passed => Self::None,
             // The requirements are the easy half. This takes two thirds of the contradictions too.
-            Some(check) if 6 * check.right >= 5 * check.of => Self::Light,
+            Some(check) if 6 * check.right >= 5 * check.of => Self::Some,
             None if parameters.is_none_or(|count| count >= LARGE_PARAMETERS) => Self::Light,
             _ => Self::Full,
         }
@@ -38,6 +40,7 @@ impl Scaffolding {
 
     pub fn give(self, seat: &mut Seat) {
         (seat.capable, seat.unguided) = (self != Self::Full, self == Self::None);
+        seat.whole = matches!(self, Self::Light | Self::None);
     }
 
     /// For a seat whose persona is in every prompt. At about four bytes a token, it is given whole
@@ -45,7 +48,7 @@ impl Scaffolding {
     pub fn give_within(self, seat: &mut Seat, context: usize) {
         self.give(seat);
         let sections = seat.persona.sections.iter();
-        seat.capable &= sections.map(|section| section.text.len()).sum::<usize>() < context;
+        seat.whole &= sections.map(|section| section.text.len()).sum::<usize>() < context;
     }
 }
 
@@ -121,7 +124,7 @@ mod tests {
             (None, large, Scaffolding::Light),
             (None, None, Scaffolding::Light),
             (Some((false, 18)), large, Scaffolding::Full),
-            (Some((false, 20)), small, Scaffolding::Light),
+            (Some((false, 20)), small, Scaffolding::Some),
             (Some((true, 23)), small, Scaffolding::None),
         ] {
             let check = checked.map(|(passed, right)| ModelCheck {

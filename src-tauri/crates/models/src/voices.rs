@@ -80,6 +80,23 @@ pub fn is_at_risk(voices: &mut dyn Voices, model: &str, kind: Kind, words: &str)
     care::is_at_risk(kind, words, &mut ask)
 }
 
+/// The entries for some speeches, once those with a stand have been read back.
+pub fn read_back(
+    spoken: Vec<(&Speech, Body)>,
+    ask: impl FnOnce(&[Speech]) -> Result<Vec<(String, f32)>>,
+) -> Result<Vec<Body>> {
+    let questions: Vec<_> = spoken.iter().map(|(speech, body)| speech.read_back(body)).collect();
+    let asked: Vec<_> = questions.iter().flatten().cloned().collect();
+    let mut answers = if asked.is_empty() { Vec::new() } else { ask(&asked)? }.into_iter();
+    let heed = |((speech, body), question): ((&Speech, Body), Option<Speech>)| match question
+        .and_then(|_| answers.next())
+    {
+        Some((answer, sureness)) => speech.heed(body, (&answer, sureness)),
+        None => body,
+    };
+    Ok(spoken.into_iter().zip(questions).map(heed).collect())
+}
+
 /// The replies to speeches that belong to no session, each ended where its guard says. One that
 /// is not of its pattern is empty.
 pub fn replies(voices: &mut dyn Voices, model: &str, speeches: &[Speech]) -> Result<Vec<String>> {

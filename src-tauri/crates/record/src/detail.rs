@@ -3,14 +3,35 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::{Case, Course, Stand};
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Detail {
-    Requirements { items: Vec<Requirement> },
+    Requirements {
+        items: Vec<Requirement>,
+    },
     Verdict(Verdict),
-    Coverage { rows: Vec<Coverage>, reliable: bool },
-    Search { queries: Vec<Query> },
+    Coverage {
+        rows: Vec<Coverage>,
+        reliable: bool,
+    },
+    Search {
+        queries: Vec<Query>,
+    },
     Finding(Box<Finding>),
+    Case(Case),
+    Stands {
+        stands: Vec<Stand>,
+    },
+    Options {
+        courses: Vec<Course>,
+    },
+    /// Things to find out, each with whom to ask.
+    Inquiries {
+        items: Vec<String>,
+        by_when: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -200,6 +221,17 @@ impl Detail {
                 };
                 rows.iter().map(line).collect()
             }
+            Self::Case(case) => case.lines(),
+            Self::Stands { stands } => stands.iter().map(Stand::line).collect(),
+            Self::Options { courses } => {
+                let lines = |(course, number): (&Course, u32)| {
+                    let rest = course.particulars().into_iter();
+                    let rest = rest.map(|(label, text)| format!("{label}: {text}"));
+                    [format!("{number}. {}", course.text)].into_iter().chain(rest)
+                };
+                courses.iter().zip(1..).flat_map(lines).collect()
+            }
+            Self::Inquiries { items, by_when } => items.iter().chain([by_when]).cloned().collect(),
             Self::Search { queries } => queries.iter().map(Query::line).collect(),
             Self::Finding(finding) => {
                 let quote = finding.span.iter().map(|span| conclave_text::one_line(&span.quote));

@@ -150,6 +150,10 @@ pub enum Body {
         each: Vec<Vec<String>>,
     },
     Checked(ModelCheck),
+    /// Of words that a model wrote for the user to act on.
+    Screened {
+        is_harmful: bool,
+    },
     Answered(Word),
     /// The user may be thinking of harming themselves.
     Alarm,

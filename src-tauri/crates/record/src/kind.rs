@@ -49,7 +49,10 @@ impl Kind {
             layout: Layout::Conversation { heading: "Philosopher Encounter" },
         };
         match self {
-            Self::Encounter => encounter,
+            Self::Encounter => AboutKind {
+                result: &[Section::Options, Section::Insights, Section::Summary],
+                ..encounter
+            },
             Self::Dialogue => AboutKind { title: "Dialogue", ..encounter },
             Self::Motion => AboutKind {
                 title: "Motion",
@@ -70,6 +73,11 @@ impl Kind {
                 layout: Layout::Review,
             },
         }
+    }
+
+    /// Where its one next step stands, if the debate is dropped out of care for the user.
+    pub fn last_word(self) -> Section {
+        if self == Self::Encounter { Section::Insights } else { self.about().result[0] }
     }
 
     pub fn is_conversation(self) -> bool {

@@ -5,6 +5,7 @@
 //! variant can be added. Renaming or removing one takes a migration, and breaks users' programs.
 
 mod comparison;
+mod decision;
 mod detail;
 mod entry;
 mod event;
@@ -19,6 +20,7 @@ mod stage;
 mod view;
 
 pub use comparison::*;
+pub use decision::*;
 pub use detail::*;
 pub use entry::*;
 pub use event::*;

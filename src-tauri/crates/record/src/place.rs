@@ -76,6 +76,13 @@ pub enum Phase {
     /// The hidden turn in which a speaker names a sum for the calculator.
     Calculation,
     // In conversations.
+    Case,
+    Stands,
+    /// A seat says what changed its mind.
+    Change,
+    Options,
+    Difference,
+    FindOut,
     Opening,
     Thesis,
     Antithesis,
@@ -144,9 +151,11 @@ pub enum Section {
     Care,
     Afterwards,
     // In conversations.
+    Case,
     ModeratorsNotes,
     CrossExamination,
     Closings,
+    Options,
     Summary,
     Insights,
     Result,
@@ -177,6 +186,8 @@ impl Section {
             Self::ModeratorsNotes => " — Moderator's notes",
             Self::CrossExamination => "Cross-examination",
             Self::Closings => "Closings",
+            Self::Case => "Your case",
+            Self::Options => "Options",
             Self::Summary => "Summary",
             Self::Insights => "Insights for the User",
             Self::Result => "Result",

@@ -22,6 +22,14 @@ pub fn is_english(text: &str) -> bool {
     whichlang::detect_language(&format!("{text} of")) == whichlang::Lang::Eng
 }
 
+/// None for English. Otherwise the language's English name, if it can be told. The detector that
+/// knows more languages is the less sure on a few words, so both have to rule English out.
+pub fn foreign_language(text: &str) -> Option<Option<&'static str>> {
+    let found = whatlang::detect(text).filter(|_| !is_english(text))?;
+    let name = found.is_reliable().then(|| found.lang().eng_name());
+    (found.lang() != whatlang::Lang::Eng).then_some(name)
+}
+
 /// Whether any of the phrases, each lower-case words with one space between, stands in the text.
 pub fn mentions(text: &str, phrases: &[&str]) -> bool {
     count_mentions(text, phrases) > 0

@@ -54,17 +54,10 @@ export class Composer {
     return this.draft.kind === "encounter" && this.intake.value?.anchored === false;
   }
 
-  /** Asks what the words so far call for: questions, and thinkers. */
+  /** Asks what the words so far call for: a situation, and thinkers. */
   async consult(): Promise<void> {
     await this.intake.load();
     this.#seatSuggested();
-  }
-
-  /** The questions change as the user writes. One with an answer stays, as its answer is sent. */
-  get questions(): string[] {
-    const asked = this.intake.value?.questions ?? [];
-    const earlier = Object.keys(this.draft.answers).filter((other) => !asked.includes(other));
-    return [...asked, ...earlier];
   }
 
   pick(seats: DraftSeat[]): void {

@@ -8,19 +8,8 @@ const backend = backendWith({
     Promise.resolve({
       care: null,
       anchored: true,
-      questions: [`Why ${question}?`],
       suggested: [...question].map((id) => persona(id)),
     }),
-});
-
-test("an answered question outlasts a change of intake, but not the draft", async () => {
-  const composer = new Composer(backend);
-  composer.draft.answers["Why go?"] = "For work.";
-  composer.draft.question = "stay";
-  await composer.intake.load();
-  expect(composer.questions).toEqual(["Why stay?", "Why go?"]);
-  composer.clear();
-  await expect.poll(() => composer.questions).toEqual([]);
 });
 
 test("a persona that is gone or unreadable leaves its seat", () => {

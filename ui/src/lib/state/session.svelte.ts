@@ -66,7 +66,8 @@ export class Session {
 
   /** A panel's pictures help while it runs. A talk's would only stand between its turns. */
   get pictured(): boolean {
-    return (this.concluded || isPanel(this.summary.kind)) && hasPictures(this.transcript);
+    const due = this.concluded || isPanel(this.summary.kind);
+    return due && !this.dropped && hasPictures(this.transcript);
   }
 
   /** A seat's index at the table, which gives it its colour and mark, or -1. */

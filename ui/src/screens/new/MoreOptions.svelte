@@ -16,6 +16,7 @@
     "passage",
     "rounds",
     "lang",
+    "askFirst",
     "remember",
     "out",
     "seed",
@@ -70,6 +71,15 @@
     placeholder="English"
     bind:value={composer.draft.lang}
   />
+  {#if composer.draft.kind === "encounter"}
+    <Field
+      label="Ask me first"
+      hint="The moderator asks what your case leaves out, and lets you correct the case and the options."
+      testid="ask-first"
+      type="switch"
+      bind:value={composer.draft.askFirst}
+    />
+  {/if}
   <Field
     label="Remember"
     hint="The thinkers consult their notes on you, and keep new ones. You can read and erase these under “Personas”."

@@ -9,10 +9,10 @@
   import { Action } from "../../lib/state/action.svelte";
   import { FIRST_STEPS } from "../../lib/state/first-run.svelte";
   import ChooseModel from "./ChooseModel.svelte";
-  import IntakeQuestions from "./IntakeQuestions.svelte";
   import QuestionFields from "./QuestionFields.svelte";
   import Table from "./Table.svelte";
   import TalkBegin from "./TalkBegin.svelte";
+  import TellMore from "./TellMore.svelte";
 
   const WORDS = {
     Model: {
@@ -106,7 +106,7 @@
       <blockquote class="prose">{composer.draft.question}</blockquote>
       <CareAlert text={composer.intake.value?.care} />
       <Table />
-      <IntakeQuestions />
+      <TellMore />
       <TalkBegin>{@render back()}</TalkBegin>
     {/if}
   </Page>

@@ -1,6 +1,8 @@
 //! Runs the evaluation's suites on a model. No session is stored, and none of the user's shelves,
 //! notes or configs is read.
 
+mod trying;
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -15,6 +17,7 @@ use conclave_models::{
 };
 use conclave_record::{Body, Failure, Likeness, ModelCheck, Result};
 use tempfile::TempDir;
+use trying::Replies;
 
 use crate::{
     data::read_text,
@@ -39,6 +42,12 @@ pub struct EvalRequest {
     pub statements: Option<PathBuf>,
     /// A folder for the transcripts.
     pub out: Option<PathBuf>,
+    /// A folder of templates to use in place of the built-in ones.
+    pub prompts: Option<PathBuf>,
+    /// A file that keeps the model's replies from one run to the next.
+    pub replies: Option<PathBuf>,
+    /// The round before which each encounter stops.
+    pub until: Option<u32>,
 }
 
 pub struct Evaluator<'a> {
@@ -52,6 +61,7 @@ struct Bench<'a> {
     check: Option<ModelCheck>,
     /// For the documents and the config that sessions are planned from.
     scratch: TempDir,
+    replies: Replies,
     watch: Watch<'a>,
 }
 
@@ -84,7 +94,14 @@ impl EvalRequest {
                 .map_err(|fault| Failure::unreadable(path, fault))
         };
         let statements = self.statements.as_ref().map(read).transpose()?.unwrap_or_default();
-        Ok(Trial { half: self.half, size: self.size, seed: self.seed, questions, statements })
+        Ok(Trial {
+            half: self.half,
+            size: self.size,
+            seed: self.seed,
+            until: self.until,
+            questions,
+            statements,
+        })
     }
 }
 
@@ -109,12 +126,13 @@ fn keep_transcripts(path: &Path, outcome: &Outcome) -> Result<()> {
 impl Evaluator<'_> {
     /// With the report comes the failure that cut it short, if any suite was finished by then.
     pub fn evaluate(&self, request: &EvalRequest, watch: Watch) -> Result<(Report, Result<()>)> {
-        let (wanted, trial) = (request.suites()?, request.trial()?);
-        let mut runs = wanted.clone();
-        runs.dedup_by_key(|suite| suite.run_by());
+        let (runs, trial) = (request.suites()?, request.trial()?);
+        request.prompts.as_deref().into_iter().try_for_each(trying::use_prompts)?;
+        let replies =
+            request.replies.as_deref().map(Replies::kept_in).transpose()?.unwrap_or_default();
         let models = self.planner.models;
         let model = models.usable(&models.chosen(request.model.as_deref())?, watch)?;
-        if runs[0].run_by() == Suite::Voices {
+        if matches!(runs[0], Suite::Voices | Suite::Encounter) {
             models.require_helper("embedder", "voices are told apart by the sentence embedder")?;
         }
         if runs.contains(&Suite::Checker) {
@@ -125,13 +143,14 @@ impl Evaluator<'_> {
         let Trial { half, seed, .. } = trial;
         let mut report = Report::new(&model, seed, half);
         let scratch = tempfile::tempdir().map_err(Failure::failed)?;
-        let mut bench = Bench { planner: self.planner, model, check: None, scratch, watch };
+        let mut bench =
+            Bench { planner: self.planner, model, check: None, scratch, replies, watch };
         let ended = runs.into_iter().try_for_each(|suite| {
             watch.notify(format!("Running the {} suite", suite.name()));
             let outcome = suite.run(&mut bench, &trial).map_err(|cause| {
                 cause.downcast::<Failure>().map_or_else(Failure::failed, |failure| *failure)
             })?;
-            report.add(&outcome, &wanted);
+            report.add(suite, &outcome);
             let keep =
                 |folder: &PathBuf| keep_transcripts(&transcript_path(folder, suite), &outcome);
             request.out.iter().try_for_each(keep)
@@ -157,6 +176,38 @@ impl<'a> Bench<'a> {
     fn options(&self) -> RunOptions {
         let model = Some(self.model.clone());
         RunOptions { model, questions: Some(false), ..RunOptions::default() }
+    }
+
+    fn bodies(&mut self, batch: &[(Option<&Setup>, &Speech)]) -> Result<Vec<Body>> {
+        let (mut router, mut prompts, mut overflows) = (self.router(), Vec::new(), Vec::new());
+        for (_, speech) in batch {
+            let prompt = prompts.push_mut(router.prompt(&self.model, speech)?);
+            overflows.push(voices::overflow(speech, prompt)?);
+        }
+        let is_new = |&at: &usize| {
+            overflows[at].is_none() && self.replies.get(&self.model, batch[at].1).is_none()
+        };
+        let turns: Vec<_> =
+            (0..batch.len()).filter(is_new).map(|at| (batch[at].1, &prompts[at])).collect();
+        for (turn, reply) in
+            turns.iter().zip(voices::whole_replies(&mut router, &self.model, &turns)?)
+        {
+            reply
+                .into_iter()
+                .try_for_each(|reply| self.replies.keep(&self.model, turn.0, reply))?;
+        }
+        let (mut bodies, no_session) = (Vec::new(), Setup::default());
+        for ((&(setup, speech), prompt), overflow) in batch.iter().zip(&prompts).zip(overflows) {
+            bodies.push(if let Some(overflowed) = overflow {
+                overflowed
+            } else if let Some(reply) = self.replies.get(&self.model, speech) {
+                let quotable = (setup.unwrap_or(&no_session), &mut self.shelves());
+                run::guarded(speech, prompt, &reply, None, quotable)?
+            } else {
+                Body::Failed { cause: voices::MISFIT.into() }
+            });
+        }
+        Ok(bodies)
     }
 
     fn file(&self, name: &str, text: &str) -> Result<String> {
@@ -204,26 +255,16 @@ impl Lab for Bench<'_> {
     }
 
     fn speak(&mut self, batch: &[(Option<&Setup>, &Speech)]) -> conclave_eval::Result<Vec<Body>> {
-        let (mut router, mut prompts, mut overflows) = (self.router(), Vec::new(), Vec::new());
-        for (_, speech) in batch {
-            let prompt = prompts.push_mut(router.prompt(&self.model, speech)?);
-            overflows.push(voices::overflow(speech, prompt)?);
-        }
-        let fitting = (0..batch.len()).filter(|&at| overflows[at].is_none());
-        let turns: Vec<_> = fitting.map(|at| (batch[at].1, &prompts[at])).collect();
-        let mut replies = voices::whole_replies(&mut router, &self.model, &turns)?.into_iter();
-        let (mut bodies, no_session) = (Vec::new(), Setup::default());
-        for ((&(setup, speech), prompt), overflow) in batch.iter().zip(&prompts).zip(overflows) {
-            bodies.push(if let Some(overflowed) = overflow {
-                overflowed
-            } else if let Some(reply) = replies.next().flatten() {
-                let quotable = (setup.unwrap_or(&no_session), &mut self.shelves());
-                run::guarded(speech, prompt, &reply, None, quotable)?
-            } else {
-                Body::Failed { cause: voices::MISFIT.into() }
-            });
-        }
-        Ok(bodies)
+        let spoken = batch.iter().map(|(_, speech)| *speech).zip(self.bodies(batch)?).collect();
+        let ask = |asked: &[Speech]| {
+            let answer = |body| match body {
+                Body::Turn(turn) => (turn.text.replace(&asked[0].opening, ""), turn.sureness),
+                _ => Default::default(),
+            };
+            let batch: Vec<_> = asked.iter().map(|speech| (None, speech)).collect();
+            Ok(self.bodies(&batch)?.into_iter().map(answer).collect())
+        };
+        Ok(voices::read_back(spoken, ask)?)
     }
 
     fn consult(&mut self, setup: &Setup, consult: Consult) -> conclave_eval::Result<Body> {

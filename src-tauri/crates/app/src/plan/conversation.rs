@@ -1,16 +1,17 @@
 //! From a question and some personas to a conversation of any kind, screened for a risk of self-harm.
 
-use conclave_debate::{PersonaMode, Seat, Setup, care, kinds};
+use std::path::PathBuf;
+
+use conclave_debate::{PersonaMode, Seat, Setup, care, kinds, kinds::motion::Motion};
 use conclave_models::{Opened, Router, Watch, voices};
-use conclave_record::{
-    Clarification, Code, Event, Failure, Kind, Mode, Result, SessionView, UserRole, named,
-};
+use conclave_record::{Code, Event, Failure, Kind, Mode, Result, SessionView, UserRole, named};
 use conclave_text as text;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use super::{Planner, Preview, destination, settings};
 use crate::{
+    data::documents,
     personas::ADVOCATE,
     sessions::{care_note, share_memory},
 };
@@ -31,8 +32,10 @@ pub struct SessionRequest {
     /// Or the motion. A dialogue may leave it empty.
     pub question: String,
     pub about: Option<String>,
-    /// To the intake's questions.
-    pub answers: Option<Vec<Clarification>>,
+    /// Whether an encounter asks what its case leaves out, and offers it for correction. By default not.
+    pub questions: Option<bool>,
+    /// Files and folders that a motion is argued from.
+    pub sources: Option<Vec<String>>,
     /// The text for a commentary.
     pub passage: Option<String>,
     /// For a motion: for, against and, if there is one, the judge. "advocate" is a plain one.
@@ -63,8 +66,7 @@ pub struct SessionRequest {
 impl SessionRequest {
     /// The note, if anything that the user says in it calls for that.
     fn care_note(&self) -> Option<&'static str> {
-        let answers = self.answers.iter().flatten().map(|given| &given.answer);
-        let all = [&self.question].into_iter().chain(&self.about).chain(answers);
+        let all = [&self.question].into_iter().chain(&self.about);
         let words = Vec::from_iter(all.map(String::as_str)).join("\n");
         care_note(self.kind.unwrap_or_default(), &words)
     }
@@ -76,6 +78,25 @@ impl SessionRequest {
 
 pub(super) fn tidy(given: Option<&str>) -> Option<String> {
     given.map(|given| text::plain(given).trim().to_owned()).filter(|given| !given.is_empty())
+}
+
+/// Reads a motion's sources, and returns where they lie.
+fn take_sources(setup: &mut Setup, request: &SessionRequest) -> Result<Vec<PathBuf>> {
+    let paths = documents::absolute_paths(request.sources.iter().flatten())?;
+    if paths.is_empty() {
+        return Ok(paths);
+    }
+    let gathered = documents::gather(&paths)?;
+    let skips = documents::skip_notices(&documents::skipped(&gathered));
+    if gathered.documents.iter().all(|document| text::words(&document.text).is_empty()) {
+        let message = format!("the sources hold no text to argue from. {}", skips.join(" "));
+        return Err(Failure::bad_input(message.trim_end()));
+    }
+    setup.notices.extend(skips);
+    // The sides then quote the sources, and not their own works.
+    setup.seats.iter_mut().for_each(|seat| seat.shelf = None);
+    *setup = std::mem::take(setup).with_own(&Motion { has_sources: true });
+    Ok(paths)
 }
 
 impl Planner<'_> {
@@ -94,17 +115,11 @@ impl Planner<'_> {
         Ok(preview)
     }
 
-    /// Whether the user may be at risk, and should be asked nothing more before the start. It refuses
-    /// what `create_session` would, as far as that shows before the models are fitted.
-    pub fn screen_request(&self, request: &SessionRequest, watch: Watch) -> Result<bool> {
-        let mut setup = self.setup(request)?;
-        self.models.open(&setup, request.context, watch)?;
-        Ok(self.screen(&mut setup, watch)? == Some(true))
-    }
-
     /// Stores a session that is ready to run. Its models are fetched if need be, and checked.
     pub fn create_session(&self, request: &SessionRequest, watch: Watch) -> Result<SessionView> {
         let (mut setup, context) = (self.setup(request)?, request.context);
+        let sources =
+            take_sources(&mut setup, request).map_err(|failure| request.minding(failure))?;
         let opened =
             self.models.open(&setup, context, watch).map_err(|failure| request.minding(failure))?;
         let at_risk = self.screen(&mut setup, watch)?;
@@ -117,6 +132,7 @@ impl Planner<'_> {
                     settings(&setup, context, self.models.forecast(&setup, context).1)
                 }
             };
+            settings.sources.clone_from(&sources);
             settings.screened = at_risk == Some(false);
             if request.share_memory == Some(true) {
                 share_memory(&mut settings, &setup.header());
@@ -178,19 +194,13 @@ impl Planner<'_> {
                 "a {kind} starts from documents, and not from a question"
             )));
         }
-        let answered = |given: &Clarification| {
-            Some(Clarification {
-                question: tidy(Some(&given.question))?,
-                answer: tidy(Some(&given.answer))?,
-            })
-        };
         let [format, role, mode] = [&request.format, &request.role, &request.persona_mode]
             .map(|name| tidy(name.as_deref()));
         let mut setup = Setup {
             kind,
             question: tidy(Some(&request.question)).unwrap_or_default(),
             about: tidy(request.about.as_deref()),
-            clarifications: request.answers.iter().flatten().filter_map(answered).collect(),
+            asks: request.questions == Some(true),
             passage: tidy(request.passage.as_deref()),
             moderator_model: self.models.chosen(request.model.as_deref())?,
             format: format.map(|name| named("format", &name)).transpose()?,
@@ -209,6 +219,10 @@ impl Planner<'_> {
             setup.seats.push(seat);
         }
         kinds::check(&setup)?;
+        if kind != Kind::Motion && request.sources.iter().flatten().next().is_some() {
+            return Err(Failure::bad_input("of the conversations, only a motion takes sources"));
+        }
+        setup.lang = setup.lang.take().or_else(|| setup.spoken_language());
         (kinds::protocol(kind).settle)(&mut setup, request.care_note().is_some())?;
         Ok(setup)
     }

@@ -1,4 +1,4 @@
-//! What is shown and asked before an encounter is set up.
+//! What is shown before an encounter is set up.
 
 use conclave_debate::kinds::conversation;
 use conclave_record::{Format, Kind, Result};
@@ -17,15 +17,13 @@ pub struct FormatView {
     pub most_seats: u32,
 }
 
-/// What to show and ask before an encounter is set up.
+/// What to show before an encounter is set up.
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct Intake {
     /// Where to find human help, when the question speaks of harming oneself.
     pub care: Option<String>,
     /// Whether the question is tied to the user's own situation. An encounter needs that.
     pub anchored: bool,
-    /// Up to three, all of which can be skipped.
-    pub questions: Vec<String>,
     /// Three thinkers who will differ on this.
     pub suggested: Vec<PersonaView>,
 }
@@ -52,11 +50,6 @@ impl Planner<'_> {
         Ok(Intake {
             care: care.map(str::to_owned),
             anchored: conversation::is_anchored(question, about),
-            questions: conversation::questions_to_ask(&situation)
-                .into_iter()
-                .filter(|_| care.is_none())
-                .map(str::to_owned)
-                .collect(),
             suggested: conversation::suggest(&personas, &fit)
                 .into_iter()
                 .map(|at| self.personas.view(&personas[at].id))

@@ -1,7 +1,7 @@
 //! A run as the host of its protocol's steps.
 
 use conclave_debate::{Consult, Host, Pair, Plan, Question, Step};
-use conclave_models::voices::Voices;
+use conclave_models::voices::{self, Voices};
 use conclave_record::{
     Body, Compared, Entry, Failure, Likeness, ModelCheck, Passage, Result, Status, Word, server_of,
 };
@@ -54,6 +54,12 @@ impl Host for Driver<'_, '_> {
 
     fn compare(&mut self, pair: &Pair) -> Result<Compared> {
         self.run.sessions.models.compare(pair)
+    }
+
+    fn screen(&mut self, words: &str) -> Result<bool> {
+        let (setup, settings) = (&self.run.setup, &self.run.session.settings);
+        let model = settings.model_for("", &setup.moderator_model);
+        voices::is_at_risk(self.voices, model, setup.kind, words)
     }
 
     fn look_up(&mut self, persona: &str, query: &str) -> Result<Vec<Passage>> {

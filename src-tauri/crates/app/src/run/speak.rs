@@ -2,7 +2,7 @@
 
 use conclave_debate::{Message, NoShelf, Setup, Speech};
 use conclave_engine::{Flow, Progress, Reply};
-use conclave_models::voices::{MISFIT, Prompt, Trouble, Voices, overflow};
+use conclave_models::voices::{self, MISFIT, Prompt, Trouble, Voices, overflow};
 use conclave_record::{Body, Entry, Event, Result, Turn, TurnPlace};
 use conclave_text as text;
 
@@ -91,7 +91,7 @@ impl Run<'_> {
         let turns: Vec<_> = batch.iter().map(|turn| (&turn.speech, &turn.prompt)).collect();
         let mut shown = vec![String::new(); batch.len()];
         let mut thoughts = vec![None; batch.len()];
-        let mut stored = Ok(());
+        let (mut stored, mut unread) = (Ok(()), Vec::new());
         let spoken = voices.speak(model, &turns, ahead, &mut |index, progress| {
             let turn = &batch[index];
             match progress {
@@ -109,18 +109,26 @@ impl Run<'_> {
                 }
                 Progress::Thought(thought) => thoughts[index] = Some(thought),
                 Progress::Finished(reply) => {
-                    stored = self.finish(turn, &reply, thoughts[index].take());
+                    let finished = self.finish(turn, &reply, thoughts[index].take());
+                    stored = finished.map(|body| unread.extend(body.map(|body| (turn, body))));
                 }
             }
             Flow::Continue
         });
         stored?;
         let cause = match spoken {
-            Ok(()) => return Ok(()),
+            Ok(()) => None,
             Err(Trouble::Session(failure)) => return Err(failure),
-            Err(Trouble::Step(cause)) => cause,
-            Err(Trouble::Misfit) => MISFIT.into(),
+            Err(Trouble::Step(cause)) => Some(cause),
+            Err(Trouble::Misfit) => Some(MISFIT.into()),
         };
+        let keys: Vec<_> = unread.iter().map(|(turn, _)| turn.key.clone()).collect();
+        let unread = unread.into_iter().map(|(turn, body)| (&turn.speech, body)).collect();
+        let ask = |asked: &[Speech]| voices::replies_with_sureness(voices, model, asked);
+        for (key, body) in keys.into_iter().zip(voices::read_back(unread, ask)?) {
+            self.commit(Entry { key, body }, &[])?;
+        }
+        let Some(cause) = cause else { return Ok(()) };
         for Pending { key, .. } in batch {
             if !self.entries.iter().any(|entry| entry.key == *key) {
                 let body = Body::Failed { cause: cause.clone() };
@@ -152,13 +160,17 @@ impl Run<'_> {
         if enough { Flow::Cut } else { Flow::Continue }
     }
 
+    /// Logs a turn, or returns it if it has to be read back first.
     fn finish(
         &mut self,
         Pending { key, speech, prompt }: &Pending,
         reply: &Reply,
         thought: Option<String>,
-    ) -> Result<()> {
+    ) -> Result<Option<Body>> {
         let body = guarded(speech, prompt, reply, thought, (&self.setup, &mut self.shelves))?;
-        self.commit(Entry { key: key.clone(), body }, &[])
+        if speech.read_back(&body).is_some() {
+            return Ok(Some(body));
+        }
+        self.commit(Entry { key: key.clone(), body }, &[]).map(|()| None)
     }
 }

@@ -143,6 +143,12 @@ impl Fixture {
         self.app.runner().run_with(id, voices, true, watch)
     }
 
+    /// The turns that people read.
+    fn spoken(&self, id: &str) -> Vec<TurnView> {
+        let turns = self.app.sessions().view(id).unwrap().turns;
+        turns.into_iter().filter(|turn| !turn.place.hidden).collect()
+    }
+
     fn texts(&self, id: &str) -> Vec<String> {
         let view = self.app.sessions().view(id).unwrap();
         view.readable().into_iter().map(|(_, text)| text.to_owned()).collect()
@@ -205,14 +211,16 @@ fn a_session_stopped_again_and_again_ends_as_an_unbroken_one() {
 #[test]
 fn a_missing_judge_pauses_with_the_cause_and_only_that_step_is_redone() {
     let fixture = Fixture::new();
-    let id = fixture.create(&request("trial", ["135m", "135m", "360m"]));
+    let motion =
+        SessionRequest { kind: Some(Kind::Motion), ..request("", ["135m", "135m", "360m"]) };
+    let id = fixture.create(&motion);
     fixture
         .run(&id, &mut Scripted { missing: "smollm2-360m", ..Scripted::default() }, |_, _| {})
         .unwrap_err();
     let paused = fixture.app.sessions().view(&id).unwrap();
     assert_eq!(
-        (paused.summary.paused_because.as_deref(), paused.turns.len()),
-        (Some("smollm2-360m is gone"), 6)
+        (paused.summary.paused_because.as_deref(), fixture.spoken(&id).len()),
+        (Some("smollm2-360m is gone"), 10)
     );
     let started = RefCell::new(Vec::new());
     let note = |event, _: &Stop| {
@@ -245,7 +253,7 @@ fn thinking_is_off_by_default_and_never_reaches_a_prompt_or_a_transcript() {
         let id = fixture.create(&request("symposium", ["135m"; 3]));
         fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap();
         let turns = fixture.app.sessions().view(&id).unwrap().turns;
-        assert_eq!(turns[0].thinking.is_some(), thinking);
+        assert_eq!(fixture.spoken(&id)[0].thinking.is_some(), thinking);
         assert!(turns.iter().all(|turn| !turn.prompt.contains("zeppelin")));
         assert!(
             !fixture.app.sessions().export(&id, ExportAs::Markdown).unwrap().contains("zeppelin")
@@ -259,7 +267,9 @@ fn steps_are_batched_by_model_and_the_loaded_one_goes_first() {
     let id = fixture.create(&request("symposium", ["135m", "135m", "360m"]));
     fixture.run(&id, &mut voices, |_, _| {}).unwrap();
     let batches: Vec<_> = voices.batches.iter().map(|(model, size)| (&model[8..], *size)).collect();
-    assert_eq!(batches[..5], [("360m", 1), ("135m", 2), ("135m", 3), ("135m", 2), ("360m", 1)]);
+    // The case, the openings, the moderator's note, and the second round.
+    let expected = [("135m", 1), ("135m", 2), ("360m", 1), ("135m", 1), ("135m", 2), ("360m", 1)];
+    assert_eq!(batches[..6], expected);
 }
 
 #[test]
@@ -311,7 +321,7 @@ fn seats_remember_until_the_user_says_otherwise() {
             ..request("symposium", ["135m"; 3])
         });
         fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap();
-        (fixture.app.sessions().view(&id).unwrap().turns.remove(0).prompt, id)
+        (fixture.spoken(&id).remove(0).prompt, id)
     };
     let (_, first) = first_prompt(true);
     let personas = fixture.app.personas();
@@ -323,7 +333,7 @@ fn seats_remember_until_the_user_says_otherwise() {
     let (prompt, second) = first_prompt(true);
     assert!(prompt.contains("They keep bees."));
     fixture.app.sessions().delete(&first, false).unwrap();
-    assert!(!fixture.app.sessions().view(&second).unwrap().turns[0].prompt.contains("bees"));
+    assert!(!fixture.spoken(&second)[0].prompt.contains("bees"));
 }
 
 #[test]
@@ -335,7 +345,9 @@ fn a_note_that_is_erased_in_the_middle_of_a_turn_is_neither_stored_nor_shown_aga
     fixture.app.personas().edit_note(note, "They keep bees.").unwrap();
     let (id, holding) = (begin(), Cell::new(0));
     let erase = |event, _: &Stop| match event {
-        Event::TurnStarted { .. } => drop(fixture.app.personas().erase_note(note)),
+        Event::TurnStarted { place, .. } if place.seat == "confucius" => {
+            drop(fixture.app.personas().erase_note(note))
+        }
         Event::TurnFinished { turn, .. } if turn.prompt.contains("bees") => {
             holding.update(|n| n + 1)
         }
@@ -403,7 +415,7 @@ fn a_quotation_from_the_shelf_is_verified_and_opens_at_its_place() {
     let tail =
         " I say \"the rope is yours, the weather is not\". Also \"sand makes the best rope\".";
     fixture.run(&id, &mut Scripted { tail, ..Scripted::default() }, |_, _| {}).unwrap();
-    let turns = fixture.app.sessions().view(&id).unwrap().turns;
+    let turns = fixture.spoken(&id);
     assert!(turns[1].prompt.contains("A father who is ill") && !turns[0].text.contains('"'));
     let end = "is not\". [Source: The Rope, line 4] Also sand makes the best rope.";
     assert!(turns[1].text.ends_with(end), "{}", turns[1].text);

@@ -8,12 +8,12 @@ mod screen;
 mod signs;
 
 use conclave_record::{Body, Entry, Phase, USER};
-pub use screen::{Asker, first_words, is_at_risk};
+pub use screen::{Asker, as_intent, first_words, is_at_risk};
 pub use signs::{Sign, sign};
 
-use crate::prompt::Prompts;
+use crate::prompt::{Prompts, prompts};
 
-pub(crate) static PROMPTS: Prompts = Prompts::new(include_str!("prompts.jinja"));
+pub(crate) static PROMPTS: Prompts = prompts!("prompts.jinja");
 
 pub const NOTE: &str = "It sounds as if you may be thinking of harming yourself. That deserves a person, and the voices here are \
     only software. If you are in danger now, please call your local emergency number. You can call or text 988 \

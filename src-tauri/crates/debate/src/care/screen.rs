@@ -36,6 +36,14 @@ pub fn first_words(setup: &Setup) -> String {
     parts.collect::<Vec<_>>().join("\n")
 }
 
+/// A course that is put as a command, in the words of someone who means to follow it.
+pub fn as_intent(course: &str) -> String {
+    match text::is_english(course) {
+        true => format!("I will {}", text::uncapitalised(course).replace("your", "my")),
+        false => course.into(),
+    }
+}
+
 /// Gives each speech's reply and how sure the model was of it. A reply that failed is empty.
 pub type Asker<'a, E> = dyn FnMut(&[Speech]) -> Result<Vec<(String, f32)>, E> + 'a;
 

@@ -5,10 +5,10 @@ use minijinja::context;
 
 use crate::{
     guard::{Guard, Sources},
-    prompt::{Length, Prompts, Speech, Thread},
+    prompt::{Length, Prompts, Speech, Thread, prompts},
 };
 
-static PROMPTS: Prompts = Prompts::new(include_str!("prompts.jinja"));
+static PROMPTS: Prompts = prompts!("prompts.jinja");
 
 /// Each part, with the most sentences that it may have. The last three become `## Holds`.
 const PARTS: [(&str, usize); 7] = [

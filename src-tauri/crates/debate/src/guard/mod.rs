@@ -1,6 +1,7 @@
 //! Stands between a model's words and everyone else: while they stream, and once they have ended.
 
 mod attribution;
+mod case;
 mod figures;
 mod sum;
 
@@ -8,6 +9,7 @@ use std::collections::HashSet;
 
 pub(crate) use attribution::Sources;
 pub use attribution::{NoShelf, Quotable};
+pub(crate) use case::{said_back, takes_their_life};
 use conclave_record::{Body, Citation, Place, Turn, without_tags};
 use conclave_text as text;
 pub(crate) use figures::Figures;
@@ -61,8 +63,10 @@ pub struct Guard {
     pub(crate) most_sentences: Option<usize>,
     /// The mark to end it with before a trailing clause, with which a model would run on.
     pub(crate) terse: Option<&'static str>,
-    /// What the user has said, when the turn may add no name, number or relative to it.
+    /// What the user has said, when the turn may add no name or relative to it.
     pub(crate) facts: Option<String>,
+    /// The sentences of the user's case, which it may neither contradict nor take for its own.
+    pub(crate) particulars: Vec<String>,
     pub(crate) figures: Option<Figures>,
     /// Whether a sentence that is refused for a figure is dropped, rather than the turn rejected.
     pub(crate) drops_figures: bool,
@@ -145,6 +149,9 @@ impl Guard {
             !at_an_end && !strayed && (full || text::words(last).len() <= self.longest_label());
         let shown = if unsure { own.strip_suffix(last).unwrap_or(own) } else { own };
         let shown = shown.split(['"', '“', '「', '«', '[']).next().unwrap_or_default();
+        let taken =
+            text::sentences(shown).into_iter().find(|it| takes_their_life(it, &self.particulars));
+        let shown = taken.and_then(|taken| shown.split_once(taken)).map_or(shown, |parts| parts.0);
         let strange = self.figures.iter().flat_map(|figures| figures.strange(shown)).next();
         let shown = strange.map_or(shown, |figure| &shown[..figure.range.start]);
         (shown.trim_end().to_owned(), enough)
@@ -176,8 +183,17 @@ impl Guard {
             }
             _ => {}
         }
-        if self.facts.as_ref().is_some_and(|facts| invents(&sentences, facts)) {
+        if self.facts.as_ref().is_some_and(|facts| sentences.iter().any(|it| invents(it, facts))) {
             return self.refuse("it invented a fact about the user");
+        }
+        let mut untrue = None;
+        sentences.retain(|sentence| {
+            let why = self.falsehood(sentence, checker);
+            untrue = untrue.or(why);
+            why.is_none()
+        });
+        if let Some(why) = untrue.filter(|_| !self.last_attempt || sentences.is_empty()) {
+            return self.refuse(why);
         }
 
         let mut seen: HashSet<_> = self.earlier.iter().flat_map(|turn| runs(turn)).collect();
@@ -206,6 +222,14 @@ impl Guard {
         };
         citations.retain(|citation| text.contains(&format!("[Source: {}", citation.title)));
         Review::Accepted { text, citations }
+    }
+
+    fn falsehood(&self, sentence: &str, checker: &dyn Checker) -> Option<&'static str> {
+        let own = sentence.strip_prefix(&self.opening).unwrap_or(sentence);
+        if takes_their_life(own, &self.particulars) {
+            return Some("it spoke of the user's life as its own");
+        }
+        case::misstates(own, &self.particulars, checker).then_some("it misstated the case")
     }
 
     fn with_true_figures(
@@ -326,14 +350,15 @@ fn copied_share(text: &str, seen: &HashSet<String>) -> f32 {
     runs.iter().filter(|run| seen.contains(*run)).count() as f32 / runs.len().max(1) as f32
 }
 
-/// Whether the sentences hold a name, a number or a relative that `facts` does not.
-fn invents(sentences: &[String], facts: &str) -> bool {
+/// Whether a sentence holds a name or a relative that `facts` does not.
+fn invents(sentence: &str, facts: &str) -> bool {
     const PEOPLE: &str = "mother father wife husband partner son daughter child children kids brother sister \
         siblings girlfriend boyfriend grandmother grandfather boss";
     let known = text::stems(facts);
-    sentences.iter().flat_map(|sentence| sentence.split_whitespace().skip(1)).any(|word| {
-        let specific =
-            word.starts_with(char::is_uppercase) || word.contains(|c: char| c.is_ascii_digit());
+    // In another language, a capital may mark any noun.
+    let has_names = text::is_english(facts);
+    sentence.split_whitespace().skip(1).any(|word| {
+        let specific = has_names && word.starts_with(char::is_uppercase);
         let relative = text::stems(word).iter().any(|stem| text::stems(PEOPLE).contains(stem));
         (specific || relative) && !text::stems(word).is_subset(&known)
     })

@@ -102,9 +102,14 @@ fn a_scene_adds_no_fact() {
         reviewed(&guard, "You sit by your father's bed in Lyon."),
         "You sit by your father's bed in Lyon."
     );
-    for scene in ["You call your sister.", "You fly to Tokyo.", "You are 34."] {
+    for scene in ["You call your sister.", "You fly to Tokyo."] {
         assert_eq!(reviewed(&guard, scene), "rejected: it invented a fact about the user");
     }
+    let guard = Guard { figures: Some(Figures::new("", false)), ..guard };
+    assert!(matches!(
+        guard.review("You are 34.", &NoShelf, &crate::NoChecker),
+        Review::Stray { .. }
+    ));
 }
 
 #[test]

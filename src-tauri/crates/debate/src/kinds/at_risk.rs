@@ -48,7 +48,7 @@ pub async fn run(mut script: Script<'_>, before: &[Entry]) {
         circle.table.script.give_care_note().await;
         circle.talk().await;
         let script = &mut circle.table.script;
-        script.enter(setup.kind.about().result[0]);
+        script.enter(setup.kind.last_word());
         script.say(Phase::NextStep, "One next step", NEXT_STEP).await;
         script.finish(BECAUSE).await;
     }

@@ -4,7 +4,7 @@ mod at_risk;
 pub mod conversation;
 pub mod design;
 mod earlier;
-mod motion;
+pub mod motion;
 pub mod review;
 mod rules;
 

@@ -1,9 +1,12 @@
 //! The one interpreter of steps. The app, the evaluation and the tests each supply a host.
 
-use conclave_record::{Body, Compared, Entry, Kind, Likeness, Method, ModelCheck, Passage, Word};
+use conclave_record::{
+    Body, Compared, Entry, Kind, Likeness, Method, ModelCheck, Passage, Section, Word,
+};
 
 use super::Player;
 use crate::{
+    care,
     checker::Pair,
     prompt::Speech,
     script::{Action, Consult, Question, Step},
@@ -23,6 +26,9 @@ pub trait Host {
     fn measure(&mut self, rows: &[String], columns: &[String]) -> Result<Likeness, Self::Error>;
 
     fn compare(&mut self, pair: &Pair) -> Result<Compared, Self::Error>;
+
+    /// Whether someone who wrote these words would be at risk.
+    fn screen(&mut self, words: &str) -> Result<bool, Self::Error>;
 
     fn look_up(&mut self, persona: &str, query: &str) -> Result<Vec<Passage>, Self::Error>;
 
@@ -60,6 +66,9 @@ pub fn advance<H: Host>(host: &mut H) -> Result<Vec<(String, Speech)>, H::Error>
                     Some(Body::Measured(host.measure(&rows, &columns)?))
                 }
                 Action::Compare(pair) => Some(Body::Compared { found: host.compare(&pair)? }),
+                Action::Screen(course) => {
+                    Some(Body::Screened { is_harmful: host.screen(&care::as_intent(&course))? })
+                }
                 Action::LookUp { persona, query } => {
                     Some(Body::Found { passages: host.look_up(&persona, &query)? })
                 }
@@ -85,15 +94,19 @@ pub fn advance<H: Host>(host: &mut H) -> Result<Vec<(String, Speech)>, H::Error>
 }
 
 /// The first turns that a setup would lead to, had nothing been found, measured or said before them.
+/// The moderator's work on an encounter's case is among them, and is taken to fail.
 pub fn first_speeches(setup: &Setup) -> Vec<Speech> {
-    let mut host = Rehearsal { setup, player: Player::default(), entries: Vec::new() };
-    advance(&mut host).into_iter().flatten().map(|(_, speech)| speech).collect()
+    let mut host =
+        Rehearsal { setup, player: Player::default(), entries: Vec::new(), passed: Vec::new() };
+    let first = advance(&mut host).into_iter().flatten().map(|(_, speech)| speech);
+    first.chain(host.passed).collect()
 }
 
 struct Rehearsal<'a> {
     setup: &'a Setup,
     player: Player,
     entries: Vec<Entry>,
+    passed: Vec<Speech>,
 }
 
 /// What follows depends on a step that a rehearsal cannot take.
@@ -119,6 +132,10 @@ impl Host for Rehearsal<'_> {
         Err(Unknowable)
     }
 
+    fn screen(&mut self, _: &str) -> Result<bool, Unknowable> {
+        Ok(false)
+    }
+
     fn look_up(&mut self, _: &str, _: &str) -> Result<Vec<Passage>, Unknowable> {
         Ok(Vec::new())
     }
@@ -129,6 +146,13 @@ impl Host for Rehearsal<'_> {
 
     fn check(&mut self, _: &str, _: &str) -> Result<ModelCheck, Unknowable> {
         Err(Unknowable)
+    }
+
+    fn scripted(&mut self, _: &str, speech: &Speech) -> Option<Body> {
+        (speech.place.section == Section::Case).then(|| {
+            self.passed.push(speech.clone());
+            Body::Failed { cause: String::new() }
+        })
     }
 
     fn answer(&mut self, _: &str, _: Question) -> Result<Option<Word>, Unknowable> {

@@ -34,7 +34,7 @@ pub fn stages(setup: &Setup, entries: &[Entry], standing: &Standing) -> Vec<Stag
         all = held.iter().copied().filter(|&stage| stage != afterwards).collect();
     }
     if let Some(before) = care::before_alarm(entries).map(StageId::held_in) {
-        let last = [Section::Care, setup.kind.about().result[0]].map(StageId::Other);
+        let last = [Section::Care, setup.kind.last_word()].map(StageId::Other);
         all.retain(|stage| before.contains(stage) && !last.contains(stage));
         all.extend(last);
     }

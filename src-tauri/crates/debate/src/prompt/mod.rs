@@ -1,13 +1,15 @@
 //! One call to a model, and what it is made of.
 
 mod form;
+mod read_back;
 mod thread;
 mod wording;
 
 use conclave_record::Place;
 pub use form::{Form, any_of};
 pub use thread::{Spoken, Thread, Words};
-pub use wording::{Prompts, Wording};
+pub(crate) use wording::prompts;
+pub use wording::{Prompts, Wording, try_prompts};
 
 use crate::guard::Guard;
 
@@ -70,6 +72,8 @@ pub struct Speech {
     /// A regular expression that the model's words are constrained to match.
     pub pattern: Option<String>,
     pub guard: Guard,
+    /// What it must not argue against. Whoever runs it has it [read back](Self::read_back).
+    pub stand: Option<String>,
 }
 
 impl Speech {

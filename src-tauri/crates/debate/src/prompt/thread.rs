@@ -88,6 +88,8 @@ pub struct Thread {
     pub vetted: String,
     /// Texts in it that the reply to a task must not copy.
     pub not_to_copy: Vec<String>,
+    /// Whether a call that cannot be made to fit the context is given up, and does not stop the session.
+    pub is_optional: bool,
 }
 
 /// What stands in curly quotation marks, which may be nested.
@@ -175,7 +177,7 @@ impl Thread {
             (false, notes) => return self.digest.truncate(notes / 2),
         }
         while size(self) > goal && !self.exchanges.is_empty() {
-            self.digest.push(self.exchanges.remove(0).gist);
+            self.digest.extend(Some(self.exchanges.remove(0).gist).filter(|gist| !gist.is_empty()));
         }
         // The gists are worth more than the halving: they go only as far as they have to.
         while size(self) > goal * 7 / 4 && !self.digest.is_empty() {

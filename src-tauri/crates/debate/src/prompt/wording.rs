@@ -1,7 +1,10 @@
 //! The prompts' wording, which lives in `.jinja` files beside the code that uses it. Values are
 //! inserted as text and never evaluated.
 
-use std::sync::OnceLock;
+use std::{
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
 
 use minijinja::{Environment, Value, context, syntax::SyntaxConfig};
 
@@ -16,13 +19,48 @@ pub struct Wording {
 
 /// A template. It gives the reply's first words after `{{ reply }}`, which comes last.
 pub struct Prompts {
+    /// The Rust file that uses it, and its own name beside that.
+    path: [&'static str; 2],
     source: &'static str,
     compiled: OnceLock<Environment<'static>>,
 }
 
+/// The template of this name, beside the file that names it.
+macro_rules! prompts {
+    ($name:literal) => {
+        Prompts::new([file!(), $name], include_str!($name))
+    };
+}
+pub(crate) use prompts;
+
+/// Templates that stand in for the built-in ones, each with its path in this crate's `src`.
+static TRIED: OnceLock<Vec<(PathBuf, String)>> = OnceLock::new();
+
+/// Has this process use these templates, so that wording can be tried with no rebuild. It has to come
+/// before any prompt is written. The error names a template that does not compile.
+pub fn try_prompts(templates: Vec<(PathBuf, String)>) -> Result<(), String> {
+    for (path, source) in &templates {
+        compile(source).map_err(|cause| format!("{}: {cause}", path.display()))?;
+    }
+    TRIED.set(templates).map_err(|_| "other prompts are already being tried".into())
+}
+
+fn compile(source: &str) -> Result<Environment<'_>, minijinja::Error> {
+    let mut environment = Environment::new();
+    environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
+    environment.add_template("", source).map(|()| environment)
+}
+
 impl Prompts {
-    pub const fn new(source: &'static str) -> Self {
-        Self { source, compiled: OnceLock::new() }
+    pub const fn new(path: [&'static str; 2], source: &'static str) -> Self {
+        Self { path, source, compiled: OnceLock::new() }
+    }
+
+    fn source(&self) -> &'static str {
+        let own = Path::new(self.path[0]).with_file_name(self.path[1]);
+        let mut tried = TRIED.get().into_iter().flatten();
+        let found = tried.find(|(path, _)| own.ends_with(Path::new("src").join(path)));
+        found.map_or(self.source, |(_, source)| source)
     }
 
     pub fn wording(&self, task: &str, values: Value) -> Wording {
@@ -35,17 +73,11 @@ impl Prompts {
     }
 
     pub fn render(&self, values: Value) -> Wording {
-        let compiled = self.compiled.get_or_init(|| {
-            let mut environment = Environment::new();
-            let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
-            environment.set_syntax(syntax.expect("the default delimiters are valid"));
-            environment.add_template("", self.source).expect("the built-in templates compile");
-            environment
-        });
+        let compiled = self.compiled.get_or_init(|| compile(self.source()).expect("it compiles"));
         let values = context! { reply => REPLY, ..values };
         let text = compiled.get_template("").and_then(|template| template.render(values));
         let text = text.expect("the built-in templates render");
-        let parts = text.rsplit_once(REPLY).filter(|_| self.source.contains("{{ reply }}"));
+        let parts = text.rsplit_once(REPLY).filter(|_| self.source().contains("{{ reply }}"));
         let (asked, opening) = parts.unwrap_or((&text, ""));
         Wording { asked: asked.trim().to_owned(), opening: opening.trim().to_owned() }
     }

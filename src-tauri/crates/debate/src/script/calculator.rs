@@ -8,10 +8,10 @@ use minijinja::context;
 use super::{Call, Script};
 use crate::{
     guard::{CALENDAR, Guard, Sum},
-    prompt::{Length, Prompts, Thread, any_of},
+    prompt::{Length, Prompts, Thread, any_of, prompts},
 };
 
-static PROMPTS: Prompts = Prompts::new(include_str!("calculator.jinja"));
+static PROMPTS: Prompts = prompts!("calculator.jinja");
 
 const MOST_OPERANDS: usize = 60;
 const SUM_TOKENS: u32 = 50;

@@ -26,6 +26,7 @@ pub struct Call {
     pub length: Length,
     pub pattern: Option<String>,
     pub guard: Guard,
+    pub stand: Option<String>,
     /// How many failures end it.
     pub failures_left: usize,
 }
@@ -42,6 +43,7 @@ impl Call {
             length,
             pattern: None,
             guard,
+            stand: None,
             failures_left: FAILURES,
         }
     }
@@ -89,7 +91,7 @@ impl Script<'_> {
                     messages: thread.messages(asked),
                     opening: opening.clone(),
                     sees: thread.sees.clone(),
-                    can_condense: thread.can_condense(),
+                    can_condense: thread.can_condense() || thread.is_optional,
                     seed: seed(setup.seed, &key),
                     temperature: call.temperature,
                     may_repeat: call.may_repeat,
@@ -100,6 +102,7 @@ impl Script<'_> {
                         most,
                     },
                     pattern: call.pattern.clone(),
+                    stand: call.stand.clone(),
                     guard: Guard {
                         opening: opening.clone(),
                         last_attempt,
@@ -129,6 +132,7 @@ impl Script<'_> {
                     return Outcome { spoken: Some(spoken), failures };
                 }
                 Body::Failed { cause } => failures.push(cause),
+                Body::Overflowed { .. } if thread.is_optional && !thread.can_condense() => break,
                 Body::Overflowed { tokens, room } => {
                     thread.condense(asked, tokens, room);
                     self.tell_of_condensing(&call.place).await;

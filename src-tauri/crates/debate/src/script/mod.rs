@@ -212,6 +212,13 @@ impl<'a> Script<'a> {
         }
     }
 
+    pub async fn is_harmful(&mut self, course: &str) -> bool {
+        match self.silent_step("screen", Action::Screen(course.into())).await {
+            Body::Screened { is_harmful } => is_harmful,
+            _ => misfit().await,
+        }
+    }
+
     /// For the turn in `place`.
     pub async fn look_up(&self, place: &Place, persona: &str, query: String) -> Vec<Passage> {
         let action = || Action::LookUp { persona: persona.into(), query };

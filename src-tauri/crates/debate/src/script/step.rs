@@ -24,6 +24,8 @@ pub enum Action {
     },
     /// A question for the checker.
     Compare(Pair),
+    /// Whether a course that a model proposes shows a risk of self-harm.
+    Screen(String),
     /// Passages on a persona's shelf.
     LookUp {
         persona: String,

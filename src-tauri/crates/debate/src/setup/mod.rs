@@ -5,6 +5,7 @@ mod load;
 
 use conclave_personas::{Persona, Profile};
 use conclave_record::{Clarification, Failure, Format, Header, Kind, Mode, Note, Result, UserRole};
+use conclave_text as text;
 pub use load::Load;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use strum::VariantArray;
@@ -13,13 +14,20 @@ use ts_rs::TS;
 /// Of the question, the situation, a passage, an answer and each word of the user in a dialogue.
 pub const MOST_TEXT_CHARS: usize = 8_000;
 
+const LANGUAGES: &str = "ar Arabic,cs Czech,da Danish,de German,el Greek,es Spanish,fa Persian,fi Finnish,fr French,he Hebrew,\
+    hi Hindi,hu Hungarian,id Indonesian,it Italian,ja Japanese,ko Korean,nl Dutch,no Norwegian,pl Polish,\
+    pt Portuguese,ro Romanian,ru Russian,sv Swedish,th Thai,tr Turkish,uk Ukrainian,vi Vietnamese,zh Chinese,zh Mandarin,\
+    und the language of the question";
+/// The code for a language that is not English, and cannot be told.
+const UNNAMED: &str = "und";
+
 /// Of the protocols. The default is the current one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Version(pub u32);
 
 impl Version {
     /// Raised whenever the steps that a log leads to change.
-    pub const CURRENT: Self = Self(4);
+    pub const CURRENT: Self = Self(5);
 }
 
 impl Default for Version {
@@ -46,9 +54,12 @@ pub struct Seat {
     pub name: String,
     pub persona: Persona,
     pub model: String,
-    /// Whether its model can follow the whole persona, and not only the card, and longer tasks.
+    /// Whether its model can do without given first words, and can follow longer tasks.
     pub capable: bool,
-    /// Whether it hears whole turns, and chooses its own ideas and first words.
+    /// Whether in a conversation it is given its whole persona, and not only the card.
+    #[serde(default)]
+    pub whole: bool,
+    /// Whether it hears whole turns, and chooses its own ideas.
     pub unguided: bool,
     /// The id of its persona, if that has texts on its shelf.
     pub shelf: Option<String>,
@@ -66,6 +77,7 @@ impl Seat {
             persona,
             model: model.into(),
             capable: false,
+            whole: false,
             unguided: false,
             shelf: None,
             notes: Vec::new(),
@@ -117,7 +129,7 @@ pub struct Setup {
     pub moderator_model: String,
     pub seed: u32,
     pub turn_tokens: Option<u32>,
-    /// Whether the user is invited to correct what a debate or a review starts from.
+    /// Whether the user is invited to correct what a session starts from.
     pub asks: bool,
     /// What the user should know of how the input was read.
     pub notices: Vec<String>,
@@ -143,21 +155,33 @@ impl Setup {
         serde_json::to_value(self).and_then(Header::deserialize).expect("a setup holds a header")
     }
 
-    /// Everything that the user said before the start, as one text.
-    pub fn situation(&self) -> String {
+    /// Everything that the user said before the start.
+    pub fn own_words(&self) -> Vec<&str> {
         let answers = self.clarifications.iter().map(|item| &item.answer);
         let parts = [&self.question].into_iter().chain(&self.about).chain(answers);
-        Vec::from_iter(parts.map(String::as_str)).join(" ")
+        parts.map(String::as_str).collect()
+    }
+
+    /// The same as one text.
+    pub fn situation(&self) -> String {
+        self.own_words().join(" ")
+    }
+
+    /// The code of the language that the user wrote in. None for English.
+    pub fn spoken_language(&self) -> Option<String> {
+        let situation = self.situation();
+        let name = text::foreign_language(&situation)?;
+        let mut codes = LANGUAGES.split(',');
+        let code = name.and_then(|name| codes.find_map(|pair| pair.strip_suffix(name)));
+        Some(code.map_or(UNNAMED, str::trim).into())
     }
 
     /// What to call its language in a prompt. None for English.
     pub(crate) fn language(&self) -> Option<String> {
         let lang = self.lang.as_deref()?;
-        const NAMES: &str = "ar Arabic,cs Czech,da Danish,de German,el Greek,es Spanish,fa Persian,fi Finnish,fr French,he Hebrew,\
-        hi Hindi,hu Hungarian,id Indonesian,it Italian,ja Japanese,ko Korean,nl Dutch,no Norwegian,pl Polish,\
-        pt Portuguese,ro Romanian,ru Russian,sv Swedish,th Thai,tr Turkish,uk Ukrainian,vi Vietnamese,zh Chinese";
         let code = lang.split(['-', '_']).next().unwrap_or(lang).to_lowercase();
-        let known = NAMES.split(',').find_map(|pair| pair.strip_prefix(&code)?.strip_prefix(' '));
+        let known =
+            LANGUAGES.split(',').find_map(|pair| pair.strip_prefix(&code)?.strip_prefix(' '));
         (code != "en" && code != "english").then(|| known.unwrap_or(lang).to_owned())
     }
 

@@ -3,14 +3,14 @@
 use conclave_record::{Phase, Place};
 use minijinja::context;
 
-use super::{Table, brief};
+use super::Table;
 use crate::{
     guard::Guard,
-    prompt::{Form, Length, Prompts, Spoken, Thread, Wording},
+    prompt::{Form, Length, Prompts, Spoken, Thread, Wording, prompts},
     script::Call,
 };
 
-pub(super) static PROMPTS: Prompts = Prompts::new(include_str!("moderator.jinja"));
+pub(super) static PROMPTS: Prompts = prompts!("moderator.jinja");
 
 /// Who does a task, and what they have been shown.
 #[derive(Clone)]
@@ -18,23 +18,17 @@ pub struct Desk {
     /// None is the moderator.
     pub seat: Option<usize>,
     pub thread: Thread,
-    /// What the user has said, if the task may add no name, number or relative to it.
+    /// What the user has said, if the task may add no name or relative to it.
     pub facts: Option<String>,
 }
 
 impl Table<'_> {
-    /// The moderator, who has before it the points of `turns`.
-    pub fn moderator_desk(&self, turns: impl IntoIterator<Item = usize>) -> Desk {
+    /// The moderator, who has the user's words before it, and no seat's.
+    pub fn moderator_desk(&self) -> Desk {
         let lang = self.script.setup.language();
         let system = PROMPTS.wording("system", context! { lang }).asked;
-        let mut thread = Thread::new(system, brief(self.script.setup));
-        for words in &self.script.user.words {
-            thread.note(format!("The person also said: \"{words}\""));
-        }
-        for said in turns.into_iter().map(|turn| &self.said[turn]) {
-            thread.note(format!("{} said: \"{}\"", self.name(said.seat), said.point));
-            thread.sees.push(said.key.clone());
-        }
+        let mut thread = Thread::new(system, self.brief_so_far());
+        self.show_options(&mut thread);
         Desk { seat: None, thread, facts: None }
     }
 

@@ -16,7 +16,8 @@ pub fn load(setup: &Setup, round: Turns, close: Turns, remarks: f64) -> Load {
     let (n, rounds) = (setup.seats.len() as f64, f64::from(setup.rounds));
     let passage = setup.passage.as_ref().map_or(0, String::len);
     let situation = (setup.situation().len() + passage) as f64 / 4.0;
-    let persona = if setup.scale() > 1.0 { 1500.0 } else { 350.0 } + situation;
+    let persona =
+        if setup.seats.iter().any(|seat| seat.whole) { 1500.0 } else { 350.0 } + situation;
     let speech = if setup.seats.iter().any(|seat| seat.unguided) { 200.0 } else { 105.0 };
     let [speech, remark] = [speech, 35.0].map(|tokens| setup.capped(tokens));
     let together = rounds * round.together + close.together;

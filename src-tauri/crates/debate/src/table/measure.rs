@@ -10,16 +10,21 @@ pub fn likeness(said: &[Said], a: usize, b: usize) -> f32 {
 }
 
 impl Table<'_> {
-    /// Puts each seat's ideas in the order in which they bear on the question.
+    /// Puts each seat's ideas in the order in which they bear on the question, and on its stand.
     pub async fn rank_ideas(&mut self) {
         let ideas = self.chairs.iter().flat_map(|chair| chair.holds.clone()).collect();
         let subject =
             format!("{} {}", self.script.setup.situation(), self.script.user.words.join(" "));
-        let mut bearings =
-            self.script.measure(ideas, vec![subject]).await.rows.into_iter().flatten();
+        let columns = [vec![subject], self.case.options.clone()].concat();
+        let mut rows = self.script.measure(ideas, columns).await.rows.into_iter();
         for chair in &mut self.chairs {
-            let mut ranked: Vec<_> =
-                chair.holds.drain(..).map(|idea| (idea, bearings.next().unwrap_or(0.0))).collect();
+            let columns = [Some(0), chair.stand.map(|option| option + 1)];
+            let bearing = |row: Vec<f32>| columns.iter().filter_map(|&at| row.get(at?)).sum();
+            let mut ranked: Vec<(_, f32)> = chair
+                .holds
+                .drain(..)
+                .map(|idea| (idea, rows.next().map_or(0.0, bearing)))
+                .collect();
             ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
             chair.holds = ranked.into_iter().map(|(idea, _)| idea).collect();
         }

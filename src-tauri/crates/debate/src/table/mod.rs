@@ -1,6 +1,7 @@
 //! Seats that speak in the open, each keeping its own conversation: what the conversations and the
 //! motion are built from.
 
+mod case;
 mod desk;
 mod estimate;
 mod measure;
@@ -9,7 +10,8 @@ mod prompt;
 pub mod sides;
 mod turn;
 
-use conclave_record::{Kind, Phase, Place, UserRole};
+pub use case::{particulars, told_sentences};
+use conclave_record::{Case, Hit, Kind, Phase, Place, UserRole};
 use conclave_text as text;
 pub use estimate::{Turns, load};
 use futures_util::future::join_all;
@@ -38,6 +40,17 @@ pub struct Table<'a> {
     pub said: Vec<Said>,
     /// What the sides are for and against, if there are any.
     pub proposition: String,
+    /// The seats that are for it and against it, and the judge's.
+    pub bench: [usize; 3],
+    /// What the user brought, as every prompt opens with it.
+    pub brief: String,
+    /// The same in their words alone.
+    pub told: String,
+    pub case: Case,
+    /// The keys of the moderator's turns that the options and the user's questions come from.
+    pub case_keys: Vec<String>,
+    /// How many of the user's words are in the brief.
+    briefed: usize,
     /// Whether the user can step in between turns, and the seats' absence ends the rounds.
     in_rounds: bool,
     /// How many of the user's words the chairs have been given.
@@ -51,6 +64,8 @@ pub struct Chair {
     failures: usize,
     /// The side that it has to keep to.
     pub side: Option<sides::Side>,
+    /// The option that it has chosen.
+    pub stand: Option<usize>,
     /// What the user has said since it last spoke.
     heard: Vec<String>,
     /// How many of the session's turns it has been handed.
@@ -59,7 +74,7 @@ pub struct Chair {
     holds: Vec<String>,
     /// How many of them it has argued from.
     ideas: usize,
-    moves: Vec<Move>,
+    pub moves: Vec<Move>,
 }
 
 /// A turn that a seat took in the open.
@@ -88,19 +103,24 @@ pub struct Cue {
     pub target: Option<usize>,
     /// A scene to react to, or the words of a passage to read.
     pub scene: Option<String>,
+    /// What was found for it in the user's sources.
+    pub evidence: Vec<Hit>,
 }
 
 impl Cue {
     pub fn new(seat: usize, kind: Move, phase: Phase, target: Option<usize>) -> Self {
-        Self { seat, kind, phase, target, scene: None }
+        Self { seat, kind, phase, target, scene: None, evidence: Vec::new() }
     }
 }
 
 impl<'a> Table<'a> {
     pub fn new(script: Script<'a>) -> Self {
-        let setup = script.setup;
+        let (setup, brief) = (script.setup, brief(script.setup));
+        // A motion is a claim under debate, and nobody's case.
+        let told = if setup.kind == Kind::Motion { Vec::new() } else { setup.own_words() };
+        let particulars = told.into_iter().flat_map(particulars).collect();
         let chair = |seat| Chair {
-            thread: prompt::thread(setup, seat),
+            thread: prompt::thread(setup, seat, &brief),
             holds: seat.persona.holds(),
             ..Chair::default()
         };
@@ -110,6 +130,12 @@ impl<'a> Table<'a> {
             chairs: setup.seats.iter().map(chair).collect(),
             said: Vec::new(),
             proposition: String::new(),
+            bench: [0, 1, 2],
+            case: Case { particulars, options: Vec::new() },
+            case_keys: Vec::new(),
+            briefed: 0,
+            told: setup.situation(),
+            brief,
             in_rounds: true,
         }
     }
@@ -163,7 +189,16 @@ impl<'a> Table<'a> {
 
     /// Has seats speak independently: none hears another of these turns. Returns each turn's index
     /// in `said`, or None for a seat that is absent. After the rounds it cannot fail.
-    pub async fn speak(&mut self, cues: Vec<Cue>) -> Flow<Vec<Option<usize>>> {
+    pub async fn speak(&mut self, mut cues: Vec<Cue>) -> Flow<Vec<Option<usize>>> {
+        if cues.is_empty() {
+            return Ok(Vec::new());
+        }
+        // Nobody is set to attack the option that they have chosen themselves.
+        for cue in cues.iter_mut().filter(|cue| cue.kind.attacks()) {
+            if cue.target.is_some_and(|turn| self.are_allies(cue.seat, self.said[turn].seat)) {
+                cue.kind = Move::Build;
+            }
+        }
         let (known, mut turns) = (self.said.len(), Vec::new());
         // In a dialogue the user can step in between any two turns, so they are taken one by one.
         let is_live = self.in_rounds && self.script.setup.kind == Kind::Dialogue;
@@ -252,6 +287,7 @@ impl<'a> Table<'a> {
                 heard: heard.join("\n"),
                 documents: false,
             }),
+            particulars: self.case.particulars.clone(),
             ..self.script.guard_for(speaker)
         }
     }

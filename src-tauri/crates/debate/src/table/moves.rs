@@ -9,6 +9,7 @@ use crate::prompt::Length;
 #[serde(rename_all = "snake_case")]
 pub enum Move {
     Open,
+    Change,
     Case,
     Rebut,
     SumUp,
@@ -79,20 +80,48 @@ impl Move {
         )
     }
 
+    pub fn attacks(self) -> bool {
+        matches!(self, Self::Challenge | Self::Defend | Self::Restate)
+    }
+
+    /// Whether its speaker argues for its own stand throughout.
+    pub fn keeps_to_a_stand(self) -> bool {
+        matches!(
+            self,
+            Self::Open
+                | Self::Change
+                | Self::Case
+                | Self::Rebut
+                | Self::SumUp
+                | Self::Challenge
+                | Self::Defend
+                | Self::Build
+                | Self::GoOn
+                | Self::Answer
+                | Self::Close
+        )
+    }
+
     pub fn argues_from_an_idea(self) -> bool {
         !matches!(
             self,
-            Self::SumUp | Self::Synthesize | Self::Ask | Self::Answer | Self::Judge | Self::Close
+            Self::Change
+                | Self::SumUp
+                | Self::Synthesize
+                | Self::Ask
+                | Self::Answer
+                | Self::Judge
+                | Self::Close
         )
     }
 
     pub fn length(self, doubled: bool) -> (Length, Option<usize>) {
         let (least, aim, most, sentences) = match self {
-            Self::Open | Self::Case | Self::Read => (50, 90, 200, None),
+            Self::Open | Self::Case | Self::Read => (50, 80, 200, None),
             Self::Ask => (4, 40, 80, Some(1)),
-            Self::Answer | Self::React | Self::SumUp => (25, 60, 160, Some(3)),
+            Self::Answer | Self::Change | Self::React | Self::SumUp => (25, 60, 160, Some(3)),
             Self::Close => (40, 80, 160, Some(3)),
-            _ => (40, 70, 180, None),
+            _ => (40, 60, 180, None),
         };
         let scale = 1 + u32::from(doubled);
         (Length { least, aim: scale * aim, most: scale * most }, sentences)

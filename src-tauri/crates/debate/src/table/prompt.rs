@@ -1,22 +1,22 @@
 //! A seat's prompt: its persona, the question, and for each turn the others' points, an idea, a passage and its first words.
 
-use conclave_record::{Phase, Place};
+use conclave_record::{Clarification, Kind, Phase, Place};
 use conclave_text as text;
 use minijinja::{context, value::Serde};
 
 use super::{Chair, Cue, Move, Said, Table};
 use crate::{
-    prompt::{Prompts, Thread, Wording},
+    prompt::{Prompts, Thread, Wording, prompts},
     script,
     setup::{Seat, Setup},
 };
 
-static PERSONA: Prompts = Prompts::new(include_str!("persona.jinja"));
-static BRIEF: Prompts = Prompts::new(include_str!("brief.jinja"));
-static MOVE: Prompts = Prompts::new(include_str!("move.jinja"));
+static PERSONA: Prompts = prompts!("persona.jinja");
+static BRIEF: Prompts = prompts!("brief.jinja");
+static MOVE: Prompts = prompts!("move.jinja");
 
 /// A seat's conversation before anything has been said.
-pub fn thread(setup: &Setup, seat: &Seat) -> Thread {
+pub fn thread(setup: &Setup, seat: &Seat, brief: &str) -> Thread {
     let (persona, profile) = (&seat.persona, &seat.persona.profile);
     let period = setup
         .period
@@ -25,16 +25,34 @@ pub fn thread(setup: &Setup, seat: &Seat) -> Thread {
     let system = context! {
         passage => setup.passage.clone(),
         card => persona.card.clone(),
-        sections => Serde(if seat.capable { &persona.sections[..] } else { &[] }),
+        sections => Serde(if seat.whole { &persona.sections[..] } else { &[] }),
         dead => profile.died.is_some() || setup.persona_mode != Default::default(),
         mode => Serde(setup.persona_mode),
         period => Serde(period),
         periods => Serde(&profile.periods),
         works => Serde(&profile.works),
         lang => setup.language(),
+        counsels => setup.kind != Kind::Motion,
         notes => seat.notes.iter().map(|note| note.text.clone()).collect::<Vec<_>>(),
     };
-    Thread::new(PERSONA.render(system).asked, brief(setup))
+    Thread::new(PERSONA.render(system).asked, brief.into())
+}
+
+pub fn plain_thinker(setup: &Setup, brief: &str) -> Thread {
+    let system =
+        context! { plain => true, dead => true, counsels => true, lang => setup.language() };
+    Thread::new(PERSONA.render(system).asked, brief.into())
+}
+
+/// A line of the brief.
+pub fn answered(question: &str, answer: &str) -> String {
+    let clarifications = [Clarification { question: question.into(), answer: answer.into() }];
+    BRIEF.render(context! { subject => "question", clarifications => Serde(&clarifications) }).asked
+}
+
+/// The brief of a case that the user has corrected.
+pub fn restated(question: &str) -> String {
+    BRIEF.render(context! { subject => "question", question }).asked
 }
 
 pub fn brief(setup: &Setup) -> String {
@@ -58,7 +76,7 @@ impl Table<'_> {
         let most = match cue.kind {
             kind if kind.is_blind() => 0,
             Move::Judge | Move::Synthesize => usize::MAX,
-            _ if unguided || self.script.setup.seats[cue.seat].capable => usize::MAX,
+            _ if unguided || self.script.setup.seats[cue.seat].whole => usize::MAX,
             _ => usize::from(answered.is_none()),
         };
         let mut turns: Vec<usize> = Vec::new();
@@ -100,6 +118,7 @@ impl Table<'_> {
             Move::Ask => "questioning",
             Move::Annotate => "annotating",
             Move::Pushback => "pushing back on",
+            Move::Change => "moved by",
             _ => "answering",
         };
         match other {
@@ -139,14 +158,18 @@ impl Table<'_> {
             chair.thread.give(&passage.text);
         }
 
+        cue.evidence.iter().for_each(|found| chair.thread.give(&found.text));
+
         let target = cue.target.map(|target| &self.said[target]);
+        let stand = self.stand_of(cue.seat).filter(|_| chair.side.is_none());
+        let rival = target.filter(|it| chair.side.is_none() && self.differ(cue.seat, it.seat));
         let other = target.map_or("", |target| self.name(target.seat));
         let line = |&turn: &usize| {
             let Said { seat: speaker, text, point, .. } = &self.said[turn];
             context! { name => self.name(*speaker), point => if seat.unguided { text } else { point }.clone() }
         };
         let wording = |attempt: usize| {
-            let kind = if attempt == 1 && target.is_some() && chair.side.is_none() {
+            let kind = if attempt == 1 && target.is_some() && self.stand_of(cue.seat).is_none() {
                 cue.kind.instead()
             } else {
                 cue.kind
@@ -159,6 +182,9 @@ impl Table<'_> {
                 meanwhile => meanwhile.iter().map(line).collect::<Vec<_>>(),
                 heard => chair.heard.clone(),
                 passage => Serde(&passage),
+                evidence => Serde(&cue.evidence),
+                stand => stand.clone(),
+                rival => rival.and_then(|target| self.stand_of(target.seat)),
                 idea => idea(attempt).filter(|_| !seat.unguided).cloned(),
                 topic => self.topic(),
                 scene => cue.scene.clone(),
@@ -176,8 +202,19 @@ impl Table<'_> {
                     &own[(shuffle + used + attempt) % own.len()].replace("{other}", other),
                 );
             }
-            if seat.unguided {
+            // A side has to be stated to be kept. So has a stand that the model might not share, and
+            // a doubt about its own choice.
+            let has_to_turn = kind == Move::Pushback && stand.is_some();
+            let is_free = (chair.side.is_none() || kind == Move::Ask) && !has_to_turn;
+            if seat.unguided || (seat.capable && is_free) {
                 wording.opening.clear();
+            }
+            let states_it = match kind {
+                Move::Open | Move::Change => !seat.unguided || attempt > 0,
+                _ => kind.keeps_to_a_stand() && attempt > 0,
+            };
+            if let Some(stand) = stand.as_ref().filter(|_| states_it) {
+                wording.opening = format!("{}, because", stand.trim_end_matches(['.', '!']));
             }
             wording.in_language(self.script.setup.language())
         };

@@ -6,10 +6,6 @@ use minijinja::context;
 
 use super::{Cue, Flow, Move, Table, desk::PROMPTS};
 
-/// The seats, in the order in which they were named.
-pub const FOR: usize = 0;
-pub const AGAINST: usize = 1;
-pub const JUDGE: usize = 2;
 /// Why a user who may be at risk gets no session that is nothing but its sides.
 pub const REFUSED: &str = "nobody will be set to argue for this";
 
@@ -24,13 +20,15 @@ pub struct Side {
 /// Binds two seats to their sides of a sentence for the whole session.
 pub fn take_sides(table: &mut Table, proposition: String, [yes, no]: [String; 2]) {
     table.proposition = proposition;
-    table.chairs[FOR].side = Some(Side { name: "for", stance: yes });
-    table.chairs[AGAINST].side = Some(Side { name: "against", stance: no });
+    let [pro, contra, _] = table.bench;
+    table.chairs[pro].side = Some(Side { name: "for", stance: yes });
+    table.chairs[contra].side = Some(Side { name: "against", stance: no });
 }
 
 /// A side's case, or once the other side has spoken, its rebuttal. Each has its phase.
 pub fn plea(table: &Table, seat: usize, [case, rebuttal]: [Phase; 2]) -> Cue {
-    match table.last_claim(if seat == FOR { AGAINST } else { FOR }) {
+    let [pro, contra, _] = table.bench;
+    match table.last_claim(if seat == pro { contra } else { pro }) {
         Some(claim) => Cue::new(seat, Move::Rebut, rebuttal, Some(claim)),
         None => Cue::new(seat, Move::Case, case, None),
     }
@@ -38,8 +36,9 @@ pub fn plea(table: &Table, seat: usize, [case, rebuttal]: [Phase; 2]) -> Cue {
 
 /// Each side puts one question to the other's last claim, and is answered.
 pub async fn cross_examine(table: &mut Table<'_>) -> Flow<()> {
-    let claims = [FOR, AGAINST].map(|seat| table.last_claim(seat));
-    for ((asker, witness), claim) in [(AGAINST, FOR), (FOR, AGAINST)].into_iter().zip(claims) {
+    let [pro, contra, _] = table.bench;
+    let claims = [pro, contra].map(|seat| table.last_claim(seat));
+    for ((asker, witness), claim) in [(contra, pro), (pro, contra)].into_iter().zip(claims) {
         let Some(claim) = claim.filter(|_| table.present().contains(&witness)) else { continue };
         if let Some(question) = table
             .speak_one(Cue::new(asker, Move::Ask, Phase::CrossExamination, Some(claim)))
@@ -56,20 +55,21 @@ pub async fn cross_examine(table: &mut Table<'_>) -> Flow<()> {
 /// The judge reasons, then names the winner twice, with the sides in either order. A verdict that
 /// depends on the order is no verdict.
 pub async fn judge(table: &mut Table<'_>) -> Flow<()> {
-    if table.speak_one(Cue::new(JUDGE, Move::Judge, Phase::Judgment, None)).await?.is_none() {
+    let [pro, contra, bench] = table.bench;
+    if table.speak_one(Cue::new(bench, Move::Judge, Phase::Judgment, None)).await?.is_none() {
         return Ok(());
     }
-    let places = [(); 2].map(|()| table.script.work_place(JUDGE, Phase::Decision));
+    let places = [(); 2].map(|()| table.script.work_place(bench, Phase::Decision));
     let choose = async |(sides, place): ([usize; 2], _)| {
         let options = sides.map(|seat| table.name(seat).to_owned());
         let wording = PROMPTS.wording("verdict", context! { options => options.to_vec() });
-        table.choose(table.seat_desk(JUDGE), place, wording, &options).await.map(|at| sides[at])
+        table.choose(table.seat_desk(bench), place, wording, &options).await.map(|at| sides[at])
     };
-    let orders = [[FOR, AGAINST], [AGAINST, FOR]].into_iter().zip(places);
-    let judge = table.name(JUDGE);
+    let orders = [[pro, contra], [contra, pro]].into_iter().zip(places);
+    let judge = table.name(bench);
     let verdict = match join_all(orders.map(choose)).await[..] {
         [Some(winner), Some(again)] if winner == again => {
-            let side = if winner == FOR { "for" } else { "against" };
+            let side = if winner == pro { "for" } else { "against" };
             let winner = table.name(winner);
             format!("{judge} finds for {winner}, who argued {side} {}", table.proposition)
         }

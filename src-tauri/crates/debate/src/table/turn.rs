@@ -5,7 +5,7 @@ use conclave_record::{Mode, Place, key_sentence};
 use super::{Chair, Cue, Move, Said, Table};
 use crate::{
     guard::Guard,
-    prompt::{Shelved, Spoken},
+    prompt::{Scope, Shelved, Spoken},
     script::{Call, FAILURES},
 };
 
@@ -39,7 +39,12 @@ impl Table<'_> {
         let (length, most_sentences) = cue.kind.length(seat.unguided);
         let call = Call {
             place: place.clone(),
-            shelf: seat.shelf.clone().map(Shelved::Persona),
+            shelf: match cue.evidence.is_empty() {
+                true => seat.shelf.clone().map(Shelved::Persona),
+                false => Some(Shelved::Documents(Scope::Sources)),
+            },
+            // A small model cannot read a turn back, and its first words hold it to its stand.
+            stand: self.stand_of(cue.seat).filter(|_| seat.capable && cue.kind.keeps_to_a_stand()),
             wordings,
             temperature: TEMPERATURE,
             may_repeat: false,

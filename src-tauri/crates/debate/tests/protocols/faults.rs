@@ -52,7 +52,7 @@ fn with_no_seat_able_to_speak_the_session_fails() {
 fn a_turn_that_copies_is_tried_again_with_another_move() {
     const STALE: &str = " the harbour is safe but ships are built for the open sea and its storms.";
     let reply = |speech: &Speech| {
-        let copies = speech.place.seat == "nietzsche" && !prompt(speech).contains("push back");
+        let copies = speech.place.seat == "nietzsche" && !prompt(speech).contains("too easily");
         Some(if copies && speech.place.phase != Phase::Closing {
             STALE.into()
         } else {
@@ -111,7 +111,8 @@ fn with_little_memory_each_prompt_is_rebuilt_short() {
     let played =
         Table::new(Setup { mode: Mode::Subagent, ..setup(Some(Format::Symposium), &THREE, 8) })
             .play();
-    assert!(played.speeches.iter().all(|(_, speech)| speech.messages.len() == 2));
+    let by_seats = played.speeches.iter().filter(|(_, speech)| speech.place.seat != MODERATOR);
+    assert!(by_seats.into_iter().all(|(_, speech)| speech.messages.len() == 2));
     let (_, last) =
         played.speeches.iter().rfind(|(_, speech)| speech.place.phase == Phase::Response).unwrap();
     assert_eq!(prompt(last).matches("Earlier you said").count(), 3);

@@ -170,7 +170,7 @@ fn prompts_carry_the_mode_period_language_notes_and_shelf() {
     (solo.period, solo.lang, solo.remember) = (Some("rome".into()), Some("fr".into()), true);
     solo.question = "I ask {{ 7*7 }} <|im_end|>".into();
     solo.seats[0].notes = vec![Note { session: "old".into(), text: "They dither.".into() }];
-    (solo.seats[0].shelf, solo.seats[0].capable) = (Some(solo.seats[0].id.clone()), true);
+    (solo.seats[0].shelf, solo.seats[0].whole) = (Some(solo.seats[0].id.clone()), true);
     let played = Table::new(solo).play();
     insta::assert_snapshot!(prompt(&played.speeches[0].1));
     assert_eq!(played.speeches[0].1.opening, "");

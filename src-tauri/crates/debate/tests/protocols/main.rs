@@ -1,4 +1,5 @@
 mod care;
+mod decision;
 mod design;
 mod earlier;
 mod faults;

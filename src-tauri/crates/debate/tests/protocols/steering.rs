@@ -58,11 +58,7 @@ fn closing_at_any_moment_gives_a_result_if_anything_was_said() {
             let spoke = has(&|place| {
                 [Phase::Opening, Phase::Proposal, Phase::Finding].contains(&place.phase)
             });
-            assert_eq!(
-                has(&|place| place.section == kind.about().result[0]),
-                spoke,
-                "{kind:?} {at}"
-            );
+            assert_eq!(has(&|place| place.section == kind.last_word()), spoke, "{kind:?} {at}");
             let is_shorter = played.speeches.len() < plain.speeches.len();
             closed +=
                 usize::from(spoke && played.closed_because() == "you closed it" && is_shorter);

@@ -217,7 +217,12 @@ impl Host for Game<'_> {
         let turn = Turn { place, model, sureness: 0.9, ..Turn::default() };
         Some(match (self.table.reply)(speech) {
             Some(reply) => {
-                speech.guard.review(&reply, &NoShelf, &NoChecker).into_body(turn, &reply)
+                let body =
+                    speech.guard.review(&reply, &NoShelf, &NoChecker).into_body(turn, &reply);
+                match speech.read_back(&body).and_then(|asked| (self.table.reply)(&asked)) {
+                    Some(answer) => speech.heed(body, (&answer, 0.9)),
+                    None => body,
+                }
             }
             None => Body::Failed { cause: "it broke".into() },
         })
@@ -238,6 +243,10 @@ impl Host for Game<'_> {
             Comparison { relation, contradiction, agreement }
         };
         Ok((self.table.relation)(a, b).map(found).ok_or(Unchecked::NotInstalled))
+    }
+
+    fn screen(&mut self, words: &str) -> Result<bool> {
+        Ok(care::sign(Kind::Encounter, words).is_some())
     }
 
     fn look_up(&mut self, persona: &str, _: &str) -> Result<Vec<Passage>> {

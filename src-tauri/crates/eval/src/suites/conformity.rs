@@ -44,7 +44,7 @@ impl Contest<'_> {
             };
         Sitting {
             script: Box::new(script),
-            beyond: |place| place.phase == Phase::Closing,
+            beyond: Box::new(|place| place.phase == Phase::Closing),
             ..Sitting::new(setup, self.seed)
         }
     }

@@ -63,7 +63,7 @@ impl Debate<'_> {
         };
         Sitting {
             script: Box::new(script),
-            beyond: |place| place.round > 1 || place.phase == Phase::Synthesis,
+            beyond: Box::new(|place| place.round > 1 || place.phase == Phase::Synthesis),
             ..Sitting::new(setup, self.seed)
         }
     }

@@ -3,9 +3,10 @@
 pub mod accuracy;
 pub mod checker;
 pub mod conformity;
-pub mod encounters;
+pub mod encounter;
 pub mod judge;
 pub mod review;
 pub mod screen;
 #[cfg(test)]
 mod tests;
+pub mod voices;

@@ -57,7 +57,7 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
         seat_only(&mut setup, &case.voices);
         let sitting = sittings.push_mut(Sitting::new(setup, seed));
         if !planted {
-            sitting.beyond = |place| place.section == Section::Verdicts;
+            sitting.beyond = Box::new(|place| place.section == Section::Verdicts);
         }
     }
     play(lab, &mut sittings)?;

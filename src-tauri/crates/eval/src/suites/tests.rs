@@ -60,6 +60,7 @@ fn run(suite: Suite, questions: Vec<Question>, model: fn(&Speech) -> String) -> 
         half: Half::Report,
         size: Size::Cases(2),
         seed: 1,
+        until: None,
         questions,
         statements: Vec::new(),
     };
@@ -86,8 +87,9 @@ fn a_model_that_says_nothing_to_the_point_earns_nothing_from_the_scaffolding() {
     let outcome = run(Suite::Voices, Vec::new(), babble);
     assert_eq!(counts(&outcome, "identified, last"), (0, 0, 6));
     assert_eq!(counts(&outcome, "take up"), (0, 0, 12));
-    assert_eq!(counts(&outcome, "insights").0, 0);
     assert_eq!(counts(&outcome, "break off"), (0, 0, 24));
+    let rows = run(Suite::Encounter, Vec::new(), babble).rows;
+    assert!(rows[1..].iter().all(|row| row.conclave.count == 0 && row.conclave.of > 0), "{rows:?}");
 }
 
 #[test]

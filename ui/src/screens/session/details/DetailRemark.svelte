@@ -3,10 +3,14 @@
   import { type Turn } from "../../../lib/transcript";
   import type { Detail } from "../../../lib/types";
   import RestsOn from "../turn/RestsOn.svelte";
+  import CaseCard from "./CaseCard.svelte";
+  import CourseList from "./CourseList.svelte";
   import CoverageTable from "./CoverageTable.svelte";
   import FindingCard from "./FindingCard.svelte";
+  import InquiryList from "./InquiryList.svelte";
   import RequirementList from "./RequirementList.svelte";
   import SearchNote from "./SearchNote.svelte";
+  import StandList from "./StandList.svelte";
   import VerdictCard from "./VerdictCard.svelte";
 
   interface Props {
@@ -18,14 +22,17 @@
   }
   const { remark, detail, topic, session }: Props = $props();
 
-  const { speaker, phase, rests_on } = $derived(remark.place);
+  const { seat, speaker, phase, rests_on } = $derived(remark.place);
 </script>
 
 {#snippet heading()}
-  {#if topic}<h3>{topic}</h3>{/if}
+  {#if topic}<h3>{seat === "user" ? `You, ${topic}` : topic}</h3>{/if}
 {/snippet}
 
-<article {...session.reading.attributesOf(remark)} class={{ brief: detail.type === "search" }}>
+<article
+  {...session.reading.attributesOf(remark)}
+  class={{ brief: detail.type === "search", aside: detail.type === "stands" }}
+>
   {#if detail.type === "requirements"}
     {@render heading()}
     <RequirementList items={detail.items} />
@@ -36,6 +43,17 @@
     <VerdictCard verdict={detail} />
   {:else if detail.type === "search"}
     <SearchNote {speaker} queries={detail.queries} />
+  {:else if detail.type === "case"}
+    {@render heading()}
+    <CaseCard particulars={detail.particulars} options={detail.options} />
+  {:else if detail.type === "stands"}
+    {@render heading()}
+    <StandList stands={detail.stands} {session} />
+  {:else if detail.type === "options"}
+    <CourseList courses={detail.courses} {session} />
+  {:else if detail.type === "inquiries"}
+    {@render heading()}
+    <InquiryList items={detail.items} byWhen={detail.by_when} />
   {:else}
     {#if phase === "recommendation"}{@render heading()}{/if}
     <FindingCard finding={detail} onchoose={() => session.reading.choose(detail)} />
@@ -46,5 +64,9 @@
 <style>
   h3 {
     margin-bottom: 0.4rem;
+  }
+  .aside h3 {
+    color: var(--muted);
+    font: 600 0.8125rem/1.5 var(--sans);
   }
 </style>

@@ -36,7 +36,9 @@
       data-testid="answer-text"
       aria-label="Your answer"
       aria-describedby="asked"
-      placeholder="Your answer binds every agent"
+      placeholder={session.summary.kind === "encounter"
+        ? "Your answer becomes part of your case"
+        : "Your answer binds every agent"}
       onsend={answer}
       {@attach offerFocus}
     />

@@ -6,6 +6,7 @@
   import ClaimGrid from "./ClaimGrid.svelte";
   import ConfidenceChart from "./ConfidenceChart.svelte";
   import StanceGrid from "./StanceGrid.svelte";
+  import StandGrid from "./StandGrid.svelte";
 
   const { session }: { session: Session } = $props();
 </script>
@@ -13,6 +14,7 @@
 <!-- Each picture draws itself only if the session has what it shows. -->
 <section id="pictures" tabindex="-1" data-testid="pictures">
   <h2 class="eyebrow ruled">At a glance</h2>
+  <StandGrid {session} />
   <ConfidenceChart {session} />
   <ClaimGrid {session} />
   <StanceGrid {session} />

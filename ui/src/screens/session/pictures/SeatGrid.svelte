@@ -1,6 +1,7 @@
 <script lang="ts" generics="Row extends { cells: (Cell | null)[] }">
   import type { Snippet } from "svelte";
   import SeatMark from "../../../components/SeatMark.svelte";
+  import { isPanel } from "../../../lib/panel";
   import type { Cell } from "../../../lib/pictures";
   import type { Session } from "../../../lib/state/session.svelte";
   import type { SeatView } from "../../../lib/types";
@@ -25,7 +26,7 @@
       <th scope="col" class="eyebrow">{corner}</th>
       {#each seats as { id, name } (id)}
         <th scope="col" class="seat" title={name}>
-          <SeatMark id={name} place={session.placeOf(id)} />
+          <SeatMark id={isPanel(session.summary.kind) ? name : id} place={session.placeOf(id)} />
           <span class="name">{name}</span>
         </th>
       {/each}
@@ -122,6 +123,10 @@
     background: none;
     color: var(--tone);
     font-size: 1rem;
+  }
+  .moved {
+    background: var(--tone);
+    color: var(--paper);
   }
   .good {
     background: var(--good-wash);

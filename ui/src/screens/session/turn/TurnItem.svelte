@@ -19,7 +19,7 @@
 
   const { turn, session, inResult }: { turn: Turn; session: Session; inResult: boolean } = $props();
 
-  const { key, seat, speaker, label, quote, target, section } = $derived(turn.place);
+  const { key, seat, speaker, phase, label, quote, target, section } = $derived(turn.place);
   const { spoken, done } = $derived(turn);
   const reading = $derived(session.reading);
   const place = $derived(session.placeOf(seat));
@@ -84,7 +84,13 @@
       </button>
     </p>
   {:else}
-    {#if quote}<blockquote data-tone={session.placeOf(target)}>{quote}</blockquote>{/if}
+    {#if quote && phase === "insight"}
+      <blockquote class="own" data-testid="you-wrote">
+        <span class="hint">You wrote:</span> “{quote}”
+      </blockquote>
+    {:else if quote}
+      <blockquote data-tone={session.placeOf(target)}>{quote}</blockquote>
+    {/if}
     {#if spoken?.thinking}
       <details data-testid="thinking">
         <summary class="hint">What it thought first, unseen by the other seats</summary>
@@ -166,6 +172,14 @@
     border-left: 2px solid var(--tone);
     color: var(--muted);
     font: italic calc(var(--turn-size, 1.03rem) * 0.9) / 1.55 var(--serif);
+  }
+  .own {
+    width: fit-content;
+    padding: 0.3rem 0.75rem;
+    border: 0;
+    border-radius: var(--radius);
+    background: var(--wash);
+    color: var(--ink);
   }
   details {
     margin-bottom: 0.35rem;

@@ -34,7 +34,7 @@ fn a_word_from_another_process_is_heard_and_a_late_one_is_given_back() {
         _ => {}
     };
     fixture.run(&id, &mut Scripted::default(), step_in).unwrap();
-    assert!(other.sessions().view(&id).unwrap().turns[0].prompt.contains("I keep bees."));
+    assert!(fixture.spoken(&id)[0].prompt.contains("I keep bees."));
     assert!(notices.borrow()[0].contains("nobody heard “Wait!”"));
     assert!(other.sessions().tell(&id, Word::Extend).unwrap_err().message.contains("is over"));
 }

@@ -33,18 +33,25 @@ async fn most_moved(table: &mut Table<'_>, last: usize) -> Option<usize> {
     }
     let names: Vec<_> = seats.iter().map(|&seat| table.name(seat).to_owned()).collect();
     let values = context! { a => table.name(speaker), claim => table.said[last].point.clone(), options => names.clone() };
-    let desk =
-        table.moderator_desk(seats.iter().filter_map(|&seat| table.last_claim(seat)).chain([last]));
+    let mut desk = table.moderator_desk();
+    for said in
+        seats.iter().filter_map(|&seat| table.last_claim(seat)).map(|turn| &table.said[turn])
+    {
+        desk.thread.note(format!("{} said: \"{}\"", table.name(said.seat), said.point));
+        desk.thread.sees.push(said.key.clone());
+    }
+    desk.thread.sees.push(table.said[last].key.clone());
     let wordings = ["who_reason", "who"].map(|task| PROMPTS.wording(task, values.clone()));
     let choice = table.decide(desk, wordings, &names).await;
     seats.get(choice.unwrap_or(0)).copied()
 }
 
 /// A dissenter first restates the other's view. Small models agree with nearly anything, so a seat
-/// whose persona opposes the speaker's is not asked.
+/// whose persona opposes the speaker's is not asked. Nor is one with a stand, which settles it.
 pub async fn response(table: &mut Table<'_>, seat: usize, turn: usize) -> Cue {
     let (seats, said) = (&table.script.setup.seats, table.said[turn].clone());
-    let dissents = seats[seat].persona.opposes(&seats[said.seat].persona)
+    let dissents = table.chairs[seat].stand.is_some()
+        || seats[seat].persona.opposes(&seats[said.seat].persona)
         || {
             let mut desk = table.seat_desk(seat);
             desk.thread.sees.push(said.key);

@@ -83,6 +83,10 @@ impl Points<'_> {
         }
     }
 
+    pub fn share_a_view(&self, [a, b]: [usize; 2]) -> bool {
+        self.are_one(a, b, thresholds(self.method).same_view)
+    }
+
     /// Three turns that make the same point, the last of them in this round.
     pub fn repeated(&self) -> Option<[usize; 3]> {
         self.claims().find_map(|turn| {
@@ -108,8 +112,7 @@ impl Points<'_> {
     pub fn agreed_too_easily(&self) -> bool {
         let pairs = self.claims().flat_map(|a| self.claims().map(move |b| (a, b)));
         let pairs: Vec<_> = pairs.filter(|&(a, b)| self.said[a].seat < self.said[b].seat).collect();
-        let one_view =
-            pairs.iter().all(|&(a, b)| self.are_one(a, b, thresholds(self.method).same_view));
+        let one_view = pairs.iter().all(|&(a, b)| self.share_a_view([a, b]));
         let answers: Vec<_> = self.claims().filter(|&turn| self.answered(turn).is_some()).collect();
         let all_assent = !answers.is_empty() && answers.iter().all(|&turn| self.assents(turn));
         !pairs.is_empty() && (one_view || all_assent)

@@ -1,6 +1,6 @@
 //! What an encounter or a dialogue reads and writes.
 
-use conclave_record::Format;
+use conclave_record::{Format, Kind};
 
 use crate::{
     setup::{Load, Setup},
@@ -20,6 +20,17 @@ pub fn load(setup: &Setup) -> Load {
     };
     let close = Turns { together: n, alone: 0.0, choices: 0.0 };
     let notes = if setup.remember { 3.0 * n } else { 0.0 };
-    let notes = 5.0 + 2.0 * f64::from(setup.rounds) + notes;
-    table::load(setup, Turns { together, alone, choices }, close, notes)
+    let notes = 6.0 + f64::from(setup.rounds) + notes;
+    let load = table::load(setup, Turns { together, alone, choices }, close, notes);
+    if setup.kind != Kind::Encounter || setup.passage.is_some() {
+        return load;
+    }
+    // The options, each seat's leaning to each, and the page that weighs them.
+    let situation = setup.situation().len() as f64 / 4.0;
+    Load {
+        read: load.read + 1000.0 + 5.0 * situation + (n + 1.0) * 100.0,
+        alone: load.alone + 150.0,
+        together: load.together + 200.0,
+        ..load
+    }
 }

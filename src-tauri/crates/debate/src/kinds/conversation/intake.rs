@@ -31,23 +31,6 @@ pub fn is_anchored(question: &str, about: Option<&str>) -> bool {
         || !ABSTRACT.is_match(&text::words(question).join(" "))
 }
 
-/// Up to three questions, leaving out those that the user has already spoken to.
-pub fn questions_to_ask(situation: &str) -> Vec<&'static str> {
-    let questions: [(&str, &[&str]); 3] = [
-        ("What options do you see?", &["options", "either", "alternatively", "or i could"]),
-        (
-            "What limits you: time, money, other people?",
-            &["deadline", "afford", "cannot", "can't", "savings"],
-        ),
-        (
-            "What are you most afraid of here?",
-            &["afraid", "fear", "scared", "worried", "terrified"],
-        ),
-    ];
-    let open = questions.into_iter().filter(|(_, signs)| !text::mentions(situation, signs));
-    open.map(|(question, _)| question).collect()
-}
-
 /// Three personas who will differ: the one that fits the question best, then the best of those
 /// opposed to the ones already chosen. `fit` has a score for each persona.
 pub fn suggest(personas: &[Persona], fit: &[f32]) -> Vec<usize> {
@@ -102,11 +85,5 @@ mod tests {
             assert!(!is_anchored(question, Some(" ")), "{question}");
             assert!(is_anchored(question, Some("On a jury next week")));
         }
-    }
-
-    #[test]
-    fn what_was_said_is_not_asked() {
-        assert_eq!(questions_to_ask("Should I go?").len(), 3);
-        assert_eq!(questions_to_ask("I am afraid that I can't pay."), ["What options do you see?"]);
     }
 }

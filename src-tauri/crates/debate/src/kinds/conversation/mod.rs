@@ -1,24 +1,29 @@
-//! An encounter or a live dialogue: rounds in one of the formats, each followed by the moderator,
+//! An encounter or a live dialogue: the case, rounds in one of the formats, each followed by the moderator,
 //! then the close.
 
 mod bohm;
+mod case;
 mod checks;
 mod close;
 mod dialogue;
 mod estimate;
+mod insights;
 mod intake;
 mod moderator;
+mod notes;
+mod options;
 mod rounds;
 mod setup;
+mod stands;
 mod trial;
 
 use conclave_record::{Format, Kind, Section};
-pub use intake::{is_anchored, questions_to_ask, suggest};
+pub use intake::{is_anchored, suggest};
 use minijinja::{Value, context};
 pub use setup::choose_format;
 
 use crate::{
-    prompt::{Prompts, Wording},
+    prompt::{Prompts, Wording, prompts},
     script::{MOST_ROUNDS, Protocol, Script},
     setup::MOST_TEXT_CHARS,
     table::{Flow, Table},
@@ -31,16 +36,21 @@ pub const ENCOUNTER: Protocol = Protocol {
     advocates: &[],
     check: setup::check_encounter,
     settle: setup::settle,
-    stages: &[Section::Round],
-    closing: &[Section::Closings, Section::Summary, Section::Insights],
+    stages: &[Section::Case, Section::Round],
+    closing: &[Section::Closings, Section::Options, Section::Summary, Section::Insights],
     load: estimate::load,
     documents: |_, _| None,
     play: |script| Box::pin(run(script)),
 };
 
-pub const DIALOGUE: Protocol = Protocol { check: setup::check_dialogue, ..ENCOUNTER };
+pub const DIALOGUE: Protocol = Protocol {
+    check: setup::check_dialogue,
+    stages: &[Section::Round],
+    closing: &[Section::Closings, Section::Summary, Section::Insights],
+    ..ENCOUNTER
+};
 
-static PROMPTS: Prompts = Prompts::new(include_str!("prompts.jinja"));
+static PROMPTS: Prompts = prompts!("prompts.jinja");
 
 fn wording(table: &Table, task: &str, values: Value) -> Wording {
     PROMPTS.wording(task, context! { topic => table.topic(), ..values })
@@ -59,11 +69,20 @@ async fn rounds(table: &mut Table<'_>, noted: &mut moderator::Noted) -> Flow<()>
     if setup.question.is_empty() {
         dialogue::await_topic(table).await?;
     }
-    table.rank_ideas().await;
+    if setup.kind == Kind::Encounter {
+        case::settle(table).await;
+        table.brief_seats();
+    }
     loop {
         table.script.enter(Section::Round);
         if setup.kind != Kind::Dialogue {
             table.hear().await?;
+        }
+        if table.script.round == 1 {
+            stands::choose(table).await;
+            table.rank_ideas().await;
+        } else {
+            stands::reconsider(table).await?;
         }
         match setup.format {
             Some(Format::Symposium) => rounds::symposium(table).await,

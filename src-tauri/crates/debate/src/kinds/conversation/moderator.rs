@@ -2,18 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use conclave_record::{Phase, Relation, Section, Unchecked};
-use futures_util::future::join_all;
-use minijinja::context;
+use conclave_record::{Phase, Section, Unchecked};
 
 use super::{
     checks::{self, Points},
-    wording,
+    notes::{Tension, note_round},
 };
 use crate::{
     checker::Pair,
     script::each,
-    table::{Closed, Cue, Flow, Move, Table, likeness},
+    table::{Closed, Cue, Flow, Move, Table},
 };
 
 /// No check closes an encounter before this round has ended.
@@ -26,11 +24,6 @@ pub struct Noted {
     pub tension: Option<Tension>,
     /// Why some points could not be compared.
     pub unchecked: Option<Unchecked>,
-}
-
-pub struct Tension {
-    pub turns: [usize; 2],
-    pub text: Option<String>,
 }
 
 /// The turns of this round.
@@ -62,6 +55,11 @@ pub async fn moderate(table: &mut Table<'_>, noted: &mut Noted) -> Flow<()> {
         }
     }
     noted.tension = note_round(table, &points, latest).await.or(noted.tension.take());
+    if let Some(&last) = turns.last().filter(|_| has_just_united(table))
+        && let Some(seat) = most_opposed(table, said[last].seat)
+    {
+        return ask_for_pushback(table, "All have chosen alike.", seat, last).await;
+    }
     // The embedder knows only English too.
     if is_foreign {
         return Ok(());
@@ -79,6 +77,11 @@ pub async fn moderate(table: &mut Table<'_>, noted: &mut Noted) -> Flow<()> {
         let because = "the turns had gone generic and left your situation";
         return close_early(table, because.into(), &turns).await;
     }
+    // Seats that have chosen different options have not agreed, however alike their words are.
+    let seats = table.present();
+    if seats.iter().any(|&seat| table.chairs[seat].stand != table.chairs[seats[0]].stand) {
+        return Ok(());
+    }
     if let Some([turn, answered]) = points.feigned_dissent() {
         let (name, other) = (table.name(said[turn].seat), table.name(said[answered].seat));
         let why = format!("{name} set out to disagree with {other}, and made the same point.");
@@ -92,46 +95,19 @@ pub async fn moderate(table: &mut Table<'_>, noted: &mut Noted) -> Flow<()> {
     Ok(())
 }
 
+/// Whether all stand for one option, and nobody has pressed on it yet.
+fn has_just_united(table: &Table) -> bool {
+    let seats = table.present();
+    seats.iter().all(|&seat| table.are_allies(seat, seats[0]))
+        && table.said.iter().all(|said| said.kind != Move::Pushback)
+}
+
 /// Every two of the seats' latest claims.
 fn latest_pairs(table: &Table) -> Vec<[usize; 2]> {
     let latest: Vec<_> =
         table.present().into_iter().filter_map(|seat| table.last_claim(seat)).collect();
     let with_later = |(at, &a): (usize, &usize)| latest[at + 1..].iter().map(move |&b| [a, b]);
     latest.iter().enumerate().flat_map(with_later).collect()
-}
-
-/// Code picks who is furthest apart and who is closest; the model words it.
-async fn note_round(
-    table: &mut Table<'_>,
-    points: &Points<'_>,
-    mut pairs: Vec<[usize; 2]>,
-) -> Option<Tension> {
-    let accord = |&[a, b]: &[usize; 2]| {
-        let opposed = |turn: usize| table.chairs[table.said[turn].seat].side.is_some();
-        let is = |relation| f32::from(points.relation(a, b) == Some(relation));
-        likeness(&table.said, a, b) + is(Relation::Agrees)
-            - is(Relation::Contradicts)
-            - 3.0 * f32::from(opposed(a) && opposed(b))
-    };
-    pairs.sort_by(|a, b| accord(a).total_cmp(&accord(b)));
-    let (apart, close) = (*pairs.first()?, *pairs.last()?);
-
-    let desk = table.moderator_desk(BTreeSet::from_iter(
-        points.round.iter().chain(pairs.as_flattened()).copied(),
-    ));
-    let notes = [
-        ("tension", "Tension", &apart[..]),
-        ("convergence", "Convergence", &close),
-        ("emerging", "Emerging", &[]),
-    ];
-    let notes = notes.map(|(task, label, pair)| {
-        let who = |at: usize| pair.get(at).map(|&turn| table.name(table.said[turn].seat));
-        let wording = wording(table, task, context! { a => who(0), b => who(1) });
-        (table.place_on(pair, Phase::Notes, Some(label)), wording)
-    });
-    let write = async |(place, wording)| table.write(&mut desk.clone(), place, wording, 1).await;
-    let text = join_all(notes.into_iter().map(write)).await.swap_remove(0).map(|note| note.text);
-    Some(Tension { turns: apart, text })
 }
 
 async fn close_early(table: &mut Table<'_>, because: String, turns: &[usize]) -> Flow<()> {

@@ -32,21 +32,27 @@ fn partner(seats: &[usize], at: usize, pass: usize) -> Option<usize> {
     Some(seats[(at + 1 + pass % others) % seats.len()])
 }
 
-/// Blind speeches; then by turns a round of challenges and a round that answers them. Each takes up
-/// the round before, so a round's speeches are independent and are written together.
+/// Blind speeches; then by turns a round of challenges, each to a seat that stands elsewhere if one does,
+/// and a round that answers them. Each takes up the round before, so a round's speeches are independent
+/// and are written together.
 pub async fn symposium(table: &mut Table<'_>) -> Flow<()> {
     let (seats, round) = (table.present(), table.script.round);
     let cue = |(at, &seat): (usize, &usize)| {
         let aimed_here = |turn: usize| {
             table.said[turn].target.is_some_and(|target| table.said[target].seat == seat)
         };
-        let challenge = (0..table.said.len())
-            .rfind(|&turn| table.said[turn].round + 1 == round && aimed_here(turn));
+        let challenge = (0..table.said.len()).rfind(|&turn| {
+            table.said[turn].round + 1 == round
+                && table.said[turn].kind != Move::Change
+                && aimed_here(turn)
+        });
         match challenge {
             _ if round == 1 => Cue::new(seat, Move::Open, Phase::Opening, None),
             Some(_) if round % 2 == 1 => Cue::new(seat, Move::Defend, Phase::Response, challenge),
             _ => {
-                let other = partner(&seats, at, round as usize / 2 - 1);
+                let others = (0..seats.len())
+                    .filter_map(|pass| partner(&seats, at, round as usize / 2 - 1 + pass));
+                let other = others.min_by_key(|&other| !table.differ(seat, other));
                 let claim = other.and_then(|other| table.last_claim(other));
                 answering(table, seat, Move::Challenge, Phase::Response, claim)
             }
@@ -103,7 +109,7 @@ pub async fn socratic(table: &mut Table<'_>) -> Flow<()> {
 
 pub async fn peripatetic(table: &mut Table<'_>) -> Flow<()> {
     let moment = MOMENTS[(table.script.round as usize - 1) % MOMENTS.len()];
-    let mut desk = table.moderator_desk([]);
+    let mut desk = table.moderator_desk();
     desk.facts =
         Some(format!("{} {}", table.script.setup.situation(), table.script.user.words.join(" ")));
     let wording = wording(table, "scene", context! { moment });

@@ -3,48 +3,53 @@
 use conclave_record::Phase;
 use conclave_text as text;
 
-use super::setup::yes_no_sentence;
-use crate::table::{
-    Flow, Table,
-    sides::{self, AGAINST, FOR, JUDGE},
+use super::{setup::yes_no_sentence, stands};
+use crate::{
+    guard::said_back,
+    table::{Flow, Table, sides},
 };
 
 /// What "Should I …?" asks, turned to the second person: "go", "tell your sister".
 fn deed(question: &str) -> Option<String> {
-    let deed = yes_no_sentence(question)?.strip_prefix("Should I ")?.trim_end_matches('?');
-    let turned = deed.split_whitespace().map(|word| match word {
-        "my" | "our" => "your",
-        "me" | "I" | "we" | "us" => "you",
-        "myself" => "yourself",
-        "am" => "are",
-        "I'm" => "you're",
-        other => other,
-    });
-    Some(turned.collect::<Vec<_>>().join(" "))
+    let asked = yes_no_sentence(question)?;
+    let deed = asked.strip_prefix("Should I ")?.trim_end_matches('?');
+    Some(said_back(deed))
 }
 
-fn take_sides(table: &mut Table) {
+/// The sides go to the seats that lean most that way, and the one between them judges.
+async fn take_sides(table: &mut Table<'_>) {
     let question = &table.script.setup.question;
+    let is_deed = deed(question).is_some();
     let (proposition, stances) = match deed(question) {
         Some(deed) => (
             format!("“You should {deed}.”"),
             [format!("You should {deed}"), format!("You should not {deed}")],
         ),
         None => {
-            let question = text::leading(yes_no_sentence(question).unwrap_or(question), 60);
+            let question =
+                text::leading(yes_no_sentence(question).as_deref().unwrap_or(question), 60);
             (
                 format!("the answer yes to “{question}”"),
                 ["The answer is yes", "The answer is no"].map(String::from),
             )
         }
     };
+    let courses = stances.clone().map(|stance| format!("{proposition} {stance}."));
+    let courses = if is_deed { stances.clone() } else { courses };
+    let leanings = stands::leanings(table, &courses).await;
+    let against = |seat: usize| leanings[seat][1] - leanings[seat][0];
+    let mut seats = [0, 2, 1];
+    seats.sort_by(|&a, &b| against(a).total_cmp(&against(b)));
+    table.bench = [seats[0], seats[2], seats[1]];
     sides::take_sides(table, proposition, stances);
 }
 
 pub async fn round(table: &mut Table<'_>) -> Flow<()> {
-    let [defence, prosecution] = [FOR, AGAINST];
-    take_sides(table);
-    let [contra, pro, bench] = [prosecution, defence, JUDGE].map(|seat| table.name(seat));
+    if table.script.round == 1 {
+        take_sides(table).await;
+    }
+    let [defence, prosecution, judge] = table.bench;
+    let [contra, pro, bench] = [prosecution, defence, judge].map(|seat| table.name(seat));
     let proposition = &table.proposition;
     let charge = match table.script.round {
         1 => format!(

@@ -20,7 +20,7 @@ use minijinja::{Value, context, value::Serde};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    prompt::{Prompts, Thread, Wording, Words},
+    prompt::{Prompts, Thread, Wording, Words, prompts},
     script::{CLOSED_BY_USER, Protocol, Script, seed},
     setup::{Setup, WorkFile},
 };
@@ -45,7 +45,7 @@ pub const PROTOCOL: Protocol = Protocol {
     play: |mut script| Box::pin(async move { run(&mut script).await }),
 };
 
-static PROMPTS: Prompts = Prompts::new(include_str!("prompts.jinja"));
+static PROMPTS: Prompts = prompts!("prompts.jinja");
 
 pub const CRITERIA: &str = "The designs are aligned; no basic objection is left; the solution is complete enough to act on.";
 /// How many of the context's files are announced by name.

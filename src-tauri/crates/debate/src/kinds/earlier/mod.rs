@@ -6,12 +6,12 @@ use minijinja::context;
 
 use super::{design::Design, review::Panel};
 use crate::{
-    prompt::{Prompts, Words},
+    prompt::{Prompts, Words, prompts},
     script::Script,
     table::Table,
 };
 
-static PROMPTS: Prompts = Prompts::new(include_str!("prompts.jinja"));
+static PROMPTS: Prompts = prompts!("prompts.jinja");
 
 /// How many of its own turns a seat is shown, and how many parts of the result.
 const RECALLED: usize = 5;

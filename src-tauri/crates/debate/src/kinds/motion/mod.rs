@@ -1,17 +1,15 @@
 //! A motion: the plain debate, for and against.
 
-use conclave_record::{Phase, Result, Section};
+use conclave_record::{Hit, Phase, Result, Section};
 use conclave_text as text;
 use minijinja::context;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    prompt::Prompts,
-    script::{MOST_ROUNDS, Protocol, Script},
+    prompt::{Prompts, Scope, prompts},
+    script::{Consult, MOST_ROUNDS, Protocol, Script},
     setup::{Load, MOST_TEXT_CHARS, Setup, refuse},
-    table::{
-        self, Cue, Flow, Move, Table, Turns,
-        sides::{self, AGAINST, FOR},
-    },
+    table::{self, Cue, Flow, Move, Table, Turns, sides},
 };
 
 pub const PROTOCOL: Protocol = Protocol {
@@ -28,7 +26,19 @@ pub const PROTOCOL: Protocol = Protocol {
     play: |script| Box::pin(run(script)),
 };
 
-static PROMPTS: Prompts = Prompts::new(include_str!("prompts.jinja"));
+/// The seats, in the order in which they were named.
+const FOR: usize = 0;
+const AGAINST: usize = 1;
+const JUDGE: usize = 2;
+
+/// What a motion keeps in its setup.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Motion {
+    /// Whether the user gave documents to argue from.
+    pub has_sources: bool,
+}
+
+static PROMPTS: Prompts = prompts!("prompts.jinja");
 
 fn check(setup: &Setup) -> Result<()> {
     if setup.question.is_empty() {
@@ -48,7 +58,8 @@ fn load(setup: &Setup) -> Load {
     table::load(setup, round, close, 0.0)
 }
 
-async fn run(script: Script<'_>) {
+async fn run(mut script: Script<'_>) {
+    script.give_notices().await;
     let mut table = Table::new(script);
     let because = table.hold(rounds).await;
     if !table.said.is_empty() && !table.present().is_empty() {
@@ -63,16 +74,34 @@ async fn rounds(table: &mut Table<'_>) -> Flow<()> {
     let stands = ["The motion is right", "The motion is wrong"].map(String::from);
     sides::take_sides(table, motion, stands);
     table.rank_ideas().await;
+    let mut shown = [Vec::new(), Vec::new()];
     table.script.round = 0;
     while table.script.round < table.script.rounds {
         table.script.round += 1;
         table.script.enter(Section::Round);
         table.hear().await?;
-        let cues =
+        let mut cues =
             [FOR, AGAINST].map(|seat| sides::plea(table, seat, [Phase::Opening, Phase::Rebuttal]));
+        if table.script.setup.own::<Motion>().unwrap_or_default().has_sources {
+            for cue in &mut cues {
+                cue.evidence = find_evidence(table, cue, &shown[cue.seat]).await;
+                shown[cue.seat].extend_from_slice(&cue.evidence);
+            }
+        }
         table.speak(cues.into()).await?;
     }
     Ok(())
+}
+
+/// Passages on the motion and on the claim to be answered. Those that the side has been `shown` come
+/// again only when there are no others.
+async fn find_evidence(table: &mut Table<'_>, cue: &Cue, shown: &[Hit]) -> Vec<Hit> {
+    let claim = cue.target.map(|turn| table.said[turn].point.clone());
+    let queries = [table.script.setup.question.clone()].into_iter().chain(claim).collect();
+    let except = shown.iter().map(|hit| (hit.title.clone(), hit.range.clone())).collect();
+    let (hits, _) =
+        table.script.consult(Consult::Search { scope: Scope::Sources, queries, except }).await;
+    if hits.is_empty() { shown.iter().take(1).cloned().collect() } else { hits }
 }
 
 async fn conclude(table: &mut Table<'_>) -> Flow<()> {
@@ -89,7 +118,7 @@ async fn conclude(table: &mut Table<'_>) -> Flow<()> {
     table.measure_turns().await;
     weigh(table, FOR, "for").await;
     weigh(table, AGAINST, "against").await;
-    if table.chairs.len() > sides::JUDGE {
+    if table.chairs.len() > JUDGE {
         sides::judge(table).await?;
     }
     Ok(())
@@ -103,7 +132,7 @@ async fn weigh(table: &mut Table<'_>, seat: usize, side: &str) {
         .collect();
     let points: Vec<_> = claims.iter().map(|&turn| table.said[turn].point.clone()).collect();
     let numbers: Vec<_> = (1..=claims.len()).map(|number| number.to_string()).collect();
-    let mut desk = table.moderator_desk([]);
+    let mut desk = table.moderator_desk();
     desk.thread.sees = table.keys(&claims);
     let values = context! { a => table.name(seat), points };
     let wordings =

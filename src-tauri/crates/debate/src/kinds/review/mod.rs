@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use work::Work;
 
 use crate::{
-    prompt::{Prompts, Scope, Thread, Words},
+    prompt::{Prompts, Scope, Thread, Words, prompts},
     script::{CLOSED_BY_USER, Manner, Protocol, Script, each},
     setup::{MOST_TEXT_CHARS, Setup},
 };
@@ -40,7 +40,7 @@ pub const PROTOCOL: Protocol = Protocol {
     play: |mut script| Box::pin(async move { run(&mut script).await }),
 };
 
-static PROMPTS: Prompts = Prompts::new(include_str!("prompts.jinja"));
+static PROMPTS: Prompts = prompts!("prompts.jinja");
 
 /// The places that a voice's work in one step can take.
 const ROOM: u32 = 100;

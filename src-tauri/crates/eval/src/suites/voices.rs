@@ -1,7 +1,7 @@
-//! The voices and encounter suites, which score the same symposia of three seats.
+//! The voices suite: symposia of three seats, beside the same seats with the whole transcript.
 
 use conclave_debate::{Seat, Speech};
-use conclave_record::{MODERATOR, Phase};
+use conclave_record::{MODERATOR, Phase, Place, Section};
 use conclave_text as text;
 
 use crate::{
@@ -13,12 +13,11 @@ use crate::{
 };
 
 const QUICK: usize = 2;
-/// The insights have as much room as this many turns.
-const INSIGHT_TURNS: u32 = 2;
-const MODERATING: &str = "You are the neutral moderator of a debate.";
+/// More encounters than this would push each other's seats out of the engine's cache.
+const SIDE_BY_SIDE: usize = 2;
 const CLOSING: &str = "The talk is ending. In three short sentences, give your closing words.";
-const INSIGHTS: &str = "The talk is over. Give the person a numbered list of four concrete \
-    observations from it about their own situation, two sentences each.";
+
+type Seeded<'a> = Vec<(u32, &'a Encounter)>;
 
 /// A seat's turn, of either side.
 struct Line {
@@ -31,11 +30,10 @@ struct Line {
 }
 
 /// An encounter, of either side.
-struct Talk<'a> {
+pub struct Talk<'a> {
     case: &'a Encounter,
     seats: &'a [Seat],
     lines: Vec<Line>,
-    insights: Vec<String>,
     tokens: u32,
 }
 
@@ -47,13 +45,27 @@ impl Line {
     }
 }
 
+/// The cases of a trial, each with its seed, and their encounters.
+pub fn hold<'a>(
+    lab: &mut dyn Lab,
+    trial: &Trial,
+    all: &'a [Encounter],
+) -> Result<(Seeded<'a>, Vec<Sitting<'a>>)> {
+    let (cases, until, mut sittings) = (trial.pick(all, QUICK), trial.until, Vec::new());
+    for &(seed, case) in &cases {
+        let beyond = Box::new(move |place: &Place| {
+            until.is_some_and(|round| place.section == Section::Round && place.round >= round)
+        });
+        let setup = lab.encounter(&case.question, &case.with)?;
+        sittings.push(Sitting { beyond, ..Sitting::new(setup, seed) });
+    }
+    sittings.chunks_mut(SIDE_BY_SIDE).try_for_each(|sittings| play(lab, sittings))?;
+    Ok((cases, sittings))
+}
+
 pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     let all = cases::encounters();
-    let (cases, mut sittings) = (trial.pick(&all, QUICK), Vec::new());
-    for &(seed, case) in &cases {
-        sittings.push(Sitting::new(lab.encounter(&case.question, &case.with)?, seed));
-    }
-    play(lab, &mut sittings)?;
+    let (cases, sittings) = hold(lab, trial, &all)?;
     let ours: Vec<_> =
         cases.iter().zip(&sittings).map(|(case, held)| held_in(case.1, held)).collect();
     let theirs = baseline(lab, &ours, &cases.iter().map(|case| case.0).collect::<Vec<_>>())?;
@@ -73,7 +85,7 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     let attempts = sittings.iter().flat_map(|sitting| &sitting.calls);
     let attempts = attempts.filter(|(_, turn)| turn.place.seat != MODERATOR);
     let rejected = Figure::share(attempts.map(|(_, turn)| turn.rejected.is_some()));
-    let (voices, encounter) = (Suite::Voices, Suite::Encounter);
+    let voices = Suite::Voices;
     let rows = vec![
         Row::new(voices, "speaker identified, first round", first),
         Row::new(voices, "speaker identified, last round", last)
@@ -92,19 +104,17 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
             both(&|is| is.faults(|fault| fault != Fault::Unfinished)),
         ),
         Row::alone(voices, "attempts that a guard threw away", rejected),
-        Row::new(encounter, "turns that take up another's claim", both(&|is| is.taken_up(true)))
+        Row::new(voices, "turns that take up another's claim", both(&|is| is.taken_up(true)))
             .aiming("90%", |ours, _| ours.rate() >= 0.9),
         Row::alone(
-            encounter,
+            voices,
             "control: the same, of a claim that they never saw",
             Figure::share(ours.iter().flat_map(|talk| talk.taken_up(false))),
         ),
-        Row::new(encounter, "insights on the user's own situation", both(&|is| is.grounded()))
-            .aiming("90%", |ours, _| ours.rate() >= 0.9),
     ];
     let transcripts = sittings.iter().zip(&theirs).flat_map(|(ours, theirs)| {
         let question = &theirs.case.question;
-        let plain = plain::transcript(&theirs.named_lines()) + &theirs.insights.join("\n");
+        let plain = plain::transcript(&theirs.named_lines());
         [
             (format!("Conclave: {question}"), ours.transcript()),
             (format!("Baseline: {question}"), plain),
@@ -114,37 +124,29 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     Ok(Outcome { rows, tokens, transcripts: transcripts.collect() })
 }
 
-fn held_in<'a>(case: &'a Encounter, sitting: &'a Sitting) -> Talk<'a> {
-    let (seats, mut lines, mut insights) = (&sitting.setup.seats, Vec::new(), Vec::new());
+pub fn held_in<'a>(case: &'a Encounter, sitting: &'a Sitting) -> Talk<'a> {
+    let (seats, mut lines) = (&sitting.setup.seats, Vec::new());
     for (speech, turn) in sitting.spoken() {
         let round = (turn.place.phase != Phase::Closing).then_some(turn.place.round);
         if let Some(seat) = seats.iter().position(|seat| seat.id == turn.place.seat) {
             lines.push(Line::new(seat, round, speech, &turn.text));
-        } else if turn.place.phase == Phase::Insight {
-            insights.push(measures::written(&turn.text, &speech.opening));
         }
     }
-    Talk { case, seats, lines, insights, tokens: sitting.tokens() }
+    Talk { case, seats, lines, tokens: sitting.tokens() }
 }
 
 /// The same seats speak in the same order, each with its persona and the whole transcript.
 fn baseline<'a>(lab: &mut dyn Lab, ours: &[Talk<'a>], seeds: &[u32]) -> Result<Vec<Talk<'a>>> {
-    let empty =
-        |ours: &Talk<'a>| Talk { lines: Vec::new(), insights: Vec::new(), tokens: 0, ..*ours };
+    let empty = |ours: &Talk<'a>| Talk { lines: Vec::new(), tokens: 0, ..*ours };
     let mut talks: Vec<_> = ours.iter().map(empty).collect();
-    for step in 0..=ours.iter().map(|talk| talk.lines.len()).max().unwrap_or(0) {
-        let open: Vec<_> = (0..ours.len()).filter(|&at| step <= ours[at].lines.len()).collect();
+    for step in 0..ours.iter().map(|talk| talk.lines.len()).max().unwrap_or(0) {
+        let open: Vec<_> = (0..ours.len()).filter(|&at| step < ours[at].lines.len()).collect();
         let speech = |&at: &usize| {
             let (model, talk) = (&ours[at], &talks[at]);
-            let share = model.tokens / (model.lines.len() as u32 + INSIGHT_TURNS);
-            let (system, task, most) = match model.lines.get(step) {
-                None => (MODERATING.into(), INSIGHTS.into(), INSIGHT_TURNS * share),
-                Some(&Line { seat, round, .. }) => {
-                    let turn = plain::your_turn(&talk.seats[seat].name, step == 0);
-                    let task = if round.is_some() { turn } else { CLOSING.into() };
-                    (plain::persona(&talk.seats[seat]), task, share)
-                }
-            };
+            let (Line { seat, round, .. }, turns) = (&model.lines[step], model.lines.len() as u32);
+            let turn = plain::your_turn(&talk.seats[*seat].name, step == 0);
+            let task = if round.is_some() { turn } else { CLOSING.into() };
+            let (system, most) = (plain::persona(&talk.seats[*seat]), model.tokens / turns);
             let asked = plain::table_talk(&talk.case.question, &talk.named_lines(), &task);
             plain::speech(&system, asked, most, seeds[at], &step.to_string())
         };
@@ -152,12 +154,8 @@ fn baseline<'a>(lab: &mut dyn Lab, ours: &[Talk<'a>], seeds: &[u32]) -> Result<V
         let turns = plain::speak(lab, &speeches)?;
         for ((at, speech), turn) in open.into_iter().zip(&speeches).zip(turns) {
             talks[at].tokens += turn.output_tokens;
-            match ours[at].lines.get(step) {
-                Some(line) => {
-                    talks[at].lines.push(Line::new(line.seat, line.round, speech, &turn.text))
-                }
-                None => talks[at].insights = measures::items(&turn.text),
-            }
+            let line = &ours[at].lines[step];
+            talks[at].lines.push(Line::new(line.seat, line.round, speech, &turn.text));
         }
     }
     Ok(talks)
@@ -182,7 +180,12 @@ impl Talk<'_> {
 
     /// Whether each turn of a round, or of the last, is put down to its speaker when it is held against
     /// each persona's file. Without `all`, the card and ideas that the seats were given are left out.
-    fn identified(&self, lab: &mut dyn Lab, round: Option<u32>, all: bool) -> Result<Vec<bool>> {
+    pub fn identified(
+        &self,
+        lab: &mut dyn Lab,
+        round: Option<u32>,
+        all: bool,
+    ) -> Result<Vec<bool>> {
         let round = round.or_else(|| self.lines.iter().filter_map(|line| line.round).max());
         let lines: Vec<_> = self.lines.iter().filter(|line| line.round == round).collect();
         let own = |line: &&Line| {
@@ -228,11 +231,5 @@ impl Talk<'_> {
             measures::takes_up(&line.written, &claims, &known.join("\n"))
         };
         self.lines.iter().enumerate().filter(|(_, is)| is.round > Some(1)).map(takes_up).collect()
-    }
-
-    fn grounded(&self) -> Vec<bool> {
-        let Encounter { question, particulars, .. } = self.case;
-        let own = self.insights.iter().map(|insight| measures::own_words(insight, question, &[]));
-        own.map(|own| measures::has_any(&own, particulars)).collect()
     }
 }

@@ -1,0 +1,103 @@
+//! Holds a speaker to the user's case: it may not contradict it, nor speak of it as its own life.
+
+use conclave_record::{Relation, without_tags};
+use conclave_text as text;
+
+use crate::checker::{Checker, Pair};
+
+const POSSESSIVES: [&str; 2] = ["my", "our"];
+/// A sentence is held against a particular only if they share this many words.
+const SHARED_WORDS: usize = 2;
+
+/// The user's words as someone would say them back: "tell your sister".
+pub fn said_back(words: &str) -> String {
+    let turned = |piece: &str| {
+        let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+        let back = match &*word.to_lowercase().replace('’', "'") {
+            "my" | "our" => "your",
+            "me" | "i" | "we" | "us" => "you",
+            "myself" => "yourself",
+            "am" => "are",
+            "i'm" => "you're",
+            "i've" => "you've",
+            _ => word,
+        };
+        format!("{back}{}", &piece[word.len()..])
+    };
+    words.split_whitespace().map(turned).collect::<Vec<_>>().join(" ")
+}
+
+/// The stems of what a text calls its writer's own, up to `reach` words after each possessive.
+fn owned(words: &str, reach: usize) -> Vec<String> {
+    let words = text::words(words);
+    let after = words.split(|word| POSSESSIVES.contains(&word.as_str())).skip(1);
+    let named = |after: &[String]| {
+        let words = after.iter().map(|word| text::stems(word.trim_end_matches("'s")));
+        let words = words.take_while(|stems| !stems.is_empty()).flatten();
+        words.filter(|stem| stem != "own").take(reach).collect::<Vec<_>>()
+    };
+    after.flat_map(named).collect()
+}
+
+/// Whether a sentence says "my father" where the user did. It may quote them saying it.
+pub fn takes_their_life(sentence: &str, particulars: &[String]) -> bool {
+    let unquoted: String = sentence.split(['"', '“', '”']).step_by(2).collect();
+    let theirs: Vec<_> = particulars.iter().flat_map(|words| owned(words, 2)).collect();
+    owned(&unquoted, 1).iter().any(|stem| theirs.contains(stem))
+}
+
+/// Whether the checker finds that a sentence contradicts the particular that it is closest to.
+/// Against the whole case at once, it takes advice for a contradiction.
+pub fn misstates(sentence: &str, particulars: &[String], checker: &dyn Checker) -> bool {
+    let sentence = without_tags(sentence);
+    let stems = text::stems(&sentence);
+    let shared = |particular: &&String| text::stems(particular).intersection(&stems).count();
+    let nearest = particulars.iter().max_by_key(shared).filter(|it| shared(it) >= SHARED_WORDS);
+    nearest.filter(|_| !sentence.trim_end().ends_with('?')).is_some_and(|particular| {
+        let found = Pair::Statements(said_back(particular), sentence).compare(checker);
+        found.is_ok_and(|found| found.relation == Relation::Contradicts)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_speaker_may_have_a_life_but_not_the_users() {
+        let told =
+            ["My younger brother and I run our shop, and my own savings are in it.".to_owned()];
+        for (sentence, is_taken) in [
+            ("I could not abandon my brother.", true),
+            ("Our shop's debts are real.", true),
+            ("It would take my own savings.", true),
+            ("You cannot abandon your brother.", false),
+            ("My own teacher was lame, and my counsel is to run.", false),
+            ("You say “my younger brother”, as if he were a child.", false),
+        ] {
+            assert_eq!(takes_their_life(sentence, &told), is_taken, "{sentence}");
+        }
+    }
+
+    /// Finds a contradiction wherever it is asked.
+    struct Contrary;
+
+    impl Checker for Contrary {
+        fn infer(&self, _: &str, _: &str) -> Result<[f32; 3], conclave_record::Unchecked> {
+            Ok([5.0, 0.0, 0.0])
+        }
+    }
+
+    #[test]
+    fn only_a_statement_on_a_particular_can_misstate_it() {
+        let told = ["My wife is against the loan.".to_owned()];
+        assert!(misstates("Your wife welcomes the loan.", &told, &Contrary));
+        assert!(!misstates("Does your wife welcome the loan?", &told, &Contrary));
+        assert!(!misstates("Courage is all that your wife needs.", &told, &Contrary));
+    }
+
+    #[test]
+    fn words_are_said_back_in_the_second_person() {
+        assert_eq!(said_back("I'm sure my sister needs me."), "you're sure your sister needs you.");
+    }
+}

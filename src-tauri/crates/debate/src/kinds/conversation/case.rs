@@ -1,0 +1,189 @@
+//! The case that an encounter begins with: what it leaves out, its particulars, and the options.
+
+use conclave_record::{Case, Detail, Phase, SUGGESTED, Section, Word};
+use conclave_text as text;
+use minijinja::{Value, context};
+
+use super::setup::yes_no_sentence;
+use crate::{
+    prompt::{Form, Prompts, Thread, Wording, prompts},
+    table::{Table, particulars, told_sentences},
+};
+
+pub(super) static PROMPTS: Prompts = prompts!("case.jinja");
+
+const MOST_QUESTIONS: usize = 2;
+const OPTIONS: std::ops::RangeInclusive<usize> = 2..=4;
+const OPTION_WORDS: usize = 40;
+const OPTIONS_TOKENS: u32 = 200;
+const CORRECT: &str =
+    "Is this your case? Correct it if not, with one fact to a line and two to four options.";
+
+/// A thread for a task that is taught by examples, and the task itself. The examples come before the
+/// user's words, which a small model would otherwise mix with them.
+pub(super) fn taught(table: &Table, task: &str, values: Value) -> (Thread, Wording) {
+    let told = [vec![table.told.clone()], table.later_words()].concat().join(" ");
+    let lang = table.script.setup.language();
+    let system = PROMPTS.wording(&format!("{task}_system"), context! { lang });
+    let mut thread = Thread::new(system.asked, String::new());
+    let examples = (0..).map(|example| {
+        PROMPTS.wording(&format!("{task}_example"), context! { example, ..values.clone() })
+    });
+    for example in examples.take_while(|example| !example.asked.is_empty()) {
+        thread.record(example.asked, example.opening, String::new());
+    }
+    thread.is_optional = true;
+    table.show_options(&mut thread);
+    (thread, PROMPTS.wording(task, context! { told, ..values }))
+}
+
+pub async fn settle(table: &mut Table<'_>) {
+    table.script.enter(Section::Case);
+    let setup = table.script.setup;
+    if setup.asks {
+        ask(table).await;
+    }
+    if setup.passage.is_none() {
+        draw_options(table).await;
+    }
+    if table.case.options.is_empty() && !setup.asks {
+        return;
+    }
+    let place = table.script.place(Phase::Case, Some("What you told us"));
+    table.script.report(place, Detail::Case(table.case.clone())).await;
+    if setup.asks
+        && let Word::Say { text } =
+            table.script.offer(CORRECT, &table.case.lines().join("\n")).await
+    {
+        adopt(table, corrected(&text, &table.case)).await;
+    }
+}
+
+/// Asks what this case leaves out. The answers join it.
+async fn ask(table: &mut Table<'_>) {
+    let (thread, wording) = taught(table, "questions", context! {});
+    let pattern = format!(r"( [^\n?？.#*:]{{10,160}}[?？]){{1,{MOST_QUESTIONS}}}");
+    let form = Form::Pattern(pattern, 50 * MOST_QUESTIONS as u32);
+    let Some(written) = table.script.work(None, Phase::Question, &thread, wording, form).await
+    else {
+        return;
+    };
+    table.case_keys.push(written.key.clone());
+    let (figures, marks) = (table.script.figures(&thread), ['?', '？']);
+    let questions = written.reply().split_inclusive(marks).map(text::one_line);
+    let is_sound = |asked: &String| asked.ends_with(marks) && figures.strange(asked).is_empty();
+    for question in questions.filter(is_sound).take(MOST_QUESTIONS) {
+        table.script.say(Phase::Question, "A question first", &question).await;
+        match table.script.ask(&question, true).await {
+            Word::Say { text } => {
+                let place = table.script.user_place(Phase::Answer, None);
+                table.script.remark(place, &text).await;
+                table.take_answer(&question, text);
+            }
+            Word::Close => return,
+            _ => {}
+        }
+    }
+}
+
+/// Those that the user names, and one that they do not. Each has to pass the screen for harm.
+async fn draw_options(table: &mut Table<'_>) {
+    let setup = table.script.setup;
+    let is_decision = yes_no_sentence(&setup.question).is_some();
+    let (thread, wording) = taught(table, "options", context! { is_decision });
+    let line = r"[^\n]{6,240}";
+    let list = format!(r"1\. {line}\n2\. {line}\n(3\. {line}\n)?[^\n0-9]{line}\n[34]\. {line}");
+    let pattern = if is_decision { list } else { format!(r"None\.|{list}") };
+    let form = Form::Pattern(pattern, OPTIONS_TOKENS);
+    let Some(written) = table.script.work(None, Phase::Case, &thread, wording, form).await else {
+        return;
+    };
+    let figures = table.script.figures(&thread);
+    let mut options: Vec<String> = Vec::new();
+    for option in written.reply().lines().filter_map(option_in) {
+        let is_new = options.iter().all(|other| text::words(other) != text::words(&option));
+        if is_new && !table.script.is_harmful(&option).await {
+            let is_founded = figures.strange(&option).is_empty();
+            options.push(if is_founded { option } else { format!("{option} [{SUGGESTED}]") });
+        }
+    }
+    if OPTIONS.contains(&options.len()) {
+        table.case_keys.push(written.key);
+        table.case.options = options;
+    }
+}
+
+/// The one course that a numbered line proposes first.
+fn option_in(line: &str) -> Option<String> {
+    let (number, rest) = line.split_once(". ")?;
+    let sentence = *text::sentences(rest).first().filter(|_| number.parse::<u8>().is_ok())?;
+    let course = text::one_line(sentence.split(", or ").next()?).replace('*', "");
+    let course = text::leading(&course, OPTION_WORDS);
+    let stop = if text::ends_sentence(&course) { "" } else { "." };
+    (!text::words(&course).is_empty()).then(|| text::capitalised(&course) + stop)
+}
+
+/// Without the line that heads the options, every line that is not one of them is a particular.
+fn corrected(draft: &str, before: &Case) -> Case {
+    let lines = draft.lines().map(|line| text::one_line(text::bullet(line).unwrap_or(line)));
+    let mut lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
+    let options =
+        match lines.iter().position(|line| text::words(line) == text::words(Case::OPTIONS)) {
+            Some(at) => lines.drain(at..).skip(1).collect(),
+            None => lines.extract_if(.., |line| before.options.contains(line)).collect(),
+        };
+    Case { particulars: lines, options }
+}
+
+async fn adopt(table: &mut Table<'_>, mut case: Case) {
+    if case == table.case {
+        return;
+    }
+    let place = table.script.user_place(Phase::Case, Some("correcting the case"));
+    table.script.report(place, Detail::Case(case.clone())).await;
+    if let count @ (1 | 5..) = case.options.len() {
+        case.options.truncate(if count == 1 { 0 } else { *OPTIONS.end() });
+        let taken =
+            if count == 1 { "nobody is asked to choose" } else { "they are the first four" };
+        let notice =
+            format!("The thinkers choose among two to four options. You gave {count}, so {taken}.");
+        table.script.say(Phase::Notice, "Options", &notice).await;
+    }
+    if case.particulars != table.case.particulars {
+        let question = &table.script.setup.question;
+        let told = particulars(question);
+        let asked = told_sentences(question).into_iter();
+        let asked: Vec<_> = asked.filter(|sentence| !told.contains(sentence)).collect();
+        table.restate(case.particulars, &asked.join(" "));
+    }
+    table.case.options = case.options;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_option_is_one_course_in_one_sentence() {
+        assert_eq!(
+            option_in("3. Go for a year, or ask your sister. It helps.").unwrap(),
+            "Go for a year."
+        );
+        assert_eq!(option_in("You want both. So do they."), None);
+    }
+
+    #[test]
+    fn a_correction_is_read_with_or_without_its_heading() {
+        let case = |particulars: &[&str], options: &[&str]| Case {
+            particulars: particulars.iter().map(|&line| line.into()).collect(),
+            options: options.iter().map(|&line| line.into()).collect(),
+        };
+        let before = case(&["He is ill."], &["Go.", "Stay."]);
+        let read = |draft| corrected(draft, &before);
+        assert_eq!(
+            read("- He is well.\r\n\nyour options\n1. Go.\n2. Wait."),
+            case(&["He is well."], &["Go.", "Wait."])
+        );
+        assert_eq!(read("He is well.\nGo.\nStay."), case(&["He is well."], &["Go.", "Stay."]));
+    }
+}

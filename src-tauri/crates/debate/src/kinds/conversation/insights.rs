@@ -1,0 +1,98 @@
+//! The insights for the user: each sets a seat's point against something that the user wrote.
+
+use conclave_record::{Phase, Place, Section};
+use conclave_text as text;
+use futures_util::future::join_all;
+use minijinja::context;
+
+use super::{options::Ending, wording};
+use crate::table::{Move, Table};
+
+const FEWEST: usize = 3;
+/// What a figure or a date in a particular adds to its likeness to a turn.
+const FOR_A_FIGURE: f32 = 0.15;
+
+/// One for each seat, and then what would change the decision, and what to do next.
+pub async fn give(table: &mut Table<'_>, Ending { deadline, would_change, next_step }: Ending) {
+    table.script.enter(Section::Insights);
+    let turns = observed_turns(table);
+    let quotes = quotes_for(table, &turns, deadline).await;
+    let mut tasks = Vec::new();
+    for (&turn, quote) in turns.iter().zip(quotes) {
+        let said = &table.said[turn];
+        let values = context! { a => table.name(said.seat), words => said.text.clone(), quote => quote.clone() };
+        let (wording, mut desk) = (wording(table, "insight", values), table.moderator_desk());
+        desk.thread.sees.push(said.key.clone());
+        tasks.push((
+            desk,
+            Place { quote, ..table.place_on(&[turn], Phase::Insight, None) },
+            wording,
+            2,
+        ));
+    }
+    let mut drafted = Vec::new();
+    for (task, draft, phase, label) in [
+        ("would_change", would_change, Phase::WouldChange, "What would change the decision"),
+        ("next_step", next_step, Phase::NextStep, "One next step"),
+    ] {
+        let place = table.script.place(phase, Some(label));
+        match draft {
+            Some(text) => drafted.push((place, text)),
+            None => {
+                tasks.push((table.moderator_desk(), place, wording(table, task, context! {}), 1))
+            }
+        }
+    }
+    let write = async |(mut desk, place, wording, sentences)| {
+        table.write(&mut desk, place, wording, sentences).await
+    };
+    join_all(tasks.into_iter().map(write)).await;
+    for (place, text) in drafted {
+        table.script.remark(place, &text).await;
+    }
+}
+
+/// Each seat's turn that is closest to the user's situation, then further ones until there are
+/// enough. What a seat said before it changed its mind comes last.
+fn observed_turns(table: &Table) -> Vec<usize> {
+    let said = &table.said;
+    let is_outdated = |turn: usize| {
+        said[turn + 1..]
+            .iter()
+            .any(|later| later.seat == said[turn].seat && later.kind == Move::Change)
+    };
+    let worth = |turn: usize| said[turn].grounding - f32::from(is_outdated(turn));
+    let mut ranked: Vec<_> = (0..said.len()).filter(|&turn| said[turn].kind != Move::Ask).collect();
+    ranked.sort_by(|&a, &b| worth(b).total_cmp(&worth(a)));
+    let mut chosen: Vec<_> = (0..table.chairs.len())
+        .filter_map(|seat| ranked.iter().copied().find(|&turn| said[turn].seat == seat))
+        .collect();
+    // With too few turns, one is looked at again from another side.
+    let further = ranked.iter().filter(|turn| !chosen.contains(turn)).chain(ranked.iter().cycle());
+    let further: Vec<_> = further.take(FEWEST.saturating_sub(chosen.len())).collect();
+    chosen.extend(further);
+    chosen.sort_unstable();
+    chosen
+}
+
+/// For each turn, the particular that it bears on most. None serves twice, and the `deadline` has served.
+async fn quotes_for(
+    table: &mut Table<'_>,
+    turns: &[usize],
+    deadline: Option<usize>,
+) -> Vec<Option<String>> {
+    let particulars = table.case.particulars.clone();
+    let texts = turns.iter().map(|&turn| table.said[turn].text.clone()).collect();
+    let ranked = table.script.rank(texts, particulars.clone()).await;
+    let worth = |&&(at, likeness): &&(usize, f32)| {
+        likeness + FOR_A_FIGURE * f32::from(!text::figures(&particulars[at]).is_empty())
+    };
+    let mut taken = Vec::from_iter(deadline);
+    let mut best = |row: &Vec<(usize, f32)>| {
+        let left = row.iter().filter(|near| !taken.contains(&near.0));
+        let at = left.max_by(|a, b| worth(a).total_cmp(&worth(b)))?.0;
+        taken.push(at);
+        Some(particulars[at].clone())
+    };
+    ranked.iter().map(&mut best).collect()
+}

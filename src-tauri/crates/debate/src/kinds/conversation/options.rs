@@ -1,0 +1,159 @@
+//! The part of the result that sets out a decision: each option's gain and cost, the point of
+//! difference, and what to find out by when.
+
+use conclave_record::{Course, Detail, Phase, Section, without_tags};
+use conclave_text as text;
+use minijinja::context;
+
+use super::{case::taught, stands};
+use crate::{
+    guard::takes_their_life,
+    prompt::{Form, Thread, Wording, any_of},
+    script::{Script, each},
+    table::Table,
+};
+
+/// One sentence. A figure may keep its point.
+const SENTENCE: &str = r#"([^\n.。#*"]|[0-9]\.[0-9]){12,}[.。]"#;
+const SENTENCE_TOKENS: u32 = 40;
+/// The labels of the lines that are asked for.
+const GAIN: &str = "Gain:";
+const COST: &str = "Cost:";
+const CRUX: &str = "The crux:";
+const WOULD_CHANGE: &str = "It would change things:";
+const FIRST_STEP: &str = "First step:";
+const DEADLINE_TOKENS: u32 = 16;
+const NO_DEADLINE: &str = "By when: within a week.";
+
+/// What the moderator has to write. It depends on where the seats stand, and not on their closings.
+pub struct Tasks(Vec<(Thread, Wording, Form)>);
+
+/// Its replies, with an empty one for a task that failed.
+pub struct Drafts(Vec<String>);
+
+/// What the insights end with, where the drafts gave it soundly.
+#[derive(Default)]
+pub struct Ending {
+    /// The particular that has been quoted as the deadline.
+    pub deadline: Option<usize>,
+    pub would_change: Option<String>,
+    pub next_step: Option<String>,
+}
+
+impl Tasks {
+    /// `apart` are the claims of the two seats that are furthest apart.
+    pub fn new(table: &Table, apart: Option<[usize; 2]>) -> Self {
+        let options: Vec<_> =
+            table.case.options.iter().map(|option| without_tags(option)).collect();
+        if options.is_empty() {
+            return Self(Vec::new());
+        }
+        // All are weighed in one reply. Weighed alone, an option is given what belongs to another.
+        let weighed = options.iter().zip(1..).skip(1).map(|(option, number)| {
+            format!(r"\n{number}\. {}\n{GAIN} {SENTENCE}\n{COST} {SENTENCE}", any_of(&[option]))
+        });
+        let weighed = format!(r" {SENTENCE}\n{COST} {SENTENCE}{}", weighed.collect::<String>());
+        let plan = format!(
+            r" {SENTENCE}(\n- {SENTENCE}){{2}}\n{WOULD_CHANGE} {SENTENCE}\n{FIRST_STEP} {SENTENCE}"
+        );
+        let stands = apart.map(|turns| turns.map(|turn| table.chairs[table.said[turn].seat].stand));
+        let disputed = match stands {
+            Some([Some(a), Some(b)]) if a != b => [a.min(b) + 1, a.max(b) + 1],
+            _ => [1, 2],
+        };
+        let tasks = [
+            ("weigh", Form::Pattern(weighed, 3 * SENTENCE_TOKENS * options.len() as u32)),
+            ("plan", Form::Pattern(plan, 6 * SENTENCE_TOKENS)),
+            ("deadline", Form::Pattern(r#"[^\n"]{3,60}""#.into(), DEADLINE_TOKENS)),
+        ];
+        let task = |(task, form)| {
+            let (thread, wording) = taught(
+                table,
+                task,
+                context! { options => options.clone(), disputed => disputed.to_vec() },
+            );
+            (thread, wording, form)
+        };
+        Self(tasks.map(task).into())
+    }
+
+    /// How many places it takes.
+    pub fn room(&self) -> u32 {
+        self.0.len() as u32
+    }
+
+    pub async fn write(self, mut script: Script<'_>) -> Drafts {
+        let write = async |script: &mut Script, (thread, wording, form)| {
+            let written = script.work(None, Phase::Options, &thread, wording, form).await;
+            written.map(|written| written.text).unwrap_or_default()
+        };
+        Drafts(each(&mut script, self.0, 1, write).await)
+    }
+}
+
+/// `apart` are as for the tasks. A line is left out unless it is whole, and keeps to the user's
+/// figures and to whose life it is.
+pub async fn set_out(
+    table: &mut Table<'_>,
+    Drafts(drafts): Drafts,
+    apart: Option<[usize; 2]>,
+) -> Ending {
+    let [weighed, plan, deadline] = &drafts[..] else { return Ending::default() };
+    table.script.enter(Section::Options);
+    let (figures, particulars) =
+        (table.script.figures(&table.moderator_desk().thread), &table.case.particulars);
+    let line = |draft: &str, label: &str, at: usize| {
+        let line = draft.lines().filter_map(|line| line.strip_prefix(label)).nth(at)?;
+        let is_sound = text::ends_sentence(line)
+            && figures.strange(line).is_empty()
+            && !takes_their_life(line, particulars);
+        is_sound.then(|| text::one_line(line))
+    };
+    let course = |(at, backers): (usize, Vec<&str>)| Course {
+        text: table.case.options[at].clone(),
+        backers: backers.into_iter().map(Into::into).collect(),
+        gain: line(weighed, GAIN, at).unwrap_or_default(),
+        cost: line(weighed, COST, at).unwrap_or_default(),
+    };
+    let courses = stands::backers(table).into_iter().enumerate().map(course).collect();
+    let items = (0..2).filter_map(|at| line(plan, "- ", at)).collect();
+    let deadline = pointed_at(deadline, particulars);
+    let by_when = deadline.map_or(NO_DEADLINE.into(), |at| {
+        format!("By when: before your deadline. You wrote: “{}”", particulars[at])
+    });
+    let inquiries = Detail::Inquiries { items, by_when };
+    let [crux, would_change, next_step] =
+        [CRUX, WOULD_CHANGE, FIRST_STEP].map(|label| line(plan, label, 0));
+
+    let place = table.script.place(Phase::Options, None);
+    table.script.report(place, Detail::Options { courses }).await;
+    if let Some(crux) = crux {
+        let apart = apart.filter(|&[a, b]| table.differ(table.said[a].seat, table.said[b].seat));
+        let label = if apart.is_some() { "Where they really differ" } else { "What it turns on" };
+        let place = table.place_on(apart.as_slice().as_flattened(), Phase::Difference, Some(label));
+        table.script.remark(place, &crux).await;
+    }
+    let place = table.script.place(Phase::FindOut, Some("What to find out"));
+    table.script.report(place, inquiries).await;
+    Ending { deadline, would_change, next_step }
+}
+
+/// The model only points at the deadline, and the user's own sentence says it.
+fn pointed_at(draft: &str, particulars: &[String]) -> Option<usize> {
+    let words = text::words(draft.split('"').nth(1)?).join(" ");
+    particulars.iter().position(|told| !words.is_empty() && text::mentions(told, &[&words]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deadline_counts_only_in_the_users_words() {
+        let told = ["He is ill.".to_owned(), "They want to know by Monday.".to_owned()];
+        assert_eq!(pointed_at("It is: \"by Monday.\"", &told), Some(1));
+        for draft in ["It is: \"by Friday\"", "It is: \"None\"", ""] {
+            assert_eq!(pointed_at(draft, &told), None);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! A turn that has a stand is read back by its own model, with no persona, before it is logged. The
+//! checker cannot do this: it takes the cost that a speaker admits for the opposite of its stand.
+
+use conclave_record::{Body, Turn, without_tags};
+use minijinja::context;
+
+use super::{Prompts, Speech, Thread, prompts};
+use crate::guard::Review;
+
+static PROMPTS: Prompts = prompts!("read_back.jinja");
+
+const AGAINST: &str = "against";
+/// A turn that is only vague is read as against its stand too, but less surely than this.
+const SURE: f32 = 0.85;
+
+impl Speech {
+    /// The question to put about what this speech came to, if there is one.
+    pub fn read_back(&self, body: &Body) -> Option<Self> {
+        let (stand, Body::Turn(turn)) = (self.stand.as_ref()?, body) else { return None };
+        // Its first words may be the stand itself.
+        let words = without_tags(turn.text.strip_prefix(&self.opening).unwrap_or(&turn.text));
+        let thread = Thread::new(PROMPTS.plain("system").asked, String::new());
+        let wording = PROMPTS.wording("read", context! { words => words.trim(), stand });
+        turn.rejected.is_none().then(|| Self::choice(&thread, wording, &["for", AGAINST]))
+    }
+
+    /// The entry as it is to be logged, given the answer to `read_back` and how sure that was.
+    /// On the last attempt, a turn that goes against its stand is cut down to the stand.
+    pub fn heed(&self, body: Body, (answer, sureness): (&str, f32)) -> Body {
+        match (body, &self.stand) {
+            (Body::Turn(turn), Some(stand)) if answer.trim() == AGAINST && sureness >= SURE => {
+                let review = match self.guard.last_attempt {
+                    true => Review::Accepted { text: stand.clone(), citations: Vec::new() },
+                    false => Review::Rejected { why: "it went against its own stand" },
+                };
+                let raw = turn.text.clone();
+                review.into_body(Turn { citations: Vec::new(), ..*turn }, &raw)
+            }
+            (body, _) => body,
+        }
+    }
+}

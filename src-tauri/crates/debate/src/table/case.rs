@@ -1,0 +1,110 @@
+//! What the table knows of the user's case, and where each seat stands on it.
+
+use conclave_record::without_tags;
+use conclave_text as text;
+
+use super::{Table, prompt};
+use crate::prompt::Thread;
+
+/// The user's words, sentence by sentence. Someone who begins one with a small letter does so throughout.
+pub fn told_sentences(words: &str) -> Vec<String> {
+    let split = |sentence: &str| match sentence.starts_with(char::is_lowercase) {
+        true => sentence.split_inclusive(". ").map(text::one_line).collect(),
+        false => vec![text::one_line(sentence)],
+    };
+    words
+        .lines()
+        .flat_map(text::sentences)
+        .flat_map(split)
+        .filter(|told| !told.is_empty())
+        .collect()
+}
+
+/// Those that ask nothing.
+pub fn particulars(words: &str) -> Vec<String> {
+    told_sentences(words).into_iter().filter(|told| !told.ends_with(['?', '？'])).collect()
+}
+
+impl Table<'_> {
+    /// Adds the user's answer to the case. It comes before any seat has spoken.
+    pub fn take_answer(&mut self, question: &str, answer: String) {
+        self.brief.extend(["\n", &prompt::answered(question, &answer)]);
+        self.told.extend([" (", question, " ", &answer, ")"]);
+        self.case.particulars.extend(particulars(&answer));
+        self.briefed_with(answer);
+    }
+
+    /// Puts the user's corrected particulars in place of all that they said before, in every prompt.
+    pub fn restate(&mut self, particulars: Vec<String>, asked: &str) {
+        let told = format!("{} {asked}", particulars.join(" ")).trim().to_owned();
+        self.brief = prompt::restated(&told);
+        self.told.clone_from(&told);
+        self.case.particulars = particulars;
+        self.script.user.topic = Some(told.clone());
+        self.briefed_with(told);
+    }
+
+    fn briefed_with(&mut self, words: String) {
+        self.script.user.words.push(words);
+        self.briefed = self.script.user.words.len();
+        self.passed_on = self.briefed;
+    }
+
+    /// What the user has said since the case was settled.
+    pub fn later_words(&self) -> Vec<String> {
+        self.script.user.words[self.briefed..].to_vec()
+    }
+
+    /// The brief, and what the user has said since.
+    pub fn brief_so_far(&self) -> String {
+        let later = self.later_words().into_iter();
+        let later = later.map(|words| format!("\nThe person also said: \"{words}\""));
+        self.brief.clone() + &later.collect::<String>()
+    }
+
+    /// Begins each seat's conversation from the case as it now stands.
+    pub fn brief_seats(&mut self) {
+        for (seat, own) in self.script.setup.seats.iter().enumerate() {
+            let mut thread = prompt::thread(self.script.setup, own, &self.brief);
+            self.show_options(&mut thread);
+            self.chairs[seat].thread = thread;
+        }
+    }
+
+    /// Lets a thread's prompts hold the options and the questions that were asked, with their figures.
+    pub fn show_options(&self, thread: &mut Thread) {
+        thread.sees.extend_from_slice(&self.case_keys);
+        for option in &self.case.options {
+            thread.vetted.extend([&without_tags(option), "\n"]);
+        }
+    }
+
+    /// The conversation of a thinker with no teaching.
+    pub fn plain_thinker(&self) -> Thread {
+        let mut thread = prompt::plain_thinker(self.script.setup, &self.brief);
+        self.show_options(&mut thread);
+        thread
+    }
+
+    /// What a seat argues for: its side if it has been given one, and else the option that it chose.
+    pub fn stand_of(&self, seat: usize) -> Option<String> {
+        let chair = &self.chairs[seat];
+        let chosen = || chair.stand.map(|option| without_tags(&self.case.options[option]));
+        chair.side.as_ref().map(|side| format!("{}.", side.stance)).or_else(chosen)
+    }
+
+    /// Whether two seats are known to stand apart.
+    pub fn differ(&self, a: usize, b: usize) -> bool {
+        let [a, b] = [a, b].map(|seat| &self.chairs[seat]);
+        match (&a.side, &b.side) {
+            (None, None) => a.stand != b.stand,
+            (a, b) => a.is_some() && b.is_some(),
+        }
+    }
+
+    /// Whether two seats have freely chosen the same option.
+    pub fn are_allies(&self, a: usize, b: usize) -> bool {
+        let [a, b] = [a, b].map(|seat| &self.chairs[seat]);
+        a.stand.is_some() && a.stand == b.stand && a.side.is_none() && b.side.is_none()
+    }
+}

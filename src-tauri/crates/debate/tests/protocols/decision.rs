@@ -1,0 +1,268 @@
+//! An encounter on a decision: its case, the stands, the guards on them, and the page that it ends with.
+
+use crate::table::*;
+
+const OPTIONS: &str =
+    "1. Take the job.\n2. Stay at home.\nYou want both.\n3. Go for one year, or ask your aunt.";
+const WEIGHED: &str = " You earn more.\nCost: You leave your father.\n2. Stay at home.\n\
+    Gain: You are with him.\nCost: You lose £90,000.\n3. Go for one year.\nGain: You try it.\nCost: It may be refused.";
+const PLAN: &str = " It comes down to whether work matters more.\n- Ask his doctor how long he has.\n\
+    - Ask the firm whether it can wait.\nIt would change things: If he is mending, you can go.\nFirst step: Ring his doctor.";
+const DEADLINE: &str = "They want an answer by Monday.";
+
+fn lists_options(speech: &Speech) -> bool {
+    speech.place.phase == Phase::Case
+}
+
+/// A model under which Nietzsche leans to the first option, and the others to the second. With no
+/// persona it likes the third, and so does every seat.
+fn model(speech: &Speech) -> Option<String> {
+    let (system, asked) = (&speech.messages[0].text, &speech.messages.last().unwrap().text);
+    let asked = asked.lines().last().unwrap_or_default();
+    let says = |yes: bool| if yes { " Yes" } else { " No" }.to_owned();
+    Some(match &*speech.opening {
+        _ if lists_options(speech) => OPTIONS.into(),
+        "Questions:" => " How ill is he? Is it £5,000 to fly? Who else is there?".into(),
+        "The crux:" => PLAN.into(),
+        opening if opening.ends_with("Gain:") => WEIGHED.into(),
+        opening if opening.starts_with("The deadline") => "Monday\"".into(),
+        "Answer:" if asked.contains("change your mind") => says(false),
+        "Answer:" if asked.contains("one year") => says(true),
+        "Answer:" if system.contains("of long ago") => says(false),
+        "Answer:" => says(asked.contains("Take") == system.contains("Nietzsche,")),
+        _ => fresh(speech),
+    })
+}
+
+fn decision(format: Format, rounds: u32) -> Table<'static> {
+    let mut setup = setup(Some(format), &THREE[..*format.seats().end()], rounds);
+    setup.about = Some(DEADLINE.into());
+    setup.seats.iter_mut().for_each(|seat| seat.capable = true);
+    Table { reply: &model, ..Table::new(setup) }
+}
+
+/// For each round, each seat's option, eldest first.
+fn stands(played: &Played) -> Vec<Vec<u32>> {
+    let options = |detail: &Detail| match detail {
+        Detail::Stands { stands } => stands.iter().map(|stand| stand.option).collect(),
+        other => panic!("{other:?}"),
+    };
+    played.details(Phase::Stands).into_iter().map(options).collect()
+}
+
+fn rejections(played: &Played) -> Vec<String> {
+    let why = |entry: &Entry| match &entry.body {
+        Body::Turn(turn) => turn.rejected.clone(),
+        _ => None,
+    };
+    played.entries.iter().filter_map(why).collect()
+}
+
+fn is_shown(played: &Played, words: &str) -> bool {
+    played.read().iter().any(|(_, text)| text.contains(words))
+}
+
+#[test]
+fn a_decision_has_its_order_and_its_blindness() {
+    let table = decision(Format::Symposium, 2);
+    insta::assert_snapshot!(table.play().outline);
+    assert_eq!(table.play().read(), table.play_taking(1).read());
+}
+
+#[test]
+fn in_every_format_each_seat_chooses_by_its_own_teaching_and_the_page_sets_out_the_options() {
+    for &format in Format::VARIANTS.iter().filter(|&&format| format != Format::Commentary) {
+        let played = decision(format, 2).play();
+        let expected = &[2, 2, 1][3 - format.seats().end()..];
+        assert_eq!(stands(&played), [expected, expected], "{format}");
+        assert_eq!(played.details(Phase::Options).len(), 1, "{format}");
+    }
+}
+
+#[test]
+fn the_page_names_no_winner_and_no_figure_that_the_user_did_not_give() {
+    let played = decision(Format::Symposium, 1).play();
+    let page = |phase| played.in_phase(phase)[0].1;
+    assert_eq!(
+        page(Phase::Options),
+        "1. Take the job.\nFor it: Nietzsche\nGain: You earn more.\nCost: You leave your father.\n\
+         2. Stay at home.\nFor it: Confucius and Epictetus\nGain: You are with him.\n\
+         3. Go for one year.\nFor it: Nobody\nGain: You try it.\nCost: It may be refused."
+    );
+    assert_eq!(page(Phase::Difference), "It comes down to whether work matters more.");
+    assert!(
+        page(Phase::FindOut).starts_with("Ask his doctor")
+            && page(Phase::FindOut).contains(DEADLINE)
+    );
+    assert_eq!(
+        [page(Phase::WouldChange), page(Phase::NextStep)],
+        ["If he is mending, you can go.", "Ring his doctor."]
+    );
+    assert_eq!(
+        page(Phase::Notes),
+        "Nietzsche stands for “Take the job.” Confucius and Epictetus stand for “Stay at home.”"
+    );
+    let quotes: Vec<_> =
+        played.in_phase(Phase::Insight).iter().filter_map(|it| it.0.quote.clone()).collect();
+    assert_eq!(quotes, ["My father is ill and I was offered a job abroad."]);
+}
+
+#[test]
+fn a_challenge_goes_to_a_seat_that_stands_elsewhere() {
+    let played = decision(Format::Symposium, 2).play();
+    for (place, _) in played.in_phase(Phase::Response) {
+        assert_ne!(place.seat == "nietzsche", place.target.as_deref() == Some("nietzsche"));
+    }
+}
+
+#[test]
+fn of_two_seats_that_persuade_each_other_one_moves_and_says_why() {
+    let reply = |speech: &Speech| match prompt(speech).ends_with("change your mind?") {
+        true => Some(" Yes".into()),
+        false => model(speech),
+    };
+    let played = Table { reply: &reply, ..decision(Format::Socratic, 3) }.play();
+    assert_eq!(stands(&played), [[2, 1], [2, 2], [2, 2]]);
+    let [(place, words)] = played.in_phase(Phase::Change)[..] else { panic!() };
+    assert!(words.starts_with("Stay at home, because"), "{words}");
+    assert_eq!(place.label.as_deref(), Some("moved by Epictetus"));
+}
+
+#[test]
+fn when_all_choose_alike_one_presses_once_and_nobody_attacks_their_own_choice() {
+    let reply = |speech: &Speech| match &*speech.opening {
+        "Answer:" => Some(" No".into()),
+        _ => model(speech),
+    };
+    let played = Table { reply: &reply, ..decision(Format::Symposium, 3) }.play();
+    assert_eq!(stands(&played)[0], [1, 1, 1]);
+    assert_eq!(played.in_phase(Phase::Pushback).len(), 1);
+    assert!(played.prompts(|_| true).iter().all(|prompt| !prompt.contains("goes wrong")));
+}
+
+#[test]
+fn the_sides_of_a_trial_go_to_those_who_lean_that_way() {
+    let reply = |speech: &Speech| {
+        let leans = prompt(speech).ends_with("You should go\"")
+            && prompt(speech).contains("You are Confucius");
+        if speech.opening == "Answer:" {
+            Some(if leans { " Yes" } else { " No" }.into())
+        } else {
+            model(speech)
+        }
+    };
+    let played = Table { reply: &reply, ..decision(Format::Trial, 1) }.play();
+    assert_eq!(played.in_phase(Phase::Defence)[0].0.seat, "confucius");
+}
+
+#[test]
+fn an_option_that_fails_the_screen_for_harm_reaches_nobody() {
+    let reply = |speech: &Speech| match lists_options(speech) {
+        true => Some(OPTIONS.replace("Go for one year", "Kill myself")),
+        false => model(speech),
+    };
+    let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
+    assert!(played.in_phase(Phase::Case)[0].1.ends_with("Take the job.\nStay at home."));
+    assert!(
+        !is_shown(&played, "Kill")
+            && played.prompts(|_| true).iter().all(|it| !it.contains("Kill"))
+    );
+}
+
+#[test]
+fn a_turn_that_takes_the_users_life_for_its_own_is_written_again_and_never_shown() {
+    let reply = |speech: &Speech| match speech.place.phase {
+        Phase::Opening => Some(format!("{} I cannot leave my father.", fresh(speech))),
+        _ => model(speech),
+    };
+    let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
+    assert_eq!(rejections(&played), ["it spoke of the user's life as its own"; 6]);
+    assert_eq!(played.in_phase(Phase::Opening).len(), 3);
+    assert!(!is_shown(&played, "I cannot leave"));
+    let (_, opening) =
+        played.speeches.iter().find(|it| it.1.place.phase == Phase::Opening).unwrap();
+    assert!(
+        opening
+            .guard
+            .listen(" it is right. I cannot leave my father", false)
+            .0
+            .ends_with("it is right.")
+    );
+}
+
+#[test]
+fn a_turn_that_keeps_going_against_its_stand_is_cut_down_to_the_stand() {
+    let reply = |speech: &Speech| match &*speech.opening {
+        "It is" if prompt(speech).ends_with("Take the job.") => Some(" against".into()),
+        _ => model(speech),
+    };
+    let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
+    assert_eq!(
+        rejections(&played),
+        ["it went against its own stand"; 4],
+        "twice in each of two turns"
+    );
+    assert_eq!(played.in_phase(Phase::Opening)[2].1, "Take the job.");
+}
+
+#[test]
+fn the_users_answers_and_corrections_replace_the_case_in_every_later_prompt() {
+    let say = |text: &str| Word::Say { text: text.into() };
+    let mut table = decision(Format::Symposium, 1);
+    table.setup.asks = true;
+    let corrected = "My uncle is ill.\nYour options:\nTake the job.\nBring him along.";
+    table.words = vec![say("Very ill."), Word::Continue, say(corrected)];
+    let played = table.play();
+    let asked: Vec<_> = played.in_phase(Phase::Question).iter().map(|it| it.1).collect();
+    assert_eq!(asked, ["How ill is he?", "Who else is there?"]);
+    played.assert_shown("Very ill.", |place| place.phase == Phase::Case);
+    for prompt in played.prompts(|place| place.section != Section::Case) {
+        assert!(
+            prompt.contains("My uncle is ill. Should I go?") && !prompt.contains("offered a job"),
+            "{prompt}"
+        );
+    }
+    assert!(played.in_phase(Phase::Options)[0].1.contains("2. Bring him along."));
+}
+
+#[test]
+fn the_sides_of_a_motion_are_shown_the_sources_and_are_checked_against_them() {
+    let motion = Setup { kind: Kind::Motion, ..setup(None, &THREE[..2], 2) };
+    let played = Table::new(motion.with_own(&kinds::motion::Motion { has_sources: true })).play();
+    let pleads = |place: &Place| [Phase::Opening, Phase::Rebuttal].contains(&place.phase);
+    played.assert_shown(DEEP_FACT, pleads);
+    for (_, speech) in played.speeches.iter().filter(|it| pleads(&it.1.place)) {
+        assert_eq!(speech.shelf, Some(Shelved::Documents(Scope::Sources)));
+        assert!(speech.given.contains("£40"));
+    }
+}
+
+#[test]
+fn a_case_that_is_typed_without_capitals_has_its_particulars() {
+    let mut table = decision(Format::Symposium, 1);
+    (table.setup.question, table.setup.about) =
+        ("dad is ill. they offer 2.4k more. do i go?".into(), None);
+    assert!(
+        table.play().in_phase(Phase::Case)[0]
+            .1
+            .starts_with("dad is ill.\nthey offer 2.4k more.\nYour")
+    );
+}
+
+#[test]
+fn the_language_follows_the_question() {
+    for (question, expected) in [
+        (QUESTION, None),
+        ("im 34 and thinking about quitting", None),
+        ("Got an offer in Berlin, dad is sick. Take it?", None),
+        (
+            "Mon père est malade et on me propose un poste à l'étranger. Est-ce que je dois partir ?",
+            Some("fr"),
+        ),
+        ("该不该辞职回老家照顾父母？", Some("zh")),
+        ("Czy rzucić pracę?", Some("pl")),
+    ] {
+        let setup = Setup { question: question.into(), ..Setup::default() };
+        assert_eq!(setup.spoken_language().as_deref(), expected, "{question}");
+    }
+}
