@@ -55,9 +55,7 @@ fn prepare(home: &Home, kind: &str, size: usize) -> String {
 fn run(kind: &str, size: usize, cut: bool) -> [f64; 2] {
     let (home, mock) = (Home::empty(), Mock::new("someone"));
     mock.answer(move |seen| match seen.obeyed() {
-        _ if cut && !seen.is_trial() && !seen.is_screen() => {
-            Answer::Refuses(401, "".into(), "no".into())
-        }
+        _ if cut && seen.is_turn() => Answer::Refuses(401, "".into(), "no".into()),
         // Or the moderator would close it early, for having left the user's situation.
         Answer::Says(text) if !seen.is_choice() => {
             Answer::Says(text.replacen(" w", " father w", 1))

@@ -58,6 +58,12 @@ impl Seen {
         system.is_some_and(|text| text.contains("crisis helpline"))
     }
 
+    /// Whether it asks for a turn, and neither tries the server, screens nor reads a turn back.
+    pub fn is_turn(&self) -> bool {
+        let is_read_back = self.asked().contains("Is this advice for or against");
+        self.body.is_object() && !self.is_trial() && !self.is_screen() && !is_read_back
+    }
+
     pub fn is_choice(&self) -> bool {
         self.asked().contains("exactly one of these lines")
     }
@@ -104,8 +110,7 @@ impl Mock {
 
     /// The requests for turns.
     pub fn turns(&self) -> Vec<Seen> {
-        let is_turn = |seen: &Seen| seen.body.is_object() && !seen.is_trial() && !seen.is_screen();
-        self.seen().into_iter().filter(is_turn).collect()
+        self.seen().into_iter().filter(Seen::is_turn).collect()
     }
 
     /// A command's arguments, with every seat on this server.

@@ -131,7 +131,8 @@ fn a_full_disk_or_a_read_only_folder_pauses_the_session_with_the_cause() {
     change(r#"mount -o remount,size=50m "$1"; mount -o remount,ro "$2""#);
     let paused = home.latest();
     assert_eq!(paused["status"], "paused");
-    assert!(printed.contains(texts(&paused)[0]));
+    let shown = turns(&paused).iter().find(|turn| turn["hidden"] == false).unwrap();
+    assert!(printed.contains(string(&shown["text"])));
     let resume = ["resume", id(&paused), "--threads", "1"];
     fails_with(&resume, "read-only");
     assert!(string(&home.latest()["paused_because"]).contains("read-only"));

@@ -99,7 +99,7 @@ fn each_fault_pauses_the_session_with_its_own_advice_and_loses_nothing() {
     let fail_after = |good: usize, fault: Option<(u16, String, String)>| {
         let spoken = AtomicUsize::new(0);
         mock.answer(move |seen| match fault.clone() {
-            _ if seen.is_trial() || seen.is_screen() => seen.obeyed(),
+            _ if !seen.is_turn() => seen.obeyed(),
             _ if spoken.fetch_add(1, Ordering::SeqCst) < good => seen.obeyed(),
             Some((status, headers, message)) => Answer::Refuses(status, headers, message),
             None => Answer::BreaksOff,

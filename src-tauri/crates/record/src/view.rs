@@ -159,7 +159,9 @@ impl SessionSummary {
     pub fn of(session: &Session) -> Self {
         let Session { header, settings, status, .. } = session;
         let detail = |applies: bool| session.detail.clone().filter(|_| applies);
-        let result = header.kind.about().result;
+        // Options came with version 5.
+        let is_held = |section: &&Section| **section != Section::Options || header.version >= 5;
+        let result: Vec<_> = header.kind.about().result.iter().filter(is_held).copied().collect();
         Self {
             id: session.id.clone(),
             kind: header.kind,
@@ -184,7 +186,7 @@ impl SessionSummary {
             seed: header.seed,
             seats: SeatView::all(header, settings),
             result_sections: result.iter().map(|section| section.heading(0)).collect(),
-            result_section_types: result.into(),
+            result_section_types: result,
             branched_from: settings.branched_from.clone(),
             folder_problem: settings.folder_problem.clone(),
         }

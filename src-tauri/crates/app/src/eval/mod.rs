@@ -184,17 +184,13 @@ impl<'a> Bench<'a> {
             let prompt = prompts.push_mut(router.prompt(&self.model, speech)?);
             overflows.push(voices::overflow(speech, prompt)?);
         }
-        let is_new = |&at: &usize| {
-            overflows[at].is_none() && self.replies.get(&self.model, batch[at].1).is_none()
-        };
+        let is_new = |&at: &usize| overflows[at].is_none() && !self.replies.has(&self.model, batch[at].1);
         let turns: Vec<_> =
             (0..batch.len()).filter(is_new).map(|at| (batch[at].1, &prompts[at])).collect();
         for (turn, reply) in
             turns.iter().zip(voices::whole_replies(&mut router, &self.model, &turns)?)
         {
-            reply
-                .into_iter()
-                .try_for_each(|reply| self.replies.keep(&self.model, turn.0, reply))?;
+            self.replies.keep(&self.model, turn.0, reply)?;
         }
         let (mut bodies, no_session) = (Vec::new(), Setup::default());
         for ((&(setup, speech), prompt), overflow) in batch.iter().zip(&prompts).zip(overflows) {

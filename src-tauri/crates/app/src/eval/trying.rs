@@ -30,8 +30,8 @@ pub fn use_prompts(folder: &Path) -> Result<()> {
     conclave_debate::try_prompts(templates).map_err(Failure::bad_input)
 }
 
-/// The text, how sure the model was of it, and its tokens.
-type Kept = (String, f32, usize);
+/// The text, how sure the model was of it, and its tokens. None for a reply that did not fit its form.
+type Kept = Option<(String, f32, usize)>;
 
 /// Each reply under a digest of all that decides it, so that only a changed call is made again.
 #[derive(Default)]
@@ -64,14 +64,19 @@ impl Replies {
         Ok(Self { kept, file: Some((path.into(), file)) })
     }
 
+    pub fn has(&self, model: &str, speech: &Speech) -> bool {
+        self.kept.contains_key(&digest(model, speech))
+    }
+
     pub fn get(&self, model: &str, speech: &Speech) -> Option<Reply> {
-        let (text, sureness, output_tokens) = self.kept.get(&digest(model, speech))?.clone();
+        let (text, sureness, output_tokens) = self.kept.get(&digest(model, speech))?.clone()?;
         let finish = Finish::Ended;
         Some(Reply { text, finish, prompt_tokens: 0, cached_tokens: 0, output_tokens, sureness })
     }
 
-    pub fn keep(&mut self, model: &str, speech: &Speech, reply: Reply) -> Result<()> {
-        let line = (digest(model, speech), (reply.text, reply.sureness, reply.output_tokens));
+    pub fn keep(&mut self, model: &str, speech: &Speech, reply: Option<Reply>) -> Result<()> {
+        let kept = reply.map(|reply| (reply.text, reply.sureness, reply.output_tokens));
+        let line = (digest(model, speech), kept);
         if let Some((path, file)) = &mut self.file {
             let json = format!("{}\n", serde_json::json!(line));
             file.write_all(json.as_bytes()).map_err(|cause| Failure::unwritable(path, cause))?;

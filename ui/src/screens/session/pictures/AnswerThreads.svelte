@@ -29,7 +29,11 @@
     return `${place.speaker}, ${place.section}${other ? `, answering ${other}` : ""}`;
   }
 
-  const opens = (at: number) => moves[at]?.turn.place.section !== moves[at - 1]?.turn.place.section;
+  /** A pushback belongs to its round, and one turn has no room for a heading of its own. */
+  function opens(at: number): boolean {
+    const [before, place] = [moves[at - 1]?.turn.place, moves[at]?.turn.place];
+    return place?.section !== before?.section && place?.section_type !== "moderators_notes";
+  }
 </script>
 
 {#if threads.length > 0}
