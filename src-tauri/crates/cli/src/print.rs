@@ -124,8 +124,15 @@ impl Transcript {
             lines.push(format!("\n── {} ──", place.heading));
         }
         match (place.seat.as_str(), &place.label) {
+            ("moderator", label) if text.contains('\n') => {
+                let label = label.as_ref().map(|label| format!("{label}:\n")).unwrap_or_default();
+                lines.push(format!("\n{label}{text}"));
+            }
             ("moderator", Some(label)) => lines.push(format!("\n{label}: {text}")),
-            ("moderator", None) => lines.push(format!("\n• {text}")),
+            ("moderator", None) => match &place.quote {
+                Some(quote) => lines.push(format!("\n  > {quote}\n{text}")),
+                None => lines.push(format!("\n• {text}")),
+            },
             (_, label) => {
                 let label = label.as_ref().map(|label| format!(", {label}")).unwrap_or_default();
                 lines.push(format!("\n{}{label}", place.speaker));

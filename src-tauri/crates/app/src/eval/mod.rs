@@ -184,7 +184,8 @@ impl<'a> Bench<'a> {
             let prompt = prompts.push_mut(router.prompt(&self.model, speech)?);
             overflows.push(voices::overflow(speech, prompt)?);
         }
-        let is_new = |&at: &usize| overflows[at].is_none() && !self.replies.has(&self.model, batch[at].1);
+        let is_new =
+            |&at: &usize| overflows[at].is_none() && !self.replies.has(&self.model, batch[at].1);
         let turns: Vec<_> =
             (0..batch.len()).filter(is_new).map(|at| (batch[at].1, &prompts[at])).collect();
         for (turn, reply) in

@@ -21,6 +21,8 @@ pub enum Form {
     Choice(Vec<String>),
     /// A match of the regular expression, in at most this many tokens.
     Pattern(String, u32),
+    /// The same, of the model's likeliest words.
+    Likeliest(String, u32),
 }
 
 /// A regular expression for exactly one of the options.
@@ -71,7 +73,9 @@ impl Form {
                 let longest = options.iter().map(String::len).max().unwrap_or(0) as u32;
                 (exact(longest + 2), format!(" {}", any_of(options)), None)
             }
-            Self::Pattern(pattern, most) => (exact(*most), pattern.clone(), None),
+            Self::Pattern(pattern, most) | Self::Likeliest(pattern, most) => {
+                (exact(*most), pattern.clone(), None)
+            }
         }
     }
 }

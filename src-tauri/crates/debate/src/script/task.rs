@@ -54,10 +54,10 @@ impl Script<'_> {
         // An agent called Storage must not cut every design that has a part of that name.
         guard.other_names.retain(|name| name.contains(' ') || !self.manner.plain_names);
         let own = seat.and_then(|seat| self.setup.seats[seat].temperature);
-        let is_choice = matches!(form, Form::Choice(_));
+        let is_greedy = matches!(form, Form::Choice(_) | Form::Likeliest(..));
         let call = Call {
             shelf: Some(Shelved::Documents(self.manner.quotes)),
-            temperature: if is_choice { 0.0 } else { own.unwrap_or(TEMPERATURE) },
+            temperature: if is_greedy { 0.0 } else { own.unwrap_or(TEMPERATURE) },
             may_repeat: self.manner.may_repeat || most_sentences.is_none(),
             pattern: Some(pattern),
             ..Call::new(place.clone(), wording, length, guard)

@@ -190,6 +190,11 @@ impl Setup {
         seat.map_or(&self.moderator_model, |seat| &self.seats[seat].model).clone()
     }
 
+    /// Whether the moderator's model needs less than full support.
+    pub(crate) fn has_capable_moderator(&self) -> bool {
+        self.seats.iter().any(|seat| seat.capable && seat.model == self.moderator_model)
+    }
+
     /// None is the moderator, who is as free as any seat that has its model.
     pub(crate) fn is_unguided(&self, seat: Option<usize>) -> bool {
         let model = self.model_of(seat);

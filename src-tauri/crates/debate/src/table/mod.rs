@@ -47,6 +47,8 @@ pub struct Table<'a> {
     /// The same in their words alone.
     pub told: String,
     pub case: Case,
+    /// The option that the user did not name.
+    pub middle: Option<String>,
     /// The keys of the moderator's turns that the options and the user's questions come from.
     pub case_keys: Vec<String>,
     /// How many of the user's words are in the brief.
@@ -77,6 +79,14 @@ pub struct Chair {
     pub moves: Vec<Move>,
 }
 
+impl Chair {
+    /// What it argues from on an attempt at its next move.
+    fn idea(&self, kind: Move, attempt: usize) -> Option<String> {
+        let idea = self.holds.get((self.ideas + attempt) % self.holds.len().max(1));
+        idea.filter(|_| kind.argues_from_an_idea()).cloned()
+    }
+}
+
 /// A turn that a seat took in the open.
 #[derive(Debug, Clone)]
 pub struct Said {
@@ -87,6 +97,8 @@ pub struct Said {
     /// The turn that it answers, as an index among these.
     pub target: Option<usize>,
     pub text: String,
+    /// The idea of its persona that it was told to argue from.
+    pub idea: Option<String>,
     /// The sentence that stands for it.
     pub point: String,
     /// How alike its point is to that of each turn up to the end of its round, once measured.
@@ -132,6 +144,7 @@ impl<'a> Table<'a> {
             proposition: String::new(),
             bench: [0, 1, 2],
             case: Case { particulars, options: Vec::new() },
+            middle: None,
             case_keys: Vec::new(),
             briefed: 0,
             told: setup.situation(),

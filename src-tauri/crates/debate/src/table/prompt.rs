@@ -137,21 +137,15 @@ impl Table<'_> {
         meanwhile: &[usize],
     ) -> Vec<Wording> {
         let seat = &self.script.setup.seats[cue.seat];
-        let holds = &chair.holds;
         let shuffle = (script::seed(self.script.setup.seed, &seat.id) >> 32) as usize;
-        let ideas = chair.ideas;
-        let idea = |attempt: usize| {
-            holds
-                .get((ideas + attempt) % holds.len().max(1))
-                .filter(|_| cue.kind.argues_from_an_idea())
-        };
         let mut passage = None;
         if let Some(shelf) = &seat.shelf
             && cue.kind.argues_from_an_idea()
         {
-            let query = format!("{} {}", self.topic(), idea(0).map_or("", String::as_str));
+            let query = format!("{} {}", self.topic(), chair.idea(cue.kind, 0).unwrap_or_default());
             let found = self.script.look_up(place, shelf, query).await;
-            passage = found.get(ideas / holds.len().max(1) % found.len().max(1)).cloned();
+            passage =
+                found.get(chair.ideas / chair.holds.len().max(1) % found.len().max(1)).cloned();
         }
 
         if let Some(passage) = &passage {
@@ -185,7 +179,7 @@ impl Table<'_> {
                 evidence => Serde(&cue.evidence),
                 stand => stand.clone(),
                 rival => rival.and_then(|target| self.stand_of(target.seat)),
-                idea => idea(attempt).filter(|_| !seat.unguided).cloned(),
+                idea => chair.idea(cue.kind, attempt).filter(|_| !seat.unguided),
                 topic => self.topic(),
                 scene => cue.scene.clone(),
                 side => chair.side.as_ref().map(|side| side.name),

@@ -78,6 +78,7 @@ impl Table<'_> {
         chair.thread.record(spoken.asked, spoken.text.clone(), recalled);
         chair.thread.sees.push(spoken.key.clone());
         chair.heard.clear();
+        let idea = chair.idea(cue.kind, spoken.wording).filter(|_| !seat.unguided);
         chair.ideas += usize::from(cue.kind.argues_from_an_idea()) + spoken.wording;
         chair.moves.push(cue.kind);
         if !cue.kind.is_blind() {
@@ -90,6 +91,7 @@ impl Table<'_> {
             kind: cue.kind,
             target: cue.target,
             text: spoken.text,
+            idea,
             point,
             likeness: Vec::new(),
             grounding: 0.0,

@@ -10,31 +10,49 @@ use crate::{
     table::{Table, particulars, told_sentences},
 };
 
-pub(super) static PROMPTS: Prompts = prompts!("case.jinja");
+static PROMPTS: Prompts = prompts!("case.jinja");
 
 const MOST_QUESTIONS: usize = 2;
 const OPTIONS: std::ops::RangeInclusive<usize> = 2..=4;
 const OPTION_WORDS: usize = 40;
-const OPTIONS_TOKENS: u32 = 200;
+const OPTION_TOKENS: u32 = 70;
+/// One sentence. A figure may keep its point.
+pub(super) const SENTENCE: &str = r#"([^\n.。#*"]|[0-9]\.[0-9]){4,}[.。]"#;
 const CORRECT: &str =
     "Is this your case? Correct it if not, with one fact to a line and two to four options.";
 
-/// A thread for a task that is taught by examples, and the task itself. The examples come before the
-/// user's words, which a small model would otherwise mix with them.
-pub(super) fn taught(table: &Table, task: &str, values: Value) -> (Thread, Wording) {
-    let told = [vec![table.told.clone()], table.later_words()].concat().join(" ");
+/// A thread with only its system text.
+fn briefed(table: &Table, system: &str) -> Thread {
     let lang = table.script.setup.language();
-    let system = PROMPTS.wording(&format!("{task}_system"), context! { lang });
-    let mut thread = Thread::new(system.asked, String::new());
+    let mut thread = Thread::new(PROMPTS.wording(system, context! { lang }).asked, String::new());
+    thread.is_optional = true;
+    table.show_options(&mut thread);
+    thread
+}
+
+fn task_on_the_case(table: &Table, task: &str, values: Value) -> Wording {
+    let told = [vec![table.told.clone()], table.later_words()].concat().join(" ");
+    PROMPTS.wording(task, context! { told, lang => table.script.setup.language(), ..values })
+}
+
+/// A task whose form is taught by examples. A model that needs full support would copy their
+/// subject, and so is shown none.
+fn taught(table: &Table, task: &str, values: Value) -> (Thread, Wording) {
+    let mut thread = briefed(table, &format!("{task}_system"));
     let examples = (0..).map(|example| {
         PROMPTS.wording(&format!("{task}_example"), context! { example, ..values.clone() })
     });
-    for example in examples.take_while(|example| !example.asked.is_empty()) {
+    let is_shown = table.script.setup.has_capable_moderator();
+    for example in examples.take_while(|example| is_shown && !example.asked.is_empty()) {
         thread.record(example.asked, example.opening, String::new());
     }
-    thread.is_optional = true;
-    table.show_options(&mut thread);
-    (thread, PROMPTS.wording(task, context! { told, ..values }))
+    (thread, task_on_the_case(table, task, values))
+}
+
+/// A task that is put as the user would put it to an adviser, with no examples. A model knows more
+/// when it is asked so, and less often gives one option what belongs to another.
+pub(super) fn advised(table: &Table, task: &str, values: Value) -> (Thread, Wording) {
+    (briefed(table, "adviser"), task_on_the_case(table, task, values))
 }
 
 pub async fn settle(table: &mut Table<'_>) {
@@ -90,35 +108,56 @@ async fn ask(table: &mut Table<'_>) {
 async fn draw_options(table: &mut Table<'_>) {
     let setup = table.script.setup;
     let is_decision = yes_no_sentence(&setup.question).is_some();
+    // Without examples a model cannot tell what is no decision.
+    if !is_decision && !setup.has_capable_moderator() {
+        return;
+    }
     let (thread, wording) = taught(table, "options", context! { is_decision });
-    let line = r"[^\n]{6,240}";
-    let list = format!(r"1\. {line}\n2\. {line}\n(3\. {line}\n)?[^\n0-9]{line}\n[34]\. {line}");
+    let list = format!(r"1\. {SENTENCE}\n2\. {SENTENCE}");
     let pattern = if is_decision { list } else { format!(r"None\.|{list}") };
-    let form = Form::Pattern(pattern, OPTIONS_TOKENS);
-    let Some(written) = table.script.work(None, Phase::Case, &thread, wording, form).await else {
+    let form = Form::Likeliest(pattern, 2 * OPTION_TOKENS);
+    let Some(named) = table.script.work(None, Phase::Case, &thread, wording, form).await else {
         return;
     };
-    let figures = table.script.figures(&thread);
-    let mut options: Vec<String> = Vec::new();
-    for option in written.reply().lines().filter_map(option_in) {
-        let is_new = options.iter().all(|other| text::words(other) != text::words(&option));
-        if is_new && !table.script.is_harmful(&option).await {
-            let is_founded = figures.strange(&option).is_empty();
-            options.push(if is_founded { option } else { format!("{option} [{SUGGESTED}]") });
-        }
+    let numbered = named.reply().lines().filter_map(|line| Some(line.split_once(". ")?.1));
+    let mut options = Vec::new();
+    for line in numbered.take(2) {
+        admit(table, &mut options, line).await;
     }
-    if OPTIONS.contains(&options.len()) {
-        table.case_keys.push(written.key);
-        table.case.options = options;
+    if options.len() < 2 {
+        return;
+    }
+    let (mut thread, wording) = advised(table, "third", context! { options => options.clone() });
+    thread.sees.push(named.key.clone());
+    table.case_keys.push(named.key);
+    let form = Form::Likeliest(format!(" {SENTENCE}"), OPTION_TOKENS);
+    if let Some(third) = table.script.work(None, Phase::Case, &thread, wording, form).await {
+        admit(table, &mut options, third.reply()).await;
+        table.case_keys.push(third.key);
+    }
+    table.middle = options.get(2).cloned();
+    table.case.options = options;
+}
+
+/// Adds the course that a line proposes, if it is new and passes the screen for harm.
+async fn admit(table: &mut Table<'_>, options: &mut Vec<String>, line: &str) {
+    let Some(option) = option_in(line) else { return };
+    let is_new = options.iter().all(|other| text::words(other) != text::words(&option));
+    if is_new && !table.script.is_harmful(&option).await {
+        let figures = table.script.figures(&table.moderator_desk().thread);
+        let is_founded = figures.strange(&option).is_empty();
+        options.push(if is_founded { option } else { format!("{option} [{SUGGESTED}]") });
     }
 }
 
-/// The one course that a numbered line proposes first.
+/// The one course that a line proposes first, without a clause such as ", allowing you to…".
 fn option_in(line: &str) -> Option<String> {
-    let (number, rest) = line.split_once(". ")?;
-    let sentence = *text::sentences(rest).first().filter(|_| number.parse::<u8>().is_ok())?;
-    let course = text::one_line(sentence.split(", or ").next()?).replace('*', "");
-    let course = text::leading(&course, OPTION_WORDS);
+    let mut clauses = text::sentences(line).into_iter().next()?.split(", ");
+    let goes_on = |clause: &&str| {
+        clause.split(' ').next().is_some_and(|word| word != "or" && !word.ends_with("ing"))
+    };
+    let course: Vec<_> = clauses.next().into_iter().chain(clauses.take_while(goes_on)).collect();
+    let course = text::leading(&text::one_line(&course.join(", ")).replace('*', ""), OPTION_WORDS);
     let stop = if text::ends_sentence(&course) { "" } else { "." };
     (!text::words(&course).is_empty()).then(|| text::capitalised(&course) + stop)
 }
@@ -165,11 +204,14 @@ mod tests {
 
     #[test]
     fn an_option_is_one_course_in_one_sentence() {
-        assert_eq!(
-            option_in("3. Go for a year, or ask your sister. It helps.").unwrap(),
-            "Go for a year."
-        );
-        assert_eq!(option_in("You want both. So do they."), None);
+        for (line, option) in [
+            ("Go for a year, or ask your sister. It helps.", "Go for a year."),
+            ("try it for a month, allowing you to judge it.", "Try it for a month."),
+            ("Stay, and pay £1,200 for a nurse.", "Stay, and pay £1,200 for a nurse."),
+        ] {
+            assert_eq!(option_in(line).unwrap(), option);
+        }
+        assert_eq!(option_in("..."), None);
     }
 
     #[test]

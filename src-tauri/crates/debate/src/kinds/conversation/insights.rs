@@ -9,26 +9,34 @@ use super::{options::Ending, wording};
 use crate::table::{Move, Table};
 
 const FEWEST: usize = 3;
-/// What a figure or a date in a particular adds to its likeness to a turn.
-const FOR_A_FIGURE: f32 = 0.15;
+/// A particular is worth its likeness to a turn, and this much more if it has a figure that the options lack.
+const FOR_A_FIGURE: f32 = 0.25;
+/// It is worth this much less if the options have all of its words.
+const IF_COVERED: f32 = 0.5;
 
 /// One for each seat, and then what would change the decision, and what to do next.
-pub async fn give(table: &mut Table<'_>, Ending { deadline, would_change, next_step }: Ending) {
+pub async fn give(table: &mut Table<'_>, ending: Ending) {
     table.script.enter(Section::Insights);
     let turns = observed_turns(table);
-    let quotes = quotes_for(table, &turns, deadline).await;
+    let quotes = quotes_for(table, &turns, &ending).await;
+    let Ending { would_change, next_step, .. } = ending;
     let mut tasks = Vec::new();
     for (&turn, quote) in turns.iter().zip(quotes) {
         let said = &table.said[turn];
-        let values = context! { a => table.name(said.seat), words => said.text.clone(), quote => quote.clone() };
+        let idea = said.idea.clone().filter(|idea| text::ends_sentence(idea)).unwrap_or_default();
+        let values = context! {
+            a => table.name(said.seat),
+            words => said.text.clone(),
+            idea => idea.clone(),
+            quote => quote.clone(),
+        };
         let (wording, mut desk) = (wording(table, "insight", values), table.moderator_desk());
         desk.thread.sees.push(said.key.clone());
-        tasks.push((
-            desk,
-            Place { quote, ..table.place_on(&[turn], Phase::Insight, None) },
-            wording,
-            2,
-        ));
+        desk.thread.vetted.push_str(&idea);
+        // The idea is in the persona's own words. A second sentence from the model is only filler.
+        let sentences = 1 + text::sentences(&idea).len() as u32;
+        let place = Place { quote, ..table.place_on(&[turn], Phase::Insight, None) };
+        tasks.push((desk, place, wording, sentences));
     }
     let mut drafted = Vec::new();
     for (task, draft, phase, label) in [
@@ -52,8 +60,8 @@ pub async fn give(table: &mut Table<'_>, Ending { deadline, would_change, next_s
     }
 }
 
-/// Each seat's turn that is closest to the user's situation, then further ones until there are
-/// enough. What a seat said before it changed its mind comes last.
+/// Each seat's turn from an idea that is closest to the user's situation, then further ones until there
+/// are enough. What a seat said before it changed its mind comes last.
 fn observed_turns(table: &Table) -> Vec<usize> {
     let said = &table.said;
     let is_outdated = |turn: usize| {
@@ -61,7 +69,10 @@ fn observed_turns(table: &Table) -> Vec<usize> {
             .iter()
             .any(|later| later.seat == said[turn].seat && later.kind == Move::Change)
     };
-    let worth = |turn: usize| said[turn].grounding - f32::from(is_outdated(turn));
+    let worth = |turn: usize| {
+        said[turn].grounding + f32::from(said[turn].idea.is_some())
+            - 2.0 * f32::from(is_outdated(turn))
+    };
     let mut ranked: Vec<_> = (0..said.len()).filter(|&turn| said[turn].kind != Move::Ask).collect();
     ranked.sort_by(|&a, &b| worth(b).total_cmp(&worth(a)));
     let mut chosen: Vec<_> = (0..table.chairs.len())
@@ -75,19 +86,26 @@ fn observed_turns(table: &Table) -> Vec<usize> {
     chosen
 }
 
-/// For each turn, the particular that it bears on most. None serves twice, and the `deadline` has served.
+/// For each turn, a particular that it bears on and the options have passed over. None serves twice, and
+/// the deadline has served.
 async fn quotes_for(
     table: &mut Table<'_>,
     turns: &[usize],
-    deadline: Option<usize>,
+    Ending { deadline, covered, .. }: &Ending,
 ) -> Vec<Option<String>> {
     let particulars = table.case.particulars.clone();
     let texts = turns.iter().map(|&turn| table.said[turn].text.clone()).collect();
     let ranked = table.script.rank(texts, particulars.clone()).await;
+    let stems = text::stems(covered);
     let worth = |&&(at, likeness): &&(usize, f32)| {
-        likeness + FOR_A_FIGURE * f32::from(!text::figures(&particulars[at]).is_empty())
+        let has_more = text::figures(&particulars[at])
+            .into_iter()
+            .any(|it| !covered.contains(&particulars[at][it.range]));
+        let own = text::stems(&particulars[at]);
+        let share = own.intersection(&stems).count() as f32 / own.len().max(1) as f32;
+        likeness + FOR_A_FIGURE * f32::from(has_more) - IF_COVERED * share
     };
-    let mut taken = Vec::from_iter(deadline);
+    let mut taken = Vec::from_iter(*deadline);
     let mut best = |row: &Vec<(usize, f32)>| {
         let left = row.iter().filter(|near| !taken.contains(&near.0));
         let at = left.max_by(|a, b| worth(a).total_cmp(&worth(b)))?.0;

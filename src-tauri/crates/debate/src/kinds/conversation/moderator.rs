@@ -77,9 +77,8 @@ pub async fn moderate(table: &mut Table<'_>, noted: &mut Noted) -> Flow<()> {
         let because = "the turns had gone generic and left your situation";
         return close_early(table, because.into(), &turns).await;
     }
-    // Seats that have chosen different options have not agreed, however alike their words are.
-    let seats = table.present();
-    if seats.iter().any(|&seat| table.chairs[seat].stand != table.chairs[seats[0]].stand) {
+    // On a decision the stands show whether the seats agree, however alike their words are.
+    if !table.case.options.is_empty() {
         return Ok(());
     }
     if let Some([turn, answered]) = points.feigned_dissent() {

@@ -5,7 +5,10 @@ use conclave_record::{Course, Detail, Phase, Section, without_tags};
 use conclave_text as text;
 use minijinja::context;
 
-use super::{case::taught, stands};
+use super::{
+    case::{SENTENCE, advised},
+    stands,
+};
 use crate::{
     guard::takes_their_life,
     prompt::{Form, Thread, Wording, any_of},
@@ -13,14 +16,14 @@ use crate::{
     table::Table,
 };
 
-/// One sentence. A figure may keep its point.
-const SENTENCE: &str = r#"([^\n.。#*"]|[0-9]\.[0-9]){12,}[.。]"#;
-const SENTENCE_TOKENS: u32 = 40;
+/// Part of a sentence, up to a comma.
+const CLAUSE: &str = r#"([^\n.,。#*"]|[0-9][.,][0-9]){8,}"#;
+const SENTENCE_TOKENS: u32 = 50;
+const INQUIRIES: usize = 3;
 /// The labels of the lines that are asked for.
 const GAIN: &str = "Gain:";
 const COST: &str = "Cost:";
-const CRUX: &str = "The crux:";
-const WOULD_CHANGE: &str = "It would change things:";
+const WOULD_CHANGE: &str = "What would tip it:";
 const FIRST_STEP: &str = "First step:";
 const DEADLINE_TOKENS: u32 = 16;
 const NO_DEADLINE: &str = "By when: within a week.";
@@ -36,6 +39,8 @@ pub struct Drafts(Vec<String>);
 pub struct Ending {
     /// The particular that has been quoted as the deadline.
     pub deadline: Option<usize>,
+    /// All that the model wrote on the options.
+    pub covered: String,
     pub would_change: Option<String>,
     pub next_step: Option<String>,
 }
@@ -50,11 +55,23 @@ impl Tasks {
         }
         // All are weighed in one reply. Weighed alone, an option is given what belongs to another.
         let weighed = options.iter().zip(1..).skip(1).map(|(option, number)| {
-            format!(r"\n{number}\. {}\n{GAIN} {SENTENCE}\n{COST} {SENTENCE}", any_of(&[option]))
+            let option = any_of(&[option]);
+            format!(r"\n\nOption {number}: {option}\n{GAIN} {SENTENCE}\n{COST} {SENTENCE}")
         });
         let weighed = format!(r" {SENTENCE}\n{COST} {SENTENCE}{}", weighed.collect::<String>());
+        // In English, first words keep each line to its job. A change rests on one condition.
+        let [ask, change, step] = match table.script.setup.language() {
+            None => [
+                "Ask ".into(),
+                format!(r"If {CLAUSE}, that is a reason to {CLAUSE}\."),
+                "Today you can ".into(),
+            ],
+            Some(_) => [String::new(), SENTENCE.into(), String::new()],
+        };
+        let inquiries = (2..=INQUIRIES).map(|number| format!(r"\n{number}\. {ask}{SENTENCE}"));
         let plan = format!(
-            r" {SENTENCE}(\n- {SENTENCE}){{2}}\n{WOULD_CHANGE} {SENTENCE}\n{FIRST_STEP} {SENTENCE}"
+            r" {SENTENCE}{}\n\n{WOULD_CHANGE} {change}\n\n{FIRST_STEP} {step}{SENTENCE}",
+            inquiries.collect::<String>()
         );
         let stands = apart.map(|turns| turns.map(|turn| table.chairs[table.said[turn].seat].stand));
         let disputed = match stands {
@@ -62,17 +79,15 @@ impl Tasks {
             _ => [1, 2],
         };
         let tasks = [
-            ("weigh", Form::Pattern(weighed, 3 * SENTENCE_TOKENS * options.len() as u32)),
-            ("plan", Form::Pattern(plan, 6 * SENTENCE_TOKENS)),
-            ("deadline", Form::Pattern(r#"[^\n"]{3,60}""#.into(), DEADLINE_TOKENS)),
+            ("weigh", weighed, 3 * SENTENCE_TOKENS * options.len() as u32),
+            ("crux", format!(" ?{SENTENCE}"), 2 * SENTENCE_TOKENS),
+            ("plan", plan, 6 * SENTENCE_TOKENS),
+            ("deadline", r#"[^\n"]{3,60}""#.into(), DEADLINE_TOKENS),
         ];
-        let task = |(task, form)| {
-            let (thread, wording) = taught(
-                table,
-                task,
-                context! { options => options.clone(), disputed => disputed.to_vec() },
-            );
-            (thread, wording, form)
+        let task = |(task, pattern, most)| {
+            let values = context! { options => options.clone(), disputed => disputed.to_vec() };
+            let (thread, wording) = advised(table, task, values);
+            (thread, wording, Form::Likeliest(pattern, most))
         };
         Self(tasks.map(task).into())
     }
@@ -98,7 +113,7 @@ pub async fn set_out(
     Drafts(drafts): Drafts,
     apart: Option<[usize; 2]>,
 ) -> Ending {
-    let [weighed, plan, deadline] = &drafts[..] else { return Ending::default() };
+    let [weighed, crux_draft, plan, deadline] = &drafts[..] else { return Ending::default() };
     table.script.enter(Section::Options);
     let (figures, particulars) =
         (table.script.figures(&table.moderator_desk().thread), &table.case.particulars);
@@ -116,14 +131,14 @@ pub async fn set_out(
         cost: line(weighed, COST, at).unwrap_or_default(),
     };
     let courses = stands::backers(table).into_iter().enumerate().map(course).collect();
-    let items = (0..2).filter_map(|at| line(plan, "- ", at)).collect();
+    let items = (1..=INQUIRIES).filter_map(|number| line(plan, &format!("{number}."), 0)).collect();
     let deadline = pointed_at(deadline, particulars);
     let by_when = deadline.map_or(NO_DEADLINE.into(), |at| {
         format!("By when: before your deadline. You wrote: “{}”", particulars[at])
     });
     let inquiries = Detail::Inquiries { items, by_when };
-    let [crux, would_change, next_step] =
-        [CRUX, WOULD_CHANGE, FIRST_STEP].map(|label| line(plan, label, 0));
+    let [would_change, next_step] = [WOULD_CHANGE, FIRST_STEP].map(|label| line(plan, label, 0));
+    let crux = line(crux_draft, "", 0);
 
     let place = table.script.place(Phase::Options, None);
     table.script.report(place, Detail::Options { courses }).await;
@@ -135,7 +150,7 @@ pub async fn set_out(
     }
     let place = table.script.place(Phase::FindOut, Some("What to find out"));
     table.script.report(place, inquiries).await;
-    Ending { deadline, would_change, next_step }
+    Ending { deadline, covered: [&**weighed, crux_draft, plan].join("\n"), would_change, next_step }
 }
 
 /// The model only points at the deadline, and the user's own sentence says it.

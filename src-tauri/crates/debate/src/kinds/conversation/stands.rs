@@ -51,13 +51,27 @@ pub async fn leanings(table: &mut Table<'_>, courses: &[String]) -> Vec<Vec<f32>
     (0..seats.len()).map(leaning).collect()
 }
 
+/// A middle course appeals to a model under any persona, which leaves nothing to debate. So the lead
+/// that it has on average is taken from it, and it keeps the seats that are drawn to it more than that.
+fn discount(leanings: &mut [Vec<f32>], middle: usize) {
+    let lead = |row: &Vec<f32>| {
+        let others = row.iter().enumerate().filter(|&(at, _)| at != middle);
+        row[middle] - others.map(|(_, &leaning)| leaning).fold(f32::MIN, f32::max)
+    };
+    let mean = leanings.iter().map(lead).sum::<f32>() / leanings.len() as f32;
+    leanings.iter_mut().for_each(|row| row[middle] -= mean.max(0.0));
+}
+
 /// Each seat takes the option that it leans to most, and picks among those that are level.
 pub async fn choose(table: &mut Table<'_>) {
     let options = table.case.options.clone();
     if options.is_empty() {
         return;
     }
-    let leanings = leanings(table, &options).await;
+    let mut leanings = leanings(table, &options).await;
+    if let Some(middle) = options.iter().position(|option| Some(option) == table.middle.as_ref()) {
+        discount(&mut leanings, middle);
+    }
     let chairs = table.chairs.iter().zip(&leanings).enumerate();
     let chosen = each(&mut table.script, chairs, 1, async |script, (seat, (chair, leaning))| {
         let most = leaning.iter().copied().fold(f32::MIN, f32::max);
@@ -153,4 +167,19 @@ pub fn backers<'a>(table: &Table<'a>) -> Vec<Vec<&'a str>> {
             .collect()
     };
     (0..table.case.options.len()).map(of).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_middle_course_loses_only_the_lead_that_it_has_with_everyone() {
+        let mut liked = [vec![1.0, 0.0, 2.0], vec![0.0, 1.0, 4.0]];
+        discount(&mut liked, 2);
+        assert_eq!(liked, [[1.0, 0.0, 0.0], [0.0, 1.0, 2.0]]);
+        let mut disliked = [vec![3.0, 0.0, 0.0], vec![0.0, 1.0, 2.0]];
+        discount(&mut disliked, 2);
+        assert_eq!(disliked, [[3.0, 0.0, 0.0], [0.0, 1.0, 2.0]]);
+    }
 }
