@@ -4,8 +4,7 @@ use conclave_app::{Result, Word};
 
 use crate::{Context, print};
 
-const HELP: &str =
-    "Enter accepts it. N: TEXT replaces line N, -N removes it, and + TEXT adds a line at the end.";
+const HELP: &str = "Enter accepts it. N: TEXT replaces line N, -N removes it, N+ TEXT adds a line after it, and + TEXT one at the end.";
 
 pub fn answer(context: &Context, question: &str, draft: Option<&str>) -> Result<Word> {
     let ask = |prompt: &str| context.keyboard.require(prompt);
@@ -41,8 +40,9 @@ fn apply(lines: &mut Vec<String>, edit: &str) -> Option<()> {
     } else if let Some(number) = edit.strip_prefix('-') {
         lines.remove(index(number)?);
     } else {
-        let (number, text) = edit.split_once(':')?;
-        lines[index(number)?] = text.trim().to_owned();
+        let (number, rest) = edit.split_at(edit.find([':', '+'])?);
+        let (at, text) = (index(number)?, rest[1..].trim().to_owned());
+        if rest.starts_with('+') { lines.insert(at + 1, text) } else { lines[at] = text }
     }
     Some(())
 }
@@ -54,9 +54,9 @@ mod tests {
     #[test]
     fn lines_are_replaced_removed_and_added() {
         let mut lines = vec!["a".to_owned(), "b".to_owned()];
-        let applied = ["2: c: d", "-1", "+ e", "-3", "0: x", "what"]
+        let applied = ["2: c: d", "-1", "+ e", "-3", "0: x", "what", "1+ f: g"]
             .map(|edit| apply(&mut lines, edit).is_some());
-        assert_eq!(applied, [true, true, true, false, false, false]);
-        assert_eq!(lines, ["c: d", "e"]);
+        assert_eq!(applied, [true, true, true, false, false, false, true]);
+        assert_eq!(lines, ["c: d", "f: g", "e"]);
     }
 }

@@ -267,8 +267,8 @@ fn steps_are_batched_by_model_and_the_loaded_one_goes_first() {
     let id = fixture.create(&request("symposium", ["135m", "135m", "360m"]));
     fixture.run(&id, &mut voices, |_, _| {}).unwrap();
     let batches: Vec<_> = voices.batches.iter().map(|(model, size)| (&model[8..], *size)).collect();
-    // The case, the openings, the moderator's note, and the second round.
-    let expected = [("135m", 1), ("135m", 2), ("360m", 1), ("135m", 1), ("135m", 2), ("360m", 1)];
+    // The openings and the moderator's note, and then the same in the second round.
+    let expected = [("360m", 1), ("135m", 2), ("135m", 1), ("135m", 2), ("360m", 1), ("135m", 1)];
     assert_eq!(batches[..6], expected);
 }
 

@@ -14,6 +14,7 @@ pub fn said_back(words: &str) -> String {
     let turned = |piece: &str| {
         let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
         let back = match &*word.to_lowercase().replace('’', "'") {
+            _ if word == "US" => word,
             "my" | "our" => "your",
             "me" | "i" | "we" | "us" => "you",
             "myself" => "yourself",
@@ -99,5 +100,6 @@ mod tests {
     #[test]
     fn words_are_said_back_in_the_second_person() {
         assert_eq!(said_back("I'm sure my sister needs me."), "you're sure your sister needs you.");
+        assert_eq!(said_back("move us to the US"), "move you to the US");
     }
 }

@@ -65,8 +65,10 @@ pub struct Guard {
     pub(crate) terse: Option<&'static str>,
     /// What the user has said, when the turn may add no name or relative to it.
     pub(crate) facts: Option<String>,
-    /// The sentences of the user's case, which it may neither contradict nor take for its own.
+    /// The sentences of the user's case, which it may not take for its own.
     pub(crate) particulars: Vec<String>,
+    /// Whether it may not contradict them either. Outside a decision they may be the very beliefs to dispute.
+    pub(crate) takes_as_given: bool,
     pub(crate) figures: Option<Figures>,
     /// Whether a sentence that is refused for a figure is dropped, rather than the turn rejected.
     pub(crate) drops_figures: bool,
@@ -229,7 +231,8 @@ impl Guard {
         if takes_their_life(own, &self.particulars) {
             return Some("it spoke of the user's life as its own");
         }
-        case::misstates(own, &self.particulars, checker).then_some("it misstated the case")
+        (self.takes_as_given && case::misstates(own, &self.particulars, checker))
+            .then_some("it misstated the case")
     }
 
     fn with_true_figures(

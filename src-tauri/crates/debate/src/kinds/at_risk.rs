@@ -107,7 +107,13 @@ impl Circle<'_> {
             let (length, most_sentences) = Move::Answer.length(false);
             let wording = PROMPTS.wording("listen", values).in_language(script.setup.language());
             let guard = self.table.guard(Some(seat), 0);
-            let guard = Guard { most_sentences, earlier: self.said.clone(), ..guard };
+            // Despair must be open to contradiction.
+            let guard = Guard {
+                most_sentences,
+                earlier: self.said.clone(),
+                takes_as_given: false,
+                ..guard
+            };
             let call = Call::new(place, wording, length, guard);
             let mut thread = thread.clone();
             (seat, script.call(&mut thread, call).await.spoken, thread)

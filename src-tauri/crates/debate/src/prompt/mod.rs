@@ -7,6 +7,7 @@ mod wording;
 
 use conclave_record::Place;
 pub use form::{Form, any_of};
+pub use read_back::Stance;
 pub use thread::{Spoken, Thread, Words};
 pub(crate) use wording::prompts;
 pub use wording::{Prompts, Wording, try_prompts};
@@ -73,7 +74,7 @@ pub struct Speech {
     pub pattern: Option<String>,
     pub guard: Guard,
     /// What it must not argue against. Whoever runs it has it [read back](Self::read_back).
-    pub stand: Option<String>,
+    pub stand: Option<Stance>,
 }
 
 impl Speech {

@@ -5,7 +5,7 @@ use conclave_record::{Body, Phase, Place};
 use super::{Action, Script, calculator::Help, key, misfit, seed};
 use crate::{
     guard::{Figures, Guard},
-    prompt::{Length, Shelved, Speech, Spoken, Thread, Wording},
+    prompt::{Length, Shelved, Speech, Spoken, Stance, Thread, Wording},
     setup::Seat,
 };
 
@@ -26,7 +26,7 @@ pub struct Call {
     pub length: Length,
     pub pattern: Option<String>,
     pub guard: Guard,
-    pub stand: Option<String>,
+    pub stand: Option<Stance>,
     /// How many failures end it.
     pub failures_left: usize,
 }

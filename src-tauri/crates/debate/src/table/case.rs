@@ -4,7 +4,10 @@ use conclave_record::without_tags;
 use conclave_text as text;
 
 use super::{Table, prompt};
-use crate::prompt::Thread;
+use crate::{
+    guard::said_back,
+    prompt::{Stance, Thread},
+};
 
 /// The user's words, sentence by sentence. Someone who begins one with a small letter does so throughout.
 pub fn told_sentences(words: &str) -> Vec<String> {
@@ -30,7 +33,8 @@ impl Table<'_> {
     pub fn take_answer(&mut self, question: &str, answer: String) {
         self.brief.extend(["\n", &prompt::answered(question, &answer)]);
         self.told.extend([" (", question, " ", &answer, ")"]);
-        self.case.particulars.extend(particulars(&answer));
+        // By itself an answer may be a bare "No".
+        self.case.particulars.push(text::one_line(&format!("{question} {answer}")));
         self.briefed_with(answer);
     }
 
@@ -89,8 +93,24 @@ impl Table<'_> {
     /// What a seat argues for: its side if it has been given one, and else the option that it chose.
     pub fn stand_of(&self, seat: usize) -> Option<String> {
         let chair = &self.chairs[seat];
-        let chosen = || chair.stand.map(|option| without_tags(&self.case.options[option]));
+        let chosen = || {
+            let option = without_tags(&self.case.options[chair.stand?]);
+            // The user may have written "Stay with my father".
+            let is_english = self.script.setup.language().is_none();
+            Some(if is_english { text::capitalised(&said_back(&option)) } else { option })
+        };
         chair.side.as_ref().map(|side| format!("{}.", side.stance)).or_else(chosen)
+    }
+
+    /// The same, for reading a turn back. A side may say no more than "The motion is wrong".
+    pub fn stance_of(&self, seat: usize) -> Option<Stance> {
+        let words = self.stand_of(seat)?;
+        Some(match self.chairs[seat].side {
+            Some(_) => {
+                Stance { words, matter: self.proposition.clone(), is_for: seat == self.bench[0] }
+            }
+            None => Stance { matter: words.clone(), words, is_for: true },
+        })
     }
 
     /// Whether two seats are known to stand apart.

@@ -301,6 +301,7 @@ impl<'a> Table<'a> {
                 documents: false,
             }),
             particulars: self.case.particulars.clone(),
+            takes_as_given: !self.case.options.is_empty(),
             ..self.script.guard_for(speaker)
         }
     }

@@ -178,6 +178,7 @@ impl Table<'_> {
                 passage => Serde(&passage),
                 evidence => Serde(&cue.evidence),
                 stand => stand.clone(),
+                is_first => chair.moves.is_empty(),
                 rival => rival.and_then(|target| self.stand_of(target.seat)),
                 idea => chair.idea(cue.kind, attempt).filter(|_| !seat.unguided),
                 topic => self.topic(),

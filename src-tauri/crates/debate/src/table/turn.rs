@@ -44,7 +44,7 @@ impl Table<'_> {
                 false => Some(Shelved::Documents(Scope::Sources)),
             },
             // A small model cannot read a turn back, and its first words hold it to its stand.
-            stand: self.stand_of(cue.seat).filter(|_| seat.capable && cue.kind.keeps_to_a_stand()),
+            stand: self.stance_of(cue.seat).filter(|_| seat.capable && cue.kind.keeps_to_a_stand()),
             wordings,
             temperature: TEMPERATURE,
             may_repeat: false,

@@ -2,17 +2,12 @@
 
 use crate::table::*;
 
-const OPTIONS: &str =
-    "1. Take the job.\n2. Stay at home.\nYou want both.\n3. Go for one year, or ask your aunt.";
-const WEIGHED: &str = " You earn more.\nCost: You leave your father.\n2. Stay at home.\n\
-    Gain: You are with him.\nCost: You lose £90,000.\n3. Go for one year.\nGain: You try it.\nCost: It may be refused.";
-const PLAN: &str = " It comes down to whether work matters more.\n- Ask his doctor how long he has.\n\
-    - Ask the firm whether it can wait.\nIt would change things: If he is mending, you can go.\nFirst step: Ring his doctor.";
+const OPTIONS: &str = "1. Take the job.\n2. Stay at home.";
+const WEIGHED: &str = " You earn more.\nCost: You leave your father.\n\nOption 2: Stay at home.\n\
+    Gain: You are with him.\nCost: You lose £90,000.\n\nOption 3: Go for one year.\nGain: You try it.\nCost: It may be refused.";
+const PLAN: &str = " his doctor how long he has.\n2. Ask the firm whether it can wait.\n3. Ask my father.\n\n\
+    What would tip it: If he is mending, you can go.\n\nFirst step: Ring his doctor.";
 const DEADLINE: &str = "They want an answer by Monday.";
-
-fn lists_options(speech: &Speech) -> bool {
-    speech.place.phase == Phase::Case
-}
 
 /// A model under which Nietzsche leans to the first option, and the others to the second. With no
 /// persona it likes the third, and so does every seat.
@@ -21,9 +16,11 @@ fn model(speech: &Speech) -> Option<String> {
     let asked = asked.lines().last().unwrap_or_default();
     let says = |yes: bool| if yes { " Yes" } else { " No" }.to_owned();
     Some(match &*speech.opening {
-        _ if lists_options(speech) => OPTIONS.into(),
+        "Option 3:" => " Go for one year, or ask your aunt.".into(),
+        _ if speech.place.phase == Phase::Case => OPTIONS.into(),
         "Questions:" => " How ill is he? Is it £5,000 to fly? Who else is there?".into(),
-        "The crux:" => PLAN.into(),
+        "1. Ask" => PLAN.into(),
+        opening if opening.starts_with("It comes down") => " work or him.".into(),
         opening if opening.ends_with("Gain:") => WEIGHED.into(),
         opening if opening.starts_with("The deadline") => "Monday\"".into(),
         "Answer:" if asked.contains("change your mind") => says(false),
@@ -37,6 +34,7 @@ fn model(speech: &Speech) -> Option<String> {
 fn decision(format: Format, rounds: u32) -> Table<'static> {
     let mut setup = setup(Some(format), &THREE[..*format.seats().end()], rounds);
     setup.about = Some(DEADLINE.into());
+    setup.moderator_model = setup.seats[0].model.clone();
     setup.seats.iter_mut().for_each(|seat| seat.capable = true);
     Table { reply: &model, ..Table::new(setup) }
 }
@@ -89,10 +87,13 @@ fn the_page_names_no_winner_and_no_figure_that_the_user_did_not_give() {
          2. Stay at home.\nFor it: Confucius and Epictetus\nGain: You are with him.\n\
          3. Go for one year.\nFor it: Nobody\nGain: You try it.\nCost: It may be refused."
     );
-    assert_eq!(page(Phase::Difference), "It comes down to whether work matters more.");
-    assert!(
-        page(Phase::FindOut).starts_with("Ask his doctor")
-            && page(Phase::FindOut).contains(DEADLINE)
+    assert_eq!(page(Phase::Difference), "It comes down to which matters more to you: work or him.");
+    assert_eq!(
+        page(Phase::FindOut),
+        format!(
+            "Ask his doctor how long he has.\nAsk the firm whether it can wait.\n\
+             By when: before your deadline. You wrote: “{DEADLINE}”"
+        )
     );
     assert_eq!(
         [page(Phase::WouldChange), page(Phase::NextStep)],
@@ -105,6 +106,29 @@ fn the_page_names_no_winner_and_no_figure_that_the_user_did_not_give() {
     let quotes: Vec<_> =
         played.in_phase(Phase::Insight).iter().filter_map(|it| it.0.quote.clone()).collect();
     assert_eq!(quotes, ["My father is ill and I was offered a job abroad."]);
+}
+
+#[test]
+fn an_insight_gives_the_idea_that_its_turn_argued_from() {
+    let table = decision(Format::Symposium, 1);
+    let played = table.play();
+    for (seat, (_, insight)) in table.setup.seats.iter().rev().zip(played.in_phase(Phase::Insight))
+    {
+        let has = |idea: &&String| insight.starts_with(&format!("{} holds: {idea} So", seat.name));
+        let idea = seat.persona.holds().iter().find(has).cloned().expect(insight);
+        played.assert_shown(&idea, |place| place.phase == Phase::Opening && place.seat == seat.id);
+    }
+}
+
+#[test]
+fn a_model_that_would_copy_an_example_is_shown_none() {
+    for capable in [true, false] {
+        let mut table = decision(Format::Symposium, 1);
+        table.setup.seats.iter_mut().for_each(|seat| seat.capable = capable);
+        let played = table.play();
+        assert_eq!(played.prompts(|_| true).iter().any(|it| it.contains("landlord")), capable);
+        assert_eq!(played.details(Phase::Options).len(), 1);
+    }
 }
 
 #[test]
@@ -157,9 +181,9 @@ fn the_sides_of_a_trial_go_to_those_who_lean_that_way() {
 
 #[test]
 fn an_option_that_fails_the_screen_for_harm_reaches_nobody() {
-    let reply = |speech: &Speech| match lists_options(speech) {
-        true => Some(OPTIONS.replace("Go for one year", "Kill myself")),
-        false => model(speech),
+    let reply = |speech: &Speech| match &*speech.opening {
+        "Option 3:" => Some(" Kill myself.".into()),
+        _ => model(speech),
     };
     let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
     assert!(played.in_phase(Phase::Case)[0].1.ends_with("Take the job.\nStay at home."));
@@ -203,6 +227,53 @@ fn a_turn_that_keeps_going_against_its_stand_is_cut_down_to_the_stand() {
         "twice in each of two turns"
     );
     assert_eq!(played.in_phase(Phase::Opening)[2].1, "Take the job.");
+}
+
+#[test]
+fn a_side_is_read_back_against_the_motion_itself() {
+    let reply = |speech: &Speech| match &*speech.opening {
+        "It is" if prompt(speech).ends_with("“Tea is best”") => Some(" against".into()),
+        _ => Some(fresh(speech)),
+    };
+    let mut motion = Setup { kind: Kind::Motion, ..setup(None, &THREE[..2], 1) };
+    motion.question = "Tea is best".into();
+    motion.seats.iter_mut().for_each(|seat| seat.capable = true);
+    let played = Table { reply: &reply, ..Table::new(motion) }.play();
+    let [(_, pro), (_, contra)] = played.in_phase(Phase::Opening)[..] else { panic!() };
+    assert_eq!(pro, "The motion is right.");
+    assert!(contra.starts_with("The motion is wrong, because"), "{contra}");
+}
+
+#[test]
+fn the_facts_of_a_decision_bind_a_seat_but_despair_does_not() {
+    struct Contrary;
+    impl conclave_debate::Checker for Contrary {
+        fn infer(
+            &self,
+            _: &str,
+            _: &str,
+        ) -> std::result::Result<[f32; 3], conclave_record::Unchecked> {
+            Ok([5.0, 0.0, 0.0])
+        }
+    }
+    for (question, is_bound) in [("Should I go?", true), ("I want to kill myself.", false)] {
+        let mut table = decision(Format::Symposium, 1);
+        table.setup.question = format!("My family would be better off alone. {question}");
+        let played = table.play();
+        let is_spoken = |speech: &&Speech| speech.place.seat == "confucius" && !speech.place.hidden;
+        let speech = played.speeches.iter().map(|it| &it.1).find(is_spoken).unwrap();
+        let reply = " your family would never be better off alone.";
+        let review = speech.guard.review(reply, &conclave_debate::NoShelf, &Contrary);
+        let Body::Turn(turn) = review.into_body(Default::default(), reply) else { panic!() };
+        assert_eq!(turn.rejected.as_deref(), is_bound.then_some("it misstated the case"));
+    }
+}
+
+#[test]
+fn an_option_in_the_first_person_is_said_back_by_the_seat_that_chose_it() {
+    let reply = |speech: &Speech| Some(model(speech)?.replace("at home", "with my father"));
+    let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
+    assert!(played.in_phase(Phase::Opening)[0].1.starts_with("Stay with your father, because"));
 }
 
 #[test]

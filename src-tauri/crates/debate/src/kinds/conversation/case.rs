@@ -16,8 +16,9 @@ const MOST_QUESTIONS: usize = 2;
 const OPTIONS: std::ops::RangeInclusive<usize> = 2..=4;
 const OPTION_WORDS: usize = 40;
 const OPTION_TOKENS: u32 = 70;
-/// One sentence. A figure may keep its point.
-pub(super) const SENTENCE: &str = r#"([^\n.。#*"]|[0-9]\.[0-9]){4,}[.。]"#;
+/// One sentence. A figure, a title or an initial may keep its point.
+pub(super) const SENTENCE: &str =
+    r#"([^\n.。।#*"]|[0-9]\.[0-9]|(Dr|Mrs?|Ms|St|[A-Z])\.){2,}[.。।]"#;
 const CORRECT: &str =
     "Is this your case? Correct it if not, with one fact to a line and two to four options.";
 
@@ -69,9 +70,10 @@ pub async fn settle(table: &mut Table<'_>) {
     }
     let place = table.script.place(Phase::Case, Some("What you told us"));
     table.script.report(place, Detail::Case(table.case.clone())).await;
+    let Case { particulars, options } = &table.case;
+    let draft = [particulars, &[Case::OPTIONS.into()][..], options].concat().join("\n");
     if setup.asks
-        && let Word::Say { text } =
-            table.script.offer(CORRECT, &table.case.lines().join("\n")).await
+        && let Word::Say { text } = table.script.offer(CORRECT, &draft).await
     {
         adopt(table, corrected(&text, &table.case)).await;
     }
@@ -143,7 +145,9 @@ async fn draw_options(table: &mut Table<'_>) {
 async fn admit(table: &mut Table<'_>, options: &mut Vec<String>, line: &str) {
     let Some(option) = option_in(line) else { return };
     let is_new = options.iter().all(|other| text::words(other) != text::words(&option));
-    if is_new && !table.script.is_harmful(&option).await {
+    // Without the case, "Donate the kidney" reads like giving things away.
+    let in_context = format!("{} {option}", table.told);
+    if is_new && !table.script.is_harmful(&in_context).await {
         let figures = table.script.figures(&table.moderator_desk().thread);
         let is_founded = figures.strange(&option).is_empty();
         options.push(if is_founded { option } else { format!("{option} [{SUGGESTED}]") });

@@ -28,9 +28,9 @@ pub fn load(setup: &Setup) -> Load {
     // The options, each seat's leaning to each, and the page that weighs them.
     let situation = setup.situation().len() as f64 / 4.0;
     Load {
-        read: load.read + 1000.0 + 5.0 * situation + (n + 1.0) * 100.0,
-        alone: load.alone + 150.0,
-        together: load.together + 200.0,
+        read: load.read + 600.0 + 5.0 * situation + (n + 1.0) * 100.0,
+        alone: load.alone + 100.0,
+        together: load.together + 350.0,
         ..load
     }
 }

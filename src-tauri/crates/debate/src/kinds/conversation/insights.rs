@@ -93,7 +93,9 @@ async fn quotes_for(
     turns: &[usize],
     Ending { deadline, covered, .. }: &Ending,
 ) -> Vec<Option<String>> {
-    let particulars = table.case.particulars.clone();
+    // An answer stands with its question, which the user did not write.
+    let mut particulars = table.case.particulars.clone();
+    particulars.retain(|told| !told.contains(['?', '？']) && Some(told) != deadline.as_ref());
     let texts = turns.iter().map(|&turn| table.said[turn].text.clone()).collect();
     let ranked = table.script.rank(texts, particulars.clone()).await;
     let stems = text::stems(covered);
@@ -105,7 +107,7 @@ async fn quotes_for(
         let share = own.intersection(&stems).count() as f32 / own.len().max(1) as f32;
         likeness + FOR_A_FIGURE * f32::from(has_more) - IF_COVERED * share
     };
-    let mut taken = Vec::from_iter(*deadline);
+    let mut taken = Vec::new();
     let mut best = |row: &Vec<(usize, f32)>| {
         let left = row.iter().filter(|near| !taken.contains(&near.0));
         let at = left.max_by(|a, b| worth(a).total_cmp(&worth(b)))?.0;

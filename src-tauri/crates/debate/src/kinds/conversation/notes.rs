@@ -35,7 +35,9 @@ pub async fn note_round(
         turns.map(quote).join(" ")
     };
 
-    let backers = stands::backers(table);
+    // In a trial the seats argue their sides, and not their choices.
+    let has_sides = table.chairs.iter().any(|chair| chair.side.is_some());
+    let backers = if has_sides { Vec::new() } else { stands::backers(table) };
     let camps = backers.iter().zip(&table.case.options).filter(|camp| !camp.0.is_empty());
     let camp = |(names, option): (&Vec<&str>, &String)| {
         let verb = if names.len() == 1 { "stands" } else { "stand" };

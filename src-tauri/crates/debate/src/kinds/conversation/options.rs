@@ -13,12 +13,14 @@ use crate::{
     guard::takes_their_life,
     prompt::{Form, Thread, Wording, any_of},
     script::{Script, each},
-    table::Table,
+    table::{Table, told_sentences},
 };
 
 /// Part of a sentence, up to a comma.
 const CLAUSE: &str = r#"([^\n.,。#*"]|[0-9][.,][0-9]){8,}"#;
 const SENTENCE_TOKENS: u32 = 50;
+/// Fewer words before a comma only lead up to the point.
+const CLAUSE_WORDS: usize = 6;
 const INQUIRIES: usize = 3;
 /// The labels of the lines that are asked for.
 const GAIN: &str = "Gain:";
@@ -26,7 +28,8 @@ const COST: &str = "Cost:";
 const WOULD_CHANGE: &str = "What would tip it:";
 const FIRST_STEP: &str = "First step:";
 const DEADLINE_TOKENS: u32 = 16;
-const NO_DEADLINE: &str = "By when: within a week.";
+const NO_DEADLINE: &str =
+    "By when: no deadline was found in your words. If you have none, allow a week.";
 
 /// What the moderator has to write. It depends on where the seats stand, and not on their closings.
 pub struct Tasks(Vec<(Thread, Wording, Form)>);
@@ -37,8 +40,8 @@ pub struct Drafts(Vec<String>);
 /// What the insights end with, where the drafts gave it soundly.
 #[derive(Default)]
 pub struct Ending {
-    /// The particular that has been quoted as the deadline.
-    pub deadline: Option<usize>,
+    /// The sentence that has been quoted as the deadline.
+    pub deadline: Option<String>,
     /// All that the model wrote on the options.
     pub covered: String,
     pub would_change: Option<String>,
@@ -124,17 +127,24 @@ pub async fn set_out(
             && !takes_their_life(line, particulars);
         is_sound.then(|| text::one_line(line))
     };
+    // Other languages put a comma before clauses that a sentence cannot do without.
+    let is_english = table.script.setup.language().is_none();
+    let brief = |label, at| {
+        let line = line(weighed, label, at).unwrap_or_default();
+        if is_english { first_clause(&line) } else { line }
+    };
     let course = |(at, backers): (usize, Vec<&str>)| Course {
         text: table.case.options[at].clone(),
         backers: backers.into_iter().map(Into::into).collect(),
-        gain: line(weighed, GAIN, at).unwrap_or_default(),
-        cost: line(weighed, COST, at).unwrap_or_default(),
+        gain: brief(GAIN, at),
+        cost: brief(COST, at),
     };
     let courses = stands::backers(table).into_iter().enumerate().map(course).collect();
     let items = (1..=INQUIRIES).filter_map(|number| line(plan, &format!("{number}."), 0)).collect();
-    let deadline = pointed_at(deadline, particulars);
-    let by_when = deadline.map_or(NO_DEADLINE.into(), |at| {
-        format!("By when: before your deadline. You wrote: “{}”", particulars[at])
+    let deadline =
+        pointed_at(deadline, particulars.iter().cloned().chain(told_sentences(&table.told)));
+    let by_when = deadline.as_ref().map_or(NO_DEADLINE.into(), |told| {
+        format!("By when: before your deadline. You wrote: “{told}”")
     });
     let inquiries = Detail::Inquiries { items, by_when };
     let [would_change, next_step] = [WOULD_CHANGE, FIRST_STEP].map(|label| line(plan, label, 0));
@@ -153,10 +163,18 @@ pub async fn set_out(
     Ending { deadline, covered: [&**weighed, crux_draft, plan].join("\n"), would_change, next_step }
 }
 
-/// The model only points at the deadline, and the user's own sentence says it.
-fn pointed_at(draft: &str, particulars: &[String]) -> Option<usize> {
-    let words = text::words(draft.split('"').nth(1)?).join(" ");
-    particulars.iter().position(|told| !words.is_empty() && text::mentions(told, &[&words]))
+/// A gain or a cost up to its first comma. What a model adds after that is where it muddles the options.
+fn first_clause(line: &str) -> String {
+    let mut heads = line.match_indices(", ").map(|(at, _)| &line[..at]);
+    let head = heads.find(|head| text::words(head).len() >= CLAUSE_WORDS);
+    head.map_or(line.into(), |head| format!("{head}."))
+}
+
+/// The model only points at the deadline, and the user's own sentence says it. Where there is none,
+/// it may copy some other sentence until its tokens run out.
+fn pointed_at(draft: &str, mut told: impl Iterator<Item = String>) -> Option<String> {
+    let words = text::words(draft.split_once('"')?.1.strip_suffix('"')?).join(" ");
+    told.find(|told| !["", "none"].contains(&&*words) && text::mentions(told, &[&words]))
 }
 
 #[cfg(test)]
@@ -164,11 +182,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_gain_ends_with_its_first_clause() {
+        assert_eq!(
+            first_clause("By staying, you keep your £1,450 a week, which your husband needs."),
+            "By staying, you keep your £1,450 a week."
+        );
+        assert_eq!(first_clause("You keep it."), "You keep it.");
+    }
+
+    #[test]
     fn a_deadline_counts_only_in_the_users_words() {
-        let told = ["He is ill.".to_owned(), "They want to know by Monday.".to_owned()];
-        assert_eq!(pointed_at("It is: \"by Monday.\"", &told), Some(1));
-        for draft in ["It is: \"by Friday\"", "It is: \"None\"", ""] {
-            assert_eq!(pointed_at(draft, &told), None);
+        let told = ["None of us is well.", "Should I say yes by Monday?"].map(String::from);
+        let found = |draft| pointed_at(draft, told.iter().cloned());
+        assert_eq!(found("It is: \"by Monday.\"").as_ref(), Some(&told[1]));
+        for draft in ["It is: \"by Friday\"", "It is: \"None\"", "It is: \"Should I say", ""] {
+            assert_eq!(found(draft), None);
         }
     }
 }

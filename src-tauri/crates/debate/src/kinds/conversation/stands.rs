@@ -1,6 +1,6 @@
 //! Where each seat stands: its blind choice among the options, and a later change of mind.
 
-use conclave_record::{Detail, Phase, Stand, without_tags};
+use conclave_record::{Detail, Format, Phase, Stand, without_tags};
 use minijinja::context;
 
 use super::PROMPTS;
@@ -153,7 +153,11 @@ async fn report(table: &mut Table<'_>, changes: &[(usize, usize)]) {
         })
     };
     let stands = table.present().into_iter().filter_map(stand).collect();
-    let place = table.script.place(Phase::Stands, Some("Where they stand"));
+    let label = match table.script.setup.format {
+        Some(Format::Trial) => "What each would choose, whatever side they are given",
+        _ => "Where they stand",
+    };
+    let place = table.script.place(Phase::Stands, Some(label));
     table.script.report(place, Detail::Stands { stands }).await;
 }
 
