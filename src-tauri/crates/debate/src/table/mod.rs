@@ -68,6 +68,8 @@ pub struct Chair {
     pub side: Option<sides::Side>,
     /// The option that it has chosen.
     pub stand: Option<usize>,
+    /// Whether it has been shown the user's sources, which it may quote from then on.
+    has_evidence: bool,
     /// What the user has said since it last spoke.
     heard: Vec<String>,
     /// How many of the session's turns it has been handed.

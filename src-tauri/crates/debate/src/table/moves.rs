@@ -127,8 +127,9 @@ impl Move {
         (Length { least, aim: scale * aim, most: scale * most }, sentences)
     }
 
-    /// A question is constrained to be one, and nothing more. A figure may keep its point.
+    /// A question is constrained to be one, and nothing more. A figure may keep its point. With a colon
+    /// it could open with the other's name as a label, and be cut off as speaking for them.
     pub fn pattern(self) -> Option<String> {
-        (self == Self::Ask).then(|| r#"([^.!?？。\n"\[]|\.[0-9]){10,}[?？]"#.to_owned())
+        (self == Self::Ask).then(|| r#"([^.!?？。:：\n"\[]|[0-9]\.[0-9]){10,}[?？]"#.to_owned())
     }
 }

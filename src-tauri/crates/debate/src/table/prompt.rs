@@ -178,6 +178,7 @@ impl Table<'_> {
                 passage => Serde(&passage),
                 evidence => Serde(&cue.evidence),
                 stand => stand.clone(),
+                counsels => self.script.setup.kind != Kind::Motion,
                 is_first => chair.moves.is_empty(),
                 rival => rival.and_then(|target| self.stand_of(target.seat)),
                 idea => chair.idea(cue.kind, attempt).filter(|_| !seat.unguided),
@@ -198,14 +199,15 @@ impl Table<'_> {
                 );
             }
             // A side has to be stated to be kept. So has a stand that the model might not share, and
-            // a doubt about its own choice.
+            // a doubt about its own choice. A question has to begin as one.
             let has_to_turn = kind == Move::Pushback && stand.is_some();
-            let is_free = (chair.side.is_none() || kind == Move::Ask) && !has_to_turn;
+            let is_free = chair.side.is_none() && kind != Move::Ask && !has_to_turn;
             if seat.unguided || (seat.capable && is_free) {
                 wording.opening.clear();
             }
             let states_it = match kind {
                 Move::Open | Move::Change => !seat.unguided || attempt > 0,
+                Move::React => chair.moves.is_empty() && !seat.unguided,
                 _ => kind.keeps_to_a_stand() && attempt > 0,
             };
             if let Some(stand) = stand.as_ref().filter(|_| states_it) {

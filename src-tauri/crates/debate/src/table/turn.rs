@@ -36,12 +36,13 @@ impl Table<'_> {
         let meanwhile = self.meanwhile(cue, known);
         let wordings = self.wordings(cue, &mut chair, &place, &meanwhile).await;
 
+        chair.has_evidence |= !cue.evidence.is_empty();
         let (length, most_sentences) = cue.kind.length(seat.unguided);
         let call = Call {
             place: place.clone(),
-            shelf: match cue.evidence.is_empty() {
-                true => seat.shelf.clone().map(Shelved::Persona),
-                false => Some(Shelved::Documents(Scope::Sources)),
+            shelf: match chair.has_evidence {
+                true => Some(Shelved::Documents(Scope::Sources)),
+                false => seat.shelf.clone().map(Shelved::Persona),
             },
             // A small model cannot read a turn back, and its first words hold it to its stand.
             stand: self.stance_of(cue.seat).filter(|_| seat.capable && cue.kind.keeps_to_a_stand()),

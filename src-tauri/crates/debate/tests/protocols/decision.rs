@@ -302,7 +302,8 @@ fn the_sides_of_a_motion_are_shown_the_sources_and_are_checked_against_them() {
     let played = Table::new(motion.with_own(&kinds::motion::Motion { has_sources: true })).play();
     let pleads = |place: &Place| [Phase::Opening, Phase::Rebuttal].contains(&place.phase);
     played.assert_shown(DEEP_FACT, pleads);
-    for (_, speech) in played.speeches.iter().filter(|it| pleads(&it.1.place)) {
+    let quotes = |place: &Place| pleads(place) || place.phase == Phase::CrossExamination;
+    for (_, speech) in played.speeches.iter().filter(|it| quotes(&it.1.place)) {
         assert_eq!(speech.shelf, Some(Shelved::Documents(Scope::Sources)));
         assert!(speech.given.contains("£40"));
     }

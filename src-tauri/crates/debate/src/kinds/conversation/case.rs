@@ -18,7 +18,7 @@ const OPTION_WORDS: usize = 40;
 const OPTION_TOKENS: u32 = 70;
 /// One sentence. A figure, a title or an initial may keep its point.
 pub(super) const SENTENCE: &str =
-    r#"([^\n.。।#*"]|[0-9]\.[0-9]|(Dr|Mrs?|Ms|St|[A-Z])\.){2,}[.。।]"#;
+    r#"([^\n.?。？।#*"]|[0-9]\.[0-9]|(Dr|Mrs?|Ms|St|[A-Z])\.){2,}[.?。？।]"#;
 const CORRECT: &str =
     "Is this your case? Correct it if not, with one fact to a line and two to four options.";
 

@@ -62,20 +62,15 @@ impl Tasks {
             format!(r"\n\nOption {number}: {option}\n{GAIN} {SENTENCE}\n{COST} {SENTENCE}")
         });
         let weighed = format!(r" {SENTENCE}\n{COST} {SENTENCE}{}", weighed.collect::<String>());
-        // In English, first words keep each line to its job. A change rests on one condition.
-        let [ask, change, step] = match table.script.setup.language() {
-            None => [
-                "Ask ".into(),
-                format!(r"If {CLAUSE}, that is a reason to {CLAUSE}\."),
-                "Today you can ".into(),
-            ],
-            Some(_) => [String::new(), SENTENCE.into(), String::new()],
-        };
-        let inquiries = (2..=INQUIRIES).map(|number| format!(r"\n{number}\. {ask}{SENTENCE}"));
-        let plan = format!(
-            r" {SENTENCE}{}\n\n{WOULD_CHANGE} {change}\n\n{FIRST_STEP} {step}{SENTENCE}",
-            inquiries.collect::<String>()
+        // First words keep each line to its job, and a change to one condition. They are English, so in
+        // another language the last two lines are left to the insights.
+        let ending = format!(
+            r"\n\n{WOULD_CHANGE} If {CLAUSE}, that is a reason to {CLAUSE}\.\n\n{FIRST_STEP} Today you can {SENTENCE}"
         );
+        let is_english = table.script.setup.language().is_none();
+        let [ask, ending] = if is_english { ["Ask ", &ending] } else { [""; 2] };
+        let inquiries = (2..=INQUIRIES).map(|number| format!(r"\n{number}\. {ask}{SENTENCE}"));
+        let plan = format!(" {SENTENCE}{}{ending}", inquiries.collect::<String>());
         let stands = apart.map(|turns| turns.map(|turn| table.chairs[table.said[turn].seat].stand));
         let disputed = match stands {
             Some([Some(a), Some(b)]) if a != b => [a.min(b) + 1, a.max(b) + 1],
