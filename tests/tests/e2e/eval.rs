@@ -28,13 +28,18 @@ fn a_suite_gives_the_same_table_twice_keeps_its_transcripts_and_stores_no_sessio
 fn a_prompt_is_tried_from_a_file_and_only_what_changed_is_asked_again() {
     let (home, mock) = (Home::empty(), Mock::new("me"));
     let review = ["review", "--replies", "kept.jsonl"];
-    let (report, asked) = (home.json(&eval(&mock, &review)), mock.turns().len());
+    // Every run times the server afresh.
+    let asked = || {
+        let all = mock.turns().into_iter().map(|seen| seen.body.to_string());
+        all.filter(|body| !body.contains("Name every month")).collect::<Vec<_>>()
+    };
+    let (report, first) = (home.json(&eval(&mock, &review)), asked());
     assert_eq!(home.json(&eval(&mock, &review)), report);
-    assert_eq!(mock.turns().len(), asked);
+    assert_eq!(asked().len(), first.len());
 
     home.write("tried/kinds/review/prompts.jinja", "Mind the zeppelin.{{ reply }}");
     home.json(&eval(&mock, &[&review[..], &["--prompts", "tried"]].concat()));
-    assert_contains(&mock.turns()[asked].body.to_string(), "Mind the zeppelin.");
+    assert_contains(&asked()[first.len()], "Mind the zeppelin.");
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn a_full_disk_or_a_read_only_folder_pauses_the_session_with_the_cause() {
     let (home, model) = (Home::empty(), model_file());
     let folders = [home.data(), home.path("out")];
     let change = |script| shell(script, &folders);
-    change(r#"mkdir "$1" "$2"; mount -t tmpfs -o size=500k none "$1"; mount -t tmpfs none "$2""#);
+    change(r#"mkdir "$1" "$2"; mount -t tmpfs -o size=900k none "$1"; mount -t tmpfs none "$2""#);
     let fails_with = |arguments: &[&str], cause: &str| {
         let output = home.output(arguments);
         let said = String::from_utf8(output.stderr).unwrap();
