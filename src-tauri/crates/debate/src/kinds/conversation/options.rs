@@ -135,7 +135,9 @@ pub async fn set_out(
         cost: brief(COST, at),
     };
     let courses = stands::backers(table).into_iter().enumerate().map(course).collect();
-    let items = (1..=INQUIRIES).filter_map(|number| line(plan, &format!("{number}."), 0)).collect();
+    let mut items: Vec<_> =
+        (1..=INQUIRIES).filter_map(|number| line(plan, &format!("{number}."), 0)).collect();
+    items.dedup();
     let deadline =
         pointed_at(deadline, particulars.iter().cloned().chain(told_sentences(&table.told)));
     let by_when = deadline.as_ref().map_or(NO_DEADLINE.into(), |told| {
