@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 const MOTION: &str = "Cities should ban cars from their centres";
 
 async fn open(window: &Window, title: &str) {
-    let link = "[...document.querySelectorAll('[data-testid=session-link]')]";
-    window.holds(&format!("{link}.length > 1")).await;
-    window.value(&format!("{link}.find((a) => a.textContent.includes('{title}')).click()")).await;
+    let links = "[...document.querySelectorAll('[data-testid=session-link]')]";
+    let link = format!("{links}.find((a) => a.textContent.includes('{title}'))");
+    // The list hears of a new title a moment after the session does.
+    window.holds(&format!("((link) => link && (link.click(), true))({link})")).await;
     until(title, async || window.text("session-title").await.contains(title).then_some(())).await;
 }
 
