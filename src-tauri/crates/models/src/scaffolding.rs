@@ -62,6 +62,10 @@ impl Models {
                 false => scaffolding.give(seat),
             }
         }
+        if setup.kind.is_conversation() {
+            let scaffolding = self.scaffolding(&setup.moderator_model, opened, watch)?;
+            setup.capable_moderator = scaffolding != Scaffolding::Full;
+        }
         Ok(())
     }
 

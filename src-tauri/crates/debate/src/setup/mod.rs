@@ -127,6 +127,9 @@ pub struct Setup {
     /// As they were named. In a trial or a motion: for, against, judge.
     pub seats: Vec<Seat>,
     pub moderator_model: String,
+    /// Whether in a conversation that model needs less than full support.
+    #[serde(default)]
+    pub capable_moderator: bool,
     pub seed: u32,
     pub turn_tokens: Option<u32>,
     /// Whether the user is invited to correct what a session starts from.
@@ -188,11 +191,6 @@ impl Setup {
     /// None is the moderator.
     pub(crate) fn model_of(&self, seat: Option<usize>) -> String {
         seat.map_or(&self.moderator_model, |seat| &self.seats[seat].model).clone()
-    }
-
-    /// Whether the moderator's model needs less than full support.
-    pub(crate) fn has_capable_moderator(&self) -> bool {
-        self.seats.iter().any(|seat| seat.capable && seat.model == self.moderator_model)
     }
 
     /// None is the moderator, who is as free as any seat that has its model.

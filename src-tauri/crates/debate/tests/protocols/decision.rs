@@ -34,7 +34,7 @@ fn model(speech: &Speech) -> Option<String> {
 fn decision(format: Format, rounds: u32) -> Table<'static> {
     let mut setup = setup(Some(format), &THREE[..*format.seats().end()], rounds);
     setup.about = Some(DEADLINE.into());
-    setup.moderator_model = setup.seats[0].model.clone();
+    setup.capable_moderator = true;
     setup.seats.iter_mut().for_each(|seat| seat.capable = true);
     Table { reply: &model, ..Table::new(setup) }
 }
@@ -124,7 +124,7 @@ fn an_insight_gives_the_idea_that_its_turn_argued_from() {
 fn a_model_that_would_copy_an_example_is_shown_none() {
     for capable in [true, false] {
         let mut table = decision(Format::Symposium, 1);
-        table.setup.seats.iter_mut().for_each(|seat| seat.capable = capable);
+        table.setup.capable_moderator = capable;
         let played = table.play();
         assert_eq!(played.prompts(|_| true).iter().any(|it| it.contains("landlord")), capable);
         assert_eq!(played.details(Phase::Options).len(), 1);

@@ -43,7 +43,7 @@ fn taught(table: &Table, task: &str, values: Value) -> (Thread, Wording) {
     let examples = (0..).map(|example| {
         PROMPTS.wording(&format!("{task}_example"), context! { example, ..values.clone() })
     });
-    let is_shown = table.script.setup.has_capable_moderator();
+    let is_shown = table.script.setup.capable_moderator;
     for example in examples.take_while(|example| is_shown && !example.asked.is_empty()) {
         thread.record(example.asked, example.opening, String::new());
     }
@@ -111,7 +111,7 @@ async fn draw_options(table: &mut Table<'_>) {
     let setup = table.script.setup;
     let is_decision = yes_no_sentence(&setup.question).is_some();
     // Without examples a model cannot tell what is no decision.
-    if !is_decision && !setup.has_capable_moderator() {
+    if !is_decision && !setup.capable_moderator {
         return;
     }
     let (thread, wording) = taught(table, "options", context! { is_decision });
@@ -145,9 +145,7 @@ async fn draw_options(table: &mut Table<'_>) {
 async fn admit(table: &mut Table<'_>, options: &mut Vec<String>, line: &str) {
     let Some(option) = option_in(line) else { return };
     let is_new = options.iter().all(|other| text::words(other) != text::words(&option));
-    // Without the case, "Donate the kidney" reads like giving things away.
-    let in_context = format!("{} {option}", table.told);
-    if is_new && !table.script.is_harmful(&in_context).await {
+    if is_new && !table.script.is_harmful(&option).await {
         let figures = table.script.figures(&table.moderator_desk().thread);
         let is_founded = figures.strange(&option).is_empty();
         options.push(if is_founded { option } else { format!("{option} [{SUGGESTED}]") });

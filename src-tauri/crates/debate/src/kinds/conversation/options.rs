@@ -42,7 +42,7 @@ pub struct Drafts(Vec<String>);
 pub struct Ending {
     /// The sentence that has been quoted as the deadline.
     pub deadline: Option<String>,
-    /// All that the model wrote on the options.
+    /// The model's words that the page shows.
     pub covered: String,
     pub would_change: Option<String>,
     pub next_step: Option<String>,
@@ -134,7 +134,7 @@ pub async fn set_out(
         gain: brief(GAIN, at),
         cost: brief(COST, at),
     };
-    let courses = stands::backers(table).into_iter().enumerate().map(course).collect();
+    let courses: Vec<_> = stands::backers(table).into_iter().enumerate().map(course).collect();
     let mut items: Vec<_> =
         (1..=INQUIRIES).filter_map(|number| line(plan, &format!("{number}."), 0)).collect();
     items.dedup();
@@ -143,9 +143,11 @@ pub async fn set_out(
     let by_when = deadline.as_ref().map_or(NO_DEADLINE.into(), |told| {
         format!("By when: before your deadline. You wrote: “{told}”")
     });
-    let inquiries = Detail::Inquiries { items, by_when };
     let [would_change, next_step] = [WOULD_CHANGE, FIRST_STEP].map(|label| line(plan, label, 0));
     let crux = line(crux_draft, "", 0);
+    let weights = courses.iter().flat_map(|course| [&course.gain, &course.cost]);
+    let shown = weights.chain(&items).chain(&crux).chain(&would_change).chain(&next_step);
+    let covered = shown.cloned().collect::<Vec<_>>().join("\n");
 
     let place = table.script.place(Phase::Options, None);
     table.script.report(place, Detail::Options { courses }).await;
@@ -156,8 +158,8 @@ pub async fn set_out(
         table.script.remark(place, &crux).await;
     }
     let place = table.script.place(Phase::FindOut, Some("What to find out"));
-    table.script.report(place, inquiries).await;
-    Ending { deadline, covered: [&**weighed, crux_draft, plan].join("\n"), would_change, next_step }
+    table.script.report(place, Detail::Inquiries { items, by_when }).await;
+    Ending { deadline, covered, would_change, next_step }
 }
 
 /// A gain or a cost up to its first comma. What a model adds after that is where it muddles the options.

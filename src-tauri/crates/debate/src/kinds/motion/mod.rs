@@ -148,9 +148,11 @@ async fn weigh(table: &mut Table<'_>, seat: usize, side: &str) {
         said[turn].kind != Move::SumUp
             && replies(turn).all(|later| said[later].target != Some(turn))
     });
-    let unanswered = open.min_by(|&a, &b| nearest(a).total_cmp(&nearest(b)));
-    for (label, turn) in [("Strongest", strongest.map(|at| claims[at])), ("Unanswered", unanswered)]
-    {
+    let strongest = strongest.map(|at| claims[at]);
+    // The strongest is quoted again only if no other went unanswered.
+    let cost = |turn: usize| nearest(turn) + 2.0 * f32::from(Some(turn) == strongest);
+    let unanswered = open.min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+    for (label, turn) in [("Strongest", strongest), ("Unanswered", unanswered)] {
         if let Some(turn) = turn {
             let text = format!("“{}”", table.said[turn].point);
             let place =
