@@ -61,11 +61,14 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
 #[tokio::test]
 async fn a_finding_leads_to_its_passage() {
     let home = Home::with_model();
-    let plan =
-        "# Café <b>plan</b>\n\nOrders are kept only in memory. One café runs the only server.\n";
+    // A sum is checked by code, so it is found whatever the model does.
+    let plan = "# Café <b>plan</b>\n\nOrders are kept only in memory. One café runs the only \
+                server. Sales are £900 × 300 = £320,000 a year.\n";
     home.write("plan.md", plan);
     let window = Window::open(&home).await;
     window.click("kind-review").await;
+    window.click("voice-adopter").await;
+    window.find("voice-adopter:not(:checked)").await;
     window.click("work-add-files").await;
     window.answer_dialog("Choose files", &home.path("plan.md")).await;
     begin_briefly(&window, "14-review").await;
@@ -80,13 +83,17 @@ async fn a_finding_leads_to_its_passage() {
 
     window.click("view-findings").await;
     let session = home.latest();
+    let seats = array(&session["seats"]);
+    assert!(seats.len() == 4 && seats.iter().all(|seat| seat["id"] != "adopter"), "{seats:?}");
     let ranked = remarks(&session, "recommendation");
-    let quoted = ranked.iter().position(|finding| finding["detail"]["span"].is_object()).unwrap();
-    window.find("choose-finding").await;
-    let choose = window.all("choose-finding").await.remove(quoted);
+    let sum = ranked.iter().position(|finding| finding["detail"]["kind"] == "arithmetic").unwrap();
+    window.find("findings [data-testid=choose-finding]").await;
+    let choose = window.all("choose-finding").await.remove(sum);
     choose.send_keys(" ").await.unwrap();
-    assert_eq!(ranked[quoted]["detail"]["span"]["quote"], window.text("passage-mark").await);
-    assert!(window.text("work-text").await.contains("<b>plan</b>"));
+    assert_eq!(ranked[sum]["detail"]["span"]["quote"], window.text("passage-mark").await);
+    assert_contains(&window.text("work-text").await, plan.trim());
+    assert_contains(&window.text("findings .chosen [data-testid=working]").await, "£270,000");
+    assert_contains(&window.text("findings .chosen [data-testid=replacement]").await, "£270,000");
     window.screenshot("15-findings").await;
     window.axe().await;
 
@@ -94,6 +101,18 @@ async fn a_finding_leads_to_its_passage() {
     window.export("folder", &home.path("kept")).await;
     let folder = first_in(&home.path("kept"));
     assert!(home.read(folder.join("report.md")).contains("Ranked recommendations"));
+
+    home.write("plan.md", plan.replace("£320,000", "£270,000"));
+    window.click("review-again").await;
+    window.find(&format!("dismiss-{}", ranked[sum]["detail"]["number"])).await;
+    assert!(window.all("cast-software").await.is_empty(), "the panel is the earlier review's");
+    window.click("work-add-files").await;
+    window.answer_dialog("Choose files", &home.path("plan.md")).await;
+    window.audit("estimate[aria-busy=false]", "15-second-draft").await;
+    begin_briefly(&window, "15-second-draft-options").await;
+    window.find("status[data-status=complete]").await;
+    window.shows("Since the last draft").await;
+    assert_contains(&window.text("result").await, "fixed");
 
     window.click("nav-casts").await;
     window.click("cast-link-prose").await;

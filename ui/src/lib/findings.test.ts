@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { cutAt, filtered, findingsOf, standsFor } from "./findings";
+import { cutAt, filtered, findingsOf, piecesOf, standsFor } from "./findings";
 import { finding, remark } from "./fixtures";
 import { addRemarks } from "./transcript";
+import type { Finding, Phase } from "./types";
 
-const made = (order: number, phase: "finding" | "recommendation") =>
+const made = (order: number, phase: Phase) =>
   remark(order, "", { phase, detail: { type: "finding", ...finding(order) } });
 const span = (start: number, end: number) => ({ file: "a.md", place: "", start, end, quote: "" });
 
@@ -15,6 +16,10 @@ test("recommendations take the place of the voices' findings", () => {
   });
   const late = addRemarks(early, [made(4, "recommendation")]);
   expect(findingsOf(late)).toMatchObject({ findings: [{ number: 4 }], ranked: true });
+});
+
+test("what is set aside is no finding", () => {
+  expect(findingsOf(addRemarks([], [made(1, "set_aside")])).findings).toEqual([]);
 });
 
 test.each([
@@ -50,4 +55,19 @@ test.each([
   [2, 2],
 ])("bytes %i to %i of “éa” mark nothing", (start, end) => {
   expect(cutAt("éa", span(start, end))).toBeNull();
+});
+
+test.each<[string, Partial<Finding>, string | undefined]>([
+  ["before it", { against: span(0, 3) }, "(£1) [£2] £3"],
+  ["after it", { against: span(8, 11) }, "£1 [£2] (£3)"],
+  ["across it", { against: span(6, 11) }, "£1 [£2] £3"],
+  ["in another file", { against: { ...span(0, 3), file: "b.md" } }, "£1 [£2] £3"],
+  ["in a source of the same name", { kind: "source", against: span(0, 3) }, "£1 [£2] £3"],
+  ["alone in the file", { span: { ...span(4, 7), file: "b.md" }, against: span(0, 3) }, undefined],
+])("a passage is marked with the other one %s", (_, change, shown) => {
+  const found = finding(1, { kind: "contradiction", span: span(4, 7), ...change });
+  const pieces = piecesOf({ name: "a.md", text: "£1 £2 £3" }, found)?.map(({ text, mark }) =>
+    mark ? { passage: `[${text}]`, against: `(${text})` }[mark] : text,
+  );
+  expect(pieces?.join("")).toBe(shown);
 });

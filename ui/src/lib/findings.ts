@@ -1,5 +1,5 @@
 import type { Transcript } from "./transcript";
-import type { Finding, Phase, Severity, Span } from "./types";
+import type { Finding, Phase, Severity, Span, WorkFile } from "./types";
 
 export const SEVERITIES: Severity[] = ["blocker", "major", "minor", "note"];
 
@@ -34,10 +34,13 @@ export function standsFor(finding: Finding, other: Finding | null): boolean {
 }
 
 /** The text before, in and after a span. Null if the span is no part of this text. */
-export function cutAt(text: string, { start, end }: Span): [string, string, string] | null {
+export function cutAt(
+  text: string,
+  { start, end }: Pick<Span, "start" | "end">,
+): [string, string, string] | null {
   // A span counts UTF-8 bytes, and a string UTF-16 units.
   const bytes = new TextEncoder().encode(text);
-  if (start >= end || end > bytes.length) return null;
+  if (start < 0 || start >= end || end > bytes.length) return null;
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   const part = (from: number, to?: number) => decoder.decode(bytes.subarray(from, to));
   try {
@@ -45,4 +48,23 @@ export function cutAt(text: string, { start, end }: Span): [string, string, stri
   } catch {
     return null;
   }
+}
+
+export interface Piece {
+  text: string;
+  mark?: "passage" | "against";
+}
+
+/** A file's text, cut to mark a finding's passage and the one that it contradicts, if that is there. */
+export function piecesOf(file: WorkFile, { kind, span, against }: Finding): Piece[] | null {
+  const cut = span?.file === file.name && cutAt(file.text, span);
+  if (!span || !cut) return null;
+  // A source can have the name of a file of the work.
+  const other = kind === "contradiction" && against?.file === file.name ? against : null;
+  const around = (text: string, from: number): Piece[] => {
+    const parts = other && cutAt(text, { start: other.start - from, end: other.end - from });
+    if (!parts) return [{ text }];
+    return [{ text: parts[0] }, { text: parts[1], mark: "against" }, { text: parts[2] }];
+  };
+  return [...around(cut[0], 0), { text: cut[1], mark: "passage" }, ...around(cut[2], span.end)];
 }

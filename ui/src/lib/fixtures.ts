@@ -48,12 +48,17 @@ export const remarked = (...remarks: api.RemarkView[]) => addRemarks([], remarks
 export function finding(number: number, change: Partial<api.Finding> = {}): api.Finding {
   return {
     number,
+    kind: "judgment",
     severity: "minor",
     voices: ["Ada"],
     span: null,
+    against: null,
     problem: "",
     why: "",
     fix: "",
+    working: null,
+    replacement: null,
+    set_aside: null,
     elsewhere: null,
     merged: [],
     agreed: [],

@@ -58,6 +58,12 @@ test("a merged finding leads to each finder's own, and a stance to its turn", ()
   ]);
 });
 
+test("what is set aside is not drawn", () => {
+  const detail = { type: "finding" as const, ...finding(1, { set_aside: "The plan says so." }) };
+  const transcript = remarked(remark(1, "", { phase: "set_aside", detail }));
+  expect([hasPictures(transcript), stancesOf(transcript, seats)]).toEqual([false, []]);
+});
+
 test("a stand leads to its seat's turns of that round, or else to where it was taken", () => {
   const stand = (seat: string, option: number, moved_by: string | null = null): Stand => ({
     seat,

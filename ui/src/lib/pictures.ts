@@ -9,7 +9,8 @@ const DRAWN: Detail["type"][] = ["verdict", "finding", "stands"];
 /** Whether there is anything to draw. */
 export function hasPictures(transcript: Transcript): boolean {
   return transcript.some(
-    ({ spoken, detail }) => spoken?.target || (detail && DRAWN.includes(detail.type)),
+    ({ spoken, detail, place }) =>
+      spoken?.target || (detail && DRAWN.includes(detail.type) && place.phase !== "set_aside"),
   );
 }
 

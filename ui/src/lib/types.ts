@@ -309,7 +309,7 @@ closing: boolean, };
 
 export type Kind = "encounter" | "dialogue" | "motion" | "debate" | "review";
 
-export type Phase = "notice" | "setup" | "interjection" | "follow_up" | "care" | "question" | "answer" | "response" | "synthesis" | "verdict" | "calculation" | "case" | "stands" | "change" | "options" | "difference" | "find_out" | "opening" | "thesis" | "antithesis" | "claim" | "scene" | "reaction" | "reading" | "annotation" | "reply" | "pushback" | "charge" | "prosecution" | "defence" | "rebuttal" | "cross-examination" | "judgment" | "notes" | "check" | "reasoning" | "decision" | "closing" | "summary" | "insight" | "would_change" | "next_step" | "result" | "memory" | "requirements" | "clarification" | "tool" | "proposal" | "coverage" | "critique" | "refinement" | "issue" | "adaptation" | "research" | "search" | "screen" | "review" | "finding" | "conclusion" | "clash" | "discussion" | "outcome" | "report" | "recommendation";
+export type Phase = "notice" | "setup" | "interjection" | "follow_up" | "care" | "question" | "answer" | "response" | "synthesis" | "verdict" | "calculation" | "case" | "stands" | "change" | "options" | "difference" | "find_out" | "opening" | "thesis" | "antithesis" | "claim" | "scene" | "reaction" | "reading" | "annotation" | "reply" | "pushback" | "charge" | "prosecution" | "defence" | "rebuttal" | "cross-examination" | "judgment" | "notes" | "check" | "reasoning" | "decision" | "closing" | "summary" | "insight" | "would_change" | "next_step" | "result" | "memory" | "requirements" | "clarification" | "tool" | "proposal" | "coverage" | "critique" | "refinement" | "issue" | "adaptation" | "research" | "search" | "screen" | "review" | "finding" | "conclusion" | "clash" | "discussion" | "outcome" | "report" | "recommendation" | "set_aside";
 
 export type Section = "beginning" | "round" | "care" | "afterwards" | "case" | "moderators_notes" | "cross_examination" | "closings" | "options" | "summary" | "insights" | "result" | "setup" | "clarifications" | "proposals" | "critiques" | "refinements" | "verdict" | "synthesis" | "panel" | "research" | "reviews" | "verdicts" | "discussion" | "report";
 
@@ -342,11 +342,21 @@ export type Severity = "blocker" | "major" | "minor" | "note";
 
 export type Span = { file: string, place: string, start: number, end: number, quote: string, };
 
-export type Finding = { number: number, severity: Severity,
+export type FindingKind = "arithmetic" | "contradiction" | "source" | "risk" | "unsupported" | "judgment" | "omission";
+
+export type Finding = { number: number, kind: FindingKind, severity: Severity,
 /** The names of all who found it. */
 voices: Array<string>,
 /** None for a finding about something missing. */
-span: Span | null, problem: string, why: string, fix: string,
+span: Span | null,
+/** The passage that it cannot be true with, in the work or in a source. */
+against: Span | null, problem: string, why: string, fix: string,
+/** Such as "£900 × 300 = £270,000". */
+working: string | null,
+/** A sentence to paste in place of the quoted one. */
+replacement: string | null,
+/** Why it failed its check. */
+set_aside: string | null,
 /** A place in the work that may already deal with it. */
 elsewhere: string | null,
 /** The numbers of the duplicates that were merged into it. */
@@ -405,6 +415,12 @@ export type ReviewRequest = {
 work: Array<string>, sources?: Array<string>,
 /** An id or a folder. */
 cast?: string,
+/** The ids of at least two of the cast's voices. By default all. */
+voices?: Array<string>,
+/** The id of a finished review of an earlier draft. */
+after?: string,
+/** The numbers of that review's recommendations that the user dismisses. */
+dismiss?: Array<number>,
 /** What the author wants judged. */
 ask?: string, add_adversary?: boolean, run: RunOptions, };
 
@@ -426,7 +442,7 @@ export type SkippedView = { name: string, why: string, };
 
 export type WorkFile = { name: string, text: string, };
 
-export type CastView = { id: string, title: string, voices: Array<{ name: string, role: string, adversary: boolean, }>, built_in: boolean,
+export type CastView = { id: string, title: string, voices: Array<{ id: string, name: string, role: string, adversary: boolean, }>, built_in: boolean,
 /** Why it cannot be read. */
 problem: string | null, };
 

@@ -1,11 +1,13 @@
 import type { Backend } from "../backend";
 import { emptyDesign } from "../design";
 import { aboutOf, emptyDraft, seatFor, SIDES, type DraftSeat } from "../draft";
+import { findingsOf } from "../findings";
 import type { TalkKind } from "../kinds";
 import { isPanel, type PanelKind } from "../panel";
 import { emptyReview } from "../review";
 import type { Intake, PersonaView } from "../types";
 import { Resource } from "./resource.svelte";
+import type { Session } from "./session.svelte";
 
 export class Composer {
   draft = $state(emptyDraft());
@@ -93,6 +95,19 @@ export class Composer {
       const side = this.draft.sides[id];
       if (!able.includes(side.persona)) side.persona = usual;
     }
+  }
+
+  /** Turns the review form to a new draft of what `session` reviewed. What is filled in stays. */
+  reviewAgain({ id, summary, transcript }: Session): void {
+    const { findings, ranked } = findingsOf(transcript);
+    const { earlier } = this.review;
+    this.review.earlier = {
+      id,
+      title: summary.title,
+      recommendations: ranked ? findings : [],
+      dismissed: earlier?.id === id ? earlier.dismissed : [],
+    };
+    this.kind = "review";
   }
 
   clear(): void {

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { seatFor, seatsOf } from "../draft";
-import { backendWith, persona } from "../fixtures";
+import { backendWith, finding, persona, remark, remarked, summary } from "../fixtures";
 import { Composer } from "./composer.svelte";
+import { Session } from "./session.svelte";
 
 const backend = backendWith({
   intake: (question) =>
@@ -54,6 +55,28 @@ test("each form keeps its own model", () => {
     null,
     "large",
   ]);
+});
+
+test("a second draft keeps the form's work, and dismissals only for the same review", () => {
+  const composer = new Composer(backend);
+  const first = new Session(summary("complete", "first"));
+  const detail = { type: "finding" as const, ...finding(3) };
+  first.transcript = remarked(remark(1, "", { phase: "recommendation", detail }));
+  composer.review.work = ["/a.md"];
+  composer.reviewAgain(first);
+  composer.review.earlier?.dismissed.push(3);
+  composer.reviewAgain(first);
+  expect(composer.kind).toBe("review");
+  expect(composer.review).toMatchObject({
+    work: ["/a.md"],
+    earlier: { id: "first", recommendations: [{ number: 3 }], dismissed: [3] },
+  });
+  composer.reviewAgain(new Session(summary("complete", "other")));
+  expect(composer.review.earlier).toMatchObject({
+    id: "other",
+    recommendations: [],
+    dismissed: [],
+  });
 });
 
 test("leave to send notes to a server does not outlast the draft", () => {

@@ -77,6 +77,9 @@
   .lane > :global(article + .brief) {
     margin-top: 0.5rem;
   }
+  .row:global(:has([data-phase="set_aside"])) + .row:global(:has([data-phase="set_aside"])) {
+    margin-top: 0.35rem;
+  }
   .lanes {
     --least: 11.5rem;
     --most: 72rem;

@@ -11,8 +11,8 @@
   interface Props {
     run: RunDraft;
     seats: SeatView[];
-    /** What the user would be asked. */
-    questions: string;
+    /** What the user would be asked, if anything. */
+    questions: string | null;
     /** Whether any of the kind's own options, which are the children, has been set. */
     changed?: boolean;
     children: Snippet;
@@ -35,13 +35,15 @@
     {const choose = (model: string | null) => (run.seatModels[id] = model ?? "")}
     <SeatModel {id} {name} bind:value={() => run.seatModels[id] || null, choose} />
   {/each}
-  <Field
-    label="Ask me"
-    hint={questions}
-    testid="questions"
-    type="switch"
-    bind:value={run.questions}
-  />
+  {#if questions}
+    <Field
+      label="Ask me"
+      hint={questions}
+      testid="questions"
+      type="switch"
+      bind:value={run.questions}
+    />
+  {/if}
   <NumberFields bind:numbers={run} />
   <FolderField bind:out={run.out} />
 </Fold>

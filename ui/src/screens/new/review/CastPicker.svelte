@@ -4,18 +4,22 @@
   import { casts, composer } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
   import { baseName } from "../../../lib/format";
-  import { castOf } from "../../../lib/review";
+  import { castOf, chooseCast } from "../../../lib/review";
   import { Action } from "../../../lib/state/action.svelte";
   import type { CastView } from "../../../lib/types";
+  import VoicePicker from "./VoicePicker.svelte";
 
   const choosing = new Action();
   const review = $derived(composer.review);
   const able = $derived((casts.value ?? []).filter(({ problem }) => problem === null));
   const chosen = $derived(castOf(review, able));
+  const listed = $derived(able.find(({ id }) => id === chosen));
 
   async function chooseFolder() {
     const folder = await backend.chooseFolder();
-    if (folder !== null) review.cast = review.castFolder = folder;
+    if (folder === null) return;
+    review.castFolder = folder;
+    chooseCast(review, folder);
   }
 </script>
 
@@ -24,7 +28,7 @@
     look="choice"
     testid={voices ? `cast-${id}` : "folder-cast"}
     aria-pressed={id === chosen}
-    onclick={() => (review.cast = id)}
+    onclick={() => chooseCast(review, id)}
   >
     <span class="label">{title}</span>
     {#if voices}<span class="hint">{voices.map(({ name }) => name).join(", ")}</span>{:else}<span
@@ -45,6 +49,7 @@
     {#each able as { id, title, voices } (id)}{@render card(id, title, voices)}{/each}
     {#if review.castFolder}{@render card(review.castFolder, baseName(review.castFolder), null)}{/if}
   </div>
+  {#if listed}<VoicePicker cast={listed} />{/if}
   <p class="hint">
     <Button look="link" action={choosing} work={chooseFolder} testid="choose-cast-folder">
       Use a cast from a folder…

@@ -9,6 +9,7 @@
   import PlanView from "../panel/PlanView.svelte";
   import RunFields from "../panel/RunFields.svelte";
   import CastPicker from "./CastPicker.svelte";
+  import EarlierReview from "./EarlierReview.svelte";
 
   const review = $derived(composer.review);
   const ready = $derived(toReviewRequest(review, models.usual, casts.value ?? []));
@@ -17,6 +18,12 @@
   function makeSource(path: string) {
     review.work = review.work.filter((other) => other !== path);
     review.sources = withPaths(review.sources, [path]);
+  }
+
+  function dropEarlier() {
+    review.earlier = null;
+    // The button is about to go, and would take the focus with it.
+    document.querySelector<HTMLElement>("h1")?.focus({ preventScroll: true });
   }
 </script>
 
@@ -29,9 +36,14 @@
   />
 {/snippet}
 
+{#if composer.review.earlier}
+  <EarlierReview bind:earlier={composer.review.earlier} ondrop={dropEarlier} />
+{/if}
 <PathList
   title="The work"
-  hint="a design, a paper, a plan, a contract or a folder of code"
+  hint={review.earlier
+    ? "the new draft"
+    : "a design, a paper, a plan, a contract or a folder of code"}
   name="work"
   takesDrops
   bind:paths={composer.review.work}
@@ -54,10 +66,12 @@
     id="ask"
     data-testid="ask"
     rows="2"
-    placeholder="Such as: Does the evidence carry the conclusion?"
+    placeholder={review.earlier
+      ? "Leave this empty to ask the same as before."
+      : "Such as: Does the evidence carry the conclusion?"}
     bind:value={composer.review.ask}></textarea>
 </div>
-<CastPicker />
+{#if !review.earlier}<CastPicker />{/if}
 <PlanView {planner} mends="no_adversary">
   {#snippet offer()}
     <Button
@@ -72,7 +86,9 @@
 <RunFields
   bind:run={composer.review.run}
   seats={planner.preview?.seats ?? []}
-  questions="You can correct the cast once it has been adapted to your work. Without this, the review never waits for you."
+  questions={review.earlier
+    ? null
+    : "You can correct the cast once it has been adapted to your work. Without this, the review never waits for you."}
 >
   {#if review.sources.length === 0}{@render sources()}{/if}
 </RunFields>

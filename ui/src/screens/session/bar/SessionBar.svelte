@@ -1,6 +1,7 @@
 <script lang="ts">
   import ClipboardCopy from "@lucide/svelte/icons/clipboard-copy";
   import Download from "@lucide/svelte/icons/download";
+  import FilePen from "@lucide/svelte/icons/file-pen";
   import ListChecks from "@lucide/svelte/icons/list-checks";
   import Pencil from "@lucide/svelte/icons/pencil";
   import Trash from "@lucide/svelte/icons/trash";
@@ -9,7 +10,7 @@
   import RenameSession from "../../../components/RenameSession.svelte";
   import StatusLabel from "../../../components/StatusLabel.svelte";
   import TextDialog from "../../../components/TextDialog.svelte";
-  import { commands, navigation, sessions } from "../../../lib/app";
+  import { commands, composer, navigation, sessions } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
   import { latest } from "../../../lib/outline";
   import type { Session } from "../../../lib/state/session.svelte";
@@ -27,6 +28,11 @@
   function copyResult() {
     if (session.concluded) void session.reading.copy("The result", backend.resultText(session.id));
     else session.reading.message = "There is no result to copy yet.";
+  }
+
+  function reviewAgain() {
+    composer.reviewAgain(session);
+    navigation.go({ screen: "new" });
   }
 
   function items(): Item[] {
@@ -69,6 +75,11 @@
     {/if}
   </p>
   <RunButtons {session} ondiscard={throwAway} />
+  {#if session.summary.kind === "review" && session.status === "complete" && session.loaded}
+    <Button look="quiet" testid="review-again" onclick={reviewAgain}>
+      <FilePen /> Review a new draft
+    </Button>
+  {/if}
   <Button look="quiet" testid="export" onclick={() => (open = "export")}>
     <Download /> Export
   </Button>

@@ -10,6 +10,7 @@
   import InquiryList from "./InquiryList.svelte";
   import RequirementList from "./RequirementList.svelte";
   import SearchNote from "./SearchNote.svelte";
+  import SetAside from "./SetAside.svelte";
   import StandList from "./StandList.svelte";
   import VerdictCard from "./VerdictCard.svelte";
 
@@ -22,7 +23,8 @@
   }
   const { remark, detail, topic, session }: Props = $props();
 
-  const { seat, speaker, phase, rests_on } = $derived(remark.place);
+  const { key, seat, speaker, phase, rests_on } = $derived(remark.place);
+  const reading = $derived(session.reading);
 </script>
 
 {#snippet heading()}
@@ -30,7 +32,7 @@
 {/snippet}
 
 <article
-  {...session.reading.attributesOf(remark)}
+  {...reading.attributesOf(remark)}
   class={{ brief: detail.type === "search", aside: detail.type === "stands" }}
 >
   {#if detail.type === "requirements"}
@@ -54,9 +56,11 @@
   {:else if detail.type === "inquiries"}
     {@render heading()}
     <InquiryList items={detail.items} byWhen={detail.by_when} />
+  {:else if phase === "set_aside"}
+    <SetAside finding={detail} open={reading.marked === key} {reading} />
   {:else}
     {#if phase === "recommendation"}{@render heading()}{/if}
-    <FindingCard finding={detail} onchoose={() => session.reading.choose(detail)} />
+    <FindingCard finding={detail} {reading} />
   {/if}
   <RestsOn keys={rests_on} {session} />
 </article>

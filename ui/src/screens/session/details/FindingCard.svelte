@@ -1,15 +1,19 @@
 <script lang="ts">
+  import Copy from "@lucide/svelte/icons/copy";
+  import Button from "../../../components/Button.svelte";
+  import type { Reading } from "../../../lib/state/reading.svelte";
   import type { Finding } from "../../../lib/types";
 
   interface Props {
     finding: Finding;
     /** Undefined where the work does not stand beside it. */
     chosen?: boolean;
-    onchoose: () => void;
+    reading: Reading;
   }
-  const { finding, chosen, onchoose }: Props = $props();
+  const { finding, chosen, reading }: Props = $props();
 
-  const { number, severity, span, problem } = $derived(finding);
+  const { number, kind, severity, span, problem, against, working, replacement } =
+    $derived(finding);
   const reasons = $derived(
     Object.entries({
       Why: finding.why,
@@ -32,7 +36,7 @@
     type="button"
     data-testid="choose-finding"
     aria-pressed={chosen}
-    onclick={() => onchoose()}
+    onclick={() => reading.choose(finding)}
   >
     <span class="hint">
       <span class="severity eyebrow">{severity}</span>
@@ -44,9 +48,33 @@
     <span class="problem prose">{problem}</span>
     {#if span}<span class="quote prose">{span.quote}</span>{/if}
   </button>
+  {#if against}
+    <p class="hint">
+      <span class="term">{kind === "source" ? "Your source says" : "The work also says"}:</span>
+      {against.file}, {against.place}
+    </p>
+    <blockquote class="quote prose" data-testid="against">{against.quote}</blockquote>
+  {/if}
+  {#if working}
+    <p class="prose" data-testid="working"><span class="term hint">Working:</span> {working}</p>
+  {/if}
   {#each reasons as [name, text] (name)}
     <p class="prose"><span class="term hint">{name}:</span> {text}</p>
   {/each}
+  {#if replacement}
+    <p class="ends">
+      <span class="term hint">Replace it with:</span>
+      <Button
+        look="small"
+        testid="copy-replacement"
+        aria-label="Copy the replacement for F{number}"
+        onclick={() => reading.copy("The replacement", replacement)}
+      >
+        <Copy /> Copy
+      </Button>
+    </p>
+    <p class="replacement prose" data-testid="replacement">{replacement}</p>
+  {/if}
   <p class="credits cluster hint" data-testid="finding-credits">
     {#each credits as { name, voices, dissent } (name)}
       <span class={{ bad: dissent }}>
@@ -99,6 +127,10 @@
     color: var(--muted);
     font-style: italic;
     white-space: normal;
+  }
+  .replacement {
+    padding-left: 0.7rem;
+    border-left: 2px solid var(--good);
   }
   .term {
     font-weight: 600;

@@ -12,9 +12,9 @@
   let list: HTMLElement;
   const reading = $derived(session.reading);
   const shown = $derived(filtered(findings, reading.filter));
-  const over = $derived(isOver(session.status));
+  const over = $derived(session.concluded || isOver(session.status));
   const count = $derived.by(() => {
-    if (findings.length === 0) return over ? "The voices found nothing." : "No findings yet.";
+    if (findings.length === 0) return over ? "The review has no findings." : "No findings yet.";
     const all = counted(findings.length, "finding");
     const part = shown.length < findings.length ? `${shown.length} of ${all}` : all;
     if (ranked) return `${part}, merged and ranked`;
@@ -33,36 +33,36 @@
 
 <section aria-label="Findings">
   <header class="cluster">
-    <select
-      class="grow"
-      data-testid="filter-voice"
-      aria-label="Found by"
-      bind:value={reading.filter.voice}
-      onchange={toTop}
-    >
-      <option value="">Every voice</option>
-      {#each session.summary.seats as { id, name } (id)}<option value={name}>{name}</option>{/each}
-    </select>
-    <select
-      class="grow"
-      data-testid="filter-severity"
-      aria-label="Severity"
-      bind:value={reading.filter.severity}
-      onchange={toTop}
-    >
-      <option value="">Every severity</option>
-      {#each SEVERITIES as name (name)}<option value={name}>{capitalized(name)}</option>{/each}
-    </select>
+    {#if findings.length > 0}
+      <select
+        class="grow"
+        data-testid="filter-voice"
+        aria-label="Found by"
+        bind:value={reading.filter.voice}
+        onchange={toTop}
+      >
+        <option value="">Every voice</option>
+        {#each session.summary.seats as { id, name } (id)}<option value={name}>
+            {name}
+          </option>{/each}
+      </select>
+      <select
+        class="grow"
+        data-testid="filter-severity"
+        aria-label="Severity"
+        bind:value={reading.filter.severity}
+        onchange={toTop}
+      >
+        <option value="">Every severity</option>
+        {#each SEVERITIES as name (name)}<option value={name}>{capitalized(name)}</option>{/each}
+      </select>
+    {/if}
     <p class="hint" role="status" data-testid="findings-count">{count}</p>
   </header>
   <ol class="stack" data-testid="findings" bind:this={list}>
     {#each shown as finding (finding)}
       <li>
-        <FindingCard
-          {finding}
-          chosen={standsFor(finding, reading.chosen)}
-          onchoose={() => reading.choose(finding)}
-        />
+        <FindingCard {finding} chosen={standsFor(finding, reading.chosen)} {reading} />
       </li>
     {/each}
   </ol>

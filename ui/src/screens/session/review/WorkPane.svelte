@@ -1,7 +1,7 @@
 <script lang="ts">
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { backend } from "../../../lib/backend";
-  import { cutAt } from "../../../lib/findings";
+  import { piecesOf } from "../../../lib/findings";
   import { isProse } from "../../../lib/format";
   import { readOnMount } from "../../../lib/state/resource.svelte";
   import type { Session } from "../../../lib/state/session.svelte";
@@ -14,10 +14,10 @@
   const files = $derived(work.value ?? []);
   const file = $derived(files.find(({ name }) => name === reading.file) ?? files[0]);
   const span = $derived(reading.chosen?.span);
-  const cut = $derived(span && file?.name === span.file ? cutAt(file.text, span) : null);
+  const pieces = $derived(file && reading.chosen && piecesOf(file, reading.chosen));
   const note = $derived.by(() => {
     if (span === null) return "This finding is about something missing, so no passage is marked.";
-    const lost = file && span && reading.file === span.file && !cut;
+    const lost = file && span && reading.file === span.file && !pieces;
     return lost ? `The passage could not be found in ${span.file}.` : "";
   });
 
@@ -57,11 +57,19 @@
         tabindex="0"
         data-testid="work-text"
       >
-        {#if cut}
+        {#if pieces}
           <p class="prose">
-            {cut[0]}{#key reading.chosen}<mark data-testid="passage-mark" {@attach center}>
-                {cut[1]}
-              </mark>{/key}{cut[2]}
+            {#each pieces as { text, mark }, index (index)}
+              {#if mark === "passage"}
+                {#key reading.chosen}
+                  <mark data-testid="passage-mark" {@attach center}>{text}</mark>
+                {/key}
+              {:else if mark}
+                <mark class="against" data-testid="against-mark">{text}</mark>
+              {:else}
+                {text}
+              {/if}
+            {/each}
           </p>
         {:else}
           <p class="prose">{file.text}</p>
@@ -99,6 +107,10 @@
     max-width: var(--measure);
     font-size: 0.9rem;
     tab-size: 4;
+  }
+  .against {
+    text-decoration: underline dashed;
+    text-underline-offset: 0.25em;
   }
   .code .prose {
     max-width: none;
