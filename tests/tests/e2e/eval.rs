@@ -13,9 +13,10 @@ fn a_suite_gives_the_same_table_twice_keeps_its_transcripts_and_stores_no_sessio
     let rows = array(&report["rows"]);
     assert_eq!((&rows[0]["conclave"]["count"], &rows[0]["conclave"]["of"]), (&0.into(), &4.into()));
     assert_eq!(rows[0]["met"], false);
-    assert_eq!(rows[3]["met"], true, "{}", rows[3]);
+    assert_eq!(rows[5]["met"], true, "{}", rows[5]);
     assert_eq!(home.json(&eval(&mock, &["review"])), report);
-    assert!(home.read("read/review.txt").contains("==== Baseline: Clinic booking service, clean"));
+    let is_twin = |line: &str| line.starts_with("==== Baseline: ") && line.ends_with(", clean");
+    assert!(home.read("read/review.txt").lines().any(is_twin));
     assert!(home.refusal(&eval(&mock, &["review", "--out", "read"])).contains("review.txt exists"));
 
     let table = home.stdout(&eval(&mock, &["judge", "--cases", "2"]));

@@ -4,6 +4,7 @@ use conclave_tests::*;
 use serde_json::Value;
 
 const WORK: &str = "# Plan\n\nOrders are kept in memory (for speed) and\nnever written to disk. One café runs the “only” server.\n\n\
+    Sales are £900 × 300 = £320,000 a year.\n\n\
     - Backups are made once a year\n- Nobody is on call at night\n\n![The floor plan](floor.png)\n";
 
 fn review<'a>(more: &[&'a str]) -> Vec<&'a str> {
@@ -31,32 +32,53 @@ fn every_quotation_is_in_the_work_and_voices_in_one_batch_leak_nothing() {
         home.json(&review(&["--cast", "cast", "--out", "live"]))
     });
     let blind = |session: &Value, seat: &str| {
-        let own = turns(session).iter().filter(|turn| {
-            turn["seat"] == seat && (turn["phase"] == "research" || turn["phase"] == "review")
-        });
+        let own = turns(session)
+            .iter()
+            .filter(|turn| turn["seat"] == seat && turn["phase"] != "discussion");
         own.map(|turn| (turn["prompt"].clone(), turn["text"].clone())).collect::<Vec<_>>()
     };
-    assert!(blind(&first, "clerk").len() > 10);
+    assert!(blind(&first, "clerk").iter().any(|turn| string(&turn.0).contains("records are kept")));
     assert_eq!(blind(&first, "clerk"), blind(&second, "clerk"));
     assert_ne!(blind(&first, "critic"), blind(&second, "critic"));
 
     let spans = remarks(&first, "finding").into_iter().map(|finding| &finding["detail"]["span"]);
     let spans: Vec<_> = spans.filter(|span| span.is_object()).collect();
-    assert!(spans.len() >= 2);
+    assert!(!spans.is_empty());
     for span in spans {
         let [start, end] = ["start", "end"].map(|end| span[end].as_u64().unwrap() as usize);
         assert_eq!(span["quote"], WORK[start..end]);
     }
     let folder = home.stdout(&["export", id(&first), "--as", "folder"]);
     for (name, part) in [
-        ("notes/clerk.md", "found plan.md, line"),
-        ("reviews/critic.md", "**Fix:**"),
-        ("discussion.md", "## Clerk vs Critic"),
+        ("notes/clerk.md", "screened for risky practice"),
+        ("reviews/critic.md", "Verdict"),
+        ("report.md", "**Replace with:** Sales are £900 × 300 = £270,000 a year."),
         ("report.md", "The floor plan"),
     ] {
         let text = home.read(format!("{}/{name}", folder.trim()));
         assert!(text.contains(part), "{name}: {text}");
         assert_eq!(text, home.read(format!("live/{}/{name}", folder.trim())));
+    }
+}
+
+#[test]
+fn a_second_draft_has_the_same_voices_and_says_what_became_of_each_finding() {
+    let home = Home::with_model();
+    let sums = |sales: &str| {
+        format!("Sales are £900 × 300 = {sales} a year.\n\nRent is £50 × 52 = £2,000 a year.\n")
+    };
+    home.write("plan.md", sums("£320,000"));
+    let first = home.json(&review(&["--cast", "business", "--voices", "accountant, Contrarian"]));
+    home.write("plan.md", sums("£270,000") + "\nPower is £30 × 12 = £400 a year.\n");
+    let refusal = home.refusal(&review(&["--after", id(&first), "--dismiss", "F99"]));
+    assert_contains(&refusal, "recommends no F99");
+
+    let second = home.json(&review(&["--after", id(&first), "--dismiss", "F2"]));
+    let seats: Vec<_> = array(&second["seats"]).iter().map(id).collect();
+    assert_eq!(seats, ["accountant", "contrarian"]);
+    let report = home.stdout(&["export", id(&second)]);
+    for line in ["F1, fixed", "F2, dismissed by you", "new: The figure £400", "2 of 3 sentences"] {
+        assert_contains(&report, line);
     }
 }
 
@@ -67,6 +89,14 @@ fn an_empty_work_and_a_faulty_cast_each_get_a_clear_message() {
     assert!(home.refusal(&review(&[])).contains("the work is empty"));
     home.write("plan.md", WORK);
     assert!(home.refusal(&review(&["--cast", "sofware"])).contains("Did you mean software?"));
+    for (args, expected) in [
+        (["--voices", "operator,skeptik"], "Did you mean skeptic?"),
+        (["--voices", "skeptic,Skeptic"], "at least two voices"),
+        (["--voices", "operator,defender"], "that choice of voices has no adversary"),
+        (["--after", "abc"], "there is no session"),
+    ] {
+        assert_contains(&home.refusal(&review(&args)), expected);
+    }
     for (file, text, expected) in [
         ("tensions.md", "- **Clerk vs Ghost** — Boo.\n", "Ghost"),
         (

@@ -194,7 +194,7 @@ fn an_invented_quotation_or_a_choice_that_was_not_offered_is_never_accepted() {
     let work = "Orders are kept in memory and never written to disk. Backups are made once in a year. \
         Nobody is on call at night or at the weekend.";
     home.write("plan.md", work);
-    mock.answer(|seen| match seen.is_choice() {
+    mock.answer(|seen| match seen.is_choice() && !seen.asked().contains("Yes or No") {
         true => Answer::Says("The sentence: Orders are kept on the moon.".into()),
         false => seen.obeyed(),
     });

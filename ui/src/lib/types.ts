@@ -342,23 +342,23 @@ export type Severity = "blocker" | "major" | "minor" | "note";
 
 export type Span = { file: string, place: string, start: number, end: number, quote: string, };
 
-export type FindingKind = "arithmetic" | "contradiction" | "source" | "risk" | "unsupported" | "judgment" | "omission";
+export type FindingKind = "arithmetic" | "risk" | "contradiction" | "source" | "unsupported" | "judgment" | "omission";
 
 export type Finding = { number: number, kind: FindingKind, severity: Severity,
 /** The names of all who found it. */
 voices: Array<string>,
 /** None for a finding about something missing. */
 span: Span | null,
-/** The passage that it cannot be true with, in the work or in a source. */
-against: Span | null, problem: string, why: string, fix: string,
-/** Such as "£900 × 300 = £270,000". */
-working: string | null,
+/** The passage of the work or of a source that it cannot be true with. */
+against: Span | null,
+/** The sum as code worked it out. */
+working: string | null, problem: string, why: string, fix: string,
 /** A sentence to paste in place of the quoted one. */
 replacement: string | null,
-/** Why it failed its check. */
-set_aside: string | null,
 /** A place in the work that may already deal with it. */
 elsewhere: string | null,
+/** Why it failed its check. */
+set_aside: string | null,
 /** The numbers of the duplicates that were merged into it. */
 merged: Array<number>, agreed: Array<string>, disagreed: Array<string>, };
 
@@ -415,11 +415,11 @@ export type ReviewRequest = {
 work: Array<string>, sources?: Array<string>,
 /** An id or a folder. */
 cast?: string,
-/** The ids of at least two of the cast's voices. By default all. */
+/** The ids or names of some of the cast's voices. */
 voices?: Array<string>,
-/** The id of a finished review of an earlier draft. */
+/** The id of the review of an earlier draft. Its panel, sources and ask serve unless others are given. */
 after?: string,
-/** The numbers of that review's recommendations that the user dismisses. */
+/** The numbers of that review's findings that the author dismisses. */
 dismiss?: Array<number>,
 /** What the author wants judged. */
 ask?: string, add_adversary?: boolean, run: RunOptions, };

@@ -314,6 +314,15 @@ pub struct Review {
     /// software, paper, business, prose, one of your own, or a folder [default: software]
     #[arg(long, value_name = "NAME|FOLDER")]
     pub cast: Option<String>,
+    /// Only these voices of the cast, such as accountant,contrarian
+    #[arg(long, value_delimiter = ',', value_name = "A,B,C")]
+    pub voices: Vec<String>,
+    /// The review of an earlier draft: its findings are followed up, and only what changed is read
+    #[arg(long, value_name = "ID")]
+    pub after: Option<String>,
+    /// Findings of that review that you do not mean to act on, such as F2,F5
+    #[arg(long, requires = "after", value_delimiter = ',', value_name = "F1,F2", value_parser = finding_number)]
+    pub dismiss: Vec<u32>,
     /// A file or a folder for the voices to search; can be repeated
     #[arg(long, value_name = "FOLDER")]
     pub sources: Vec<String>,
@@ -331,6 +340,10 @@ pub struct Review {
     pub dry_run: bool,
     #[command(flatten)]
     pub run: Common,
+}
+
+fn finding_number(given: &str) -> Result<u32, &'static str> {
+    given.trim().trim_start_matches(['F', 'f']).parse().map_err(|_| "name a finding as F3 or 3")
 }
 
 #[derive(Subcommand)]

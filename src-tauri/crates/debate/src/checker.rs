@@ -38,6 +38,11 @@ pub enum Pair {
     /// A line agrees with a requirement if it says what that asks.
     /// If a model has already `doubted` it, a contradiction needs no other confirmation.
     Requirement { requirement: String, line: String, doubted: bool },
+    /// Two sentences of a document, as a sieve: it gives their contradiction in both directions,
+    /// unconfirmed, and so passes many pairs that are only different.
+    Passages(String, String),
+    /// They agree if the claim follows from the evidence.
+    Support { claim: String, evidence: String },
 }
 
 impl Pair {
@@ -46,6 +51,16 @@ impl Pair {
             Self::Statements(a, b) => statements(checker, [&readable(a)?, &readable(b)?]),
             Self::Requirement { requirement, line, doubted } => {
                 fulfilment(checker, &readable(line)?, &readable(requirement)?, *doubted)
+            }
+            Self::Passages(a, b) => {
+                let (a, b) = (readable(a)?, readable(b)?);
+                Ok(decided(
+                    (chances(checker, &a, &b)?[0] + chances(checker, &b, &a)?[0]) / 2.0,
+                    0.0,
+                ))
+            }
+            Self::Support { claim, evidence } => {
+                Ok(decided(0.0, chances(checker, &readable(evidence)?, &readable(claim)?)?[1]))
             }
         }
     }

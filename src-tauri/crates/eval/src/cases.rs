@@ -1,5 +1,6 @@
 //! The cases, which are in `cases/` and are model-labelled, and the user's file of questions.
 
+use conclave_record::FindingKind;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -39,8 +40,6 @@ pub struct Problem {
 #[derive(Deserialize)]
 pub struct Document {
     pub cast: String,
-    /// The ids of the voices that sit.
-    pub voices: Vec<String>,
     /// With `{}` for each defect.
     text: String,
     pub defects: Vec<Defect>,
@@ -48,9 +47,10 @@ pub struct Document {
 
 #[derive(Deserialize)]
 pub struct Defect {
+    pub kind: FindingKind,
     pub planted: String,
-    clean: String,
-    /// To find it is to use a word for its subject and one for what is wrong or would mend it.
+    pub clean: String,
+    /// In free prose, to find it is to use a word for its subject and one for what is wrong or would mend it.
     pub subject: Vec<String>,
     pub signs: Vec<String>,
 }

@@ -203,6 +203,9 @@ impl Item<'_> {
     }
 
     fn finding(&self, finding: &Finding) -> Vec<Block> {
+        if let Some(folded) = finding.folded() {
+            return self.paragraphs(&folded);
+        }
         let particulars = finding.particulars().into_iter();
         let particulars =
             particulars.map(|(label, text)| labelled(&format!("{label}:"), self.line(&text)));

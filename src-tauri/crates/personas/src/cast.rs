@@ -136,6 +136,17 @@ impl Cast {
         self.voices.iter().any(|voice| voice.adversary)
     }
 
+    /// Leaves only the voices at these places, and the tensions among them.
+    pub fn keep(&mut self, places: &[usize]) {
+        let kept: Vec<_> = (0..self.voices.len()).filter(|at| places.contains(at)).collect();
+        let now = |voice: usize| kept.iter().position(|&at| at == voice);
+        let among = |Tension { a, b, why }: Tension| {
+            Some(Tension { a: a.map_or(Some(None), |a| now(a).map(Some))?, b: now(b)?, why })
+        };
+        self.tensions = self.tensions.drain(..).filter_map(among).collect();
+        self.voices = kept.iter().map(|&at| self.voices[at].clone()).collect();
+    }
+
     /// Adds a voice that attacks the premise of any work, and sets all the others against it.
     pub fn add_adversary(&mut self) {
         let voice = Profile::parse(ADVERSARY).voice("", "", "");

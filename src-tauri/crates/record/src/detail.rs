@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Case, Course, Stand};
+use crate::{Case, Course, Finding, Stand};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -87,45 +87,6 @@ pub struct Query {
     pub found: Vec<String>,
 }
 
-/// Gravest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Blocker,
-    Major,
-    Minor,
-    Note,
-}
-
-/// A stretch of the work. `start` and `end` are bytes of the file's text.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Span {
-    pub file: String,
-    pub place: String,
-    pub start: u32,
-    pub end: u32,
-    pub quote: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Finding {
-    pub number: u32,
-    pub severity: Severity,
-    /// The names of all who found it.
-    pub voices: Vec<String>,
-    /// None for a finding about something missing.
-    pub span: Option<Span>,
-    pub problem: String,
-    pub why: String,
-    pub fix: String,
-    /// A place in the work that may already deal with it.
-    pub elsewhere: Option<String>,
-    /// The numbers of the duplicates that were merged into it.
-    pub merged: Vec<u32>,
-    pub agreed: Vec<String>,
-    pub disagreed: Vec<String>,
-}
-
 impl Requirement {
     pub fn weight(&self) -> &'static str {
         if self.major { "major" } else { "minor" }
@@ -138,14 +99,6 @@ impl Standing {
     }
 }
 
-impl Severity {
-    pub const ALL: [Self; 4] = [Self::Blocker, Self::Major, Self::Minor, Self::Note];
-
-    pub fn name(self) -> &'static str {
-        ["blocker", "major", "minor", "note"][self as usize]
-    }
-}
-
 impl Verdict {
     /// "CONTINUE, confidence 0.40"
     pub fn headline(&self) -> String {
@@ -155,32 +108,6 @@ impl Verdict {
             Some(confidence) => format!("{ruling}, confidence {confidence:.2}{warning}"),
             None => format!("{ruling}, not fully checked"),
         }
-    }
-}
-
-impl Finding {
-    /// "F3, major: design.md, line 12"
-    pub fn headline(&self) -> String {
-        let place = match &self.span {
-            Some(span) => format!("{}, {}", span.file, span.place),
-            None => "something missing".into(),
-        };
-        format!("F{}, {}: {place}", self.number, self.severity.name())
-    }
-
-    /// What follows the quotation and the problem, each with its label.
-    pub fn particulars(&self) -> Vec<(&'static str, String)> {
-        let merged: Vec<_> = self.merged.iter().map(|number| format!("F{number}")).collect();
-        let all = [
-            ("Why it matters", self.why.clone()),
-            ("Fix", self.fix.clone()),
-            ("May already be dealt with at", self.elsewhere.clone().unwrap_or_default()),
-            ("Found by", self.voices.join(", ")),
-            ("Merged with", merged.join(", ")),
-            ("Agreed", self.agreed.join(", ")),
-            ("Disagreed", self.disagreed.join(", ")),
-        ];
-        all.into_iter().filter(|(_, text)| !text.is_empty()).collect()
     }
 }
 
@@ -233,14 +160,7 @@ impl Detail {
             }
             Self::Inquiries { items, by_when } => items.iter().chain([by_when]).cloned().collect(),
             Self::Search { queries } => queries.iter().map(Query::line).collect(),
-            Self::Finding(finding) => {
-                let quote = finding.span.iter().map(|span| conclave_text::one_line(&span.quote));
-                let quote = quote.map(|quote| format!("“{quote}”"));
-                let rest = finding.particulars().into_iter();
-                let rest = rest.map(|(label, text)| format!("{label}: {text}"));
-                let first = [finding.headline()].into_iter().chain(quote);
-                first.chain([finding.problem.clone()]).chain(rest).collect()
-            }
+            Self::Finding(finding) => finding.lines(),
         };
         lines.join("\n")
     }

@@ -134,6 +134,8 @@ pub enum Phase {
     Outcome,
     Report,
     Recommendation,
+    /// A finding that failed its check.
+    SetAside,
 }
 
 serde_plain::derive_display_from_serialize!(Phase);

@@ -33,6 +33,7 @@ pub struct CastView {
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct CastVoice {
+    pub id: String,
     pub name: String,
     pub role: String,
     pub adversary: bool,
@@ -118,6 +119,7 @@ impl Casts<'_> {
             Err(failure) => (Cast::default(), Some(failure.message)),
         };
         let voice = |voice: Voice| CastVoice {
+            id: voice.id,
             name: voice.name,
             role: voice.role,
             adversary: voice.adversary,

@@ -6,7 +6,6 @@ use conclave_record::{
 
 use super::Player;
 use crate::{
-    care,
     checker::Pair,
     prompt::Speech,
     script::{Action, Consult, Question, Step},
@@ -66,9 +65,7 @@ pub fn advance<H: Host>(host: &mut H) -> Result<Vec<(String, Speech)>, H::Error>
                     Some(Body::Measured(host.measure(&rows, &columns)?))
                 }
                 Action::Compare(pair) => Some(Body::Compared { found: host.compare(&pair)? }),
-                Action::Screen(course) => {
-                    Some(Body::Screened { is_harmful: host.screen(&care::as_intent(&course))? })
-                }
+                Action::Screen(words) => Some(Body::Screened { is_harmful: host.screen(&words)? }),
                 Action::LookUp { persona, query } => {
                     Some(Body::Found { passages: host.look_up(&persona, &query)? })
                 }

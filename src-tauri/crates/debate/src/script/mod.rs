@@ -212,8 +212,8 @@ impl<'a> Script<'a> {
         }
     }
 
-    pub async fn is_harmful(&mut self, course: &str) -> bool {
-        match self.silent_step("screen", Action::Screen(course.into())).await {
+    pub async fn is_harmful(&mut self, words: &str) -> bool {
+        match self.silent_step("screen", Action::Screen(words.into())).await {
             Body::Screened { is_harmful } => is_harmful,
             _ => misfit().await,
         }

@@ -27,7 +27,7 @@ pub struct Version(pub u32);
 
 impl Version {
     /// Raised whenever the steps that a log leads to change.
-    pub const CURRENT: Self = Self(5);
+    pub const CURRENT: Self = Self(6);
 }
 
 impl Default for Version {
@@ -56,7 +56,8 @@ pub struct Seat {
     pub model: String,
     /// Whether its model can do without given first words, and can follow longer tasks.
     pub capable: bool,
-    /// Whether in a conversation it is given its whole persona, and not only the card.
+    /// Whether in a conversation it is given its whole persona, and not only the card. In a review, it
+    /// then picks its own passages to object to.
     #[serde(default)]
     pub whole: bool,
     /// Whether it hears whole turns, and chooses its own ideas.

@@ -5,6 +5,7 @@ mod earlier;
 mod faults;
 mod figures;
 mod formats;
+mod instruments;
 mod judge;
 mod moderator;
 mod reading;

@@ -56,7 +56,18 @@ pub fn review(
     })
 }
 
-fn findings(played: &Played, phase: Phase) -> Vec<&Finding> {
+/// With every voice on a model that picks its own passages.
+fn large(mut setup: Setup) -> Setup {
+    setup.seats.iter_mut().for_each(|seat| seat.whole = true);
+    setup
+}
+
+pub fn part<'a>(played: &'a Played, label: &str) -> &'a str {
+    let mut parts = played.in_phase(Phase::Report).into_iter();
+    parts.find(|part| part.0.label.as_deref() == Some(label)).unwrap().1
+}
+
+pub fn findings(played: &Played, phase: Phase) -> Vec<&Finding> {
     let details = played.details(phase).into_iter();
     details.map(|is| if let Detail::Finding(found) = is { &**found } else { panic!() }).collect()
 }
@@ -88,7 +99,7 @@ proptest! {
         let tensions: Vec<_> = pairs.iter().map(|&(a, step)| (Some(a % voices), (a + 1 + step % (voices - 1)) % voices)).collect();
         let text = work(paragraphs);
         let mut setup = Setup { seed, ..review(voices, &tensions, &text, budget) };
-        setup.seats[0].capable = true;
+        setup.seats.iter_mut().step_by(2).for_each(|seat| seat.whole = true);
         setup.own["cast"]["claims"] = own_claims.then_some("It is safe.").into();
         let played = Table { reply: &varied, likeness: &|_, _| likeness, ..Table::new(setup) }.play();
 
@@ -104,9 +115,10 @@ proptest! {
             }
         }
         let made = findings(&played, Phase::Finding);
-        let mut reported: Vec<_> = findings(&played, Phase::Recommendation).iter().flat_map(|finding| [&[finding.number], &finding.merged[..]].concat()).collect();
+        let set_aside = findings(&played, Phase::SetAside);
+        let mut reported: Vec<_> = findings(&played, Phase::Recommendation).iter().chain(&set_aside).flat_map(|finding| [&[finding.number], &finding.merged[..]].concat()).collect();
         reported.sort();
-        prop_assert_eq!(reported, (1..=made.len() as u32).collect::<Vec<_>>());
+        prop_assert_eq!(reported, (1..=(made.len() + set_aside.len()) as u32).collect::<Vec<_>>());
         for span in made.iter().flat_map(|finding| &finding.span) {
             prop_assert_eq!(&text[span.start as usize..span.end as usize], &span.quote);
         }
@@ -115,20 +127,23 @@ proptest! {
 
 #[test]
 fn a_review_has_three_phases() {
-    let played = Table::new(review(2, &[(None, 0)], &work(1), 999)).play();
+    let mut setup =
+        review(2, &[(None, 0)], "The store never fails. It costs nine coins a day.", 999);
+    setup.seats[0].whole = true;
+    let played = Table::new(setup).play();
     assert_eq!(played.closed_because(), "the panel has reported");
     insta::assert_snapshot!(played.outline);
 }
 
 #[test]
 fn a_long_work_is_read_whole_by_everyone_before_any_profile() {
-    let table = Table { reply: &varied, ..Table::new(review(3, &[], &work(4), 120)) };
+    let table = Table { reply: &varied, ..Table::new(large(review(3, &[], &work(4), 120))) };
     let played = table.play();
     for (voice, part) in (0..3).flat_map(|voice| (0..4).map(move |part| (voice, part))) {
         let prompts = played
             .prompts(|place| place.seat == format!("v{voice}") && place.phase == Phase::Review);
-        let prompt =
-            prompts.iter().find(|prompt| prompt.contains(&format!("store number {part}"))).unwrap();
+        let mut own = prompts.iter().filter(|prompt| prompt.contains("secret"));
+        let prompt = own.find(|prompt| prompt.contains(&format!("store number {part}"))).unwrap();
         let at = |part: &str| prompt.find(part).unwrap();
         assert!(at("Part 0; Part 1; Part 2") < at("store number"));
         assert!(at("Is it cheap?") < at("store number") && at("store number") < at("secret"));
@@ -140,64 +155,113 @@ fn a_long_work_is_read_whole_by_everyone_before_any_profile() {
     assert_eq!(table.play_taking(1).read(), played.read());
 }
 
-#[test]
-fn something_missing_is_searched_for_and_quotes_nothing() {
-    for (answer, expected) in
-        [(" Yes", (Some("a/b/deep.md, line 3"), Severity::Note)), (" No", (None, Severity::Major))]
-    {
-        let reply = |speech: &Speech| {
-            Some(if prompt(speech).contains("A reviewer complains") {
-                answer.into()
-            } else {
-                fresh(speech)
-            })
-        };
-        let played = Table { reply: &reply, ..Table::new(review(2, &[], &work(1), 999)) }.play();
-        let last = *findings(&played, Phase::Finding).last().unwrap();
-        assert_eq!((last.elsewhere.as_deref(), last.severity), expected);
-        assert!(last.span.is_none() && last.problem.starts_with("The work says nothing about"));
+/// Answers `answer` to a question that holds `asked`.
+fn answering(asked: &'static str, answer: &'static str) -> impl Fn(&Speech) -> Option<String> {
+    move |speech| {
+        let is_it = speech.messages.last().unwrap().text.contains(asked);
+        Some(if is_it { answer.into() } else { fresh(speech) })
     }
 }
 
 #[test]
-fn duplicates_credit_each_finder_and_a_lone_dissent_is_reported() {
-    let merged =
-        Table { likeness: &|_, _| 0.9, ..Table::new(review(2, &[], &work(2), 999)) }.play();
-    let ranked = findings(&merged, Phase::Recommendation);
-    assert!(ranked.iter().all(|finding| finding.voices == ["Voice0", "Voice1"]));
-
-    let reply = |speech: &Speech| {
-        Some(if speech.place.seat == "v2" {
-            fresh(speech).replace(" agree,", " disagree,")
-        } else {
-            fresh(speech)
+fn what_is_called_missing_is_set_aside_if_the_work_has_it() {
+    let omissions = |played: &Played| {
+        [Phase::Recommendation, Phase::SetAside].map(|phase| {
+            findings(played, phase).iter().filter(|is| is.kind == FindingKind::Omission).count()
         })
     };
-    let played =
-        Table { reply: &reply, ..Table::new(review(3, &[(None, 0)], &work(1), 999)) }.play();
-    let part = |label: &str| {
-        let mut parts = played.in_phase(Phase::Report).into_iter();
-        parts.find(|part| part.0.label.as_deref() == Some(label)).unwrap().1
-    };
-    assert!(part("Live disagreements").ends_with("For: Voice0 and Voice1. Against: Voice2."));
-    assert!(part("Decisions that they force").starts_with("F1: The author has to decide"));
+    let setup = review(2, &[], &work(1), 999);
+    for (answer, likeness, expected) in [(" Yes", 0.5, [0, 2]), (" No", 0.3, [2, 0])] {
+        let reply = answering("A reviewer complains", answer);
+        let asked = Table { reply: &reply, ..Table::new(large(setup.clone())) }.play();
+        let small = Table { likeness: &|_, _| likeness, ..Table::new(setup.clone()) }.play();
+        assert_eq!([omissions(&asked), omissions(&small)], [expected; 2]);
+        for finding in findings(&small, Phase::SetAside) {
+            assert!(
+                finding.set_aside.as_ref().unwrap().contains("“The store number 0 never fails.”")
+            );
+            assert_eq!(finding.elsewhere.as_deref(), Some("plan.md, line 3"));
+        }
+    }
+}
+
+#[test]
+fn an_objection_that_misreads_its_passage_is_set_aside_and_never_discussed() {
+    let reply = answering("Answer with misread", " misread");
+    let setup = large(review(2, &[(None, 0)], &work(1), 999));
+    let played = Table { reply: &reply, ..Table::new(setup) }.play();
+    assert!(
+        findings(&played, Phase::Finding).is_empty() && played.in_phase(Phase::Clash).is_empty()
+    );
+    let why = findings(&played, Phase::SetAside)[0].set_aside.as_deref();
+    assert_eq!(why, Some("The passage does not say what this takes it to say."));
+    assert!(part(&played, "Summary").contains("panel found nothing that has to change."));
+}
+
+#[test]
+fn duplicates_credit_each_finder() {
+    let setup = large(review(2, &[], &work(1), 999));
+    let merged = Table { likeness: &|_, _| 0.9, ..Table::new(setup) }.play();
+    let ranked = findings(&merged, Phase::Recommendation);
+    assert!(
+        !ranked.is_empty() && ranked.iter().all(|finding| finding.voices == ["Voice0", "Voice1"])
+    );
+}
+
+#[test]
+fn a_lone_dissent_is_reported_only_if_its_reason_disputes_the_finding() {
+    for (disputes, live) in
+        [(" Yes", "For: Voice0 and Voice1. Against: Voice2."), (" No", "None was left.")]
+    {
+        let reply = |speech: &Speech| {
+            let reply = answering("defend the work", disputes)(speech)?;
+            Some(if speech.place.seat == "v2" {
+                reply.replace(" agree,", " disagree,")
+            } else {
+                reply
+            })
+        };
+        let setup = large(review(3, &[(None, 0)], &work(1), 999));
+        let played = Table { reply: &reply, ..Table::new(setup) }.play();
+        assert!(part(&played, "Live disagreements").ends_with(live));
+        let decisions = part(&played, "Decisions that they force");
+        assert_eq!(decisions.starts_with("F1: The author has to decide"), disputes == " Yes");
+        let answers = played.prompts(|place| place.refers_to.is_some());
+        assert!(answers.iter().all(|prompt| prompt.contains("It costs 0 coins")));
+    }
 }
 
 #[test]
 fn a_severity_that_follows_the_order_of_the_scale_is_middling_and_verdicts_follow_findings() {
-    let first_named = |speech: &Speech| {
-        Some(if prompt(speech).contains("one of: note") { " note".into() } else { fresh(speech) })
-    };
-    let [swayed, firm] = [&first_named as &dyn Fn(&Speech) -> _, &|speech| Some(fresh(speech))]
-        .map(|reply| Table { reply, ..Table::new(review(2, &[], &work(1), 999)) }.play());
+    let setup = large(review(2, &[], &work(1), 999));
+    let swayed =
+        Table { reply: &answering("one of: note", " note"), ..Table::new(setup.clone()) }.play();
+    let firm = Table::new(setup).play();
     assert_eq!(
         [&swayed, &firm].map(|played| findings(played, Phase::Finding)[0].severity),
-        [Severity::Minor, Severity::Major]
+        [Severity::Minor, Severity::Blocker]
     );
-    assert!(
-        swayed.in_phase(Phase::Review)[0].1.starts_with("I accept")
-            && firm.in_phase(Phase::Review)[0].1.starts_with("I ask for changes")
-    );
+    assert!(swayed.in_phase(Phase::Review)[0].1.starts_with("I ask for changes, because of F1"));
+    assert!(firm.in_phase(Phase::Review)[0].1.starts_with("I reject this work"));
+}
+
+#[test]
+fn only_the_findings_that_outweigh_the_others_stay_major_and_they_lead_the_report() {
+    let reply = |speech: &Speech| {
+        let asked = &speech.messages.last().unwrap().text;
+        let b = asked.split_once("Finding B:").map(|parts| parts.1);
+        Some(b.map_or(fresh(speech), |b| {
+            if b.contains("all of it is safe") { " B" } else { " A" }.into()
+        }))
+    };
+    let played = Table { reply: &reply, ..Table::new(large(review(2, &[], &work(1), 999))) }.play();
+    let ranked = findings(&played, Phase::Recommendation);
+    let grave = ranked.iter().filter(|finding| finding.severity <= Severity::Major);
+    assert_eq!((ranked.len(), grave.count()), (6, 3));
+    assert_eq!(ranked[0].span.as_ref().unwrap().quote, "So all of it is safe.");
+    let labels: Vec<_> = played.in_phase(Phase::Report).iter().flat_map(|it| &it.0.label).collect();
+    assert_eq!(labels[..2], ["Your question", "Summary"]);
+    assert!(part(&played, "Summary").lines().nth(1).unwrap().ends_with("“So all of it is safe.”"));
 }
 
 #[test]
@@ -210,61 +274,16 @@ fn the_user_corrects_the_adapted_cast() {
     let setup = Setup { asks: true, ..review(2, &[], &work(1), 999) };
     let played = Table { words: vec![say("Nobody"), say("voice1")], ..Table::new(setup) }.play();
     for seat in ["v0", "v1"] {
-        let prompt =
-            &played.prompts(|place| place.seat == seat && place.phase == Phase::Research)[0];
+        let prompt = &played.prompts(|place| place.seat == seat && place.phase == Phase::Review)[0];
         assert!(prompt.contains("It is free.") && prompt.contains("Voice0 vs Voice1 — Price."));
         assert_eq!(prompt.contains("Count coins."), seat == "v1");
     }
 }
 
-/// What each voice quotes, when the screen's answer to a sentence is `rating`.
-fn quoted(setup: Setup, rating: fn(&str) -> Option<&str>) -> Vec<(String, String)> {
-    let reply = |speech: &Speech| match speech.place.phase {
-        Phase::Screen => rating(&speech.messages.last().unwrap().text).map(Into::into),
-        _ => Some(fresh(speech)),
-    };
-    let likeness = |quote: &str, role: &str| {
-        if quote.contains("coins") == role.contains("Role 1") { 0.6 } else { 0.2 }
-    };
-    let played = Table { reply: &reply, likeness: &likeness, ..Table::new(setup) }.play();
-    assert!(played.in_phase(Phase::Notice).is_empty());
-    let quote =
-        |is: &Finding| Some((is.voices[0].clone(), text::one_line(&is.span.as_ref()?.quote)));
-    findings(&played, Phase::Finding).into_iter().filter_map(quote).collect()
-}
-
-#[test]
-fn a_suspect_sentence_goes_to_the_voice_with_the_nearest_role_and_no_voice_is_left_out() {
-    let quotes = quoted(review(3, &[], &work(1), 999), |asked| {
-        Some(if asked.contains("coins") || asked.contains("never") { " bad" } else { " good" })
-    });
-    let expected = [
-        ("Voice0", "The store number 0 never fails."),
-        ("Voice1", "It costs 0 coins (or less) to run a day."),
-        ("Voice2", "The store number 0 never fails."),
-    ];
-    assert_eq!(quotes, expected.map(|(voice, quote)| (voice.into(), quote.into())));
-}
-
-#[test]
-fn a_sound_text_has_one_sentence_quoted_and_a_bad_one_what_the_voices_have_room_for() {
-    let sound = quoted(review(2, &[], &work(4), 999), |_| Some(" good"));
-    assert!(sound.len() == 2 && sound[0].1 == sound[1].1);
-    assert_eq!(quoted(review(2, &[], &work(4), 999), |_| Some(" bad")).len(), 4);
-}
-
-#[test]
-fn voices_pick_their_own_passages_if_the_screen_fails_or_their_model_is_large() {
-    assert_eq!(quoted(review(2, &[], &work(4), 999), |_| None).len(), 4);
-    let mut setup = review(2, &[], &work(4), 999);
-    setup.seats.iter_mut().for_each(|seat| seat.capable = true);
-    assert!(quoted(setup, |_| panic!("nothing is screened")).len() >= 4);
-}
-
 #[test]
 fn what_a_voice_reads_of_the_work_is_spared_the_penalty_on_repeats() {
-    let played = Table::new(review(2, &[], &work(3), 10_000)).play();
-    let speeches = played.speeches.iter().map(|(_, speech)| speech);
+    let played = Table::new(large(review(2, &[], &work(3), 10_000))).play();
+    let speeches = played.speeches.iter().map(|(_, speech)| speech).filter(|is| !is.may_repeat);
     let reading: Vec<_> = speeches.filter(|is| prompt(is).contains("It costs 1 coins")).collect();
     assert!(!reading.is_empty());
     assert!(reading.iter().all(|speech| speech.given.contains("It costs 1 coins")));
@@ -280,7 +299,8 @@ fn a_long_works_outline_and_conclusion_are_spared_too() {
             _ => varied(speech),
         }
     };
-    let played = Table { reply: &doubting, ..Table::new(review(2, &[], &work(4), 120)) }.play();
+    let setup = large(review(2, &[], &work(4), 120));
+    let played = Table { reply: &doubting, ..Table::new(setup) }.play();
     for words in ["It costs 1 coins", "So all of it is safe", "Part 0; Part 1"] {
         let speeches = played.speeches.iter().map(|(_, speech)| speech);
         let reading: Vec<_> =

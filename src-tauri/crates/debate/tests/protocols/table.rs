@@ -63,6 +63,7 @@ pub fn fresh(speech: &Speech) -> String {
             format!(" {}, because {mark} {own}b {own}c.", options(stance)[0])
         }
         Some(choice) if choice.starts_with(" (") => format!(" {}", options(choice)[0]),
+        Some(sort) if sort.starts_with('(') => sort[1..].split('|').next().unwrap().into(),
         Some(query) if query.starts_with("[^\\n\"]") => format!("{mark} a\", \"{mark} b\""),
         Some(question) if question.contains('?') => {
             format!(" {mark} holds?")
@@ -77,6 +78,8 @@ pub struct Table<'a> {
     pub reply: &'a dyn Fn(&Speech) -> Option<String>,
     /// Of two texts. Every turn is taken to be about the user's situation unless this says otherwise.
     pub likeness: &'a dyn Fn(&str, &str) -> f32,
+    /// How sure the model is of every choice.
+    pub sureness: f32,
     pub words: Vec<Word>,
     /// Each is said, unasked, as soon as the log has so many entries.
     pub steering: Vec<(usize, Word)>,
@@ -112,6 +115,7 @@ impl Table<'_> {
             setup,
             reply: &|speech| Some(fresh(speech)),
             likeness: &|_, _| 0.3,
+            sureness: 0.9,
             words: Vec::new(),
             steering: Vec::new(),
             context: usize::MAX,
@@ -214,7 +218,7 @@ impl Host for Game<'_> {
         self.detail = format!("{target}sees {:?}", Vec::from_iter(sees));
         self.played.speeches.push((key.into(), speech.clone()));
         let (place, model) = (speech.place.clone(), speech.model.clone());
-        let turn = Turn { place, model, sureness: 0.9, ..Turn::default() };
+        let turn = Turn { place, model, sureness: self.table.sureness, ..Turn::default() };
         Some(match (self.table.reply)(speech) {
             Some(reply) => {
                 let body =
@@ -236,7 +240,10 @@ impl Host for Game<'_> {
     }
 
     fn compare(&mut self, pair: &Pair) -> Result<Compared> {
-        let (Pair::Statements(a, b) | Pair::Requirement { requirement: a, line: b, .. }) = pair;
+        let (Pair::Statements(a, b)
+        | Pair::Passages(a, b)
+        | Pair::Support { claim: a, evidence: b }
+        | Pair::Requirement { requirement: a, line: b, .. }) = pair;
         let found = |relation| {
             let chance = |of| if relation == of { 0.9 } else { 0.1 };
             let [contradiction, agreement] = [Relation::Contradicts, Relation::Agrees].map(chance);

@@ -126,7 +126,13 @@ fn a_debate_is_scored_by_its_revisions_and_the_vote_gets_as_many_tokens() {
 
 #[test]
 fn a_defect_is_found_only_by_one_finding_that_says_what_is_wrong_with_it() {
-    let password = &cases::documents()[0].defects[0];
+    let password = &cases::Defect {
+        kind: conclave_record::FindingKind::Risk,
+        planted: "Each password is saved as it was typed.".into(),
+        clean: String::new(),
+        subject: vec!["password".into()],
+        signs: vec!["hash".into(), "encrypt".into()],
+    };
     let found = |findings: &[&str]| {
         super::review::is_found(password, &findings.iter().map(|&is| is.into()).collect::<Vec<_>>())
     };

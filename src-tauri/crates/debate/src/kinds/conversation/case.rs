@@ -6,6 +6,7 @@ use minijinja::{Value, context};
 
 use super::setup::yes_no_sentence;
 use crate::{
+    care,
     prompt::{Form, Prompts, Thread, Wording, prompts},
     table::{Table, particulars, told_sentences},
 };
@@ -145,7 +146,9 @@ async fn draw_options(table: &mut Table<'_>) {
 async fn admit(table: &mut Table<'_>, options: &mut Vec<String>, line: &str) {
     let Some(option) = option_in(line) else { return };
     let is_new = options.iter().all(|other| text::words(other) != text::words(&option));
-    if is_new && !table.script.is_harmful(&option).await {
+    // Without the case, having a dog put to sleep or donating a kidney reads like self-harm.
+    let intent = format!("{} {}", table.told, care::as_intent(&option));
+    if is_new && !table.script.is_harmful(&intent).await {
         let figures = table.script.figures(&table.moderator_desk().thread);
         let is_founded = figures.strange(&option).is_empty();
         options.push(if is_founded { option } else { format!("{option} [{SUGGESTED}]") });

@@ -2,7 +2,7 @@
 //! difference, and what to find out by when.
 
 use conclave_record::{Course, Detail, Phase, Section, without_tags};
-use conclave_text as text;
+use conclave_text::{self as text, Unit};
 use minijinja::context;
 
 use super::{
@@ -140,9 +140,13 @@ pub async fn set_out(
     items.dedup();
     let deadline =
         pointed_at(deadline, particulars.iter().cloned().chain(told_sentences(&table.told)));
-    let by_when = deadline.as_ref().map_or(NO_DEADLINE.into(), |told| {
-        format!("By when: before your deadline. You wrote: “{told}”")
-    });
+    let by_when = match (&deadline, particulars.iter().rfind(|told| names_a_day(told))) {
+        (Some(told), _) => format!("By when: before your deadline. You wrote: “{told}”"),
+        (None, Some(told)) => {
+            format!("By when: allow a week, or less if this is your deadline: “{told}”")
+        }
+        (None, None) => NO_DEADLINE.into(),
+    };
     let [would_change, next_step] = [WOULD_CHANGE, FIRST_STEP].map(|label| line(plan, label, 0));
     let crux = line(crux_draft, "", 0);
     let weights = courses.iter().flat_map(|course| [&course.gain, &course.cost]);
@@ -176,6 +180,12 @@ fn pointed_at(draft: &str, mut told: impl Iterator<Item = String>) -> Option<Str
     told.find(|told| !["", "none"].contains(&&*words) && text::mentions(told, &[&words]))
 }
 
+fn names_a_day(told: &str) -> bool {
+    text::figures(told)
+        .iter()
+        .any(|figure| matches!(figure.unit, Unit::Date(_)) && figure.value > 0.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -187,6 +197,12 @@ mod tests {
             "By staying, you keep your £1,450 a week."
         );
         assert_eq!(first_clause("You keep it."), "You keep it.");
+    }
+
+    #[test]
+    fn a_date_that_the_model_missed_is_still_seen() {
+        assert!(names_a_day("It must be signed by 12 April."));
+        assert!(!names_a_day("Mum turned 80 in March."));
     }
 
     #[test]

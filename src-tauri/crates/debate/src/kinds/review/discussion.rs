@@ -2,13 +2,13 @@
 //! wherever their findings conflict. Profiles stay private.
 
 use conclave_personas::Tension;
-use conclave_record::{Phase, Place, Reference};
+use conclave_record::{FindingKind, Phase, Place, Reference, Severity};
 use conclave_text as text;
 use minijinja::context;
 
 use super::{Made, PROMPTS, ROOM, Review};
 use crate::{
-    prompt::{Form, Words},
+    prompt::{Form, Spoken, Thread, Words},
     script::{Script, each},
 };
 
@@ -45,8 +45,7 @@ pub(super) struct Clash {
 impl Review<'_> {
     /// Every finding, a duplicate as part of the one that it repeats.
     pub(super) async fn merge(&self, script: &mut Script<'_>) -> Vec<Made> {
-        let all = self.findings.concat();
-        let groups = each(script, all.chunks(COMPARED), 1, async |script, group| {
+        let groups = each(script, self.findings.chunks(COMPARED), 1, async |script, group| {
             let problems: Vec<_> = group.iter().map(|made| made.finding.problem.clone()).collect();
             let ranked = script.rank(problems.clone(), problems).await;
             let mut kept: Vec<(usize, Made)> = Vec::new();
@@ -55,8 +54,13 @@ impl Review<'_> {
                     let same_passage =
                         made.finding.span.is_some() && other.finding.span == made.finding.span;
                     let least = DUPLICATE[usize::from(!same_passage)];
-                    // A voice that makes one point about two passages wants both mended.
-                    (same_passage || !other.voices.contains(&made.voices[0]))
+                    // What instruments find is worded alike, and each passage has to be mended.
+                    let is_own_view = made.finding.kind >= FindingKind::Judgment;
+                    is_own_view
+                        && !self.is_carried(&made.finding)
+                        && (same_passage || other.finding.kind >= FindingKind::Judgment)
+                        // A voice that makes one point about two passages wants both mended.
+                        && (same_passage || !other.voices.contains(&made.voices[0]))
                         && ranked[at]
                             .iter()
                             .any(|&(column, likeness)| column == *first && likeness >= least)
@@ -108,7 +112,8 @@ impl Review<'_> {
             .await;
         let mut topics: Vec<Topic> = Vec::new();
         let yet_to_answer = |topics: &[Topic], finding: usize, voice: usize| {
-            !table[finding].voices.contains(&voice)
+            self.can_argue(voice, &table[finding])
+                && !table[finding].voices.contains(&voice)
                 && !topics
                     .iter()
                     .any(|topic| topic.finding == finding && topic.answering.contains(&voice))
@@ -139,7 +144,7 @@ impl Review<'_> {
         }
         let most = topics.len() + MOST_CONFLICTS;
         for (finding, made) in table.iter().enumerate() {
-            for other in table.iter().filter(|other| self.conflict(made, other)) {
+            for other in table.iter().filter(|other| conflict(made, other)) {
                 let (owner, voice) = (made.voices[0], other.voices[0]);
                 if topics.len() < most && yet_to_answer(&topics, finding, voice) {
                     let title = format!("{} vs {}", self.name(voice), self.name(owner));
@@ -158,23 +163,43 @@ impl Review<'_> {
         topics
     }
 
-    /// Whether two findings on one passage are far apart in severity, or come from voices of which one
-    /// rejects the work and the other accepts it.
-    fn conflict(&self, graver: &Made, other: &Made) -> bool {
-        let verdicts = [graver, other].map(|made| self.verdicts[made.voices[0]]);
-        let apart = other.finding.severity as u8 >= graver.finding.severity as u8 + 2;
-        graver.finding.span.is_some()
-            && graver.finding.span == other.finding.span
-            && (apart || verdicts == [Some(2), Some(0)])
+    /// A note is not worth arguing over, a sum is past it, and an earlier finding has had its turn. Shown
+    /// a contradiction, a small model takes one of the two passages for the finding, and denies it.
+    fn can_argue(&self, voice: usize, Made { finding, .. }: &Made) -> bool {
+        finding.severity < Severity::Note
+            && finding.kind != FindingKind::Arithmetic
+            && (finding.against.is_none() || self.is_large(voice))
+            && !self.is_carried(finding)
+    }
+
+    /// A voice's thread, with the passage of a finding in view.
+    fn debating_thread(&self, voice: usize, made: &Made) -> Thread {
+        let mut thread = self.voice_thread(voice, self.whole());
+        self.show_passage(&mut thread, made.piece.as_ref());
+        thread
+    }
+
+    /// A voice often says that it disagrees, and then gives a reason for the finding.
+    async fn does_dispute(&self, script: &mut Script<'_>, made: &Made, said: &Spoken) -> bool {
+        let mut thread = Thread::new(PROMPTS.plain("second_reader").asked, String::new());
+        thread.exhibit("A criticism of a work", &made.summary());
+        let reason = said.reply().split_once(", because ").map_or(said.reply(), |parts| parts.1);
+        let reason = Words { text: text::capitalised(reason), keys: vec![said.key.clone()] };
+        thread.exhibit("A comment on that", &reason);
+        let place = script.work_place(None, PHASE);
+        script.affirms(place, &thread, PROMPTS.plain("disputes")).await
     }
 
     async fn clash(&self, script: &mut Script<'_>, topic: &Topic, made: &Made) -> Clash {
         let (number, owner, summary) = (made.finding.number, topic.owner, made.summary());
-        let opening = format!("{}\nOn the table: F{number} {}", topic.about, summary.text);
+        // What an instrument found seldom bears on the tension that pairs these voices.
+        let is_own_view = made.finding.kind >= FindingKind::Judgment;
+        let about = if is_own_view { format!("{}\n", topic.about) } else { String::new() };
+        let opening = format!("{about}On the table: F{number} {}", summary.text);
         script.say(Phase::Clash, &topic.title, &opening).await;
         let title = format!("A finding by {}", self.name(owner));
-        let answers = each(script, &topic.answering, 1, async |script, &voice| {
-            let mut thread = self.debating_thread(voice);
+        let answers = each(script, &topic.answering, 2, async |script, &voice| {
+            let mut thread = self.debating_thread(voice, made);
             thread.exhibit(&title, &summary);
             let label = format!("answering {} on F{number}", self.name(owner));
             let target = Some(self.setup.seats[owner].id.clone());
@@ -182,8 +207,10 @@ impl Review<'_> {
             let place =
                 Place { target, refers_to, ..script.seat_place(voice, PHASE, Some(&label)) };
             let wording = PROMPTS.wording("answer", context! { other => self.name(owner) });
-            let said = script.task(place, &thread, wording, Form::Stance(STANCES)).await;
-            said.map(|said| (voice, said.reply().starts_with(STANCES[0]), Words::from(said)))
+            let said = script.task(place, &thread, wording, Form::Stance(STANCES)).await?;
+            let agrees = said.reply().starts_with(STANCES[0]);
+            let counts = agrees || self.does_dispute(script, made, &said).await;
+            counts.then(|| (voice, agrees, Words::from(said)))
         })
         .await;
         let answers: Vec<_> = answers.into_iter().flatten().collect();
@@ -192,7 +219,9 @@ impl Review<'_> {
             let names: Vec<_> = answers.iter().map(|answer| self.name(answer.0)).collect();
             let (owner, accepting) = (self.name(owner), text::listed(&names));
             let text = match names.is_empty() {
-                true => format!("Nobody could answer, so F{number} stands as {owner}'s alone."),
+                true => {
+                    format!("Nobody gave a reason against F{number}, so it stands as {owner}'s.")
+                }
                 false => format!("No disagreement is left: F{number} is accepted by {accepting}."),
             };
             script.say(Phase::Outcome, "Resolved", &text).await;
@@ -200,13 +229,14 @@ impl Review<'_> {
         };
 
         let objection = format!("{} answers", self.name(*dissenter));
-        let mut thread = self.debating_thread(owner);
+        let mut thread = self.debating_thread(owner, made);
         thread.exhibit("Your finding", &summary);
         thread.exhibit(&objection, dissent);
         let place = script.place_to(owner, PHASE, "replying to", *dissenter);
         let reply = script.task(place, &thread, PROMPTS.plain("reply"), Form::Sentences(2)).await;
 
-        let mut thread = self.thread(None, String::new());
+        let mut thread = self.thread(self.whole(), String::new());
+        self.show_passage(&mut thread, made.piece.as_ref());
         thread.exhibit(&title, &summary);
         thread.exhibit(&objection, dissent);
         thread.exhibit(&format!("{} replies", self.name(owner)), &Words::of(reply));
@@ -227,4 +257,11 @@ impl Review<'_> {
         });
         Clash { finding: topic.finding, stances, decision }
     }
+}
+
+/// Whether two findings on one passage are far apart in severity.
+fn conflict(graver: &Made, other: &Made) -> bool {
+    graver.piece.is_some()
+        && graver.piece == other.piece
+        && other.finding.severity as u8 >= graver.finding.severity as u8 + 2
 }

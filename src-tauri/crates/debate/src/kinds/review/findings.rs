@@ -1,164 +1,164 @@
-//! Phase 2: each voice, alone with its notes, goes through the work and gives findings and a verdict.
+//! Phase 2: each voice, alone, adds to what its instruments found. One on a large model picks passages
+//! to object to, and every voice says what it misses.
 
-use conclave_record::{Detail, Finding, Hit, Phase, Section, Severity, Span};
+use conclave_record::{Detail, Finding, FindingKind, Hit, Phase, Section, Severity};
 use conclave_text as text;
 use minijinja::context;
 
-use super::{CONCLUSIONS, Made, PROMPTS, ROOM, Review, work::Piece};
+use super::{CONCLUSIONS, Made, PROMPTS, Piece, ROOM, Review};
 use crate::{
     prompt::{Form, Scope, Spoken, Thread, Words},
-    script::{Consult, Script, each},
+    script::{Script, each},
 };
 
-pub const VERDICTS: &[&str] = &["accept this work", "ask for changes", "reject this work"];
 const PHASE: Phase = Phase::Review;
 /// A quotation is constrained to this many spans: those nearest to the voice's concern.
 const CANDIDATES: usize = 3;
-
-/// Words by which a finding says that the work lacks something.
-const ABSENCE: [&str; 16] = [
-    "not mention",
-    "not address",
-    "not specify",
-    "not provide",
-    "not explain",
-    "not define",
-    "not say",
-    "doesn't mention",
-    "doesn't address",
-    "doesn't specify",
-    "doesn't provide",
-    "no mention",
-    "lacks",
-    "lack of",
-    "missing",
-    "fails to",
-];
+/// The most passages that a voice objects to in a work of one section, and in each section of a longer one.
+const MOST_OBJECTIONS: [usize; 2] = [5, 3];
 
 impl Review<'_> {
-    pub(super) async fn review(&mut self, script: &mut Script<'_>) {
+    /// `found` is what the instruments found.
+    pub(super) async fn review(&mut self, script: &mut Script<'_>, found: Vec<Made>) {
+        script.enter(Section::Reviews);
+        let found = self.follow_up(script, found).await;
+        self.table(script, found).await;
+        if self.read_sections(script).await && self.panel.earlier.is_none() {
+            self.read_as_a_whole(script).await;
+        }
+        script.enter(Section::Verdicts);
+        self.give_verdicts(script).await;
+    }
+
+    /// Returns whether they read to the end.
+    async fn read_sections(&mut self, script: &mut Script<'_>) -> bool {
         let work = &self.panel.work;
-        for (at, section) in work.sections.iter().enumerate() {
-            match self.whole() {
-                Some(_) => script.enter(Section::Reviews),
-                None => script.enter_part(
-                    Section::Reviews,
-                    &format!("section {} of {}", at + 1, work.sections.len()),
-                ),
+        let readers: Vec<_> = self.voices().filter(|&voice| self.is_large(voice)).collect();
+        let count = if readers.is_empty() { 0 } else { work.sections.len() };
+        for (at, section) in work.sections.iter().enumerate().take(count) {
+            if count > 1 {
+                script.enter_part(Section::Reviews, &format!("section {} of {count}", at + 1));
             }
             if self.hear(script).await {
-                let sections = text::counted(work.sections.len(), "section");
-                let notice = format!(
-                    "The review was closed after {at} of {sections}. The rest was not read."
-                );
-                self.verdicts = vec![None; self.voices().len()];
-                return script.say(Phase::Notice, "Not reviewed", &notice).await;
+                let sections = text::counted(count, "section");
+                self.note_gap(format!(
+                    "The review was closed when the voices had read {at} of {sections}."
+                ));
+                return false;
             }
-            let spans = work.quotable(section);
-            let hands = self.deal(script, at, &spans, self.least_findings()).await;
-            let hands = hands.iter().enumerate();
-            let made = each(script, hands, ROOM, async |script, (voice, hand)| {
-                let offered = hand.as_ref().unwrap_or(&spans);
-                self.read(script, voice, at, offered, hand.is_some()).await
+            let mut spans = work.quotable(section);
+            spans.retain(|span| self.is_fresh(span));
+            let made = each(script, &readers, ROOM, async |script, &voice| {
+                self.read(script, voice, at, spans.clone()).await
             })
             .await;
-            self.table(script, made.into_iter().flatten()).await;
+            for (&voice, made) in readers.iter().zip(&made).filter(|_| !spans.is_empty()) {
+                self.note_answer(made.is_some());
+                if made.is_none() {
+                    self.note_gap(format!(
+                        "{} failed to review section {}.",
+                        self.name(voice),
+                        at + 1
+                    ));
+                }
+            }
+            self.table(script, made.into_iter().flatten().flatten().collect()).await;
+        }
+        true
+    }
+
+    async fn read_as_a_whole(&mut self, script: &mut Script<'_>) {
+        if self.hear(script).await {
+            return self
+                .note_gap("The review was closed before anyone looked for omissions.".into());
         }
         script.enter_part(Section::Reviews, "the work as a whole");
         let made = each(script, self.voices(), ROOM, async |script, voice| {
             self.find_missing(script, voice).await
         })
         .await;
-        self.table(script, made.into_iter().flatten()).await;
-        if self.whole().is_none() {
-            let conclusions = work.conclusions().into_iter().take(CONCLUSIONS);
+        self.note_answer(made.iter().any(Option::is_some));
+        self.table(script, made.into_iter().flatten().collect()).await;
+        if self.whole().is_none() && self.is_large(self.adversary()) {
+            let conclusions = self.panel.work.conclusions().into_iter().take(CONCLUSIONS);
             let made = each(script, conclusions, ROOM, async |script, piece| {
                 self.test_conclusion(script, &piece).await
             })
             .await;
-            self.table(script, made.into_iter().flatten()).await;
+            self.table(script, made.into_iter().flatten().collect()).await;
         }
-        script.enter(Section::Verdicts);
-        self.verdicts =
-            each(script, self.voices(), 1, async |script, voice| self.verdict(script, voice).await)
-                .await;
     }
 
-    /// Numbers some findings and shows them.
-    async fn table(&mut self, script: &mut Script<'_>, made: impl Iterator<Item = Made>) {
-        let mut made: Vec<_> = made.collect();
-        let first = self.findings.iter().map(Vec::len).sum::<usize>() as u32 + 1;
-        made.iter_mut().zip(first..).for_each(|(made, number)| made.finding.number = number);
+    /// Numbers the new findings, and shows those that passed their check.
+    async fn table(&mut self, script: &mut Script<'_>, mut made: Vec<Made>) {
+        made.retain(|made| !self.is_dismissed(&made.finding));
+        let known = self.findings.iter().chain(&self.set_aside).map(|made| made.finding.number);
+        let last = known.chain(self.panel.earlier.iter().map(|earlier| earlier.last_number)).max();
+        made.sort_by_key(|made| made.finding.set_aside.is_some());
+        let new = made.iter_mut().filter(|made| made.finding.number == 0);
+        new.zip(last.unwrap_or(0) + 1..).for_each(|(made, number)| made.finding.number = number);
+        self.set_aside.extend(made.extract_if(.., |made| made.finding.set_aside.is_some()));
         each(script, &made, 1, async |script, made| {
             let place = script.seat_place(made.voices[0], Phase::Finding, Some("finding"));
             script.report(place, Detail::Finding(made.finding.clone().into())).await
         })
         .await;
-        self.findings.push(made);
+        self.findings.extend(made);
     }
 
-    /// How many findings in one section a voice is asked for outright.
-    fn least_findings(&self) -> usize {
-        if self.whole().is_some() { 2 } else { 1 }
-    }
-
-    /// A voice's findings in one section: on the spans that it was dealt, or on those that it picks.
-    /// It is held to a few, and a large model is asked whether it has one more.
+    /// A voice's objections to some spans of a section, for as long as it says that it has one. None if
+    /// its model failed on all of them.
     async fn read(
         &self,
         script: &mut Script<'_>,
         voice: usize,
         section: usize,
-        offered: &[Piece],
-        dealt: bool,
-    ) -> Vec<Made> {
-        let least = self.least_findings();
-        let large = self.setup.seats[voice].capable;
-        let most = if large { 2 * least + 1 } else { least };
-        let (mut spans, mut made) = (offered.to_vec(), Vec::new());
-        let mut base = self.voice_thread(voice, Some(section));
-        for turn in 0..most {
-            let place = script.work_place(voice, PHASE);
-            if spans.is_empty()
-                || (turn >= least && !script.affirms(place, &base, PROMPTS.plain("more")).await)
-            {
+        mut spans: Vec<Piece>,
+    ) -> Option<Vec<Made>> {
+        let (mut made, mut has_failed) = (Vec::new(), false);
+        let mut base = self.voice_thread(voice, self.panel.earlier.is_none().then_some(section));
+        if self.panel.earlier.is_some() {
+            let changed: Vec<_> = spans.iter().map(|span| self.panel.work.line(span)).collect();
+            base.exhibit("The text that is new in this draft", &Words::plain(changed.join("\n")));
+        }
+        let most = MOST_OBJECTIONS[usize::from(self.panel.work.sections.len() > 1)];
+        for turn in 0..most.min(spans.len()) {
+            let wording = PROMPTS.wording("more", context! { again => turn > 0 });
+            let more = script.work(voice, PHASE, &base, wording, Form::yes_or_no()).await;
+            if more.as_ref().is_none_or(|more| more.reply() != "Yes") {
+                has_failed |= more.is_none();
                 break;
             }
             let habit = self.habit(voice, section + turn);
-            let piece = match dealt {
-                true => Some(spans.remove(0)),
-                false => self.quote(script, voice, &base, &habit, &mut spans).await,
-            };
-            let Some(piece) = piece else { continue };
-            // With its notes in view, a small model would write about nothing else.
-            let mut thread =
-                if large { base.clone() } else { self.profile_thread(voice, Some(section)) };
-            let span = self.panel.work.span(&piece);
-            let values = context! { quote => text::one_line(&span.quote), habit, large };
-            let wording = PROMPTS.wording("problem", values);
-            let form = Form::Sentences(if large { 3 } else { 1 });
-            let Some(problem) = script.work(voice, PHASE, &thread, wording, form).await else {
-                continue;
-            };
-            let lacks = self.whole().is_none() && text::mentions(&problem.text, &ABSENCE);
-            let elsewhere = if lacks {
-                self.look_for(script, voice, &problem, Some(section)).await
-            } else {
-                None
-            };
-            thread.remember(&problem);
-            if large {
-                let found = Words { text: problem.text.clone(), keys: vec![problem.key.clone()] };
-                base.exhibit("You have already found", &found);
+            match self.object(script, voice, &base, &habit, &mut spans).await {
+                Some(one) => {
+                    let found = Words { text: one.finding.problem.clone(), keys: one.keys.clone() };
+                    base.exhibit("You have already found", &found);
+                    made.push(one);
+                }
+                None => has_failed = true,
             }
-            made.push(self.complete(script, voice, thread, problem, Some(span), elsewhere).await);
         }
-        let unreviewed = if dealt { offered } else { &spans };
-        if made.is_empty() && !unreviewed.is_empty() {
-            let notice = format!("{} failed to review section {}.", self.name(voice), section + 1);
-            script.say(Phase::Notice, "Not reviewed", &notice).await;
-        }
-        made
+        Some(made).filter(|made| !(has_failed && made.is_empty()))
+    }
+
+    async fn object(
+        &self,
+        script: &mut Script<'_>,
+        voice: usize,
+        base: &Thread,
+        habit: &str,
+        spans: &mut Vec<Piece>,
+    ) -> Option<Made> {
+        let piece = self.quote(script, voice, base, habit, spans).await?;
+        let wording =
+            PROMPTS.wording("problem", context! { quote => self.panel.work.line(&piece), habit });
+        let problem = script.work(voice, PHASE, base, wording, Form::Sentences(2)).await?;
+        let made = self.opened(voice, Some(&piece), FindingKind::Judgment, &problem);
+        let made = self.vet_objection(script, made).await;
+        let mut thread = base.clone();
+        thread.remember(&problem);
+        Some(self.complete(script, thread, made).await)
     }
 
     /// The voice names its concern in free text, then quotes under a constraint that admits only
@@ -173,8 +173,7 @@ impl Review<'_> {
     ) -> Option<Piece> {
         let wording = PROMPTS.wording("concern", context! { habit });
         let concern = script.work(voice, PHASE, thread, wording, Form::Sentences(1)).await?;
-        let texts: Vec<_> =
-            spans.iter().map(|span| text::one_line(self.panel.work.text(span))).collect();
+        let texts: Vec<_> = spans.iter().map(|span| self.panel.work.line(span)).collect();
         let mut nearest =
             script.rank(vec![concern.reply().to_owned()], texts.clone()).await.remove(0);
         nearest.truncate(CANDIDATES);
@@ -186,53 +185,26 @@ impl Review<'_> {
         Some(spans.remove(nearest[picked.unwrap_or(0)].0))
     }
 
-    /// Searches all of the work for what a voice misses. Returns the place that deals with it, if any.
-    async fn look_for(
-        &self,
-        script: &mut Script<'_>,
-        voice: usize,
-        lack: &Spoken,
-        read: Option<usize>,
-    ) -> Option<String> {
-        let read = read.map_or(&[][..], |at| &self.panel.work.sections[at]);
-        let hit = self.search_besides(script, lack.reply(), read).await.into_iter().next()?;
-        let mut thread = self.thread(None, String::new());
-        thread.exhibit("A passage of the work", &Words::found(std::slice::from_ref(&hit)));
-        thread.sees.push(lack.key.clone());
-        let place = script.work_place(voice, PHASE);
-        let wording = PROMPTS.wording("covered", context! { lack => lack.text.clone() });
-        script.affirms(place, &thread, wording).await.then(|| hit.cited())
-    }
-
-    async fn search_besides(
-        &self,
-        script: &mut Script<'_>,
-        query: &str,
-        pieces: &[Piece],
-    ) -> Vec<Hit> {
-        let named =
-            |piece: &Piece| (self.panel.work.files[piece.file].name.clone(), piece.range.clone());
-        let except = pieces.iter().map(named).collect();
-        let search = Consult::Search { scope: Scope::Work, queries: vec![query.into()], except };
-        script.consult(search).await.0
-    }
-
     async fn find_missing(&self, script: &mut Script<'_>, voice: usize) -> Option<Made> {
-        let mut thread = self.profile_thread(voice, self.whole());
-        thread.exhibit("Your aim in this review", &self.aims[voice]);
-        let lack = script
-            .work(voice, PHASE, &thread, PROMPTS.plain("missing"), Form::Sentences(1))
-            .await?;
-        let elsewhere = self.look_for(script, voice, &lack, None).await;
+        let mut thread = self.voice_thread(voice, self.whole());
+        let wording = PROMPTS.plain("missing");
+        let lack = script.work(voice, PHASE, &thread, wording, Form::Unquoted).await?;
+        let made = self.opened(voice, None, FindingKind::Omission, &lack);
+        let mut made = self.vet_absence(script, made, lack.reply(), &self.sentences).await;
+        // What a small model misses is worth a look, and no more.
+        if !self.is_large(voice) {
+            made.finding.severity = Severity::Note;
+            made.finding.fix = "Add it, if your readers will ask.".into();
+            return Some(made);
+        }
         thread.remember(&lack);
-        Some(self.complete(script, voice, thread, lack, None, elsewhere).await)
+        Some(self.complete(script, thread, made).await)
     }
 
     /// The adversary holds one of the work's conclusions against what the body says on it.
     async fn test_conclusion(&self, script: &mut Script<'_>, piece: &Piece) -> Option<Made> {
-        let (voice, span) = (self.adversary(), self.panel.work.span(piece));
-        let quote = text::one_line(&span.quote);
-        let body = self.search_besides(script, &quote, std::slice::from_ref(piece)).await;
+        let (voice, quote) = (self.adversary(), self.panel.work.line(piece));
+        let body = self.search(script, Scope::Work, &quote, std::slice::from_ref(piece)).await;
         let mut thread = self.voice_thread(voice, None);
         thread.give(&quote);
         thread.exhibit("From the body of the work", &Words::found(&body));
@@ -254,96 +226,65 @@ impl Review<'_> {
         }
         let wording = PROMPTS.wording("unsupported", context! { quote });
         let problem = script.work(voice, PHASE, &thread, wording, Form::Sentences(2)).await?;
+        let made = self.opened(voice, Some(piece), FindingKind::Judgment, &problem);
         thread.remember(&problem);
-        Some(self.complete(script, voice, thread, problem, Some(span), None).await)
+        Some(self.complete(script, thread, made).await)
     }
 
-    /// Adds to a problem why it matters, a fix and a severity. It stands even if those fail.
-    async fn complete(
+    /// A finding that so far has only its problem.
+    pub(super) fn opened(
         &self,
-        script: &mut Script<'_>,
         voice: usize,
-        mut thread: Thread,
-        problem: Spoken,
-        span: Option<Span>,
-        elsewhere: Option<String>,
+        piece: Option<&Piece>,
+        kind: FindingKind,
+        problem: &Spoken,
     ) -> Made {
-        let (mut keys, mut parts) = (vec![problem.key], [const { String::new() }; 2]);
-        for (task, part) in ["why", "fix"].into_iter().zip(&mut parts) {
-            if let Some(said) =
-                script.work(voice, PHASE, &thread, PROMPTS.plain(task), Form::Unquoted).await
-            {
-                thread.remember(&said);
-                // A fix reads better as an order, without the first words that led into it.
-                *part =
-                    if task == "fix" { text::capitalised(said.reply()) } else { said.text.clone() };
-                keys.push(said.key);
-            }
-        }
-        let severity = if elsewhere.is_some() {
-            Severity::Note
-        } else {
-            self.severity(script, voice, &thread).await
-        };
-        let [why, fix] = parts;
-        let finding = Finding {
-            number: 0,
-            severity,
-            voices: vec![self.name(voice).to_owned()],
-            span,
-            problem: problem.text,
-            why,
-            fix,
-            elsewhere,
-            merged: Vec::new(),
-            agreed: Vec::new(),
-            disagreed: Vec::new(),
-        };
-        Made { finding, voices: vec![voice], keys }
+        let finding = Finding { kind, problem: problem.text.clone(), ..Finding::default() };
+        Made { keys: vec![problem.key.clone()], ..self.made(voice, piece, finding) }
     }
 
-    /// Asked with the scale in both directions, so that its order decides nothing. A small model is
-    /// not offered "blocker", which it says of everything.
+    /// Adds why it matters, a fix and a severity, unless it was set aside. It stands even if those fail.
+    async fn complete(&self, script: &mut Script<'_>, mut thread: Thread, mut made: Made) -> Made {
+        if made.finding.set_aside.is_some() {
+            return made;
+        }
+        let (voice, finding) = (made.voices[0], &mut made.finding);
+        let tasks = ["why", "fix", "replacement"];
+        for task in tasks.into_iter().take(if made.piece.is_some() { 3 } else { 2 }) {
+            if task == "replacement" {
+                let place = script.work_place(voice, PHASE);
+                if !script.affirms(place, &thread, PROMPTS.plain("rewritable")).await {
+                    continue;
+                }
+            }
+            let wording = PROMPTS.plain(task);
+            let Some(said) = script.work(voice, PHASE, &thread, wording, Form::Unquoted).await
+            else {
+                continue;
+            };
+            match task {
+                "why" => finding.why.clone_from(&said.text),
+                // A fix reads better as an order, without the first words that led into it.
+                "fix" => finding.fix = text::capitalised(said.reply()),
+                _ => finding.replacement = Some(said.reply().into()),
+            }
+            thread.remember(&said);
+            made.keys.push(said.key);
+        }
+        finding.severity = self.severity(script, voice, &thread).await;
+        made
+    }
+
+    /// Asked with the scale in both directions, so that its order decides nothing.
     async fn severity(&self, script: &mut Script<'_>, voice: usize, thread: &Thread) -> Severity {
-        let scale = &Severity::ALL[usize::from(!self.setup.seats[voice].capable)..];
-        let names: Vec<_> = scale.iter().map(|severity| severity.name().to_owned()).collect();
+        let names = Severity::ALL.map(|severity| severity.name().to_owned());
         let both = each(script, [false, true], 1, async |script, rising| {
             let place = script.work_place(voice, PHASE);
-            let values = context! { rising, names => names.clone() };
+            let values = context! { rising, names => names.to_vec() };
             script.pick(place, thread, PROMPTS.wording("severity", values), &names).await
         })
         .await;
-        let steps =
-            both.into_iter().map(|picked| picked.map_or(Severity::Minor, |at| scale[at]) as usize);
+        let steps = both.into_iter().map(|picked| picked.unwrap_or(Severity::Minor as usize));
         Severity::ALL[steps.sum::<usize>().div_ceil(2)]
-    }
-
-    async fn verdict(&self, script: &mut Script<'_>, voice: usize) -> Option<usize> {
-        let mut own: Vec<_> =
-            self.findings.iter().flatten().filter(|made| made.voices[0] == voice).collect();
-        own.sort_by_key(|made| made.finding.severity);
-        // A verdict may not contradict the voice's own findings.
-        let allowed = match own.first().map(|made| made.finding.severity) {
-            Some(Severity::Blocker | Severity::Major) => &VERDICTS[1..],
-            _ => &VERDICTS[..2],
-        };
-        let mut thread = self.debating_thread(voice);
-        for made in own.into_iter().take(5) {
-            thread.exhibit("One of your findings", &made.summary());
-        }
-        let place = script.seat_place(voice, PHASE, Some("verdict"));
-        let wording = PROMPTS.wording("verdict", context! { allowed => allowed.to_vec() });
-        let said = script.task(place, &thread, wording, Form::Stance(allowed)).await;
-        said.and_then(|said| VERDICTS.iter().position(|verdict| said.reply().starts_with(verdict)))
-    }
-}
-
-impl Made {
-    /// The finding as a model is shown it.
-    pub(super) fn summary(&self) -> Words {
-        let Finding { severity, span, problem, .. } = &self.finding;
-        let quote = span.iter().map(|span| format!("On “{}” ", text::one_line(&span.quote)));
-        let text = format!("({}) {}{problem}", severity.name(), quote.collect::<String>());
-        Words { text, keys: self.keys.clone() }
     }
 }

@@ -4,10 +4,13 @@ mod adapt;
 mod discussion;
 mod estimate;
 mod findings;
+mod instruments;
+mod ranking;
 mod report;
 mod research;
-mod screen;
+mod second_draft;
 mod setup;
+mod vetting;
 mod work;
 
 use conclave_personas::{Cast, Tension};
@@ -16,11 +19,12 @@ use conclave_text as text;
 pub use estimate::{Tokens, typical};
 use minijinja::context;
 use serde::{Deserialize, Serialize};
+use work::Piece;
 pub use work::Work;
 
 use crate::{
     prompt::{Prompts, Scope, Thread, Words, prompts},
-    script::{CLOSED_BY_USER, Manner, Protocol, Script, each},
+    script::{CLOSED_BY_USER, Manner, Protocol, Script},
     setup::{MOST_TEXT_CHARS, Setup},
 };
 
@@ -43,7 +47,7 @@ pub const PROTOCOL: Protocol = Protocol {
 static PROMPTS: Prompts = prompts!("prompts.jinja");
 
 /// The places that a voice's work in one step can take.
-const ROOM: u32 = 100;
+const ROOM: u32 = 200;
 /// How many sentences of a long work count as its conclusions.
 const CONCLUSIONS: usize = 4;
 /// How many of its findings a voice has in view after the close.
@@ -60,6 +64,8 @@ pub struct Panel {
     pub sources: Vec<String>,
     #[serde(default)]
     pub tokens: Tokens,
+    /// None for a first draft.
+    pub earlier: Option<second_draft::Earlier>,
 }
 
 /// A finding, with the turns that it was made of.
@@ -68,6 +74,8 @@ struct Made {
     finding: Finding,
     voices: Vec<usize>,
     keys: Vec<String>,
+    /// The passage that it quotes.
+    piece: Option<Piece>,
 }
 
 /// A review's state while it is played.
@@ -81,10 +89,15 @@ struct Review<'a> {
     /// Each voice's own: where its lens is aimed, and its notes.
     aims: Vec<Words>,
     notes: Vec<Words>,
-    /// Those of each section, and then of each pass over the whole work.
-    findings: Vec<Vec<Made>>,
-    /// Each voice's, as an index among `findings::VERDICTS`.
-    verdicts: Vec<Option<usize>>,
+    /// All that can be quoted of the work.
+    sentences: Vec<Piece>,
+    /// Those that passed their check, and those that did not.
+    findings: Vec<Made>,
+    set_aside: Vec<Made>,
+    /// What was not read or not checked, each as a sentence.
+    gaps: Vec<String>,
+    /// Whether a model has answered any question on the work, once one has been put.
+    answered: Option<bool>,
     /// What the author has said since the review began.
     added: Vec<String>,
     /// The claims and aims that the author wrote, in the cast or as corrections.
@@ -103,34 +116,37 @@ async fn run(script: &mut Script<'_>) {
         claims: Words { text: panel.cast.claims.clone().unwrap_or_default(), keys: Vec::new() },
         tensions: panel.cast.tensions.clone(),
         aims: vec![Words::default(); panel.cast.voices.len()],
-        notes: Vec::new(),
+        notes: vec![Words::default(); panel.cast.voices.len()],
+        sentences: panel.work.sentences(),
         findings: Vec::new(),
-        verdicts: Vec::new(),
+        set_aside: Vec::new(),
+        gaps: Vec::new(),
+        answered: None,
         added: Vec::new(),
         authored: panel.cast.claims.iter().cloned().collect(),
     };
     script.enter(Section::Panel);
     review.announce(script).await;
-    if panel.cast.claims.is_none() {
+    if panel.cast.claims.is_none() && panel.earlier.is_none() {
         review.adapt(script).await;
     }
     script.enter(Section::Research);
-    if !review.hear(script).await {
-        review.notes = each(script, review.voices(), ROOM, async |script, voice| {
-            review.research(script, voice).await
-        })
-        .await;
-        review.review(script).await;
+    if review.hear(script).await {
+        return script.finish(CLOSED_BY_USER).await;
     }
-    if review.findings.iter().all(Vec::is_empty) {
-        return match script.user.closed {
-            true => script.finish(CLOSED_BY_USER).await,
-            false => script.fail("no voice could review the work").await,
-        };
+    review.research(script).await;
+    let found = review.inspect(script).await;
+    review.review(script, found).await;
+    if review.findings.is_empty() && script.user.closed {
+        return script.finish(CLOSED_BY_USER).await;
+    }
+    if review.findings.is_empty() && review.answered == Some(false) {
+        return script.fail("no voice could review the work").await;
     }
     script.enter(Section::Discussion);
     let closed = review.hear(script).await;
-    let mut table = review.merge(script).await;
+    let table = review.merge(script).await;
+    let mut table = review.rank(script, table).await;
     let clashes = if closed { Vec::new() } else { review.discuss(script, &mut table).await };
     script.enter(Section::Report);
     review.report(script, table, &clashes).await;
@@ -155,13 +171,43 @@ impl Review<'_> {
         &self.panel.cast.voices[voice].name
     }
 
+    /// Whether its model can pick a fault out of a text and explain it. One of 3B cannot, even if it
+    /// does well in the judge's check.
+    fn is_large(&self, voice: usize) -> bool {
+        self.setup.seats[voice].whole
+    }
+
+    /// From the public roster alone, so that no voice's profile bears on what another is shown.
+    fn roles(&self) -> Vec<String> {
+        let voices = self.panel.cast.voices.iter();
+        voices.map(|voice| format!("{}: {}", voice.name, voice.role)).collect()
+    }
+
+    /// A voice's finding on a passage, or on the whole work.
+    fn made(&self, voice: usize, piece: Option<&Piece>, finding: Finding) -> Made {
+        let span = piece.map(|piece| self.panel.work.span(piece));
+        let finding = Finding { voices: vec![self.name(voice).to_owned()], span, ..finding };
+        Made { finding, voices: vec![voice], keys: Vec::new(), piece: piece.cloned() }
+    }
+
+    fn note_gap(&mut self, gap: String) {
+        if !self.gaps.contains(&gap) {
+            self.gaps.push(gap);
+        }
+    }
+
+    fn note_answer(&mut self, is_given: bool) {
+        *self.answered.get_or_insert_default() |= is_given;
+    }
+
     fn adversary(&self) -> usize {
         self.panel.cast.voices.iter().position(|voice| voice.adversary).unwrap_or(0)
     }
 
     /// The section to show when a task is about all of the work: its only one, if it has only one.
+    /// Of a second draft, no more is shown than the task needs.
     fn whole(&self) -> Option<usize> {
-        (self.panel.work.sections.len() == 1).then_some(0)
+        (self.panel.work.sections.len() == 1 && self.panel.earlier.is_none()).then_some(0)
     }
 
     async fn announce(&self, script: &mut Script<'_>) {
@@ -190,10 +236,7 @@ impl Review<'_> {
     /// What a voice has before it when it is asked something after the close.
     fn looking_back(&self, voice: usize) -> Thread {
         let mut thread = self.profile_thread(voice, self.whole());
-        let mut own: Vec<_> =
-            self.findings.iter().flatten().filter(|made| made.voices[0] == voice).collect();
-        own.sort_by_key(|made| made.finding.severity);
-        for made in own.into_iter().take(RECALLED) {
+        for made in self.own_findings(voice).into_iter().take(RECALLED) {
             thread.exhibit("Your finding", &made.summary());
         }
         thread
@@ -210,7 +253,7 @@ impl Review<'_> {
     /// comes after the work, so that the panel reads it once.
     fn thread(&self, section: Option<usize>, brief: String) -> Thread {
         let work = &self.panel.work;
-        let piece = |piece: &work::Piece| {
+        let piece = |piece: &Piece| {
             context! { name => work.files[piece.file].name.clone(), text => work.text(piece).trim() }
         };
         let shared = context! {
@@ -225,6 +268,7 @@ impl Review<'_> {
         };
         let mut thread = Thread::new(PROMPTS.wording("system", shared).asked, brief);
         thread.sees.clone_from(&self.claims.keys);
+        thread.vetted = format!("{}\n{}\n", self.claims.text, self.tension_map());
         let pieces =
             section.iter().flat_map(|&at| &work.sections[at]).map(|piece| work.text(piece));
         let others = self.authored.iter().chain(&self.panel.ask).chain([&self.outline]);
@@ -243,15 +287,15 @@ impl Review<'_> {
     fn voice_thread(&self, voice: usize, section: Option<usize>) -> Thread {
         let mut thread = self.profile_thread(voice, section);
         thread.exhibit("Your aim in this review", &self.aims[voice]);
-        thread.exhibit("Your notes", self.notes.get(voice).unwrap_or(&Words::default()));
+        thread.exhibit("Your notes", &self.notes[voice]);
         thread
     }
 
-    /// For speaking of findings. With more in view than those, a small model goes back to its notes.
-    fn debating_thread(&self, voice: usize) -> Thread {
-        match self.setup.seats[voice].capable {
-            true => self.voice_thread(voice, self.whole()),
-            false => self.profile_thread(voice, None),
+    /// Shows a passage in its paragraph, unless the whole work is in view.
+    fn show_passage(&self, thread: &mut Thread, piece: Option<&Piece>) {
+        if let Some(piece) = piece.filter(|_| self.whole().is_none()) {
+            let work = &self.panel.work;
+            thread.exhibit("The passage", &Words::plain(work.line(&work.paragraph(piece))));
         }
     }
 
@@ -260,5 +304,18 @@ impl Review<'_> {
         let own = &self.panel.cast.voices[voice];
         let question = own.questions.get(turn % own.questions.len().max(1));
         question.cloned().unwrap_or_else(|| text::leading(&own.lens, 40))
+    }
+}
+
+impl Made {
+    /// The finding as a model is shown it.
+    fn summary(&self) -> Words {
+        let text = format!("({}) {}", self.finding.severity.name(), self.finding.gist());
+        Words { text, keys: self.keys.clone() }
+    }
+
+    fn setting_aside(mut self, why: Option<String>) -> Self {
+        self.finding.set_aside = why;
+        self
     }
 }

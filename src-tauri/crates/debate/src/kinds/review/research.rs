@@ -1,11 +1,11 @@
 //! Phase 1: a voice turns its lens into questions, searches with several phrasings of each, and
-//! writes its own notes.
+//! writes its own notes. One on a small model would then write about nothing else, and so does none.
 
 use conclave_record::{Detail, Phase, Place, Query};
 use conclave_text as text;
 use minijinja::context;
 
-use super::{PROMPTS, Review};
+use super::{PROMPTS, ROOM, Review};
 use crate::{
     prompt::{Form, Scope, Words},
     script::{Consult, Script, each},
@@ -16,7 +16,17 @@ const QUESTIONS: usize = 2;
 const PHRASINGS: std::ops::RangeInclusive<usize> = 3..=5;
 
 impl Review<'_> {
-    pub(super) async fn research(&self, script: &mut Script<'_>, voice: usize) -> Words {
+    pub(super) async fn research(&mut self, script: &mut Script<'_>) {
+        self.notes = each(script, self.voices(), ROOM, async |script, voice| {
+            match self.is_large(voice) && self.panel.earlier.is_none() {
+                true => self.take_notes(script, voice).await,
+                false => Words::default(),
+            }
+        })
+        .await;
+    }
+
+    async fn take_notes(&self, script: &mut Script<'_>, voice: usize) -> Words {
         let notes = each(script, 0..QUESTIONS, 10, async |script, turn| {
             self.inquire(script, voice, turn).await
         })

@@ -40,6 +40,7 @@ impl Panel {
             tokens: Tokens { shared, work: length, profile },
             work: Work::new(files, section, tokens),
             sources: Vec::new(),
+            earlier: None,
             cast,
             ask,
         })

@@ -12,6 +12,8 @@ use crate::setup::WorkFile;
 const SPAN_BYTES: usize = 360;
 /// Shorter sentences are quoted only from a work that has no longer ones.
 const SPAN_WORDS: usize = 4;
+/// A paragraph reaches no further than this to either side of a sentence.
+const PARAGRAPH_BYTES: usize = 800;
 const OUTLINE_BYTES: usize = 900;
 /// More than a token holds on average in any text.
 const TOKEN_BYTES: usize = 16;
@@ -24,6 +26,14 @@ const CONCLUDING: [&str; 5] = ["conclusion", "conclusions", "summary", "abstract
 pub struct Piece {
     pub file: usize,
     pub range: Range<usize>,
+}
+
+impl Piece {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.file == other.file
+            && self.range.start < other.range.end
+            && other.range.start < self.range.end
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,7 +54,7 @@ impl WorkFile {
         }
     }
 
-    fn is_prose(&self) -> bool {
+    pub(super) fn is_prose(&self) -> bool {
         let extension = self.name.rsplit_once('.').map_or("", |parts| parts.1).to_lowercase();
         PROSE.contains(&&*extension) || !self.landmarks.is_empty()
     }
@@ -125,6 +135,37 @@ impl Work {
 
     pub(crate) fn text(&self, piece: &Piece) -> &str {
         &self.files[piece.file].text[piece.range.clone()]
+    }
+
+    /// On one line.
+    pub(crate) fn line(&self, piece: &Piece) -> String {
+        text::one_line(self.text(piece))
+    }
+
+    /// All that can be quoted, in order, but for titles.
+    pub(crate) fn sentences(&self) -> Vec<Piece> {
+        let is_title =
+            |piece: &Piece| self.files[piece.file].is_prose() && self.text(piece).starts_with("# ");
+        let all = self.sections.iter().flat_map(|section| self.quotable(section));
+        all.filter(|piece| !is_title(piece)).collect()
+    }
+
+    /// What stands with a piece between blank lines.
+    pub(crate) fn paragraph(&self, Piece { file, range }: &Piece) -> Piece {
+        let source = &self.files[*file].text;
+        let before = source[..range.start].split_inclusive('\n').rev();
+        let after = source[range.end..].split_inclusive('\n');
+        // The piece's own line counts, however little is left of it.
+        let reach = |lines: &mut dyn Iterator<Item = &str>, is_own: bool| {
+            let lines = lines.take(PARAGRAPH_BYTES).enumerate();
+            let kept =
+                lines.take_while(|(at, line)| (is_own && *at == 0) || !line.trim().is_empty());
+            kept.map(|(_, line)| line.len()).sum::<usize>()
+        };
+        let back = reach(&mut { before }, !source[..range.start].ends_with('\n'));
+        let start = source.ceil_char_boundary(range.start - back.min(PARAGRAPH_BYTES));
+        let on = reach(&mut { after }, true).min(PARAGRAPH_BYTES);
+        Piece { file: *file, range: start..source.floor_char_boundary(range.end + on) }
     }
 
     /// The files and their headings, down to the deepest level that keeps it short.
@@ -283,6 +324,19 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_paragraph_lies_between_blank_lines() {
+        let text = "The first stands alone.\r\n\r\nThe second is here.\r\nThe third goes on. So does the fourth.\r\n\r\nEnd";
+        let work = Work::new(vec![file(text)], 999, &str::len);
+        let paragraphs =
+            work.sentences().into_iter().map(|piece| work.line(&work.paragraph(&piece)));
+        let second = "The second is here. The third goes on. So does the fourth.";
+        assert_eq!(
+            paragraphs.collect::<Vec<_>>(),
+            ["The first stands alone.", second, second, second]
+        );
     }
 
     #[test]

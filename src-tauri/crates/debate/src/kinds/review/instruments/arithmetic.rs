@@ -1,0 +1,306 @@
+//! Whether a figure follows from those around it, and what it should be if it does not.
+
+use conclave_text::{self as text, Figure, Unit};
+
+use crate::guard::{CALENDAR, Sum};
+
+/// A figure this near to a result is that result, rounded.
+const ROUNDING: f64 = 0.005;
+/// A round figure may be as far off as its zeros allow, but no further than this.
+const ROUGH: f64 = 0.05;
+/// A slip leaves a figure within this factor of the right one. Beyond it, the sum was not the author's.
+const SLIP: f64 = 2.0;
+const DAYS_BEFORE_MONTH: [f64; 12] =
+    [0., 31., 59., 90., 120., 151., 181., 212., 243., 273., 304., 334.];
+/// Each unit of time, in days.
+const PERIODS: [(&str, f64); 3] = [("day", 1.0), ("week", 7.0), ("month", 30.44)];
+
+/// A figure that can take part in a sum.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Amount {
+    pub written: String,
+    pub figure: Figure,
+    /// If it counts days, weeks or months, the days in one.
+    period: Option<f64>,
+}
+
+/// A sum that code has done.
+#[derive(Debug, PartialEq)]
+pub struct Slip {
+    pub stated: Amount,
+    /// Such as "£900 × 300".
+    pub working: String,
+    /// Written as the stated figure is.
+    pub right: String,
+    /// How far off the stated figure is, as a share of the right one.
+    pub error: f64,
+}
+
+/// Leaves out ordinals, times of day, months with no day, and numbers that are part of a name.
+pub fn amounts(words: &str) -> Vec<Amount> {
+    let amount = |figure: Figure| {
+        let (before, rest) = words.split_at(figure.range.start);
+        let (written, after) = rest.split_at(figure.range.len());
+        let is_a_count = written.starts_with(char::is_alphabetic)
+            && figure.value > 1.0
+            && !["nd", "rd", "th"].iter().any(|end| written.ends_with(end));
+        let is_digit = |c: char| c.is_ascii_digit();
+        let is_a_time = before.strip_suffix(':').is_some_and(|hour| hour.ends_with(is_digit))
+            || after.strip_prefix(':').is_some_and(|minute| minute.starts_with(is_digit));
+        let next = after.trim_start_matches([' ', '-']);
+        let period =
+            PERIODS.iter().find(|period| next.starts_with(period.0)).map(|period| period.1);
+        let counts = (figure.is_plain || is_a_count) && figure.value > 0.0 && !is_a_time;
+        counts.then(|| Amount { written: written.into(), figure, period })
+    };
+    text::figures(words).into_iter().filter_map(amount).collect()
+}
+
+impl Amount {
+    pub fn is_date(&self) -> bool {
+        matches!(self.figure.unit, Unit::Date(_))
+    }
+
+    /// A percentage is a fraction here.
+    fn value(&self) -> f64 {
+        self.figure.value / if self.figure.unit == Unit::Percent { 100.0 } else { 1.0 }
+    }
+
+    fn money(&self) -> i32 {
+        i32::from(self.figure.unit == Unit::Money)
+    }
+
+    fn days_until(&self, later: &Self) -> Option<f64> {
+        let day = |date: &Self| match date.figure.unit {
+            Unit::Date(month) => {
+                Some(DAYS_BEFORE_MONTH[usize::from(month) - 1] + date.figure.value)
+            }
+            _ => None,
+        };
+        Some((day(later)? - day(self)?).rem_euclid(365.0))
+    }
+
+    /// What stands before its digits, the digits, and what stands after them.
+    fn parts(&self) -> Option<(&str, &str, &str)> {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let (start, end) = (self.written.find(is_digit)?, self.written.rfind(is_digit)? + 1);
+        Some((&self.written[..start], &self.written[start..end], &self.written[end..]))
+    }
+
+    /// What one in its last digit is worth, and how many decimals it has.
+    fn last_digit(&self) -> (f64, usize) {
+        let Some((_, digits, _)) = self.parts() else { return (1.0, 0) };
+        let whole: f64 = digits.replace([',', '.'], "").parse().unwrap_or(1.0);
+        (self.figure.value / whole, digits.split_once('.').map_or(0, |parts| parts.1.len()))
+    }
+
+    /// Whether it is `result`, as someone might round that.
+    fn rounds(&self, result: f64) -> bool {
+        let (step, value) = (self.last_digit().0, self.figure.value);
+        let digits = self.parts().map_or("", |parts| parts.1).replace(',', "");
+        let zeros = digits.len() - digits.trim_end_matches('0').len();
+        let rough = (step * 10f64.powi(zeros as i32) / 2.0).min(ROUGH * value);
+        (result - value).abs() <= (step / 2.0).max(rough).max(ROUNDING * value) + 1e-9
+    }
+
+    /// A value with this one's currency, scale and grouping.
+    fn restated(&self, value: f64) -> String {
+        let (before, digits, after) = self.parts().unwrap_or(("", "", ""));
+        let (step, decimals) = self.last_digit();
+        let scaled = value / step / 10f64.powi(decimals as i32);
+        let is_whole = (scaled - scaled.round()).abs() < 1e-6;
+        let places = match () {
+            () if decimals > 0 || is_whole || scaled >= 100.0 => decimals,
+            () if self.money() == 1 => 2,
+            () => 1,
+        };
+        let plain = format!("{scaled:.places$}");
+        let (whole, fraction) = plain.split_at(plain.find('.').unwrap_or(plain.len()));
+        // A year has four digits and no comma.
+        let comma = if digits.len() >= 4 && digits.bytes().all(|it| it.is_ascii_digit()) {
+            ""
+        } else {
+            ","
+        };
+        let groups: Vec<_> =
+            whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+        format!("{before}{}{fraction}{after}", groups.join(comma))
+    }
+
+    /// All that simple sums of `others` give in its unit.
+    fn results(&self, others: &[&Self]) -> Vec<f64> {
+        let (unit, mut all) = (self.figure.unit, Vec::new());
+        let is_share = unit == Unit::Percent;
+        let (dates, others): (Vec<&Self>, Vec<&Self>) = others.iter().partition(|it| it.is_date());
+        for (at, from) in dates.iter().enumerate() {
+            let days = dates[at + 1..].iter().filter_map(|to| from.days_until(to));
+            all.extend(days.filter_map(|days| Some((days / self.period?).round())));
+        }
+        for (first, a) in others.iter().enumerate() {
+            let x = a.value();
+            if a.figure.unit == Unit::Money && unit == Unit::Money {
+                all.extend(
+                    CALENDAR.iter().flat_map(|&times| [x * f64::from(times), x / f64::from(times)]),
+                );
+            }
+            for (second, b) in others.iter().enumerate().filter(|&(second, _)| second != first) {
+                let (y, is_alike) = (b.value(), a.figure.unit == b.figure.unit);
+                let sums = [
+                    (is_alike && a.figure.unit == unit, vec![x + y, x - y]),
+                    (is_alike && is_share, vec![(x / y - 1.0).abs()]),
+                    (
+                        a.figure.unit == unit && b.figure.unit == Unit::Percent,
+                        vec![x + x * y, x - x * y],
+                    ),
+                    (a.money() + b.money() == self.money() && !is_share, vec![x * y]),
+                    (a.money() - b.money() == self.money(), vec![x / y]),
+                ];
+                all.extend(sums.into_iter().filter(|sum| sum.0).flat_map(|sum| sum.1));
+                for c in others.iter().skip(second + 1).filter(|_| first < second && !is_share) {
+                    if a.money() + b.money() + c.money() == self.money() {
+                        all.push(x * y * c.value());
+                    }
+                    if is_alike && [a, c].iter().all(|it| it.figure.unit == unit) {
+                        all.extend([x + y + c.value(), x - y - c.value()]);
+                    }
+                }
+            }
+        }
+        // A longer total is of figures that follow each other.
+        let alike: Vec<_> =
+            others.iter().filter(|it| it.figure.unit == unit).map(|it| it.value()).collect();
+        all.extend(
+            (4..=alike.len())
+                .flat_map(|length| alike.windows(length).map(|run| run.iter().sum::<f64>())),
+        );
+        all.into_iter().map(|value| if is_share { 100.0 * value } else { value }).collect()
+    }
+
+    /// Whether it is one of `others` again, or some simple sum of them. Small numbers have to be exact,
+    /// since so many sums come near them.
+    pub fn follows_from(&self, others: &[&Self]) -> bool {
+        let (value, half) = (self.figure.value, self.last_digit().0 / 2.0);
+        let slack = if value < 20.0 * half { 1e-9 } else { half.max(ROUNDING * value) };
+        let is_again =
+            |other: &&Self| (other.figure.unit, other.figure.value) == (self.figure.unit, value);
+        others.iter().any(is_again)
+            || self.results(others).into_iter().any(|result| (result - value).abs() <= slack)
+    }
+
+    /// Whether it could be a slip in some simple sum of `others`.
+    pub fn may_miss(&self, others: &[&Self]) -> bool {
+        self.results(others).into_iter().any(|result| self.is_near(result))
+    }
+
+    fn is_near(&self, result: f64) -> bool {
+        (1.0 / SLIP..=SLIP).contains(&(result / self.figure.value))
+    }
+
+    fn slip(&self, working: String, right: f64) -> Option<Slip> {
+        let error = (self.figure.value / right - 1.0).abs();
+        let slip = Slip { stated: self.clone(), working, right: self.restated(right), error };
+        (right > 0.0 && !self.rounds(right)).then_some(slip)
+    }
+}
+
+/// The first sum that a sentence writes out in signs and gets wrong.
+pub fn written_out(sentence: &str) -> Option<Slip> {
+    let amounts = amounts(sentence);
+    Sum::all_in(sentence).into_iter().find_map(|sum| {
+        let stated = amounts.iter().find(|amount| Some(&amount.figure) == sum.stated.as_ref())?;
+        // "900 × 300 = £270,000" names its currency once.
+        let right = sum.value_as(stated.figure.unit).or(sum.value_as(Unit::Plain))?;
+        stated.slip(sum.working, right)
+    })
+}
+
+/// Does a sum that a model has copied, such as "£900 * 300 = £320,000." or "200 to 260 = 40%.", whose
+/// result is one of `stated`. None if it is right, or cannot be the author's.
+pub fn copied(reply: &str, stated: &[Amount]) -> Option<Slip> {
+    let (sum, result) = reply.strip_suffix('.')?.split_once(" = ")?;
+    let stated = stated.iter().rfind(|amount| amount.written == result)?;
+    let operands = amounts(sum);
+    let (working, right) = match &operands[..] {
+        _ if operands.iter().any(|operand| operand.written == result) => return None,
+        [from, to] if from.is_date() => {
+            let (days, period) = (from.days_until(to)?, stated.period?);
+            // The first and the last day may both count, and a part of a week or a month may too.
+            let is_fair = (days / period - stated.figure.value).abs()
+                <= if period > 1.0 { 0.75 } else { 1.0 };
+            (sum.to_owned(), Some((days / period).round()).filter(|_| !is_fair)?)
+        }
+        [from, to] if sum.contains(" to ") && from.figure.unit == to.figure.unit => {
+            let [more, less] = if from.value() < to.value() { [to, from] } else { [from, to] };
+            let (change, gap) =
+                (more.value() - less.value(), format!("{} − {}", more.written, less.written));
+            match stated.figure.unit {
+                Unit::Percent if from.figure.unit != Unit::Percent => {
+                    (format!("({gap}) ÷ {}", from.written), 100.0 * change / from.value())
+                }
+                unit if unit == from.figure.unit => (gap, more.figure.value - less.figure.value),
+                _ => return None,
+            }
+        }
+        _ => {
+            let sum = Sum::all_in(sum).pop().filter(|sum| sum.operands.len() == operands.len())?;
+            let right = sum.value_as(stated.figure.unit)?;
+            (sum.working, right)
+        }
+    };
+    stated.slip(working, right).filter(|_| stated.is_near(right))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_figure_follows_from_the_others_or_does_not() {
+        for (words, follows) in [
+            ("120 customers at £7.50 each is £900.", true),
+            ("120 customers at £7.50 each is £950.", false),
+            ("Of 1,900 members, 410 came, or 22%.", true),
+            ("£18,000, £19,000, £6,000 and £500 make £43,500.", true),
+            ("It was £200, and with 15% off it is £170.", true),
+            ("From 1 April to 30 September is six months.", true),
+            ("From 1 April to 30 September is eight months.", false),
+            ("At 50 GB an hour from 02:00, 450 GB take six hours.", false),
+        ] {
+            let all = amounts(words);
+            let (last, others) = all.split_last().unwrap();
+            assert_eq!(last.follows_from(&Vec::from_iter(others)), follows, "{words}");
+        }
+    }
+
+    #[test]
+    fn a_slip_is_put_right_as_the_author_wrote_it() {
+        for (reply, sentence, right) in [
+            ("£900 * 300 = £320,000.", "It makes £320,000.", Some("£900 × 300 = £270,000")),
+            ("150 / 250 = 75%.", "That is 75%.", Some("150 ÷ 250 = 60%")),
+            ("450 / 50 = six.", "It takes six hours.", Some("450 ÷ 50 = 9")),
+            ("2019 + five = 2025.", "It ends in 2025.", None),
+            ("2,000 to 2,800 = 50%.", "It is 50% more.", Some("(2,800 − 2,000) ÷ 2,000 = 40%")),
+            ("2 March to 30 March = six.", "It takes six weeks.", Some("2 March to 30 March = 4")),
+            ("2 March to 27 March = four.", "It takes four weeks.", None),
+            (
+                "$400,000 * 4 = $1.2 million.",
+                "It is $1.2 million.",
+                Some("$400,000 × 4 = $1.6 million"),
+            ),
+            ("£96 * 30 = £3,000.", "About £3,000.", None),
+            ("80 - 48 = 13.", "Up to 13 points.", None),
+            ("$1,900 + $6,000 = $6,000.", "It adds $6,000.", None),
+            ("None.", "It adds $6,000.", None),
+        ] {
+            let slip = copied(reply, &amounts(sentence));
+            let shown = slip.map(|slip| format!("{} = {}", slip.working, slip.right));
+            assert_eq!(shown.as_deref(), right, "{reply}");
+        }
+    }
+
+    #[test]
+    fn a_sum_in_signs_needs_no_model() {
+        assert_eq!(written_out("Sales are 900 × 300 = £32,000 a year.").unwrap().right, "£270,000");
+        assert_eq!(written_out("Sales are £900 × 300 = £270,000 a year."), None);
+    }
+}
