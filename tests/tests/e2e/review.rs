@@ -77,9 +77,11 @@ fn a_second_draft_has_the_same_voices_and_says_what_became_of_each_finding() {
     let seats: Vec<_> = array(&second["seats"]).iter().map(id).collect();
     assert_eq!(seats, ["accountant", "contrarian"]);
     let report = home.stdout(&["export", id(&second)]);
-    for line in ["F1, fixed", "F2, dismissed by you", "new: The figure £400", "2 of 3 sentences"] {
+    for line in ["F1, fixed", "F2, dismissed by you", "new: The figure £400"] {
         assert_contains(&report, line);
     }
+    // It quotes the first draft.
+    assert_contains(&stderr(&home.output(&["delete", id(&first), "--yes"])), id(&second));
 }
 
 #[test]

@@ -134,7 +134,7 @@ pub fn delete(context: &Context, id: &str, with_branches: bool, yes: bool) -> Re
     let Context { app, keyboard, .. } = context;
     let (session, branches) = (app.sessions().summary_of(id)?, app.sessions().branches(id)?);
     if !branches.is_empty() {
-        print::note("These branches of it hold its question and some of its turns:");
+        print::note("These branches or later drafts of it hold some of its words:");
         branches.iter().for_each(|branch| print::note(&format!("  {}", row(branch).join("  "))));
     }
     let what = if with_branches && !branches.is_empty() { ", its branches" } else { "" };

@@ -13,7 +13,7 @@ const NOTES: [Phase; 2] = [Phase::Search, Phase::Research];
 const REVIEW: [Phase; 2] = [Phase::Finding, Phase::Review];
 const DISCUSSION: [Phase; 5] =
     [Phase::Clash, Phase::Discussion, Phase::Outcome, Phase::Interjection, Phase::Care];
-const REPORT: [Phase; 3] = [Phase::Report, Phase::Recommendation, Phase::SetAside];
+const REPORT: [Phase; 4] = [Phase::Report, Phase::Check, Phase::Recommendation, Phase::SetAside];
 
 /// A voice's items in some phases.
 fn own(items: &[Item], seat: &SeatView, phases: &[Phase]) -> Vec<Block> {

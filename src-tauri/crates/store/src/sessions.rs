@@ -82,7 +82,8 @@ impl Store {
 
     /// Those that were made from another, oldest first.
     pub fn branches(&self) -> Result<Vec<Session>> {
-        self.select("WHERE settings ->> '$.branched_from' IS NOT NULL ORDER BY number", [])
+        let descends = "settings ->> '$.branched_from' IS NOT NULL OR settings ->> '$.ancestors[0]' IS NOT NULL";
+        self.select(&format!("WHERE {descends} ORDER BY number"), [])
     }
 
     pub fn sessions_starting_with(&self, prefix: &str) -> Result<Vec<Session>> {

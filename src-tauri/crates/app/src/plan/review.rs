@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use conclave_debate::{MOST_TEXT_CHARS, Seat, kinds::review::Panel};
+use conclave_debate::{MOST_TEXT_CHARS, Seat, Version, kinds::review::Panel};
 use conclave_models::Watch;
 use conclave_personas::{Cast, Voice};
 use conclave_record::{Code, Detail, Failure, Finding, Kind, Phase, Result, Section};
@@ -41,7 +41,11 @@ pub struct ReviewRequest {
 struct Reviewed {
     panel: Panel,
     reported: Vec<Finding>,
+    /// Whether it checked all that this version would.
+    was_whole: bool,
     sources: Vec<PathBuf>,
+    /// The reviews whose words it holds, and itself.
+    lineage: Vec<String>,
 }
 
 impl Planner<'_> {
@@ -91,11 +95,14 @@ impl Planner<'_> {
             sources: sources.documents.into_iter().map(|document| document.title).collect(),
             ..Panel::new(cast, work, ask, opened.context(), &|text| opened.tokens(text))?
         };
+        let mut ancestors = Vec::new();
         if let Some(before) = before {
-            panel.follow(before.panel, &before.reported, dismiss)?;
+            panel.follow(before.panel, (&before.reported, before.was_whole), dismiss)?;
+            ancestors = before.lineage;
         }
-        let planned =
+        let mut planned =
             self.planned(setup.with_own(&panel), &request.run, source_paths, &opened, watch)?;
+        planned.settings.ancestors = ancestors;
         Ok(Planned { preview: Preview { files, skipped, ..planned.preview }, ..planned })
     }
 
@@ -107,13 +114,22 @@ impl Planner<'_> {
         if !session.has_closed || remarks.iter().all(|remark| remark.place.phase != Phase::Report) {
             return Err(refuse("has no report yet, so a new draft cannot be held against it"));
         }
+        let was_whole = Version(session.header.version) == Version::CURRENT
+            && remarks.iter().all(|remark| remark.place.phase != Phase::Check);
         let in_report =
             remarks.into_iter().filter(|remark| remark.place.section == Section::Report);
         let reported = in_report.filter_map(|remark| match remark.detail? {
             Detail::Finding(finding) => Some(*finding),
             _ => None,
         });
-        Ok(Reviewed { panel, reported: reported.collect(), sources: session.settings.sources })
+        let lineage = [session.settings.ancestors, vec![session.id]].concat();
+        Ok(Reviewed {
+            panel,
+            reported: reported.collect(),
+            was_whole,
+            sources: session.settings.sources,
+            lineage,
+        })
     }
 
     /// The voices that sit. One has to be an adversary.

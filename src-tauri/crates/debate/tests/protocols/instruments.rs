@@ -128,7 +128,7 @@ fn what_fails_a_second_look_is_kept_aside_with_the_reason() {
 }
 
 #[test]
-fn a_model_that_fails_the_controls_is_not_believed_and_the_summary_says_so() {
+fn a_model_that_fails_the_controls_is_not_believed_and_the_report_says_so() {
     let alarmed = |speech: &Speech| match speech.pattern.as_deref() {
         Some("(ordinary|sweeping|reckless)") => Some("reckless".into()),
         Some("(fine|conflict)") => Some("conflict".into()),
@@ -137,7 +137,7 @@ fn a_model_that_fails_the_controls_is_not_believed_and_the_summary_says_so() {
     let played = Table { reply: &alarmed, ..table(panel(SOUND)) }.play();
     assert!(reported(&played, Phase::Recommendation).is_empty());
     for gap in ["tell risky practices", "tell unsupported claims", "tell a contradiction"] {
-        assert!(part(&played, "Summary").contains(gap), "{gap}");
+        assert!(played.in_phase(Phase::Check)[0].1.contains(gap), "{gap}");
     }
     let broken = Table { reply: &|_| None, ..table(panel(SOUND)) }.play();
     assert_eq!(broken.closed_because(), "no voice could review the work");
@@ -149,7 +149,7 @@ fn next_draft(before: &Setup, played: &Played, text: &str, dismiss: &[u32]) -> R
     let unmarked = |is: &Finding| Finding { problem: is.problem.replace("mark", ""), ..is.clone() };
     let reported: Vec<_> = reported.concat().into_iter().map(unmarked).collect();
     let mut own: Panel = panel(text).own().unwrap();
-    own.follow(before.own().unwrap(), &reported, dismiss)?;
+    own.follow(before.own().unwrap(), (&reported, true), dismiss)?;
     Ok(panel(text).with_own(&own))
 }
 
@@ -196,4 +196,28 @@ fn a_second_draft_follows_up_each_finding_and_reads_only_what_changed() {
     assert_eq!(states(&third)[..4], ["F1, fixed", "F2, still open", &f3, &f5]);
     let refusal = next_draft(&setup, &second, &mended, &[4]).unwrap_err();
     assert!(refusal.message.contains("recommends no F4"));
+}
+
+#[test]
+fn nothing_is_called_fixed_that_was_only_moved_or_could_not_be_checked() {
+    let first = table(panel(PLAN)).play();
+    let revised = PLAN
+        .replace(
+            " Over 300 days that makes £32,000.",
+            "\n\nOver 300 days that makes\n£32,000. We are glad of it.",
+        )
+        .replace("switch off", "turn off");
+    let failing = |speech: &Speech| reader(speech).filter(|_| speech.place.phase != Phase::Screen);
+    let setup = next_draft(&panel(PLAN), &first, &revised, &[]).unwrap();
+    let second = Table { reply: &failing, ..table(setup) }.play();
+    assert_eq!(states(&second)[..2], ["F1, still open", "F2, still open"]);
+}
+
+#[test]
+fn a_wrong_total_is_found_in_a_list_of_short_items() {
+    let text =
+        "These are our yearly costs.\n\n- Rent: £26,000\n- Wages: £88,000\n- Total: £140,000\n";
+    let played = table(panel(text)).play();
+    let found = reported(&played, Phase::Recommendation);
+    assert_eq!(found[0].replacement.as_deref(), Some("Total: £114,000"));
 }

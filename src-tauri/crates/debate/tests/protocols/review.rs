@@ -57,7 +57,7 @@ pub fn review(
 }
 
 /// With every voice on a model that picks its own passages.
-fn large(mut setup: Setup) -> Setup {
+pub fn large(mut setup: Setup) -> Setup {
     setup.seats.iter_mut().for_each(|seat| seat.whole = true);
     setup
 }

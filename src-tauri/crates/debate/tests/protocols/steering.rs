@@ -5,7 +5,7 @@ use crate::{design, review, table::*};
 pub fn every_kind() -> [Table<'static>; 4] {
     let motion = Setup { kind: Kind::Motion, ..setup(None, &THREE, 2) };
     let debate = design::debate(2, 2, |design| design.fixed = true);
-    let review = review::review(3, &[(None, 0)], &review::work(3), 200);
+    let review = review::large(review::review(3, &[(None, 0)], &review::work(3), 200));
     [setup(Some(Format::Symposium), &THREE, 2), motion, debate, review].map(Table::new)
 }
 

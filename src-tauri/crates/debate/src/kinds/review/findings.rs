@@ -78,7 +78,7 @@ impl Review<'_> {
         })
         .await;
         self.note_answer(made.iter().any(Option::is_some));
-        self.table(script, made.into_iter().flatten().collect()).await;
+        self.table(script, made.into_iter().flatten().flatten().collect()).await;
         if self.whole().is_none() && self.is_large(self.adversary()) {
             let conclusions = self.panel.work.conclusions().into_iter().take(CONCLUSIONS);
             let made = each(script, conclusions, ROOM, async |script, piece| {
@@ -185,8 +185,13 @@ impl Review<'_> {
         Some(spans.remove(nearest[picked.unwrap_or(0)].0))
     }
 
-    async fn find_missing(&self, script: &mut Script<'_>, voice: usize) -> Option<Made> {
+    /// None if its model failed.
+    async fn find_missing(&self, script: &mut Script<'_>, voice: usize) -> Option<Option<Made>> {
         let mut thread = self.voice_thread(voice, self.whole());
+        let lacks = script.work(voice, PHASE, &thread, PROMPTS.plain("lacks"), Form::yes_or_no());
+        if lacks.await?.reply() != "Yes" {
+            return Some(None);
+        }
         let wording = PROMPTS.plain("missing");
         let lack = script.work(voice, PHASE, &thread, wording, Form::Unquoted).await?;
         let made = self.opened(voice, None, FindingKind::Omission, &lack);
@@ -195,10 +200,10 @@ impl Review<'_> {
         if !self.is_large(voice) {
             made.finding.severity = Severity::Note;
             made.finding.fix = "Add it, if your readers will ask.".into();
-            return Some(made);
+            return Some(Some(made));
         }
         thread.remember(&lack);
-        Some(self.complete(script, thread, made).await)
+        Some(Some(self.complete(script, thread, made).await))
     }
 
     /// The adversary holds one of the work's conclusions against what the body says on it.

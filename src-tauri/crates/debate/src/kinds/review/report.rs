@@ -43,7 +43,11 @@ impl Review<'_> {
             table.iter().take_while(|made| made.finding.severity < Severity::Note).count();
         let foremost = &table[..serious.min(FOREMOST)];
         self.answer(script, foremost).await;
-        let mut parts = vec![("Summary", self.summary(&table, foremost))];
+        script.say(PHASE, "Summary", &self.summary(&table, foremost).join("\n")).await;
+        if !self.gaps.is_empty() {
+            script.say(Phase::Check, "Not checked", &self.gaps.join("\n")).await;
+        }
+        let mut parts = Vec::new();
         parts
             .extend(self.since_the_last_draft(&table).map(|lines| ("Since the last draft", lines)));
         parts.push(("Verdicts", self.tally(&table)));
@@ -99,7 +103,7 @@ impl Review<'_> {
             (false, _) => format!("The panel has {counts} to report."),
         };
         let lines = foremost.iter().map(|Made { finding, .. }| line(finding, &finding.gist()));
-        [first].into_iter().chain(lines).chain(self.gaps.iter().cloned()).collect()
+        [first].into_iter().chain(lines).collect()
     }
 
     /// A voice is bound by every finding that it has not disputed, but rejects the work only for a
@@ -128,14 +132,14 @@ impl Review<'_> {
         let work = &self.panel.work;
         let extent = match (&self.panel.earlier, work.sections.len()) {
             (Some(earlier), _) => format!(
-                "what changed: {} of {}",
+                "{} of {}, and passed over those that the last review had read",
                 earlier.changed.len(),
                 text::counted(self.sentences.len(), "sentence")
             ),
             (None, 1) => "the whole work".into(),
             (None, count) => format!("all {count} sections, a part at a time"),
         };
-        let but = if self.gaps.is_empty() { "" } else { ", except as the summary says" };
+        let but = if self.gaps.is_empty() { "" } else { ", apart from what was not checked" };
         let mut lines = vec![format!("The panel read {extent}{but}.")];
         if !self.panel.sources.is_empty() {
             let sources = text::counted(self.panel.sources.len(), "source file");

@@ -7,7 +7,7 @@ use conclave_text as text;
 use minijinja::context;
 use serde::{Deserialize, Serialize};
 
-use super::{Made, PROMPTS, Panel, Piece, ROOM, Review};
+use super::{Made, PROMPTS, Panel, Piece, ROOM, Review, instruments::amounts};
 use crate::{
     script::{Script, each},
     setup::refuse,
@@ -15,6 +15,8 @@ use crate::{
 
 /// A new sentence stands in place of an old one if it shares this much of its words.
 const REWORDED: f32 = 0.4;
+/// In bytes.
+const OPERANDS_WITHIN: usize = 400;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Earlier {
@@ -24,13 +26,19 @@ pub struct Earlier {
     pub dismissed: Vec<Finding>,
     /// New findings are numbered after it.
     pub last_number: u32,
-    /// The sentences that the last draft did not have, in order.
+    /// The sentences that are to be read, in order: chiefly those that the last draft did not have.
     pub changed: Vec<Piece>,
 }
 
 impl Panel {
-    /// Makes this the review of a later draft than `before`, whose report gave `reported`.
-    pub fn follow(&mut self, before: Self, reported: &[Finding], dismiss: &[u32]) -> Result<()> {
+    /// Makes this the review of a later draft than `before`, whose report gave `reported`. Unless that
+    /// review `was_whole`, all of the work is read again, and so it is if the sources are others.
+    pub fn follow(
+        &mut self,
+        before: Self,
+        (reported, was_whole): (&[Finding], bool),
+        dismiss: &[u32],
+    ) -> Result<()> {
         let Earlier { mut dismissed, last_number, .. } = before.earlier.unwrap_or_default();
         let numbers = reported.iter().flat_map(|is| is.merged.iter().chain([&is.number]));
         let last_number = numbers.fold(last_number, |last, &number| last.max(number));
@@ -47,15 +55,28 @@ impl Panel {
             before.work.sentences().iter().map(|is| before.work.line(is)).collect();
         let (mut changed, work) = (self.work.sentences(), &self.work);
         let all = changed.len();
-        changed.retain(|piece| !old.contains(&work.line(piece)));
+        if was_whole && before.sources == self.sources {
+            let is_new = |piece: &Piece| !old.contains(&work.line(piece));
+            let new: Vec<_> = changed.iter().filter(|piece| is_new(piece)).cloned().collect();
+            // A sentence that was added beside a finding's own may answer it.
+            let quoted: HashSet<_> =
+                open.iter().flat_map(|is| &is.span).map(|is| text::one_line(&is.quote)).collect();
+            changed.retain(|piece| {
+                is_new(piece)
+                    || (quoted.contains(&work.line(piece))
+                        && new.iter().any(|new| new.overlaps(&work.paragraph(piece))))
+            });
+        }
         self.tokens.work = self.tokens.work * changed.len() / all.max(1);
         self.earlier = Some(Earlier { open, dismissed, last_number, changed });
         Ok(())
     }
 }
 
-fn is_same(a: Option<&Span>, b: Option<&Span>) -> bool {
-    a.is_some() && a.map(Span::quoted) == b.map(Span::quoted)
+/// What a finding complains of, wherever that stands.
+fn complaint(finding: &Finding) -> impl PartialEq {
+    let quotes = [&finding.span, &finding.against].map(|span| span.as_ref().map(Span::quoted));
+    (finding.kind, quotes, finding.working.clone())
 }
 
 impl Review<'_> {
@@ -82,9 +103,25 @@ impl Review<'_> {
     pub(super) fn is_dismissed(&self, finding: &Finding) -> bool {
         let mut dismissed = self.panel.earlier.iter().flat_map(|earlier| &earlier.dismissed);
         finding.number == 0
-            && dismissed.any(|is| {
-                is.kind == finding.kind && is_same(is.span.as_ref(), finding.span.as_ref())
-            })
+            && finding.span.is_some()
+            && dismissed.any(|is| complaint(is) == complaint(finding))
+    }
+
+    /// Whether the figures of a wrong sum all still stand at a sentence and just before it.
+    fn keeps_the_figures(&self, old: &Finding, piece: &Piece) -> bool {
+        let (work, end) = (&self.panel.work, piece.range.end);
+        let start = work.files[piece.file]
+            .text
+            .floor_char_boundary(piece.range.start.saturating_sub(OPERANDS_WITHIN));
+        let written =
+            |words: &str| amounts(words).into_iter().map(|it| it.written).collect::<HashSet<_>>();
+        let operands =
+            old.working.iter().flat_map(|working| working.split(" = ").take(1).flat_map(written));
+        let near = written(work.text(&Piece { file: piece.file, range: start..end }));
+        old.span.iter().all(|span| written(&span.quote) == written(work.text(piece))) && {
+            operands
+        }
+        .all(|it| near.contains(&it))
     }
 
     fn unchanged(&self, span: &Span) -> Option<&Piece> {
@@ -145,26 +182,31 @@ impl Review<'_> {
         };
         let piece = self.successor(span)?;
         let mut finding = old.clone();
-        let is_same = !self.is_fresh(piece);
+        let is_same = self.unchanged(span).is_some();
+        let other = old.against.as_ref().filter(|_| old.kind == FindingKind::Contradiction);
+        if let Some(other) = other {
+            finding.against = Some(self.panel.work.span(self.successor(other)?));
+        }
+        finding.replacement = finding.replacement.filter(|_| is_same);
         let is_open = match old.kind {
-            // What was not checked again cannot be called fixed.
-            _ if script.user.closed => true,
-            FindingKind::Arithmetic => !self.is_touched(piece),
-            FindingKind::Contradiction => {
-                let other = old.against.as_ref().and_then(|other| self.unchanged(other));
-                finding.against = other.map(|other| self.panel.work.span(other));
-                is_same && other.is_some()
+            FindingKind::Arithmetic if script.user.closed => true,
+            FindingKind::Arithmetic => {
+                !self.is_touched(piece) || self.keeps_the_figures(old, piece)
             }
-            FindingKind::Judgment if !is_same => {
+            // What may not have been checked again cannot be called fixed.
+            _ if !self.gaps.is_empty() => true,
+            FindingKind::Contradiction => {
+                is_same && other.is_some_and(|other| self.unchanged(other).is_some())
+            }
+            FindingKind::Judgment if self.is_fresh(piece) => {
                 let made = carried(Some(piece), old.clone());
                 let work = &self.panel.work;
                 let thread = self.second_reader(&made, work.line(&work.paragraph(piece)));
                 let values = context! { quote => span.quoted(), problem => old.problem.clone() };
                 let place = script.work_place(voice, Phase::Review);
-                finding.replacement = None;
                 !script.affirms(place, &thread, PROMPTS.wording("mended", values)).await
             }
-            _ => is_same,
+            _ => !self.is_fresh(piece),
         };
         is_open.then(|| carried(Some(piece), finding))
     }

@@ -10,7 +10,7 @@ use crate::setup::WorkFile;
 
 /// No quotation is longer, in bytes.
 const SPAN_BYTES: usize = 360;
-/// Shorter sentences are quoted only from a work that has no longer ones.
+/// Shorter sentences with no figure are quoted only from a work that has no longer ones.
 const SPAN_WORDS: usize = 4;
 /// A paragraph reaches no further than this to either side of a sentence.
 const PARAGRAPH_BYTES: usize = 800;
@@ -197,7 +197,9 @@ impl Work {
             let mut blocks: Vec<Range<usize>> = Vec::new();
             let (mut start, mut open) = (range.start, false);
             for line in source[range.clone()].split_inclusive('\n') {
-                let goes_on = line.trim_start().starts_with(char::is_alphanumeric)
+                let goes_on = line
+                    .trim_start()
+                    .starts_with(|c: char| c.is_alphanumeric() || "£$€¥₹(“\"".contains(c))
                     && text::bullet(line.trim()).is_none();
                 match blocks.last_mut() {
                     Some(block) if open && goes_on => block.end += line.len(),
@@ -228,7 +230,12 @@ impl Work {
             let apparatus =
                 said.starts_with("##") || (said.starts_with('[') && said.contains("]: "));
             let characters = said.chars().filter(|c| !c.is_ascii()).count();
-            !apparatus && said.split_whitespace().count().max(characters) >= SPAN_WORDS
+            let has_a_figure = || {
+                self.files[piece.file].is_prose()
+                    && text::figures(said).iter().any(|it| it.is_plain)
+            };
+            !apparatus
+                && (said.split_whitespace().count().max(characters) >= SPAN_WORDS || has_a_figure())
         };
         if all.iter().any(says_something) {
             all.retain(says_something);

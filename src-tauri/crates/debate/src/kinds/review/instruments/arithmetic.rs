@@ -22,6 +22,8 @@ pub struct Amount {
     pub figure: Figure,
     /// If it counts days, weeks or months, the days in one.
     period: Option<f64>,
+    /// Of a date that gives it.
+    year: Option<f64>,
 }
 
 /// A sum that code has done.
@@ -51,9 +53,29 @@ pub fn amounts(words: &str) -> Vec<Amount> {
         let period =
             PERIODS.iter().find(|period| next.starts_with(period.0)).map(|period| period.1);
         let counts = (figure.is_plain || is_a_count) && figure.value > 0.0 && !is_a_time;
-        counts.then(|| Amount { written: written.into(), figure, period })
+        let year = after.trim_start_matches([',', ' ']).split(|c: char| !is_digit(c)).next();
+        let year = year.filter(|year| year.len() == 4).and_then(|year| year.parse().ok());
+        counts.then(|| Amount { written: written.into(), figure, period, year })
     };
     text::figures(words).into_iter().filter_map(amount).collect()
+}
+
+/// Whether a figure in it has two readings, as "270.000", "270 000" and "400m" have. No sum can then be
+/// called wrong.
+pub fn is_ambiguous(words: &str) -> bool {
+    let figures = text::figures(words);
+    let is_spaced = |two: &[Figure]| {
+        let (between, next) =
+            (&words[two[0].range.end..two[1].range.start], &words[two[1].range.clone()]);
+        [" ", "\u{a0}", "\u{202f}", "'", "’"].contains(&between)
+            && !matches!(two[0].unit, Unit::Date(_))
+            && next.bytes().take_while(u8::is_ascii_digit).count() == 3
+    };
+    let is_twofold = |figure: &Figure| {
+        figure.or > 999.0 * figure.value
+            || (figure.unit == Unit::Plain && words[figure.range.clone()].ends_with(['m', 'M']))
+    };
+    figures.iter().any(is_twofold) || figures.windows(2).any(is_spaced)
 }
 
 impl Amount {
@@ -77,7 +99,11 @@ impl Amount {
             }
             _ => None,
         };
-        Some((day(later)? - day(self)?).rem_euclid(365.0))
+        let days = day(later)? - day(self)?;
+        Some(match self.year.zip(later.year) {
+            Some((from, to)) => days + (365.25 * (to - from)).round(),
+            None => days.rem_euclid(365.0),
+        })
     }
 
     /// What stands before its digits, the digits, and what stands after them.
@@ -87,20 +113,29 @@ impl Amount {
         Some((&self.written[..start], &self.written[start..end], &self.written[end..]))
     }
 
+    /// Its decimal point, and the mark between its thousands.
+    fn marks(&self) -> [&'static str; 2] {
+        let digits = self.parts().map_or("", |parts| parts.1);
+        let has_decimal_comma = digits.rsplit_once(',').is_some_and(|(_, last)| last.len() < 3);
+        if has_decimal_comma || digits.matches('.').count() > 1 { [",", "."] } else { [".", ","] }
+    }
+
     /// What one in its last digit is worth, and how many decimals it has.
     fn last_digit(&self) -> (f64, usize) {
         let Some((_, digits, _)) = self.parts() else { return (1.0, 0) };
         let whole: f64 = digits.replace([',', '.'], "").parse().unwrap_or(1.0);
-        (self.figure.value / whole, digits.split_once('.').map_or(0, |parts| parts.1.len()))
+        (
+            self.figure.value / whole,
+            digits.split_once(self.marks()[0]).map_or(0, |parts| parts.1.len()),
+        )
     }
 
-    /// Whether it is `result`, as someone might round that.
-    fn rounds(&self, result: f64) -> bool {
-        let (step, value) = (self.last_digit().0, self.figure.value);
-        let digits = self.parts().map_or("", |parts| parts.1).replace(',', "");
-        let zeros = digits.len() - digits.trim_end_matches('0').len();
-        let rough = (step * 10f64.powi(zeros as i32) / 2.0).min(ROUGH * value);
-        (result - value).abs() <= (step / 2.0).max(rough).max(ROUNDING * value) + 1e-9
+    /// How far off it may be by its last digit and its zeros, but no further than this share for those.
+    fn slack(&self, most: f64) -> f64 {
+        let digits = self.parts().map_or("", |parts| parts.1).replace(self.marks()[1], "");
+        let (half, zeros) =
+            (self.last_digit().0 / 2.0, digits.len() - digits.trim_end_matches('0').len());
+        half.max((half * 10f64.powi(zeros as i32)).min(most * self.figure.value)) + 1e-9
     }
 
     /// A value with this one's currency, scale and grouping.
@@ -116,12 +151,11 @@ impl Amount {
         };
         let plain = format!("{scaled:.places$}");
         let (whole, fraction) = plain.split_at(plain.find('.').unwrap_or(plain.len()));
+        let [point, comma] = self.marks();
+        let fraction = fraction.replace('.', point);
         // A year has four digits and no comma.
-        let comma = if digits.len() >= 4 && digits.bytes().all(|it| it.is_ascii_digit()) {
-            ""
-        } else {
-            ","
-        };
+        let is_bare = digits.len() >= 4 && digits.bytes().all(|it| it.is_ascii_digit());
+        let comma = if is_bare { "" } else { comma };
         let groups: Vec<_> =
             whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
         format!("{before}{}{fraction}{after}", groups.join(comma))
@@ -147,7 +181,7 @@ impl Amount {
                 let (y, is_alike) = (b.value(), a.figure.unit == b.figure.unit);
                 let sums = [
                     (is_alike && a.figure.unit == unit, vec![x + y, x - y]),
-                    (is_alike && is_share, vec![(x / y - 1.0).abs()]),
+                    (is_alike && is_share && first < second, vec![(y / x - 1.0).abs()]),
                     (
                         a.figure.unit == unit && b.figure.unit == Unit::Percent,
                         vec![x + x * y, x - x * y],
@@ -180,7 +214,7 @@ impl Amount {
     /// since so many sums come near them.
     pub fn follows_from(&self, others: &[&Self]) -> bool {
         let (value, half) = (self.figure.value, self.last_digit().0 / 2.0);
-        let slack = if value < 20.0 * half { 1e-9 } else { half.max(ROUNDING * value) };
+        let slack = if value < 20.0 * half { 1e-9 } else { self.slack(ROUNDING) };
         let is_again =
             |other: &&Self| (other.figure.unit, other.figure.value) == (self.figure.unit, value);
         others.iter().any(is_again)
@@ -198,9 +232,44 @@ impl Amount {
 
     fn slip(&self, working: String, right: f64) -> Option<Slip> {
         let error = (self.figure.value / right - 1.0).abs();
+        // The factors of a product may have been rounded themselves.
+        let is_close = (self.figure.value - right).abs() <= self.slack(ROUGH)
+            || (working.contains(['×', '÷']) && error <= ROUNDING);
         let slip = Slip { stated: self.clone(), working, right: self.restated(right), error };
-        (right > 0.0 && !self.rounds(right)).then_some(slip)
+        (right > 0.0 && !is_close).then_some(slip)
     }
+}
+
+/// A sum's result in a unit. None if it adds a percentage to a number, which can mean either of two things.
+fn result(sum: &Sum, unit: Unit) -> Option<f64> {
+    let shares = sum.operands.iter().filter(|operand| operand.unit == Unit::Percent).count();
+    if (1..sum.operands.len()).contains(&shares) && sum.working.contains(['+', '−']) {
+        return None;
+    }
+    // "900 × 300 = £270,000" names its currency once, and "30 ÷ 120 × 100 = 25%" is a percentage already.
+    let is_scaled = unit == Unit::Percent && sum.working.ends_with("× 100");
+    sum.value_as(unit).filter(|_| !is_scaled).or(sum.value_as(Unit::Plain))
+}
+
+/// The first figure of a list's or a table's last row that is near the sum of its column, and is not that
+/// sum. None too if the `rows` above it are not alike.
+pub fn column_total(rows: &[Vec<Amount>], last: &[Amount]) -> Option<Slip> {
+    last.iter().enumerate().find_map(|(at, stated)| {
+        // Columns are counted from the right, since a row's name may hold a number.
+        let cell = |row: &Vec<Amount>| {
+            row.get((row.len() + at).checked_sub(last.len())?)
+                .filter(|it| it.figure.unit == stated.figure.unit)
+                .cloned()
+        };
+        let column: Vec<_> = rows.iter().map(cell).collect::<Option<_>>()?;
+        let right = column.iter().map(|cell| cell.figure.value).sum();
+        let working = column.iter().map(|cell| &*cell.written).collect::<Vec<_>>().join(" + ");
+        // A subtotal among the rows would be counted twice.
+        let is_another_sum = stated.follows_from(&Vec::from_iter(column.iter().rev().take(20)));
+        stated
+            .slip(working, right)
+            .filter(|_| !stated.is_date() && stated.is_near(right) && !is_another_sum)
+    })
 }
 
 /// The first sum that a sentence writes out in signs and gets wrong.
@@ -208,20 +277,25 @@ pub fn written_out(sentence: &str) -> Option<Slip> {
     let amounts = amounts(sentence);
     Sum::all_in(sentence).into_iter().find_map(|sum| {
         let stated = amounts.iter().find(|amount| Some(&amount.figure) == sum.stated.as_ref())?;
-        // "900 × 300 = £270,000" names its currency once.
-        let right = sum.value_as(stated.figure.unit).or(sum.value_as(Unit::Plain))?;
+        // In "12 × 5 + 20 = 60 + 20", what follows the equals sign is no result yet.
+        let after = sentence[stated.figure.range.end..].split_whitespace().next();
+        let goes_on =
+            after.is_some_and(|word| ["+", "-", "−", "–", "*", "x", "×", "/", "÷"].contains(&word));
+        let right = result(&sum, stated.figure.unit).filter(|_| !goes_on)?;
         stated.slip(sum.working, right)
     })
 }
 
 /// Does a sum that a model has copied, such as "£900 * 300 = £320,000." or "200 to 260 = 40%.", whose
-/// result is one of `stated`. None if it is right, or cannot be the author's.
-pub fn copied(reply: &str, stated: &[Amount]) -> Option<Slip> {
-    let (sum, result) = reply.strip_suffix('.')?.split_once(" = ")?;
-    let stated = stated.iter().rfind(|amount| amount.written == result)?;
-    let operands = amounts(sum);
+/// operands are among `known` and whose result is one of `stated`. None if it is right, or cannot be the author's.
+pub fn copied(reply: &str, known: &[Amount], stated: &[Amount]) -> Option<Slip> {
+    let (sum, written) = reply.strip_suffix('.')?.split_once(" = ")?;
+    let stated = stated.iter().rfind(|amount| amount.written == written)?;
+    let as_known =
+        |it: Amount| known.iter().find(|known| known.written == it.written).cloned().unwrap_or(it);
+    let operands: Vec<_> = amounts(sum).into_iter().map(as_known).collect();
     let (working, right) = match &operands[..] {
-        _ if operands.iter().any(|operand| operand.written == result) => return None,
+        _ if operands.iter().any(|operand| operand.written == written) => return None,
         [from, to] if from.is_date() => {
             let (days, period) = (from.days_until(to)?, stated.period?);
             // The first and the last day may both count, and a part of a week or a month may too.
@@ -243,7 +317,8 @@ pub fn copied(reply: &str, stated: &[Amount]) -> Option<Slip> {
         }
         _ => {
             let sum = Sum::all_in(sum).pop().filter(|sum| sum.operands.len() == operands.len())?;
-            let right = sum.value_as(stated.figure.unit)?;
+            let right = result(&sum, stated.figure.unit)
+                .filter(|_| sum.value_as(stated.figure.unit).is_some())?;
             (sum.working, right)
         }
     };
@@ -262,6 +337,7 @@ mod tests {
             ("Of 1,900 members, 410 came, or 22%.", true),
             ("£18,000, £19,000, £6,000 and £500 make £43,500.", true),
             ("It was £200, and with 15% off it is £170.", true),
+            ("Sales rose from 200 to 300, up 33%.", false),
             ("From 1 April to 30 September is six months.", true),
             ("From 1 April to 30 September is eight months.", false),
             ("At 50 GB an hour from 02:00, 450 GB take six hours.", false),
@@ -278,7 +354,7 @@ mod tests {
             ("£900 * 300 = £320,000.", "It makes £320,000.", Some("£900 × 300 = £270,000")),
             ("150 / 250 = 75%.", "That is 75%.", Some("150 ÷ 250 = 60%")),
             ("450 / 50 = six.", "It takes six hours.", Some("450 ÷ 50 = 9")),
-            ("2019 + five = 2025.", "It ends in 2025.", None),
+            ("2019 + five = 2025.", "It ends in 2025.", Some("2019 + five = 2024")),
             ("2,000 to 2,800 = 50%.", "It is 50% more.", Some("(2,800 − 2,000) ÷ 2,000 = 40%")),
             ("2 March to 30 March = six.", "It takes six weeks.", Some("2 March to 30 March = 4")),
             ("2 March to 27 March = four.", "It takes four weeks.", None),
@@ -287,12 +363,14 @@ mod tests {
                 "It is $1.2 million.",
                 Some("$400,000 × 4 = $1.6 million"),
             ),
+            ("1 May to 30 April = 24.", "From 1 May 2026 to 30 April 2028 is 24 months.", None),
+            ("4 * €2,50 = €12,00.", "That is €12,00.", Some("4 × €2,50 = €10,00")),
             ("£96 * 30 = £3,000.", "About £3,000.", None),
             ("80 - 48 = 13.", "Up to 13 points.", None),
             ("$1,900 + $6,000 = $6,000.", "It adds $6,000.", None),
             ("None.", "It adds $6,000.", None),
         ] {
-            let slip = copied(reply, &amounts(sentence));
+            let slip = copied(reply, &amounts(sentence), &amounts(sentence));
             let shown = slip.map(|slip| format!("{} = {}", slip.working, slip.right));
             assert_eq!(shown.as_deref(), right, "{reply}");
         }
@@ -301,6 +379,27 @@ mod tests {
     #[test]
     fn a_sum_in_signs_needs_no_model() {
         assert_eq!(written_out("Sales are 900 × 300 = £32,000 a year.").unwrap().right, "£270,000");
-        assert_eq!(written_out("Sales are £900 × 300 = £270,000 a year."), None);
+        assert_eq!(written_out("£48,000 + £62,000 = £110,500").unwrap().right, "£110,000");
+        for sound in [
+            "Sales are £900 × 300 = £270,000 a year.",
+            "30 ÷ 120 × 100 = 25%",
+            "200 + 20% = 240",
+            "12 × 5 + 20 = 60 + 20 = 80",
+        ] {
+            assert_eq!(written_out(sound), None, "{sound}");
+        }
+        for words in ["4 × 400m = 1,600 metres", "300 × 900 = 270.000", "900 × 300 = 270 000"] {
+            assert!(is_ambiguous(words), "{words}");
+        }
+        assert!(!is_ambiguous("On 3 May 120 guests paid £1,120.50, or $1.2m."));
+    }
+
+    #[test]
+    fn a_total_is_held_against_its_whole_column() {
+        let rows: Vec<_> =
+            (11..=22).map(|n| amounts(&format!("| Van {n} | £1,000 | £50 |"))).collect();
+        let total = |row| column_total(&rows, &amounts(row)).map(|slip| slip.right);
+        assert_eq!(total("| Total | £12,000 | £600 |"), None);
+        assert_eq!(total("| Total | £12,000 | £675 |").as_deref(), Some("£600"));
     }
 }

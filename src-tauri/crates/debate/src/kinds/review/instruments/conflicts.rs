@@ -31,17 +31,23 @@ const MUTUAL: f32 = 0.9;
 /// one order to be worth a second look, and for the mean of both to stand.
 const SUSPECT: f32 = 4.5;
 const SURE: f32 = 6.0;
+/// What it gives the median pair of a plain work.
+const USUAL: f32 = 3.0;
+const FEWEST_FOR_MEDIAN: usize = 8;
 const CLAUSE_WORDS: usize = 4;
 
 /// A sentence of the work, and what it may conflict with.
 struct Candidate {
     piece: Piece,
-    other: Span,
-    /// The same, if it is in the work.
-    other_piece: Option<Piece>,
+    other: Other,
     likeness: f32,
     /// The checker's, if it could read them.
     contradiction: Option<f32>,
+}
+
+enum Other {
+    Work(Piece),
+    Source(Span),
 }
 
 /// The sentence, and its clauses if it has several. Two long sentences may meet in only one.
@@ -68,25 +74,25 @@ fn clauses(sentence: &str) -> Vec<String> {
     clauses
 }
 
-/// The sentence of some hits that shares most words with a claim, and how many.
-fn nearest<'a>(hits: &'a [Hit], claim: &str) -> Option<(&'a Hit, Span, f32)> {
+/// Which of some sentences shares most words with a claim, and how many.
+fn nearest<'a, T>(claim: &str, among: impl Iterator<Item = (T, &'a str)>) -> Option<(T, f32)> {
     let stems = text::stems(claim);
-    let sentences = hits.iter().flat_map(|hit| {
-        let (stems, mut at) = (&stems, hit.range.start);
-        let paragraphs = hit.text.split_inclusive("\n\n");
-        paragraphs.flat_map(text::sentences).map(move |sentence| {
-            let (start, quote) = (at as u32, sentence.trim_end().to_owned());
-            at += sentence.len();
-            let (file, place, end) =
-                (hit.title.clone(), hit.place.clone(), start + quote.len() as u32);
-            (
-                hit,
-                Span { file, place, start, end, quote },
-                text::overlap(stems, &text::stems(sentence)),
-            )
-        })
-    });
-    sentences.max_by(|a, b| a.2.total_cmp(&b.2)).filter(|best| best.2 > 0.0)
+    let shared = among.map(|(which, words)| (which, text::overlap(&stems, &text::stems(words))));
+    shared.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|best| best.1 > 0.0)
+}
+
+/// A sentence of a source, of which only the place of the passage is known.
+fn in_source(hit: &Hit, sentence: &str) -> Span {
+    let (file, quote) = (hit.title.clone(), sentence.trim().to_owned());
+    let place = format!("in the passage at {}", hit.place);
+    Span { file, place, start: hit.range.start as u32, end: hit.range.end as u32, quote }
+}
+
+/// How much surer than usual a model has to be, given what it made of all the pairs. In close argument it
+/// rates every pair highly, so a pair has to stand out from the rest.
+fn raised(mut odds: Vec<f32>) -> f32 {
+    odds.sort_by(f32::total_cmp);
+    if odds.len() < FEWEST_FOR_MEDIAN { 0.0 } else { (odds[odds.len() / 2] - USUAL).max(0.0) }
 }
 
 /// The log odds that the model gives a conflict.
@@ -135,8 +141,10 @@ impl Review<'_> {
             pool.truncate(share(SIFTED));
             count += pool.len();
             let mut pool = each(script, pool, 1, async |script, candidate| {
-                let pair =
-                    Pair::Passages(work.line(&candidate.piece), candidate.other.quote.clone());
+                let pair = Pair::Passages(
+                    work.line(&candidate.piece),
+                    self.words_of(&candidate.other).into(),
+                );
                 let contradiction =
                     script.compare(pair).await.ok().map(|found| found.contradiction);
                 Candidate { contradiction, ..candidate }
@@ -148,29 +156,66 @@ impl Review<'_> {
             pool.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
             candidates.extend(pool.into_iter().take(share(RATED)));
         }
-        let rated = each(script, candidates, 2, async |script, candidate| {
-            let (own, other) = (work.text(&candidate.piece), &*candidate.other.quote);
-            let odds = rate(script, voice, [other, own]).await?;
-            let again =
-                if odds >= SUSPECT { Some(rate(script, voice, [own, other]).await?) } else { None };
-            Some(again.map(|again| (candidate, (odds + again) / 2.0)))
+        let (found, is_whole) = self.weigh_pairs(script, voice, candidates).await;
+        let failed = format!("{} could not compare every pair of passages.", self.name(voice));
+        Reading {
+            found,
+            count,
+            gaps: Vec::from_iter((!is_whole).then_some(failed)),
+            answered: Some(true),
+        }
+    }
+
+    fn words_of<'a>(&'a self, other: &'a Other) -> &'a str {
+        match other {
+            Other::Work(piece) => self.panel.work.text(piece),
+            Other::Source(span) => &span.quote,
+        }
+    }
+
+    /// The findings, and whether the model rated every pair.
+    async fn weigh_pairs(
+        &self,
+        script: &mut Script<'_>,
+        voice: usize,
+        candidates: Vec<Candidate>,
+    ) -> (Vec<Made>, bool) {
+        let both = |it: &Candidate| {
+            [self.words_of(&it.other), self.panel.work.text(&it.piece)].map(str::to_owned)
+        };
+        let first = each(script, &candidates, 1, async |script, candidate| {
+            let [other, own] = both(candidate);
+            rate(script, voice, [&other, &own]).await
         })
         .await;
-        let failed = format!("{} could not compare every pair of passages.", self.name(voice));
-        let gaps = rated.iter().any(Option::is_none).then_some(failed).into_iter().collect();
-        let mut rated: Vec<_> = rated.into_iter().flatten().flatten().collect();
+        let (mut is_whole, raised) =
+            (!first.contains(&None), raised(first.iter().flatten().copied().collect()));
+        let suspects = candidates.into_iter().zip(first);
+        let suspects = suspects
+            .filter_map(|(it, odds)| Some((it, odds.filter(|&odds| odds >= SUSPECT + raised)?)));
+        let rated = each(script, suspects, 1, async |script, (candidate, odds)| {
+            let [other, own] = both(&candidate);
+            Some((candidate, (odds + rate(script, voice, [&own, &other]).await?) / 2.0))
+        })
+        .await;
+        is_whole &= rated.iter().all(Option::is_some);
+        let mut rated: Vec<_> = rated.into_iter().flatten().collect();
         rated.sort_by(|a, b| b.1.total_cmp(&a.1));
         // One wrong sentence jars with several others, and is reported with the worst.
         let (mut found, mut taken) = (Vec::new(), Vec::new());
         for (candidate, odds) in rated {
-            let pieces = [Some(candidate.piece.clone()), candidate.other_piece.clone()];
-            if pieces.iter().flatten().all(|piece| !taken.contains(piece)) {
-                taken.extend(pieces.into_iter().flatten().filter(|_| odds >= SURE));
-                let doubt = (odds < SURE).then(|| "On a second look, both can be true.".into());
+            let mut pieces = vec![candidate.piece.clone()];
+            if let Other::Work(other) = &candidate.other {
+                pieces.push(other.clone());
+            }
+            if pieces.iter().all(|piece| !taken.contains(piece)) {
+                taken.extend(pieces);
+                let doubt =
+                    (odds < SURE + raised).then(|| "On a second look, both can be true.".into());
                 found.push(self.conflict_finding(voice, candidate).setting_aside(doubt));
             }
         }
-        Reading { found, count, gaps, answered: Some(true) }
+        (found, is_whole)
     }
 
     /// Each sentence with each earlier one, by their most alike clauses.
@@ -191,17 +236,16 @@ impl Review<'_> {
         }
         let facts: Vec<_> = pieces
             .iter()
-            .map(|piece| (work.paragraph(piece), !amounts(work.text(piece)).is_empty()))
+            .map(|piece| (work.paragraph(piece), amounts(work.text(piece)).len()))
             .collect();
-        // Figures in one paragraph are the steps of a sum, which is checked as that.
+        // Three or more figures in one paragraph are the steps of a sum, which is checked as that.
         best.retain(|&[a, b], _| {
-            !(facts[a].1 && facts[b].1 && facts[a].0.overlaps(pieces[b]))
+            !(facts[a].1 * facts[b].1 > 1 && facts[a].0.overlaps(pieces[b]))
                 && (self.is_fresh(pieces[a]) || self.is_fresh(pieces[b]))
         });
         let candidate = |([later, earlier], likeness): ([usize; 2], f32)| Candidate {
             piece: pieces[later].clone(),
-            other: work.span(pieces[earlier]),
-            other_piece: Some(pieces[earlier].clone()),
+            other: Other::Work(pieces[earlier].clone()),
             likeness,
             contradiction: None,
         };
@@ -219,42 +263,38 @@ impl Review<'_> {
         let work = &self.panel.work;
         let found = each(script, pieces, 1, async |script, &piece| {
             let hits = self.search(script, scope, &work.line(piece), except).await;
-            let (hit, mut other, likeness) = nearest(&hits, work.text(piece))?;
-            let mut other_piece = None;
-            if scope == Scope::Work {
-                let found = Hit { range: other.start as usize..other.end as usize, ..hit.clone() };
-                let own = self.sentences.iter().rfind(|sentence| self.is_in(sentence, &found))?;
-                // The pair is met from both sides, and is taken from the later one unless that is old.
-                if (own.file, own.range.start) > (piece.file, piece.range.start)
-                    && self.is_fresh(own)
-                {
-                    return None;
-                }
-                (other, other_piece) = (work.span(own), Some(own.clone()));
-            }
-            Some(Candidate {
-                piece: piece.clone(),
-                other,
-                other_piece,
-                likeness,
-                contradiction: None,
-            })
+            let (other, likeness) = if scope == Scope::Work {
+                let found =
+                    self.sentences.iter().filter(|it| hits.iter().any(|hit| self.is_in(it, hit)));
+                let (other, likeness) =
+                    nearest(work.text(piece), found.map(|it| (it, work.text(it))))?;
+                (Other::Work(other.clone()), likeness)
+            } else {
+                let found = hits.iter().flat_map(|hit| {
+                    text::sentences(&hit.text).into_iter().map(move |it| ((hit, it), it))
+                });
+                let ((hit, sentence), likeness) = nearest(work.text(piece), found)?;
+                (Other::Source(in_source(hit, sentence)), likeness)
+            };
+            Some(Candidate { piece: piece.clone(), other, likeness, contradiction: None })
         });
         found.await.into_iter().flatten().collect()
     }
 
     fn conflict_finding(&self, voice: usize, candidate: Candidate) -> Made {
-        let Candidate { piece, other, other_piece, contradiction, .. } = candidate;
-        let (kind, problem, why, fix) = match other_piece {
-            Some(_) => (
+        let Candidate { piece, other, contradiction, .. } = candidate;
+        let (kind, problem, other, why, fix) = match other {
+            Other::Work(other) => (
                 FindingKind::Contradiction,
-                format!("This contradicts what the work says at {}.", other.cited()),
+                "This contradicts another passage of the work.".into(),
+                self.panel.work.span(&other),
                 "A reader cannot tell which of the two to believe.",
                 "Decide which is true, and change the other.",
             ),
-            None => (
+            Other::Source(other) => (
                 FindingKind::Source,
-                format!("This contradicts your source at {}.", other.cited()),
+                format!("This contradicts your source {}.", other.file),
+                other,
                 "A reader who checks the source will find otherwise.",
                 "Bring it into line with the source, or say why they differ.",
             ),
@@ -273,6 +313,13 @@ impl Review<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_bar_rises_only_where_most_pairs_are_rated_highly() {
+        assert_eq!(raised(vec![2.0, 9.0, 1.0, 2.5, 3.0, 2.0, 0.5, 2.0]), 0.0);
+        assert_eq!(raised(vec![5.0, 7.0, 4.0, 5.0, 6.0, 5.0, 2.0, 5.5]), 2.0);
+        assert_eq!(raised(vec![9.0]), 0.0);
+    }
 
     #[test]
     fn a_clause_has_at_least_four_words() {

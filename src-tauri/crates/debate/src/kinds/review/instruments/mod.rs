@@ -6,6 +6,7 @@ mod conflicts;
 mod sums;
 mod suspects;
 
+pub(super) use arithmetic::amounts;
 use conclave_record::Phase;
 use conclave_text as text;
 use minijinja::{Value, context};
@@ -86,7 +87,17 @@ impl Review<'_> {
             let calm: Vec<_> = group.iter().filter(is_calm).cloned().collect();
             let conflicts = self.compare_passages(script, comparer, &calm).await;
             for (reading, count) in [sums, suspects, conflicts].into_iter().zip(&mut counts) {
-                found.extend(reading.found);
+                // Two groups can meet the same pair, each from its own side.
+                let is_known = |made: &Made| {
+                    found.iter().any(|known: &Made| {
+                        made.finding.against.is_some()
+                            && (&known.finding.span, &known.finding.against)
+                                == (&made.finding.against, &made.finding.span)
+                    })
+                };
+                let new: Vec<_> =
+                    reading.found.into_iter().filter(|made| !is_known(made)).collect();
+                found.extend(new);
                 *count += reading.count;
                 reading.gaps.into_iter().for_each(|gap| self.note_gap(gap));
                 reading.answered.into_iter().for_each(|is_given| self.note_answer(is_given));

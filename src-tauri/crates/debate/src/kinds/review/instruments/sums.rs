@@ -50,6 +50,20 @@ fn ending(text: &str) -> String {
     text::one_line(&parts[parts.len() - count..].concat())
 }
 
+/// If the line at an offset ends a list or a table, the figures of each row above it, of which there are two
+/// or more.
+fn rows_above(source: &str, offset: usize) -> Option<Vec<Vec<Amount>>> {
+    let is_row = |line: &&str| line.trim().starts_with('|') || text::bullet(line.trim()).is_some();
+    let (above, rest) = source.split_at(source[..offset].rfind('\n')? + 1);
+    if rest.lines().take(2).take_while(is_row).count() != 1 {
+        return None;
+    }
+    let rows = above.lines().rev().take_while(is_row).map(amounts);
+    let mut rows: Vec<_> = rows.take_while(|row| !row.is_empty()).collect();
+    rows.reverse();
+    (rows.len() > 1).then_some(rows)
+}
+
 impl Review<'_> {
     pub(super) async fn recompute(
         &self,
@@ -85,12 +99,25 @@ impl Review<'_> {
     ) -> Option<Option<Made>> {
         let work = &self.panel.work;
         let sentence = work.line(piece);
-        if let Some(slip) = arithmetic::written_out(&sentence) {
-            return Some(Some(self.slip_finding(voice, piece, slip)));
-        }
         let lead =
             Piece { file: piece.file, range: work.paragraph(piece).range.start..piece.range.start };
         let before = ending(work.text(&lead));
+        if arithmetic::is_ambiguous(&sentence) {
+            return Some(None);
+        }
+        if let Some(slip) = arithmetic::written_out(&sentence) {
+            return Some(Some(self.slip_finding(voice, piece, slip)));
+        }
+        let words = format!("{before} {sentence}").trim_start().to_owned();
+        if arithmetic::is_ambiguous(work.text(&lead)) {
+            return Some(None);
+        }
+        let rows = rows_above(&work.files[piece.file].text, piece.range.start);
+        if let Some(slip) =
+            rows.as_ref().and_then(|rows| arithmetic::column_total(rows, &amounts(&sentence)))
+        {
+            return self.look_again(script, voice, (piece, words), slip).await.map(Some);
+        }
         let (own, near, far) = (amounts(&sentence), amounts(&before), amounts(work.text(&lead)));
         let is_open = |&(at, amount): &(usize, &Amount)| {
             let others = far.iter().chain(&own[..at]).chain(&own[at + 1..]);
@@ -112,20 +139,34 @@ impl Review<'_> {
         let wording = PROMPTS
             .wording("sum", context! { before => before.clone(), sentence => sentence.clone() });
         let named = script.work(voice, Phase::Calculation, &taught("sum"), wording, form).await?;
-        // Only a total is ever stated with none of its operands beside it.
-        let is_the_authors = |slip: &Slip| {
-            let is_beside = |operand: &Amount| own.iter().any(|it| it.written == operand.written);
-            slip.working.contains('+') || amounts(&slip.working).iter().any(is_beside)
+        // Only a total is ever stated with none of its operands beside it, and a column's has been checked.
+        let is_the_authors = |slip: &Slip| match slip.working.contains('+') {
+            true => rows.is_none(),
+            false => amounts(&slip.working)
+                .iter()
+                .any(|it| own.iter().any(|own| own.written == it.written)),
         };
-        let Some(slip) = arithmetic::copied(named.reply(), &open).filter(is_the_authors) else {
-            return Some(None);
-        };
-        let words = format!("{before} {sentence}").trim_start().to_owned();
+        match arithmetic::copied(named.reply(), &[near, own.clone()].concat(), &open)
+            .filter(is_the_authors)
+        {
+            Some(slip) => self.look_again(script, voice, (piece, words), slip).await.map(Some),
+            None => Some(None),
+        }
+    }
+
+    /// The figure has to be meant as a result, in the `words` that lead up to it. None if the model failed.
+    async fn look_again(
+        &self,
+        script: &mut Script<'_>,
+        voice: usize,
+        (piece, words): (&Piece, String),
+        slip: Slip,
+    ) -> Option<Made> {
         let task = ("result", context! { words, figure => slip.stated.written.clone() });
         let said = sort(script, Some(voice), task, &["new", RESULT]).await?;
         let doubt = (said.chance_of(RESULT) < IS_A_RESULT)
             .then(|| "On a second look, the figure is not meant as the result of that sum.".into());
-        Some(Some(self.slip_finding(voice, piece, slip).setting_aside(doubt)))
+        Some(self.slip_finding(voice, piece, slip).setting_aside(doubt))
     }
 
     fn slip_finding(
