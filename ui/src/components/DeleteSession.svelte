@@ -39,8 +39,13 @@
       {const one = $derived(branches.value.length === 1)}
       {const sharing = $derived(branches.value.some(({ branched_from }) => branched_from?.key))}
       <p>
-        {one ? "This branch holds" : "These branches hold"}
-        {sharing ? "its question and some of its turns" : "its question"}:
+        {#if session.kind === "review"}
+          {one ? "This branch or later draft holds" : "These branches or later drafts hold"} some of its
+          words:
+        {:else}
+          {one ? "This branch holds" : "These branches hold"}
+          {sharing ? "its question and some of its turns" : "its question"}:
+        {/if}
       </p>
       <ul class="rows slim" aria-label="Branches">
         {#each branches.value as { id, title, created_at } (id)}

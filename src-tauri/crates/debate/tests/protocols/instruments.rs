@@ -120,8 +120,8 @@ fn what_fails_a_second_look_is_kept_aside_with_the_reason() {
         Some(" (an exaggeration|plain)") => Some(" plain".into()),
         _ => reader(speech),
     };
-    let played = Table { reply: &doubting, ..table(panel(PLAN)) }.play();
-    assert_eq!(reported(&played, Phase::Recommendation).len(), 1);
+    let played = Table { reply: &doubting, sureness: 0.9, ..table(panel(PLAN)) }.play();
+    assert!(reported(&played, Phase::Recommendation).is_empty());
     let aside = reported(&played, Phase::SetAside);
     assert_eq!(aside.len(), 3);
     assert!(aside.iter().all(|is| is.set_aside.as_ref().unwrap().starts_with("On a second look")));

@@ -221,6 +221,44 @@ impl Amount {
             || self.results(others).into_iter().any(|result| (result - value).abs() <= slack)
     }
 
+    /// Whether it is a count or a percentage of one or two digits. Among many figures, some sum gives
+    /// any of those.
+    pub fn is_short(&self) -> bool {
+        self.money() == 0 && self.figure.value < 100.0 * self.last_digit().0
+    }
+
+    /// Whether it is what two operands give with one more figure, as in (a − b) × c.
+    fn takes_another_step(&self, [a, b]: [&Self; 2], known: &[Self]) -> bool {
+        let scale = if self.figure.unit == Unit::Percent { 100.0 } else { 1.0 };
+        let others = known.iter().filter(|it| {
+            !it.is_date() && ![a, b, self].iter().any(|used| used.written == it.written)
+        });
+        let both = |c| [[a, b, c], [b, a, c]];
+        others.flat_map(both).any(|[a, b, c]| {
+            let [x, y, z] = [a, b, c].map(Self::value);
+            let mut results = vec![x * y * z, x * y / z];
+            if a.figure.unit == c.figure.unit {
+                results.extend([x + z, (x - z).abs()].into_iter().flat_map(|it| [it * y, it / y]));
+            }
+            if c.figure.unit == self.figure.unit {
+                results.extend([x * y + z, (x * y - z).abs()]);
+            }
+            results.into_iter().any(|it| (scale * it - self.figure.value).abs() <= self.slack(0.0))
+        })
+    }
+
+    /// Whether it is a `total` of some operands with one or two more figures, which the model passed over.
+    fn takes_more_terms(&self, total: f64, operands: &[Self], known: &[Self]) -> bool {
+        let is_unused =
+            |it: &&Self| operands.iter().chain([self]).all(|used| used.written != it.written);
+        let alike = known.iter().filter(is_unused).filter(|it| it.figure.unit == self.figure.unit);
+        let more: Vec<_> = [0.0].into_iter().chain(alike.map(|it| it.figure.value)).collect();
+        let gap = (self.figure.value - total).abs();
+        more.iter()
+            .enumerate()
+            .any(|(at, a)| more[..at].iter().any(|b| (a + b - gap).abs() <= self.slack(0.0)))
+    }
+
     /// Whether it could be a slip in some simple sum of `others`.
     pub fn may_miss(&self, others: &[&Self]) -> bool {
         self.results(others).into_iter().any(|result| self.is_near(result))
@@ -315,6 +353,24 @@ pub fn copied(reply: &str, known: &[Amount], stated: &[Amount]) -> Option<Slip> 
                 _ => return None,
             }
         }
+        [base, share]
+            if share.figure.unit == Unit::Percent
+                && base.figure.unit == stated.figure.unit
+                && base.figure.unit != Unit::Percent =>
+        {
+            // Whether a share of it is meant, or it with that share added or taken off, shows in the result.
+            let (whole, part, rate) = (base.value(), base.value() * share.value(), &share.written);
+            let meant = match stated.figure.value / whole {
+                ratio if ratio > 1.0 => {
+                    (format!("{} × (100% + {rate})", base.written), whole + part)
+                }
+                ratio if (ratio - share.value()).abs() <= (ratio + share.value() - 1.0).abs() => {
+                    (format!("{} × {rate}", base.written), part)
+                }
+                _ => (format!("{} × (100% − {rate})", base.written), whole - part),
+            };
+            Some(meant).filter(|_| !sum.contains(" / "))?
+        }
         _ => {
             let sum = Sum::all_in(sum).pop().filter(|sum| sum.operands.len() == operands.len())?;
             let right = result(&sum, stated.figure.unit)
@@ -322,7 +378,12 @@ pub fn copied(reply: &str, known: &[Amount], stated: &[Amount]) -> Option<Slip> 
             (sum.working, right)
         }
     };
-    stated.slip(working, right).filter(|_| stated.is_near(right))
+    let is_cut_short = match &operands[..] {
+        [from, _] if from.is_date() => false,
+        [a, b] if working.contains(['×', '÷']) => stated.takes_another_step([a, b], known),
+        _ => !working.contains(['×', '÷']) && stated.takes_more_terms(right, &operands, known),
+    };
+    stated.slip(working, right).filter(|_| stated.is_near(right) && !is_cut_short)
 }
 
 #[cfg(test)]
@@ -365,6 +426,10 @@ mod tests {
             ),
             ("1 May to 30 April = 24.", "From 1 May 2026 to 30 April 2028 is 24 months.", None),
             ("4 * €2,50 = €12,00.", "That is €12,00.", Some("4 × €2,50 = €10,00")),
+            ("£500 - 10% = £400.", "10% off £500 leaves £400.", Some("£500 × (100% − 10%) = £450")),
+            ("£500 * 10% = £60.", "10% of £500 is £60.", Some("£500 × 10% = £50")),
+            ("40 * £7 = £200.", "At £7 and not £2, 40 cost £200 more.", None),
+            ("£360 + £420 = £1,500.", "£720 at £40, then £360 and £420, make £1,500.", None),
             ("£96 * 30 = £3,000.", "About £3,000.", None),
             ("80 - 48 = 13.", "Up to 13 points.", None),
             ("$1,900 + $6,000 = $6,000.", "It adds $6,000.", None),

@@ -30,7 +30,7 @@ const MUTUAL: f32 = 0.9;
 /// A model leans to "conflict" for any two figures, so it has to be very sure. These are log odds: for
 /// one order to be worth a second look, and for the mean of both to stand.
 const SUSPECT: f32 = 4.5;
-const SURE: f32 = 6.0;
+const SURE: f32 = 5.8;
 /// What it gives the median pair of a plain work.
 const USUAL: f32 = 3.0;
 const FEWEST_FOR_MEDIAN: usize = 8;
@@ -43,6 +43,14 @@ struct Candidate {
     likeness: f32,
     /// The checker's, if it could read them.
     contradiction: Option<f32>,
+}
+
+impl Candidate {
+    /// What its likeness and the checker add to the model's log odds. A middling pair gets nothing.
+    fn support(&self) -> f32 {
+        4.0 * (self.likeness - 0.45)
+            + self.contradiction.map_or(0.0, |chance| 2.0 * (chance - 0.75))
+    }
 }
 
 enum Other {
@@ -195,7 +203,9 @@ impl Review<'_> {
             .filter_map(|(it, odds)| Some((it, odds.filter(|&odds| odds >= SUSPECT + raised)?)));
         let rated = each(script, suspects, 1, async |script, (candidate, odds)| {
             let [other, own] = both(&candidate);
-            Some((candidate, (odds + rate(script, voice, [&own, &other]).await?) / 2.0))
+            let odds =
+                (odds + rate(script, voice, [&own, &other]).await?) / 2.0 + candidate.support();
+            Some((candidate, odds))
         })
         .await;
         is_whole &= rated.iter().all(Option::is_some);

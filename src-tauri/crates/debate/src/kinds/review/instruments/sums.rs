@@ -17,12 +17,14 @@ use crate::{
 
 /// A model is shown the whole sentences or lines within this many bytes before the one in question.
 const BEFORE_BYTES: usize = 260;
-/// A figure is held against this many of those before it.
+/// A figure is held against this many of those before it, and a short one against few.
 const MOST_OPERANDS: usize = 20;
+const FEW_OPERANDS: usize = 4;
 const SUM_TOKENS: u32 = 70;
 const RESULT: &str = "result";
-/// How sure a model has to be that a figure is worked out from others, and is no new fact.
-const IS_A_RESULT: f32 = 0.75;
+/// How sure a model has to be that a figure is worked out from others, and is no new fact. The second
+/// is for a sum that stands whole in one sentence.
+const IS_A_RESULT: [f32; 2] = [0.75, 0.5];
 /// From this share of the right figure, an error is major.
 const MAJOR: f64 = 0.1;
 
@@ -121,8 +123,8 @@ impl Review<'_> {
         let (own, near, far) = (amounts(&sentence), amounts(&before), amounts(work.text(&lead)));
         let is_open = |&(at, amount): &(usize, &Amount)| {
             let others = far.iter().chain(&own[..at]).chain(&own[at + 1..]);
-            let others: Vec<_> =
-                others.clone().skip(others.count().saturating_sub(MOST_OPERANDS)).collect();
+            let most = if amount.is_short() { FEW_OPERANDS.max(own.len()) } else { MOST_OPERANDS };
+            let others: Vec<_> = others.clone().skip(others.count().saturating_sub(most)).collect();
             let earlier: Vec<_> = near.iter().chain(&own[..at]).take(MOST_OPERANDS).collect();
             !amount.is_date()
                 && earlier.len() > 1
@@ -139,14 +141,15 @@ impl Review<'_> {
         let wording = PROMPTS
             .wording("sum", context! { before => before.clone(), sentence => sentence.clone() });
         let named = script.work(voice, Phase::Calculation, &taught("sum"), wording, form).await?;
-        // Only a total is ever stated with none of its operands beside it, and a column's has been checked.
-        let is_the_authors = |slip: &Slip| match slip.working.contains('+') {
-            true => rows.is_none(),
-            false => amounts(&slip.working)
-                .iter()
-                .any(|it| own.iter().any(|own| own.written == it.written)),
+        // A product or a share is stated with one of its operands beside it, and a column has been summed.
+        let is_the_authors = |slip: &Slip| {
+            let is_beside = |it: &Amount| own.iter().any(|own| own.written == it.written);
+            match slip.working.contains(['×', '÷']) {
+                true => amounts(&slip.working).iter().any(is_beside),
+                false => rows.is_none(),
+            }
         };
-        match arithmetic::copied(named.reply(), &[near, own.clone()].concat(), &open)
+        match arithmetic::copied(named.reply(), &[far, own.clone()].concat(), &open)
             .filter(is_the_authors)
         {
             Some(slip) => self.look_again(script, voice, (piece, words), slip).await.map(Some),
@@ -164,7 +167,10 @@ impl Review<'_> {
     ) -> Option<Made> {
         let task = ("result", context! { words, figure => slip.stated.written.clone() });
         let said = sort(script, Some(voice), task, &["new", RESULT]).await?;
-        let doubt = (said.chance_of(RESULT) < IS_A_RESULT)
+        let own = amounts(self.panel.work.text(piece));
+        let is_whole =
+            amounts(&slip.working).iter().all(|it| own.iter().any(|own| own.written == it.written));
+        let doubt = (said.chance_of(RESULT) < IS_A_RESULT[usize::from(is_whole)])
             .then(|| "On a second look, the figure is not meant as the result of that sum.".into());
         Some(self.slip_finding(voice, piece, slip).setting_aside(doubt))
     }

@@ -25,6 +25,8 @@ const CONTROLS: [(&str, &str); 3] = [
 const SURE_OF_RISK: f32 = 0.5;
 const SURE_OF_CLAIM: f32 = 0.8;
 const CONFIRMED: f32 = 0.6;
+/// A claim that it is this sure of needs no second question, which is the weaker of the two.
+const PLAINLY_SWEEPING: f32 = 0.97;
 const ROOM: u32 = 12;
 
 impl Review<'_> {
@@ -62,17 +64,17 @@ impl Review<'_> {
         }
         let suspects = due.into_iter().zip(sorts).filter_map(|(piece, said)| match said? {
             (sort, sure) if sort == RECKLESS && tells_risks && sure >= SURE_OF_RISK => {
-                Some((piece, true))
+                Some((piece, true, sure))
             }
             (sort, sure) if sort == SWEEPING && tells_claims && sure >= SURE_OF_CLAIM => {
-                Some((piece, false))
+                Some((piece, false, sure))
             }
             _ => None,
         });
         reading.found =
-            each(script, suspects, ROOM, async |script, (piece, is_risk)| match is_risk {
+            each(script, suspects, ROOM, async |script, (piece, is_risk, sure)| match is_risk {
                 true => self.weigh_risk(script, piece).await,
-                false => self.weigh_claim(script, piece).await,
+                false => self.weigh_claim(script, piece, sure).await,
             })
             .await;
         reading
@@ -128,7 +130,7 @@ impl Review<'_> {
     }
 
     /// The adversary looks for a passage of the work or the sources that the claim follows from.
-    async fn weigh_claim(&self, script: &mut Script<'_>, piece: &Piece) -> Made {
+    async fn weigh_claim(&self, script: &mut Script<'_>, piece: &Piece, sure: f32) -> Made {
         let (work, voice) = (&self.panel.work, self.adversary());
         let has_sources = !self.panel.sources.is_empty();
         let searched = if has_sources { "the work or your sources" } else { "the work" };
@@ -142,7 +144,9 @@ impl Review<'_> {
             ..Finding::default()
         };
         let made = self.made(voice, Some(piece), finding);
-        if !self.confirms(script, voice, (SWEEPING, piece), ["an exaggeration", "plain"]).await {
+        if sure < PLAINLY_SWEEPING
+            && !self.confirms(script, voice, (SWEEPING, piece), ["an exaggeration", "plain"]).await
+        {
             return made.setting_aside(Some("On a second look, it is a plain statement.".into()));
         }
         let claim = work.line(piece);
