@@ -68,7 +68,7 @@ fn each_kind_of_defect_is_found_by_a_fitting_voice_with_its_evidence() {
         [
             (FindingKind::Arithmetic, Severity::Major, "Voice2"),
             (FindingKind::Risk, Severity::Major, "Voice1"),
-            (FindingKind::Contradiction, Severity::Major, "Voice0"),
+            (FindingKind::Contradiction, Severity::Minor, "Voice0"),
             (FindingKind::Unsupported, Severity::Minor, "Voice0"),
         ]
     );
@@ -80,7 +80,7 @@ fn each_kind_of_defect_is_found_by_a_fitting_voice_with_its_evidence() {
         "The warehouse never closes at all."
     );
     assert!(
-        part(&played, "Summary").starts_with("The panel has 3 major problems, 1 minor problem")
+        part(&played, "Summary").starts_with("The panel has 2 major problems, 2 minor problems")
     );
     assert!(played.in_phase(Phase::Search).is_empty(), "a small model's research is skipped");
     assert_eq!(table(panel(PLAN)).play_taking(1).read(), played.read());

@@ -211,10 +211,10 @@ fn duplicates_credit_each_finder() {
 #[test]
 fn a_lone_dissent_is_reported_only_if_its_reason_disputes_the_finding() {
     for (disputes, live) in
-        [(" Yes", "For: Voice0 and Voice1. Against: Voice2."), (" No", "None was left.")]
+        [(" rejects", "For: Voice0 and Voice1. Against: Voice2."), (" shares", "None was left.")]
     {
         let reply = |speech: &Speech| {
-            let reply = answering("defend the work", disputes)(speech)?;
+            let reply = answering("share that criticism", disputes)(speech)?;
             Some(if speech.place.seat == "v2" {
                 reply.replace(" agree,", " disagree,")
             } else {
@@ -225,7 +225,7 @@ fn a_lone_dissent_is_reported_only_if_its_reason_disputes_the_finding() {
         let played = Table { reply: &reply, ..Table::new(setup) }.play();
         assert!(part(&played, "Live disagreements").ends_with(live));
         let decisions = part(&played, "Decisions that they force");
-        assert_eq!(decisions.starts_with("F1: The author has to decide"), disputes == " Yes");
+        assert_eq!(decisions.starts_with("F1: The author has to decide"), disputes == " rejects");
         let answers = played.prompts(|place| place.refers_to.is_some());
         assert!(answers.iter().all(|prompt| prompt.contains("It costs 0 coins")));
     }

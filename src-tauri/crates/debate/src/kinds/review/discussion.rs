@@ -14,6 +14,9 @@ use crate::{
 
 const PHASE: Phase = Phase::Discussion;
 const STANCES: &[&str] = &["agree", "disagree"];
+const SHARES: &str = "shares";
+/// A dissent is kept unless the moderator is this sure that it shares the finding.
+const NO_DISSENT: f32 = 0.9;
 const ENDINGS: [&str; 2] = ["trade-off", "misunderstanding"];
 /// How alike two findings are when they are one: on the same passage, and on any.
 const DUPLICATE: [f32; 2] = [0.7, 0.85];
@@ -186,8 +189,9 @@ impl Review<'_> {
         let reason = said.reply().split_once(", because ").map_or(said.reply(), |parts| parts.1);
         let reason = Words { text: text::capitalised(reason), keys: vec![said.key.clone()] };
         thread.exhibit("A comment on that", &reason);
-        let place = script.work_place(None, PHASE);
-        script.affirms(place, &thread, PROMPTS.plain("disputes")).await
+        let form = Form::Choice(vec!["rejects".into(), SHARES.into()]);
+        let read = script.work(None, PHASE, &thread, PROMPTS.plain("disputes"), form).await;
+        read.is_none_or(|read| read.chance_of(SHARES) < NO_DISSENT)
     }
 
     async fn clash(&self, script: &mut Script<'_>, topic: &Topic, made: &Made) -> Clash {

@@ -383,7 +383,14 @@ pub fn copied(reply: &str, known: &[Amount], stated: &[Amount]) -> Option<Slip> 
         [a, b] if working.contains(['×', '÷']) => stated.takes_another_step([a, b], known),
         _ => !working.contains(['×', '÷']) && stated.takes_more_terms(right, &operands, known),
     };
-    stated.slip(working, right).filter(|_| stated.is_near(right) && !is_cut_short)
+    // If the right result stands there too, the model has taken some other figure for it.
+    let is_given = |it: &Amount| {
+        it.figure.unit == stated.figure.unit
+            && operands.iter().all(|operand| operand.written != it.written)
+            && (it.figure.value - right).abs() <= it.slack(0.0).min(ROUNDING * right)
+    };
+    let is_sound = is_cut_short || known.iter().any(is_given);
+    stated.slip(working, right).filter(|_| stated.is_near(right) && !is_sound)
 }
 
 #[cfg(test)]
@@ -430,6 +437,7 @@ mod tests {
             ("£500 * 10% = £60.", "10% of £500 is £60.", Some("£500 × 10% = £50")),
             ("40 * £7 = £200.", "At £7 and not £2, 40 cost £200 more.", None),
             ("£360 + £420 = £1,500.", "£720 at £40, then £360 and £420, make £1,500.", None),
+            ("9.5 - 6.5 = 2.1.", "It fell from 9.5 to 6.5, by 3.0 (2.1 to 3.9).", None),
             ("£96 * 30 = £3,000.", "About £3,000.", None),
             ("80 - 48 = 13.", "Up to 13 points.", None),
             ("$1,900 + $6,000 = $6,000.", "It adds $6,000.", None),

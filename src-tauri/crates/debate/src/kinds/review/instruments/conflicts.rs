@@ -296,21 +296,23 @@ impl Review<'_> {
         let (kind, problem, other, why, fix) = match other {
             Other::Work(other) => (
                 FindingKind::Contradiction,
-                "This contradicts another passage of the work.".into(),
+                "This seems to contradict another passage of the work.".into(),
                 self.panel.work.span(&other),
                 "A reader cannot tell which of the two to believe.",
                 "Decide which is true, and change the other.",
             ),
             Other::Source(other) => (
                 FindingKind::Source,
-                format!("This contradicts your source {}.", other.file),
+                format!("This seems to contradict your source {}.", other.file),
                 other,
                 "A reader who checks the source will find otherwise.",
                 "Bring it into line with the source, or say why they differ.",
             ),
         };
         let is_mutual = contradiction.is_none_or(|chance| chance >= MUTUAL);
-        let severity = if is_mutual { Severity::Major } else { Severity::Minor };
+        // More than half of what a small model finds here is no contradiction.
+        let severity =
+            if is_mutual && self.is_large(voice) { Severity::Major } else { Severity::Minor };
         let (against, why, fix) = (Some(other), why.into(), fix.into());
         self.made(
             voice,
