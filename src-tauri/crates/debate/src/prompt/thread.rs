@@ -4,7 +4,7 @@
 use conclave_record::Hit;
 use conclave_text as text;
 
-use super::{Message, Role};
+use super::{Message, Role, Wording};
 
 /// An exhibit is never cut to fewer words than this.
 const LEAST_WORDS: usize = 12;
@@ -142,6 +142,14 @@ impl Thread {
     /// `gist` is the line that will stand for the exchange once it is condensed.
     pub fn record(&mut self, asked: String, said: String, gist: String) {
         self.exchanges.push(Exchange { asked, said, gist });
+    }
+
+    /// Goes through the examples numbered from 0, up to the first that is empty. Each one's first words
+    /// are its answer.
+    pub fn teach(&mut self, example: impl Fn(u32) -> Wording) {
+        for example in (0..).map(example).take_while(|example| !example.asked.is_empty()) {
+            self.record(example.asked, example.opening, String::new());
+        }
     }
 
     pub fn messages(&self, asked: &str) -> Vec<Message> {

@@ -41,12 +41,10 @@ fn task_on_the_case(table: &Table, task: &str, values: Value) -> Wording {
 /// subject, and so is shown none.
 fn taught(table: &Table, task: &str, values: Value) -> (Thread, Wording) {
     let mut thread = briefed(table, &format!("{task}_system"));
-    let examples = (0..).map(|example| {
-        PROMPTS.wording(&format!("{task}_example"), context! { example, ..values.clone() })
-    });
-    let is_shown = table.script.setup.capable_moderator;
-    for example in examples.take_while(|example| is_shown && !example.asked.is_empty()) {
-        thread.record(example.asked, example.opening, String::new());
+    if table.script.setup.capable_moderator {
+        thread.teach(|example| {
+            PROMPTS.wording(&format!("{task}_example"), context! { example, ..values.clone() })
+        });
     }
     (thread, task_on_the_case(table, task, values))
 }

@@ -58,10 +58,9 @@ impl Review<'_> {
                         made.finding.span.is_some() && other.finding.span == made.finding.span;
                     let least = DUPLICATE[usize::from(!same_passage)];
                     // What instruments find is worded alike, and each passage has to be mended.
-                    let is_own_view = made.finding.kind >= FindingKind::Judgment;
-                    is_own_view
+                    made.is_own_view()
                         && !self.is_carried(&made.finding)
-                        && (same_passage || other.finding.kind >= FindingKind::Judgment)
+                        && (same_passage || other.is_own_view())
                         // A voice that makes one point about two passages wants both mended.
                         && (same_passage || !other.voices.contains(&made.voices[0]))
                         && ranked[at]
@@ -197,8 +196,7 @@ impl Review<'_> {
     async fn clash(&self, script: &mut Script<'_>, topic: &Topic, made: &Made) -> Clash {
         let (number, owner, summary) = (made.finding.number, topic.owner, made.summary());
         // What an instrument found seldom bears on the tension that pairs these voices.
-        let is_own_view = made.finding.kind >= FindingKind::Judgment;
-        let about = if is_own_view { format!("{}\n", topic.about) } else { String::new() };
+        let about = if made.is_own_view() { format!("{}\n", topic.about) } else { String::new() };
         let opening = format!("{about}On the table: F{number} {}", summary.text);
         script.say(Phase::Clash, &topic.title, &opening).await;
         let title = format!("A finding by {}", self.name(owner));

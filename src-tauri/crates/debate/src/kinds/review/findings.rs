@@ -1,5 +1,5 @@
 //! Phase 2: each voice, alone, adds to what its instruments found. One on a large model picks passages
-//! to object to, and every voice says what it misses.
+//! to object to, and any voice may say what it misses.
 
 use conclave_record::{Detail, Finding, FindingKind, Hit, Phase, Section, Severity};
 use conclave_text as text;

@@ -14,7 +14,7 @@ mod vetting;
 mod work;
 
 use conclave_personas::{Cast, Tension};
-use conclave_record::{Finding, Phase, Section};
+use conclave_record::{Finding, FindingKind, Phase, Section};
 use conclave_text as text;
 pub use estimate::{Tokens, typical};
 use minijinja::context;
@@ -312,6 +312,11 @@ impl Made {
     fn summary(&self) -> Words {
         let text = format!("({}) {}", self.finding.severity.name(), self.finding.gist());
         Words { text, keys: self.keys.clone() }
+    }
+
+    /// Whether it rests on a voice's word, and on no instrument.
+    fn is_own_view(&self) -> bool {
+        self.finding.kind >= FindingKind::Judgment
     }
 
     fn setting_aside(mut self, why: Option<String>) -> Self {

@@ -61,9 +61,8 @@ impl Review<'_> {
     /// Puts the findings in order. A voice that judges alone calls most things major, so those that rest
     /// on no instrument are weighed in pairs, in both orders, and only the winners stay major.
     pub(super) async fn rank(&self, script: &mut Script<'_>, mut table: Vec<Made>) -> Vec<Made> {
-        let claims_much = |made: &mut Made| {
-            made.finding.kind >= FindingKind::Judgment && made.finding.severity <= Severity::Major
-        };
+        let claims_much =
+            |made: &mut Made| made.is_own_view() && made.finding.severity <= Severity::Major;
         let mut rivals: Vec<_> = table.extract_if(.., claims_much).collect();
         rivals.sort_by_key(|made| (made.finding.severity, std::cmp::Reverse(made.voices.len())));
         let count = if script.user.closed { 0 } else { rivals.len().min(WEIGHED) };

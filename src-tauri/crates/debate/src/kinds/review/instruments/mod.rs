@@ -40,11 +40,7 @@ struct Reading {
 /// A task's system text and examples.
 fn taught(task: &str) -> Thread {
     let mut thread = Thread::new(PROMPTS.plain(&format!("{task}_system")).asked, String::new());
-    let examples =
-        (0..).map(|example| PROMPTS.wording(&format!("{task}_example"), context! { example }));
-    for example in examples.take_while(|example| !example.asked.is_empty()) {
-        thread.record(example.asked, example.opening, String::new());
-    }
+    thread.teach(|example| PROMPTS.wording(&format!("{task}_example"), context! { example }));
     thread.is_optional = true;
     thread
 }
