@@ -3,13 +3,23 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Case, Course, Finding, Stand};
+use crate::{Blueprint, Calculation, Case, Course, Decision, Fact, Finding, Stand};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Detail {
     Requirements {
         items: Vec<Requirement>,
+    },
+    Facts {
+        items: Vec<Fact>,
+    },
+    Blueprint(Blueprint),
+    Decisions {
+        items: Vec<Decision>,
+    },
+    Calculations {
+        items: Vec<Calculation>,
     },
     Verdict(Verdict),
     Coverage {
@@ -39,6 +49,9 @@ pub struct Requirement {
     pub number: u32,
     pub text: String,
     pub major: bool,
+    /// Whether a model put it forward, and the user did not state it.
+    #[serde(default)]
+    pub suggested: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -89,7 +102,11 @@ pub struct Query {
 
 impl Requirement {
     pub fn weight(&self) -> &'static str {
-        if self.major { "major" } else { "minor" }
+        match (self.suggested, self.major) {
+            (true, _) => "suggested",
+            (_, true) => "major",
+            _ => "minor",
+        }
     }
 }
 
@@ -136,6 +153,10 @@ impl Detail {
                 .iter()
                 .map(|item| format!("R{} ({}): {}", item.number, item.weight(), item.text))
                 .collect(),
+            Self::Facts { items } => items.iter().map(Fact::line).collect(),
+            Self::Blueprint(blueprint) => blueprint.lines(),
+            Self::Decisions { items } => items.iter().flat_map(Decision::lines).collect(),
+            Self::Calculations { items } => items.iter().flat_map(Calculation::lines).collect(),
             Self::Verdict(verdict) => {
                 let issues = verdict.open_issues.iter().map(|issue| format!("Open: {issue}"));
                 [verdict.headline(), verdict.reasoning.clone()].into_iter().chain(issues).collect()

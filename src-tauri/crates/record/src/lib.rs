@@ -6,6 +6,7 @@
 
 mod comparison;
 mod decision;
+mod design;
 mod detail;
 mod entry;
 mod event;
@@ -22,6 +23,7 @@ mod view;
 
 pub use comparison::*;
 pub use decision::*;
+pub use design::*;
 pub use detail::*;
 pub use entry::*;
 pub use event::*;

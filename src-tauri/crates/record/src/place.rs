@@ -114,6 +114,9 @@ pub enum Phase {
     Memory,
     // In design debates.
     Requirements,
+    Facts,
+    /// The simplest design that fits, from which every agent starts.
+    Draft,
     Clarification,
     Tool,
     Proposal,
