@@ -1,4 +1,4 @@
-import type { Event, ModelCheck, ModelStage, Status, Verdict } from "./types";
+import type { Event, ModelCheck, ModelStage, Requirement, Status, Verdict } from "./types";
 
 export const STATUS_NAMES: Record<Status, string> = {
   running: "Running",
@@ -116,4 +116,8 @@ export function capitalized(word: string): string {
 /** Whether a session will never run again. */
 export function isOver(status: Status | undefined): boolean {
   return status === "complete" || status === "failed";
+}
+
+export function weightOf({ major, suggested }: Requirement): "suggested" | "major" | "minor" {
+  return suggested ? "suggested" : major ? "major" : "minor";
 }

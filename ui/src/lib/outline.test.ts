@@ -99,7 +99,7 @@ test("turns that were spoken together share a row, with a lane for each seat", (
 test("corrected requirements replace the first ones", () => {
   const listed = (order: number, text: string) =>
     remark(order, text, {
-      detail: { type: "requirements", items: [{ number: 1, text, major: true }] },
+      detail: { type: "requirements", items: [{ number: 1, text, major: true, suggested: false }] },
     });
   const transcript = remarked(listed(1, "Fast"), listed(2, "Safe"), remark(3, "Go on"));
   expect(latest(transcript, "requirements")?.items[0]?.text).toBe("Safe");

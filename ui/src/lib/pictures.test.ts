@@ -18,7 +18,7 @@ test("an answer is tied to the turn that it quotes, or else to the target's last
 });
 
 test("a requirement's claims come from each author's last design", () => {
-  const items = [1, 10].map((number) => ({ number, text: "", major: true }));
+  const items = [1, 10].map((number) => ({ number, text: "", major: true, suggested: false }));
   const covered = (order: number, seat: string, hows: Record<number, string>) => {
     const claims = Object.entries(hows).map(([number, how]) => ({ requirement: +number, how }));
     const refers_to = { type: "requirements" as const, claims };

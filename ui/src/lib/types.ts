@@ -309,7 +309,7 @@ closing: boolean, };
 
 export type Kind = "encounter" | "dialogue" | "motion" | "debate" | "review";
 
-export type Phase = "notice" | "setup" | "interjection" | "follow_up" | "care" | "question" | "answer" | "response" | "synthesis" | "verdict" | "calculation" | "case" | "stands" | "change" | "options" | "difference" | "find_out" | "opening" | "thesis" | "antithesis" | "claim" | "scene" | "reaction" | "reading" | "annotation" | "reply" | "pushback" | "charge" | "prosecution" | "defence" | "rebuttal" | "cross-examination" | "judgment" | "notes" | "check" | "reasoning" | "decision" | "closing" | "summary" | "insight" | "would_change" | "next_step" | "result" | "memory" | "requirements" | "clarification" | "tool" | "proposal" | "coverage" | "critique" | "refinement" | "issue" | "adaptation" | "research" | "search" | "screen" | "review" | "finding" | "conclusion" | "clash" | "discussion" | "outcome" | "report" | "recommendation" | "set_aside";
+export type Phase = "notice" | "setup" | "interjection" | "follow_up" | "care" | "question" | "answer" | "response" | "synthesis" | "verdict" | "calculation" | "case" | "stands" | "change" | "options" | "difference" | "find_out" | "opening" | "thesis" | "antithesis" | "claim" | "scene" | "reaction" | "reading" | "annotation" | "reply" | "pushback" | "charge" | "prosecution" | "defence" | "rebuttal" | "cross-examination" | "judgment" | "notes" | "check" | "reasoning" | "decision" | "closing" | "summary" | "insight" | "would_change" | "next_step" | "result" | "memory" | "requirements" | "facts" | "draft" | "clarification" | "tool" | "proposal" | "coverage" | "critique" | "refinement" | "issue" | "adaptation" | "research" | "search" | "screen" | "review" | "finding" | "conclusion" | "clash" | "discussion" | "outcome" | "report" | "recommendation" | "set_aside";
 
 export type Section = "beginning" | "round" | "care" | "afterwards" | "case" | "moderators_notes" | "cross_examination" | "closings" | "options" | "summary" | "insights" | "result" | "setup" | "clarifications" | "proposals" | "critiques" | "refinements" | "verdict" | "synthesis" | "panel" | "research" | "reviews" | "verdicts" | "discussion" | "report";
 
@@ -321,7 +321,9 @@ export type UserRole = "participate" | "observe" | "moderate" | "questioner";
 
 export type Depth = "quick" | "standard" | "thorough";
 
-export type Requirement = { number: number, text: string, major: boolean, };
+export type Requirement = { number: number, text: string, major: boolean,
+/** Whether a model put it forward, and the user did not state it. */
+suggested: boolean, };
 
 export type Verdict = { verdict: "DONE" | "CONTINUE",
 /** None unless it is `reliable`. */
@@ -380,7 +382,35 @@ backers: Array<string>,
 /** Each is empty if the model could not give it. */
 gain: string, cost: string, };
 
-export type Detail = { "type": "requirements", items: Array<Requirement>, } | { "type": "verdict" } & Verdict | { "type": "coverage", rows: Array<Coverage>, reliable: boolean, } | { "type": "search", queries: Array<Query>, } | { "type": "finding" } & Finding | { "type": "case" } & Case | { "type": "stands", stands: Array<Stand>, } | { "type": "options", courses: Array<Course>, } | { "type": "inquiries", items: Array<string>, by_when: string, };
+export type Fact = { number: number, text: string,
+/** Such as "figures.md, line 3", or "your correction". */
+place: string, };
+
+export type Blueprint = { parts: Array<Component>,
+/** In the order in which they happen. */
+flows: Array<Flow>, };
+
+export type Component = { name: string, job: string, };
+
+export type Flow = { from: number, to: number, what: string, };
+
+export type Decision = {
+/** What it settles, such as "R2: No order is lost." */
+subject: string, chosen: string,
+/** The name of the seat that put it forward. */
+by: string,
+/** Empty if nothing was weighed against it. */
+rejected: string, };
+
+export type Calculation = { what: string, steps: Array<Working>,
+/** With its unit, such as "£40.50" or "12 GB". */
+result: string, };
+
+export type Working = { label: string,
+/** Such as "300 × 4p". */
+sum: string, result: string, };
+
+export type Detail = { "type": "requirements", items: Array<Requirement>, } | { "type": "facts", items: Array<Fact>, } | { "type": "blueprint" } & Blueprint | { "type": "decisions", items: Array<Decision>, } | { "type": "calculations", items: Array<Calculation>, } | { "type": "verdict" } & Verdict | { "type": "coverage", rows: Array<Coverage>, reliable: boolean, } | { "type": "search", queries: Array<Query>, } | { "type": "finding" } & Finding | { "type": "case" } & Case | { "type": "stands", stands: Array<Stand>, } | { "type": "options", courses: Array<Course>, } | { "type": "inquiries", items: Array<string>, by_when: string, };
 
 export type ModelCheck = { model: string,
 /** Whether it got every kind of question right. */

@@ -34,7 +34,7 @@
 <RunFields
   bind:run={composer.design.run}
   seats={planner.preview?.seats ?? []}
-  questions="You can answer the agents’ questions and correct the requirements. Without this, the debate never waits for you."
+  questions="You can answer the agents’ questions and correct the requirements and facts. Without this, the debate never waits for you."
   changed={composer.design.config !== "" ||
     composer.design.rounds !== null ||
     composer.design.answers !== ""}

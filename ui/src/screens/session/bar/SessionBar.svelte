@@ -4,6 +4,7 @@
   import FilePen from "@lucide/svelte/icons/file-pen";
   import ListChecks from "@lucide/svelte/icons/list-checks";
   import Pencil from "@lucide/svelte/icons/pencil";
+  import Quote from "@lucide/svelte/icons/quote";
   import Trash from "@lucide/svelte/icons/trash";
   import Button from "../../../components/Button.svelte";
   import DeleteSession from "../../../components/DeleteSession.svelte";
@@ -14,6 +15,7 @@
   import { backend } from "../../../lib/backend";
   import { latest } from "../../../lib/outline";
   import type { Session } from "../../../lib/state/session.svelte";
+  import FactList from "../details/FactList.svelte";
   import RequirementList from "../details/RequirementList.svelte";
   import Menu, { type Item } from "../Menu.svelte";
   import ExportDialog from "./ExportDialog.svelte";
@@ -21,8 +23,9 @@
 
   const { session }: { session: Session } = $props();
 
-  let open = $state<"export" | "rename" | "requirements" | "delete" | null>(null);
+  let open = $state<"export" | "rename" | "requirements" | "facts" | "delete" | null>(null);
   const requirements = $derived(latest(session.transcript, "requirements"));
+  const facts = $derived(latest(session.transcript, "facts")?.items ?? []);
   const onclose = () => (open = null);
 
   function copyResult() {
@@ -45,6 +48,7 @@
         act: copyResult,
       },
       requirements && { name: "Requirements", icon: ListChecks, ...opening("requirements") },
+      facts.length > 0 && { name: "Facts", icon: Quote, ...opening("facts") },
       { name: "Rename…", icon: Pencil, ...opening("rename") },
       { name: "Delete…", icon: Trash, ...opening("delete") },
     ].filter((item) => !!item);
@@ -98,6 +102,10 @@
     {onclose}
   >
     <RequirementList items={requirements?.items ?? []} />
+  </TextDialog>
+{:else if open === "facts"}
+  <TextDialog title="Facts" name="fact-list" note="Every design is held against these." {onclose}>
+    <FactList items={facts} />
   </TextDialog>
 {:else if open === "delete"}
   <DeleteSession session={session.summary} work={remove} {onclose} />

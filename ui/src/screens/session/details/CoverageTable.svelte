@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { capitalized } from "../../../lib/format";
+  import { capitalized, weightOf } from "../../../lib/format";
   import type { Coverage } from "../../../lib/types";
 
   const { rows, reliable }: { rows: Coverage[]; reliable: boolean } = $props();
@@ -22,7 +22,7 @@
         <th scope="row">
           <span class="hint">R{requirement.number}</span>
           {requirement.text}
-          <span class="hint">{requirement.major ? "major" : "minor"}</span>
+          <span class="hint">{weightOf(requirement)}</span>
         </th>
         <td class={["state", state]}>{capitalized(state)}</td>
         <td>
@@ -49,6 +49,9 @@
   }
   tr {
     border-bottom: 1px solid var(--rule);
+  }
+  thead {
+    white-space: nowrap;
   }
   tbody th {
     width: 42%;

@@ -3,9 +3,13 @@
   import { type Turn } from "../../../lib/transcript";
   import type { Detail } from "../../../lib/types";
   import RestsOn from "../turn/RestsOn.svelte";
+  import BlueprintCard from "./BlueprintCard.svelte";
+  import CalculationList from "./CalculationList.svelte";
   import CaseCard from "./CaseCard.svelte";
   import CourseList from "./CourseList.svelte";
   import CoverageTable from "./CoverageTable.svelte";
+  import DecisionList from "./DecisionList.svelte";
+  import FactList from "./FactList.svelte";
   import FindingCard from "./FindingCard.svelte";
   import InquiryList from "./InquiryList.svelte";
   import RequirementList from "./RequirementList.svelte";
@@ -38,6 +42,18 @@
   {#if detail.type === "requirements"}
     {@render heading()}
     <RequirementList items={detail.items} />
+  {:else if detail.type === "facts"}
+    {@render heading()}
+    <FactList items={detail.items} />
+  {:else if detail.type === "blueprint"}
+    {@render heading()}
+    <BlueprintCard parts={detail.parts} flows={detail.flows} />
+  {:else if detail.type === "decisions"}
+    {@render heading()}
+    <DecisionList items={detail.items} {session} />
+  {:else if detail.type === "calculations"}
+    {@render heading()}
+    <CalculationList items={detail.items} />
   {:else if detail.type === "coverage"}
     {@render heading()}
     <CoverageTable rows={detail.rows} reliable={detail.reliable} />

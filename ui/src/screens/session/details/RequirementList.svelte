@@ -1,15 +1,17 @@
 <script lang="ts">
+  import { weightOf } from "../../../lib/format";
   import type { Requirement } from "../../../lib/types";
 
   const { items }: { items: Requirement[] } = $props();
 </script>
 
 <ol data-testid="requirements">
-  {#each items as { number, text, major }, index (index)}
+  {#each items as item, index (index)}
+    {const weight = $derived(weightOf(item))}
     <li data-testid="requirement">
-      <span class="hint">R{number}</span>
-      <span class="prose">{text}</span>
-      <span class={["eyebrow", { accent: major }]}>{major ? "Major" : "Minor"}</span>
+      <span class="hint">R{item.number}</span>
+      <span class="prose">{item.text}</span>
+      <span class={["eyebrow", { accent: weight === "major" }]}>{weight}</span>
     </li>
   {/each}
 </ol>

@@ -25,6 +25,7 @@
       {#snippet head({ requirement, state }: Claims)}
         <span class="hint">R{requirement.number}</span>
         {requirement.text}
+        {#if requirement.suggested}<span class="hint">suggested</span>{/if}
         {#if state === "met" || state === "unmet"}
           <span class={["badge", state === "met" ? "good" : "warn"]}>judged {state}</span>
         {/if}
