@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use conclave_record::{
-    Case, CitationView, Course, Coverage, Detail, Finding, MODERATOR, Phase, Section, SessionView,
-    TurnPlace, USER,
+    Blueprint, Calculation, Case, CitationView, Course, Coverage, Detail, Finding, MODERATOR,
+    Phase, Section, SessionView, TurnPlace, USER, Working,
 };
 use conclave_text as text;
 
 use crate::{
+    diagram::Diagram,
     document::{Block, Line, Part, Target, heading, labelled, paragraph, quoted, speaker},
     sources,
 };
@@ -114,6 +115,14 @@ impl Item<'_> {
                 .concat()
             }
             Some(Detail::Coverage { rows, reliable }) => vec![self.coverage(rows, *reliable)],
+            Some(Detail::Facts { items }) => {
+                vec![Block::Bullets(items.iter().map(|fact| fact.line().into()).collect())]
+            }
+            Some(Detail::Blueprint(blueprint)) => self.blueprint(blueprint),
+            Some(Detail::Decisions { items }) => {
+                items.iter().flat_map(|one| self.entry(&one.subject, one.particulars())).collect()
+            }
+            Some(Detail::Calculations { items }) => items.iter().flat_map(calculation).collect(),
             Some(Detail::Finding(finding)) => self.finding(finding),
             Some(Detail::Case(Case { particulars, options })) => {
                 let title = if options.is_empty() { "" } else { Case::OPTIONS };
@@ -193,31 +202,47 @@ impl Item<'_> {
     }
 
     fn course(&self, course: &Course, number: u32) -> [Block; 2] {
-        let particulars = course.particulars().into_iter();
-        let particulars =
-            particulars.map(|(label, text)| labelled(&format!("{label}:"), self.line(&text)));
-        [
-            paragraph(Line::from(format!("Option {number}. {}", course.text)).strong()),
-            Block::Bullets(particulars.collect()),
-        ]
+        self.entry(&format!("Option {number}. {}", course.text), course.particulars())
+    }
+
+    fn entry(&self, title: &str, particulars: Vec<(&str, String)>) -> [Block; 2] {
+        [paragraph(Line::from(title).strong()), self.particulars(particulars)]
+    }
+
+    fn particulars<'l>(&self, all: impl IntoIterator<Item = (&'l str, impl AsRef<str>)>) -> Block {
+        let all = all.into_iter();
+        let all = all.map(|(label, text)| labelled(&format!("{label}:"), self.line(text.as_ref())));
+        Block::Bullets(all.collect())
+    }
+
+    fn blueprint(&self, blueprint: &Blueprint) -> Vec<Block> {
+        let parts = blueprint.parts.iter().map(|part| (&*part.name, &part.job));
+        let mut blocks = vec![self.particulars(parts)];
+        if let Some(diagram) = Diagram::of(blueprint) {
+            let flows = diagram.flow_lines().map(|flow| self.line(&flow)).collect();
+            blocks.extend([Block::Diagram(diagram), Block::Numbered(flows)]);
+        }
+        blocks
     }
 
     fn finding(&self, finding: &Finding) -> Vec<Block> {
         if let Some(folded) = finding.folded() {
             return self.paragraphs(&folded);
         }
-        let particulars = finding.particulars().into_iter();
-        let particulars =
-            particulars.map(|(label, text)| labelled(&format!("{label}:"), self.line(&text)));
         let quote = finding.span.iter().map(|span| Block::Quote(vec![paragraph(&span.quote)]));
         [
             vec![paragraph(Line::from(finding.headline()).strong())],
             quote.collect(),
             self.paragraphs(&finding.problem),
-            vec![Block::Bullets(particulars.collect())],
+            vec![self.particulars(finding.particulars())],
         ]
         .concat()
     }
+}
+
+fn calculation(calculation: &Calculation) -> [Block; 2] {
+    let steps = calculation.steps.iter().map(Working::line).map(Line::from);
+    [paragraph(Line::from(calculation.headline()).strong()), Block::Bullets(steps.collect())]
 }
 
 /// The items' bodies, under a heading wherever `title` changes.

@@ -46,6 +46,8 @@ pub fn files(session: &SessionView) -> Vec<(String, String)> {
         let (id, round) = (&item.place.seat, item.place.round);
         if let Some(verdict) = verdict(item) {
             files.push((format!("round-{round}/verdict.json"), pretty(verdict)));
+        } else if item.is(&[Phase::Draft]) {
+            files.push(("round-1/draft.md".into(), contribution(item, item.body())));
         } else if item.is(&[Phase::Critique]) {
             let target = item.place.target.as_deref().unwrap_or_default();
             let path = format!("round-{round}/critiques/{id}-on-{target}.md");
@@ -137,8 +139,8 @@ fn progress(session: &SessionView, items: &[Item]) -> String {
                 let issues = text::counted(verdict.open_issues.len(), "open issue");
                 vec![paragraph(format!("{}. {issues}.", verdict.headline()))]
             }
-            // No other file has the user's interjections.
-            None if item.is(&[Phase::Interjection]) => item.body(),
+            // No other file has the user's interjections and facts.
+            None if item.is(&[Phase::Interjection, Phase::Facts]) => item.body(),
             None => vec![paragraph(text::leading(&text::one_line(item.text), 30))],
         };
         [vec![entry(time(session, &item.place.key), &title)], body].concat()

@@ -3,6 +3,8 @@
 
 use conclave_text as text;
 
+use crate::diagram::Diagram;
+
 #[derive(Debug, Clone)]
 pub enum Block {
     Heading(usize, Line),
@@ -10,8 +12,12 @@ pub enum Block {
     Quote(Vec<Block>),
     Bullets(Vec<Line>),
     Numbered(Vec<Line>),
+    /// A list whose items hold blocks. Each has its own number, or none has.
+    List(Vec<(Option<u32>, Vec<Block>)>),
     /// The first row is the head.
     Table(Vec<Vec<Line>>),
+    Code(String),
+    Diagram(Diagram),
     Rule,
     /// Blocks that a page sets apart. Markdown writes them as they are.
     Part(Part, Vec<Block>),
@@ -123,6 +129,15 @@ impl Line {
         for pair in parts.chunks(2) {
             self.push_prose(pair[0]);
             self.push(pair.get(1).unwrap_or(&""), true);
+        }
+        self
+    }
+
+    /// Goes on at once with code, or with text where that could end the span or act in Obsidian.
+    pub fn and_code(mut self, code: &str) -> Self {
+        match ["`", "|", "%%", "$="].iter().any(|mark| code.contains(mark)) {
+            true => self.push_prose(code),
+            false => self.push(code, true),
         }
         self
     }

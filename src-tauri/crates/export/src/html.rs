@@ -1,6 +1,9 @@
 //! Writes blocks as one page that runs nothing and fetches nothing. No text reaches an attribute.
 
-use crate::document::{Block, Footnotes, Inline, Line, Part, Target, Tone};
+use crate::{
+    document::{Block, Footnotes, Inline, Line, Part, Target, Tone},
+    svg,
+};
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -51,7 +54,7 @@ fn theme() -> String {
     format!("{light}@media screen and (prefers-color-scheme: dark) {{\n:root{dark}")
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
@@ -94,6 +97,16 @@ impl Writer {
                 let items: String = lines.iter().map(|line| self.prose("li", line)).collect();
                 element(if matches!(block, Block::Bullets(_)) { "ul" } else { "ol" }, "", &items)
             }
+            Block::List(items) => {
+                let item = |(number, blocks): &(Option<u32>, Vec<Block>)| {
+                    let number = number.map(|number| format!("<span>{number}.</span>"));
+                    element("li", "", &(number.unwrap_or_default() + &self.blocks(blocks)))
+                };
+                let name = if matches!(items[..], [(Some(_), _), ..]) { "ol" } else { "ul" };
+                element(name, r#" class="given""#, &items.iter().map(item).collect::<String>())
+            }
+            Block::Code(code) => format!("<pre><code>{}</code></pre>\n", escaped(code)),
+            Block::Diagram(diagram) => svg::drawing(diagram),
             Block::Table(rows) => {
                 let mut rows_of = |rows: &[Vec<Line>], name: &str| -> String {
                     let mut cell = |cell| format!("<{name}>{}</{name}>", self.line(cell));

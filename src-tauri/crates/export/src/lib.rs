@@ -3,14 +3,19 @@
 mod about;
 mod blocks;
 mod design;
+mod diagram;
 mod document;
 mod encounter;
+mod escape;
 mod html;
 mod markdown;
+mod mermaid;
+mod problem;
 mod result;
 mod review;
 mod single;
 mod sources;
+mod svg;
 #[cfg(test)]
 mod tests;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use conclave_record::{
-    CitationView, MODERATOR, Phase, SeatView, Section, SessionSummary, SessionView, Status,
+    CitationView, Layout, MODERATOR, Phase, SeatView, Section, SessionSummary, SessionView, Status,
 };
 use conclave_text as text;
 
@@ -11,7 +11,7 @@ use crate::{
     about,
     blocks::{Item, afterwards, footnoted_items, grouped},
     document::{Block, Line, Part, heading, labelled, paragraph, quoted, speaker, under},
-    html, markdown,
+    html, markdown, problem,
     result::{is_in_result, result},
 };
 
@@ -117,7 +117,11 @@ fn question(summary: &SessionSummary) -> (Vec<Block>, Vec<Block>) {
         _ => &summary.question,
     };
     let is_long = text::words(asked).len() > OPENING_WORDS;
-    let short = if is_long { text::leading(asked, OPENING_WORDS) + " …" } else { asked.into() };
+    let (quoted, more): (fn(&str) -> Block, _) = match summary.kind.about().layout {
+        Layout::Design => (problem::quoted, "\n\n…"),
+        _ => (quoted, " …"),
+    };
+    let short = if is_long { text::leading(asked, OPENING_WORDS) + more } else { asked.into() };
     let short = (!short.is_empty()).then(|| quoted(&short));
     (
         under(&name, short.into_iter().chain(about::circumstances(summary)).collect()),

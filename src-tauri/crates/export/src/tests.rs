@@ -1,5 +1,8 @@
 //! Whatever a text holds, it stays text in every export.
 
+mod decision_record;
+mod typed;
+
 use std::sync::LazyLock;
 
 use conclave_testing::seeded;

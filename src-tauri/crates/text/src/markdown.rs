@@ -1,4 +1,4 @@
-//! Markdown as a flat list of blocks, or as an outline of its headings.
+//! Markdown as a flat list of blocks, as a tree, or as an outline of its headings.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -8,6 +8,8 @@ use crate::one_line;
 
 /// Marks inside more marks than this get no text, so that nesting cannot multiply it.
 const MOST_NESTED_SPANS: usize = 4;
+/// What lies deeper in a tree is text, so that a walk of it cannot run out of stack.
+const MOST_NESTED_NODES: usize = 24;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -186,6 +188,110 @@ fn lines(source: &str) -> Vec<(Block, bool)> {
         }
     }
     lines
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Node {
+    /// Also a link, an image or HTML, as it was written.
+    Text(String),
+    Code(String),
+    /// The end of a line.
+    Break,
+    Marked(Mark, Vec<Node>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Mark {
+    Bold,
+    Italic,
+    Heading,
+    Paragraph,
+    Quote,
+    List,
+    /// With its number.
+    Item(Option<u32>),
+    Table,
+    Row,
+    Cell,
+    /// Code, with what follows its opening fence.
+    Fenced(String),
+}
+
+/// For showing a text again. It keeps every word, also those that CommonMark passes over: a link's
+/// definition, or a cell too many.
+pub fn tree(source: &str) -> Vec<Node> {
+    let passed_over = |range: Range<usize>| {
+        let words = source.get(range).filter(|words| words.contains(char::is_alphanumeric));
+        let lines =
+            words.into_iter().flat_map(|words| words.trim_matches([' ', '\n', '|']).lines());
+        lines.flat_map(|line| [Node::Break, Node::Text(line.into()), Node::Break])
+    };
+    let (mut nodes, mut outer, mut done) = (Vec::new(), Vec::new(), 0);
+    let mut events = Parser::new_ext(source, Options::ENABLE_TABLES).into_offset_iter();
+    while let Some((event, range)) = events.next() {
+        let at = if matches!(event, Event::End(_)) { range.end } else { range.start };
+        nodes.extend(passed_over(done..at));
+        let written = source.get(range.clone()).unwrap_or_default();
+        let mut read = range.end;
+        match event {
+            Event::Start(tag) => match mark(&tag, written) {
+                Some((mark, length)) if outer.len() < MOST_NESTED_NODES => {
+                    outer.push((mark, std::mem::take(&mut nodes)));
+                    read = range.start + length;
+                }
+                _ => {
+                    let mut depth = 1;
+                    events.find(|(event, _)| {
+                        depth += i32::from(matches!(event, Event::Start(_)));
+                        depth -= i32::from(matches!(event, Event::End(_)));
+                        depth == 0
+                    });
+                    nodes.push(Node::Text(written.into()));
+                }
+            },
+            Event::End(_) => {
+                let Some((mark, before)) = outer.pop() else { continue };
+                let inside = std::mem::replace(&mut nodes, before);
+                nodes.push(Node::Marked(mark, inside));
+            }
+            Event::Code(code) => nodes.push(Node::Code(code.to_string())),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                nodes.push(Node::Text(text.to_string()))
+            }
+            _ => nodes.push(Node::Break),
+        }
+        done = done.max(read);
+    }
+    nodes.extend(passed_over(done..source.len()));
+    nodes
+}
+
+/// With the length of the words in its opening. None for what is to stay as it was written.
+fn mark(tag: &Tag, written: &str) -> Option<(Mark, usize)> {
+    let mark = match tag {
+        Tag::Item => {
+            let length = written.find(['.', ')', '-', '+', '*'])?;
+            let number = written[..length].trim_start_matches(|c: char| !c.is_ascii_digit());
+            return Some((Mark::Item(number.parse().ok()), length));
+        }
+        // Indented text is seldom meant as code, nor is all that follows a stray fence.
+        Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
+            let (opening, rest) = written.split_once('\n')?;
+            let is_closed = ["```", "~~~"].iter().any(|fence| rest.trim_end().ends_with(fence));
+            return is_closed.then(|| (Mark::Fenced(info.to_string()), opening.len()));
+        }
+        Tag::Paragraph | Tag::HtmlBlock | Tag::CodeBlock(_) => Mark::Paragraph,
+        Tag::Strong => Mark::Bold,
+        Tag::Emphasis => Mark::Italic,
+        Tag::Heading { .. } => Mark::Heading,
+        Tag::BlockQuote(_) => Mark::Quote,
+        Tag::List(_) => Mark::List,
+        Tag::Table(_) => Mark::Table,
+        Tag::TableHead | Tag::TableRow => Mark::Row,
+        Tag::TableCell => Mark::Cell,
+        _ => return None,
+    };
+    Some((mark, 0))
 }
 
 /// A heading, and the text up to the next one.
