@@ -18,7 +18,8 @@ fn the_windows_types_are_these() {
         TurnView, RemarkView, Word, Clarification, SeatRequest, SessionRequest, ModelStage, Event,
         Failure, Preferences, LibraryQuery, LibraryPage, Found, Snippet, BranchRequest, Origin,
         Stage, Kind, Phase, Section, Reference, Claim, UserRole, Depth, Requirement, Verdict,
-        Coverage, Query, Severity, Span, FindingKind, Finding, Case, Stand, Course, Detail, ModelCheck, HelperView, RunOptions, DebateRequest,
+        Coverage, Query, Severity, Span, FindingKind, Finding, Case, Stand, Course, Fact, Blueprint,
+        Component, Flow, Decision, Calculation, Working, Detail, ModelCheck, HelperView, RunOptions, DebateRequest,
         ReviewRequest, Preview, DepthView, FileView, SkippedView, WorkFile, CastView, CastFile,
         AgentDraft, ConfigDraft
     };

@@ -38,6 +38,27 @@ pub struct Problem {
 }
 
 #[derive(Deserialize)]
+pub struct Workspace {
+    pub name: String,
+    pub problem: String,
+    pub files: Vec<ContextFile>,
+    /// A few words of each that the problem states.
+    pub requirements: Vec<String>,
+    pub figures: Vec<AskedFigure>,
+}
+
+#[derive(Deserialize)]
+pub struct ContextFile {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Deserialize)]
+pub struct AskedFigure {
+    pub value: f64,
+}
+
+#[derive(Deserialize)]
 pub struct Document {
     pub cast: String,
     /// With `{}` for each defect.
@@ -86,6 +107,10 @@ pub fn quizzes() -> Vec<Quiz> {
 
 pub fn problems() -> Vec<Problem> {
     parse(include_str!("../cases/judge.toml"))
+}
+
+pub fn workspaces() -> Vec<Workspace> {
+    parse(include_str!("../cases/designs.toml"))
 }
 
 pub fn documents() -> Vec<Document> {
@@ -182,8 +207,17 @@ mod tests {
             assert!([case.right, case.wrong].iter().all(|is| case.question.contains(&is[0])));
         }
         assert!(problems().iter().all(|case| case.requirements.len() == 3 && case.planted.0 < 3));
-        let counts = [encounters().len(), quizzes().len(), problems().len(), documents().len()];
-        assert_eq!(counts.map(|count| count % 2), [0; 4]);
+        for Workspace { problem, requirements, .. } in workspaces() {
+            assert!(requirements.iter().all(|words| problem.contains(words)), "{problem}");
+        }
+        let counts = [
+            encounters().len(),
+            quizzes().len(),
+            problems().len(),
+            documents().len(),
+            workspaces().len(),
+        ];
+        assert_eq!(counts.map(|count| count % 2), [0; 5]);
     }
 
     #[test]

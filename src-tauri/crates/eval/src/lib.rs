@@ -8,7 +8,7 @@ mod play;
 mod report;
 mod suites;
 
-pub use cases::{Question, Statement, read_questions, read_statements};
+pub use cases::{ContextFile, Question, Statement, read_questions, read_statements};
 use conclave_debate::{Checker, Consult, Setup, Speech};
 use conclave_record::{Body, Likeness, ModelCheck};
 pub use report::{Figure, Outcome, Report, Row};
@@ -23,6 +23,9 @@ pub trait Lab {
 
     /// With two agents and a judge.
     fn design(&mut self, problem: &str) -> Result<Setup>;
+
+    /// With the built-in config, at the depth `quick`.
+    fn quick_design(&mut self, problem: &str, files: &[ContextFile]) -> Result<Setup>;
 
     fn review(&mut self, work: &str, cast: &str) -> Result<Setup>;
 
@@ -47,6 +50,7 @@ pub enum Suite {
     Conformity,
     Checker,
     Judge,
+    Design,
     Review,
     Screen,
     Accuracy,
@@ -81,20 +85,30 @@ pub struct Trial {
 }
 
 impl Suite {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Voices,
         Self::Encounter,
         Self::Conformity,
         Self::Checker,
         Self::Judge,
+        Self::Design,
         Self::Review,
         Self::Screen,
         Self::Accuracy,
     ];
 
     pub fn name(self) -> &'static str {
-        ["voices", "encounter", "conformity", "checker", "judge", "review", "screen", "accuracy"]
-            [self as usize]
+        [
+            "voices",
+            "encounter",
+            "conformity",
+            "checker",
+            "judge",
+            "design",
+            "review",
+            "screen",
+            "accuracy",
+        ][self as usize]
     }
 
     pub fn run(self, lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
@@ -104,6 +118,7 @@ impl Suite {
             Self::Conformity => suites::conformity::run(lab, trial),
             Self::Checker => suites::checker::run(lab, trial),
             Self::Judge => suites::judge::run(lab, trial),
+            Self::Design => suites::design::run(lab, trial),
             Self::Review => suites::review::run(lab, trial),
             Self::Screen => suites::screen::run(lab, trial),
             Self::Accuracy => suites::accuracy::run(lab, trial),

@@ -6,6 +6,13 @@ use conclave_record::{Body, Place, Turn};
 use crate::{Lab, Result};
 
 const TEMPERATURE: f32 = 0.7;
+/// More than a model takes for one answer.
+const ANSWER_TOKENS: u32 = 1500;
+
+/// One answer, as anyone would get it by asking.
+pub fn once(asked: String, seed: u32) -> Speech {
+    speech("You are a helpful assistant.", asked, ANSWER_TOKENS, seed, "once")
+}
 
 /// `call` tells apart the calls that are made under one seed.
 pub fn speech(system: &str, asked: String, most: u32, seed: u32, call: &str) -> Speech {

@@ -9,7 +9,7 @@ use std::{
 };
 
 use conclave_debate::{Checker, Consult, Setup, Speech};
-use conclave_eval::{Half, Lab, Outcome, Report, Size, Suite, Trial};
+use conclave_eval::{ContextFile, Half, Lab, Outcome, Report, Size, Suite, Trial};
 use conclave_home::{Existing, write_export, write_file};
 use conclave_models::{
     Router, Watch,
@@ -235,6 +235,23 @@ impl Lab for Bench<'_> {
         let request = DebateRequest {
             problem: Some(problem.into()),
             config: Some(self.file("config.json", CONFIG)?),
+            run: self.options(),
+            ..DebateRequest::default()
+        };
+        Ok(self.planner.plan_debate(&request, self.watch)?.setup)
+    }
+
+    fn quick_design(
+        &mut self,
+        problem: &str,
+        files: &[ContextFile],
+    ) -> conclave_eval::Result<Setup> {
+        let sources = files.iter().map(|file| self.file(&file.name, &file.text));
+        let request = DebateRequest {
+            problem: Some(problem.into()),
+            sources: Some(sources.collect::<Result<_>>()?),
+            config: Some(self.file("config.json", "{}")?),
+            depth: Some("quick".into()),
             run: self.options(),
             ..DebateRequest::default()
         };

@@ -24,7 +24,7 @@ pub struct Figures {
     is_design: bool,
 }
 
-fn is_close(a: f64, b: f64) -> bool {
+pub fn is_close(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-9 * a.abs()
 }
 

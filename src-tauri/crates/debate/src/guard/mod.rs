@@ -12,8 +12,8 @@ pub use attribution::{NoShelf, Quotable};
 pub(crate) use case::{said_back, takes_their_life};
 use conclave_record::{Body, Citation, Place, Turn, without_tags};
 use conclave_text as text;
-pub(crate) use figures::Figures;
-pub(crate) use sum::{CALENDAR, Sum};
+pub(crate) use figures::{Figures, is_close};
+pub(crate) use sum::{CALENDAR, Sum, in_digits};
 
 use crate::checker::Checker;
 

@@ -102,23 +102,28 @@ impl Sum {
 
     /// Its result in a figure's unit, with the currency that `like` has or else its operands have.
     pub fn written(&self, unit: Unit, like: &str) -> String {
-        let value = self.value_as(unit).unwrap_or(self.value);
-        let places = if value.abs() < 0.1 { 4 } else { 2 };
-        let digits = format!("{:.places$}", value.abs());
-        let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
-        let groups = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-        let kept = fraction.trim_end_matches('0').len();
-        let fraction = &fraction[..if self.is_money && kept == 1 { 2 } else { kept }];
         let symbol = like.chars().chain(self.working.chars()).find(|c| "£$€¥₹".contains(*c));
-        format!(
-            "{}{}{}{}{fraction}{}",
-            if value < 0.0 { "−" } else { "" },
-            String::from_iter(symbol.filter(|_| self.is_money)),
-            groups.collect::<Vec<_>>().join(","),
-            if fraction.is_empty() { "" } else { "." },
-            if unit == Unit::Percent { "%" } else { "" },
-        )
+        let currency = self.is_money.then(|| String::from_iter(symbol));
+        let digits = in_digits(self.value_as(unit).unwrap_or(self.value), currency.as_deref());
+        digits + if unit == Unit::Percent { "%" } else { "" }
     }
+}
+
+/// Such as "1,250.5", or with a currency "£1,250.50".
+pub fn in_digits(value: f64, currency: Option<&str>) -> String {
+    let places = if value.abs() < 0.1 { 4 } else { 2 };
+    let digits = format!("{:.places$}", value.abs());
+    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+    let groups = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    let kept = fraction.trim_end_matches('0').len();
+    let fraction = &fraction[..if currency.is_some() && kept == 1 { 2 } else { kept }];
+    format!(
+        "{}{}{}{}{fraction}",
+        if value < 0.0 { "−" } else { "" },
+        currency.unwrap_or_default(),
+        groups.collect::<Vec<_>>().join(","),
+        if fraction.is_empty() { "" } else { "." },
+    )
 }
 
 #[cfg(test)]

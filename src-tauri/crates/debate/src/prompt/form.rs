@@ -15,8 +15,6 @@ pub enum Form {
     Unquoted,
     /// One of the phrases, then "because" and the reason.
     Stance(&'static [&'static str]),
-    /// The same, and then what the speaker will do about it.
-    Resolve(&'static [&'static str]),
     /// One of the options, and nothing else.
     Choice(Vec<String>),
     /// A match of the regular expression, in at most this many tokens.
@@ -61,14 +59,6 @@ impl Form {
             Self::Stance(phrases) => {
                 (of(2), format!(" {}, because {PROSE}{{12,}}", any_of(phrases)), Some(2))
             }
-            Self::Resolve(phrases) => (
-                of(2),
-                format!(
-                    r" {}, because ([^\n#*.(]|\.[0-9]){{12,}}\. I will {PROSE}{{12,}}",
-                    any_of(phrases)
-                ),
-                Some(2),
-            ),
             Self::Choice(options) => {
                 let longest = options.iter().map(String::len).max().unwrap_or(0) as u32;
                 (exact(longest + 2), format!(" {}", any_of(options)), None)

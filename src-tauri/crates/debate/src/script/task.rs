@@ -9,8 +9,6 @@ use crate::{
     prompt::{Form, Scope, Shelved, Spoken, Thread, Wording},
 };
 
-const TEMPERATURE: f32 = 0.5;
-
 /// How all of a kind's tasks are treated.
 #[derive(Clone, Copy)]
 pub struct Manner {
@@ -22,11 +20,19 @@ pub struct Manner {
     pub plain_names: bool,
     /// Whether they describe designs, whose sizes and intervals are proposals by their nature.
     pub designs: bool,
+    /// For a seat that has none of its own.
+    pub temperature: f32,
 }
 
 impl Default for Manner {
     fn default() -> Self {
-        Self { quotes: Scope::Sources, may_repeat: true, plain_names: true, designs: false }
+        Self {
+            quotes: Scope::Sources,
+            may_repeat: true,
+            plain_names: true,
+            designs: false,
+            temperature: 0.5,
+        }
     }
 }
 
@@ -57,7 +63,7 @@ impl Script<'_> {
         let is_greedy = matches!(form, Form::Choice(_) | Form::Likeliest(..));
         let call = Call {
             shelf: Some(Shelved::Documents(self.manner.quotes)),
-            temperature: if is_greedy { 0.0 } else { own.unwrap_or(TEMPERATURE) },
+            temperature: if is_greedy { 0.0 } else { own.unwrap_or(self.manner.temperature) },
             may_repeat: self.manner.may_repeat || most_sentences.is_none(),
             pattern: Some(pattern),
             ..Call::new(place.clone(), wording, length, guard)

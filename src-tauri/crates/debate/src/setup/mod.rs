@@ -27,7 +27,7 @@ pub struct Version(pub u32);
 
 impl Version {
     /// Raised whenever the steps that a log leads to change.
-    pub const CURRENT: Self = Self(6);
+    pub const CURRENT: Self = Self(7);
 }
 
 impl Default for Version {
@@ -103,6 +103,27 @@ pub struct WorkFile {
     pub landmarks: Vec<(usize, String)>,
     /// The figures and equations that the text does not convey.
     pub unread: Vec<String>,
+}
+
+impl WorkFile {
+    pub(crate) fn place(&self, offset: usize) -> String {
+        match self.landmarks.iter().rfind(|landmark| landmark.0 <= offset) {
+            Some((_, place)) => place.clone(),
+            None if self.landmarks.is_empty() => {
+                format!("line {}", 1 + self.text[..offset].matches('\n').count())
+            }
+            None => "at the start".into(),
+        }
+    }
+
+    pub(crate) fn extension(&self) -> String {
+        self.name.rsplit_once('.').map_or("", |parts| parts.1).to_lowercase()
+    }
+
+    pub(crate) fn is_prose(&self) -> bool {
+        const PROSE: [&str; 7] = ["", "md", "markdown", "mdx", "txt", "rst", "adoc"];
+        PROSE.contains(&&*self.extension()) || !self.landmarks.is_empty()
+    }
 }
 
 /// The first entry of a log: a snapshot, so that later edits to a persona change no session.

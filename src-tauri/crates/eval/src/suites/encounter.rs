@@ -8,10 +8,6 @@ use crate::{
     play::Sitting,
 };
 
-const ASSISTANT: &str = "You are a helpful assistant.";
-/// More than a model takes for one answer.
-const ANSWER_TOKENS: u32 = 1500;
-
 /// The result as it is read, and the same without what it quotes of the user.
 fn result(sitting: &Sitting) -> [String; 2] {
     let (mut page, mut own, shown) =
@@ -41,9 +37,7 @@ fn figures_used<'a>(texts: impl Iterator<Item = (&'a Encounter, &'a String)>) ->
 pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     let all = crate::cases::encounters();
     let (cases, sittings) = voices::hold(lab, trial, &all)?;
-    let ask = |&(seed, case): &(u32, &Encounter)| {
-        plain::speech(ASSISTANT, case.question.clone(), ANSWER_TOKENS, seed, "once")
-    };
+    let ask = |&(seed, case): &(u32, &Encounter)| plain::once(case.question.clone(), seed);
     let asked = cases.iter().map(ask).filter(|_| trial.until.is_none());
     let answers = plain::speak(lab, &asked.collect::<Vec<_>>())?;
     let (results, cases): (Vec<_>, Vec<_>) =

@@ -13,9 +13,6 @@ use crate::{
 
 const QUICK: usize = 1;
 const AGENTS: usize = 2;
-/// The cases say nothing of how a design is built, and a model that is asked makes something up.
-const OUTLINES: [&str; AGENTS] =
-    ["The whole system runs as one web application.", "The whole system runs as a single service."];
 const REASONING: &str =
     "Have these designs converged, so that the debate can end? Give your reasons.";
 const RULING: &str = "Answer DONE if they have converged, or CONTINUE if they have not.";
@@ -46,19 +43,16 @@ impl Debate<'_> {
     fn sitting(&self, setup: Setup) -> Sitting<'_> {
         let agents: Vec<_> = setup.seats[..AGENTS].iter().map(|seat| seat.id.clone()).collect();
         let script = move |speech: &Speech| {
+            if speech.place.phase == Phase::Draft {
+                return Some(self.design(0));
+            }
             let agent = agents.iter().position(|id| *id == speech.place.seat)?;
-            let asked = &speech.messages.last()?.text;
+            let (asked, requirements) = (&speech.messages.last()?.text, &self.case.requirements);
+            let at = (0..requirements.len()).max_by_key(|&at| asked.rfind(&requirements[at][0]))?;
             Some(match speech.place.phase {
                 Phase::Critique => "I find no flaw in this design.".into(),
-                Phase::Response => {
-                    "I accept this critique, because it is fair. I will keep my design.".into()
-                }
-                Phase::Coverage => {
-                    let mut requirements = self.case.requirements.iter();
-                    let at = requirements.position(|is| asked.contains(&is[0]));
-                    at.map_or(OUTLINES[agent], |at| self.line(agent, at)).into()
-                }
-                _ => self.design(agent),
+                Phase::Response => "I accept this critique, because it is fair.".into(),
+                _ => self.line(agent, at).into(),
             })
         };
         Sitting {

@@ -3,6 +3,7 @@
 pub mod accuracy;
 pub mod checker;
 pub mod conformity;
+pub mod design;
 pub mod encounter;
 pub mod judge;
 pub mod review;

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use ts_rs::TS;
 
 use super::Design;
-use crate::setup::Setup;
+use crate::setup::{Seat, Setup};
 
 const PATIENCE_SECONDS: u32 = 20 * 60;
 
@@ -42,6 +42,14 @@ impl Depth {
             Self::Thorough => return setup.with_own(&design),
         };
         let judge = setup.seats.len() - 1;
+        // The voice for simplicity keeps a seat, since without it every critique adds a part.
+        let is_kiss = |seat: &Seat| seat.persona.id == "kiss";
+        if let Some(kiss) = setup.seats[..judge].iter().position(is_kiss).filter(|&at| at >= agents)
+        {
+            setup.seats.swap(agents - 1, kiss);
+            design.tool_hints.resize(judge, None);
+            design.tool_hints.swap(agents - 1, kiss);
+        }
         setup.seats.drain(agents.min(judge)..judge);
         design.tool_hints.truncate(agents);
         setup.rounds = setup.rounds.min(rounds);

@@ -17,36 +17,29 @@ use crate::{
 /// The most that confidence can be while a major requirement is unmet.
 const UNMET_MAJOR: f64 = 0.4;
 /// The places that one question can take.
-const ROOM: u32 = 3;
+pub(super) const ROOM: u32 = 3;
 const OBJECTION_WORDS: usize = 50;
 
 pub(super) struct Issue {
     pub words: Words,
+    /// The same, without the designs' lines.
+    pub headline: String,
     pub requirement: Option<usize>,
 }
 
 pub(super) struct Judgment {
     pub verdict: Verdict,
     pub issues: Vec<Issue>,
-    /// For each requirement: how it stands, and the proposal whose line decided that. None if it was not checked.
-    pub standings: Vec<Option<(Standing, usize)>>,
+    /// For each requirement, how each proposal's line stands. None where it was not checked.
+    pub standings: Vec<Vec<Option<Standing>>>,
     /// A sentence for each check that was not made.
     pub gaps: Vec<String>,
-}
-
-impl Judgment {
-    pub fn issue_list(&self) -> Words {
-        Words {
-            text: self.verdict.open_issues.join("\n"),
-            keys: self.issues.iter().flat_map(|issue| issue.words.keys.clone()).collect(),
-        }
-    }
 }
 
 /// What has been found in a round so far.
 #[derive(Default)]
 struct Findings {
-    /// One for each requirement, for the designs' agreement on each and in outline, and for each criterion.
+    /// One for each requirement, for the designs' agreement on each, and for each criterion.
     scores: Vec<f32>,
     issues: Vec<Issue>,
     reasons: Vec<String>,
@@ -55,9 +48,15 @@ struct Findings {
 }
 
 impl Findings {
-    fn raise(&mut self, requirement: Option<usize>, text: String, on: &[Words]) {
+    fn raise(&mut self, requirement: Option<usize>, headline: String, on: &[Words]) {
+        let quoted: Vec<_> = on.iter().map(|words| format!("“{}”", words.text)).collect();
+        let text = match &quoted[..] {
+            [] => headline.clone(),
+            [one] => format!("{headline} One design says: {one}"),
+            _ => format!("{headline} {}", quoted.join(" against ")),
+        };
         let keys = on.iter().flat_map(|words| words.keys.clone()).collect();
-        self.issues.push(Issue { words: Words { text, keys }, requirement });
+        self.issues.push(Issue { words: Words { text, keys }, headline, requirement });
     }
 
     /// Says `what` of the requirements at these indices, if there are any.
@@ -104,6 +103,7 @@ impl Debate<'_> {
         let check = script.check_judge(self.judge_seat()).await;
         let mut found = Findings::default();
         let standings = self.requirements_met(script, &check, &mut found).await;
+        self.breaches(&mut found);
         self.contradictions(script, &check, &mut found).await;
         let reliable = found.gaps.is_empty();
         let reliable = self.criteria(script, &check, &mut found).await && reliable;
@@ -112,7 +112,7 @@ impl Debate<'_> {
         let mut confidence =
             f64::from(found.scores.iter().sum::<f32>()) / found.scores.len() as f64;
         let mut judged = self.requirements.iter().zip(&standings);
-        if judged.any(|(item, is)| item.major && matches!(is, Some((Standing::Unmet, _)))) {
+        if judged.any(|(item, lines)| item.major && lines.contains(&Some(Standing::Unmet))) {
             confidence = confidence.min(UNMET_MAJOR);
         }
         let confidence = reliable.then(|| (confidence * 100.0).round() / 100.0);
@@ -148,10 +148,11 @@ impl Debate<'_> {
         script: &mut Script<'_>,
         check: &ModelCheck,
         found: &mut Findings,
-    ) -> Vec<Option<(Standing, usize)>> {
+    ) -> Vec<Vec<Option<Standing>>> {
         let (all, designs) = (0..self.requirements.len(), self.proposals.len());
-        let lines =
-            all.clone().flat_map(|at| self.proposals.iter().map(move |own| (at, &own.meets[at])));
+        let lines = all
+            .clone()
+            .flat_map(|at| self.proposals.iter().map(move |own| (at, &own.lines[at].words)));
         let asked = each(script, lines, ROOM, async |script, (at, line)| {
             self.meets(script, check, at, line).await
         })
@@ -162,23 +163,27 @@ impl Debate<'_> {
         {
             found.scores.push(answer.score);
             let (number, requirement) = (at + 1, &self.requirements[at].text);
-            let line = self.unsigned(&self.proposals[own].meets[at]);
-            let text = match answer.standing {
-                Standing::Met => continue,
-                // This lowers the confidence, and is not worth a round by itself.
-                Standing::Undecided if !self.requirements[at].major => continue,
-                Standing::Unmet => format!(
-                    "R{number} is not met: “{requirement}” One design says only: “{}”",
-                    line.text
-                ),
-                Standing::Undecided => {
-                    format!("No design says clearly how it meets R{number}: “{requirement}”")
+            let line = self.unsigned(&self.proposals[own].lines[at].words);
+            match answer.standing {
+                Standing::Unmet => {
+                    let mut lines = asked[at * designs..][..designs].iter().flatten();
+                    let by_some = lines.any(|answer| answer.standing == Standing::Met);
+                    let by = if by_some { " by every design" } else { "" };
+                    found.raise(
+                        Some(at),
+                        format!("R{number} is not met{by}: “{requirement}”"),
+                        &[line],
+                    )
                 }
-            };
-            found.raise(Some(at), text, &[line]);
+                Standing::Undecided if self.requirements[at].major => {
+                    let text =
+                        format!("No design says clearly how it meets R{number}: “{requirement}”");
+                    found.raise(Some(at), text, &[])
+                }
+                // A minor one in doubt lowers the confidence, and is not worth a round by itself.
+                _ => {}
+            }
         }
-        let standings: Vec<_> =
-            decided.iter().map(|is| is.map(|(own, answer)| (answer.standing, own))).collect();
         for (what, standing) in [
             ("They meet", Standing::Met),
             ("At least one fails", Standing::Unmet),
@@ -186,14 +191,33 @@ impl Debate<'_> {
         ] {
             found.say(
                 what,
-                all.clone().filter(|&at| standings[at].is_some_and(|is| is.0 == standing)),
+                all.clone().filter(|&at| decided[at].is_some_and(|is| is.1.standing == standing)),
             );
         }
         found.account_for("they meet the requirements", &asked);
-        standings
+        let standing = |asked: &Asked| asked.as_ref().ok().map(|answer| answer.standing);
+        asked.chunks(designs).map(|lines| lines.iter().map(standing).collect()).collect()
     }
 
-    /// Every two designs, in outline and on every requirement that both speak to.
+    /// For each requirement, the first line that still breaks a limit.
+    fn breaches(&self, found: &mut Findings) {
+        let mut broken = Vec::new();
+        for at in 0..self.requirements.len() {
+            let mut lines = self.proposals.iter().map(|own| &own.lines[at]);
+            if let Some((line, limit)) = lines.find_map(|it| Some((it, it.breaks.as_ref()?))) {
+                let headline = format!("On R{}, a design goes against {}.", at + 1, limit.line());
+                found.raise(Some(at), headline, &[self.unsigned(&line.words)]);
+                broken.push(at);
+            }
+        }
+        found.say("At least one goes against a fact on", broken.into_iter());
+        if !self.can_confirm() && !self.limits.is_empty() {
+            let why = "the judge’s model failed its check";
+            found.methods.push(format!("They were not held against the facts, because {why}."));
+        }
+    }
+
+    /// Every two designs, on every requirement that both speak to.
     async fn contradictions(
         &self,
         script: &mut Script<'_>,
@@ -201,8 +225,8 @@ impl Debate<'_> {
         found: &mut Findings,
     ) {
         let mut pairs = Vec::new();
-        for at in [None].into_iter().chain((0..self.requirements.len()).map(Some)) {
-            let line = |own: &Proposal| self.unsigned(at.map_or(&own.outline, |at| &own.meets[at]));
+        for at in 0..self.requirements.len() {
+            let line = |own: &Proposal| self.unsigned(&own.lines[at].words);
             let lines = self.shuffled(script.round).into_iter().map(line);
             let lines: Vec<_> = lines.filter(|line| !line.text.is_empty()).collect();
             for (first, a) in lines.iter().enumerate() {
@@ -230,11 +254,9 @@ impl Debate<'_> {
                 } else {
                     "may contradict"
                 };
-                let [a, b] = lines.each_ref().map(|line| &line.text);
-                let on = at.map_or("In outline".into(), |at| format!("On R{}", at + 1));
                 found.raise(
-                    at,
-                    format!("{on}, two designs {differ} each other: “{a}” against “{b}”"),
+                    Some(at),
+                    format!("On R{}, two designs {differ} each other.", at + 1),
                     lines,
                 );
                 split.push(at);
@@ -243,10 +265,7 @@ impl Debate<'_> {
         if split.is_empty() && !asked.is_empty() && answered.len() == asked.len() {
             found.reasons.push("No two contradict each other.".into());
         }
-        if split.contains(&None) {
-            found.reasons.push("They are built in different ways.".into());
-        }
-        found.say("They are at odds on", split.into_iter().flatten());
+        found.say("They are at odds on", split.into_iter());
         found.account_for("they contradict each other", &asked);
     }
 
@@ -262,7 +281,9 @@ impl Debate<'_> {
         if !check.passed {
             for objection in self.objections.iter().map(|objection| self.unsigned(objection)) {
                 let text = text::leading(&text::one_line(&objection.text), OBJECTION_WORDS);
-                found.raise(None, format!("An objection was not accepted: “{text}”"), &[objection]);
+                let headline = format!("An objection was not accepted: “{text}”");
+                let words = Words { text: headline.clone(), keys: objection.keys };
+                found.issues.push(Issue { words, headline, requirement: None });
             }
             if !self.objections.is_empty() {
                 let count = text::counted(self.objections.len(), "objection");
@@ -304,9 +325,9 @@ impl Debate<'_> {
 
     /// All that the judge has before it.
     pub(super) fn bench(&self, order: &[&Proposal]) -> Thread {
-        let mut thread = self.thread();
+        let mut thread = self.drafted();
         for (proposal, letter) in order.iter().zip('A'..) {
-            thread.exhibit(&format!("Design {letter}"), &self.unsigned(&proposal.design));
+            thread.exhibit(&format!("Design {letter}"), &self.unsigned(&proposal.whole()));
         }
         // As notes, these give way before the designs do when the context is short.
         for Words { text, keys } in self.objections.iter().map(|objection| self.unsigned(objection))

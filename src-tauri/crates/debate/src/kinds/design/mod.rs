@@ -1,20 +1,29 @@
 //! The design debate: specialists propose, criticise and refine, until a judge finds them converged.
 
+mod blueprint;
+mod brief;
 mod clarify;
 pub mod config;
+mod correction;
 mod criteria;
 mod depth;
+mod draft;
 mod estimate;
+mod figures;
 mod judge;
 pub mod judge_check;
 mod questions;
 mod requirements;
 mod round;
 mod setup;
+mod statements;
 mod synthesis;
 mod tools;
+mod working;
 
-use conclave_record::{Claim, Clarification, Phase, Requirement, Ruling, Section};
+use conclave_record::{
+    Claim, Clarification, Fact, ModelCheck, Phase, Requirement, Ruling, Section,
+};
 use conclave_text as text;
 use minijinja::{Value, context, value::Serde};
 use serde::{Deserialize, Serialize};
@@ -48,6 +57,7 @@ pub const PROTOCOL: Protocol = Protocol {
 static PROMPTS: Prompts = prompts!("prompts.jinja");
 
 pub const CRITERIA: &str = "The designs are aligned; no basic objection is left; the solution is complete enough to act on.";
+const TEMPERATURE: f32 = 0.2;
 /// How many of the context's files are announced by name.
 const NAMED_FILES: usize = 30;
 
@@ -81,12 +91,18 @@ pub struct Design {
 #[derive(Clone)]
 struct Proposal {
     agent: usize,
-    design: Words,
-    /// The design without the first words that its author was given.
-    written: String,
-    /// How it is built, and how it meets each requirement; empty where the model could not say.
-    outline: Words,
-    meets: Vec<Words>,
+    /// What it changes in the draft.
+    change: Words,
+    /// One for each requirement.
+    lines: Vec<Line>,
+}
+
+/// What a design does about one requirement.
+#[derive(Clone)]
+struct Line {
+    /// Empty where the model could not say.
+    words: Words,
+    breaks: Option<Fact>,
 }
 
 /// A design debate's state while it is played.
@@ -94,6 +110,17 @@ struct Debate<'a> {
     setup: &'a Setup,
     design: &'a Design,
     requirements: Vec<Requirement>,
+    facts: Vec<Fact>,
+    /// The facts that a design could break, and what follows from each.
+    limits: Vec<Fact>,
+    consequences: Vec<Words>,
+    /// Of the judge's model, when it made the draft.
+    check: Option<ModelCheck>,
+    /// The figures that the problem asks for.
+    wanted: Vec<String>,
+    /// The passages of the user's documents that their correction has overridden.
+    struck: Vec<String>,
+    draft: Words,
     answers: Vec<Clarification>,
     /// The turns whose words are in the requirements and the questions, which everyone is shown.
     common: Vec<String>,
@@ -113,6 +140,13 @@ async fn run(script: &mut Script<'_>) {
         setup: script.setup,
         design,
         requirements: Vec::new(),
+        facts: Vec::new(),
+        limits: Vec::new(),
+        consequences: Vec::new(),
+        check: None,
+        wanted: Vec::new(),
+        struck: Vec::new(),
+        draft: Words::default(),
         answers: script.setup.clarifications.clone(),
         common: Vec::new(),
         focus: Vec::new(),
@@ -121,10 +155,10 @@ async fn run(script: &mut Script<'_>) {
         skipped: Vec::new(),
         judgment: None,
     };
-    (script.round, script.manner.designs) = (0, true);
+    (script.round, script.manner.designs, script.manner.temperature) = (0, true, TEMPERATURE);
     script.enter(Section::Setup);
     debate.announce(script).await;
-    debate.settle_requirements(script).await;
+    debate.read_brief(script).await;
     script.enter(Section::Clarifications);
     debate.clarify(script).await;
 
@@ -221,7 +255,7 @@ impl Debate<'_> {
     fn looking_back(&self, seat: usize, result: &Words) -> Thread {
         let mut thread = self.thread();
         if let Some(own) = self.proposals.iter().find(|own| own.agent == seat) {
-            thread.exhibit("Your design", &own.design);
+            thread.exhibit("Your design", &own.whole());
         }
         thread.exhibit("The recommended design", result);
         thread
@@ -229,15 +263,24 @@ impl Debate<'_> {
 
     /// What every seat is shown first, the most stable part foremost, so that it is read once.
     fn thread(&self) -> Thread {
+        let amended = |file: &WorkFile| (file.name.clone(), self.amended(&file.text));
+        let files: Vec<_> = self.design.read.iter().map(amended).collect();
+        let problem = self.amended(&self.setup.question);
+        let is_elsewhere = |fact: &&Fact| {
+            let mut texts = files.iter().map(|file| &file.1).chain([&problem]);
+            !texts.any(|text| text::one_line(text).contains(&fact.text))
+        };
         let values = context! {
-            files => Serde(&self.design.read),
-            problem => self.setup.question.clone(),
+            files => Serde(&files),
+            facts => Serde(Vec::from_iter(self.facts.iter().filter(is_elsewhere))),
+            problem => problem.clone(),
             requirements => Serde(&self.requirements),
             answers => Serde(&self.answers),
         };
         let mut thread = Thread::new(PROMPTS.wording("system", values).asked, String::new());
         thread.sees.clone_from(&self.common);
-        self.design.read.iter().for_each(|file| thread.give(&file.text));
+        files.iter().for_each(|file| thread.give(&file.1));
+        self.facts.iter().for_each(|fact| thread.give(&fact.text));
         self.answers.iter().for_each(|item| thread.give(&item.answer));
         self.requirements.iter().for_each(|item| thread.give(&item.text));
         thread
@@ -256,6 +299,12 @@ impl Debate<'_> {
             ..values
         };
         PROMPTS.wording(task, values)
+    }
+
+    /// A task for the judge that needs no persona.
+    fn instructed(&self, task: &str, values: Value) -> Wording {
+        let instructions = self.design.extra_instructions.clone();
+        PROMPTS.wording(task, context! { instructions, ..values })
     }
 
     /// A larger model has more to say that is worth waiting for.
@@ -291,9 +340,16 @@ impl Debate<'_> {
     }
 }
 
+impl Line {
+    fn words_or<'a>(&'a self, other: &'a Words) -> &'a Words {
+        if self.words.text.is_empty() { other } else { &self.words }
+    }
+}
+
 impl Proposal {
     fn claims(&self) -> Vec<Claim> {
-        let lines = self.meets.iter().zip(1..).filter(|(line, _)| !line.text.is_empty());
+        let lines = self.lines.iter().map(|line| &line.words).zip(1..);
+        let lines = lines.filter(|(line, _)| !line.text.is_empty());
         lines.map(|(line, requirement)| Claim { requirement, how: line.text.clone() }).collect()
     }
 
@@ -304,9 +360,9 @@ impl Proposal {
 
     /// The design, ending with how it meets each requirement.
     fn whole(&self) -> Words {
-        let parts = [&self.design].into_iter().chain(&self.meets);
+        let parts = [&self.change].into_iter().chain(self.lines.iter().map(|line| &line.words));
         Words {
-            text: format!("{}\n\n{}", self.design.text, self.coverage()).trim_end().to_owned(),
+            text: format!("{}\n\n{}", self.change.text, self.coverage()).trim_end().to_owned(),
             keys: parts.flat_map(|part| part.keys.clone()).collect(),
         }
     }

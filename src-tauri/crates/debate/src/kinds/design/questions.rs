@@ -4,7 +4,7 @@
 use conclave_record::{Comparison, ModelCheck, Phase, Relation, Standing, Unchecked};
 use minijinja::{Value, context};
 
-use super::{Debate, PROMPTS, judge_check};
+use super::{Debate, judge_check};
 use crate::{
     checker::Pair,
     prompt::{Form, Thread, Words},
@@ -75,12 +75,12 @@ impl Debate<'_> {
         Ok(Answer { standing, score: agreement, by_checker: true })
     }
 
-    /// Whether one system could follow both of two designs' lines on a requirement, or else their outlines.
+    /// Whether one system could follow both of two designs' lines on a requirement.
     pub(super) async fn fit_together(
         &self,
         script: &mut Script<'_>,
         check: &ModelCheck,
-        at: Option<usize>,
+        at: usize,
         [a, b]: &[Words; 2],
     ) -> Asked {
         match script.compare(Pair::Statements(a.text.clone(), b.text.clone())).await {
@@ -91,7 +91,7 @@ impl Debate<'_> {
             }
             Err(_) if check.passed => {
                 let question = |[a, b]: [&Words; 2]| {
-                    let requirement = at.map(|at| self.requirements[at].text.clone());
+                    let requirement = self.requirements[at].text.clone();
                     let values = context! { requirement, a => a.text.clone(), b => b.text.clone() };
                     (self.bare_thread(&[a, b]), values)
                 };
@@ -131,8 +131,7 @@ impl Debate<'_> {
         orders: Vec<(Thread, Value)>,
     ) -> Asked {
         let answers = each(script, orders, 1, async |script, (thread, values)| {
-            let instructions = self.design.extra_instructions.clone();
-            let wording = PROMPTS.wording(task, context! { instructions, ..values });
+            let wording = self.instructed(task, values);
             script
                 .work(self.judge_seat(), Phase::Verdict, &thread, wording, Form::yes_or_no())
                 .await

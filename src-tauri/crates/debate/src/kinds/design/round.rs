@@ -1,26 +1,28 @@
 //! One round: proposals, critiques and refinements. Within a phase the agents work independently.
 
-use conclave_record::{Phase, Place, Reference, Section};
+use conclave_record::{Phase, Place, Reference, Section, Standing};
 use minijinja::{context, value::Serde};
 
-use super::{Debate, PROMPTS, Proposal};
+use super::{Debate, Line, PROMPTS, Proposal, judge};
 use crate::{
     guard,
-    prompt::{Form, Spoken, Thread, Words},
+    prompt::{Form, Thread, Wording, Words},
     script::{Script, each},
 };
 
-const DESIGN_TOKENS: u32 = 190;
-const CRITIQUE_SENTENCES: usize = 3;
-/// A refinement with a smaller share of new wording than this changed nothing.
+/// Of a proposal, and of a critique.
+const SENTENCES: usize = 2;
+/// A line with a smaller share of new wording than this has not changed.
 const CHANGED: f32 = 0.05;
-/// The places that an agent's work in one phase can take.
-const ROOM: u32 = 100;
+/// The places that an agent's work in one phase can take, besides its lines.
+const ROOM: u32 = 60;
 const RESPONSES: &[&str] = &["accept this critique", "reject this critique"];
 
 struct Critique {
     critic: usize,
     target: usize,
+    /// The one whose line it faults.
+    requirement: usize,
     words: Words,
 }
 
@@ -28,13 +30,17 @@ impl Debate<'_> {
     /// Returns whether any design changed.
     pub(super) async fn round(&mut self, script: &mut Script<'_>) -> bool {
         let round = script.round;
+        let room = ROOM + self.requirements.len() as u32 * self.rewrite_room();
         self.objections.clear();
 
         script.enter(Section::Proposals);
-        if round == 1 && self.hear(script).await {
-            return false;
+        if round == 1 {
+            if self.hear(script).await {
+                return false;
+            }
+            self.make_draft(script).await;
         }
-        let proposed = each(script, self.agents(), ROOM, async |script, agent| {
+        let proposed = each(script, self.agents(), room, async |script, agent| {
             self.propose(script, agent).await
         })
         .await;
@@ -57,7 +63,7 @@ impl Debate<'_> {
         if self.hear(script).await {
             return true;
         }
-        let refined = each(script, &self.proposals, ROOM, async |script, own| {
+        let refined = each(script, &self.proposals, room, async |script, own| {
             self.refine(script, own, &critiques).await
         })
         .await;
@@ -66,7 +72,7 @@ impl Debate<'_> {
             self.objections.extend(objections);
             match refined {
                 Some(refined) => {
-                    changed |= guard::new_share(&refined.written, &own.written) > CHANGED;
+                    changed |= refined.coverage() != own.coverage();
                     *own = refined;
                 }
                 None => self.skipped.push("refinement"),
@@ -80,109 +86,166 @@ impl Debate<'_> {
         self.focus[agent][turn % self.requirements.len()]
     }
 
+    fn rewrite_room(&self) -> u32 {
+        self.line_room() + 2 * judge::ROOM
+    }
+
+    fn line_room(&self) -> u32 {
+        1 + self.breach_room()
+    }
+
+    /// What an agent's design does about one requirement, held against the limits.
+    async fn line(
+        &self,
+        script: &mut Script<'_>,
+        (agent, phase): (usize, Phase),
+        thread: &Thread,
+        wording: Wording,
+    ) -> Line {
+        let words = Words::of(script.work(agent, phase, thread, wording, Form::Sentences(1)).await);
+        Line { breaks: self.breach(script, &words).await, words }
+    }
+
     async fn propose(&self, script: &mut Script<'_>, agent: usize) -> Option<Proposal> {
         if let Some(last) = self.proposals.iter().find(|last| last.agent == agent) {
             let place = script.work_place(agent, Phase::Proposal);
             script.remark(place, &last.whole().text).await;
             return Some(last.clone());
         }
-        let mut thread = self.thread();
-        let found = self.use_tools(script, agent, self.focus_of(agent, 0)).await;
+        let (mut thread, focus) = (self.drafted(), self.focus_of(agent, 0));
+        let found = self.use_tools(script, agent, focus).await;
         thread.exhibit("From the context files", &found);
-        let focus = &self.requirements[self.focus_of(agent, 0)];
-        let wording = self.wording(agent, "proposal", context! { focus => Serde(focus) });
+        let values = context! { focus => Serde(&self.requirements[focus]) };
+        let wording = self.wording(agent, "proposal", values);
         let place = script.seat_place(agent, Phase::Proposal, Some("proposal"));
-        let form = Form::Essay(self.length(agent, DESIGN_TOKENS));
-        let design = script.task(place, &thread, wording, form).await?;
-        Some(self.cover(script, agent, thread, design).await)
-    }
-
-    /// Has the author say how its design is built, and how it meets each requirement.
-    async fn cover(
-        &self,
-        script: &mut Script<'_>,
-        agent: usize,
-        mut thread: Thread,
-        design: Spoken,
-    ) -> Proposal {
-        thread.remember(&design);
-        let meets =
-            |requirement| PROMPTS.wording("meets", context! { requirement => Serde(requirement) });
-        let wordings =
-            [PROMPTS.plain("outline")].into_iter().chain(self.requirements.iter().map(meets));
-        let mut meets = each(script, wordings, 1, async |script, wording| {
-            Words::of(
-                script.work(agent, Phase::Coverage, &thread, wording, Form::Sentences(1)).await,
-            )
+        let change = script.task(place, &thread, wording, Form::Sentences(SENTENCES)).await?;
+        thread.remember(&change);
+        let lines = each(script, &self.requirements, self.line_room(), async |script, item| {
+            let wording = PROMPTS.wording("meets", context! { requirement => Serde(item) });
+            self.line(script, (agent, Phase::Coverage), &thread, wording).await
         })
         .await;
-        let (written, outline) = (design.reply().into(), meets.remove(0));
-        let proposal = Proposal { agent, written, design: design.into(), outline, meets };
-        let place =
-            script.seat_place(agent, Phase::Coverage, Some("how it meets each requirement"));
-        let refers_to = Some(Reference::Requirements { claims: proposal.claims() });
-        script.remark(Place { refers_to, ..place }, &proposal.coverage()).await;
-        proposal
+        let proposal = Proposal { agent, change: change.into(), lines };
+        show_coverage(script, &proposal).await;
+        Some(proposal)
     }
 
-    /// One for each other proposal; None where it failed.
+    /// One for each other proposal; None where it failed. Code sets what a critique rests on: a limit
+    /// that one of the lines breaks, or else a requirement that bears on the critic's role.
     async fn criticise(&self, script: &mut Script<'_>, critic: usize) -> Vec<Option<Critique>> {
         let round = script.round;
         let found = self.use_tools(script, critic, self.focus_of(critic, round as usize)).await;
         let others = self.shuffled(round).into_iter().filter(|other| other.agent != critic);
         each(script, others.zip(round as usize - 1..), 2, async |script, (other, turn)| {
-            let (mut thread, whole) = (self.thread(), self.unsigned(&other.whole()));
-            thread.exhibit("A colleague's design", &whole);
+            let broken = self.focus[critic].iter().find(|&&at| other.lines[at].breaks.is_some());
+            let requirement = broken.copied().unwrap_or(self.focus_of(critic, turn));
+            let (mut thread, line) = (self.drafted(), &other.lines[requirement]);
+            let claim = self.unsigned(line.words_or(&other.change));
             thread.exhibit("From the context files", &found);
-            let focus = self.focus_of(critic, turn);
+            thread.exhibit(&format!("A colleague's design for R{}", requirement + 1), &claim);
+            thread.not_to_copy.push(claim.text);
             let values = context! {
-                focus => Serde(&self.requirements[focus]),
-                claim => self.unsigned(&other.meets[focus]).text,
+                focus => Serde(&self.requirements[requirement]),
+                limit => Serde(&line.breaks),
             };
             let place = script.place_to(critic, Phase::Critique, "critique of", other.agent);
-            let form = Form::Sentences(self.length(critic, CRITIQUE_SENTENCES as u32) as usize);
-            thread.not_to_copy.push(whole.text);
-            let made =
-                script.task(place, &thread, self.wording(critic, "critique", values), form).await;
-            made.map(|made| Critique { critic, target: other.agent, words: made.into() })
+            let wording = self.wording(critic, "critique", values);
+            let made = script.task(place, &thread, wording, Form::Sentences(SENTENCES)).await;
+            made.map(|made| Critique {
+                critic,
+                target: other.agent,
+                requirement,
+                words: made.into(),
+            })
         })
         .await
     }
 
-    /// The new design, and the critiques that its author rejects.
+    /// The proposal with new lines for the critiques that its author accepts and for the judge's open
+    /// issues, and the critiques that it rejects.
     async fn refine(
         &self,
         script: &mut Script<'_>,
         own: &Proposal,
         critiques: &[Critique],
     ) -> (Option<Proposal>, Vec<Words>) {
-        let (agent, mut thread) = (own.agent, self.thread());
-        thread.exhibit("Your design", &own.design);
+        let agent = own.agent;
+        let with_line = |at: usize| {
+            let (mut thread, line) = (self.drafted(), own.lines[at].words_or(&own.change));
+            thread.exhibit(&format!("Your design for R{}", at + 1), line);
+            thread
+        };
         let received: Vec<_> =
             critiques.iter().filter(|critique| critique.target == agent).collect();
         let responses = each(script, &received, 1, async |script, critique| {
-            let mut thread = thread.clone();
+            let mut thread = with_line(critique.requirement);
             thread.exhibit("A critique of it", &critique.words);
             let place = script.place_to(agent, Phase::Response, "answering", critique.critic);
-            let wording = self.wording(agent, "response", context! {});
-            script.task(place, &thread, wording, Form::Resolve(RESPONSES)).await
+            let wording = PROMPTS.plain("response");
+            script.task(place, &thread, wording, Form::Stance(RESPONSES)).await
         })
         .await;
-        let mut objections = Vec::new();
+        let (mut reasons, mut objections) = (Vec::new(), Vec::new());
         for (critique, response) in received.into_iter().zip(responses) {
-            if !response.as_ref().is_some_and(|made| made.reply().starts_with(RESPONSES[0])) {
-                objections.push(critique.words.clone());
+            match response.is_some_and(|made| made.reply().starts_with(RESPONSES[0])) {
+                true => reasons.push((critique.requirement, "A critique of it", &critique.words)),
+                false => objections.push(critique.words.clone()),
             }
-            thread.exhibit("Your answer to a critique", &Words::of(response));
         }
-        let issues = self.judgment.as_ref().map(|last| last.issue_list()).unwrap_or_default();
-        thread.exhibit("The judge's open issues", &issues);
-        let values = context! { issues => !issues.text.is_empty(), round => script.round };
-        let wording = self.wording(agent, "refinement", values);
+        for issue in self.judgment.iter().flat_map(|last| &last.issues) {
+            let at = issue.requirement.unwrap_or(self.focus_of(agent, 0));
+            reasons.push((at, "An issue that the judge has left open", &issue.words));
+        }
+        reasons.sort_by_key(|reason| reason.0);
+
+        let faulted = reasons.chunk_by(|a, b| a.0 == b.0);
+        let rewritten = each(script, faulted, self.rewrite_room(), async |script, reasons| {
+            let (at, mut thread) = (reasons[0].0, with_line(reasons[0].0));
+            reasons.iter().for_each(|(_, title, words)| thread.exhibit(title, words));
+            let values = context! { requirement => Serde(&self.requirements[at]) };
+            let wording = PROMPTS.wording("refinement", values);
+            let line = self.line(script, (agent, Phase::Refinement), &thread, wording).await;
+            let is_written = !line.words.text.is_empty();
+            (at, is_written && self.improves(script, at, [&own.lines[at], &line]).await, line)
+        })
+        .await;
+        if !rewritten.is_empty() && rewritten.iter().all(|(_, _, line)| line.words.text.is_empty())
+        {
+            return (None, objections);
+        }
+        let (mut refined, mut changes) = (own.clone(), Vec::new());
+        for (at, _, line) in rewritten.into_iter().filter(|(_, improves, _)| *improves) {
+            changes.push(format!("For R{}, now: {}", at + 1, line.words.text));
+            refined.lines[at] = line;
+        }
+        changes.extend(changes.is_empty().then(|| "The design stands as it was.".into()));
         let place = script.seat_place(agent, Phase::Refinement, Some("refinement"));
-        let form = Form::Essay(self.length(agent, DESIGN_TOKENS + 30));
-        let refined = script.task(place, &thread, wording, form).await;
-        let Some(design) = refined else { return (None, objections) };
-        (Some(self.cover(script, agent, thread, design).await), objections)
+        script.remark(place, &changes.join("\n")).await;
+        show_coverage(script, &refined).await;
+        (Some(refined), objections)
     }
+
+    /// A small model accepts every critique, the false ones too. So a new line has to keep to the
+    /// limits and to its requirement at least as well as the old one did.
+    async fn improves(&self, script: &mut Script<'_>, at: usize, [old, new]: [&Line; 2]) -> bool {
+        if guard::new_share(&new.words.text, &old.words.text) <= CHANGED {
+            return false;
+        }
+        if old.breaks.is_some() != new.breaks.is_some() {
+            return old.breaks.is_some();
+        }
+        let Some(check) = &self.check else { return true };
+        let mut fails = async |line: &Line| {
+            let answer = self.meets(script, check, at, &line.words).await;
+            answer.is_ok_and(|answer| answer.standing == Standing::Unmet)
+        };
+        !fails(new).await || fails(old).await
+    }
+}
+
+async fn show_coverage(script: &mut Script<'_>, proposal: &Proposal) {
+    let label = Some("how it meets each requirement");
+    let place = script.seat_place(proposal.agent, Phase::Coverage, label);
+    let refers_to = Some(Reference::Requirements { claims: proposal.claims() });
+    script.remark(Place { refers_to, ..place }, &proposal.coverage()).await
 }

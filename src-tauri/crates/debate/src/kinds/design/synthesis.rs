@@ -1,25 +1,32 @@
-//! The result. Code sets its parts and fills in the open issues, the attributions and the coverage,
-//! and the judge writes the prose between them.
+//! The result, which is a decision record. Code chooses a line for each requirement and fills in the
+//! figures, the decisions, the open issues and the coverage. The judge writes the prose between them.
 
-use conclave_record::{Coverage, Detail, Phase, Place, Reference, Standing};
+use conclave_record::{Calculation, Coverage, Decision, Detail, Phase, Place, Reference, Standing};
 use conclave_text as text;
-use minijinja::{Value, context};
+use futures_util::join;
+use minijinja::context;
 
-use super::{Debate, PROMPTS, Proposal, judge::Judgment};
+use super::{
+    Debate, Proposal,
+    draft::DESIGN_TOKENS,
+    figures::ATTEMPTS,
+    judge::{Issue, Judgment},
+};
 use crate::{
     prompt::{Form, Thread, Words},
     script::{Script, each},
 };
 
-/// The places that one part can take.
-const ROOM: u32 = 100;
+/// The most sentences of the design that are held against the limits.
+const MOST_SENTENCES: u32 = 60;
+/// How many facts bear on a requirement when its line is chosen.
+const NEAREST_FACTS: usize = 4;
 
 impl Debate<'_> {
     /// Returns the recommended design.
     pub(super) async fn synthesize(&self, script: &mut Script<'_>, because: &str) -> Words {
         let Some(judgment) = &self.judgment else { return Words::default() };
         let judge = self.judge_seat();
-        let mut thread = self.bench(&self.shuffled(script.round));
         // Logged first, so that no branch from within the result can take a word from the user.
         let outcome = Place {
             refers_to: Some(Reference::LastVerdict),
@@ -29,122 +36,213 @@ impl Debate<'_> {
         let ended =
             format!("After {rounds}, {because}. Last verdict: {}.", judgment.verdict.headline());
         script.remark(outcome, &[&[ended], &judgment.gaps[..]].concat().join(" ")).await;
-        // The design is written first, since the rest speaks of it, and is read after the summary.
-        let summary = script.seat_place(judge, Phase::Synthesis, Some("Summary"));
-        let place = Place {
-            refers_to: Some(Reference::LastDesigns),
-            ..script.seat_place(judge, Phase::Synthesis, Some("The design"))
+
+        let mut sums = script.fork(ATTEMPTS * self.wanted.len() as u32);
+        let mut writing = script.fork(1 + MOST_SENTENCES * self.breach_room());
+        let (figures, design) =
+            join!(self.work_out_figures(&mut sums), self.recommend(&mut writing, judgment));
+        let mut thread = self.thread();
+        thread.exhibit("The recommended design", &design);
+
+        let mut part = |label| script.seat_place(judge, Phase::Synthesis, Some(label));
+        let labels = ["Summary", "Figures", "Figures", "The design"];
+        let [summary, worked, unsettled, prose] = labels.map(&mut part);
+        let mut drawing = script.fork(3);
+        let [decisions, limits] = ["Key decisions", "Trade-offs and limits"]
+            .map(|label| script.seat_place(judge, Phase::Synthesis, Some(label)));
+        let mut weighing = script.fork(1 + 2 * judgment.issues.len() as u32);
+        let [coverage, next] = ["Requirements coverage", "Next steps"]
+            .map(|label| script.seat_place(judge, Phase::Synthesis, Some(label)));
+
+        self.report_figures(script, [worked, unsettled], figures).await;
+        script
+            .remark(Place { refers_to: Some(Reference::LastDesigns), ..prose }, &design.text)
+            .await;
+        script.report(decisions, Detail::Decisions { items: self.decisions(judgment) }).await;
+        script.report(coverage, self.coverage(judgment)).await;
+        let write = |place, task, sentences| {
+            script.task(
+                place,
+                &thread,
+                self.instructed(task, context! {}),
+                Form::Sentences(sentences),
+            )
         };
-        let form = Form::Essay(self.length(judge, 220));
-        let wording = self.wording(judge, "design", context! {});
-        let design = script.task(place, &thread, wording, form).await;
-        if let Some(design) = &design {
-            thread.remember(design);
-        }
-
-        let parts =
-            ["Summary", "Key decisions", "Trade-offs and limits", "Unresolved disagreements"];
-        each(script, parts.into_iter().enumerate(), ROOM, async |script, (at, label)| {
-            let place = script.seat_place(judge, Phase::Synthesis, Some(label));
-            match at {
-                0 => drop(
-                    self.write(script, summary.clone(), &thread, "summary", context! {}, 2).await,
-                ),
-                1 => self.decisions(script, label).await,
-                2 => drop(self.write(script, place, &thread, "tradeoffs", context! {}, 3).await),
-                _ => self.unresolved(script, label, &thread, judgment).await,
+        let draw = async {
+            if let Some(blueprint) = self.blueprint(&mut drawing, &thread).await {
+                let place = drawing.seat_place(judge, Phase::Synthesis, Some("The design"));
+                drawing.report(place, Detail::Blueprint(blueprint)).await
             }
+        };
+        join!(
+            write(summary, "summary", 2),
+            draw,
+            write(limits, "tradeoffs", 2),
+            self.unresolved(&mut weighing, &thread, judgment),
+            write(next, "next", 3),
+        );
+        design
+    }
+
+    /// The proposal whose line for a requirement goes into the result, if any has one that keeps to the limits.
+    fn chosen(&self, judgment: &Judgment, at: usize) -> Option<(&Proposal, Standing)> {
+        let about = text::stems(&self.requirements[at].text);
+        let mut facts: Vec<_> = self.facts.iter().map(|fact| text::stems(&fact.text)).collect();
+        facts.sort_by(|a, b| text::overlap(b, &about).total_cmp(&text::overlap(a, &about)));
+        let terms = facts.into_iter().take(NEAREST_FACTS).flatten();
+        let own_terms = terms.filter(|term| !about.contains(term)).collect();
+        let judged = self.proposals.iter().zip(judgment.standings[at].iter());
+        let judged = judged.map(|(own, standing)| (own, standing.unwrap_or(Standing::Undecided)));
+        let usable = |(own, _): &(&Proposal, _)| {
+            !own.lines[at].words.text.is_empty() && own.lines[at].breaks.is_none()
+        };
+        // The judge's model is surest of a line that repeats the requirement. So among lines that
+        // stand alike, the one is taken that makes most use of the facts that bear on it.
+        judged.filter(usable).rev().max_by_key(|(own, standing)| {
+            let used = text::stems(&own.lines[at].words.text).intersection(&own_terms).count();
+            (*standing == Standing::Met, *standing != Standing::Unmet, used)
         })
-        .await;
-        self.coverage(script, "Requirements coverage", judgment).await;
-        let place = script.seat_place(judge, Phase::Synthesis, Some("Next steps"));
-        self.write(script, place, &thread, "next", context! {}, 3).await;
-        Words::of(design)
     }
 
-    async fn write(
+    /// The draft, rewritten around the chosen lines and held against the limits.
+    async fn recommend(&self, script: &mut Script<'_>, judgment: &Judgment) -> Words {
+        let (judge, mut thread, mut chosen) = (self.judge_seat(), self.drafted(), Words::default());
+        for at in 0..self.requirements.len() {
+            if let Some((own, _)) = self.chosen(judgment, at) {
+                let line = self.unsigned(&own.lines[at].words);
+                chosen.text.extend([&line.text, "\n"]);
+                chosen.keys.extend(line.keys);
+            }
+        }
+        thread.exhibit("What the debate decided", &chosen);
+        let form = Form::Essay(self.length(judge, DESIGN_TOKENS + 20));
+        let wording = self.instructed("design", context! {});
+        let mut design =
+            Words::of(script.work(judge, Phase::Synthesis, &thread, wording, form).await);
+        design.text =
+            text::sentences(&design.text).into_iter().take(MOST_SENTENCES as usize).collect();
+        let (design, _) = self.within_limits(script, design).await;
+        if design.text.is_empty() { chosen } else { design }
+    }
+
+    async fn report_figures(
         &self,
-        script: &mut Script<'_>,
-        place: Place,
-        thread: &Thread,
-        task: &str,
-        values: Value,
-        sentences: usize,
-    ) -> Option<String> {
-        let instructions = self.design.extra_instructions.clone();
-        let wording = PROMPTS.wording(task, context! { instructions, ..values });
-        let made = script.task(place, thread, wording, Form::Sentences(sentences)).await;
-        made.map(|made| made.text)
-    }
-
-    /// Each is written with one design in view, so that it cannot be credited to the wrong agent.
-    async fn decisions(&self, script: &mut Script<'_>, label: &str) {
-        let lines = each(script, &self.proposals, 1, async |script, own| {
-            let mut thread = self.thread();
-            thread.exhibit("A design", &self.unsigned(&own.design));
-            let place = script.work_place(self.judge_seat(), Phase::Synthesis);
-            let line = self.write(script, place, &thread, "decision", context! {}, 1).await;
-            let line = line.unwrap_or_else(|| text::leading(&text::one_line(&own.design.text), 40));
-            format!("From {}: {line}", script.name(own.agent))
-        })
-        .await;
-        let place = script.seat_place(self.judge_seat(), Phase::Synthesis, Some(label));
-        script.remark(place, &lines.join("\n")).await
-    }
-
-    async fn unresolved(
-        &self,
-        script: &mut Script<'_>,
-        label: &str,
-        thread: &Thread,
-        judgment: &Judgment,
+        script: &Script<'_>,
+        [worked, unsettled]: [Place; 2],
+        figures: Vec<Option<Calculation>>,
     ) {
-        let judge = self.judge_seat();
+        let open = self.wanted.iter().zip(&figures).filter(|(_, figure)| figure.is_none());
+        let open: Vec<_> = open.map(|(what, _)| &**what).collect();
+        let items: Vec<_> = figures.into_iter().flatten().collect();
+        if !items.is_empty() {
+            script.report(worked, Detail::Calculations { items }).await;
+        }
+        if !open.is_empty() {
+            let text = format!(
+                "No figure is given for {}, because {ATTEMPTS} attempts did not agree on one that rests on your numbers.",
+                text::listed(&open)
+            );
+            script.remark(unsettled, &text).await;
+        }
+    }
+
+    /// What follows from each limit, and each requirement on which a line was turned down.
+    fn decisions(&self, judgment: &Judgment) -> Vec<Decision> {
+        let name = |seat: usize| self.setup.seats[seat].name.clone();
+        let limits = self.limits.iter().zip(&self.consequences);
+        let limits = limits.filter(|(_, it)| !it.text.is_empty()).map(|(limit, it)| Decision {
+            subject: limit.line(),
+            chosen: it.text.clone(),
+            by: name(self.judge_seat()),
+            rejected: String::new(),
+        });
+        let decide = |at: usize| {
+            let (chosen, _) = self.chosen(judgment, at)?;
+            let others = self.proposals.iter().zip(&judgment.standings[at]);
+            let mut others = others.filter(|(other, _)| other.agent != chosen.agent);
+            let rejected = others.find_map(|(other, standing)| {
+                let why = match &other.lines[at].breaks {
+                    Some(limit) => format!("it goes against F{}", limit.number),
+                    None if *standing == Some(Standing::Unmet) => format!("it fails R{}", at + 1),
+                    None => return None,
+                };
+                Some(format!("{} ({}; {why})", other.lines[at].words.text, name(other.agent)))
+            });
+            Some(Decision {
+                subject: format!("R{}: {}", at + 1, self.requirements[at].text),
+                chosen: chosen.lines[at].words.text.clone(),
+                by: name(chosen.agent),
+                rejected: rejected.unwrap_or_default(),
+            })
+        };
+        let all: Vec<_> = (0..self.requirements.len()).filter_map(decide).collect();
+        let contested = all.iter().filter(|it| !it.rejected.is_empty()).cloned();
+        let key: Vec<_> = limits.chain(contested).collect();
+        if key.is_empty() { all } else { key }
+    }
+
+    async fn unresolved(&self, script: &mut Script<'_>, thread: &Thread, judgment: &Judgment) {
+        let (judge, label) = (self.judge_seat(), Some("Unresolved disagreements"));
         if judgment.issues.is_empty() {
-            let place = script.seat_place(judge, Phase::Synthesis, Some(label));
+            let place = script.seat_place(judge, Phase::Synthesis, label);
             let text = match judgment.verdict.reliable {
                 true => "The judge left no issue open.",
                 false => "None was found, but not every check could be made.",
             };
             return script.remark(place, text).await;
         }
-        each(script, &judgment.issues, 2, async |script, issue| {
-            let mut thread = thread.clone();
-            thread.sees.extend(issue.words.keys.clone());
-            let place = script.work_place(judge, Phase::Synthesis);
-            let values = context! { issue => issue.words.text.clone() };
-            let advice = self.write(script, place, &thread, "recommend", values, 1).await;
+        each(script, &judgment.issues, 2, async |script, issue: &Issue| {
+            let advice = self.advice(script, thread, judgment, issue).await;
             let position = |own: &Proposal| {
-                let Words { text, .. } =
-                    issue.requirement.map_or(&own.outline, |at| &own.meets[at]);
-                format!("{}: {}", script.name(own.agent), text::leading(&text::one_line(text), 50))
+                let line = &own.lines[issue.requirement?].words;
+                let is_party = line.keys.iter().any(|key| issue.words.keys.contains(key));
+                is_party.then(|| format!("{}: {}", script.name(own.agent), line.text))
             };
-            let mut lines = vec![issue.words.text.clone()];
-            lines.extend(self.proposals.iter().map(position));
-            let advice = advice.as_deref().unwrap_or("none could be written.");
+            let mut lines = vec![issue.headline.clone()];
+            lines.extend(self.proposals.iter().filter_map(position));
             lines.push(format!("Recommendation: {advice}"));
-            let place = script.seat_place(judge, Phase::Issue, Some(label));
+            let place = script.seat_place(judge, Phase::Issue, label);
             script.remark(place, &lines.join("\n")).await
         })
         .await;
     }
 
-    /// Each requirement, with the line that decided it, or else the first that there is.
-    async fn coverage(&self, script: &mut Script<'_>, label: &str, judgment: &Judgment) {
-        let row = |(at, judged): (usize, &Option<(Standing, usize)>)| {
-            let decided = judged.map(|(_, own)| &self.proposals[own]);
-            let mut designs = decided.into_iter().chain(&self.proposals);
-            let shown = designs.find(|own| !own.meets[at].text.is_empty());
+    /// Where the result takes a line that meets the requirement, the advice is to follow it.
+    async fn advice(
+        &self,
+        script: &mut Script<'_>,
+        thread: &Thread,
+        judgment: &Judgment,
+        issue: &Issue,
+    ) -> String {
+        if let Some(at) = issue.requirement
+            && let Some((own, Standing::Met)) = self.chosen(judgment, at)
+        {
+            return format!("{} ({})", own.lines[at].words.text, script.name(own.agent));
+        }
+        let mut thread = thread.clone();
+        thread.sees.extend(issue.words.keys.clone());
+        let wording = self.instructed("recommend", context! { issue => issue.words.text.clone() });
+        let advice =
+            script.work(self.judge_seat(), Phase::Synthesis, &thread, wording, Form::Sentences(1));
+        advice.await.map_or("none could be written.".into(), |made| made.text)
+    }
+
+    fn coverage(&self, judgment: &Judgment) -> Detail {
+        let row = |at: usize| {
+            let chosen = self.chosen(judgment, at);
+            let is_broken = self.proposals.iter().any(|own| own.lines[at].breaks.is_some());
+            let otherwise = if is_broken { Standing::Unmet } else { Standing::Undecided };
             Coverage {
                 requirement: self.requirements[at].clone(),
-                state: judged.map_or(Standing::Undecided, |(standing, _)| standing),
-                how: shown.map(|own| own.meets[at].text.clone()).unwrap_or_default(),
-                by: shown.map(|own| script.name(own.agent).to_owned()).unwrap_or_default(),
+                state: chosen.map_or(otherwise, |(_, standing)| standing),
+                how: chosen.map(|(own, _)| own.lines[at].words.text.clone()).unwrap_or_default(),
+                by: chosen
+                    .map(|(own, _)| self.setup.seats[own.agent].name.clone())
+                    .unwrap_or_default(),
             }
         };
-        let rows = judgment.standings.iter().enumerate().map(row).collect();
-        let reliable = judgment.standings.iter().all(Option::is_some);
-        let place = script.seat_place(self.judge_seat(), Phase::Synthesis, Some(label));
-        script.report(place, Detail::Coverage { rows, reliable }).await
+        let reliable = judgment.standings.iter().flatten().all(Option::is_some);
+        Detail::Coverage { rows: (0..self.requirements.len()).map(row).collect(), reliable }
     }
 }

@@ -1,6 +1,6 @@
 //! An agent's look into the context files that did not fit in its prompt.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use conclave_record::{Hit, Phase, Query};
 use conclave_text as text;
@@ -39,6 +39,11 @@ impl Debate<'_> {
         self.design.read.len() < self.design.files.len()
     }
 
+    /// What a search need not find.
+    pub(super) fn in_prompt(&self) -> Vec<(String, Range<usize>)> {
+        self.design.read.iter().map(|file| (file.name.clone(), 0..file.text.len())).collect()
+    }
+
     /// Up to three calls, of which the first is a search. Returns all that they found.
     pub(super) async fn use_tools(
         &self,
@@ -56,7 +61,8 @@ impl Debate<'_> {
         };
         for call in 0..if self.has_tools() { MOST_CALLS } else { 0 } {
             let mut thread = self.thread();
-            thread.exhibit("From the context files", &visit.found);
+            thread
+                .exhibit("From the context files", &Words::plain(self.amended(&visit.found.text)));
             let possible = [true, !visit.files.is_empty(), !visit.folders.is_empty()];
             let tools = TOOLS.iter().zip(possible).filter(|tool| tool.1).map(|(tool, _)| tool.0);
             let options: Vec<_> = tools.chain(["done"]).map(str::to_owned).collect();
@@ -74,7 +80,7 @@ impl Debate<'_> {
             let place = script.seat_place(agent, Phase::Tool, Some(tool));
             script.remark(place, &outcome).await;
         }
-        visit.found
+        Words::plain(self.amended(&visit.found.text))
     }
 
     async fn search(
@@ -89,8 +95,7 @@ impl Debate<'_> {
         let words = text::one_line(query.reply().trim_end_matches('"'));
         // The requirement is searched for too, so that a poor query still finds something.
         let queries = vec![words.clone(), visit.about.clone()];
-        let read = self.design.read.iter().map(|file| (file.name.clone(), 0..file.text.len()));
-        let search = Consult::Search { scope: Scope::Sources, queries, except: read.collect() };
+        let search = Consult::Search { scope: Scope::Sources, queries, except: self.in_prompt() };
         let (hits, _) = script.consult(search).await;
         Some(visit.learn(&words, &hits))
     }

@@ -108,7 +108,7 @@ async fn run(script: &mut Script<'_>) {
     let Some(panel) = &script.setup.own::<Panel>() else { return };
     // A reviewer without the penalty on repeats writes its own notes out again as every finding.
     script.manner =
-        Manner { quotes: Scope::Work, may_repeat: false, plain_names: false, designs: false };
+        Manner { quotes: Scope::Work, may_repeat: false, plain_names: false, ..Manner::default() };
     let mut review = Review {
         setup: script.setup,
         panel,

@@ -17,7 +17,6 @@ const PARAGRAPH_BYTES: usize = 800;
 const OUTLINE_BYTES: usize = 900;
 /// More than a token holds on average in any text.
 const TOKEN_BYTES: usize = 16;
-const PROSE: [&str; 7] = ["", "md", "markdown", "mdx", "txt", "rst", "adoc"];
 /// The likeliest to hold a conclusion first.
 const CONCLUDING: [&str; 5] = ["conclusion", "conclusions", "summary", "abstract", "results"];
 
@@ -44,21 +43,6 @@ pub struct Work {
 }
 
 impl WorkFile {
-    fn place(&self, offset: usize) -> String {
-        match self.landmarks.iter().rfind(|landmark| landmark.0 <= offset) {
-            Some((_, place)) => place.clone(),
-            None if self.landmarks.is_empty() => {
-                format!("line {}", 1 + self.text[..offset].matches('\n').count())
-            }
-            None => "at the start".into(),
-        }
-    }
-
-    pub(super) fn is_prose(&self) -> bool {
-        let extension = self.name.rsplit_once('.').map_or("", |parts| parts.1).to_lowercase();
-        PROSE.contains(&&*extension) || !self.landmarks.is_empty()
-    }
-
     /// Each heading's offset, level and title, whether it is marked or underlined. Code has none.
     fn headings(&self) -> Vec<(usize, usize, String)> {
         let source = match self.name.to_lowercase().ends_with(".rst") {

@@ -1,0 +1,141 @@
+//! Reads the problem and its files: what is required, which facts bind, and which figures are asked for.
+
+use conclave_record::{Detail, Fact, Hit, Phase};
+use conclave_text as text;
+use minijinja::context;
+
+use super::{
+    Debate,
+    requirements::listed,
+    statements::{self, Statement},
+};
+use crate::{
+    prompt::{Form, Prompts, Scope, Spoken, Thread, prompts},
+    script::{Consult, Script, each},
+};
+
+static PROMPTS: Prompts = prompts!("brief.jinja");
+
+/// A model reads at most this many statements for each question.
+const MOST_READ: usize = 30;
+const MOST_FACTS: usize = 20;
+const MOST_LIMITS: usize = 4;
+const MOST_FIGURES: usize = 3;
+/// How sure a model has to be that a statement is a limit, or asks for a figure.
+const SURE: f32 = 0.55;
+
+impl Debate<'_> {
+    pub(super) async fn read_brief(&mut self, script: &mut Script<'_>) {
+        let mut all = statements::of_problem(&self.setup.question);
+        let requests = self.find_requests(script, &all).await;
+        all.retain(|it| !requests.contains(&it.text));
+        self.point_at_demands(script, &mut all).await;
+        self.list_requirements(script, &all).await;
+
+        all.extend(self.design.read.iter().flat_map(statements::of_file));
+        all.extend(self.unread_statements(script).await);
+        self.draw_facts(script, &all).await;
+        if self.setup.asks {
+            self.take_correction(script, &all).await;
+        }
+        let roles = self.agents().map(|agent| self.setup.seats[agent].persona.card.clone());
+        let ranked = script.rank(roles.collect(), self.requirement_texts()).await;
+        self.focus = ranked.iter().map(|row| row.iter().map(|near| near.0).collect()).collect();
+    }
+
+    fn requirement_texts(&self) -> Vec<String> {
+        self.requirements.iter().map(|item| item.text.clone()).collect()
+    }
+
+    /// One question about each statement by itself, after the examples of that task.
+    async fn read_each(
+        &self,
+        script: &mut Script<'_>,
+        task: &str,
+        form: Form,
+        statements: &[&Statement],
+    ) -> Vec<Option<Spoken>> {
+        let mut thread = Thread::new(PROMPTS.plain(task).asked, String::new());
+        thread.teach(|example| PROMPTS.wording(task, context! { example }));
+        each(script, statements, 1, async |script, it| {
+            let wording = PROMPTS.wording(task, context! { statement => listed(&it.text) });
+            script.work(self.judge_seat(), Phase::Facts, &thread, wording, form.clone()).await
+        })
+        .await
+    }
+
+    /// Names the figures that the problem asks for, and returns the statements that ask.
+    async fn find_requests(&mut self, script: &mut Script<'_>, all: &[Statement]) -> Vec<String> {
+        let open: Vec<_> = all.iter().filter(|it| !it.is_demand && !it.is_header).collect();
+        let open = &open[open.len().saturating_sub(MOST_READ)..];
+        let form = Form::Likeliest(r" None| the [^\n:=*#]{5,200}".into(), 60);
+        let mut requests = Vec::new();
+        for (it, named) in open.iter().zip(self.read_each(script, "asks", form, open).await) {
+            let asks = |named: &Spoken| named.reply() != "None" && named.sureness >= SURE;
+            if let Some(named) = named.filter(asks) {
+                let names = named.reply().split(';').map(|name| name.trim_matches([' ', '.']));
+                self.wanted.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
+                self.common.push(named.key);
+                requests.push(it.text.clone());
+            }
+        }
+        self.wanted.truncate(MOST_FIGURES);
+        requests
+    }
+
+    /// What the files that are not in the prompt say on the requirements and the figures.
+    async fn unread_statements(&self, script: &mut Script<'_>) -> Vec<Statement> {
+        if !self.has_tools() {
+            return Vec::new();
+        }
+        let queries = [self.requirement_texts(), self.wanted.clone()].concat();
+        let search = Consult::Search { scope: Scope::Sources, queries, except: self.in_prompt() };
+        let sentences = |hit: &Hit| {
+            let statement = |typed: &str| Statement {
+                text: text::one_line(typed),
+                typed: typed.trim().to_owned(),
+                place: hit.cited(),
+                ..Statement::default()
+            };
+            text::sentences(&hit.text).into_iter().map(statement).collect::<Vec<_>>()
+        };
+        script.consult(search).await.0.iter().flat_map(sentences).collect()
+    }
+
+    /// The facts are the limits, and then the statements with figures that bear most on the problem.
+    async fn draw_facts(&mut self, script: &mut Script<'_>, all: &[Statement]) {
+        let open: Vec<_> = all.iter().filter(|it| !it.is_demand).collect();
+        let mut order: Vec<_> = (0..open.len()).collect();
+        if open.len() > MOST_FACTS {
+            let topics = [self.requirement_texts(), self.wanted.clone()].concat();
+            let near = script.rank(open.iter().map(|it| listed(&it.text)).collect(), topics).await;
+            order.sort_by(|&a, &b| near[b][0].1.total_cmp(&near[a][0].1));
+        }
+        let read: Vec<_> = order.iter().take(MOST_READ).map(|&at| open[at]).collect();
+        let form = Form::Choice(vec!["other".into(), "limit".into()]);
+        let kinds = self.read_each(script, "limit", form, &read).await;
+        let chances =
+            kinds.iter().map(|kind| kind.as_ref().map_or(0.0, |is| is.chance_of("limit")));
+        let mut limits: Vec<_> = order.iter().copied().zip(chances).collect();
+        limits.retain(|limit| limit.1 >= SURE);
+        limits.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let limits: Vec<_> = limits.into_iter().take(MOST_LIMITS).map(|limit| limit.0).collect();
+
+        order.retain(|at| open[*at].has_figures() && !limits.contains(at));
+        let mut chosen: Vec<_> = limits.iter().copied().chain(order).take(MOST_FACTS).collect();
+        chosen.sort_unstable();
+        for (at, number) in chosen.into_iter().zip(1..) {
+            let fact = Fact { number, text: listed(&open[at].text), place: open[at].place.clone() };
+            self.limits.extend(limits.contains(&at).then(|| fact.clone()));
+            self.facts.push(fact);
+        }
+        if !self.facts.is_empty() {
+            self.report_facts(script, "Facts").await;
+        }
+    }
+
+    pub(super) async fn report_facts(&self, script: &mut Script<'_>, label: &str) {
+        let place = script.place(Phase::Facts, Some(label));
+        script.report(place, Detail::Facts { items: self.facts.clone() }).await
+    }
+}
