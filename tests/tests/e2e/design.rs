@@ -45,7 +45,8 @@ fn a_workspace_is_debated_into_its_files_and_an_earlier_debate_is_kept() {
     assert_eq!(status["last_verdict"], verdict);
     for (name, part) in [
         ("progress.md", "# Debate Progress Log\n\n## 2"),
-        ("clarifications/summary.md", "> Forty \\<b\\>rural\\</b\\> ones"),
+        ("clarifications/summary.md", "> Forty \\<b>rural\\</b> ones"),
+        ("round-1/draft.md", "first draft"),
         ("round-1/proposals/a.md", "- R3: "),
         ("round-1/critiques/k-on-a.md", "On R"),
         ("round-1/refinements/k.md", ", because"),

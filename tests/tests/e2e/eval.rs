@@ -22,6 +22,8 @@ fn a_suite_gives_the_same_table_twice_keeps_its_transcripts_and_stores_no_sessio
     let table = home.stdout(&eval(&mock, &["judge", "--cases", "2"]));
     let row = "| judge | ended as converged with a planted contradiction | 0/2, 0% (0–66)";
     assert_contains(&table, row);
+    let table = home.stdout(&eval(&mock, &["design"]));
+    assert_contains(&table, "| design | figures asked for that are right | 0/");
     assert_eq!(home.json(&["list"]), serde_json::json!([]));
 }
 

@@ -62,7 +62,8 @@ fn critics_and_the_judge_see_no_names_and_the_judge_its_instructions() {
         let names = ["System Architect", "Security Engineer", "Simplicity Advocate"];
         assert!(names.iter().all(|name| !prompt.contains(name)), "{prompt}");
     }
-    played.assert_shown("Mind the budget.", |place| place.seat == "generalist");
+    let weighs = [Phase::Draft, Phase::Verdict, Phase::Synthesis];
+    played.assert_shown("Mind the budget.", |place| weighs.contains(&place.phase));
     assert_eq!(
         [Phase::Proposal, Phase::Critique, Phase::Response, Phase::Refinement]
             .map(|phase| played.in_phase(phase).len()),
@@ -85,9 +86,8 @@ fn a_failing_agent_is_retried_once_then_skipped_and_the_judge_is_told() {
         played.in_phase(Phase::Notice)[0].1,
         "Simplicity Advocate, proposal: it failed twice and is skipped."
     );
-    played.assert_shown("A proposal failed and was skipped.", |at| {
-        at.label.as_deref() == Some("The design")
-    });
+    let criteria = played.prompts(|at| at.phase == Phase::Verdict);
+    assert!(criteria.last().unwrap().contains("A proposal failed and was skipped."));
     assert!(verdicts(&played)[0].reasoning.contains("A proposal failed and was skipped."));
     assert_eq!(
         play(debate(2, 1, |_| {}), &|_| None).closed_because(),
@@ -168,8 +168,8 @@ fn a_resume_from_any_step_ends_the_same() {
 #[test]
 fn long_designs_are_condensed_and_the_problem_stays_whole() {
     let wordy = |speech: &Speech| match speech.place.phase {
-        Phase::Proposal | Phase::Refinement => Some(
-            (0..60).map(|n| format!(" Part{n} of{} is{n} here{n}.", speech.place.order)).collect(),
+        Phase::Draft => Some(
+            (0..90).map(|n| format!(" Part{n} of{} is{n} here{n}.", speech.place.order)).collect(),
         ),
         _ => Some(fresh(speech)),
     };
@@ -178,7 +178,7 @@ fn long_designs_are_condensed_and_the_problem_stays_whole() {
     assert_eq!(played.in_phase(Phase::Notice).len(), 1);
     assert!(
         played
-            .prompts(|place| place.phase != Phase::Verdict)
+            .prompts(|place| ![Phase::Verdict, Phase::Facts].contains(&place.phase))
             .iter()
             .all(|prompt| prompt.contains(PROBLEM))
     );

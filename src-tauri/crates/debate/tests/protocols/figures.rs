@@ -71,7 +71,7 @@ fn a_design_marks_its_own_figures_and_no_requirement_is_invented_with_one() {
     let played = Table { reply: &reply, ..Table::new(setup) }.play();
     assert_eq!(
         played.in_phase(Phase::Requirements)[0].1,
-        "R1 (minor): The system should keep every order."
+        "R1 (suggested): The system should keep every order."
     );
     assert!(played.in_phase(Phase::Proposal)[0].1.ends_with("60 seconds. [suggested figure]"));
 }

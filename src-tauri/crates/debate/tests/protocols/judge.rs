@@ -12,6 +12,7 @@ fn table(agents: usize, rounds: u32) -> Table<'static> {
     Table::new(debate(agents, rounds, |_| {}))
 }
 
+/// Each new line of a refinement is one of them.
 fn questions_to_the_model(played: &Played) -> usize {
     played.speeches.iter().filter(|(_, speech)| speech.place.phase == Phase::Verdict).count()
 }
@@ -36,7 +37,7 @@ fn agreement_before_a_trusted_judge_converges() {
 
 #[test]
 fn a_model_is_asked_only_what_it_got_right_and_the_checker_does_the_rest() {
-    for (trusted, questions) in [([true; 2], 6 + 6), (READS, 6), (FAILED, 0)] {
+    for (trusted, questions) in [([true; 2], 2 + 6 + 6), (READS, 2 + 6), (FAILED, 0)] {
         let played = Table { trusted, relation: &content, ..table(2, 6) }.play();
         assert_eq!(
             (played.closed_because(), questions_to_the_model(&played)),
@@ -47,7 +48,7 @@ fn a_model_is_asked_only_what_it_got_right_and_the_checker_does_the_rest() {
 
 #[test]
 fn with_no_instrument_nothing_is_asked_and_the_result_says_so() {
-    for (trusted, questions) in [(FAILED, 0), (READS, 6)] {
+    for (trusted, questions) in [(FAILED, 0), (READS, 2 + 6)] {
         let played = Table { trusted, relation: &|_, _| None, ..table(2, 1) }.play();
         let [verdict] = verdicts(&played)[..] else { panic!() };
         assert_eq!(
@@ -92,7 +93,7 @@ fn an_unmet_major_requirement_holds_confidence_down_and_reaches_the_debaters() {
     ));
     played.assert_shown(issue, |place| place.phase == Phase::Refinement && place.round == 2);
     let [(_, unresolved)] = played.in_phase(Phase::Issue)[..] else { panic!() };
-    for part in [issue, "System Architect: ", "Security Engineer: ", "Recommendation: "] {
+    for part in [issue, "System Architect: ", "Recommendation: "] {
         assert!(unresolved.contains(part), "{part}");
     }
     let is_coverage = |text: &str| text.starts_with("R1, unmet.") && text.contains("R2, met.");
@@ -144,7 +145,7 @@ fn a_contradiction_between_any_two_designs_is_found_by_the_checker_or_else_by_a_
         lines.filter(|at| at.phase == Phase::Coverage).map(|at| mark(&at)).collect();
     // The last lines of the second and the third agent.
     let are_the_two =
-        |text: &str| [5, 1].iter().all(|back| text.contains(&marks[marks.len() - back]));
+        |text: &str| [4, 1].iter().all(|back| text.contains(&marks[marks.len() - back]));
     let relation = |a: &str, b: &str| {
         Some(if are_the_two(&format!("{a} {b}")) {
             Relation::Contradicts
@@ -166,21 +167,6 @@ fn a_contradiction_between_any_two_designs_is_found_by_the_checker_or_else_by_a_
             matches!(&issues[..], [issue] if issue.starts_with("On R3, two designs contradict"))
         );
     }
-}
-
-#[test]
-fn designs_that_are_built_in_different_ways_have_not_converged() {
-    let relation = |a: &str, _: &str| {
-        Some(if a.starts_with("The whole system") {
-            Relation::Contradicts
-        } else {
-            Relation::Unrelated
-        })
-    };
-    let played = Table { relation: &relation, ..table(2, 1) }.play();
-    assert!(
-        matches!(&verdicts(&played)[0].open_issues[..], [issue] if issue.starts_with("In outline, two"))
-    );
 }
 
 #[test]

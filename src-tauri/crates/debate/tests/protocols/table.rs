@@ -63,6 +63,7 @@ pub fn fresh(speech: &Speech) -> String {
             format!(" {}, because {mark} {own}b {own}c.", options(stance)[0])
         }
         Some(choice) if choice.starts_with(" (") => format!(" {}", options(choice)[0]),
+        Some(figures) if figures.starts_with(" None| the") => " None".into(),
         Some(sort) if sort.starts_with('(') => sort[1..].split('|').next().unwrap().into(),
         Some(query) if query.starts_with("[^\\n\"]") => format!("{mark} a\", \"{mark} b\""),
         Some(question) if question.contains('?') => {

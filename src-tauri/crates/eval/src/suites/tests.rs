@@ -2,7 +2,7 @@ use conclave_debate::{Checker, Consult, NoChecker, NoShelf, Seat, Setup, Speech}
 use conclave_personas::Persona;
 use conclave_record::{Body, Format, Likeness, Method, ModelCheck, Turn};
 
-use crate::{Half, Lab, Outcome, Question, Result, Size, Suite, Trial, cases};
+use crate::{ContextFile, Half, Lab, Outcome, Question, Result, Size, Suite, Trial, cases};
 
 /// A model that says what the function says, at a token a word.
 struct Scripted(fn(&Speech) -> String);
@@ -22,6 +22,10 @@ impl Lab for Scripted {
 
     fn design(&mut self, _: &str) -> Result<Setup> {
         Err("the end-to-end tests plan designs".into())
+    }
+
+    fn quick_design(&mut self, problem: &str, _: &[ContextFile]) -> Result<Setup> {
+        self.design(problem)
     }
 
     fn review(&mut self, _: &str, _: &str) -> Result<Setup> {

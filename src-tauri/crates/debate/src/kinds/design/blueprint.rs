@@ -2,72 +2,71 @@
 
 use conclave_record::{Blueprint, Component, Flow, Phase};
 use conclave_text as text;
+use minijinja::context;
 
 use super::{Debate, PROMPTS};
 use crate::{
-    prompt::{Form, Thread, any_of},
-    script::Script,
+    prompt::{Form, Thread, Words},
+    script::{Script, each},
 };
 
 /// As many as a diagram stays clear with.
-const MOST_PARTS: usize = 7;
+pub(super) const MOST_PARTS: usize = 8;
 const MOST_FLOWS: usize = 9;
+const FLOWS: &str = r"(\n- [A-Z][^\n:>*(,]{2,38} -> [A-Z][^\n:>*(,]{2,38}: [^\n.*]{3,90}\.)+";
 
 impl Debate<'_> {
-    /// `thread` ends with the design. None if no flow joins two parts.
+    /// None if no flow joins two parts. The model sees the design alone, and so draws nothing else.
     pub(super) async fn blueprint(
         &self,
         script: &mut Script<'_>,
-        thread: &Thread,
+        design: &Words,
     ) -> Option<Blueprint> {
-        let (judge, mut thread) = (self.judge_seat(), thread.clone());
-        let pattern = r"(\n- [A-Z][^\n:*#`()>]{2,36}: [^\n:*#]{8,140}\.)+";
-        let (wording, form) =
-            (self.instructed("parts", Default::default()), Form::Likeliest(pattern.into(), 130));
+        let judge = self.judge_seat();
+        let mut thread = Thread::new(PROMPTS.plain("drawing").asked, String::new());
+        thread.teach(|example| PROMPTS.wording("flows", context! { example }));
+        thread.sees.clone_from(&design.keys);
+        thread.vetted.clone_from(&design.text);
+        let wording = self.instructed("flows", context! { design => design.text.clone() });
+        let form = Form::Likeliest(FLOWS.into(), 120);
         let listed = script.work(judge, Phase::Synthesis, &thread, wording, form).await?;
         let figures = script.figures(&thread);
-        let mut parts = Vec::<Component>::new();
-        for (name, job) in entries(listed.reply()).filter_map(|part| part.split_once(": ")) {
-            let is_new = parts.iter().all(|part| !part.name.eq_ignore_ascii_case(name));
-            if is_new && parts.len() < MOST_PARTS && figures.strange(job).is_empty() {
-                parts.push(Component { name: name.trim().into(), job: text::capitalised(job) });
-            }
-        }
-        if parts.len() < 2 {
-            return None;
-        }
+        let is_sound = |line: &&str| line.ends_with('.') && figures.strange(line).is_empty();
+        let (names, flows) = joined(listed.reply().lines().filter(is_sound));
         thread.remember(&listed);
-        let name = any_of(&Vec::from_iter(parts.iter().map(|part| &part.name)));
-        let form =
-            Form::Likeliest(format!(r"(\n- {name} passes [^\n:*#>.]{{3,90}} to {name}\.)+"), 130);
-        let wording = PROMPTS.plain("flows");
-        let listed = script.work(judge, Phase::Synthesis, &thread, wording, form).await?;
-        joined(parts, entries(listed.reply()).filter(|step| figures.strange(step).is_empty()))
+        let parts = each(script, names, 1, async |script, name| {
+            let wording = self.instructed("job", context! { name => name.to_owned() });
+            let form = Form::Likeliest(r" [^\n.*]{3,120}\.".into(), 24);
+            let job = script.work(judge, Phase::Synthesis, &thread, wording, form).await;
+            let job = job.as_ref().map(|job| job.reply()).filter(is_sound);
+            Component { name: name.into(), job: text::capitalised(job.unwrap_or_default()) }
+        })
+        .await;
+        (!flows.is_empty()).then_some(Blueprint { parts, flows })
     }
 }
 
-/// The whole lines of a list.
-fn entries(list: &str) -> impl Iterator<Item = &str> {
-    list.lines().filter(|line| line.ends_with('.')).filter_map(|line| line.strip_prefix("- "))
-}
-
-/// Each step is such as "Till passes the day's sales to Importer."
-fn joined<'a>(parts: Vec<Component>, listed: impl Iterator<Item = &'a str>) -> Option<Blueprint> {
-    let flow = |step: &str| {
-        let names = || parts.iter().map(|part| &part.name).enumerate();
-        let (from, rest) = names()
-            .find_map(|(at, name)| Some((at, step.strip_prefix(&format!("{name} passes "))?)))?;
-        let (to, what) = names()
-            .find_map(|(at, name)| Some((at, rest.strip_suffix(&format!(" to {name}."))?)))?;
-        Some(Flow { from, to, what: what.into() })
-    };
-    let mut flows = Vec::<Flow>::new();
-    for new in listed.filter_map(flow).filter(|new| new.from != new.to) {
-        if flows.len() < MOST_FLOWS
-            && flows.iter().all(|old| (old.from, old.to) != (new.from, new.to))
-        {
-            flows.push(new);
+/// The parts' names and the flows, from lines such as "- Till -> Script: the day's sales."
+fn joined<'a>(lines: impl Iterator<Item = &'a str>) -> (Vec<&'a str>, Vec<Flow>) {
+    let (mut names, mut flows) = (Vec::<&str>::new(), Vec::<Flow>::new());
+    for (ends, what) in lines.filter_map(|line| line.strip_prefix("- ")?.split_once(": ")) {
+        let Some(ends) = ends.split_once(" -> ") else { continue };
+        let mut grown = names.clone();
+        let [from, to] = [ends.0, ends.1].map(str::trim).map(|name| {
+            // "Database" is the "PostgreSQL database" of an earlier line.
+            let is_it = |known: &&str| {
+                format!(" {known}").to_lowercase().ends_with(&format!(" {name}").to_lowercase())
+            };
+            grown.iter().position(is_it).unwrap_or_else(|| {
+                grown.push(name);
+                grown.len() - 1
+            })
+        });
+        let is_new = from != to && flows.iter().all(|old| (old.from, old.to) != (from, to));
+        if is_new && grown.len() <= MOST_PARTS && flows.len() < MOST_FLOWS {
+            names = grown;
+            flows.push(Flow { from, to, what: what.trim_end_matches('.').into() });
         }
     }
-    (!flows.is_empty()).then_some(Blueprint { parts, flows })
+    (names, flows)
 }

@@ -29,7 +29,7 @@ impl Debate<'_> {
         if !requirements.is_empty() && requirements != self.requirements {
             self.adopt(script, requirements, "Requirements, as you corrected them").await;
         }
-        if !facts.is_empty() && facts != self.facts {
+        if let Some(facts) = facts.filter(|facts| *facts != self.facts) {
             let is_limit = |fact: &&Fact| {
                 self.facts.iter().all(|old| old.text != fact.text)
                     || self.limits.iter().any(|limit| limit.text == fact.text)
@@ -45,7 +45,8 @@ impl Debate<'_> {
         self.struck = quoted.iter().filter(is_dropped).map(|it| it.typed.clone()).collect();
     }
 
-    fn listed_texts(&self) -> Vec<String> {
+    /// The requirements, and then the facts.
+    pub(super) fn listed_texts(&self) -> Vec<String> {
         let facts = self.facts.iter().map(|fact| fact.text.clone());
         self.requirements.iter().map(|item| item.text.clone()).chain(facts).collect()
     }
@@ -64,11 +65,12 @@ fn after_label(line: &str, letter: char) -> Option<&str> {
 }
 
 /// A requirement may keep its number and its weight, and a fact its quotation marks and its place.
-fn corrected(list: &str, old: &[Fact]) -> (Vec<Requirement>, Vec<Fact>) {
-    let (mut requirements, mut facts) = (Vec::new(), Vec::<Fact>::new());
+fn corrected(list: &str, old: &[Fact]) -> (Vec<Requirement>, Option<Vec<Fact>>) {
+    let (mut requirements, mut facts) = (Vec::new(), None);
     for line in list.lines().map(str::trim) {
         let line = text::bullet(line).unwrap_or(line);
         if let Some(fact) = after_label(line, 'F') {
+            let facts: &mut Vec<_> = facts.get_or_insert_default();
             let quoted = fact.strip_prefix('“').and_then(|rest| rest.rsplit_once('”'));
             let text = listed(quoted.map_or(fact, |parts| parts.0));
             let same = old.iter().find(|old| old.text == text);
@@ -105,8 +107,12 @@ mod tests {
              R4 (major): Replicas\nR5 (suggested): Backups"
         );
         assert_eq!(
-            Detail::Facts { items: facts }.text(),
+            Detail::Facts { items: facts.unwrap() }.text(),
             "F1: “Tea is “dear”.” (a.md, line 1)\nF2: “Two vans” (your correction)\nF3: “No API” (your correction)"
+        );
+        assert_eq!(
+            [corrected("R1: Tea", &old).1, corrected("F:", &old).1],
+            [None, Some(Vec::new())]
         );
     }
 }

@@ -63,7 +63,9 @@ impl Debate<'_> {
     /// The first limit that a sentence breaks. It takes `breach_room` places.
     pub(super) async fn breach(&self, script: &mut Script<'_>, line: &Words) -> Option<Fact> {
         let line = self.unsigned(line);
-        let limits = self.limits.iter().filter(|_| self.can_confirm() && !line.text.is_empty());
+        let terms = text::stems(&line.text);
+        let bears_on_it = |limit: &&Fact| !text::stems(&limit.text).is_disjoint(&terms);
+        let limits = self.limits.iter().filter(|_| self.can_confirm()).filter(bears_on_it);
         let broken = each(script, limits, 2, async |script, limit| {
             let found =
                 script.compare(Pair::Statements(limit.text.clone(), line.text.clone())).await;

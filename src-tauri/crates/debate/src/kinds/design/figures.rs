@@ -10,6 +10,7 @@ use super::{
     working::{self, Worked},
 };
 use crate::{
+    guard::is_close,
     prompt::{Form, Thread, Words},
     script::{Script, each},
 };
@@ -17,9 +18,7 @@ use crate::{
 pub(super) const ATTEMPTS: u32 = 4;
 /// High, so that the attempts differ.
 const TEMPERATURE: f32 = 0.6;
-const WORKING_TOKENS: u32 = 340;
-/// Two results that differ by less than this share are the same.
-const SAME: f64 = 0.001;
+const WORKING_TOKENS: u32 = 380;
 
 impl Debate<'_> {
     /// For each of `wanted`; None where it could not be settled.
@@ -62,7 +61,7 @@ impl Debate<'_> {
 
 /// The first attempt at the result that two or more reached, and more than reached any other.
 fn agreed(mut attempts: Vec<Worked>) -> Option<Worked> {
-    let is_same = |a: &Worked, b: &Worked| (a.value - b.value).abs() <= SAME * a.value.abs();
+    let is_same = |a: &Worked, b: &Worked| is_close(a.value, b.value);
     let votes = |a: &Worked| attempts.iter().filter(|b| is_same(a, b)).count();
     let most = attempts.iter().map(votes).max().filter(|&most| most > 1)?;
     let leaders: Vec<_> = (0..attempts.len()).filter(|&at| votes(&attempts[at]) == most).collect();

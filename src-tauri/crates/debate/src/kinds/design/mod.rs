@@ -22,7 +22,7 @@ mod tools;
 mod working;
 
 use conclave_record::{
-    Claim, Clarification, Fact, ModelCheck, Phase, Requirement, Ruling, Section,
+    Claim, Clarification, Fact, ModelCheck, Phase, Requirement, Ruling, Section, Standing,
 };
 use conclave_text as text;
 use minijinja::{Value, context, value::Serde};
@@ -132,6 +132,8 @@ struct Debate<'a> {
     /// This round's contributions that failed.
     skipped: Vec<&'static str>,
     judgment: Option<judge::Judgment>,
+    /// For each requirement, the proposal whose line goes into the result, and how that stands.
+    choices: Vec<Option<(usize, Standing)>>,
 }
 
 async fn run(script: &mut Script<'_>) {
@@ -154,6 +156,7 @@ async fn run(script: &mut Script<'_>) {
         objections: Vec::new(),
         skipped: Vec::new(),
         judgment: None,
+        choices: Vec::new(),
     };
     (script.round, script.manner.designs, script.manner.temperature) = (0, true, TEMPERATURE);
     script.enter(Section::Setup);
@@ -289,7 +292,7 @@ impl Debate<'_> {
     /// A task for a seat. Who it is comes with the task, after whatever several seats are shown.
     fn wording(&self, seat: usize, task: &str, values: Value) -> Wording {
         let (own, judges) = (&self.setup.seats[seat], seat == self.judge_seat());
-        let sections = if own.capable { &own.persona.sections[..] } else { &[] };
+        let sections = if own.whole { &own.persona.sections[..] } else { &[] };
         let values = context! {
             card => own.persona.card.clone(),
             sections => Serde(sections),

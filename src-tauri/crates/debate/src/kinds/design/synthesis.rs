@@ -8,6 +8,7 @@ use minijinja::context;
 
 use super::{
     Debate, Proposal,
+    blueprint::MOST_PARTS,
     draft::DESIGN_TOKENS,
     figures::ATTEMPTS,
     judge::{Issue, Judgment},
@@ -19,13 +20,11 @@ use crate::{
 
 /// The most sentences of the design that are held against the limits.
 const MOST_SENTENCES: u32 = 60;
-/// How many facts bear on a requirement when its line is chosen.
-const NEAREST_FACTS: usize = 4;
 
 impl Debate<'_> {
     /// Returns the recommended design.
-    pub(super) async fn synthesize(&self, script: &mut Script<'_>, because: &str) -> Words {
-        let Some(judgment) = &self.judgment else { return Words::default() };
+    pub(super) async fn synthesize(&mut self, script: &mut Script<'_>, because: &str) -> Words {
+        let Some(judgment) = &self.judgment.take() else { return Words::default() };
         let judge = self.judge_seat();
         // Logged first, so that no branch from within the result can take a word from the user.
         let outcome = Place {
@@ -37,17 +36,18 @@ impl Debate<'_> {
             format!("After {rounds}, {because}. Last verdict: {}.", judgment.verdict.headline());
         script.remark(outcome, &[&[ended], &judgment.gaps[..]].concat().join(" ")).await;
 
+        self.choose_lines(script, judgment).await;
         let mut sums = script.fork(ATTEMPTS * self.wanted.len() as u32);
         let mut writing = script.fork(1 + MOST_SENTENCES * self.breach_room());
         let (figures, design) =
-            join!(self.work_out_figures(&mut sums), self.recommend(&mut writing, judgment));
+            join!(self.work_out_figures(&mut sums), self.recommend(&mut writing));
         let mut thread = self.thread();
         thread.exhibit("The recommended design", &design);
 
         let mut part = |label| script.seat_place(judge, Phase::Synthesis, Some(label));
         let labels = ["Summary", "Figures", "Figures", "The design"];
         let [summary, worked, unsettled, prose] = labels.map(&mut part);
-        let mut drawing = script.fork(3);
+        let mut drawing = script.fork(2 + MOST_PARTS as u32);
         let [decisions, limits] = ["Key decisions", "Trade-offs and limits"]
             .map(|label| script.seat_place(judge, Phase::Synthesis, Some(label)));
         let mut weighing = script.fork(1 + 2 * judgment.issues.len() as u32);
@@ -69,7 +69,7 @@ impl Debate<'_> {
             )
         };
         let draw = async {
-            if let Some(blueprint) = self.blueprint(&mut drawing, &thread).await {
+            if let Some(blueprint) = self.blueprint(&mut drawing, &design).await {
                 let place = drawing.seat_place(judge, Phase::Synthesis, Some("The design"));
                 drawing.report(place, Detail::Blueprint(blueprint)).await
             }
@@ -84,31 +84,45 @@ impl Debate<'_> {
         design
     }
 
-    /// The proposal whose line for a requirement goes into the result, if any has one that keeps to the limits.
-    fn chosen(&self, judgment: &Judgment, at: usize) -> Option<(&Proposal, Standing)> {
-        let about = text::stems(&self.requirements[at].text);
-        let mut facts: Vec<_> = self.facts.iter().map(|fact| text::stems(&fact.text)).collect();
-        facts.sort_by(|a, b| text::overlap(b, &about).total_cmp(&text::overlap(a, &about)));
-        let terms = facts.into_iter().take(NEAREST_FACTS).flatten();
-        let own_terms = terms.filter(|term| !about.contains(term)).collect();
-        let judged = self.proposals.iter().zip(judgment.standings[at].iter());
-        let judged = judged.map(|(own, standing)| (own, standing.unwrap_or(Standing::Undecided)));
-        let usable = |(own, _): &(&Proposal, _)| {
-            !own.lines[at].words.text.is_empty() && own.lines[at].breaks.is_none()
+    /// For each requirement, takes the best line of those that keep to the limits. The judge's model
+    /// approves of many a line that is about something else. So of those that it approves, the one is
+    /// taken that is nearest both to the requirement and to one of the user's facts.
+    async fn choose_lines(&mut self, script: &mut Script<'_>, judgment: &Judgment) {
+        let needs = self.requirements.len();
+        let lines = self.proposals.iter().flat_map(|own| &own.lines);
+        let lines = lines.map(|line| line.words.text.clone()).collect();
+        let near = script.rank(lines, self.listed_texts()).await;
+        let choose = |at: usize| {
+            let merit = |own: usize| {
+                let near = &near[own * needs + at];
+                let to = |is_it: &dyn Fn(usize) -> bool| {
+                    near.iter().find(|near| is_it(near.0)).map_or(0.0, |near| near.1)
+                };
+                to(&|text| text == at) + to(&|text| text >= needs) / 2.0
+            };
+            let standings = judgment.standings[at].iter();
+            let standings = standings.map(|it| it.unwrap_or(Standing::Undecided)).enumerate();
+            let usable = standings.filter(|&(own, _)| {
+                let line = &self.proposals[own].lines[at];
+                !line.words.text.is_empty() && line.breaks.is_none()
+            });
+            let rank = |is: Standing| (is == Standing::Met, is != Standing::Unmet);
+            usable
+                .rev()
+                .max_by(|a, b| rank(a.1).cmp(&rank(b.1)).then(merit(a.0).total_cmp(&merit(b.0))))
         };
-        // The judge's model is surest of a line that repeats the requirement. So among lines that
-        // stand alike, the one is taken that makes most use of the facts that bear on it.
-        judged.filter(usable).rev().max_by_key(|(own, standing)| {
-            let used = text::stems(&own.lines[at].words.text).intersection(&own_terms).count();
-            (*standing == Standing::Met, *standing != Standing::Unmet, used)
-        })
+        self.choices = (0..needs).map(choose).collect();
+    }
+
+    fn chosen(&self, at: usize) -> Option<(&Proposal, Standing)> {
+        self.choices[at].map(|(own, standing)| (&self.proposals[own], standing))
     }
 
     /// The draft, rewritten around the chosen lines and held against the limits.
-    async fn recommend(&self, script: &mut Script<'_>, judgment: &Judgment) -> Words {
+    async fn recommend(&self, script: &mut Script<'_>) -> Words {
         let (judge, mut thread, mut chosen) = (self.judge_seat(), self.drafted(), Words::default());
         for at in 0..self.requirements.len() {
-            if let Some((own, _)) = self.chosen(judgment, at) {
+            if let Some((own, _)) = self.chosen(at) {
                 let line = self.unsigned(&own.lines[at].words);
                 chosen.text.extend([&line.text, "\n"]);
                 chosen.keys.extend(line.keys);
@@ -157,7 +171,7 @@ impl Debate<'_> {
             rejected: String::new(),
         });
         let decide = |at: usize| {
-            let (chosen, _) = self.chosen(judgment, at)?;
+            let (chosen, _) = self.chosen(at)?;
             let others = self.proposals.iter().zip(&judgment.standings[at]);
             let mut others = others.filter(|(other, _)| other.agent != chosen.agent);
             let rejected = others.find_map(|(other, standing)| {
@@ -192,7 +206,7 @@ impl Debate<'_> {
             return script.remark(place, text).await;
         }
         each(script, &judgment.issues, 2, async |script, issue: &Issue| {
-            let advice = self.advice(script, thread, judgment, issue).await;
+            let advice = self.advice(script, thread, issue).await;
             let position = |own: &Proposal| {
                 let line = &own.lines[issue.requirement?].words;
                 let is_party = line.keys.iter().any(|key| issue.words.keys.contains(key));
@@ -208,15 +222,9 @@ impl Debate<'_> {
     }
 
     /// Where the result takes a line that meets the requirement, the advice is to follow it.
-    async fn advice(
-        &self,
-        script: &mut Script<'_>,
-        thread: &Thread,
-        judgment: &Judgment,
-        issue: &Issue,
-    ) -> String {
+    async fn advice(&self, script: &mut Script<'_>, thread: &Thread, issue: &Issue) -> String {
         if let Some(at) = issue.requirement
-            && let Some((own, Standing::Met)) = self.chosen(judgment, at)
+            && let Some((own, Standing::Met)) = self.chosen(at)
         {
             return format!("{} ({})", own.lines[at].words.text, script.name(own.agent));
         }
@@ -230,7 +238,7 @@ impl Debate<'_> {
 
     fn coverage(&self, judgment: &Judgment) -> Detail {
         let row = |at: usize| {
-            let chosen = self.chosen(judgment, at);
+            let chosen = self.chosen(at);
             let is_broken = self.proposals.iter().any(|own| own.lines[at].breaks.is_some());
             let otherwise = if is_broken { Standing::Unmet } else { Standing::Undecided };
             Coverage {

@@ -192,7 +192,7 @@ pub fn redo(reply: &str, given: &str) -> Option<Worked> {
     let figures = text::figures(given).into_iter().chain(text::other_readings(given));
     let mut reader = Reader { given: figures.map(|it| it.value).collect(), steps: Vec::new() };
     let plain = reply.replace("**", "").replace(" x ", " * ").replace('×', "*").replace('÷', "/");
-    let plain = plain.replace('−', "-");
+    let plain = plain.replace('−', "-").replace("\n= ", " = ");
     let lines = plain.lines().map(str::trim).map(|line| text::bullet(line).unwrap_or(line));
     let (mut topic, mut last) = ("Result", "");
     for line in lines.filter(|line| !line.is_empty()) {
@@ -204,7 +204,7 @@ pub fn redo(reply: &str, given: &str) -> Option<Worked> {
         last = line;
     }
     // One that was cut off ends on a step on the way.
-    let concludes = text::ends_sentence(last) && numbers(last).iter().any(|it| reader.is_last(it));
+    let concludes = numbers(last).iter().any(|it| reader.is_last(it));
     let end = reader.steps.last().filter(|end| concludes && end.is_founded)?;
     let mut needed = vec![reader.steps.len() - 1];
     for (at, step) in reader.steps.iter().enumerate().rev() {

@@ -1,0 +1,178 @@
+//! What a design debate takes from the user's words, and the record in which it ends.
+
+use crate::{design::*, table::*};
+
+const PROBLEM: &str = "We sell tea. It needs to keep orders. It cannot lose one. It has to print labels. \
+    Say what to build, and what labels will cost.";
+const NOTES: &str =
+    "The till is old. It has no API.\n\nWe print 300 labels at £0.25.\n\nWe like green.";
+const BREACH: &str = "call the till through its API.";
+
+/// A model that reads the brief well, and otherwise says what `own` says, or else anything.
+fn reading(speech: &Speech, own: impl Fn(&Speech) -> Option<&'static str>) -> Option<String> {
+    let (asked, opening) = (asked(speech), &*speech.opening);
+    let read = match () {
+        () if opening == "Requirements:" => {
+            "\n- It needs to keep orders.\n- It cannot lose one.\n- It has to print labels.\
+             \n- It cannot lose one.\n- We sell tea."
+        }
+        () if opening == "Figures asked for:" && asked.contains("cost") => " the cost of labels",
+        () if opening == "Kind:" && asked.contains("no API") => " limit",
+        () => return Some(own(speech).map_or_else(|| fresh(speech), str::to_owned)),
+    };
+    Some(read.into())
+}
+
+fn shop() -> Setup {
+    let notes = WorkFile { name: "notes.md".into(), text: NOTES.into(), ..WorkFile::default() };
+    let with_notes = |design: &mut Design| {
+        (design.files, design.read) = (vec![notes.name.clone()], vec![notes]);
+    };
+    Setup { question: PROBLEM.into(), ..debate(2, 1, with_notes) }
+}
+
+fn part(played: &Played, label: &str) -> String {
+    let parts = played.in_phase(Phase::Synthesis).into_iter();
+    let own = parts.filter(|(place, _)| place.label.as_deref() == Some(label));
+    own.map(|part| part.1).collect::<Vec<_>>().join("\n")
+}
+
+fn against_the_till(a: &str, b: &str) -> Option<Relation> {
+    let is_breach = a.contains("no API") && b.contains(BREACH);
+    Some(if is_breach { Relation::Contradicts } else { Relation::Unrelated })
+}
+
+#[test]
+fn requirements_and_facts_are_the_users_own_words_with_their_places() {
+    let played = play(shop(), &|speech| reading(speech, |_| None));
+    assert_eq!(
+        played.in_phase(Phase::Requirements)[0].1,
+        "R1 (major): It needs to keep orders.\nR2 (major): It cannot lose one.\nR3 (major): It has to print labels."
+    );
+    assert_eq!(
+        played.in_phase(Phase::Facts)[0].1,
+        "F1: “The till is old. It has no API.” (notes.md, line 1)\nF2: “We print 300 labels at £0.25.” (notes.md, line 3)"
+    );
+    let draft = mark(played.in_phase(Phase::Draft)[0].0);
+    played.assert_shown(&draft, |at| at.phase == Phase::Proposal);
+    played.assert_shown("F1: “The till", |at| {
+        [Phase::Coverage, Phase::Critique].contains(&at.phase)
+    });
+}
+
+#[test]
+fn a_correction_overrides_the_problem_and_its_files_in_every_later_prompt() {
+    let text = "R1: It needs to keep orders.\nR2: It may lose a few.\n\
+        F1: “The till is old. It has no API.” (notes.md, line 1)\nF2: We print 900 labels at £0.25.";
+    let table = Table {
+        reply: &|speech| reading(speech, |_| None),
+        words: vec![Word::Say { text: text.into() }],
+        ..Table::new(Setup { asks: true, ..shop() })
+    };
+    let played = table.play();
+    for prompt in played.prompts(|place| place.round > 0) {
+        for old in ["cannot lose one", "print labels", "300"] {
+            assert!(!prompt.contains(old), "{old} in {prompt}");
+        }
+    }
+    played
+        .assert_shown("900 labels", |at| [Phase::Proposal, Phase::Calculation].contains(&at.phase));
+    assert!(played.in_phase(Phase::Facts)[1].1.ends_with("£0.25.” (your correction)"));
+}
+
+#[test]
+fn what_breaks_a_limit_is_criticised_for_it_and_stays_out_of_the_result() {
+    let own = |speech: &Speech| match speech.place.phase {
+        Phase::Draft | Phase::Synthesis if speech.opening.is_empty() => {
+            Some(" One script stores the orders. We call the till through its API.")
+        }
+        Phase::Coverage | Phase::Refinement
+            if speech.place.seat == "security"
+                && asked(speech).contains("Requirement: It has to") =>
+        {
+            Some(" call the till through its API.")
+        }
+        _ => None,
+    };
+    let reply = &|speech: &Speech| reading(speech, own);
+    let played = Table { reply, relation: &against_the_till, ..Table::new(shop()) }.play();
+    assert!(played.in_phase(Phase::Notice)[0].1.contains("API.” goes against F1"));
+    assert!(played.prompts(|at| at.phase == Phase::Proposal).iter().all(|it| !it.contains(BREACH)));
+    assert!(played.in_phase(Phase::Critique)[0].1.starts_with("This goes against F1, because"));
+    assert!(verdicts(&played)[0].open_issues[0].starts_with("On R3, a design goes against F1"));
+    assert_eq!(part(&played, "The design"), "One script stores the orders.");
+    assert!(!part(&played, "Requirements coverage").contains(BREACH));
+    let rejected = format!("Rejected: We can {BREACH} (Security Engineer; it goes against F1)");
+    assert!(part(&played, "Key decisions").ends_with(&rejected));
+
+    // The checker's word alone is not enough.
+    let doubting = &|speech: &Speech| match asked(speech).contains("impossible or forbidden") {
+        true => Some(" No".into()),
+        false => reply(speech),
+    };
+    let played =
+        Table { reply: doubting, relation: &against_the_till, ..Table::new(shop()) }.play();
+    assert!(
+        played.in_phase(Phase::Notice).is_empty() && verdicts(&played)[0].open_issues.is_empty()
+    );
+}
+
+#[test]
+fn a_refinement_that_makes_a_line_worse_is_not_taken() {
+    let own = |speech: &Speech| {
+        (speech.place.phase == Phase::Refinement).then_some(" call the till through its API.")
+    };
+    let reply = &|speech: &Speech| reading(speech, own);
+    let played = Table { reply, relation: &against_the_till, ..Table::new(shop()) }.play();
+    let refinements = played.in_phase(Phase::Refinement);
+    assert_eq!(
+        Vec::from_iter(refinements.iter().map(|it| it.1)),
+        ["The design stands as it was."; 2]
+    );
+}
+
+#[test]
+fn a_figure_is_given_with_codes_arithmetic_or_not_at_all() {
+    let figures = |working: fn(u32) -> &'static str| {
+        let own = |speech: &Speech| {
+            (speech.place.phase == Phase::Calculation)
+                .then(|| working(speech.place.order / ORDER_STEP))
+        };
+        part(&play(shop(), &|speech| reading(speech, own)), "Figures")
+    };
+    assert_eq!(
+        figures(|_| " Calculate the labels.\n300 * £0.25 = £70\nSo it is £70."),
+        "The cost of labels: £75\nLabels: 300 × £0.25 = £75"
+    );
+    let split =
+        |attempt: u32| ["\n300 * £0.25 = £75.", "\n300 * £0.25 * 12 = £900."][attempt as usize % 2];
+    assert!(figures(split).starts_with("No figure is given for the cost of labels, because"));
+}
+
+#[test]
+fn the_diagram_has_each_part_once_and_only_whole_flows_with_true_figures() {
+    let own = |speech: &Speech| match &*speech.opening {
+        "The flows:" => Some(
+            "\n- Old till -> Disk: orders.\n- Disk -> Till: totals.\n- Till -> Disk: again.\
+             \n- Van -> Van: tea.\n- Disk -> Bank: £9,000.\n- Disk -> Cut: of",
+        ),
+        "Old till:" | "Disk:" => Some(" works."),
+        _ => None,
+    };
+    let design = part(&play(shop(), &|speech| reading(speech, own)), "The design");
+    let drawn =
+        "\nOld till: Works.\nDisk: Works.\n1. Old till → Disk: orders\n2. Disk → Old till: totals";
+    assert!(design.ends_with(drawn), "{design}");
+}
+
+#[test]
+fn the_quick_depth_keeps_the_voice_for_simplicity_with_its_hint() {
+    let mut setup = debate(3, 1, |_| {});
+    setup.seats.insert(0, Seat { id: "first".into(), ..setup.seats[0].clone() });
+    let hints = vec![None, None, Some("Locks.".into()), Some("Less.".into())];
+    let quick =
+        kinds::design::Depth::Quick.apply(setup, Design { tool_hints: hints, ..Design::default() });
+    let seats: Vec<_> = quick.seats.iter().map(|seat| &*seat.id).collect();
+    assert_eq!(seats, ["first", "architect", "kiss", "generalist"]);
+    assert_eq!(quick.own::<Design>().unwrap().tool_hints, [None, None, Some("Less.".into())]);
+}
