@@ -88,7 +88,7 @@ fn what_breaks_a_limit_is_criticised_for_it_and_stays_out_of_the_result() {
         }
         Phase::Coverage | Phase::Refinement
             if speech.place.seat == "security"
-                && asked(speech).contains("Requirement: It has to") =>
+                && asked(speech).contains("print labels.\nHow exactly") =>
         {
             Some(" call the till through its API.")
         }
@@ -102,7 +102,7 @@ fn what_breaks_a_limit_is_criticised_for_it_and_stays_out_of_the_result() {
     assert!(verdicts(&played)[0].open_issues[0].starts_with("On R3, a design goes against F1"));
     assert_eq!(part(&played, "The design"), "One script stores the orders.");
     assert!(!part(&played, "Requirements coverage").contains(BREACH));
-    let rejected = format!("Rejected: We can {BREACH} (Security Engineer; it goes against F1)");
+    let rejected = format!("Rejected: It should {BREACH} (Security Engineer; it goes against F1)");
     assert!(part(&played, "Key decisions").ends_with(&rejected));
 
     // The checker's word alone is not enough.

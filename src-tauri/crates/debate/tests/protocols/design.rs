@@ -35,6 +35,13 @@ pub fn asked(speech: &Speech) -> &str {
     &speech.messages.last().unwrap().text
 }
 
+/// The prompts of the rounds and the result, but for the narrow questions that show only some lines.
+fn with_the_problem(played: &Played) -> Vec<String> {
+    let mut prompts = played.prompts(|place| place.round > 0 && place.phase != Phase::Verdict);
+    prompts.retain(|prompt| !prompt.contains("List the flows of data."));
+    prompts
+}
+
 pub fn verdicts(played: &Played) -> Vec<&Verdict> {
     let details = played.details(Phase::Verdict).into_iter();
     details.map(|is| if let Detail::Verdict(verdict) = is { verdict } else { panic!() }).collect()
@@ -126,7 +133,7 @@ fn corrections_and_answers_bind_every_agent_and_no_question_comes_twice() {
     };
     let played = table.play();
     assert_eq!(played.in_phase(Phase::Question).len(), 2);
-    for prompt in played.prompts(|place| place.round > 0 && place.phase != Phase::Verdict) {
+    for prompt in with_the_problem(&played) {
         assert!(
             prompt.contains("R1 (major): It must run offline\n")
                 && prompt.contains("How many shops are there? Forty,\n*all* rural")
@@ -176,10 +183,5 @@ fn long_designs_are_condensed_and_the_problem_stays_whole() {
     let played = Table { reply: &wordy, context: 2500, ..Table::new(debate(3, 1, |_| {})) }.play();
     assert_eq!(played.closed_because(), "the designs converged");
     assert_eq!(played.in_phase(Phase::Notice).len(), 1);
-    assert!(
-        played
-            .prompts(|place| ![Phase::Verdict, Phase::Facts].contains(&place.phase))
-            .iter()
-            .all(|prompt| prompt.contains(PROBLEM))
-    );
+    assert!(with_the_problem(&played).iter().all(|prompt| prompt.contains(PROBLEM)));
 }

@@ -63,7 +63,7 @@ fn a_design_marks_its_own_figures_and_no_requirement_is_invented_with_one() {
             Phase::Requirements => {
                 " keep every order. The system should serve 9,000 people.".into()
             }
-            Phase::Proposal => format!("{} It polls every 60 seconds.", fresh(speech)),
+            Phase::Draft => format!("{} It polls every 60 seconds.", fresh(speech)),
             _ => fresh(speech),
         })
     };
@@ -73,7 +73,7 @@ fn a_design_marks_its_own_figures_and_no_requirement_is_invented_with_one() {
         played.in_phase(Phase::Requirements)[0].1,
         "R1 (suggested): The system should keep every order."
     );
-    assert!(played.in_phase(Phase::Proposal)[0].1.ends_with("60 seconds. [suggested figure]"));
+    assert!(played.in_phase(Phase::Draft)[0].1.ends_with("60 seconds. [suggested figure]"));
 }
 
 #[test]

@@ -91,7 +91,11 @@ fn an_unmet_major_requirement_holds_confidence_down_and_reaches_the_debaters() {
     assert!(first.reasoning.starts_with(
         "The designs have not converged. They meet R2 and R3. At least one fails R1."
     ));
-    played.assert_shown(issue, |place| place.phase == Phase::Refinement && place.round == 2);
+    for agent in ["architect", "security"] {
+        let refining =
+            |at: &Place| (at.phase, at.round, &*at.seat) == (Phase::Refinement, 2, agent);
+        assert!(played.prompts(refining)[0].contains(issue));
+    }
     let [(_, unresolved)] = played.in_phase(Phase::Issue)[..] else { panic!() };
     for part in [issue, "System Architect: ", "Recommendation: "] {
         assert!(unresolved.contains(part), "{part}");

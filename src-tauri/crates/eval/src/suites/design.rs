@@ -45,8 +45,7 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     for &(seed, case) in &cases {
         sittings.push(Sitting::new(lab.quick_design(&case.problem, &case.files)?, seed));
     }
-    // One at a time, since each reads its own documents again and again.
-    sittings.chunks_mut(1).try_for_each(|sitting| play(lab, sitting))?;
+    play(lab, &mut sittings)?;
     let ask = |&(seed, case): &(u32, &Workspace)| {
         let files = case.files.iter().map(|file| format!("\n{}:\n{}", file.name, file.text));
         plain::once(case.problem.clone() + &files.collect::<String>(), seed)

@@ -12,8 +12,6 @@ use crate::{
 
 /// Of a proposal, and of a critique.
 const SENTENCES: usize = 2;
-/// Higher than for the rest, so that there are different lines to choose from.
-const LINE_TEMPERATURE: f32 = 0.5;
 /// A line with a smaller share of new wording than this has not changed.
 const CHANGED: f32 = 0.05;
 /// The places that an agent's work in one phase can take, besides its lines.
@@ -121,25 +119,14 @@ impl Debate<'_> {
         let wording = self.wording(agent, "proposal", values);
         let place = script.seat_place(agent, Phase::Proposal, Some("proposal"));
         let change = script.task(place, &thread, wording, Form::Sentences(SENTENCES)).await?;
-        let change = Words::from(change);
-        let all = self.requirements.iter().enumerate();
-        let lines = each(script, all, self.line_room(), async |script, (at, item)| {
-            // A small model repeats a draft or a proposal that it is shown, whatever it is asked.
-            let mut thread = self.bounded();
-            thread.exhibit("From the context files", &found);
-            if at == focus {
-                thread.exhibit("What you have proposed", &change);
-            }
-            let values = context! { requirement => Serde(item) };
-            let wording = match self.setup.seats[agent].whole {
-                true => self.wording(agent, "meets", values),
-                false => PROMPTS.wording("meets", values),
-            };
-            script.manner.temperature = LINE_TEMPERATURE;
+        // Without the draft before it, a small model brings in parts that nobody has.
+        thread.remember(&change);
+        let lines = each(script, &self.requirements, self.line_room(), async |script, item| {
+            let wording = PROMPTS.wording("meets", context! { requirement => Serde(item) });
             self.line(script, (agent, Phase::Coverage), &thread, wording).await
         })
         .await;
-        let proposal = Proposal { agent, change, lines };
+        let proposal = Proposal { agent, change: change.into(), lines };
         show_coverage(script, &proposal).await;
         Some(proposal)
     }
@@ -153,7 +140,7 @@ impl Debate<'_> {
         each(script, others.zip(round as usize - 1..), 2, async |script, (other, turn)| {
             let broken = self.focus[critic].iter().find(|&&at| other.lines[at].breaks.is_some());
             let requirement = broken.copied().unwrap_or(self.focus_of(critic, turn));
-            let (mut thread, line) = (self.bounded(), &other.lines[requirement]);
+            let (mut thread, line) = (self.drafted(), &other.lines[requirement]);
             let claim = self.unsigned(line.words_or(&other.change));
             thread.exhibit("From the context files", &found);
             thread.exhibit(&format!("A colleague's design for R{}", requirement + 1), &claim);
@@ -185,7 +172,7 @@ impl Debate<'_> {
     ) -> (Option<Proposal>, Vec<Words>) {
         let agent = own.agent;
         let with_line = |at: usize| {
-            let (mut thread, line) = (self.bounded(), own.lines[at].words_or(&own.change));
+            let (mut thread, line) = (self.drafted(), own.lines[at].words_or(&own.change));
             thread.exhibit(&format!("Your design for R{}", at + 1), line);
             thread
         };
