@@ -121,7 +121,7 @@ fn a_folder_of_which_nothing_was_recorded_is_known_by_its_contents() {
 #[test]
 fn a_debate_that_fails_does_not_say_that_it_is_complete() {
     let (home, mock) = (Home::empty(), Mock::new("me"));
-    mock.answer(|seen| match seen.asked().contains("Propose your own design") {
+    mock.answer(|seen| match seen.asked().contains("what you would change in the draft") {
         true => Answer::Says("#".into()),
         false => seen.obeyed(),
     });

@@ -59,7 +59,9 @@ impl Script<'_> {
         };
         // An agent called Storage must not cut every design that has a part of that name.
         guard.other_names.retain(|name| name.contains(' ') || !self.manner.plain_names);
-        let own = seat.and_then(|seat| self.setup.seats[seat].temperature);
+        // Attempts at a figure have to differ, or one would be counted as several.
+        let seated = seat.filter(|_| place.phase != Phase::Calculation);
+        let own = seated.and_then(|seat| self.setup.seats[seat].temperature);
         let is_greedy = matches!(form, Form::Choice(_) | Form::Likeliest(..));
         let call = Call {
             shelf: Some(Shelved::Documents(self.manner.quotes)),

@@ -81,6 +81,18 @@ fn a_correction_overrides_the_problem_and_its_files_in_every_later_prompt() {
 }
 
 #[test]
+fn a_deleted_fact_is_struck_only_where_it_stood() {
+    let text = "item,price\ntea,2\ngreen tea,25".into();
+    let prices = WorkFile { name: "prices.csv".into(), text, ..WorkFile::default() };
+    let setup = debate(2, 1, |design| {
+        (design.files, design.read) = (vec![prices.name.clone()], vec![prices])
+    });
+    let words = vec![Word::Say { text: "F1: item,price\nF3: green tea,25".into() }];
+    let played = Table { words, ..Table::new(Setup { asks: true, ..setup }) }.play();
+    played.assert_shown("item,price\n\ngreen tea,25", |at| at.phase == Phase::Draft);
+}
+
+#[test]
 fn what_breaks_a_limit_is_criticised_for_it_and_stays_out_of_the_result() {
     let own = |speech: &Speech| match speech.place.phase {
         Phase::Draft | Phase::Synthesis if speech.opening.is_empty() => {

@@ -108,11 +108,12 @@ impl Matcher {
         end.is_some_and(|state| !state.is_dead())
     }
 
-    /// Mends what is no fault of the words: bold type, and the space that a server trims.
+    /// Mends what is no fault of the words: bold type, and the space or the line break that a server trims.
     pub fn tidy(&mut self, text: String) -> String {
         let plain = if self.allows(&text) { text } else { text.replace("**", "") };
         match self.allows(&plain[..plain.ceil_char_boundary(1)]) {
             true => plain,
+            false if !self.allows(" ") && self.allows("\n") => format!("\n{}", plain.trim_start()),
             false => format!(" {}", plain.trim_start()),
         }
     }
@@ -135,6 +136,12 @@ impl Matcher {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_list_gets_back_its_first_line_break() {
+        let mut matcher = Pattern::new(r"(\n- (tea|cups))+").unwrap().matcher().unwrap();
+        assert_eq!(matcher.tidy(" - tea\n- cups".into()), "\n- tea\n- cups");
+    }
 
     #[test]
     fn only_an_option_is_a_choice() {

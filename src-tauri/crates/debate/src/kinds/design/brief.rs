@@ -28,7 +28,8 @@ impl Debate<'_> {
     pub(super) async fn read_brief(&mut self, script: &mut Script<'_>) {
         let mut all = statements::of_problem(&self.setup.question);
         let requests = self.find_requests(script, &all).await;
-        all.retain(|it| !requests.contains(&it.text));
+        let gives_figures = |it: &Statement| text::figures(&it.text).iter().any(|it| it.is_plain);
+        all.retain(|it| !requests.contains(&it.text) || gives_figures(it));
         self.point_at_demands(script, &mut all).await;
         self.list_requirements(script, &all).await;
 

@@ -8,7 +8,7 @@ use super::{
     requirements::{add, listed},
     statements::Statement,
 };
-use crate::script::Script;
+use crate::{prompt::Words, script::Script};
 
 const QUESTION: &str = "Are these the requirements (R) and the facts (F)? Correct them if not, one to a line. \
     A line with no letter is a requirement.";
@@ -42,7 +42,7 @@ impl Debate<'_> {
         let is_dropped = |it: &&Statement| {
             before.contains(&listed(&it.text)) && !after.contains(&listed(&it.text))
         };
-        self.struck = quoted.iter().filter(is_dropped).map(|it| it.typed.clone()).collect();
+        self.struck = quoted.iter().filter(is_dropped).cloned().collect();
     }
 
     /// The requirements, and then the facts.
@@ -51,9 +51,34 @@ impl Debate<'_> {
         self.requirements.iter().map(|item| item.text.clone()).chain(facts).collect()
     }
 
-    /// One of the user's texts, without what they have corrected or taken out.
-    pub(super) fn amended(&self, text: &str) -> String {
-        self.struck.iter().fold(text.to_owned(), |text, struck| text.replace(struck, ""))
+    /// One of the user's documents, without what they have corrected or taken out.
+    pub(super) fn amended(&self, name: &str, text: &str) -> String {
+        let mut text = text.to_owned();
+        // They stand in order, so the later ones go first.
+        for it in self.struck.iter().rev() {
+            if let Some((_, start)) = it.start.as_ref().filter(|start| start.0 == name) {
+                text.replace_range(*start..start + shown(it).len(), "");
+            }
+        }
+        text
+    }
+
+    /// The same for what a search has found.
+    pub(super) fn amended_hits(&self, found: &Words) -> Words {
+        let struck = self.struck.iter().filter(|it| it.start.is_none());
+        Words::plain(struck.fold(found.text.clone(), |text, it| text.replace(&shown(it), "")))
+    }
+}
+
+/// As much of a statement as the user was shown, as it was typed.
+fn shown(statement: &Statement) -> String {
+    let listed = listed(&statement.text);
+    match listed == statement.text {
+        true => statement.typed.clone(),
+        false => text::sentences(&statement.typed)
+            .into_iter()
+            .take(text::sentences(&listed).len())
+            .collect(),
     }
 }
 

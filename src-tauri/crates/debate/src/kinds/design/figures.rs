@@ -7,6 +7,7 @@ use minijinja::{context, value::Serde};
 
 use super::{
     Debate, PROMPTS,
+    statements::PROBLEM,
     working::{self, Worked},
 };
 use crate::{
@@ -47,14 +48,20 @@ impl Debate<'_> {
         let facts = self.facts.iter().filter(|fact| {
             !text::figures(&fact.text).is_empty() || !text::ends_sentence(&fact.text)
         });
-        let facts: Vec<_> = facts.map(|fact| fact.text.clone()).collect();
+        let bears_on_it = |stated: &&String| {
+            text::figures(stated).iter().any(|figure| figure.is_plain)
+                && (self.design.files.is_empty()
+                    || !text::stems(stated).is_disjoint(&text::stems(what)))
+        };
+        let stated = self.requirements.iter().map(|item| &item.text).filter(bears_on_it);
+        let facts: Vec<_> = facts.map(|fact| &fact.text).chain(stated).cloned().collect();
         let values = context! { what, facts, answers => Serde(&self.answers) };
         let wording = PROMPTS.wording(if is_whole { "figure" } else { "word_problem" }, values);
         let form = if attempt == 0 || is_whole { Form::Likeliest } else { Form::Pattern };
         let (thread, form) =
             (if is_whole { &whole } else { &bare }, form(r"[^\\]+".into(), WORKING_TOKENS));
         let reply = script.work(self.judge_seat(), Phase::Calculation, thread, wording, form).await;
-        let given = format!("{}\n{}", self.amended(&self.setup.question), whole.given);
+        let given = format!("{}\n{}", self.amended(PROBLEM, &self.setup.question), whole.given);
         working::redo(&Words::of(reply).text, &given)
     }
 }

@@ -119,7 +119,7 @@ struct Debate<'a> {
     /// The figures that the problem asks for.
     wanted: Vec<String>,
     /// The passages of the user's documents that their correction has overridden.
-    struck: Vec<String>,
+    struck: Vec<statements::Statement>,
     draft: Words,
     answers: Vec<Clarification>,
     /// The turns whose words are in the requirements and the questions, which everyone is shown.
@@ -266,9 +266,9 @@ impl Debate<'_> {
 
     /// What every seat is shown first, the most stable part foremost, so that it is read once.
     fn thread(&self) -> Thread {
-        let amended = |file: &WorkFile| (file.name.clone(), self.amended(&file.text));
+        let amended = |file: &WorkFile| (file.name.clone(), self.amended(&file.name, &file.text));
         let files: Vec<_> = self.design.read.iter().map(amended).collect();
-        let problem = self.amended(&self.setup.question);
+        let problem = self.amended(statements::PROBLEM, &self.setup.question);
         let is_elsewhere = |fact: &&Fact| {
             let mut texts = files.iter().map(|file| &file.1).chain([&problem]);
             !texts.any(|text| text::one_line(text).contains(&fact.text))

@@ -32,7 +32,8 @@ impl Debate<'_> {
         let choices: Vec<_> = choices.into_iter().map(|it| it.text.clone()).collect();
         let most = (choices.concat().len() / 5 + 4 * choices.len()).min(MOST_COPIED_TOKENS);
         let form = Form::Likeliest(format!(r"(\n- {})+", any_of(&choices)), most as u32);
-        let (thread, wording) = (self.thread(), PROMPTS.plain("stated"));
+        let (mut thread, wording) = (self.thread(), PROMPTS.plain("stated"));
+        thread.is_optional = true;
         let copied = script.work(self.judge_seat(), Phase::Requirements, &thread, wording, form);
         let Some(copied) = copied.await else { return };
         let mut lines: Vec<&str> = Vec::new();

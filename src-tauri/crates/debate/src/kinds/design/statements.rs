@@ -10,6 +10,8 @@ use conclave_text::{
 
 use crate::setup::WorkFile;
 
+/// The name of the problem among the documents.
+pub const PROBLEM: &str = "the problem";
 pub const MAJOR: [&str; 3] = ["must", "shall", "required"];
 /// A sentence that opens with one of these cannot be quoted without the one before it.
 const PRONOUNS: [&str; 4] = ["It ", "Its ", "They ", "Their "];
@@ -20,6 +22,8 @@ pub struct Statement {
     pub text: String,
     /// As it stands in its document.
     pub typed: String,
+    /// The name of that document and where it begins there, unless a search found it.
+    pub start: Option<(String, usize)>,
     pub place: String,
     /// Whether its form alone makes it a requirement.
     pub is_demand: bool,
@@ -29,10 +33,11 @@ pub struct Statement {
 
 impl Statement {
     fn at(file: &WorkFile, range: Range<usize>) -> Self {
-        let typed = file.text[range.clone()].trim();
+        let typed = &file.text[range.clone()];
         Self {
             text: text::one_line(&typed.replace("**", "")),
             typed: typed.to_owned(),
+            start: Some((file.name.clone(), range.start)),
             place: format!("{}, {}", file.name, file.place(range.start)),
             ..Self::default()
         }
@@ -101,7 +106,7 @@ fn listing(sentence: &str) -> Option<(&str, impl Iterator<Item = &str>)> {
 /// A demand is a statement with "must", "shall", "required" or "should", an item that such a sentence
 /// leads in, or an item of a list whose title names requirements or constraints.
 pub fn of_problem(problem: &str) -> Vec<Statement> {
-    let file = WorkFile { name: "the problem".into(), text: problem.into(), ..WorkFile::default() };
+    let file = WorkFile { name: PROBLEM.into(), text: problem.into(), ..WorkFile::default() };
     let (source, blocks) = (&file.text, blocks(problem));
     let (mut all, mut lead, mut list_level) = (Vec::new(), String::new(), None);
     for (at, block) in blocks.iter().enumerate() {
@@ -125,12 +130,18 @@ pub fn of_problem(problem: &str) -> Vec<Statement> {
             // Prose below a list is no part of it.
             let is_entry = block.kind != Kind::Paragraph || !text::ends_sentence(typed);
             let (parts, lead, is_listed) = match listing(typed) {
-                Some((label, items)) if demands(label) => {
-                    (ranges(source, items), format!("{}:", text::one_line(label)), true)
-                }
                 Some((label, items)) => {
-                    let is_listed = names_demands(label) || list_level.is_some();
-                    (ranges(source, items), String::new(), is_listed)
+                    let is_title = names_demands(label) && !demands(label);
+                    let lead = if is_title {
+                        String::new()
+                    } else {
+                        format!("{}:", text::one_line(&label.replace("**", "")))
+                    };
+                    (
+                        ranges(source, items),
+                        lead,
+                        is_title || demands(label) || list_level.is_some(),
+                    )
                 }
                 None if block.kind == Kind::Item && !lead.is_empty() => {
                     (vec![part], lead.clone(), true)
@@ -212,6 +223,12 @@ mod tests {
             demanded("It must have: tea; cups."),
             ["It must have: tea", "It must have: cups"]
         );
+    }
+
+    #[test]
+    fn the_items_of_one_line_keep_their_label() {
+        let problem = "## Constraints\n- Not allowed: clouds; cards";
+        assert_eq!(demanded(problem), ["Not allowed: clouds", "Not allowed: cards"]);
     }
 
     #[test]

@@ -61,8 +61,7 @@ impl Debate<'_> {
         };
         for call in 0..if self.has_tools() { MOST_CALLS } else { 0 } {
             let mut thread = self.thread();
-            thread
-                .exhibit("From the context files", &Words::plain(self.amended(&visit.found.text)));
+            thread.exhibit("From the context files", &self.amended_hits(&visit.found));
             let possible = [true, !visit.files.is_empty(), !visit.folders.is_empty()];
             let tools = TOOLS.iter().zip(possible).filter(|tool| tool.1).map(|(tool, _)| tool.0);
             let options: Vec<_> = tools.chain(["done"]).map(str::to_owned).collect();
@@ -80,7 +79,7 @@ impl Debate<'_> {
             let place = script.seat_place(agent, Phase::Tool, Some(tool));
             script.remark(place, &outcome).await;
         }
-        Words::plain(self.amended(&visit.found.text))
+        self.amended_hits(&visit.found)
     }
 
     async fn search(

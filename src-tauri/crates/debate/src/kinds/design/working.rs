@@ -12,6 +12,8 @@ use crate::guard::{CALENDAR, in_digits, is_close};
 
 /// What turns one unit into another, besides the calendar's numbers and the powers of ten.
 const FACTORS: [f64; 6] = [1.0, 8.0, 60.0, 1024.0, 3600.0, 86400.0];
+/// A result that is off by this factor is no slip: the model has changed the unit, or meant another sum.
+const NO_SLIP: f64 = 2.0;
 const UNIT_WORDS: usize = 4;
 
 #[derive(Debug)]
@@ -29,7 +31,7 @@ struct Step {
     claimed: f64,
     value: f64,
     rests_on: Vec<usize>,
-    /// Whether each operand comes from the user's figures.
+    /// Whether each operand comes from the user's figures, and the model meant this sum.
     is_founded: bool,
 }
 
@@ -65,9 +67,31 @@ fn skeleton(words: &str, numbers: &[Figure]) -> String {
 
 fn evaluate(skeleton: &str, values: &[f64]) -> Option<f64> {
     let fill = |sum: String, value: &f64| sum.replacen("{}", &format!(" {value:?} "), 1);
+    // A word stood for an operand there.
+    if skeleton.contains("**") || skeleton.contains("//") || !skeleton.starts_with(['{', '(']) {
+        return None;
+    }
     let sum = values.iter().fold(skeleton.to_owned(), fill);
     let result = Environment::empty().compile_expression(&sum).ok()?.eval(()).ok()?;
     f64::try_from(result).ok().filter(|value| value.is_finite())
+}
+
+/// What a sum comes to with the operands as the model wrote them.
+fn as_written(sum: &str) -> Option<f64> {
+    let operands = numbers(sum);
+    let skeleton = skeleton(sum, &operands);
+    // "£400 + 20%" is not 400.2.
+    let around: Vec<_> = skeleton.split("{}").collect();
+    let is_added = |at: usize| {
+        !around[at].ends_with(['*', '/'])
+            && !around.get(at + 1).is_some_and(|it| it.starts_with(['*', '/']))
+    };
+    let shares: Vec<_> =
+        (0..operands.len()).filter(|&at| operands[at].unit == Unit::Percent).collect();
+    let is_mixed = shares.len() < operands.len()
+        && shares.into_iter().any(|at| at < around.len() && is_added(at));
+    evaluate(&skeleton, &Vec::from_iter(operands.iter().map(amount)))
+        .filter(|_| operands.len() > 1 && !is_mixed)
 }
 
 /// A value in the place of a figure that `words` hold.
@@ -96,14 +120,18 @@ struct Reader {
 
 impl Reader {
     /// An operand's true value, and the step that it comes from. None if it comes from nowhere.
-    fn resolve(&self, operand: f64) -> Option<(f64, Option<usize>)> {
+    fn resolve(&self, figure: &Figure) -> Option<(f64, Option<usize>)> {
+        let operand = amount(figure);
         let earlier = |is_it: &dyn Fn(f64) -> bool| {
             let at = self.steps.iter().rposition(|step| is_it(step.claimed))?;
             let Step { value, claimed, .. } = self.steps[at];
             Some((if claimed == 0.0 { value } else { value * operand / claimed }, Some(at)))
         };
         let known = self.given.iter().copied().chain(FACTORS).chain(CALENDAR.map(f64::from));
-        let is_known = known.into_iter().any(|known| scale(operand, known, 10.0).is_some());
+        let is_known = match figure.unit {
+            Unit::Money => self.given.iter().any(|&given| is_close(given, operand)),
+            _ => known.into_iter().any(|known| scale(operand, known, 10.0).is_some()),
+        };
         earlier(&|claimed| is_close(claimed, operand))
             .or(is_known.then_some((operand, None)))
             .or_else(|| earlier(&|claimed| scale(operand, claimed, 1000.0).is_some()))
@@ -111,11 +139,17 @@ impl Reader {
 
     fn step(&self, label: &str, sum: &str, stated: &str) -> Option<Step> {
         let (operands, claim) = (numbers(sum), numbers(stated).into_iter().next()?);
-        let resolved: Vec<_> = operands.iter().map(|it| self.resolve(amount(it))).collect();
+        let resolved: Vec<_> = operands.iter().map(|it| self.resolve(it)).collect();
         let values =
             operands.iter().zip(&resolved).map(|(it, is)| is.map_or(amount(it), |is| is.0));
         let values: Vec<_> = values.collect();
-        let value = evaluate(&skeleton(sum, &operands), &values).filter(|_| values.len() > 1)?;
+        let (written, value) = (as_written(sum)?, evaluate(&skeleton(sum, &operands), &values)?);
+        let is_rounded_up =
+            claim.unit == Unit::Plain && written.fract() > 1e-6 && claim.value == written.ceil();
+        let value = if is_rounded_up { value.ceil() } else { value };
+        let is_near = is_rounded_up
+            || (amount(&claim) / written).ln().abs() < NO_SLIP.ln()
+            || amount(&claim) == written;
         let mut shown = sum.to_owned();
         for (operand, &value) in operands.iter().zip(&values).rev() {
             shown.replace_range(operand.range.clone(), &in_place_of(value, sum, operand));
@@ -129,7 +163,8 @@ impl Reader {
             },
             claimed: amount(&claim),
             value,
-            is_founded: resolved.iter().all(Option::is_some)
+            is_founded: is_near
+                && resolved.iter().all(Option::is_some)
                 && rests_on.iter().all(|&at| self.steps[at].is_founded),
             rests_on,
         })
@@ -164,6 +199,11 @@ impl Reader {
         let first = (1..sides.len()).find(|&at| is_result(&sides[at])).unwrap_or(sides.len());
         let (sums, results) = sides.split_at(first.min(sides.len()));
         let Some((stated, later)) = results.split_first() else { return };
+        // "3 * £40 = £120 + £15 = £135" is a running total, and no equation.
+        let values: Vec<_> = sums.iter().filter_map(|sum| as_written(sum)).collect();
+        if values.windows(2).any(|two| !is_close(two[0], two[1])) {
+            return;
+        }
         match sums.iter().find_map(|sum| self.step(label, sum, stated)) {
             Some(step) => self.steps.push(step),
             None if matches!(&numbers(sums[0])[..], [only] if self.is_last(only)) => {
@@ -194,17 +234,22 @@ pub fn redo(reply: &str, given: &str) -> Option<Worked> {
     let plain = reply.replace("**", "").replace(" x ", " * ").replace('×', "*").replace('÷', "/");
     let plain = plain.replace('−', "-").replace("\n= ", " = ");
     let lines = plain.lines().map(str::trim).map(|line| text::bullet(line).unwrap_or(line));
-    let (mut topic, mut last) = ("Result", "");
+    let (mut topic, mut last, mut is_followed) = ("Result", "", true);
     for line in lines.filter(|line| !line.is_empty()) {
         if line.contains(['=', '≈']) {
+            let before = reader.steps.len();
             reader.read(line, topic);
+            let ends_alike = numbers(line).last().is_some_and(|it| reader.is_last(it));
+            is_followed = reader.steps.len() > before || ends_alike;
         } else if line.starts_with("Step") || line.ends_with(':') {
             topic = Some(subject(line)).filter(|it| !it.is_empty()).unwrap_or(topic);
         }
         last = line;
     }
     // One that was cut off ends on a step on the way.
-    let concludes = numbers(last).iter().any(|it| reader.is_last(it));
+    let concludes = is_followed
+        && text::ends_sentence(last)
+        && numbers(last).iter().any(|it| reader.is_last(it));
     let end = reader.steps.last().filter(|end| concludes && end.is_founded)?;
     let mut needed = vec![reader.steps.len() - 1];
     for (at, step) in reader.steps.iter().enumerate().rev() {
@@ -254,13 +299,27 @@ mod tests {
     }
 
     #[test]
-    fn an_invented_operand_or_an_unfinished_working_gives_nothing() {
+    fn a_word_is_no_operand_and_a_count_may_be_rounded_up() {
+        let year = lines("Year: 3 * weekly cost * 52 = 3 * £40 * 52 = £6,240.");
+        assert_eq!(year.unwrap(), ["Year: 3 × £40 × 52 = £6,240"]);
+        let vans = lines("Vans: 2,500 / 128 ≈ 20 vans\nCost: 20 * £40 = £800.");
+        assert_eq!(vans.unwrap()[1], "Cost: 20 × £40 = £800");
+    }
+
+    #[test]
+    fn an_invented_operand_or_an_unclear_or_unfinished_working_gives_nothing() {
         for reply in [
             "Wages: 3 * £47 = £141\nTotal: £141 + £15 = £156\nIt is £156.",
             "Vans: 3 * £40 = £120\nStep 2: Calculate the",
             "Vans: 3 * £40 = £120\nSo it is £300.",
             "Vans: 3 / (15 - 15) = 3\nIt is 3.",
             "It is £120.",
+            "Wages: 3 * £70 = £210.",
+            "Vans: 3 * £40 = £120\nYear: £120 times 52 = £6,240.",
+            "Vans: 3 * £40 = £120 + £15 = £135.",
+            "Vans: £40 + 20% = £48.",
+            "Share: £15 / £40 * 100 = 37.5%.",
+            "Size: 2,500 * 128 kB = 320 MB.",
             "= = 3 =\n{} ) 3 * = é.",
             "",
         ] {
