@@ -61,6 +61,22 @@ fn requirements_and_facts_are_the_users_own_words_with_their_places() {
 }
 
 #[test]
+fn an_item_is_pointed_out_without_its_label_and_no_figure_is_named_out_of_nowhere() {
+    let reply = |speech: &Speech| {
+        Some(match &*speech.opening {
+            "Requirements:" => "\n- no clouds\n- no cards".into(),
+            "Figures asked for:" => " the yearly cost".into(),
+            _ => fresh(speech),
+        })
+    };
+    let question = "We sell tea. From the board: no clouds; no cards.".into();
+    let played = play(Setup { question, ..debate(2, 1, |_| {}) }, &reply);
+    let listed = "R1 (major): From the board: no clouds\nR2 (major): From the board: no cards\n";
+    assert!(played.in_phase(Phase::Requirements)[0].1.starts_with(listed));
+    assert_eq!(part(&played, "Figures"), "");
+}
+
+#[test]
 fn a_correction_overrides_the_problem_and_its_files_in_every_later_prompt() {
     let text = "R1: It needs to keep orders.\nR2: It may lose a few.\n\
         F1: “The till is old. It has no API.” (notes.md, line 1)\nF2: We print 900 labels at £0.25.";

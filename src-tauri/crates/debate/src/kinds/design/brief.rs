@@ -72,7 +72,11 @@ impl Debate<'_> {
         let form = Form::Likeliest(r" None| the [^\n:=*#]{5,200}".into(), 60);
         let mut requests = Vec::new();
         for (it, named) in open.iter().zip(self.read_each(script, "asks", form, open).await) {
-            let asks = |named: &Spoken| named.reply() != "None" && named.sureness >= SURE;
+            let asks = |named: &Spoken| {
+                named.reply() != "None" && named.sureness >= SURE
+                // Otherwise it was copied from an example.
+                && !text::stems(named.reply()).is_disjoint(&text::stems(&it.text))
+            };
             if let Some(named) = named.filter(asks) {
                 let names = named.reply().split(';').map(|name| name.trim_matches([' ', '.']));
                 self.wanted.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));

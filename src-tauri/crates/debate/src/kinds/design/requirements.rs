@@ -29,7 +29,7 @@ impl Debate<'_> {
         if choices.len() < 2 || choices.iter().all(|it| it.is_demand) {
             return;
         }
-        let choices: Vec<_> = choices.into_iter().map(|it| it.text.clone()).collect();
+        let choices: Vec<_> = choices.into_iter().map(Statement::own_words).collect();
         let most = (choices.concat().len() / 5 + 4 * choices.len()).min(MOST_COPIED_TOKENS);
         let form = Form::Likeliest(format!(r"(\n- {})+", any_of(&choices)), most as u32);
         let (mut thread, wording) = (self.thread(), PROMPTS.plain("stated"));
@@ -44,7 +44,7 @@ impl Debate<'_> {
             }
             lines.push(line);
         }
-        all.iter_mut().for_each(|it| it.is_demand |= lines.contains(&&*it.text));
+        all.iter_mut().for_each(|it| it.is_demand |= lines.contains(&&*it.own_words()));
     }
 
     pub(super) async fn list_requirements(&mut self, script: &mut Script<'_>, all: &[Statement]) {

@@ -43,6 +43,11 @@ impl Statement {
         }
     }
 
+    /// Without the lead-in of its list, which a model that copies it leaves out.
+    pub fn own_words(&self) -> String {
+        text::one_line(&self.typed.replace("**", ""))
+    }
+
     pub fn has_figures(&self) -> bool {
         self.is_header || !text::figures(&self.text).is_empty()
     }
