@@ -71,8 +71,8 @@ fn an_item_is_pointed_out_without_its_label_and_no_figure_is_named_out_of_nowher
     };
     let question = "We sell tea. From the board: no clouds; no cards.".into();
     let played = play(Setup { question, ..debate(2, 1, |_| {}) }, &reply);
-    let listed = "R1 (major): From the board: no clouds\nR2 (major): From the board: no cards\n";
-    assert!(played.in_phase(Phase::Requirements)[0].1.starts_with(listed));
+    let listed = "R1 (major): From the board: no clouds\nR2 (major): From the board: no cards";
+    assert_eq!(played.in_phase(Phase::Requirements)[0].1, listed);
     assert_eq!(part(&played, "Figures"), "");
 }
 
