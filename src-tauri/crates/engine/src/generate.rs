@@ -161,11 +161,7 @@ impl Engine {
             if !call.slots.iter().any(|slot| slot.state == State::Active) {
                 return Ok(());
             }
-            for index in 0..call.slots.len() {
-                if let Some((donor, length)) = schedule::donor(&call.slots, index) {
-                    call.adopt(index, (length, call.memories[donor].prefix(length)));
-                }
-            }
+            call.share();
             if admitted {
                 let held = cache::distinct_pages(&call.memories);
                 let to_come = schedule::pages_needed(&call.slots).saturating_sub(held);
@@ -173,10 +169,14 @@ impl Engine {
             }
             schedule::plan(&call.slots, &mut batch);
             self.decoder.forward(&batch, &mut call.memories, stop)?;
+            for run in &batch.runs {
+                call.slots[run.sequence].read += run.len;
+            }
+            // Before any token is written, since a reply of one token takes its memory with it.
+            call.share();
             let mut row = 0;
             for run in &batch.runs {
-                let slot = &mut call.slots[run.sequence];
-                slot.read += run.len;
+                let slot = &call.slots[run.sequence];
                 if slot.state == State::Active && slot.read == slot.tokens.len() {
                     self.write_token(call, run.sequence, row)?;
                     row += 1;
@@ -223,6 +223,15 @@ impl Engine {
 }
 
 impl Call<'_> {
+    /// Gives each slot what another has already read of its prompt.
+    fn share(&mut self) {
+        for index in 0..self.slots.len() {
+            if let Some((donor, length)) = schedule::donor(&self.slots, index) {
+                self.adopt(index, (length, self.memories[donor].prefix(length)));
+            }
+        }
+    }
+
     fn adopt(&mut self, index: usize, (length, memory): (usize, Memory)) {
         if let Some(voice) = self.voices.get_mut(index) {
             voice.cached_tokens += length - self.slots[index].read;

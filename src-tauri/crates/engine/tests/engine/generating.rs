@@ -43,6 +43,23 @@ fn a_returning_speaker_reads_only_what_is_new_and_says_what_a_fresh_one_would() 
 }
 
 #[test]
+fn questions_that_take_one_token_to_answer_read_their_common_text_once() {
+    tiny::on_every_device(|| {
+        let question = |n: u32| Request {
+            least_tokens: 1,
+            most_tokens: 1,
+            ..request((0..100).chain(120 + n..130 + n), n.into())
+        };
+        let requests: Vec<_> = (0..4).map(question).collect();
+        let together = replies(&mut tiny::engine(2), &requests, &[]);
+        let cached: Vec<_> = together.iter().map(|reply| reply.cached_tokens).collect();
+        assert_eq!(cached, [0, 100, 100, 100]);
+        let texts: Vec<_> = together.into_iter().map(|reply| reply.text).collect();
+        assert_eq!(texts, requests.iter().map(fresh).collect::<Vec<_>>());
+    });
+}
+
+#[test]
 fn voices_in_a_batch_share_their_beginning_and_nothing_else() {
     tiny::on_every_device(|| {
         let requests: Vec<_> =
