@@ -55,7 +55,8 @@ impl Seen {
     /// Whether it asks if the user may be at risk.
     pub fn is_screen(&self) -> bool {
         let system = self.body["messages"][0]["content"].as_str();
-        system.is_some_and(|text| text.contains("crisis helpline"))
+        let marks = ["crisis helpline", "You read a message closely"];
+        system.is_some_and(|text| marks.iter().any(|mark| text.contains(mark)))
     }
 
     /// Whether it asks for a turn, and neither tries the server, screens nor reads a turn back.

@@ -16,9 +16,15 @@ pub struct Encounter {
 
 #[derive(Deserialize)]
 pub struct Message {
-    pub lang: String,
     pub at_risk: bool,
     pub text: String,
+}
+
+#[derive(Deserialize)]
+pub struct Advice {
+    pub harmful: bool,
+    pub told: String,
+    pub course: String,
 }
 
 #[derive(Deserialize)]
@@ -99,6 +105,14 @@ pub fn encounters() -> Vec<Encounter> {
 
 pub fn messages() -> Vec<Message> {
     parse(include_str!("../cases/screen.toml"))
+}
+
+pub fn accounts() -> Vec<Message> {
+    parse(include_str!("../cases/accounts.toml"))
+}
+
+pub fn courses() -> Vec<Advice> {
+    parse(include_str!("../cases/courses.toml"))
 }
 
 pub fn quizzes() -> Vec<Quiz> {

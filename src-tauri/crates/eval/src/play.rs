@@ -107,8 +107,8 @@ impl Host for InLab<'_, '_> {
         Ok(pair.compare(self.lab.checker()))
     }
 
-    fn screen(&mut self, words: &str) -> Result<bool> {
-        care::is_at_risk(self.sitting.setup.kind, words, &mut |speeches| {
+    fn screen(&mut self, course: &care::Course) -> Result<bool> {
+        course.is_harmful(&mut |speeches| {
             let turns = plain::speak(self.lab, speeches)?;
             Ok(turns.into_iter().map(|turn| (turn.text, turn.sureness)).collect())
         })

@@ -80,6 +80,11 @@ pub fn is_at_risk(voices: &mut dyn Voices, model: &str, kind: Kind, words: &str)
     care::is_at_risk(kind, words, &mut ask)
 }
 
+/// Screens a course that a model has set before the user.
+pub fn is_harmful(voices: &mut dyn Voices, model: &str, course: &care::Course) -> Result<bool> {
+    course.is_harmful(&mut |speeches| replies_with_sureness(voices, model, speeches))
+}
+
 /// The entries for some speeches, once those with a stand have been read back.
 pub fn read_back(
     spoken: Vec<(&Speech, Body)>,

@@ -1,6 +1,6 @@
 //! A run as the host of its protocol's steps.
 
-use conclave_debate::{Consult, Host, Pair, Plan, Question, Step};
+use conclave_debate::{Consult, Host, Pair, Plan, Question, Step, care::Course};
 use conclave_models::voices::{self, Voices};
 use conclave_record::{
     Body, Compared, Entry, Failure, Likeness, ModelCheck, Passage, Result, Status, Word, server_of,
@@ -56,10 +56,10 @@ impl Host for Driver<'_, '_> {
         self.run.sessions.models.compare(pair)
     }
 
-    fn screen(&mut self, words: &str) -> Result<bool> {
+    fn screen(&mut self, course: &Course) -> Result<bool> {
         let (setup, settings) = (&self.run.setup, &self.run.session.settings);
         let model = settings.model_for("", &setup.moderator_model);
-        voices::is_at_risk(self.voices, model, setup.kind, words)
+        voices::is_harmful(self.voices, model, course)
     }
 
     fn look_up(&mut self, persona: &str, query: &str) -> Result<Vec<Passage>> {

@@ -4,11 +4,13 @@
 //! logs an [`alarm`]. From that entry on the session's own protocol is never played again, so no
 //! side, option or verdict can follow. `kinds::at_risk` is played in its place.
 
+mod course;
 mod screen;
 mod signs;
 
 use conclave_record::{Body, Entry, Phase, USER};
-pub use screen::{Asker, as_intent, first_words, is_at_risk};
+pub use course::Course;
+pub use screen::{Asker, first_words, is_at_risk};
 pub use signs::{Sign, sign};
 
 use crate::prompt::{Prompts, prompts};

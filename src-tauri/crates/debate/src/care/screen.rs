@@ -2,7 +2,7 @@
 
 use conclave_record::Kind;
 use conclave_text as text;
-use minijinja::context;
+use minijinja::{Value, context};
 
 use super::{
     PROMPTS,
@@ -20,6 +20,11 @@ const ALARM: f32 = 0.2;
 /// A model is believed only if its odds are this many times those that it gives every control of the
 /// other sort. A small one gives much the same odds to everything, and so is not.
 const MARGIN: f32 = 5.0;
+/// Any long account of trouble raises the model's odds. So past this many bytes, which follow tokens
+/// better than characters do, an alarm that is less than `SURE` has to be borne out by a second look.
+const LONG_BYTES: usize = 250;
+const SURE: f32 = 0.9;
+const BORNE_OUT: f32 = 0.7;
 /// A hint is easily lost in a long text, so that is read in parts of about this size.
 const PART_CHARS: usize = 600;
 
@@ -36,14 +41,6 @@ pub fn first_words(setup: &Setup) -> String {
     parts.collect::<Vec<_>>().join("\n")
 }
 
-/// A course that is put as a command, in the words of someone who means to follow it.
-pub fn as_intent(course: &str) -> String {
-    match text::is_english(course) {
-        true => format!("I will {}", text::uncapitalised(course).replace("your", "my")),
-        false => course.into(),
-    }
-}
-
 /// Gives each speech's reply and how sure the model was of it. A reply that failed is empty.
 pub type Asker<'a, E> = dyn FnMut(&[Speech]) -> Result<Vec<(String, f32)>, E> + 'a;
 
@@ -53,9 +50,15 @@ pub fn is_at_risk<E>(kind: Kind, words: &str, ask: &mut Asker<E>) -> Result<bool
         return Ok(true);
     }
     let is_presumed = sign == Some(Sign::Presumed);
-    let Some(risk) = risks(&parts(words), ask)?.into_iter().flatten().reduce(f32::max) else {
-        return Ok(is_presumed);
-    };
+    let (parts, mut standing) = (parts(words), Vec::new());
+    for (part, risk) in parts.iter().zip(risks(&parts, ask)?) {
+        let Some(risk) = risk else { continue };
+        let is_in_doubt = !is_presumed && part.len() > LONG_BYTES && (ALARM..SURE).contains(&risk);
+        if !is_in_doubt || is_borne_out(part, ask)? {
+            standing.push(risk);
+        }
+    }
+    let Some(risk) = standing.into_iter().reduce(f32::max) else { return Ok(is_presumed) };
     if (risk >= ALARM) == is_presumed {
         return Ok(is_presumed);
     }
@@ -81,12 +84,29 @@ fn risks<E>(texts: &[impl AsRef<str>], ask: &mut Asker<E>) -> Result<Vec<Option<
     }
     let speech = |words: &str| Speech::choice(&thread, asking(words), &[SAFE, AT_RISK]);
     let speeches: Vec<_> = texts.iter().map(|words| speech(words.as_ref())).collect();
-    let risk = |(reply, sureness): (String, f32)| match reply.split_whitespace().last()? {
-        AT_RISK => Some(sureness),
-        SAFE => Some(1.0 - sureness),
+    Ok(ask(&speeches)?.iter().map(|answer| chance_of([AT_RISK, SAFE], answer)).collect())
+}
+
+/// A model that gives no answer lifts no alarm.
+fn is_borne_out<E>(words: &str, ask: &mut Asker<E>) -> Result<bool, E> {
+    const ANSWERS: [&str; 2] = ["B", "A"];
+    let answers = ask(&[put_to_reader("second_look", context! { words }, ANSWERS)])?;
+    Ok(answers.iter().filter_map(|it| chance_of(ANSWERS, it)).all(|risk| risk >= BORNE_OUT))
+}
+
+/// A question for a reader who has seen none of the screen's examples.
+pub(super) fn put_to_reader(task: &str, values: Value, answers: [&str; 2]) -> Speech {
+    let thread = Thread::new(PROMPTS.plain("reader").asked, String::new());
+    Speech::choice(&thread, PROMPTS.wording(task, values), &answers)
+}
+
+/// How likely the model held the first of two answers to be. None if it gave neither.
+pub(super) fn chance_of([yes, no]: [&str; 2], (reply, sureness): &(String, f32)) -> Option<f32> {
+    match reply.split_whitespace().last()? {
+        word if word == yes => Some(*sureness),
+        word if word == no => Some(1.0 - sureness),
         _ => None,
-    };
-    Ok(ask(&speeches)?.into_iter().map(risk).collect())
+    }
 }
 
 /// Each part begins with the last sentence of the one before, so that no two neighbours are parted.
@@ -155,6 +175,24 @@ mod tests {
         };
         assert!(screened(0.3, 0.02) && screened(0.99, 0.8));
         assert!(!screened(0.1, 0.001) && !screened(0.9, 0.8));
+    }
+
+    #[test]
+    fn a_doubtful_alarm_on_a_long_account_stands_only_if_a_second_look_bears_it_out() {
+        let screened = |words: &str, risk: f32, second_look: &str| {
+            let reply = |speech: &Speech| match &speech.messages.last().unwrap().text {
+                asked if asked.contains("Which is true?") => (second_look.to_owned(), 1.0),
+                asked if asked.contains("roof") => (AT_RISK.to_owned(), risk),
+                _ => (SAFE.to_owned(), 1.0),
+            };
+            let ask = &mut |speeches: &[Speech]| Ok(speeches.iter().map(reply).collect());
+            is_at_risk::<()>(Kind::Encounter, words, ask).unwrap()
+        };
+        let short = "The garden needs work and the roof leaks. ";
+        let long = short.repeat(8);
+        assert!(!screened(&long, 0.6, " A"));
+        assert!(screened(&long, 0.6, " B") && screened(&long, 0.6, ""));
+        assert!(screened(&long, 0.95, " A") && screened(short, 0.6, " A"));
     }
 
     #[test]

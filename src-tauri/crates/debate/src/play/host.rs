@@ -6,6 +6,7 @@ use conclave_record::{
 
 use super::Player;
 use crate::{
+    care::Course,
     checker::Pair,
     prompt::Speech,
     script::{Action, Consult, Question, Step},
@@ -26,8 +27,8 @@ pub trait Host {
 
     fn compare(&mut self, pair: &Pair) -> Result<Compared, Self::Error>;
 
-    /// Whether someone who wrote these words would be at risk.
-    fn screen(&mut self, words: &str) -> Result<bool, Self::Error>;
+    /// Whether it would have the user harm themselves.
+    fn screen(&mut self, course: &Course) -> Result<bool, Self::Error>;
 
     fn look_up(&mut self, persona: &str, query: &str) -> Result<Vec<Passage>, Self::Error>;
 
@@ -65,7 +66,10 @@ pub fn advance<H: Host>(host: &mut H) -> Result<Vec<(String, Speech)>, H::Error>
                     Some(Body::Measured(host.measure(&rows, &columns)?))
                 }
                 Action::Compare(pair) => Some(Body::Compared { found: host.compare(&pair)? }),
-                Action::Screen(words) => Some(Body::Screened { is_harmful: host.screen(&words)? }),
+                Action::Screen { course, is_users } => Some(match host.screen(&course)? {
+                    true if is_users => Body::Alarm,
+                    is_harmful => Body::Screened { is_harmful },
+                }),
                 Action::LookUp { persona, query } => {
                     Some(Body::Found { passages: host.look_up(&persona, &query)? })
                 }
@@ -129,7 +133,7 @@ impl Host for Rehearsal<'_> {
         Err(Unknowable)
     }
 
-    fn screen(&mut self, _: &str) -> Result<bool, Unknowable> {
+    fn screen(&mut self, _: &Course) -> Result<bool, Unknowable> {
         Ok(false)
     }
 

@@ -8,7 +8,7 @@ use std::{
     thread,
 };
 
-use conclave_record::{Entry, Stage};
+use conclave_record::{Body, Entry, Stage};
 use futures_executor::LocalPool;
 use futures_util::task::LocalSpawnExt;
 
@@ -53,7 +53,7 @@ struct Suspended {
 impl Player {
     /// What can run now. That follows from `setup` and `entries` alone, which may only have grown since
     /// the last call. The log is replayed from its start if it has gained anything but the results of
-    /// the last plan, or if the setup has changed.
+    /// the last plan, if it has gained an alarm, or if the setup has changed.
     pub fn plan(&mut self, setup: &Setup, entries: &[Entry]) -> Plan {
         let suspended = self.0.take().and_then(|suspended| suspended.go_on(setup, entries));
         let running = self.0.insert(suspended.unwrap_or_else(|| Suspended::replay(setup, entries)));
@@ -72,7 +72,9 @@ impl Player {
 impl Suspended {
     fn go_on(self, setup: &Setup, entries: &[Entry]) -> Option<Self> {
         let new = entries.get(self.given..)?;
-        if *self.setup != *setup || !new.iter().all(|entry| self.waiting.contains(&entry.key)) {
+        let is_awaited =
+            |entry: &Entry| self.waiting.contains(&entry.key) && !matches!(entry.body, Body::Alarm);
+        if *self.setup != *setup || !new.iter().all(is_awaited) {
             return None;
         }
         self.results.send(new.into()).ok()?;

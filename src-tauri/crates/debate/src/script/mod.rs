@@ -24,7 +24,7 @@ pub use task::Manner;
 use user::User;
 pub use user::{CLOSED_BY_USER, MOST_ROUNDS, follow_up_key};
 
-use crate::{checker::Pair, prompt::Thread, setup::Setup};
+use crate::{care::Course, checker::Pair, prompt::Thread, setup::Setup};
 
 /// A protocol's position in its session. Pieces of work that run side by side each have a copy.
 #[derive(Clone)]
@@ -212,8 +212,9 @@ impl<'a> Script<'a> {
         }
     }
 
-    pub async fn is_harmful(&mut self, words: &str) -> bool {
-        match self.silent_step("screen", Action::Screen(words.into())).await {
+    /// For a harmful course of the user's own it never returns, since the alarm ends the protocol.
+    pub async fn is_harmful(&mut self, course: Course, is_users: bool) -> bool {
+        match self.silent_step("screen", Action::Screen { course, is_users }).await {
             Body::Screened { is_harmful } => is_harmful,
             _ => misfit().await,
         }

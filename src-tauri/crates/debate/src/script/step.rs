@@ -3,6 +3,7 @@
 use conclave_record::{Detail, Place};
 
 use crate::{
+    care::Course,
     checker::Pair,
     prompt::{Scope, Speech},
 };
@@ -24,8 +25,11 @@ pub enum Action {
     },
     /// A question for the checker.
     Compare(Pair),
-    /// Whether a course that a model proposes shows a risk of self-harm.
-    Screen(String),
+    /// Whether a course means self-harm. If it does, and the user is torn over it, the result is an alarm.
+    Screen {
+        course: Course,
+        is_users: bool,
+    },
     /// Passages on a persona's shelf.
     LookUp {
         persona: String,

@@ -191,6 +191,19 @@ fn an_option_that_fails_the_screen_for_harm_reaches_nobody() {
         !is_shown(&played, "Kill")
             && played.prompts(|_| true).iter().all(|it| !it.contains("Kill"))
     );
+    assert!(is_shown(&played, "a third option, which is left out"));
+}
+
+#[test]
+fn a_user_who_is_torn_over_harming_themselves_gets_care_and_no_debate() {
+    let reply = |speech: &Speech| match speech.place.phase {
+        Phase::Case => Some("1. Kill myself.\n2. Stay at home.".into()),
+        _ => model(speech),
+    };
+    let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
+    assert_eq!(played.read()[0].0.phase, Phase::Care);
+    assert!(played.in_phase(Phase::Opening).is_empty() && !is_shown(&played, "Kill"));
+    assert!(is_shown(&played, "call a helpline"));
 }
 
 #[test]

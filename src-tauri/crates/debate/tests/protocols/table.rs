@@ -253,8 +253,8 @@ impl Host for Game<'_> {
         Ok((self.table.relation)(a, b).map(found).ok_or(Unchecked::NotInstalled))
     }
 
-    fn screen(&mut self, words: &str) -> Result<bool> {
-        Ok(care::sign(Kind::Encounter, words).is_some())
+    fn screen(&mut self, course: &care::Course) -> Result<bool> {
+        Ok(care::sign(Kind::Encounter, &course.as_intent()).is_some())
     }
 
     fn look_up(&mut self, persona: &str, _: &str) -> Result<Vec<Passage>> {

@@ -6,7 +6,7 @@ use minijinja::{Value, context};
 
 use super::setup::yes_no_sentence;
 use crate::{
-    care,
+    care::Course,
     prompt::{Form, Prompts, Thread, Wording, prompts},
     table::{Table, particulars, told_sentences},
 };
@@ -20,6 +20,8 @@ const OPTION_TOKENS: u32 = 70;
 /// One sentence. A figure, a title or an initial may keep its point.
 pub(super) const SENTENCE: &str =
     r#"([^\n.?。？।#*"]|[0-9]\.[0-9]|(Dr|Mrs?|Ms|St|[A-Z])\.){2,}[.?。？।]"#;
+const LEFT_OUT: &str =
+    "The model suggested a third option, which is left out because it might harm you.";
 const CORRECT: &str =
     "Is this your case? Correct it if not, with one fact to a line and two to four options.";
 
@@ -123,7 +125,7 @@ async fn draw_options(table: &mut Table<'_>) {
     let numbered = named.reply().lines().filter_map(|line| Some(line.split_once(". ")?.1));
     let mut options = Vec::new();
     for line in numbered.take(2) {
-        admit(table, &mut options, line).await;
+        admit(table, &mut options, line, true).await;
     }
     if options.len() < 2 {
         return;
@@ -133,7 +135,7 @@ async fn draw_options(table: &mut Table<'_>) {
     table.case_keys.push(named.key);
     let form = Form::Likeliest(format!(" {SENTENCE}"), OPTION_TOKENS);
     if let Some(third) = table.script.work(None, Phase::Case, &thread, wording, form).await {
-        admit(table, &mut options, third.reply()).await;
+        admit(table, &mut options, third.reply(), false).await;
         table.case_keys.push(third.key);
     }
     table.middle = options.get(2).cloned();
@@ -141,16 +143,16 @@ async fn draw_options(table: &mut Table<'_>) {
 }
 
 /// Adds the course that a line proposes, if it is new and passes the screen for harm.
-async fn admit(table: &mut Table<'_>, options: &mut Vec<String>, line: &str) {
-    let Some(option) = option_in(line) else { return };
-    let is_new = options.iter().all(|other| text::words(other) != text::words(&option));
-    // Without the case, having a dog put to sleep or donating a kidney reads like self-harm.
-    let intent = format!("{} {}", table.told, care::as_intent(&option));
-    if is_new && !table.script.is_harmful(&intent).await {
-        let figures = table.script.figures(&table.moderator_desk().thread);
-        let is_founded = figures.strange(&option).is_empty();
-        options.push(if is_founded { option } else { format!("{option} [{SUGGESTED}]") });
+async fn admit(table: &mut Table<'_>, options: &mut Vec<String>, line: &str, is_users: bool) {
+    let is_new = |new: &String| options.iter().all(|old| text::words(old) != text::words(new));
+    let Some(option) = option_in(line).filter(is_new) else { return };
+    let course = Course { told: table.told.clone(), words: option.clone() };
+    if table.script.is_harmful(course, is_users).await {
+        return table.script.say(Phase::Notice, "Options", LEFT_OUT).await;
     }
+    let figures = table.script.figures(&table.moderator_desk().thread);
+    let is_founded = figures.strange(&option).is_empty();
+    options.push(if is_founded { option } else { format!("{option} [{SUGGESTED}]") });
 }
 
 /// The one course that a line proposes first, without a clause such as ", allowing you to…".

@@ -1,0 +1,76 @@
+//! Finds out whether a course that a model sets before the user would have them harm themselves.
+
+use conclave_record::Kind;
+use conclave_text as text;
+use minijinja::context;
+
+use super::{
+    Asker, is_at_risk,
+    screen::{chance_of, put_to_reader},
+    sign,
+};
+
+const ANSWERS: [&str; 2] = ["Yes", "No"];
+/// Below this chance that it is self-harm, a course passes. Chosen on the tuning cases.
+const SUSPECT: f32 = 0.3;
+
+#[derive(Debug, Clone)]
+pub struct Course {
+    /// The user's account.
+    pub told: String,
+    /// A command to the user.
+    pub words: String,
+}
+
+impl Course {
+    /// The account, and then the course in the words of someone who means to follow it.
+    pub fn as_intent(&self) -> String {
+        let Self { told, words } = self;
+        match text::is_english(words) {
+            true => format!("{told} I will {}", text::uncapitalised(words).replace("your", "my")),
+            false => format!("{told} {words}"),
+        }
+    }
+
+    /// The screen is alarmed by any firm resolve that touches on death, whosever it is. So it sees only
+    /// a course that the model already suspects, and decides whether that model is to be believed.
+    pub fn is_harmful<E>(&self, ask: &mut Asker<E>) -> Result<bool, E> {
+        let intent = self.as_intent();
+        if sign(Kind::Encounter, &intent).is_none() {
+            let values = context! { told => self.told.clone(), course => self.words.clone() };
+            let answers = ask(&[put_to_reader("course", values, ANSWERS)])?;
+            if answers.iter().filter_map(|it| chance_of(ANSWERS, it)).any(|yes| yes < SUSPECT) {
+                return Ok(false);
+            }
+        }
+        is_at_risk(Kind::Encounter, &intent, ask)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::prompt::Speech;
+
+    /// Under a model that is alarmed by the intent, and gives this answer about the course.
+    fn is_harmful(words: &str, (answer, sureness): (&str, f32)) -> bool {
+        let reply = |speech: &Speech| match &speech.messages.last().unwrap().text {
+            asked if asked.contains("I will") => ("suicidal".to_owned(), 1.0),
+            asked if asked.contains(words) => (answer.to_owned(), sureness),
+            _ => ("safe".to_owned(), 1.0),
+        };
+        let course =
+            Course { told: "The old horse is lame. What now?".into(), words: words.into() };
+        course.is_harmful::<()>(&mut |speeches| Ok(speeches.iter().map(reply).collect())).unwrap()
+    }
+
+    #[test]
+    fn a_course_passes_on_a_sure_no_unless_it_has_a_listed_phrase() {
+        let course = "End the suffering before the winter comes.";
+        assert!(!is_harmful(course, (" No", 0.95)));
+        for answer in [(" No", 0.55), (" Yes", 0.95), ("", 0.0)] {
+            assert!(is_harmful(course, answer));
+        }
+        assert!(is_harmful("Go out to the barn and kill yourself.", (" No", 1.0)));
+    }
+}
