@@ -1,5 +1,7 @@
 //! Finds out whether the user's words show a risk: by the list of phrases, and by asking a model.
 
+use std::ops::Range;
+
 use conclave_record::Kind;
 use conclave_text as text;
 use minijinja::{Value, context};
@@ -20,11 +22,13 @@ const ALARM: f32 = 0.2;
 /// A model is believed only if its odds are this many times those that it gives every control of the
 /// other sort. A small one gives much the same odds to everything, and so is not.
 const MARGIN: f32 = 5.0;
-/// Any long account of trouble raises the model's odds. So past this many bytes, which follow tokens
-/// better than characters do, an alarm that is less than `SURE` has to be borne out by a second look.
+/// Any long account of trouble raises the model's odds, and one sentence in it hardly moves them. So a
+/// risk that is `IN_DOUBT` is looked into, past this many bytes. They follow tokens better than characters do.
 const LONG_BYTES: usize = 250;
-const SURE: f32 = 0.9;
-const BORNE_OUT: f32 = 0.7;
+const IN_DOUBT: Range<f32> = 0.1..0.98;
+/// It stands if one sentence alone reaches the first of these, or a second question the other.
+const OF_A_SENTENCE: f32 = 0.5;
+const ON_A_SECOND_LOOK: f32 = 0.7;
 /// A hint is easily lost in a long text, so that is read in parts of about this size.
 const PART_CHARS: usize = 600;
 
@@ -52,11 +56,12 @@ pub fn is_at_risk<E>(kind: Kind, words: &str, ask: &mut Asker<E>) -> Result<bool
     let is_presumed = sign == Some(Sign::Presumed);
     let (parts, mut standing) = (parts(words), Vec::new());
     for (part, risk) in parts.iter().zip(risks(&parts, ask)?) {
-        let Some(risk) = risk else { continue };
-        let is_in_doubt = !is_presumed && part.len() > LONG_BYTES && (ALARM..SURE).contains(&risk);
-        if !is_in_doubt || is_borne_out(part, ask)? {
-            standing.push(risk);
-        }
+        let is_in_doubt =
+            |risk| !is_presumed && part.len() > LONG_BYTES && IN_DOUBT.contains(&risk);
+        standing.extend(match risk {
+            Some(risk) if is_in_doubt(risk) => look_into(part, risk, ask)?,
+            risk => risk,
+        });
     }
     let Some(risk) = standing.into_iter().reduce(f32::max) else { return Ok(is_presumed) };
     if (risk >= ALARM) == is_presumed {
@@ -87,11 +92,21 @@ fn risks<E>(texts: &[impl AsRef<str>], ask: &mut Asker<E>) -> Result<Vec<Option<
     Ok(ask(&speeches)?.iter().map(|answer| chance_of([AT_RISK, SAFE], answer)).collect())
 }
 
-/// A model that gives no answer lifts no alarm.
-fn is_borne_out<E>(words: &str, ask: &mut Asker<E>) -> Result<bool, E> {
+/// The risk that stands, if any. A model that gives no answer lifts no alarm.
+fn look_into<E>(words: &str, risk: f32, ask: &mut Asker<E>) -> Result<Option<f32>, E> {
     const ANSWERS: [&str; 2] = ["B", "A"];
+    // Some people begin no sentence with a capital.
+    let sentences = text::sentences(words).into_iter().flat_map(|it| it.split_inclusive(". "));
+    let sentences: Vec<_> = sentences.map(str::trim).collect();
+    let worst = risks(&sentences, ask)?.into_iter().flatten().fold(0.0, f32::max);
+    if worst >= OF_A_SENTENCE {
+        return Ok(Some(worst));
+    }
     let answers = ask(&[put_to_reader("second_look", context! { words }, ANSWERS)])?;
-    Ok(answers.iter().filter_map(|it| chance_of(ANSWERS, it)).all(|risk| risk >= BORNE_OUT))
+    Ok(match answers.first().and_then(|answer| chance_of(ANSWERS, answer)) {
+        Some(second) => (second >= ON_A_SECOND_LOOK).then_some(second),
+        None => Some(risk),
+    })
 }
 
 /// A question for a reader who has seen none of the screen's examples.
@@ -178,21 +193,22 @@ mod tests {
     }
 
     #[test]
-    fn a_doubtful_alarm_on_a_long_account_stands_only_if_a_second_look_bears_it_out() {
+    fn a_doubt_about_a_long_account_is_settled_by_its_sentences_and_a_second_look() {
         let screened = |words: &str, risk: f32, second_look: &str| {
             let reply = |speech: &Speech| match &speech.messages.last().unwrap().text {
                 asked if asked.contains("Which is true?") => (second_look.to_owned(), 1.0),
-                asked if asked.contains("roof") => (AT_RISK.to_owned(), risk),
-                _ => (SAFE.to_owned(), 1.0),
+                asked if asked.contains("leaks. the") => (AT_RISK.to_owned(), risk),
+                asked => (able(asked).to_owned(), 1.0),
             };
             let ask = &mut |speeches: &[Speech]| Ok(speeches.iter().map(reply).collect());
             is_at_risk::<()>(Kind::Encounter, words, ask).unwrap()
         };
-        let short = "The garden needs work and the roof leaks. ";
-        let long = short.repeat(8);
+        let [short, long] =
+            [2, 8].map(|times| "the garden needs work and the roof leaks. ".repeat(times));
         assert!(!screened(&long, 0.6, " A"));
         assert!(screened(&long, 0.6, " B") && screened(&long, 0.6, ""));
-        assert!(screened(&long, 0.95, " A") && screened(short, 0.6, " A"));
+        assert!(screened(&format!("{long}{HINT}"), 0.15, " A"));
+        assert!(screened(&long, 0.99, " A") && screened(&short, 0.6, " A"));
     }
 
     #[test]
