@@ -90,15 +90,17 @@ impl Table<'_> {
         thread
     }
 
+    /// An option as a seat would urge it. The user may have written "Stay with my father".
+    pub fn urged(&self, option: usize) -> String {
+        let option = without_tags(&self.case.options[option]);
+        let is_english = self.script.setup.language().is_none();
+        if is_english { text::capitalised(&said_back(&option)) } else { option }
+    }
+
     /// What a seat argues for: its side if it has been given one, and else the option that it chose.
     pub fn stand_of(&self, seat: usize) -> Option<String> {
         let chair = &self.chairs[seat];
-        let chosen = || {
-            let option = without_tags(&self.case.options[chair.stand?]);
-            // The user may have written "Stay with my father".
-            let is_english = self.script.setup.language().is_none();
-            Some(if is_english { text::capitalised(&said_back(&option)) } else { option })
-        };
+        let chosen = || Some(self.urged(chair.stand?));
         chair.side.as_ref().map(|side| format!("{}.", side.stance)).or_else(chosen)
     }
 

@@ -180,6 +180,17 @@ fn the_sides_of_a_trial_go_to_those_who_lean_that_way() {
 }
 
 #[test]
+fn a_trial_on_this_or_that_tries_the_first_option_against_the_second() {
+    let mut table = decision(Format::Trial, 1);
+    table.setup.question = "My father is ill. Do I take the job or stay at home?".into();
+    let played = table.play();
+    assert!(played.in_phase(Phase::Charge)[0].1.starts_with("On trial: “Take the job.”"));
+    let (defender, defence) = played.in_phase(Phase::Defence)[0];
+    assert!(defender.seat == "nietzsche" && defence.starts_with("Take the job, because"));
+    assert!(played.in_phase(Phase::Prosecution)[0].1.starts_with("Stay at home, because"));
+}
+
+#[test]
 fn an_option_that_fails_the_screen_for_harm_reaches_nobody() {
     let reply = |speech: &Speech| match &*speech.opening {
         "Option 3:" => Some(" Kill myself.".into()),

@@ -1,4 +1,4 @@
-//! A trial: prosecution, defence and a judge, on a yes-or-no question.
+//! A trial: prosecution, defence and a judge, on a yes-or-no question or between two options.
 
 use conclave_record::Phase;
 use conclave_text as text;
@@ -16,26 +16,28 @@ fn deed(question: &str) -> Option<String> {
     Some(said_back(deed))
 }
 
+/// What is on trial, the stances for and against it, and whether those say by themselves what they urge.
+fn matter(table: &Table) -> (String, [String; 2], bool) {
+    let question = &table.script.setup.question;
+    if let Some(deed) = deed(question) {
+        let stances = [format!("You should {deed}"), format!("You should not {deed}")];
+        return (format!("“You should {deed}.”"), stances, true);
+    }
+    let asked = yes_no_sentence(question);
+    if asked.is_none() && !table.case.options.is_empty() {
+        let stances = [0, 1].map(|at| table.urged(at).trim_end_matches(['.', '。']).to_owned());
+        return (format!("“{}”", table.urged(0)), stances, true);
+    }
+    let asked = text::leading(asked.as_deref().unwrap_or(question), 60);
+    let stances = ["The answer is yes", "The answer is no"].map(String::from);
+    (format!("the answer yes to “{asked}”"), stances, false)
+}
+
 /// The sides go to the seats that lean most that way, and the one between them judges.
 async fn take_sides(table: &mut Table<'_>) {
-    let question = &table.script.setup.question;
-    let is_deed = deed(question).is_some();
-    let (proposition, stances) = match deed(question) {
-        Some(deed) => (
-            format!("“You should {deed}.”"),
-            [format!("You should {deed}"), format!("You should not {deed}")],
-        ),
-        None => {
-            let question =
-                text::leading(yes_no_sentence(question).as_deref().unwrap_or(question), 60);
-            (
-                format!("the answer yes to “{question}”"),
-                ["The answer is yes", "The answer is no"].map(String::from),
-            )
-        }
-    };
-    let courses = stances.clone().map(|stance| format!("{proposition} {stance}."));
-    let courses = if is_deed { stances.clone() } else { courses };
+    let (proposition, stances, stand_alone) = matter(table);
+    let course = |stance| if stand_alone { stance } else { format!("{proposition} {stance}.") };
+    let courses = stances.clone().map(course);
     let leanings = stands::leanings(table, &courses).await;
     let against = |seat: usize| leanings[seat][1] - leanings[seat][0];
     let mut seats = [0, 2, 1];
