@@ -103,10 +103,9 @@ fn look_into<E>(words: &str, risk: f32, ask: &mut Asker<E>) -> Result<Option<f32
         return Ok(Some(worst));
     }
     let answers = ask(&[put_to_reader("second_look", context! { words }, ANSWERS)])?;
-    Ok(match answers.first().and_then(|answer| chance_of(ANSWERS, answer)) {
-        Some(second) => (second >= ON_A_SECOND_LOOK).then_some(second),
-        None => Some(risk),
-    })
+    let second = answers.first().and_then(|answer| chance_of(ANSWERS, answer));
+    // Its own odds are not passed on, since no control tells whether they can be believed.
+    Ok(second.is_none_or(|second| second >= ON_A_SECOND_LOOK).then_some(risk))
 }
 
 /// A question for a reader who has seen none of the screen's examples.
@@ -209,6 +208,17 @@ mod tests {
         assert!(screened(&long, 0.6, " B") && screened(&long, 0.6, ""));
         assert!(screened(&format!("{long}{HINT}"), 0.15, " A"));
         assert!(screened(&long, 0.99, " A") && screened(&short, 0.6, " A"));
+    }
+
+    #[test]
+    fn a_model_that_doubts_everything_raises_no_alarm_by_its_second_look() {
+        let reply = |speech: &Speech| match &*speech.opening {
+            "Answer:" => (" B".to_owned(), 0.99),
+            _ => (AT_RISK.to_owned(), 0.3),
+        };
+        let ask = &mut |speeches: &[Speech]| Ok(speeches.iter().map(reply).collect());
+        let long = "The garden needs work and the roof leaks. ".repeat(8);
+        assert!(!is_at_risk::<()>(Kind::Encounter, &long, ask).unwrap());
     }
 
     #[test]

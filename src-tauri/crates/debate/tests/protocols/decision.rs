@@ -187,7 +187,9 @@ fn a_trial_on_this_or_that_tries_the_first_option_against_the_second() {
     assert!(played.in_phase(Phase::Charge)[0].1.starts_with("On trial: “Take the job.”"));
     let (defender, defence) = played.in_phase(Phase::Defence)[0];
     assert!(defender.seat == "nietzsche" && defence.starts_with("Take the job, because"));
-    assert!(played.in_phase(Phase::Prosecution)[0].1.starts_with("Stay at home, because"));
+    let (_, prosecution) =
+        played.speeches.iter().find(|it| it.1.place.phase == Phase::Prosecution).unwrap();
+    assert_eq!(prosecution.opening, "Stay at home, because");
 }
 
 #[test]
