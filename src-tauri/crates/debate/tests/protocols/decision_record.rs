@@ -178,13 +178,16 @@ fn a_figure_is_given_with_codes_arithmetic_or_not_at_all() {
 }
 
 #[test]
-fn the_diagram_has_each_part_once_and_only_whole_flows_with_true_figures() {
+fn the_diagram_has_each_part_once_and_only_whole_flows_of_the_design_with_true_figures() {
     let own = |speech: &Speech| match &*speech.opening {
         "The flows:" => Some(
             "\n- Old till -> Disk: orders.\n- Disk -> Till: totals.\n- Till -> Disk: again.\
-             \n- Van -> Van: tea.\n- Disk -> Bank: £9,000.\n- Disk -> Cut: of",
+             \n- Van -> Van: tea.\n- Script -> Manager: a report.\n- Disk -> Bank: £9,000.\n- Disk -> Cut: of",
         ),
         "Old till:" | "Disk:" => Some(" works."),
+        _ if prompt(speech).contains("Write the final design") => {
+            Some(" The old till writes its orders to a disk, and a van takes the tea.")
+        }
         _ => None,
     };
     let design = part(&play(shop(), &|speech| reading(speech, own)), "The design");

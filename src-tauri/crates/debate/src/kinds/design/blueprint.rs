@@ -32,7 +32,12 @@ impl Debate<'_> {
         let listed = script.work(judge, Phase::Synthesis, &thread, wording, form).await?;
         let figures = script.figures(&thread);
         let is_sound = |line: &&str| line.ends_with('.') && figures.strange(line).is_empty();
-        let (names, flows) = joined(listed.reply().lines().filter(is_sound));
+        // A small model copies the example's flows.
+        let stems = text::stems(&design.text);
+        let is_designed = |line: &&str| {
+            line.split_once(": ").is_some_and(|(ends, _)| !text::stems(ends).is_disjoint(&stems))
+        };
+        let (names, flows) = joined(listed.reply().lines().filter(is_sound).filter(is_designed));
         thread.remember(&listed);
         let parts = each(script, names, 1, async |script, name| {
             let wording = self.instructed("job", context! { name => name.to_owned() });
