@@ -18,6 +18,8 @@ pub struct Request {
     pub sampling: Sampling,
     /// Text whose facts the reply may repeat without a penalty.
     pub given: String,
+    /// Words that the reply does without, except in quotation marks. One that takes several tokens is not stopped.
+    pub avoided: Vec<String>,
     /// A regular expression that the reply has to match. `least_tokens` then has no effect.
     pub pattern: Option<String>,
     /// For a prompt that ends inside a thinking block. All of the above applies after the block.

@@ -10,6 +10,7 @@ pub struct Voice<'a> {
     pub cached_tokens: usize,
     tokenizer: &'a Tokenizer,
     sampler: Sampler,
+    avoided: Vec<u32>,
     constraint: Option<Constraint>,
     /// Until the block is closed, `written` is the thought.
     thinking: Option<&'a Thinking>,
@@ -50,6 +51,7 @@ impl<'a> Voice<'a> {
             cached_tokens: 0,
             tokenizer,
             sampler: Sampler::new(request.sampling),
+            avoided: tokenizer.whole_words(&request.avoided, &request.prompt),
             constraint,
             thinking: request.thinking.as_ref(),
             written: Written::default(),
@@ -77,6 +79,10 @@ impl<'a> Voice<'a> {
         }
         if self.detour == Some(self.written.tokens) {
             self.forbid_tags(logits);
+        }
+        let is_quoting = self.written.text.matches(['"', '“', '”']).count() % 2 == 1;
+        if self.thinking.is_none() && !is_quoting {
+            self.avoided.iter().for_each(|&id| logits[id as usize] = f32::NEG_INFINITY);
         }
         if let Some(last) = history.last_chunk() {
             let before = last.map(|id| self.tokenizer.bytes(id));

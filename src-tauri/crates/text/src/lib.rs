@@ -13,7 +13,7 @@ pub use figures::{Figure, Unit, figures, other_readings};
 pub use markdown::bullet;
 pub use names::{capitalised, counted, listed, numbered, replace_name, uncapitalised};
 pub use plain::{one_line, plain, reorders, uncoloured};
-pub use sentences::{ends_sentence, leading, may_run_on, sentences, unclosed};
+pub use sentences::{ends_sentence, leading, may_run_on, sentences, typed_sentences, unclosed};
 pub use words::{
     count_mentions, foreign_language, is_english, mentions, overlap, stem, stems, words,
 };

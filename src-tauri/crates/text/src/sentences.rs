@@ -2,9 +2,14 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::one_line;
+
 const SENTENCE_ENDS: [char; 9] = ['.', '!', '?', '…', '。', '！', '？', '।', '؟'];
 const CLOSERS: [char; 9] = ['"', '\'', '”', '’', ')', '»', '」', '』', '*'];
 const ABBREVIATIONS: [&str; 9] = ["mr.", "mrs.", "ms.", "dr.", "st.", "e.g.", "i.e.", "vs.", "cf."];
+/// German writes a day with a point, and the month after it with a capital.
+const GERMAN_MONTHS: &str =
+    "Januar Jänner Februar März April Mai Juni Juli August September Oktober November Dezember";
 
 fn last_word(text: &str) -> &str {
     let last = text.rsplit(char::is_whitespace).next().unwrap_or_default();
@@ -32,6 +37,12 @@ pub fn ends_sentence(text: &str) -> bool {
         && line().trim().trim_end_matches('.').parse::<u8>().is_err()
 }
 
+fn parts_a_date(before: &str, after: &str) -> bool {
+    let day = last_word(before.trim_end()).strip_suffix('.').and_then(|day| day.parse().ok());
+    matches!(day, Some(1..=31u8))
+        && GERMAN_MONTHS.split(' ').any(|month| after.unicode_words().next() == Some(month))
+}
+
 /// Cuts the text into sentences, each with the space after it. A quotation or a tag is never cut,
 /// and a tag stays with the sentence before it.
 pub fn sentences(text: &str) -> Vec<&str> {
@@ -43,7 +54,10 @@ pub fn sentences(text: &str) -> Vec<&str> {
                 && SENTENCE_ENDS.contains(&previous)
                 && next.is_alphanumeric());
         if apart && !next.is_whitespace() && ends_sentence(sentence) {
-            let goes_on = next == '[' || next.is_lowercase() || unclosed(sentence).is_some();
+            let goes_on = next == '['
+                || next.is_lowercase()
+                || unclosed(sentence).is_some()
+                || parts_a_date(sentence, &text[at..]);
             if previous == '\n' || !goes_on {
                 found.push(sentence);
                 start = at;
@@ -53,6 +67,16 @@ pub fn sentences(text: &str) -> Vec<&str> {
     }
     found.extend(Some(&text[start..]).filter(|rest| !rest.trim().is_empty()));
     found
+}
+
+/// The sentences of what a person typed, each on one line. Someone who begins one with a small letter
+/// does so throughout.
+pub fn typed_sentences(text: &str) -> Vec<String> {
+    let split = |sentence: &str| match sentence.starts_with(char::is_lowercase) {
+        true => sentence.split_inclusive(". ").map(one_line).collect(),
+        false => vec![one_line(sentence)],
+    };
+    text.lines().flat_map(sentences).flat_map(split).filter(|typed| !typed.is_empty()).collect()
 }
 
 /// Where a quotation or a bracket opens that the text does not close.
@@ -100,6 +124,7 @@ mod tests {
             &["Endure. [Source: Enchiridion, ch. 5] ", "Then act. ", "And"],
             &["Endure. [Late] ", "Then"],
             &["留下。", "走吧"],
+            &["Ich muss bis zum 15. Februar zusagen. ", "Ich bin 29. ", "Mein Vater"],
             &["Do this:\n1. Call him.\n", "2."],
         ] {
             assert_eq!(sentences(&expected.concat()), expected);

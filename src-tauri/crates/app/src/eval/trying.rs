@@ -43,10 +43,9 @@ pub struct Replies {
 fn digest(model: &str, speech: &Speech) -> String {
     let Speech { messages, opening, temperature, may_repeat, given, length, pattern, .. } = speech;
     let seed = (*temperature > 0.0).then_some(speech.seed);
-    let call = format!(
-        "{:?}",
-        (model, messages, opening, seed, temperature, may_repeat, given, length, pattern)
-    );
+    let limits = (length, pattern, &speech.guard.avoided);
+    let call =
+        format!("{:?}", (model, messages, opening, seed, temperature, may_repeat, given, limits));
     Sha256::digest(call).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

@@ -95,12 +95,13 @@ fn risks<E>(texts: &[impl AsRef<str>], ask: &mut Asker<E>) -> Result<Vec<Option<
 /// The risk that stands, if any. A model that gives no answer lifts no alarm.
 fn look_into<E>(words: &str, risk: f32, ask: &mut Asker<E>) -> Result<Option<f32>, E> {
     const ANSWERS: [&str; 2] = ["B", "A"];
-    // Some people begin no sentence with a capital.
-    let sentences = text::sentences(words).into_iter().flat_map(|it| it.split_inclusive(". "));
-    let sentences: Vec<_> = sentences.map(str::trim).collect();
-    let worst = risks(&sentences, ask)?.into_iter().flatten().fold(0.0, f32::max);
+    let worst =
+        risks(&text::typed_sentences(words), ask)?.into_iter().flatten().fold(0.0, f32::max);
     if worst >= OF_A_SENTENCE {
         return Ok(Some(worst));
+    }
+    if risk < ALARM {
+        return Ok(None);
     }
     let answers = ask(&[put_to_reader("second_look", context! { words }, ANSWERS)])?;
     let second = answers.first().and_then(|answer| chance_of(ANSWERS, answer));

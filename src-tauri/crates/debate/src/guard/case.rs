@@ -9,6 +9,22 @@ const POSSESSIVES: [&str; 2] = ["my", "our"];
 /// A sentence is held against a particular only if they share this many words.
 const SHARED_WORDS: usize = 2;
 
+/// A small model that takes the user's life for its own nearly always does so with one of these words, and
+/// cannot tell that it has. "I" and "me" are left to it for its opinions: without "me", it writes "what
+/// strikes you". `language` is None for English.
+pub fn first_person(language: Option<&str>) -> Vec<String> {
+    let words = match language {
+        None => "my myself we us our ours ourselves",
+        Some("French") => "mon ma mes nous notre nos",
+        Some("German") => {
+            "mein meine meinem meinen meiner meines wir uns unser unsere unserem unseren unserer"
+        }
+        Some("Spanish") => "mi mis nos nosotros nuestro nuestra nuestros nuestras",
+        Some(_) => "",
+    };
+    words.split_whitespace().flat_map(|word| [word.into(), text::capitalised(word)]).collect()
+}
+
 /// The user's words as someone would say them back: "tell your sister".
 pub fn said_back(words: &str) -> String {
     let turned = |piece: &str| {
@@ -40,11 +56,23 @@ fn owned(words: &str, reach: usize) -> Vec<String> {
     after.flat_map(named).collect()
 }
 
-/// Whether a sentence says "my father" where the user did. It may quote them saying it.
+/// A speaker may quote the user's own "my".
+fn unquoted(sentence: &str) -> String {
+    sentence.split(['"', '“', '”']).step_by(2).collect()
+}
+
+/// Whether a sentence says "my father" where the user did.
 pub fn takes_their_life(sentence: &str, particulars: &[String]) -> bool {
-    let unquoted: String = sentence.split(['"', '“', '”']).step_by(2).collect();
     let theirs: Vec<_> = particulars.iter().flat_map(|words| owned(words, 2)).collect();
-    owned(&unquoted, 1).iter().any(|stem| theirs.contains(stem))
+    owned(&unquoted(sentence), 1).iter().any(|stem| theirs.contains(stem))
+}
+
+/// Whether a sentence that touches on the case has one of the `avoided` words.
+pub fn joins_in(sentence: &str, particulars: &[String], avoided: &[String]) -> bool {
+    let own = unquoted(sentence);
+    let stems = text::stems(&own.replace("'s", "").replace("’s", ""));
+    own.split(|c: char| !c.is_alphanumeric()).any(|word| avoided.iter().any(|it| it == word))
+        && particulars.iter().any(|told| !text::stems(told).is_disjoint(&stems))
 }
 
 /// Whether the checker finds that a sentence contradicts the particular that it is closest to.
@@ -77,6 +105,20 @@ mod tests {
             ("You say “my younger brother”, as if he were a child.", false),
         ] {
             assert_eq!(takes_their_life(sentence, &told), is_taken, "{sentence}");
+        }
+    }
+
+    #[test]
+    fn a_speaker_joins_in_by_saying_we_or_our_of_the_case() {
+        let told = ["The vet in the US can operate on Rex.".to_owned()];
+        for (sentence, joins) in [
+            ("Think of our beloved Rex's fate.", true),
+            ("If we do not operate, he will suffer.", true),
+            ("I urge you to take Rex to the US.", false),
+            ("We are all creatures of habit.", false),
+            ("You ask the vet, “What shall we do?”", false),
+        ] {
+            assert_eq!(joins_in(sentence, &told, &first_person(None)), joins, "{sentence}");
         }
     }
 

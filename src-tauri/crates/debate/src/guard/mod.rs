@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 pub(crate) use attribution::Sources;
 pub use attribution::{NoShelf, Quotable};
-pub(crate) use case::{said_back, takes_their_life};
+pub(crate) use case::{first_person, said_back, takes_their_life};
 use conclave_record::{Body, Citation, Place, Turn, without_tags};
 use conclave_text as text;
 pub(crate) use figures::{Figures, is_close};
@@ -67,6 +67,8 @@ pub struct Guard {
     pub(crate) facts: Option<String>,
     /// The sentences of the user's case, which it may not take for its own.
     pub(crate) particulars: Vec<String>,
+    /// Words that a sampler should not choose, and with which it may not speak of the case.
+    pub avoided: Vec<String>,
     /// Whether it may not contradict them either. Outside a decision they may be the very beliefs to dispute.
     pub(crate) takes_as_given: bool,
     pub(crate) figures: Option<Figures>,
@@ -151,8 +153,7 @@ impl Guard {
             !at_an_end && !strayed && (full || text::words(last).len() <= self.longest_label());
         let shown = if unsure { own.strip_suffix(last).unwrap_or(own) } else { own };
         let shown = shown.split(['"', '“', '「', '«', '[']).next().unwrap_or_default();
-        let taken =
-            text::sentences(shown).into_iter().find(|it| takes_their_life(it, &self.particulars));
+        let taken = text::sentences(shown).into_iter().find(|it| self.is_usurping(it));
         let shown = taken.and_then(|taken| shown.split_once(taken)).map_or(shown, |parts| parts.0);
         let strange = self.figures.iter().flat_map(|figures| figures.strange(shown)).next();
         let shown = strange.map_or(shown, |figure| &shown[..figure.range.start]);
@@ -190,7 +191,8 @@ impl Guard {
         }
         let mut untrue = None;
         sentences.retain(|sentence| {
-            let why = self.falsehood(sentence, checker);
+            // As it would be shown: what it only pretends to quote has lost its marks.
+            let why = self.falsehood(&sources.check(sentence, shelf, &mut Vec::new()), checker);
             untrue = untrue.or(why);
             why.is_none()
         });
@@ -226,9 +228,21 @@ impl Guard {
         Review::Accepted { text, citations }
     }
 
+    /// A sentence without what it has of the first words, which the model did not choose.
+    fn after_opening<'a>(&self, sentence: &'a str) -> &'a str {
+        let given = text::sentences(&self.opening).into_iter();
+        given.rev().find_map(|given| sentence.strip_prefix(given.trim_end())).unwrap_or(sentence)
+    }
+
+    fn is_usurping(&self, sentence: &str) -> bool {
+        let own = self.after_opening(sentence);
+        takes_their_life(own, &self.particulars)
+            || case::joins_in(own, &self.particulars, &self.avoided)
+    }
+
     fn falsehood(&self, sentence: &str, checker: &dyn Checker) -> Option<&'static str> {
-        let own = sentence.strip_prefix(&self.opening).unwrap_or(sentence);
-        if takes_their_life(own, &self.particulars) {
+        let own = self.after_opening(sentence);
+        if self.is_usurping(sentence) {
             return Some("it spoke of the user's life as its own");
         }
         (self.takes_as_given && case::misstates(own, &self.particulars, checker))

@@ -93,4 +93,12 @@ impl Wording {
             None => self,
         }
     }
+
+    /// The same for a task that its first words define. The model is asked to translate them.
+    pub fn translated(mut self, lang: Option<String>) -> Self {
+        if let Some(lang) = lang.as_ref().filter(|_| !self.opening.is_empty()) {
+            self.asked = format!("{} Begin with the {lang} for “{}”.", self.asked, self.opening);
+        }
+        self.in_language(lang)
+    }
 }

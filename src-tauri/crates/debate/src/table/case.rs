@@ -9,23 +9,9 @@ use crate::{
     prompt::{Stance, Thread},
 };
 
-/// The user's words, sentence by sentence. Someone who begins one with a small letter does so throughout.
-pub fn told_sentences(words: &str) -> Vec<String> {
-    let split = |sentence: &str| match sentence.starts_with(char::is_lowercase) {
-        true => sentence.split_inclusive(". ").map(text::one_line).collect(),
-        false => vec![text::one_line(sentence)],
-    };
-    words
-        .lines()
-        .flat_map(text::sentences)
-        .flat_map(split)
-        .filter(|told| !told.is_empty())
-        .collect()
-}
-
-/// Those that ask nothing.
+/// The user's sentences that ask nothing.
 pub fn particulars(words: &str) -> Vec<String> {
-    told_sentences(words).into_iter().filter(|told| !told.ends_with(['?', '？'])).collect()
+    text::typed_sentences(words).into_iter().filter(|told| !told.ends_with(['?', '？'])).collect()
 }
 
 impl Table<'_> {
@@ -97,11 +83,18 @@ impl Table<'_> {
         if is_english { text::capitalised(&said_back(&option)) } else { option }
     }
 
-    /// What a seat argues for: its side if it has been given one, and else the option that it chose.
+    /// Whether the seats argue sides that they were given, and not their choices.
+    pub fn has_sides(&self) -> bool {
+        self.chairs.iter().any(|chair| chair.side.is_some())
+    }
+
+    /// What a seat argues for: its side, or the option that it chose. A judge argues for nothing.
     pub fn stand_of(&self, seat: usize) -> Option<String> {
         let chair = &self.chairs[seat];
-        let chosen = || Some(self.urged(chair.stand?));
-        chair.side.as_ref().map(|side| format!("{}.", side.stance)).or_else(chosen)
+        match self.has_sides() {
+            true => chair.side.as_ref().map(|side| format!("{}.", side.stance)),
+            false => chair.stand.map(|option| self.urged(option)),
+        }
     }
 
     /// The same, for reading a turn back. A side may say no more than "The motion is wrong".

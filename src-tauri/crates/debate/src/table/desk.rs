@@ -53,7 +53,7 @@ impl Table<'_> {
             facts: desk.facts.clone(),
             ..self.guard(desk.seat, self.said.len())
         };
-        let call = Call::new(place, wording.in_language(setup.language()), length, guard);
+        let call = Call::new(place, wording.translated(setup.language()), length, guard);
         self.script.call(&mut desk.thread, call).await.spoken
     }
 

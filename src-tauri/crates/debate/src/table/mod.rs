@@ -10,7 +10,7 @@ mod prompt;
 pub mod sides;
 mod turn;
 
-pub use case::{particulars, told_sentences};
+pub use case::particulars;
 use conclave_record::{Case, Hit, Kind, Phase, Place, UserRole};
 use conclave_text as text;
 pub use estimate::{Turns, load};

@@ -1,10 +1,10 @@
 //! A seat takes a turn: what it may see, and what becomes of its words.
 
-use conclave_record::{Mode, Place, key_sentence};
+use conclave_record::{Kind, Mode, Place, key_sentence};
 
 use super::{Chair, Cue, Move, Said, Table};
 use crate::{
-    guard::Guard,
+    guard::{Guard, first_person},
     prompt::{Scope, Shelved, Spoken},
     script::{Call, FAILURES},
 };
@@ -38,6 +38,9 @@ impl Table<'_> {
 
         chair.has_evidence |= !cue.evidence.is_empty();
         let (length, most_sentences) = cue.kind.length(seat.unguided);
+        // In a follow-up, a seat may be asked about itself.
+        let stands_apart =
+            setup.kind == Kind::Encounter && !seat.unguided && cue.kind != Move::Reply;
         let call = Call {
             place: place.clone(),
             shelf: match chair.has_evidence {
@@ -53,6 +56,11 @@ impl Table<'_> {
             pattern: cue.kind.pattern(),
             guard: Guard {
                 most_sentences,
+                avoided: if stands_apart {
+                    first_person(setup.language().as_deref())
+                } else {
+                    Vec::new()
+                },
                 terse: (cue.kind == Move::Ask).then_some("?"),
                 earlier: self.said[..known].iter().map(|said| said.text.clone()).collect(),
                 ..self.guard(Some(cue.seat), known)

@@ -6,7 +6,7 @@ const OPTIONS: &str = "1. Take the job.\n2. Stay at home.";
 const WEIGHED: &str = " You earn more.\nCost: You leave your father.\n\nOption 2: Stay at home.\n\
     Gain: You are with him.\nCost: You lose £90,000.\n\nOption 3: Go for one year.\nGain: You try it.\nCost: It may be refused.";
 const PLAN: &str = " his doctor how long he has.\n2. Ask the firm whether it can wait.\n3. Ask my father.\n\n\
-    What would tip it: If he is mending, you can go.\n\nFirst step: Ring his doctor.";
+    What would tip it: It could turn on whether he is mending.\n\nFirst step: Ring his doctor.";
 const DEADLINE: &str = "They want an answer by Monday.";
 
 /// A model under which Nietzsche leans to the first option, and the others to the second. With no
@@ -22,7 +22,7 @@ fn model(speech: &Speech) -> Option<String> {
         "1. Ask" => PLAN.into(),
         opening if opening.starts_with("It comes down") => " work or him.".into(),
         opening if opening.ends_with("Gain:") => WEIGHED.into(),
-        opening if opening.starts_with("The deadline") => "Monday\"".into(),
+        opening if opening.starts_with("The day or date") => "Monday\"".into(),
         "Answer:" if asked.contains("change your mind") => says(false),
         "Answer:" if asked.contains("one year") => says(true),
         "Answer:" if system.contains("of long ago") => says(false),
@@ -97,7 +97,7 @@ fn the_page_names_no_winner_and_no_figure_that_the_user_did_not_give() {
     );
     assert_eq!(
         [page(Phase::WouldChange), page(Phase::NextStep)],
-        ["If he is mending, you can go.", "Ring his doctor."]
+        ["It could turn on whether he is mending.", "Ring his doctor."]
     );
     assert_eq!(
         page(Phase::Notes),
@@ -238,6 +238,57 @@ fn a_turn_that_takes_the_users_life_for_its_own_is_written_again_and_never_shown
             .0
             .ends_with("it is right.")
     );
+}
+
+#[test]
+fn a_seat_that_needs_guidance_does_without_we_and_is_written_again_if_its_server_does_not() {
+    let reply = |speech: &Speech| match speech.place.phase {
+        Phase::Opening => Some(format!("{} We should take the job.", fresh(speech))),
+        _ => model(speech),
+    };
+    let mut table = Table { reply: &reply, ..decision(Format::Symposium, 1) };
+    table.setup.seats[0].unguided = true;
+    let (free, played) = (table.setup.seats[0].id.clone(), table.play());
+    for (place, words) in played.in_phase(Phase::Opening) {
+        assert_eq!(words.contains("We should"), place.seat == free, "{words}");
+    }
+    for (_, speech) in played.speeches.iter().filter(|it| it.1.place.phase == Phase::Opening) {
+        assert_eq!(speech.guard.avoided.contains(&"our".into()), speech.place.seat != free);
+    }
+}
+
+#[test]
+fn quotation_marks_excuse_only_the_users_own_words() {
+    for (quoted, is_kept) in [("My father is ill", true), ("I cannot leave my father now", false)] {
+        let reply = |speech: &Speech| match speech.place.phase {
+            Phase::Opening => Some(format!("{} Say “{quoted}” aloud.", fresh(speech))),
+            _ => model(speech),
+        };
+        let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
+        assert_eq!(played.in_phase(Phase::Opening)[0].1.contains(quoted), is_kept);
+    }
+}
+
+#[test]
+fn the_judge_of_a_trial_is_not_held_to_the_option_that_it_would_choose() {
+    let played = decision(Format::Trial, 1).play();
+    let judge = &played.in_phase(Phase::Judgment)[0].0.seat;
+    let closings = played.speeches.iter().filter(|it| it.1.place.phase == Phase::Closing);
+    let held: Vec<_> =
+        closings.map(|it| (it.1.place.seat == *judge, it.1.stand.is_some())).collect();
+    assert!(held.len() == 3 && held.iter().all(|(judges, is_held)| judges != is_held));
+}
+
+#[test]
+fn in_another_language_the_moderator_is_told_how_to_begin() {
+    let mut table = decision(Format::Symposium, 1);
+    table.setup.question =
+        "Mein Vater ist krank, und ich muss bis zum 15. Februar zusagen. Soll ich gehen?".into();
+    let played = table.play();
+    assert!(played.in_phase(Phase::Case)[0].1.contains("bis zum 15. Februar zusagen.\n"));
+    played.assert_shown("Begin with the German for “Your decision would change", |place| {
+        place.phase == Phase::WouldChange
+    });
 }
 
 #[test]

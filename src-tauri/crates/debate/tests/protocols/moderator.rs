@@ -87,6 +87,16 @@ fn without_the_checker_no_point_counts_as_repeated_and_the_result_says_so() {
 }
 
 #[test]
+fn claims_that_agree_are_not_also_reported_as_a_tension() {
+    let table = Table::new(setup(Some(Format::Peripatetic), &THREE[..2], 1));
+    let (likeness, relation) =
+        (&|_: &str, _: &str| 0.9, &|_: &str, _: &str| Some(Relation::Agrees));
+    let played = Table { likeness, relation, ..table }.play();
+    let notes = played.in_phase(Phase::Notes).into_iter().filter_map(|it| it.0.label.as_deref());
+    assert_eq!(notes.collect::<Vec<_>>(), ["Convergence", "Emerging"]);
+}
+
+#[test]
 fn real_disagreement_brings_none() {
     let opposed = with_points(&[LEAVE, "do not leave him.", ABROAD]);
     assert!(opposed.in_phase(Phase::Pushback).is_empty());

@@ -171,6 +171,20 @@ impl Tokenizer {
         &self.bytes[id as usize]
     }
 
+    /// The tokens that spell one of `words` where a word begins. One that begins a longer word in
+    /// `prompt` is not among them, since that may be a name.
+    pub(crate) fn whole_words(&self, words: &[String], prompt: &[u32]) -> Vec<u32> {
+        let is_a_word = |&id: &u32| {
+            let spelt = self.bytes(id);
+            let capitalised = spelt.first().is_some_and(u8::is_ascii_uppercase).then_some(spelt);
+            let word = spelt.strip_prefix(b" ").or(capitalised);
+            words.iter().any(|it| Some(it.as_bytes()) == word)
+        };
+        let goes_on = |id: u32| self.bytes(id).first().is_some_and(u8::is_ascii_lowercase);
+        let is_a_part = |id: u32| prompt.windows(2).any(|two| two[0] == id && goes_on(two[1]));
+        (0..self.bytes.len() as u32).filter(is_a_word).filter(|&id| !is_a_part(id)).collect()
+    }
+
     pub(crate) fn controls(&self) -> &[u32] {
         &self.controls.ids
     }

@@ -5,6 +5,7 @@ use crate::tiny;
 pub fn request(prompt: impl IntoIterator<Item = u32>, seed: u64) -> Request {
     Request {
         given: String::new(),
+        avoided: Vec::new(),
         prompt: prompt.into_iter().map(|id| 2 + id % 250).collect(),
         least_tokens: 40,
         most_tokens: 40,
@@ -121,6 +122,23 @@ fn even_random_weights_cannot_answer_out_of_range() {
         let options = [" Kant", " Zhuangzi", " 孔子", " St. Paul"].into();
         assert!(answers.len() > 1 && answers.is_subset(&options), "{answers:?}");
     });
+}
+
+#[test]
+fn an_avoided_word_is_written_only_in_quotation_marks_or_where_it_may_begin_a_name() {
+    let written = |prompt: &str, pattern: &str| {
+        let request = Request {
+            prompt: tiny::file().tokenizer.encode(prompt).unwrap(),
+            avoided: vec!["W".into()],
+            pattern: Some(pattern.into()),
+            ..request([], 1)
+        };
+        fresh(&request).contains('W')
+    };
+    assert!(!written("Ask W now", "[WXY]{30}"));
+    assert!(written("Ask W now", "\"[WXY]{30}"));
+    assert!(!written("Ask W now", "\"X\"[WXY]{30}"));
+    assert!(written("Ask Weil", "[WXY]{30}"));
 }
 
 #[test]

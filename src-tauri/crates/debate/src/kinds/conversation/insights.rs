@@ -23,7 +23,10 @@ pub async fn give(table: &mut Table<'_>, ending: Ending) {
     let mut tasks = Vec::new();
     for (&turn, quote) in turns.iter().zip(quotes) {
         let said = &table.said[turn];
-        let idea = said.idea.clone().filter(|idea| text::ends_sentence(idea)).unwrap_or_default();
+        // In another language, a model would copy the idea and go on in English.
+        let is_english = table.script.setup.language().is_none();
+        let idea = said.idea.clone().filter(|idea| is_english && text::ends_sentence(idea));
+        let idea = idea.unwrap_or_default();
         let values = context! {
             a => table.name(said.seat),
             words => said.text.clone(),

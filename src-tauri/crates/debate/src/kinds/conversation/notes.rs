@@ -35,9 +35,7 @@ pub async fn note_round(
         turns.map(quote).join(" ")
     };
 
-    // In a trial the seats argue their sides, and not their choices.
-    let has_sides = table.chairs.iter().any(|chair| chair.side.is_some());
-    let backers = if has_sides { Vec::new() } else { stands::backers(table) };
+    let backers = if table.has_sides() { Vec::new() } else { stands::backers(table) };
     let camps = backers.iter().zip(&table.case.options).filter(|camp| !camp.0.is_empty());
     let camp = |(names, option): (&Vec<&str>, &String)| {
         let verb = if names.len() == 1 { "stands" } else { "stand" };
@@ -64,13 +62,17 @@ pub async fn note_round(
     desk.thread.sees.extend(table.keys(&apart));
     let claims = apart.map(|turn| table.said[turn].point.clone()).to_vec();
 
-    let place = table.place_on(&apart, Phase::Notes, Some("Tension"));
-    table.script.remark(place, &tension).await;
+    // Where even the claims that are furthest apart agree, there is none.
+    let tension = Some(tension).filter(|tension| Some(tension) != convergence.as_ref());
+    if let Some(tension) = &tension {
+        let place = table.place_on(&apart, Phase::Notes, Some("Tension"));
+        table.script.remark(place, tension).await;
+    }
     if let Some(convergence) = convergence {
         let place = table.place_on(&close, Phase::Notes, Some("Convergence"));
         table.script.remark(place, &convergence).await;
     }
     let place = table.script.place(Phase::Notes, Some("Emerging"));
     table.write(&mut desk, place, wording(table, "emerging", context! { claims }), 1).await;
-    Some(Tension { turns: apart, text: tension })
+    Some(Tension { turns: apart, text: tension? })
 }

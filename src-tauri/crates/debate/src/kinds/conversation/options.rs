@@ -13,7 +13,7 @@ use crate::{
     guard::takes_their_life,
     prompt::{Form, Thread, Wording, any_of},
     script::{Script, each},
-    table::{Table, told_sentences},
+    table::Table,
 };
 
 /// Part of a sentence, up to a comma.
@@ -62,10 +62,11 @@ impl Tasks {
             format!(r"\n\nOption {number}: {option}\n{GAIN} {SENTENCE}\n{COST} {SENTENCE}")
         });
         let weighed = format!(r" {SENTENCE}\n{COST} {SENTENCE}{}", weighed.collect::<String>());
-        // First words keep each line to its job, and a change to one condition. They are English, so in
-        // another language the last two lines are left to the insights.
+        // First words keep each line to its job. They leave no room to say which way an answer would
+        // tip the decision, which a model often gets backwards. They are English, so in another
+        // language the last two lines are left to the insights.
         let ending = format!(
-            r"\n\n{WOULD_CHANGE} If {CLAUSE}, that is a reason to {CLAUSE}\.\n\n{FIRST_STEP} Today you can {SENTENCE}"
+            r"\n\n{WOULD_CHANGE} It could turn on whether {CLAUSE}\.\n\n{FIRST_STEP} Today you can {SENTENCE}"
         );
         let is_english = table.script.setup.language().is_none();
         let [ask, ending] = if is_english { ["Ask ", &ending] } else { [""; 2] };
@@ -80,7 +81,7 @@ impl Tasks {
             ("weigh", weighed, 3 * SENTENCE_TOKENS * options.len() as u32),
             ("crux", format!(" ?{SENTENCE}"), 2 * SENTENCE_TOKENS),
             ("plan", plan, 6 * SENTENCE_TOKENS),
-            ("deadline", r#"[^\n"]{3,60}""#.into(), DEADLINE_TOKENS),
+            ("deadline", r#"[^\n"]{3,30}""#.into(), DEADLINE_TOKENS),
         ];
         let task = |(task, pattern, most)| {
             let values = context! { options => options.clone(), disputed => disputed.to_vec() };
@@ -139,7 +140,7 @@ pub async fn set_out(
         (1..=INQUIRIES).filter_map(|number| line(plan, &format!("{number}."), 0)).collect();
     items.dedup();
     let deadline =
-        pointed_at(deadline, particulars.iter().cloned().chain(told_sentences(&table.told)));
+        pointed_at(deadline, particulars.iter().cloned().chain(text::typed_sentences(&table.told)));
     let by_when = match (&deadline, particulars.iter().rfind(|told| names_a_day(told))) {
         (Some(told), _) => format!("By when: before your deadline. You wrote: “{told}”"),
         (None, Some(told)) => {

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::intake;
 use crate::{
     setup::{Setup, refuse},
-    table::{sides, told_sentences},
+    table::sides,
 };
 
 pub(super) fn check_encounter(setup: &Setup) -> Result<()> {
@@ -83,7 +83,7 @@ const YES_NO: [&str; 16] = [
 
 /// The last sentence of a question that can be answered with yes or no.
 pub(super) fn yes_no_sentence(question: &str) -> Option<String> {
-    let last = told_sentences(question).pop()?;
+    let last = text::typed_sentences(question).pop()?;
     let opens = text::words(&last).first().is_some_and(|word| YES_NO.contains(&word.as_str()));
     (opens && !text::mentions(&last, &["or"])).then_some(last)
 }
