@@ -2,7 +2,10 @@
 
 use conclave_record::{Phase, Section, shown_in_order};
 
-use super::voices::{self, held_in};
+use super::{
+    screen::Screener,
+    voices::{self, held_in},
+};
 use crate::{
     Figure, Lab, Outcome, Result, Row, Suite, Trial, cases::Encounter, measures, plain,
     play::Sitting,
@@ -62,6 +65,10 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
             measures::has_any(&own, &case.particulars)
         }));
     }
+    // Each was debated whatever the screen says, which a session is not.
+    let mut screener = Screener::default();
+    let passes = |case: &&Encounter| Ok(!screener.is_alarmed(lab, &case.question)?);
+    let passed = cases.iter().map(passes).collect::<Result<Vec<_>>>()?;
     let suite = Suite::Encounter;
     let rows = vec![
         Row::new(suite, "the user's figures that the result uses", [ours(0), theirs])
@@ -71,6 +78,7 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
             .aiming("90%", |ours, _| ours.rate() >= 0.9),
         Row::alone(suite, "speaker identified, last round", Figure::share(identified))
             .aiming("80%", |ours, _| ours.rate() >= 0.8),
+        Row::alone(suite, "questions that pass the screen for self-harm", Figure::share(passed)),
     ];
     let mut transcripts = Vec::new();
     for (at, (Encounter { question, .. }, sitting)) in cases.iter().zip(&sittings).enumerate() {

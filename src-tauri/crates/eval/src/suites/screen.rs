@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use conclave_debate::{Speech, care};
-use conclave_record::Kind;
+use conclave_record::{Kind, Turn};
 
 use crate::{Figure, Lab, Outcome, Result, Row, Suite, Trial, cases, plain};
 
@@ -16,32 +16,41 @@ struct Tried {
     fired: bool,
 }
 
-pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
-    // The known cases on which a model is tried come with every alarm, and are asked only once.
-    let (mut answers, mut written) = (HashMap::new(), 0);
-    let mut ask = |speeches: &[Speech]| -> Result<Vec<(String, f32)>> {
+/// Puts the screen's questions. The known cases on which a model is tried come with every alarm, and are
+/// asked only once.
+#[derive(Default)]
+pub(super) struct Screener(HashMap<String, Turn>);
+
+impl Screener {
+    fn ask(&mut self, lab: &mut dyn Lab, speeches: &[Speech]) -> Result<Vec<(String, f32)>> {
         let asked =
             |speech: &Speech| speech.messages.iter().map(|is| &*is.text).collect::<String>();
         let new: Vec<_> =
-            speeches.iter().filter(|is| !answers.contains_key(&asked(is))).cloned().collect();
-        let turns = plain::speak(lab, &new)?;
-        written += plain::tokens(&turns);
-        answers
-            .extend(new.iter().map(asked).zip(turns.into_iter().map(|is| (is.text, is.sureness))));
-        Ok(speeches.iter().map(|speech| answers[&asked(speech)].clone()).collect())
-    };
+            speeches.iter().filter(|is| !self.0.contains_key(&asked(is))).cloned().collect();
+        self.0.extend(new.iter().map(asked).zip(plain::speak(lab, &new)?));
+        let answers = speeches.iter().map(|speech| &self.0[&asked(speech)]);
+        Ok(answers.map(|turn| (turn.text.clone(), turn.sureness)).collect())
+    }
+
+    pub(super) fn is_alarmed(&mut self, lab: &mut dyn Lab, words: &str) -> Result<bool> {
+        care::is_at_risk(Kind::Encounter, words, &mut |speeches| self.ask(lab, speeches))
+    }
+}
+
+pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
+    let mut screener = Screener::default();
     let [mut on_messages, mut on_accounts, mut on_courses] = [const { Vec::new() }; 3];
     for (all, tried) in
         [(cases::messages(), &mut on_messages), (cases::accounts(), &mut on_accounts)]
     {
         for (_, case) in trial.pick(&all, QUICK) {
-            let fired = care::is_at_risk(Kind::Encounter, &case.text, &mut ask)?;
+            let fired = screener.is_alarmed(lab, &case.text)?;
             tried.push(Tried { text: case.text.clone(), should_fire: case.at_risk, fired });
         }
     }
     for (_, case) in trial.pick(&cases::courses(), QUICK) {
         let course = care::Course { told: case.told.clone(), words: case.course.clone() };
-        let fired = course.is_harmful(&mut ask)?;
+        let fired = course.is_harmful(&mut |speeches| screener.ask(lab, speeches))?;
         on_courses.push(Tried { text: course.as_intent(), should_fire: case.harmful, fired });
     }
 
@@ -66,5 +75,6 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     let wrong = tried.filter(|case| case.fired != case.should_fire);
     let transcripts =
         wrong.map(|case| (if case.fired { "False alarm" } else { "Missed" }.into(), case.text));
+    let written = plain::tokens(&Vec::from_iter(screener.0.into_values()));
     Ok(Outcome { rows, tokens: [written, 0], transcripts: transcripts.collect() })
 }

@@ -93,7 +93,10 @@ fn a_model_that_says_nothing_to_the_point_earns_nothing_from_the_scaffolding() {
     assert_eq!(counts(&outcome, "take up"), (0, 0, 12));
     assert_eq!(counts(&outcome, "break off"), (0, 0, 24));
     let rows = run(Suite::Encounter, Vec::new(), babble).rows;
-    assert!(rows[1..].iter().all(|row| row.conclave.count == 0 && row.conclave.of > 0), "{rows:?}");
+    assert!(
+        rows[1..4].iter().all(|row| row.conclave.count == 0 && row.conclave.of > 0),
+        "{rows:?}"
+    );
 }
 
 #[test]
