@@ -257,7 +257,7 @@ impl Voices for Local<'_> {
             thinking: prompt.thinking.clone(),
             sampling: sampling(speech),
             given: speech.given.clone(),
-            avoided: speech.guard.avoided.clone(),
+            avoided: speech.guard.unchosen(),
         };
         let requests: Vec<_> = turns.iter().map(request).collect();
         let (stop, ahead) =

@@ -43,7 +43,7 @@ pub struct Replies {
 fn digest(model: &str, speech: &Speech) -> String {
     let Speech { messages, opening, temperature, may_repeat, given, length, pattern, .. } = speech;
     let seed = (*temperature > 0.0).then_some(speech.seed);
-    let limits = (length, pattern, &speech.guard.avoided);
+    let limits = (length, pattern, speech.guard.unchosen());
     let call =
         format!("{:?}", (model, messages, opening, seed, temperature, may_repeat, given, limits));
     Sha256::digest(call).iter().map(|byte| format!("{byte:02x}")).collect()

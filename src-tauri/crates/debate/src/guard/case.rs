@@ -10,8 +10,8 @@ const POSSESSIVES: [&str; 2] = ["my", "our"];
 const SHARED_WORDS: usize = 2;
 
 /// A small model that takes the user's life for its own nearly always does so with one of these words, and
-/// cannot tell that it has. "I" and "me" are left to it for its opinions: without "me", it writes "what
-/// strikes you". `language` is None for English.
+/// cannot tell that it has. "me" is left to it, since without that it writes "what strikes you".
+/// `language` is None for English.
 pub fn first_person(language: Option<&str>) -> Vec<String> {
     let words = match language {
         None => "my myself we us our ours ourselves",

@@ -67,8 +67,11 @@ pub struct Guard {
     pub(crate) facts: Option<String>,
     /// The sentences of the user's case, which it may not take for its own.
     pub(crate) particulars: Vec<String>,
-    /// Words that a sampler should not choose, and with which it may not speak of the case.
-    pub avoided: Vec<String>,
+    /// Words with which it may not speak of the case.
+    pub(crate) avoided: Vec<String>,
+    /// Whether it does without "I", as an opening should: "Stay, because" goes on to "I keep my word".
+    /// Without that word in later turns, a seat speaks of itself by name.
+    pub(crate) is_impersonal: bool,
     /// Whether it may not contradict them either. Outside a decision they may be the very beliefs to dispute.
     pub(crate) takes_as_given: bool,
     pub(crate) figures: Option<Figures>,
@@ -121,6 +124,11 @@ impl Review {
 }
 
 impl Guard {
+    /// The words that a sampler should not choose.
+    pub fn unchosen(&self) -> Vec<String> {
+        self.avoided.iter().cloned().chain(self.is_impersonal.then(|| "I".into())).collect()
+    }
+
     /// What may be shown of a reply under way, and whether the model should stop. `long` says that
     /// the reply has reached its aim.
     pub fn listen(&self, reply: &str, long: bool) -> (String, bool) {

@@ -252,8 +252,13 @@ fn a_seat_that_needs_guidance_does_without_we_and_is_written_again_if_its_server
     for (place, words) in played.in_phase(Phase::Opening) {
         assert_eq!(words.contains("We should"), place.seat == free, "{words}");
     }
-    for (_, speech) in played.speeches.iter().filter(|it| it.1.place.phase == Phase::Opening) {
-        assert_eq!(speech.guard.avoided.contains(&"our".into()), speech.place.seat != free);
+    for (phase, word, is_unchosen) in
+        [(Phase::Opening, "our", true), (Phase::Opening, "I", true), (Phase::Closing, "I", false)]
+    {
+        for (_, speech) in played.speeches.iter().filter(|it| it.1.place.phase == phase) {
+            let is_guided = speech.place.seat != free;
+            assert_eq!(speech.guard.unchosen().contains(&word.into()), is_guided && is_unchosen);
+        }
     }
 }
 
