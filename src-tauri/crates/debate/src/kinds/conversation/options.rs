@@ -139,11 +139,14 @@ pub async fn set_out(
     let mut items: Vec<_> =
         (1..=INQUIRIES).filter_map(|number| line(plan, &format!("{number}."), 0)).collect();
     items.dedup();
+    let is_doubtful = is_english && is_a_span(deadline);
     let deadline =
         pointed_at(deadline, particulars.iter().cloned().chain(text::typed_sentences(&table.told)));
     let by_when = match (&deadline, particulars.iter().rfind(|told| names_a_day(told))) {
-        (Some(told), _) => format!("By when: before your deadline. You wrote: “{told}”"),
-        (None, Some(told)) => {
+        (Some(told), _) if !is_doubtful => {
+            format!("By when: before your deadline. You wrote: “{told}”")
+        }
+        (Some(told), _) | (None, Some(told)) => {
             format!("By when: allow a week, or less if this is your deadline: “{told}”")
         }
         (None, None) => NO_DEADLINE.into(),
@@ -181,6 +184,11 @@ fn pointed_at(draft: &str, mut told: impl Iterator<Item = String>) -> Option<Str
     told.find(|told| !["", "none"].contains(&&*words) && text::mentions(told, &[&words]))
 }
 
+/// A length of time, which may as well be past as to come.
+fn is_a_span(words: &str) -> bool {
+    text::figures(words).iter().any(|figure| figure.unit == Unit::Plain) && !names_a_day(words)
+}
+
 fn names_a_day(told: &str) -> bool {
     text::figures(told)
         .iter()
@@ -204,6 +212,11 @@ mod tests {
     fn a_date_that_the_model_missed_is_still_seen() {
         assert!(names_a_day("It must be signed by 12 April."));
         assert!(!names_a_day("Mum turned 80 in March."));
+    }
+
+    #[test]
+    fn a_length_of_time_is_not_surely_a_deadline() {
+        assert_eq!(["16 months", "9 March", "Monday"].map(is_a_span), [true, false, false]);
     }
 
     #[test]
