@@ -23,7 +23,7 @@ pub async fn give(table: &mut Table<'_>, ending: Ending) {
     let mut tasks = Vec::new();
     for (&turn, quote) in turns.iter().zip(quotes) {
         let said = &table.said[turn];
-        // In another language, a model would copy the idea and go on in English.
+        // In another language, a model would copy the idea or the first words, and go on in English.
         let is_english = table.script.setup.language().is_none();
         let idea = said.idea.clone().filter(|idea| is_english && text::ends_sentence(idea));
         let idea = idea.unwrap_or_default();
@@ -32,6 +32,7 @@ pub async fn give(table: &mut Table<'_>, ending: Ending) {
             words => said.text.clone(),
             idea => idea.clone(),
             quote => quote.clone(),
+            is_english,
         };
         let (wording, mut desk) = (wording(table, "insight", values), table.moderator_desk());
         desk.thread.sees.push(said.key.clone());

@@ -27,6 +27,8 @@ const GAIN: &str = "Gain:";
 const COST: &str = "Cost:";
 const WOULD_CHANGE: &str = "What would tip it:";
 const FIRST_STEP: &str = "First step:";
+const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const DEADLINE_TOKENS: u32 = 16;
 const NO_DEADLINE: &str =
     "By when: no deadline was found in your words. If you have none, allow a week.";
@@ -190,9 +192,8 @@ fn is_a_span(words: &str) -> bool {
 }
 
 fn names_a_day(told: &str) -> bool {
-    text::figures(told)
-        .iter()
-        .any(|figure| matches!(figure.unit, Unit::Date(_)) && figure.value > 0.0)
+    let is_date = |it: &text::Figure| matches!(it.unit, Unit::Date(_)) && it.value > 0.0;
+    text::figures(told).iter().any(is_date) || text::mentions(told, &WEEKDAYS)
 }
 
 #[cfg(test)]
@@ -211,6 +212,7 @@ mod tests {
     #[test]
     fn a_date_that_the_model_missed_is_still_seen() {
         assert!(names_a_day("It must be signed by 12 April."));
+        assert!(names_a_day("they want it on wednesday") && names_a_day("It is due by Friday."));
         assert!(!names_a_day("Mum turned 80 in March."));
     }
 
