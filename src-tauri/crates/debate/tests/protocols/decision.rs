@@ -279,8 +279,9 @@ fn the_judge_of_a_trial_is_not_held_to_the_option_that_it_would_choose() {
     let played = decision(Format::Trial, 1).play();
     let judge = &played.in_phase(Phase::Judgment)[0].0.seat;
     let closings = played.speeches.iter().filter(|it| it.1.place.phase == Phase::Closing);
-    let held: Vec<_> =
-        closings.map(|it| (it.1.place.seat == *judge, it.1.stand.is_some())).collect();
+    // A closing that is held to a stand is also read back, with these first words.
+    let spoken = closings.filter(|it| it.1.opening != "It is");
+    let held: Vec<_> = spoken.map(|it| (it.1.place.seat == *judge, it.1.stand.is_some())).collect();
     assert!(held.len() == 3 && held.iter().all(|(judges, is_held)| judges != is_held));
 }
 
@@ -289,11 +290,14 @@ fn in_another_language_the_moderator_is_told_how_to_begin() {
     let mut table = decision(Format::Symposium, 1);
     table.setup.question =
         "Mein Vater ist krank, und ich muss bis zum 15. Februar zusagen. Soll ich gehen?".into();
+    table.setup.lang = Some("de".into());
     let played = table.play();
     assert!(played.in_phase(Phase::Case)[0].1.contains("bis zum 15. Februar zusagen.\n"));
     played.assert_shown("Begin with the German for “Your decision would change", |place| {
         place.phase == Phase::WouldChange
     });
+    let insights = played.prompts(|place| place.phase == Phase::Insight);
+    assert!(insights.iter().all(|prompt| !prompt.contains("would ask you to")));
 }
 
 #[test]
