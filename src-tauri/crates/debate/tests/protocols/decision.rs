@@ -279,10 +279,10 @@ fn the_judge_of_a_trial_is_not_held_to_the_option_that_it_would_choose() {
     let played = decision(Format::Trial, 1).play();
     let judge = &played.in_phase(Phase::Judgment)[0].0.seat;
     let closings = played.speeches.iter().filter(|it| it.1.place.phase == Phase::Closing);
-    // A closing that is held to a stand is also read back, with these first words.
-    let spoken = closings.filter(|it| it.1.opening != "It is");
-    let held: Vec<_> = spoken.map(|it| (it.1.place.seat == *judge, it.1.stand.is_some())).collect();
-    assert!(held.len() == 3 && held.iter().all(|(judges, is_held)| judges != is_held));
+    // A closing may be written more than once.
+    let held: std::collections::BTreeSet<_> =
+        closings.map(|it| (&it.1.place.seat, it.1.stand.is_some())).collect();
+    assert!(held.len() == 3 && held.iter().all(|&(seat, is_held)| (seat != judge) == is_held));
 }
 
 #[test]
