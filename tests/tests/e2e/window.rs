@@ -47,6 +47,8 @@ async fn from_no_model_to_an_exported_debate_with_a_stop_and_a_restart() {
     let window = Window::open(&home).await;
     window.click("session-link").await;
     window.find("resume").await;
+    // The button can show before the transcript has loaded.
+    window.find("turn[data-state=done]").await;
     assert_eq!(window.all("turn[data-state=done]").await.len(), finished);
     window.screenshot("6-paused").await;
     window.click("resume").await;
