@@ -174,6 +174,10 @@ impl Tokenizer {
     /// The tokens that spell one of `words` where a word begins. One that begins a longer word in
     /// `prompt` is not among them, since that may be a name.
     pub(crate) fn whole_words(&self, words: &[String], prompt: &[u32]) -> Vec<u32> {
+        // Most requests avoid nothing, and need no pass over the vocabulary.
+        if words.is_empty() {
+            return Vec::new();
+        }
         let is_a_word = |&id: &u32| {
             let spelt = self.bytes(id);
             let capitalised = spelt.first().is_some_and(u8::is_ascii_uppercase).then_some(spelt);

@@ -20,11 +20,11 @@ pub async fn give(table: &mut Table<'_>, ending: Ending) {
     let turns = observed_turns(table);
     let quotes = quotes_for(table, &turns, &ending).await;
     let Ending { would_change, next_step, .. } = ending;
+    // In another language, a model would copy the idea or the first words, and go on in English.
+    let is_english = table.script.setup.language().is_none();
     let mut tasks = Vec::new();
     for (&turn, quote) in turns.iter().zip(quotes) {
         let said = &table.said[turn];
-        // In another language, a model would copy the idea or the first words, and go on in English.
-        let is_english = table.script.setup.language().is_none();
         let idea = said.idea.clone().filter(|idea| is_english && text::ends_sentence(idea));
         let idea = idea.unwrap_or_default();
         let values = context! {
