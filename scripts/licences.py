@@ -39,7 +39,9 @@ def npm_packages() -> Iterator[Package]:
 
 
 def texts(folder: Path) -> list[str]:
-    files = [file for file in sorted(folder.iterdir()) if file.name.upper().startswith(BEGINNINGS)]
+    # A package's built-in fonts and tables have their own licence beside them.
+    found = [*sorted(folder.iterdir()), *sorted(folder.glob("assets/*"))]
+    files = [file for file in found if file.name.upper().startswith(BEGINNINGS)]
     return [file.read_text("utf-8", "replace").strip("\n") for file in files if file.is_file()]
 
 

@@ -74,9 +74,9 @@ commands! {
     fn open_link(url: String) -> () => desktop::open_link(&url);
     fn choose_folder() -> Option<PathBuf> => Ok(open_folder(&window, "Choose a folder"));
     fn choose_files() -> Vec<PathBuf> => Ok(open_files(&window, "Choose files"));
-    fn choose_text_file() -> Option<String> =>
-        open_file(&window, "Choose a passage").map(|path| read_text(&path)).transpose();
-    fn document_text(path: PathBuf) -> String => conclave_app::document_text(&path);
+    fn choose_document() -> Option<DocumentView> =>
+        open_file(&window, "Choose a passage").map(|path| view_document(&path)).transpose();
+    fn document(path: PathBuf) -> DocumentView => view_document(&path);
 
     fn models() -> Vec<ModelView> => Ok(app.models().list());
     fn missing_helpers() -> Vec<HelperView> => Ok(app.models().missing_helpers());
@@ -114,7 +114,7 @@ commands! {
     fn draft_persona(name: String, description: String, model: String) -> String as Job::Draft =>
         app.personas().draft(&name, &description, Some(&model), watch);
     fn shelf(persona: String) -> Vec<ShelfText> => app.personas().shelf(&persona);
-    fn add_to_shelf(persona: String, path: Option<PathBuf>) -> Option<ShelfText> => {
+    fn add_to_shelf(persona: String, path: Option<PathBuf>) -> Option<Shelving> => {
         let path = path.or_else(|| open_file(&window, "Add a text"));
         path.map(|path| app.personas().add_to_shelf(&persona, &path)).transpose()
     };

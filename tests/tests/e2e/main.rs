@@ -2,6 +2,7 @@ mod bad_input;
 mod checker;
 mod debates;
 mod design;
+mod documents;
 mod engine;
 mod eval;
 mod folders;

@@ -63,7 +63,7 @@ async fn a_finding_leads_to_its_passage() {
     let home = Home::with_model();
     // A sum is checked by code, so it is found whatever the model does.
     let plan = "# Café <b>plan</b>\n\nOrders are kept only in memory. One café runs the only \
-                server. Sales are £900 × 300 = £320,000 a year.\n";
+                server. Sales are £900 × 300 = £320,000 a year.\n\n![Tables](a.png)\n";
     home.write("plan.md", plan);
     let window = Window::open(&home).await;
     window.click("kind-review").await;
@@ -71,11 +71,13 @@ async fn a_finding_leads_to_its_passage() {
     window.find("voice-adopter:not(:checked)").await;
     window.click("work-add-files").await;
     window.answer_dialog("Choose files", &home.path("plan.md")).await;
+    assert_eq!(window.text("unread").await, "Not read in plan.md: Image: Tables (line 5).");
     begin_briefly(&window, "14-review").await;
     window.click("accept-draft").await;
     window.find("status[data-status=complete]").await;
 
     assert_eq!(window.text("transcript h2").await, "Report");
+    assert_contains(&window.text("result").await, "Not read in plan.md");
     window.click("picture-stances [data-mark]").await;
     window.axe().await;
     window.click("behind").await;

@@ -51,11 +51,11 @@ export const backend = {
   /** The folder's path, or null if the user cancelled. */
   chooseFolder: () => invoke<string | null>("choose_folder"),
   /** The file's text, or null if the user cancelled. */
-  chooseTextFile: () => invoke<string | null>("choose_text_file"),
+  chooseDocument: () => invoke<api.DocumentView | null>("choose_document"),
   /** Empty if the user cancelled. */
   chooseFiles: () => invoke<string[]>("choose_files"),
   /** The text as the seats read it. */
-  documentText: (path: string) => invoke<string>("document_text", { path }),
+  document: (path: string) => invoke<api.DocumentView>("document", { path }),
 
   /** Reads the files, and times a model that has not been timed. */
   previewDebate: (request: api.DebateRequest) => invoke<api.Preview>("preview_debate", { request }),
@@ -141,7 +141,7 @@ export const backend = {
   shelf: (persona: string) => invoke<api.ShelfText[]>("shelf", { persona }),
   /** Without a path it asks for one, and gives null if the user cancelled. */
   addToShelf: (persona: string, path?: string) =>
-    invoke<api.ShelfText | null>("add_to_shelf", { persona, path }),
+    invoke<api.Shelving | null>("add_to_shelf", { persona, path }),
   removeFromShelf: (persona: string, title: string) =>
     invoke<void>("remove_from_shelf", { persona, title }),
   excerpt: (citation: api.CitationView) => invoke<api.Excerpt>("excerpt", { citation }),

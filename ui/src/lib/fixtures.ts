@@ -79,6 +79,7 @@ export function preview(title: string, seats: string[] = []): api.Preview {
     config: null,
     files: [],
     skipped: [],
+    unread: [],
     notices: [],
   };
 }

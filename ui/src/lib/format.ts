@@ -99,7 +99,7 @@ export function baseName(path: string): string {
 
 /** Whether a file's text is for reading as prose, and not as code or data. */
 export function isProse(name: string): boolean {
-  return /\.(md|markdown|txt|rst|tex|html?|docx|pdf)$/i.test(name);
+  return /\.(md|markdown|txt|rst|tex|m?html?|doc[xm]?|od[tp]|pptx|epub|eml|mbox|pdf)$/i.test(name);
 }
 
 /** A catalogue name as it is, or a path cut to its file name. */

@@ -20,7 +20,7 @@ fn the_windows_types_are_these() {
         Stage, Kind, Phase, Section, Reference, Claim, UserRole, Depth, Requirement, Verdict,
         Coverage, Query, Severity, Span, FindingKind, Finding, Case, Stand, Course, Fact, Blueprint,
         Component, Flow, Decision, Calculation, Working, Detail, ModelCheck, HelperView, RunOptions, DebateRequest,
-        ReviewRequest, Preview, DepthView, FileView, SkippedView, WorkFile, CastView, CastFile,
+        ReviewRequest, Preview, DepthView, FileView, SkippedView, DocumentView, Shelving, WorkFile, CastView, CastFile,
         AgentDraft, ConfigDraft
     };
     let generated =

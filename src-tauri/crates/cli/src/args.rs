@@ -532,7 +532,7 @@ pub enum PersonasCommand {
 pub enum ShelfCommand {
     /// List the texts on a shelf
     List { persona: String },
-    /// Put a copy of a text file on a shelf
+    /// Put the text of a document, or of those in a folder, on a shelf
     Add { persona: String, file: PathBuf },
     /// Take a text off a shelf
     Remove { persona: String, title: String },
@@ -559,7 +559,7 @@ pub enum InspectCommand {
     Tokens { model: String, text_file: PathBuf },
     /// Write the logits after each id, as rows of little-endian f32
     Logits { model: String, ids: PathBuf, out: PathBuf },
-    /// Print a file's text as the seats read it
+    /// Print a file's text as the seats read it, and name what it leaves out
     Document { file: PathBuf },
     /// Say whether two English statements contradict each other, agree or are unrelated
     Pair { a: String, b: String },

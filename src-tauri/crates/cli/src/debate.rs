@@ -153,11 +153,13 @@ fn request(kind: Kind, question: &str, table: &Table, run: &Run) -> Result<Sessi
         };
         found.model = Some(model.clone());
     }
+    let passage = table.passage.as_deref().map(conclave_app::view_document).transpose()?;
+    passage.iter().flat_map(|passage| &passage.notice).for_each(|notice| print::note(notice));
     Ok(SessionRequest {
         kind: Some(kind),
         question: question.to_owned(),
         about: table.about.clone(),
-        passage: table.passage.as_deref().map(conclave_app::read_text).transpose()?,
+        passage: passage.map(|passage| passage.text),
         seats,
         model: run.common.models.model.clone(),
         format: table.format.clone(),

@@ -124,7 +124,10 @@ pub fn inspect(context: &Context, command: InspectCommand) -> Result<()> {
             print::line(&serde_json::to_string(&ids).map_err(Failure::failed)?)
         }
         InspectCommand::Document { file } => {
-            print::line(conclave_app::document_text(&file)?.trim_end())
+            let document = conclave_app::view_document(&file)?;
+            print::line(document.text.trim_end())?;
+            document.unread.iter().for_each(|part| print::note(&format!("Not read: {part}")));
+            Ok(())
         }
         InspectCommand::Logits { model, ids, out } => {
             app.models().inspect_logits(&model, &ids, &out, watch)

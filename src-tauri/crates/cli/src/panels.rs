@@ -98,7 +98,8 @@ pub fn review(context: &Context, args: Review) -> Result<()> {
 }
 
 fn start(context: &Context, planned: Planned, dry_run: bool, asks: bool) -> Result<()> {
-    let Preview { title, seats, depth, config, files, skipped, notices, .. } = &planned.preview;
+    let Preview { title, seats, depth, config, files, skipped, unread, notices, .. } =
+        &planned.preview;
     let mut lines: Vec<_> = config.iter().map(|path| format!("Config: {path}")).collect();
     lines.extend(depth.iter().map(|depth| format!("Depth: {depth}")));
     lines.extend(crate::models::estimate(&planned.preview));
@@ -109,7 +110,7 @@ fn start(context: &Context, planned: Planned, dry_run: bool, asks: bool) -> Resu
         );
         lines.extend(files.iter().map(|file| format!("Reads {}, {} bytes", file.name, file.bytes)));
         lines.extend(skipped.iter().map(|file| format!("Skips {}: {}", file.name, file.why)));
-        lines.extend(notices.iter().cloned());
+        lines.extend(unread.iter().chain(notices).cloned());
         return context.print(&planned.preview, &lines.join("\n"));
     }
     print::note(&lines.join("\n"));

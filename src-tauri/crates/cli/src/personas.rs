@@ -77,8 +77,12 @@ pub fn shelf(context: &Context, command: ShelfCommand) -> Result<()> {
             })
         }
         ShelfCommand::Add { persona, file } => {
-            let text = app.personas().add_to_shelf(&persona, &file)?;
-            context.print(&text, &text.title)
+            let added = app.personas().add_to_shelf(&persona, &file)?;
+            added.notices.iter().for_each(|notice| crate::print::note(notice));
+            match &added.texts[..] {
+                [text] if !file.is_dir() => context.print(text, &text.title),
+                texts => context.print_list(texts, "", |text| vec![text.title.clone()]),
+            }
         }
         ShelfCommand::Remove { persona, title } => {
             app.personas().remove_from_shelf(&persona, &title)

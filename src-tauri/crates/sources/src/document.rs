@@ -7,13 +7,14 @@ pub struct Document {
     /// Ascending byte offsets in the text, each with the place that starts there, such as "page 3".
     /// Empty where the text's lines are the file's own.
     pub landmarks: Vec<(usize, String)>,
-    /// Each figure, image and equation that the text cannot convey, by caption or place.
+    /// What the text does not convey, such as a scanned page or a picture, each with its places.
     pub unread: Vec<String>,
 }
 
 /// Files with any other ending are source code or data.
 const PROSE_ENDINGS: &[&str] = &[
-    "adoc", "docx", "htm", "html", "latex", "ltx", "markdown", "md", "mdx", "org", "pdf", "rst",
+    "adoc", "doc", "docm", "docx", "dotx", "eml", "epub", "htm", "html", "latex", "ltx",
+    "markdown", "mbox", "md", "mdx", "mht", "mhtml", "odp", "odt", "org", "pdf", "pptx", "rst",
     "tex", "text", "txt", "xhtml",
 ];
 

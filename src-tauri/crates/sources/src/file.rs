@@ -4,7 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::limits::{MB, MOST_FILE_BYTES, MOST_FILES, MOST_TEXT_BYTES};
+use crate::limits::{
+    MB, MOST_CELLS, MOST_FILE_BYTES, MOST_FILES, MOST_PARTS, MOST_TAGS, MOST_TEXT_BYTES,
+};
 use crate::{Document, ReadError, formats};
 
 /// Reads after "cannot read FILE: ".
@@ -20,6 +22,12 @@ pub enum FileError {
     TooLarge,
     #[error("it expands to more than the limit of {} MB", MOST_TEXT_BYTES / MB)]
     Expands,
+    #[error("it holds more than the limit of {},000 parts", MOST_PARTS / 1000)]
+    Parts,
+    #[error("it holds more than the limit of {} million tags; give a part of it", MOST_TAGS / 1_000_000)]
+    Tags,
+    #[error("its tables have more than the limit of {} million cells; give a part of it", MOST_CELLS / 1_000_000)]
+    Cells,
     #[error(
         "with its inputs it is past the limit of {} MB or {MOST_FILES} files",
         MOST_FILE_BYTES / MB
@@ -35,6 +43,10 @@ pub enum FileError {
     Unmapped,
     #[error("it is locked with a password; save a copy without one")]
     Locked,
+    #[error("it is locked against copying; give a copy that is not")]
+    Protected,
+    #[error("it is {kind}; {advice}")]
+    Unsupported { kind: &'static str, advice: &'static str },
     #[error("it is a damaged {format} file ({cause})")]
     Damaged { format: &'static str, cause: String },
 }

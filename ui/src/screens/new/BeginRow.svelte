@@ -74,6 +74,9 @@
       <DownloadButton {name} {title} />
     </div>
   {/each}
+  {#each preview?.unread ?? [] as sentence, index (index)}
+    <p class="caution" data-testid="unread">{sentence}</p>
+  {/each}
   {#if servers}
     <p class="caution" data-testid="leaves">
       What is read with a model on {servers} leaves this computer: your words and documents, and what

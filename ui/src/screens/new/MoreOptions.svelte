@@ -34,7 +34,9 @@
 
   async function takePassage(paths: string[]) {
     try {
-      const texts = await Promise.all(paths.map(backend.documentText));
+      const documents = await Promise.all(paths.map(backend.document));
+      for (const { notice } of documents) if (notice) notices.add(notice);
+      const texts = documents.map(({ text }) => text);
       composer.draft.passage = [composer.draft.passage, ...texts].join("\n\n").trim();
       open = true;
     } catch (error) {

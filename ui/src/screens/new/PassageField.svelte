@@ -2,15 +2,16 @@
   import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Field from "../../components/Field.svelte";
-  import { composer } from "../../lib/app";
+  import { composer, notices } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { Action } from "../../lib/state/action.svelte";
 
   const loading = new Action();
 
   async function load() {
-    const text = await backend.chooseTextFile();
-    if (text !== null) composer.draft.passage = text;
+    const chosen = await backend.chooseDocument();
+    if (chosen) composer.draft.passage = chosen.text;
+    if (chosen?.notice) notices.add(chosen.notice);
   }
 </script>
 

@@ -2,7 +2,7 @@
   import FilePlus from "@lucide/svelte/icons/file-plus";
   import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
-  import { drops } from "../../lib/app";
+  import { drops, notices } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { counted } from "../../lib/format";
   import { Action } from "../../lib/state/action.svelte";
@@ -19,8 +19,14 @@
     });
   }
 
+  /** Without a path, the user is asked for one. */
+  async function add(path?: string) {
+    const added = await backend.addToShelf(persona, path);
+    for (const notice of added?.notices ?? []) notices.add(notice);
+  }
+
   async function addAll(paths: string[]) {
-    for (const path of paths) await backend.addToShelf(persona, path);
+    for (const path of paths) await add(path);
   }
 
   $effect(() => drops.on((paths) => change(() => addAll(paths))));
@@ -58,11 +64,11 @@
     <Button
       testid="shelf-add"
       aria-disabled={changing.busy}
-      onclick={() => change(() => backend.addToShelf(persona))}
+      onclick={() => change(() => add())}
     >
       <FilePlus /> Add a text…
     </Button>
-    <p class="hint">or drop texts on this window</p>
+    <p class="hint">or drop documents or a folder on this window</p>
   </div>
 </section>
 

@@ -13,8 +13,20 @@ use conclave_sources::{Document, FileError, Gathered, MOST_FILE_BYTES};
 use serde::Serialize;
 use ts_rs::TS;
 
-/// A notice names this many skipped files, and counts the rest.
+/// This many files have a notice of their own, and the rest share one.
 const NAMED_SKIPS: usize = 20;
+/// A notice names this many unread parts of a file, and counts the rest.
+const NAMED_PARTS: usize = 12;
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct DocumentView {
+    /// As the seats read it.
+    pub text: String,
+    /// All that the text leaves out, each with its places.
+    pub unread: Vec<String>,
+    /// The same in a few sentences.
+    pub notice: Option<String>,
+}
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct FileView {
@@ -55,13 +67,12 @@ pub fn gather(paths: &[PathBuf]) -> Result<Gathered> {
     conclave_sources::gather(paths).map_err(Failure::bad_input)
 }
 
-pub fn work_file(Document { title, text, landmarks, unread }: Document) -> WorkFile {
-    WorkFile { name: title, text, landmarks, unread }
+pub fn work_file(Document { title, text, landmarks, .. }: Document) -> WorkFile {
+    WorkFile { name: title, text, landmarks }
 }
 
-pub fn document(file: WorkFile) -> Document {
-    let WorkFile { name, text, landmarks, unread } = file;
-    Document { title: name, text, landmarks, unread }
+pub fn document(WorkFile { name, text, landmarks }: WorkFile) -> Document {
+    Document { title: name, text, landmarks, unread: Vec::new() }
 }
 
 pub fn files(gathered: &Gathered) -> Vec<FileView> {
@@ -86,8 +97,36 @@ pub fn skip_notices(skipped: &[SkippedView]) -> Vec<String> {
     named.chain((!rest.is_empty()).then(|| format!("Also skipped: {}.", rest.join(", ")))).collect()
 }
 
-/// A file's text, as the seats read it.
-pub fn document_text(path: &Path) -> Result<String> {
-    let read = conclave_sources::read_file(path);
-    read.map(|document| document.text).map_err(|cause| Failure::unreadable(path, cause))
+/// A sentence for each document whose text leaves something out.
+pub fn unread_notices<'a>(documents: impl IntoIterator<Item = &'a Document>) -> Vec<String> {
+    let mut partial = documents.into_iter().filter(|document| !document.unread.is_empty());
+    let named = |Document { title, unread, .. }: &Document| {
+        let more = match unread.len().saturating_sub(NAMED_PARTS) {
+            0 => String::new(),
+            more => format!(" And {more} more."),
+        };
+        let parts = &unread[..unread.len().min(NAMED_PARTS)];
+        format!("Not read in {title}: {}.{more}", parts.join(". "))
+    };
+    let mut notices: Vec<_> = partial.by_ref().take(NAMED_SKIPS).map(named).collect();
+    let rest: Vec<_> = partial.map(|document| &*document.title).collect();
+    notices.extend(
+        (!rest.is_empty()).then(|| format!("Also read only in part: {}.", rest.join(", "))),
+    );
+    notices
+}
+
+/// A document of any kind, or the text that comes through a pipe.
+pub fn read_document(path: &Path) -> Result<Document> {
+    if path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir()) {
+        let title = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        return Ok(Document { title, text: read_text(path)?, ..Document::default() });
+    }
+    conclave_sources::read_file(path).map_err(|cause| Failure::unreadable(path, cause))
+}
+
+pub fn view_document(path: &Path) -> Result<DocumentView> {
+    let document = read_document(path)?;
+    let notice = unread_notices([&document]).pop();
+    Ok(DocumentView { text: document.text, unread: document.unread, notice })
 }

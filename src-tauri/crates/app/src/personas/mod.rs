@@ -18,7 +18,7 @@ use conclave_personas::{Persona, Profile, import};
 use conclave_record::{Failure, MODERATOR, Result, USER};
 use conclave_text as text;
 use serde::Serialize;
-pub use shelves::{Excerpt, ShelfText};
+pub use shelves::{Excerpt, ShelfText, Shelving};
 use ts_rs::TS;
 
 use crate::data::{

@@ -13,13 +13,21 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Personas;
-use crate::data::read_text;
+use crate::data::{documents, read_text};
 
 /// A text on a persona's shelf.
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct ShelfText {
     pub title: String,
     pub lines: u32,
+}
+
+/// What came of adding a file or a folder to a shelf.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Shelving {
+    pub texts: Vec<ShelfText>,
+    /// Sentences on what was skipped or not read.
+    pub notices: Vec<String>,
 }
 
 /// The lines around a quotation: `before`, `quote` and `after` follow each other in the text.
@@ -32,9 +40,13 @@ pub struct Excerpt {
 
 /// A shelf's text is the file `TITLE.txt`, so a title has no character that a file's name cannot,
 /// nor one that would end the tag that cites it.
-fn title(text: &str, path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let title = conclave_sources::title_of(text).unwrap_or(stem);
+fn title(Document { title: name, text, landmarks, .. }: &Document) -> String {
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    // Their first heading is that of a chapter or a sheet.
+    let has_parts = landmarks
+        .iter()
+        .any(|(_, place)| place.starts_with("chapter") || place.starts_with("sheet"));
+    let title = conclave_sources::title_of(text).filter(|_| !has_parts).unwrap_or(stem);
     let title = text::one_line(
         &title.replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|', '[', ']'], " "),
     );
@@ -68,24 +80,45 @@ impl Personas<'_> {
         Ok(files.map(|(title, path)| ShelfText { title, lines: lines(&path) }).collect())
     }
 
-    pub fn add_to_shelf(&self, persona: &str, path: &Path) -> Result<ShelfText> {
-        let (id, text) = (self.id_of(persona)?, read_text(path)?);
+    /// Takes the files and folders that a review takes, and keeps their text.
+    pub fn add_to_shelf(&self, persona: &str, path: &Path) -> Result<Shelving> {
+        let id = self.id_of(persona)?;
+        let (read, skips) = if path.is_dir() {
+            let gathered = documents::gather(&[path.to_owned()])?;
+            let skips = documents::skip_notices(&documents::skipped(&gathered));
+            (gathered.documents, skips)
+        } else {
+            (vec![documents::read_document(path)?], Vec::new())
+        };
+        if read.is_empty() {
+            let message =
+                format!("{} holds no text to shelve. {}", path.display(), skips.join(" "));
+            return Err(Failure::bad_input(message.trim_end()));
+        }
         let shelved = self.shelf_files(&id);
         let sizes = shelved.iter().flat_map(|(_, path)| path.metadata()).map(|about| about.len());
-        if shelved.len() >= MOST_FILES || sizes.sum::<u64>() + text.len() as u64 > MOST_TEXT_BYTES {
+        let bytes: u64 = sizes.chain(read.iter().map(|document| document.text.len() as u64)).sum();
+        if shelved.len() + read.len() > MOST_FILES || bytes > MOST_TEXT_BYTES {
             return Err(Failure::bad_input(format!(
                 "a shelf holds at most {MOST_FILES} texts and {} MB. Take one off the shelf of {id} first",
                 MOST_TEXT_BYTES / 1_000_000
             )));
         }
-        let (folder, title) = (self.data.home.folder(Self::shelf_folder(&id))?, title(&text, path));
+        let folder = self.data.home.folder(Self::shelf_folder(&id))?;
         let file = |title: &str| folder.join(format!("{title}.txt"));
-        let free_or_same = |title: &String| {
-            !file(title).exists() || read_text(&file(title)).is_ok_and(|known| known == text)
+        let shelve = |document: &Document| {
+            let text = &document.text;
+            let free_or_same = |title: &String| {
+                !file(title).exists() || read_text(&file(title)).is_ok_and(|known| known == *text)
+            };
+            let title = home::numbered(&title(document))
+                .find(free_or_same)
+                .expect("the numbers do not end");
+            write_file(&file(&title), text.as_bytes())?;
+            Ok(ShelfText { title, lines: text.lines().count() as u32 })
         };
-        let title = home::numbered(&title).find(free_or_same).expect("the numbers do not end");
-        write_file(&file(&title), text.as_bytes())?;
-        Ok(ShelfText { title, lines: text.lines().count() as u32 })
+        let texts = read.iter().map(shelve).collect::<Result<_>>()?;
+        Ok(Shelving { texts, notices: [documents::unread_notices(&read), skips].concat() })
     }
 
     fn shelf_file(&self, persona: &str, title: &str) -> Result<PathBuf> {

@@ -92,7 +92,7 @@ fn take_sources(setup: &mut Setup, request: &SessionRequest) -> Result<Vec<PathB
         let message = format!("the sources hold no text to argue from. {}", skips.join(" "));
         return Err(Failure::bad_input(message.trim_end()));
     }
-    setup.notices.extend(skips);
+    setup.unread = [documents::unread_notices(&gathered.documents), skips].concat();
     // The sides then quote the sources, and not their own works.
     setup.seats.iter_mut().for_each(|seat| seat.shelf = None);
     *setup = std::mem::take(setup).with_own(&Motion { has_sources: true });

@@ -68,6 +68,8 @@ pub struct Preview {
     pub config: Option<String>,
     pub files: Vec<FileView>,
     pub skipped: Vec<SkippedView>,
+    /// Sentences on what the text of the files leaves out.
+    pub unread: Vec<String>,
     pub notices: Vec<String>,
 }
 
@@ -137,6 +139,7 @@ impl Planner<'_> {
             rounds: setup.rounds,
             seconds: seconds.unwrap_or(0),
             fit,
+            unread: setup.unread.clone(),
             notices: setup.notices.clone(),
             ..Preview::default()
         }
@@ -164,7 +167,7 @@ impl Planner<'_> {
     /// Stores the session, ready to run.
     pub fn create_planned(&self, planned: Planned) -> Result<SessionView> {
         let Planned { mut setup, settings, destination, preview } = planned;
-        setup.notices.extend(documents::skip_notices(&preview.skipped));
+        setup.unread.extend(documents::skip_notices(&preview.skipped));
         self.sessions.view(&self.sessions.create(&setup, settings, destination)?.id)
     }
 }

@@ -76,6 +76,7 @@ impl Planner<'_> {
         let mut setup = self.bare_setup(Kind::Review, title(request, &work), &request.run)?;
         let seat = |voice: &Voice| Seat::bare(&voice.id, &voice.name, &setup.moderator_model);
         setup.seats = cast.voices.iter().map(seat).collect();
+        setup.unread = documents::unread_notices(work.documents.iter().chain(&sources.documents));
         let mut online: Vec<_> =
             cast.voices.iter().flat_map(|voice| &voice.online).map(String::as_str).collect();
         online.sort_unstable();

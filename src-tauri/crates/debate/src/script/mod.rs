@@ -186,11 +186,18 @@ impl<'a> Script<'a> {
     }
 
     pub async fn give_notices(&mut self) {
-        let notices = &self.setup.notices;
+        let notices: Vec<_> = self.setup.notices.iter().chain(&self.setup.unread).collect();
         each(self, notices, 1, async |script, notice| {
             script.say(Phase::Notice, "Notice", notice).await
         })
         .await;
+    }
+
+    /// A result is often read without the transcript, so it says again what it could not take into account.
+    pub async fn report_unread(&mut self, phase: Phase) {
+        if !self.setup.unread.is_empty() {
+            self.say(phase, "Not read", &self.setup.unread.join("\n\n")).await;
+        }
     }
 
     /// Whether this is the first time that it is asked about `subject`.

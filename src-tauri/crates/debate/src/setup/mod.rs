@@ -99,15 +99,14 @@ impl Seat {
 pub struct WorkFile {
     pub name: String,
     pub text: String,
-    /// Where each page or heading begins. With none, lines are cited.
+    /// Where each page, row or heading begins. With none, lines are cited.
     pub landmarks: Vec<(usize, String)>,
-    /// The figures and equations that the text does not convey.
-    pub unread: Vec<String>,
 }
 
 impl WorkFile {
     pub(crate) fn place(&self, offset: usize) -> String {
-        match self.landmarks.iter().rfind(|landmark| landmark.0 <= offset) {
+        let passed = self.landmarks.partition_point(|landmark| landmark.0 <= offset);
+        match self.landmarks[..passed].last() {
             Some((_, place)) => place.clone(),
             None if self.landmarks.is_empty() => {
                 format!("line {}", 1 + self.text[..offset].matches('\n').count())
@@ -158,6 +157,9 @@ pub struct Setup {
     pub asks: bool,
     /// What the user should know of how the input was read.
     pub notices: Vec<String>,
+    /// Sentences on the files that were skipped, and on what the text of the others leaves out.
+    #[serde(default)]
+    pub unread: Vec<String>,
     /// What only its kind needs, in a type from that kind's folder.
     pub own: serde_json::Value,
 }

@@ -384,8 +384,14 @@ fn the_users_answers_and_corrections_replace_the_case_in_every_later_prompt() {
 
 #[test]
 fn the_sides_of_a_motion_are_shown_the_sources_and_are_checked_against_them() {
-    let motion = Setup { kind: Kind::Motion, ..setup(None, &THREE[..2], 2) };
+    let unread = vec!["Not read in notes.pdf: Image (page 2).".to_owned()];
+    let motion =
+        Setup { kind: Kind::Motion, unread: unread.clone(), ..setup(None, &THREE[..2], 2) };
     let played = Table::new(motion.with_own(&kinds::motion::Motion { has_sources: true })).play();
+    let said = played.in_phase(Phase::Notice).into_iter().filter(|(_, text)| *text == unread[0]);
+    let in_result: Vec<_> =
+        said.map(|(place, _)| place.section == conclave_record::Section::Result).collect();
+    assert_eq!(in_result, [false, true]);
     let pleads = |place: &Place| [Phase::Opening, Phase::Rebuttal].contains(&place.phase);
     played.assert_shown(DEEP_FACT, pleads);
     let quotes = |place: &Place| pleads(place) || place.phase == Phase::CrossExamination;

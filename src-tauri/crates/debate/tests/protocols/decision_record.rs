@@ -43,6 +43,14 @@ fn against_the_till(a: &str, b: &str) -> Option<Relation> {
 }
 
 #[test]
+fn the_result_says_what_was_not_read() {
+    let unread = vec!["Not read in notes.pdf: Image (page 2).".to_owned()];
+    let played =
+        play(Setup { unread: unread.clone(), ..shop() }, &|speech| reading(speech, |_| None));
+    assert_eq!(part(&played, "Not read"), unread[0]);
+}
+
+#[test]
 fn requirements_and_facts_are_the_users_own_words_with_their_places() {
     let played = play(shop(), &|speech| reading(speech, |_| None));
     assert_eq!(

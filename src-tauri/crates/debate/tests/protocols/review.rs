@@ -35,12 +35,7 @@ pub fn review(
         .collect();
     let cast = Cast { voices: (0..voices).map(voice).collect(), tensions, ..Cast::default() };
     let seat = |voice: &Voice| Seat::bare(&voice.id, &voice.name, "script");
-    let file = WorkFile {
-        name: "plan.md".into(),
-        text: text.into(),
-        unread: vec!["Figure 1".into()],
-        ..WorkFile::default()
-    };
+    let file = WorkFile { name: "plan.md".into(), text: text.into(), ..WorkFile::default() };
     Setup {
         kind: Kind::Review,
         rounds: 1,
@@ -137,7 +132,9 @@ fn a_review_has_three_phases() {
 
 #[test]
 fn a_long_work_is_read_whole_by_everyone_before_any_profile() {
-    let table = Table { reply: &varied, ..Table::new(large(review(3, &[], &work(4), 120))) };
+    let unread = vec!["Not read in plan.md: Figure 1.".into()];
+    let setup = Setup { unread, ..large(review(3, &[], &work(4), 120)) };
+    let table = Table { reply: &varied, ..Table::new(setup) };
     let played = table.play();
     for (voice, part) in (0..3).flat_map(|voice| (0..4).map(move |part| (voice, part))) {
         let prompts = played
@@ -151,7 +148,7 @@ fn a_long_work_is_read_whole_by_everyone_before_any_profile() {
     let (_, checked) = played.in_phase(Phase::Conclusion)[0];
     assert!(checked.starts_with("“So all of it is safe.” was held against"));
     let (_, read) = *played.in_phase(Phase::Report).last().unwrap();
-    assert!(read.contains("Nobody could read, in plan.md: Figure 1."));
+    assert!(read.contains("Not read in plan.md: Figure 1."));
     assert_eq!(table.play_taking(1).read(), played.read());
 }
 

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Document, FileError};
+use super::look::{RAISE, superscripts};
+use super::unread::Unread;
+use crate::{Document, FileError, MOST_TEXT_BYTES};
 
 /// In bytes, for a heading or a caption that names a place or a figure.
 const LONGEST_LABEL: usize = 160;
@@ -18,42 +20,51 @@ pub enum Block {
     Row(Vec<String>),
     /// Keeps its lines and spaces.
     Code(String),
+    /// Plain text or Markdown, which is kept as it stands.
+    Verbatim(String),
     /// A picture with its description, if any. A caption beside it names it better.
     Figure(String),
     /// Anything else that the text cannot convey, by name.
     Unread(String),
-    /// Starts a page, numbered from 1.
-    Page(usize),
+    /// Starts what is cited by this name, such as a page or a slide.
+    Place(String),
     /// What a page break cut off the last paragraph, with its leading space if it needs one.
     Rest(String),
 }
 
+impl Block {
+    /// Of those that are one piece of text.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Heading(_, text)
+            | Self::Paragraph(text)
+            | Self::Item(_, text)
+            | Self::Code(text)
+            | Self::Verbatim(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
 pub fn assemble(mut blocks: Vec<Block>) -> Result<Document, FileError> {
     blocks.retain(|block| match block {
-        Block::Heading(_, text)
-        | Block::Paragraph(text)
-        | Block::Item(_, text)
-        | Block::Code(text) => !text.trim().is_empty(),
         Block::Row(cells) => cells.iter().any(|cell| !cell.trim().is_empty()),
-        _ => true,
+        other => other.text().is_none_or(|text| !text.trim().is_empty()),
     });
-    let Document { title, mut text, mut landmarks, mut unread } = Document::default();
-    // The page or heading in force. Before the first, paragraphs are counted.
+    let (mut text, mut landmarks, mut unread) = (String::new(), Vec::new(), Unread::default());
+    // The place or heading in force. Before the first, paragraphs are counted.
     let mut place = None;
-    let (mut has_pages, mut paragraphs) = (false, 0);
+    let (mut has_places, mut paragraphs) = (false, 0_usize);
     let mut previous: Option<&Block> = None;
     let mut taken_caption = None;
     for (at, block) in blocks.iter().enumerate() {
         let mut note = |name: &str| {
-            let place = place.clone().unwrap_or_else(|| match paragraphs {
-                0 => "at the start".to_owned(),
-                _ => format!("after paragraph {paragraphs}"),
-            });
-            unread.push(format!("{} ({place})", label(name)));
+            let place = place.clone().unwrap_or_else(|| format!("paragraph {}", paragraphs.max(1)));
+            unread.add(label(name), place, matches!(block, Block::Figure(_)));
         };
         let written = match block {
-            Block::Page(number) => {
-                (place, has_pages) = (Some(format!("page {number}")), true);
+            Block::Place(name) => {
+                (place, has_places) = (Some(label(name)), true);
                 continue;
             }
             Block::Unread(name) => {
@@ -70,14 +81,15 @@ pub fn assemble(mut blocks: Vec<Block>) -> Result<Document, FileError> {
                 continue;
             }
             Block::Heading(level, heading) => {
-                if !has_pages {
+                if !has_places {
                     place = Some(format!("under “{}”", label(heading)));
                 }
                 format!("{} {}", "#".repeat((*level).clamp(1, DEEPEST)), tidy(heading))
             }
             Block::Paragraph(paragraph) | Block::Rest(paragraph) => tidy(paragraph),
             Block::Item(depth, item) => "  ".repeat((*depth).min(DEEPEST)) + &tidy(item),
-            Block::Row(cells) => cells.iter().map(|cell| tidy(cell)).join(" | ").trim().to_owned(),
+            Block::Row(cells) => row(cells),
+            Block::Verbatim(lines) => lines.trim_start_matches('\n').trim_end().to_owned(),
             Block::Code(code) => format!("```\n{}\n```", code.trim_start_matches('\n').trim_end()),
         };
         let gap = match (previous, block) {
@@ -94,6 +106,9 @@ pub fn assemble(mut blocks: Vec<Block>) -> Result<Document, FileError> {
             landmarks.push((text.len(), here));
         }
         text.push_str(&written);
+        if text.len() as u64 > MOST_TEXT_BYTES {
+            return Err(FileError::Expands);
+        }
         if !matches!(block, Block::Rest(_)) {
             previous = Some(block);
         }
@@ -102,7 +117,31 @@ pub fn assemble(mut blocks: Vec<Block>) -> Result<Document, FileError> {
         return Err(FileError::NoText);
     }
     text.push('\n');
-    Ok(Document { title, text, landmarks, unread })
+    Ok(Document { title: String::new(), text, landmarks, unread: unread.into_list() })
+}
+
+/// An empty first cell is a dash, since a bar that opens a line would pass for the table's border.
+fn row(cells: &[String]) -> String {
+    let line = cells.iter().map(|cell| tidy(cell).replace('|', "¦")).join(" | ");
+    format!("{}{}", if line.starts_with(' ') { "—" } else { "" }, line.trim_end())
+}
+
+/// What runs above or below the pages, said once. A page's number alone is not worth saying.
+pub fn margins(label: &str, texts: Vec<String>) -> Vec<Block> {
+    let texts =
+        texts.iter().map(|text| tidy(text)).filter(|text| text.contains(char::is_alphabetic));
+    texts
+        .unique_by(|text| text.replace(|c: char| !c.is_alphabetic(), ""))
+        .map(|text| Block::Paragraph(format!("[{label}: {text}]")))
+        .collect()
+}
+
+pub fn sheet_place(sheet: &str) -> String {
+    format!("sheet “{}”", &sheet[..sheet.floor_char_boundary(LONGEST_LABEL / 2)])
+}
+
+pub fn row_place(sheet: &str, row: usize) -> String {
+    format!("{}, row {row}", sheet_place(sheet))
 }
 
 /// The name of a picture that has no caption.
@@ -129,6 +168,8 @@ pub fn is_caption(text: &str) -> bool {
 /// On one line, with single spaces and nothing invisible.
 fn tidy(text: &str) -> String {
     let is_visible = |c: &char| !c.is_control() && !matches!(c, '\u{ad}' | '\u{200b}' | '\u{feff}');
+    let spelt = text.contains(RAISE).then(|| superscripts(text));
+    let text = spelt.as_deref().unwrap_or(text);
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace().filter(|word| word.chars().any(|c| is_visible(&c))) {
         line.push_str(if line.is_empty() { "" } else { " " });

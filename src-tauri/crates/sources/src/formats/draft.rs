@@ -2,9 +2,15 @@
 
 use std::mem::take;
 
-use super::blocks::Block;
+use itertools::Itertools;
 
-#[derive(Default)]
+use super::blocks::Block;
+use super::look::{LOWER, Look, RAISE};
+use super::symbols::{PLACEHOLDER, UNKNOWN};
+use super::table::Table;
+use crate::FileError;
+use crate::limits::{MOST_CELLS, MOST_TEXT_BYTES};
+
 pub struct Draft {
     blocks: Vec<Block>,
     /// Of the open paragraph.
@@ -14,23 +20,128 @@ pub struct Draft {
     item: Option<(usize, String)>,
     /// How many tables are open. Those inside the first are flattened into its cell.
     tables: usize,
-    cells: Option<Vec<String>>,
-    /// What stands in the open paragraph or row without being text.
+    table: Table,
+    /// What stands in the open paragraph or row without being part of it.
     waiting: Vec<Block>,
+    cells_left: usize,
+    written: u64,
+    /// The first limit that was passed. Nothing is kept after it.
+    excess: Option<FileError>,
+}
+
+impl Default for Draft {
+    fn default() -> Self {
+        Self {
+            blocks: Vec::new(),
+            text: String::new(),
+            heading: None,
+            item: None,
+            tables: 0,
+            table: Table::default(),
+            waiting: Vec::new(),
+            cells_left: MOST_CELLS,
+            written: 0,
+            excess: None,
+        }
+    }
 }
 
 impl Draft {
-    pub fn write(&mut self, text: &str) {
-        self.text.push_str(text);
+    /// For a note or a comment, whose tables are flattened.
+    pub fn aside() -> Self {
+        Self { tables: 2, ..Self::default() }
     }
 
-    pub fn is_in_row(&self) -> bool {
-        self.cells.is_some()
+    pub fn is_full(&self) -> bool {
+        self.excess.is_some()
+    }
+
+    /// Counts text against the limit, since a file can refer to the same words without end.
+    fn admits(&mut self, text: &str) -> bool {
+        self.written += text.len() as u64;
+        if self.written > MOST_TEXT_BYTES {
+            self.excess.get_or_insert(FileError::Expands);
+        }
+        !self.is_full()
+    }
+
+    pub fn write(&mut self, text: &str) {
+        if self.admits(text) {
+            self.text.push_str(text);
+        }
+    }
+
+    pub fn write_as(&mut self, text: &str, look: Look) {
+        let shown = self.shown(text, look);
+        self.write(&shown);
+    }
+
+    /// What a reader takes from text that looks so. What they do not is named.
+    pub fn shown(&mut self, text: &str, look: Look) -> String {
+        if let Some(name) = look.omission() {
+            if !text.trim().is_empty() {
+                self.name(name);
+            }
+            let is_spaced = text.trim().len() < text.len();
+            return if is_spaced { " " } else { "" }.into();
+        }
+        let is_raised = look.is_raised == Some(true);
+        let mut shown = String::from_iter(is_raised.then_some(RAISE));
+        for stored in text.chars().filter(|c| ![RAISE, LOWER].contains(c)) {
+            match look.font.unwrap_or_default().draws(stored) {
+                Some(drawn) => shown.push(drawn),
+                None => {
+                    shown.push_str(PLACEHOLDER);
+                    self.name(UNKNOWN);
+                }
+            }
+        }
+        shown.extend(is_raised.then_some(LOWER));
+        shown
+    }
+
+    /// Something here that the text does not convey.
+    pub fn name(&mut self, name: &str) {
+        if !matches!(self.waiting.last(), Some(Block::Unread(last)) if last == name) {
+            self.attach(Block::Unread(name.into()));
+        }
     }
 
     /// Follows the open paragraph or row, which it does not interrupt.
     pub fn attach(&mut self, block: Block) {
-        self.waiting.push(block);
+        if self.admits(block.text().unwrap_or_default()) {
+            self.waiting.push(block);
+        }
+    }
+
+    /// Attaches a note or a comment as one paragraph, between `before` and `after`.
+    pub fn attach_aside(&mut self, before: &str, blocks: Vec<Block>, after: &str) {
+        let mut pieces = Vec::new();
+        for block in blocks {
+            match block {
+                Block::Figure(_) | Block::Unread(_) => self.attach(block),
+                other => pieces.extend(other.text().map(|text| text.trim().to_owned())),
+            }
+        }
+        if pieces.iter().any(|piece| !piece.is_empty()) {
+            self.attach(Block::Paragraph(format!("{before}{}{after}", pieces.iter().join(" "))));
+        }
+    }
+
+    pub fn attach_comment(&mut self, author: &str, blocks: Vec<Block>) {
+        let by = if author.trim().is_empty() { "" } else { " by " };
+        self.attach_aside(&format!("[Comment{by}{}: ", author.trim()), blocks, "]");
+    }
+
+    /// What follows is cited by this name.
+    pub fn start_place(&mut self, place: String) {
+        self.end_text();
+        if self.is_in_row() {
+            self.table.place_row(place);
+        } else {
+            self.blocks.append(&mut self.waiting);
+            self.blocks.push(Block::Place(place));
+        }
     }
 
     pub fn start_heading(&mut self, level: usize) {
@@ -63,17 +174,14 @@ impl Draft {
             if let Some((_, marker)) = &item {
                 text = format!("{marker} {text}");
             }
-            match (&mut self.cells, heading, item) {
-                (Some(cells), ..) => match cells.last_mut() {
-                    Some(cell) => cell.extend([" ", &text]),
-                    None => cells.push(text),
-                },
-                (None, Some(level), _) => self.blocks.push(Block::Heading(level, text)),
-                (None, None, Some((depth, _))) => self.blocks.push(Block::Item(depth, text)),
-                (None, None, None) => self.blocks.push(Block::Paragraph(text)),
+            match (heading, item) {
+                _ if self.is_in_row() => self.table.write(&text),
+                (Some(level), _) => self.blocks.push(Block::Heading(level, text)),
+                (None, Some((depth, _))) => self.blocks.push(Block::Item(depth, text)),
+                (None, None) => self.blocks.push(Block::Paragraph(text)),
             }
         }
-        if self.cells.is_none() {
+        if !self.is_in_row() {
             self.blocks.append(&mut self.waiting);
         }
     }
@@ -87,34 +195,53 @@ impl Draft {
         self.end_paragraph();
     }
 
+    pub fn is_in_row(&self) -> bool {
+        self.table.is_in_row()
+    }
+
     pub fn start_table(&mut self) {
         self.end_paragraph();
         self.tables += 1;
     }
 
-    pub fn start_cell(&mut self) {
+    /// The open table, unless it stands inside another.
+    pub fn table(&mut self) -> Option<&mut Table> {
+        (self.tables == 1).then_some(&mut self.table)
+    }
+
+    pub fn start_cell(&mut self, columns: usize, rows: usize) {
         self.end_paragraph();
-        if self.tables == 1 {
-            self.cells.get_or_insert_default().push(String::new());
+        if let Some(table) = self.table() {
+            table.start_cell();
+            table.span(columns, rows);
         }
     }
 
     pub fn end_row(&mut self) {
         self.end_paragraph();
         if self.tables <= 1 {
-            self.blocks.extend(self.cells.take().map(Block::Row));
-            self.blocks.append(&mut self.waiting);
+            self.table.end_row(&mut self.waiting);
         }
     }
 
     pub fn end_table(&mut self) {
         self.end_row();
         self.tables = self.tables.saturating_sub(1);
+        if self.tables == 0 {
+            let made = take(&mut self.table).finish(&mut self.blocks, &mut self.cells_left);
+            self.excess = self.excess.take().or(made.err());
+        }
     }
 
-    pub fn finish(mut self) -> Vec<Block> {
+    /// Closes all that is open.
+    pub fn end_all(&mut self) {
         self.tables = 0;
-        self.end_row();
-        self.blocks
+        self.end_table();
+        self.item = None;
+    }
+
+    pub fn finish(mut self) -> Result<Vec<Block>, FileError> {
+        self.end_all();
+        self.excess.map_or(Ok(self.blocks), Err)
     }
 }

@@ -1,13 +1,24 @@
 //! Markdown is read as it stands. Only its images are lost.
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use std::sync::LazyLock;
 
-use super::blocks::{Block, image};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use regex::Regex;
+
+use super::blocks::Block;
 use super::html;
 use crate::document::line_ends;
 
+/// Without the bytes of the pictures that stand in it.
+pub fn without_data(text: &str) -> String {
+    static DATA: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(data:image/[a-z+.-]+;base64,)[A-Za-z0-9+/=]{64,}").expect("it is fixed")
+    });
+    DATA.replace_all(text, "$1…").into_owned()
+}
+
 /// Each image by its description, or else its address, and its line.
-pub fn images(text: &str) -> Vec<String> {
+pub fn images(text: &str) -> Vec<(String, u32)> {
     if !text.contains("![") && !text.contains("<img") {
         return Vec::new();
     }
@@ -28,7 +39,7 @@ pub fn images(text: &str) -> Vec<String> {
                 found.push((range.start, html::describe(&description, &dest_url)));
             }
             Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
-                for block in html::read(&text[range.clone()]) {
+                for block in html::read(&text[range.clone()]).unwrap_or_default() {
                     if let Block::Figure(description) = block {
                         found.push((range.start, description));
                     }
@@ -41,7 +52,7 @@ pub fn images(text: &str) -> Vec<String> {
     let named = found.into_iter().map(|(at, description)| {
         line += line_ends(text.get(counted..at).unwrap_or_default());
         counted = counted.max(at);
-        format!("{} (line {line})", image(&description))
+        (description, line)
     });
     named.collect()
 }

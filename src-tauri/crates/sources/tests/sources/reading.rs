@@ -35,17 +35,6 @@ fn older_encodings_are_read_even_from_a_few_characters() {
 }
 
 #[test]
-#[ignore = "needs CONCLAVE_TEST_DATA"]
-fn real_files_in_older_encodings_are_read() {
-    for (name, words) in
-        [("sjis-sales.csv", "東京"), ("cp1250-polish.txt", "500 zł"), ("gbk.html", "计划")]
-    {
-        let text = decode(&std::fs::read(crate::sample("failing").join(name)).unwrap()).unwrap();
-        assert!(text.contains(words), "{text}");
-    }
-}
-
-#[test]
 fn what_is_not_text_is_refused_with_the_reason() {
     assert_eq!(decode(b""), Err(ReadError::Empty));
     assert_eq!(decode(b"\xef\xbb\xbf \r\n"), Err(ReadError::Empty));

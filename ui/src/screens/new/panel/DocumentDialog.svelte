@@ -9,15 +9,15 @@
   /** Laying out many megabytes would freeze the window. */
   const MOST_SHOWN = 200_000;
 
-  const text = readOnMount(() => backend.documentText(file.path));
+  const read = readOnMount(() => backend.document(file.path));
 
   const note = $derived(
-    (text.value?.length ?? 0) > MOST_SHOWN
+    (read.value?.text.length ?? 0) > MOST_SHOWN
       ? `Only the first ${MOST_SHOWN.toLocaleString()} characters are shown here. All of it is used.`
-      : "This is the text that was drawn out of the file.",
+      : (read.value?.notice ?? "This is the text that was drawn out of the file."),
   );
 </script>
 
-<TextDialog title={file.name} name="document" source={text} {note} {onclose}>
-  {text.value?.slice(0, MOST_SHOWN)}
+<TextDialog title={file.name} name="document" source={read} {note} {onclose}>
+  {read.value?.text.slice(0, MOST_SHOWN)}
 </TextDialog>

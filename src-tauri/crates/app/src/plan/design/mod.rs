@@ -8,6 +8,7 @@ use std::path::Path;
 use conclave_debate::kinds::design::{Depth, Design, config::answers, fit_documents};
 use conclave_models::Watch;
 use conclave_record::{Code, Failure, Kind, Result, named};
+use conclave_sources::Document;
 use conclave_text as text;
 use serde::Deserialize;
 use strum::VariantArray;
@@ -45,7 +46,10 @@ impl Planner<'_> {
         let workspace = workspace.map(Workspace::open).transpose()?;
         let problem = match &workspace {
             Some(workspace) => workspace.problem()?,
-            None => request.problem.clone().unwrap_or_default(),
+            None => Document {
+                text: request.problem.clone().unwrap_or_default(),
+                ..Document::default()
+            },
         };
         let (config, config_file) =
             self.find_config(request.config.as_deref(), workspace.as_ref())?;
@@ -54,8 +58,11 @@ impl Planner<'_> {
             workspace.iter().filter_map(|workspace| workspace.context.clone()).collect();
         sources.extend(documents::absolute_paths(request.sources.iter().flatten())?);
 
-        let mut full =
-            self.bare_setup(Kind::Debate, text::plain(&problem).trim().to_owned(), &request.run)?;
+        let mut full = self.bare_setup(
+            Kind::Debate,
+            text::plain(&problem.text).trim().to_owned(),
+            &request.run,
+        )?;
         full.rounds = request.rounds.unwrap_or(config.max_rounds);
         full.notices.clone_from(&config.notices);
         if let Some(path) = &request.answers {
@@ -68,6 +75,7 @@ impl Planner<'_> {
         self.seat_agents(&mut full, &config, folder)?;
         let mut design = Design::of(&config, &mut full);
         let gathered = documents::gather(&sources)?;
+        full.unread = documents::unread_notices([&problem].into_iter().chain(&gathered.documents));
         let opened = self.equip(&mut full, &request.run, watch)?;
         let (files, skipped) = (documents::files(&gathered), documents::skipped(&gathered));
         let read: Vec<_> = gathered.documents.into_iter().map(documents::work_file).collect();

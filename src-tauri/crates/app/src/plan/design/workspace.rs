@@ -8,9 +8,10 @@ use std::{
 use conclave_debate::kinds::design::config::{Config, ConfigDraft};
 use conclave_home::{absolute, move_aside, write_file};
 use conclave_record::{Code, Failure, Result};
+use conclave_sources::Document;
 
 use super::{Planner, unusable_config};
-use crate::data::documents::{read_bytes, read_text};
+use crate::data::documents::{read_bytes, read_document};
 
 const PROBLEM: &str = "problem.md";
 const CONFIG: &str = "debate-config.json";
@@ -59,8 +60,8 @@ impl Workspace {
         Ok(Self { context: entry(&folder, "context")?, folder, problem })
     }
 
-    pub fn problem(&self) -> Result<String> {
-        read_text(&self.problem)
+    pub fn problem(&self) -> Result<Document> {
+        read_document(&self.problem)
     }
 }
 

@@ -81,6 +81,7 @@ impl Debate<'_> {
             self.unresolved(&mut weighing, &thread, judgment),
             write(next, "next", 3),
         );
+        script.report_unread(Phase::Synthesis).await;
         design
     }
 

@@ -121,6 +121,7 @@ async fn conclude(table: &mut Table<'_>) -> Flow<()> {
     if table.chairs.len() > JUDGE {
         sides::judge(table).await?;
     }
+    table.script.report_unread(Phase::Notice).await;
     Ok(())
 }
 

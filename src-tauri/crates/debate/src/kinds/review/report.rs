@@ -147,10 +147,7 @@ impl Review<'_> {
                 "Of the {sources}, it read only the passages that its searches found."
             ));
         }
-        for file in work.files.iter().filter(|file| !file.unread.is_empty()) {
-            lines.push(format!("Nobody could read, in {}: {}.", file.name, file.unread.join("; ")));
-        }
-        lines.extend(self.setup.notices.iter().cloned());
+        lines.extend(self.setup.unread.iter().chain(&self.setup.notices).cloned());
         lines
     }
 }

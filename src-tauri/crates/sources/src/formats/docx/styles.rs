@@ -1,14 +1,16 @@
-//! What makes a paragraph a heading or an item.
+//! What makes a paragraph a heading or an item, and how its text looks.
 
 use std::collections::HashMap;
 
-use super::package::{Attributes, Node, Package};
 use crate::FileError;
+use crate::formats::look::Look;
+use crate::formats::package::{Attributes, Node, Package};
+use crate::formats::symbols::Font;
 
 /// How far a chain of styles is followed, since it may be a circle.
 const LONGEST_CHAIN: usize = 16;
 
-/// A paragraph's own properties, or a style's.
+/// A paragraph's or a run's own properties, or a style's.
 #[derive(Default, Clone)]
 pub struct Style {
     based_on: String,
@@ -19,10 +21,28 @@ pub struct Style {
     /// An entry in a table of contents, which repeats a heading.
     pub is_contents: bool,
     pub is_bold: Option<bool>,
+    pub look: Look,
 }
 
 impl Style {
-    pub fn read(&mut self, tag: &str, attributes: &Attributes) {
+    pub fn read_run(&mut self, tag: &str, attributes: &Attributes) {
+        let look = &mut self.look;
+        match tag {
+            "rStyle" => self.based_on = attributes.value(),
+            "b" => self.is_bold = Some(attributes.is_on()),
+            "vanish" => look.is_hidden = Some(attributes.is_on()),
+            "strike" | "dstrike" => look.is_struck = look.is_struck.max(Some(attributes.is_on())),
+            "vertAlign" => look.is_raised = Some(attributes.value() == "superscript"),
+            // In half points. Less only evens out two fonts.
+            "position" if attributes.value().parse().is_ok_and(|rise: i32| rise >= 6) => {
+                look.is_raised = Some(true);
+            }
+            "rFonts" => look.font = attributes.find("ascii").map(|name| Font::named(&name)),
+            _ => {}
+        }
+    }
+
+    pub fn read_paragraph(&mut self, tag: &str, attributes: &Attributes) {
         match tag {
             "pStyle" | "basedOn" => self.based_on = attributes.value(),
             "outlineLvl" => self.outline = attributes.value().parse().ok(),
@@ -62,10 +82,8 @@ impl Styles {
                 }
                 Node::Open(tag, attributes) => {
                     let style = styles.entry(id.clone()).or_default();
-                    style.read(tag, &attributes);
-                    if tag == "b" {
-                        style.is_bold = Some(attributes.is_on());
-                    }
+                    style.read_paragraph(tag, &attributes);
+                    style.read_run(tag, &attributes);
                 }
                 _ => {}
             }
@@ -89,6 +107,7 @@ impl Styles {
                 list: style.list.or(base.list),
                 list_level: style.list_level.or(base.list_level),
                 is_bold: style.is_bold.or(base.is_bold),
+                look: style.look.over(base.look),
                 is_contents: style.is_contents || base.is_contents,
             };
         }

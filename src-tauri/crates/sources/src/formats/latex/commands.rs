@@ -4,8 +4,8 @@
 pub fn settings(command: &str) -> usize {
     match command {
         "addcontentsline" | "definecolor" => 3,
-        "setlength" | "addtolength" | "setcounter" | "addtocounter" | "multicolumn"
-        | "multirow" | "resizebox" | "rule" | "fontsize" | "markboth" | "newtheorem" => 2,
+        "setlength" | "addtolength" | "setcounter" | "addtocounter" | "multirow" | "resizebox"
+        | "rule" | "fontsize" | "markboth" | "newtheorem" => 2,
         "documentclass" | "usepackage" | "vspace" | "hspace" | "index" | "pagestyle"
         | "thispagestyle" | "bibliography" | "bibliographystyle" | "addbibresource" | "color"
         | "textcolor" | "colorbox" | "rowcolor" | "cellcolor" | "cline" | "cmidrule" | "href"
@@ -41,6 +41,10 @@ pub fn symbol(command: &str) -> Option<&str> {
         "textasciitilde" => "~",
         "textdegree" => "°",
         "texttimes" => "×",
+        "textmu" | "micro" => "µ",
+        "textpm" => "±",
+        "texteuro" => "€",
+        "textsterling" => "£",
         "checkmark" => "✓",
         "S" => "§",
         "pounds" => "£",

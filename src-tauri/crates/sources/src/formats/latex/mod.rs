@@ -11,6 +11,7 @@ use scanner::{Scanner, VERBATIM};
 
 use super::blocks::Block;
 use super::draft::Draft;
+use super::look::{LOWER, RAISE, STRUCK};
 use crate::FileError;
 
 /// How deeply arguments and macros are followed.
@@ -56,7 +57,7 @@ pub fn read(
         reader
     };
     // As in LaTeX itself, references forward are known only the second time.
-    Ok(pass(pass(HashMap::new()).labels).draft.finish())
+    pass(pass(HashMap::new()).labels).draft.finish()
 }
 
 impl Reader {
@@ -79,7 +80,7 @@ impl Reader {
                 '\\' => self.command(scanner),
                 '$' if scanner.eat("$") => self.display(scanner.through("$$")),
                 '$' => self.write(&format!("${}$", scanner.through("$"))),
-                '&' if self.draft.is_in_row() => self.draft.start_cell(),
+                '&' if self.draft.is_in_row() => self.draft.start_cell(1, 1),
                 '\n' if scanner.0.trim_start_matches([' ', '\t']).starts_with('\n') => {
                     self.draft.end_paragraph();
                 }
@@ -121,7 +122,7 @@ impl Reader {
                 self.write(" ");
                 if self.draft.is_in_row() {
                     self.draft.end_row();
-                    self.draft.start_cell();
+                    self.draft.start_cell(1, 1);
                 }
             }
             "par" => self.draft.end_paragraph(),
@@ -130,6 +131,18 @@ impl Reader {
             "verb" | "lstinline" => self.write(scanner.delimited()),
             "url" => self.write(scanner.argument()),
             "footnote" => self.enclose(" (", scanner.argument(), ")"),
+            "textsuperscript" => {
+                self.enclose(&RAISE.to_string(), scanner.argument(), &LOWER.to_string());
+            }
+            "sout" | "st" | "xout" | "deleted" => {
+                scanner.argument();
+                self.draft.name(STRUCK);
+            }
+            "multicolumn" => {
+                let columns = scanner.argument().trim().parse().unwrap_or(1);
+                scanner.argument();
+                self.draft.table().into_iter().for_each(|table| table.span(columns, 1));
+            }
             "caption" => self.caption(scanner.argument()),
             "includegraphics" => self.picture(scanner.argument()),
             "label" => {
@@ -161,6 +174,10 @@ impl Reader {
             self.read(&body);
         } else if let Some(symbol) = commands::symbol(name) {
             self.write(symbol);
+            // The space after a letter's command only ends its name.
+            if symbol != name && symbol.chars().all(char::is_alphabetic) {
+                scanner.eat(" ");
+            }
         } else if let Some(mark) = commands::accent(name) {
             let letter = scanner.group().unwrap_or_else(|| {
                 let rest = scanner.0.trim_start().trim_start_matches('\\');
@@ -250,7 +267,7 @@ impl Reader {
             }
             _ if TABLES.contains(&kind) => {
                 self.draft.start_table();
-                self.draft.start_cell();
+                self.draft.start_cell(1, 1);
             }
             _ => {}
         }

@@ -1,53 +1,58 @@
 //! Following a page's drawing instructions to find its text, rules and pictures.
 
-use std::sync::Arc;
-
-use hayro_font::hayro_cmap::BfString;
+use hayro_font::UNITS_PER_EM;
 use hayro_font::hayro_syntax::Pdf;
 use hayro_font::hayro_syntax::content::{Instruction, UntypedIter};
-use hayro_font::hayro_syntax::object::{Dict, Name, Object};
+use hayro_font::hayro_syntax::object::{Name, Object};
 use hayro_font::hayro_syntax::page::Resources;
 use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
-use hayro_font::{
-    CMapResolverFn, Font, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont,
-    UNITS_PER_EM,
-};
 
+use super::annotations;
+use super::fonts::{Face, Faces};
 use super::page::{Page, Span};
-use super::sheet::Sheet;
+use super::sheet::{Ink, Sheet};
 use crate::{FileError, MOST_TEXT_BYTES};
 
 /// How deeply forms may stand in forms, and states be saved on states.
 const DEEPEST_FORM: usize = 12;
 const MOST_STATES: usize = 256;
+/// In font sizes, between the letters of one word.
+const WIDEST_SPACING: f64 = 0.5;
+/// In strokes. The rest of a longer one is part of a drawing.
+const LONGEST_PATH: usize = 100_000;
 /// What drawing a form counts for at least, in bytes, so that tiny ones cannot multiply for ever.
 const FORM_COST: u64 = 200;
 
 #[derive(Clone, Default)]
 struct State<'a> {
     transform: Affine,
-    font: Option<Font<'a>>,
-    /// The font's name, in small letters.
-    face: Arc<str>,
+    face: Option<Face<'a>>,
     size: f64,
     letter_spacing: f64,
     word_spacing: f64,
     /// Beyond its natural width, as a share of it.
     stretch: f64,
     leading: f64,
+    rise: f64,
+    line_width: f64,
+    /// How glyphs are painted: 0 is filled, and 3 not at all.
+    mode: u8,
+    /// Of the colour that fills.
+    is_white: bool,
 }
 
 #[derive(Default)]
 struct Reader<'a> {
-    fonts: FontCache<'a>,
+    faces: Faces<'a>,
     sheet: Sheet,
     state: State<'a>,
     saved: Vec<State<'a>>,
     /// Where the next glyph goes, and where its line began.
     pen: Affine,
     line: Affine,
-    /// The strokes of the open path, and where it has got to.
+    /// The straight and the curved strokes of the open path, and where it has got to.
     path: Vec<Rect>,
+    curves: Vec<Rect>,
     point: Point,
     /// Bytes of instructions followed so far.
     followed: u64,
@@ -63,7 +68,8 @@ pub fn read(pdf: &Pdf) -> Result<Vec<Page>, FileError> {
         reader.state = State { transform, ..State::default() };
         reader.saved.clear();
         reader.follow(page.page_stream().unwrap_or_default(), page.resources(), 0)?;
-        pages.push(std::mem::take(&mut reader.sheet).into_page());
+        reader.followed += annotations::add(page.raw(), transform, &mut reader.sheet) as u64;
+        pages.push(std::mem::take(&mut reader.sheet).into_page()?);
     }
     Ok(pages)
 }
@@ -90,7 +96,8 @@ impl<'a> Reader<'a> {
             let operator: &[u8] = instruction.operator;
             match (operator, instruction.operands().next(), &numbers[..]) {
                 (b"Tf", Some(Object::Name(name)), &[size]) => {
-                    self.choose_font(resources.get_font(name), size);
+                    (self.state.face, self.state.size) =
+                        (self.faces.get(resources.get_font(name)), size);
                 }
                 (b"Do", Some(Object::Name(name)), _) => self.draw_object(name, resources, depth)?,
                 (b"BI", ..) => self.draw_picture(),
@@ -122,8 +129,23 @@ impl<'a> Reader<'a> {
             (b"Tc", &[spacing]) => state.letter_spacing = spacing,
             (b"Tw", &[spacing]) => state.word_spacing = spacing,
             (b"Tz", &[percent]) => state.stretch = percent / 100.0 - 1.0,
-            (b"m" | b"c" | b"v" | b"y", &[.., x, y]) => {
-                self.point = state.transform * Point::new(x, y)
+            (b"w", &[width]) => state.line_width = width,
+            (b"Ts", &[rise]) => state.rise = rise,
+            (b"Tr", &[mode]) => state.mode = mode as u8,
+            // One number of a named colour can be the most of a printer's ink, and so is never white.
+            (b"g" | b"rg" | b"k" | b"cs" | b"sc" | b"scn", _) => {
+                state.is_white = matches!(
+                    (operator, numbers),
+                    (b"g", [1.0]) | (_, [1.0, 1.0, 1.0] | [0.0, 0.0, 0.0, 0.0])
+                );
+            }
+            (b"sh", _) => self.sheet.ground(Rect::new(f64::MIN, f64::MIN, f64::MAX, f64::MAX)),
+            (b"m", &[x, y]) => self.point = state.transform * Point::new(x, y),
+            _ if self.path.len() + self.curves.len() > LONGEST_PATH
+                && matches!(operator, b"l" | b"re" | b"c" | b"v" | b"y") => {}
+            (b"c" | b"v" | b"y", &[.., x, y]) => {
+                let from = std::mem::replace(&mut self.point, state.transform * Point::new(x, y));
+                self.curves.push(Rect::from_points(from, self.point));
             }
             (b"l", &[x, y]) => {
                 let from = std::mem::replace(&mut self.point, state.transform * Point::new(x, y));
@@ -133,13 +155,10 @@ impl<'a> Reader<'a> {
                 let shape = Rect::new(x, y, x + width, y + height);
                 self.path.push(state.transform.transform_rect_bbox(shape));
             }
-            (b"S" | b"s" | b"B" | b"B*" | b"b" | b"b*", _) => {
-                self.path.drain(..).for_each(|shape| self.sheet.outline(shape));
-            }
-            (b"f" | b"f*" | b"F", _) => {
-                self.path.drain(..).for_each(|shape| self.sheet.rule(shape))
-            }
-            (b"n", _) => self.path.clear(),
+            (b"S" | b"s", _) => self.paint(false, true),
+            (b"B" | b"B*" | b"b" | b"b*", _) => self.paint(true, true),
+            (b"f" | b"f*" | b"F", _) => self.paint(true, false),
+            (b"n", _) => (self.path, self.curves) = Default::default(),
             _ => {}
         }
     }
@@ -148,21 +167,16 @@ impl<'a> Reader<'a> {
         (self.pen, self.line) = (line, line);
     }
 
-    fn choose_font(&mut self, font: Option<Dict<'a>>, size: f64) {
-        // A font that is not embedded takes its widths from the standard one most like it.
-        let substitute: FontResolverFn = Arc::new(|query| match query {
-            FontQuery::Standard(font) => Some(font.get_font_data()),
-            FontQuery::Fallback(wanted) => Some(wanted.pick_standard_font().get_font_data()),
-        });
-        // The tables for East Asian fonts that carry none of their own are not built in.
-        let no_cmap: CMapResolverFn = Arc::new(|_| None);
-        let name = font.as_ref().and_then(|font| font.get::<Name>(b"BaseFont"));
-        self.state.face = name.map(|name| name.as_str().to_lowercase()).unwrap_or_default().into();
-        self.state.size = size;
-        self.state.font = match font {
-            Some(font) => self.fonts.font(&font, &substitute, &no_cmap),
-            None => self.fonts.standard_font(StandardFont::Helvetica, &substitute),
-        };
+    fn paint(&mut self, is_filled: bool, is_stroked: bool) {
+        let whole = self.path.iter().chain(&self.curves).copied().reduce(|all, one| all.union(one));
+        if let Some(area) = whole.filter(|_| is_filled && !self.state.is_white) {
+            self.sheet.ground(area);
+        }
+        let width = self.state.line_width * self.state.transform.determinant().abs().sqrt();
+        for shape in self.path.drain(..) {
+            if is_stroked { self.sheet.outline(shape, width) } else { self.sheet.rule(shape) }
+        }
+        self.sheet.curves(self.curves.drain(..).count());
     }
 
     fn draw_picture(&mut self) {
@@ -216,39 +230,46 @@ impl<'a> Reader<'a> {
     }
 
     fn advance(&mut self, distance: f64) {
-        self.pen = self.pen.pre_translate(Vec2::new(distance * (1.0 + self.state.stretch), 0.0));
+        let step = match &self.state.face {
+            Some(face) if !face.font.is_horizontal() => Vec2::new(0.0, distance),
+            _ => Vec2::new(distance * (1.0 + self.state.stretch), 0.0),
+        };
+        self.pen = self.pen.pre_translate(step);
     }
 
     fn show(&mut self, codes: &[u8]) {
-        let State { font, face, size, transform, .. } = self.state.clone();
-        let Some(font) = font else { return self.sheet.unmapped(codes.len()) };
-        let is_any = |names: &[&str]| names.iter().any(|name| face.contains(name));
-        let look = Span {
-            is_bold: is_any(&["bold", "cmbx", "sfbx", "-medi", "black"]),
-            is_monospaced: is_any(&["courier", "mono", "cmtt", "sftt", "consolas", "nimbusmon"]),
-            ..Span::default()
+        let State { face, size, transform, rise, mode, is_white, .. } = self.state.clone();
+        let Some(face) = face else { return self.sheet.unmapped(codes.len()) };
+        let look =
+            Span { is_bold: face.is_bold, is_monospaced: face.is_monospaced, ..Span::default() };
+        let ink = match mode {
+            3 => Ink::None,
+            0 if is_white => Ink::White,
+            _ => Ink::Seen,
+        };
+        // Text that runs down the page is read as if the page were turned.
+        let (turn, sign) = match face.font.is_horizontal() {
+            true => (Affine::translate((0.0, rise)), 1.0),
+            false => (Affine::new([0.0, -1.0, 1.0, 0.0, 0.0, 0.0]), -1.0),
         };
         let mut at = 0;
         while at < codes.len() {
-            let (code, length) = font.read_code(codes, at);
+            let (code, length) = face.font.read_code(codes, at);
             at += length.max(1);
-            let letters = match font.glyph(font.map_code(code), code) {
-                FontGlyph::Outline(glyph) => glyph.as_unicode(),
-                FontGlyph::Type3(glyph) => glyph.as_unicode(),
-            };
-            let from = transform * self.pen;
-            let width = font.code_advance(code).hypot() / f64::from(UNITS_PER_EM) * size;
-            self.advance(width + self.state.letter_spacing);
-            let to = transform * self.pen * Point::ZERO;
+            let from = transform * self.pen * turn;
+            let width = face.font.code_advance(code).hypot() / f64::from(UNITS_PER_EM) * size;
+            // Some programs reach the next cell of a table by spacing two letters that far apart.
+            let spacing = self.state.letter_spacing;
+            let leap = if spacing > WIDEST_SPACING * size { spacing } else { 0.0 };
+            self.advance(sign * width + spacing - leap);
+            let to = transform * self.pen * turn * Point::ZERO;
+            self.advance(leap);
             if (code, length) == (32, 1) {
                 self.advance(self.state.word_spacing);
             }
-            let text = match letters {
-                Some(BfString::Char(letter)) => letter.to_string(),
-                Some(BfString::String(letters)) => letters,
-                None => String::new(),
-            };
-            self.sheet.glyph(Span { text, ..look.clone() }, from.pre_scale(size), to);
+            let glyph =
+                Span { text: face.letters(code, length).unwrap_or_default(), ..look.clone() };
+            self.sheet.glyph(glyph, from.pre_scale(size), to, ink);
         }
     }
 }

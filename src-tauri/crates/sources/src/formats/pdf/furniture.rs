@@ -1,6 +1,6 @@
 //! Running headers, footers, page numbers and logos.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
@@ -21,7 +21,8 @@ struct Candidate {
     is_outermost: bool,
 }
 
-pub fn remove(pages: &mut [Page], body_size: f64) {
+/// Returns for each page the lines that were removed, unless an earlier page had their words.
+pub fn remove(pages: &mut [Page], body_size: f64) -> Vec<Vec<String>> {
     let least = if pages.len() <= 5 { 2 } else { 3 };
     remove_logos(pages, least.max(pages.len() / 2));
     let mut candidates = Vec::new();
@@ -53,12 +54,17 @@ pub fn remove(pages: &mut [Page], body_size: f64) {
     for candidate in &candidates {
         *heights.entry(candidate.height).or_insert(0) += if is_sure(candidate) { 1 } else { -1 };
     }
+    let (mut removed, mut said) = (vec![Vec::new(); pages.len()], HashSet::from([""]));
     for candidate in candidates.iter().filter(|one| is_sure(one) || heights[&one.height] > 0) {
-        all_lines[candidate.page][candidate.line].clear();
+        let line = std::mem::take(&mut all_lines[candidate.page][candidate.line]);
+        if said.insert(&candidate.words) {
+            removed[candidate.page].push(line.iter().map(|span| &span.text).join(" "));
+        }
     }
     for (page, lines) in pages.iter_mut().zip(all_lines) {
         page.spans.extend(lines.into_iter().flatten());
     }
+    removed
 }
 
 /// The lines from one edge up to the last wide gap in its margin.
@@ -69,7 +75,8 @@ fn in_margin(
 ) -> Vec<usize> {
     let mut outer: Vec<_> = inwards.take(MOST_LINES + 1).collect();
     let span = |at: usize| outer.get(at).map(|&line| &lines[line][0]);
-    let is_possible = |span: &Span| span.kind == Kind::Text && is_in_margin(span.baseline);
+    let is_possible =
+        |span: &Span| span.kind == Kind::Text && !span.is_entry && is_in_margin(span.baseline);
     let possible = (0..MOST_LINES).take_while(|&at| span(at).is_some_and(is_possible)).count();
     let ends_with_gap = |&count: &usize| {
         span(count - 1).zip(span(count)).is_none_or(|(own, next)| {

@@ -32,7 +32,8 @@ impl Vocabulary {
         let Some(before) =
             text.strip_suffix(HYPHENS).filter(|rest| rest.ends_with(char::is_alphanumeric))
         else {
-            let is_joined = text.ends_with(is_unspaced) && next.starts_with(is_unspaced)
+            let is_joined = text.trim_end_matches(['。', '，', '、']).ends_with(is_unspaced)
+                && next.starts_with(is_unspaced)
                 || text.strip_suffix(['/', '–', '—']).is_some_and(|rest| !rest.ends_with(' '));
             return if is_joined { "" } else { " " };
         };

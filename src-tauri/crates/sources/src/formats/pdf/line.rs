@@ -2,6 +2,7 @@
 
 use super::columns::flows;
 use super::page::{Kind, Page, Span, lines};
+use crate::formats::look::{LOWER, RAISE};
 
 const BULLETS: &[char] = &['•', '●', '○', '◦', '■', '▪', '□', '‣', '∙', '·'];
 const RELATIONS: &[char] = &['=', '<', '>', '≤', '≥', '≈', '≠', '≡', '∝', '∼', '∈', '⊂', '⊆', '←'];
@@ -38,9 +39,10 @@ pub fn in_order(pages: Vec<Page>) -> Vec<Line> {
 fn join(line: Vec<Span>) -> Span {
     let joined = line.into_iter().reduce(|mut line, next| {
         let gap = (next.left - line.right) / line.size.max(next.size);
-        let is_cell = gap > CELL_GAP && !is_marker(&line.text);
-        let space = if gap.abs() < 0.1 { "" } else { " " };
+        let is_cell = gap > CELL_GAP && !is_marker(&line.text) && !next.is_entry;
+        let space = if gap.abs() < 0.1 && !next.is_entry && !line.is_entry { "" } else { " " };
         line.append(if is_cell { "\t" } else { space }, &next);
+        line.is_entry |= next.is_entry;
         line
     });
     let mut line = joined.unwrap_or_default();
@@ -74,6 +76,12 @@ fn is_marker(word: &str) -> bool {
         })
 }
 
+/// Where the superscript that ends a text begins.
+fn mark_start(text: &str) -> usize {
+    let mut starts = text.rmatch_indices(RAISE).map(|(at, _)| at);
+    starts.find(|&at| !text[..at].ends_with(LOWER)).unwrap_or(text.len())
+}
+
 /// The 3 of a "(3)" set apart at the end of a line.
 fn equation_number(text: &str) -> Option<&str> {
     let number = text.rsplit_once("\t(")?.1.strip_suffix(')')?;
@@ -99,7 +107,10 @@ impl Line {
     }
 
     pub fn ends_sentence(&self) -> bool {
-        let text = self.span.text.trim_end_matches(['"', '”', '’', ')']);
+        // A footnote's mark follows the full stop.
+        let text = &self.span.text;
+        let text = if text.ends_with(LOWER) { text.split_at(mark_start(text)).0 } else { text };
+        let text = text.trim_end_matches(['"', '”', '’', ')']);
         text.ends_with(['.', '!', '?', ':', '。'])
     }
 

@@ -1,32 +1,29 @@
 //! PDF, which holds only marks on pages: reading order, paragraphs and tables are worked out from where they stand.
 
+mod annotations;
 mod columns;
 mod content;
+mod direction;
+mod fonts;
 mod furniture;
 mod hyphens;
 mod line;
 mod page;
 mod paragraphs;
 mod sheet;
+mod spans;
+mod strikes;
 mod tables;
 
 use std::io::{self, Read};
-use std::panic::catch_unwind;
 
 use flate2::read::ZlibDecoder;
 use hayro_font::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 
-use super::blocks::Block;
+use super::blocks::{Block, margins};
+use super::draft::Draft;
 use crate::{FileError, MOST_TEXT_BYTES};
 use page::Page;
-
-/// On a page that is one picture, this much text is only a stamp or a number.
-const STAMP_BYTES: usize = 20;
-
-pub fn read(bytes: Vec<u8>) -> Result<Vec<Block>, FileError> {
-    refuse_expansion(&bytes)?;
-    catch_unwind(|| blocks(bytes)).unwrap_or_else(|_| Err(damaged("the PDF reader failed on it")))
-}
 
 fn damaged(cause: &str) -> FileError {
     FileError::Damaged { format: "PDF", cause: cause.into() }
@@ -51,7 +48,8 @@ fn refuse_expansion(bytes: &[u8]) -> Result<(), FileError> {
     Ok(())
 }
 
-fn blocks(bytes: Vec<u8>) -> Result<Vec<Block>, FileError> {
+pub fn read(bytes: Vec<u8>) -> Result<Vec<Block>, FileError> {
+    refuse_expansion(&bytes)?;
     let pdf = Pdf::new(bytes).map_err(|error| match error {
         LoadPdfError::Decryption(DecryptionError::PasswordProtected) => FileError::Locked,
         LoadPdfError::Decryption(_) => damaged("its encryption is of an unknown kind"),
@@ -64,10 +62,26 @@ fn blocks(bytes: Vec<u8>) -> Result<Vec<Block>, FileError> {
     }
     pages.iter_mut().for_each(tables::gather_rows);
     let body_size = page::body_size(&pages);
-    furniture::remove(&mut pages, body_size);
-    let has_text = |page: &Page| page.text_bytes() > if page.is_covered { STAMP_BYTES } else { 0 };
-    if !pages.iter().any(has_text) && pages.iter().any(|page| !page.spans.is_empty()) {
+    let running = furniture::remove(&mut pages, body_size);
+    if pages.iter().any(|page| page.is_picture)
+        && pages.iter().all(|page| page.is_picture || page.text_bytes() == 0)
+    {
         return Err(FileError::Scanned);
     }
-    Ok(paragraphs::blocks(pages, body_size))
+    // After the text, since a paragraph can run on from one page to the next.
+    let mut added = Draft::default();
+    if let Some(page) = pages.first_mut() {
+        page.unread.extend(annotations::beside_pages(&pdf));
+    }
+    for ((number, page), running) in (1..).zip(&mut pages).zip(running) {
+        added.attach(paragraphs::place(number));
+        page.unread.iter().for_each(|name| added.name(name));
+        for (author, text) in std::mem::take(&mut page.comments) {
+            added.attach_comment(&author, vec![Block::Paragraph(text)]);
+        }
+        margins("Header or footer", running).into_iter().for_each(|block| added.attach(block));
+    }
+    let mut blocks = paragraphs::blocks(pages, body_size);
+    blocks.extend(added.finish()?);
+    Ok(blocks)
 }

@@ -4,8 +4,14 @@ use std::collections::BTreeMap;
 
 use hayro_font::kurbo::Rect;
 
+use crate::formats::look::{LOWER, RAISE};
+
 /// In font sizes: how far a superscript or subscript can be from its line.
 pub const LEVEL: f64 = 0.6;
+/// In font sizes: the least gap that is a space.
+const SPACE: f64 = 0.14;
+/// In bytes.
+const LONGEST_SUPERSCRIPT: usize = 12;
 
 #[derive(Default)]
 pub struct Page {
@@ -15,8 +21,12 @@ pub struct Page {
     pub rules: Vec<Rect>,
     /// How many glyphs stand for no known letter.
     pub unmapped: usize,
-    /// Whether one picture fills most of it.
-    pub is_covered: bool,
+    /// Whether it is a scan or a drawing, with no text to speak of.
+    pub is_picture: bool,
+    /// The names of what its text does not convey.
+    pub unread: Vec<&'static str>,
+    /// Each with its author.
+    pub comments: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -40,6 +50,8 @@ pub struct Span {
     pub size: f64,
     pub is_bold: bool,
     pub is_monospaced: bool,
+    /// Whether it is the value of a form's field.
+    pub is_entry: bool,
 }
 
 impl Page {
@@ -49,8 +61,33 @@ impl Page {
 }
 
 impl Span {
+    pub fn gap_before(&self, next: &Span) -> &'static str {
+        if next.left - self.right > SPACE * self.size.max(next.size) { " " } else { "" }
+    }
+
+    /// A superscript is smaller than its line and above it, or of the same size and well above.
+    fn is_raised_over(&self, line: &Span) -> bool {
+        let least = if self.size < 0.9 * line.size { 0.2 } else { 0.3 };
+        line.baseline - self.baseline > least * line.size
+            && self.size < 1.01 * line.size
+            && self.text.len() <= LONGEST_SUPERSCRIPT
+            && !self.text.contains(RAISE)
+    }
+
     /// Adds what follows it on its line.
     pub fn append(&mut self, gap: &str, next: &Span) {
+        let is_near = next.left - self.right < 0.5 * self.size.max(next.size);
+        if is_near && next.is_raised_over(self) && (gap.is_empty() || next.size < 0.9 * self.size) {
+            // The space within a superscript is part of it.
+            let (before, within) = if self.text.ends_with(LOWER) { ("", gap) } else { (gap, "") };
+            self.text += &format!("{before}{RAISE}{within}{}{LOWER}", next.text);
+            self.right = self.right.max(next.right);
+            return;
+        }
+        if is_near && self.is_raised_over(next) && self.size < 0.9 * next.size {
+            self.text = format!("{RAISE}{}{LOWER}", self.text);
+            (self.size, self.baseline) = (next.size, next.baseline);
+        }
         // The longer part speaks for the whole, rather than a mark, small capitals or an initial.
         let is_odd_start = self.text.chars().nth(1).is_none()
             && (next.size > self.size || next.size < 0.55 * self.size);

@@ -17,9 +17,11 @@ struct Typography {
     heading_sizes: Vec<i64>,
 }
 
+pub fn place(page: usize) -> Block {
+    Block::Place(format!("page {page}"))
+}
+
 pub fn blocks(pages: Vec<Page>, body_size: f64) -> Vec<Block> {
-    let unmapped: Vec<_> =
-        pages.iter().map(|page| page.unmapped > page.text_bytes() / 10).collect();
     let lines = in_order(pages);
     let vocabulary = Vocabulary::new(lines.iter().flat_map(|line| line.span.text.lines()));
     let steps =
@@ -39,12 +41,9 @@ pub fn blocks(pages: Vec<Page>, body_size: f64) -> Vec<Block> {
         let mut pieces = group.chunk_by(|a, b| a.page == b.page).peekable();
         let mut gap = None;
         while let Some(piece) = pieces.next() {
-            while page < piece[0].page {
-                page += 1;
-                blocks.push(Block::Page(page));
-                blocks.extend(
-                    unmapped[page - 1].then(|| Block::Unread("Text in an unreadable font".into())),
-                );
+            if page < piece[0].page {
+                page = piece[0].page;
+                blocks.push(place(page));
             }
             let mut text =
                 if gap.is_none() { piece[0].as_item() } else { piece[0].span.text.clone() };
@@ -84,7 +83,9 @@ impl Typography {
 
     fn continues(&self, group: &[Line], next: &Line) -> bool {
         let (first, last) = (&group[0], &group[group.len() - 1]);
-        let is_text = |line: &Line| line.span.kind == Kind::Text && line.equation().is_none();
+        let is_text = |line: &Line| {
+            line.span.kind == Kind::Text && !line.span.is_entry && line.equation().is_none()
+        };
         let is_short = last.is_short_before(next);
         if !is_text(last) || !is_text(next) || (next.span.size / last.span.size - 1.0).abs() > 0.08
         {

@@ -1,29 +1,52 @@
-//! Collecting what is drawn on one page, and joining its glyphs into spans.
+//! Collecting what is drawn on one page, and whether a reader sees it.
+
+use std::mem::take;
 
 use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
-use super::page::{Kind, LEVEL, Page, Span};
+use super::direction::{self, is_right_to_left};
+use super::page::{Kind, Page, Span};
+use super::spans::{entry, join};
+use super::strikes;
+use crate::FileError;
+use crate::formats::look::{HIDDEN, STRUCK};
+use crate::formats::symbols::{PLACEHOLDER, UNKNOWN};
 
-/// In font sizes: the least gap that is a space, and the most that is no more than one.
-const SPACE: f64 = 0.14;
-const WIDEST_SPACE: f64 = 0.8;
 /// In points: the thickest rule, and the smallest picture that is more than an icon.
 const THICKEST: f64 = 3.0;
 const SMALLEST: f64 = 40.0;
 /// More are those of a drawing or a map, and would make the search for tables slow.
 const MOST_RULES: usize = 4_000;
-const MOST_SPANS: usize = 20_000;
+const MOST_GLYPHS: usize = 300_000;
+/// On a page that is one picture, this much text is only a stamp or a number.
+const STAMP_BYTES: usize = 20;
+/// More curves than this on a page without text are letters that were turned into shapes, or a drawing.
+const FEW_CURVES: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ink {
+    Seen,
+    White,
+    None,
+}
 
 #[derive(Default)]
 pub struct Sheet {
     bounds: Rect,
     page: Page,
-    /// Text by the quarter turns of its direction, each as if the page were turned to read it.
+    /// Glyphs by the quarter turns of their direction, each as if the page were turned to read it.
     turned: [Vec<Span>; 4],
     pictures: Vec<Rect>,
-    follows_space: bool,
+    /// Where something other than white has been painted.
+    grounds: Vec<Rect>,
+    /// Whether one picture fills most of it.
+    is_covered: bool,
+    /// The glyphs that are not painted, which over a scan are what OCR made of it.
+    unpainted: Vec<(usize, Span)>,
+    glyphs: usize,
+    curves: usize,
+    /// The values of a form, each with its box.
+    entries: Vec<(String, Rect)>,
 }
 
 fn turn(quarters: usize) -> Affine {
@@ -35,12 +58,40 @@ impl Sheet {
         Self { bounds: Rect::new(0.0, 0.0, width, height), ..Self::default() }
     }
 
+    pub fn name(&mut self, name: &'static str) {
+        if !self.page.unread.contains(&name) {
+            self.page.unread.push(name);
+        }
+    }
+
     pub fn unmapped(&mut self, glyphs: usize) {
         self.page.unmapped += glyphs;
+        self.name(UNKNOWN);
+    }
+
+    pub fn comment(&mut self, author: String, text: String) {
+        self.page.comments.extend((!text.trim().is_empty()).then_some((author, text)));
+    }
+
+    pub fn entry(&mut self, text: String, area: Rect) {
+        self.entries.extend((!text.trim().is_empty()).then_some((text, area)));
+    }
+
+    pub fn curves(&mut self, count: usize) {
+        self.curves += count;
+    }
+
+    pub fn ground(&mut self, area: Rect) {
+        let is_full = self.grounds.len() == MOST_RULES;
+        match self.grounds.last_mut() {
+            Some(last) if is_full => *last = last.union(area),
+            _ => self.grounds.push(area),
+        }
     }
 
     pub fn picture(&mut self, area: Rect) {
-        self.page.is_covered |= area.area() > 0.5 * self.bounds.area();
+        self.ground(area);
+        self.is_covered |= area.area() > 0.5 * self.bounds.area();
         if area.width().min(area.height()) >= SMALLEST && self.pictures.len() < MOST_RULES {
             self.pictures.push(area);
         }
@@ -53,7 +104,11 @@ impl Sheet {
         }
     }
 
-    pub fn outline(&mut self, shape: Rect) {
+    /// A thick line is a band that text can stand on.
+    pub fn outline(&mut self, shape: Rect, width: f64) {
+        if width > THICKEST {
+            return self.ground(shape.inflate(width / 2.0, width / 2.0));
+        }
         let Rect { x0, y0, x1, y1 } = shape;
         for side in [(x0, y0, x1, y0), (x0, y1, x1, y1), (x0, y0, x0, y1), (x1, y0, x1, y1)] {
             self.rule(Rect::new(side.0, side.1, side.2, side.3));
@@ -61,55 +116,83 @@ impl Sheet {
     }
 
     /// `place` maps the glyph's own square to the page, and `end` is where the next one would start.
-    pub fn glyph(&mut self, mut glyph: Span, place: Affine, end: Point) {
+    /// A glyph without text stands for no known letter.
+    pub fn glyph(&mut self, mut glyph: Span, place: Affine, end: Point, ink: Ink) {
         let [a, b, c, d, x, y] = place.as_coeffs();
         let quarters = Vec2::new(a, b).angle() / std::f64::consts::FRAC_PI_2;
-        // Slanted text is a watermark or a label in a chart.
-        if (quarters - quarters.round()).abs() > 0.1 || !self.bounds.contains((x, y)) {
+        self.glyphs += 1;
+        if self.glyphs > MOST_GLYPHS || !self.bounds.contains((x, y)) {
             return;
         }
-        glyph.text = letters(&glyph.text);
-        self.page.unmapped += usize::from(glyph.text.is_empty());
-        if glyph.text.trim().is_empty() {
-            self.follows_space |= !glyph.text.is_empty();
-            return;
+        if (quarters - quarters.round()).abs() > 0.1 {
+            return self.name("Slanted text, such as a watermark");
+        }
+        let inside = place * Point::new(0.2, 0.3);
+        let is_lost =
+            ink == Ink::White && !self.grounds.iter().rev().any(|area| area.contains(inside));
+        if is_lost && glyph.text != " " {
+            return self.name(HIDDEN);
+        }
+        if glyph.text.is_empty() {
+            self.unmapped(1);
+            glyph.text = PLACEHOLDER.into();
+        }
+        // A ligature's letters are turned with the rest of its line.
+        if glyph.text.starts_with(is_right_to_left) {
+            glyph.text = glyph.text.chars().rev().collect();
         }
         let quarters = quarters.round().rem_euclid(4.0) as usize % 4;
         (glyph.left, glyph.baseline) = (turn(quarters) * Point::new(x, y)).into();
         glyph.right = (turn(quarters) * end).x.max(glyph.left);
         glyph.size = c.hypot(d).max(1.0);
-        let follows_space = std::mem::take(&mut self.follows_space);
-        let spans = &mut self.turned[quarters];
-        let is_full = spans.len() >= MOST_SPANS;
-        match spans.last_mut() {
-            Some(last) if is_full || continues(last, &glyph) => {
-                let gap = (glyph.left - last.right) / last.size.max(glyph.size);
-                if gap < -0.2 && put_accent(last, &glyph) {
-                    return;
-                }
-                last.append(if follows_space || gap > SPACE { " " } else { "" }, &glyph);
-            }
-            _ => spans.push(glyph),
+        match ink {
+            Ink::None => self.unpainted.push((quarters, glyph)),
+            _ => self.turned[quarters].push(glyph),
         }
     }
 
     /// Only the main direction is kept: text across it is a stamp in the margin or a chart's label.
-    pub fn into_page(mut self) -> Page {
-        let length =
-            |&at: &usize| self.turned[at].iter().map(|span| span.text.len()).sum::<usize>();
-        let quarters = (0..4).rev().max_by_key(length).unwrap_or(0);
+    pub fn into_page(mut self) -> Result<Page, FileError> {
+        if self.glyphs > MOST_GLYPHS {
+            return Err(FileError::Expands);
+        }
+        let is_over_picture = !self.pictures.is_empty();
+        for (quarters, glyph) in take(&mut self.unpainted) {
+            if is_over_picture {
+                self.turned[quarters].push(glyph)
+            } else if glyph.text != " " {
+                self.name(HIDDEN)
+            }
+        }
+        let length = |at: usize| self.turned[at].iter().filter(|glyph| glyph.text != " ").count();
+        let quarters = (0..4).rev().max_by_key(|&at| length(at)).unwrap_or(0);
+        if (0..4).any(|other| other != quarters && length(other) > 0) {
+            self.name("Text that runs across the rest");
+        }
         let turned = |area| turn(quarters).transform_rect_bbox(area);
         let bounds = turned(self.bounds);
         let placed = |area| turned(area) - bounds.origin().to_vec2();
-        let mut spans = std::mem::take(&mut self.turned[quarters]);
-        for span in &mut spans {
-            (span.left, span.right) = (span.left - bounds.x0, span.right - bounds.x0);
-            span.baseline -= bounds.y0;
+        let mut glyphs = take(&mut self.turned[quarters]);
+        for glyph in &mut glyphs {
+            (glyph.left, glyph.right) = (glyph.left - bounds.x0, glyph.right - bounds.x0);
+            glyph.baseline -= bounds.y0;
         }
+        let mut rules = take(&mut self.page.rules).into_iter().map(placed).collect();
+        if strikes::blank(&mut glyphs, &mut rules) {
+            self.name(STRUCK);
+        }
+        let mut spans = join(glyphs, &rules);
         // Some programs make bold by drawing the same text twice.
         spans.dedup_by(|a, b| {
             a.text == b.text && (a.left - b.left).hypot(a.baseline - b.baseline) < 1.0
         });
+        let bytes: usize = spans.iter().map(|span| span.text.len()).sum();
+        let is_picture = self.is_covered && bytes <= STAMP_BYTES
+            || bytes == 0 && (is_over_picture || self.curves > FEW_CURVES);
+        if is_picture {
+            self.name("Scanned page or full-page picture");
+            self.pictures.clear();
+        }
         spans.extend(self.pictures.into_iter().map(placed).map(|area| Span {
             kind: Kind::Picture,
             left: area.x0,
@@ -117,48 +200,18 @@ impl Sheet {
             baseline: area.y1,
             ..Span::default()
         }));
-        let rules = self.page.rules.into_iter().map(placed).collect();
-        Page { height: bounds.height(), spans, rules, ..self.page }
-    }
-}
-
-fn continues(span: &Span, glyph: &Span) -> bool {
-    let size = span.size.max(glyph.size);
-    (glyph.baseline - span.baseline).abs() < LEVEL * size
-        && (-0.9..WIDEST_SPACE).contains(&((glyph.left - span.right) / size))
-}
-
-/// TeX draws an accent, steps back, and draws its letter.
-fn put_accent(span: &mut Span, letter: &Span) -> bool {
-    let mark = match span.text.chars().last() {
-        Some('`') => Some('\u{300}'),
-        Some('ˆ') => Some('\u{302}'),
-        Some('ˇ') => Some('\u{30c}'),
-        last => last
-            .and_then(|accent| accent.nfkd().nth(1))
-            .filter(|&mark| is_combining_mark(mark) && !last.is_some_and(char::is_alphabetic)),
-    };
-    let Some(mark) = mark else { return false };
-    span.text.pop();
-    span.append("", &Span { text: letter.text.replace('ı', "i"), ..letter.clone() });
-    span.text.push(mark);
-    true
-}
-
-/// With ligatures spelt out. Empty for a glyph that is no letter.
-fn letters(glyph: &str) -> String {
-    let mut letters = String::new();
-    for letter in glyph.chars() {
-        match letter {
-            '\u{fb00}'..='\u{fb06}' => letters.extend(letter.nfkd()),
-            // Word's bullets, from its symbol fonts.
-            '\u{f0b7}' | '\u{f0a7}' | '\u{f0d8}' => letters.push('•'),
-            '\u{200b}' => letters.push(' '),
-            _ if letter.is_whitespace() => letters.push(' '),
-            '\u{e000}'..='\u{f8ff}' | '\u{fffd}' => {}
-            _ if letter.is_control() => {}
-            _ => letters.push(letter),
+        let mut page = Page { height: bounds.height(), spans, rules, is_picture, ..self.page };
+        let is_mirrored = direction::turn(&mut page, bounds.width());
+        for (text, area) in self.entries {
+            let area = placed(area);
+            let flip = Affine::new([-1.0, 0.0, 0.0, 1.0, bounds.width(), 0.0]);
+            let entry = entry(
+                text,
+                if is_mirrored { flip.transform_rect_bbox(area) } else { area },
+                &page.spans,
+            );
+            page.spans.push(entry);
         }
+        Ok(page)
     }
-    letters
 }

@@ -4,6 +4,7 @@ use hayro_font::kurbo::Rect;
 use itertools::Itertools;
 
 use super::page::{Kind, Page, Span, lines};
+use crate::formats::table::is_repeated;
 
 /// In points. Rules closer than this touch, or are one.
 const NEAR: f64 = 3.0;
@@ -14,6 +15,8 @@ pub fn gather_rows(page: &mut Page) {
         let (level, upright): (Vec<Rect>, Vec<Rect>) =
             grid.iter().partition(|rule| rule.width() > rule.height());
         let floors = distinct(level.iter().map(|rule| rule.center().y));
+        let columns = distinct(upright.iter().map(|rule| rule.center().x));
+        let mut rows: Vec<Row> = Vec::new();
         for (&top, &bottom) in floors.iter().tuple_windows() {
             let crossing =
                 upright.iter().filter(|rule| (rule.y0..rule.y1).contains(&top.midpoint(bottom)));
@@ -21,36 +24,133 @@ pub fn gather_rows(page: &mut Page) {
             // A box around one cell is a frame.
             let &[left, _, .., right] = &walls[..] else { continue };
             let area = Rect::new(left, top, right, bottom);
-            let is_inside = |span: &Span| {
-                span.kind == Kind::Text && area.contains((span.middle(), span.baseline - 1.0))
+            let is_inside = |span: &mut Span| {
+                span.kind == Kind::Text
+                    && area.contains((span.middle(), span.baseline - 0.25 * span.size))
             };
-            let mut cells = vec![Vec::new(); walls.len() - 1];
-            for span in page.spans.iter().filter(|span| is_inside(span)) {
-                let passed = walls[1..walls.len() - 1].partition_point(|&x| x <= span.left + 1.0);
-                cells[passed].push(span.clone());
+            let cell = |(&left, &right): (&f64, &f64)| Cell {
+                column: columns.partition_point(|&x| x < left - NEAR),
+                is_open_above: !level.iter().any(|rule| {
+                    (rule.center().y - top).abs() < 2.0 * NEAR
+                        && (rule.x0..rule.x1).contains(&left.midpoint(right))
+                }),
+                spans: Vec::new(),
+            };
+            let mut cells: Vec<_> = walls.iter().tuple_windows().map(cell).collect();
+            for span in page.spans.extract_if(.., is_inside) {
+                let passed = walls[1..walls.len() - 1]
+                    .partition_point(|&x| x <= span.middle().min(span.left + 0.5 * span.size));
+                cells[passed].spans.push(span);
             }
-            let cells: Vec<_> = cells.into_iter().map(lines).collect();
-            // With rules only around its head and body, each line is a row, as in a table without any.
-            let is_whole_body = floors.len() <= 4
-                && cells[0].len() > 1
-                && cells.iter().all(|cell| cell.len() == cells[0].len());
-            let Some(first) = cells.iter().flatten().flatten().next().filter(|_| !is_whole_body)
-            else {
-                continue;
-            };
-            let text = cells.iter().map(|cell| text_of(cell)).join("\t");
-            let row =
-                Span { kind: Kind::Row, text, left, right, baseline: bottom, ..first.clone() };
-            page.spans.retain(|span| !is_inside(span));
-            page.spans.push(row);
+            rows.extend(Row { area, cells }.parted(floors.len() <= 4));
         }
+        merge_down(&mut rows);
+        let filled = rows.iter().flat_map(|row| &row.cells).filter(|cell| !cell.spans.is_empty());
+        let used = filled.map(|cell| cell.column).sorted().dedup().collect_vec();
+        page.spans.extend(rows.iter().filter_map(|row| row.span(&used)));
     }
 }
 
-/// With its line ends, at which words may have been broken.
-fn text_of(cell: &[Vec<Span>]) -> String {
-    let line = |line: &Vec<Span>| line.iter().map(|span| &*span.text).join(" ");
-    cell.iter().map(line).join("\n")
+struct Row {
+    area: Rect,
+    cells: Vec<Cell>,
+}
+
+#[derive(Clone)]
+struct Cell {
+    /// Among those of the whole grid, of which a merged cell covers several.
+    column: usize,
+    /// Whether no rule parts it from the cell above.
+    is_open_above: bool,
+    spans: Vec<Span>,
+}
+
+impl Row {
+    /// Some tables have a rule only under every few rows, or around their head and body. Each line
+    /// is then a row. That shows by figures under one another, which no wrapped cell has.
+    fn parted(self, has_few_rules: bool) -> Vec<Self> {
+        let cells = self.cells.iter().map(|cell| lines(cell.spans.clone())).collect_vec();
+        let is_figure = |line: &Vec<Span>| {
+            let text = text_of(line);
+            text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic)
+        };
+        let is_full = |cell: &Vec<Vec<Span>>| cell.len() == cells[0].len();
+        let is_parted = cells[0].len() > 1
+            && cells.iter().all(|cell| cell.len() <= cells[0].len())
+            && (has_few_rules && cells.iter().all(is_full)
+                || cells[1..].iter().any(|cell| is_full(cell) && cell.iter().all(is_figure)));
+        if !is_parted {
+            return vec![self];
+        }
+        let baselines = cells[0].iter().map(|line| line[0].baseline).collect_vec();
+        let empty = self
+            .cells
+            .iter()
+            .map(|cell| Cell { spans: Vec::new(), is_open_above: false, ..*cell })
+            .collect_vec();
+        let row = |&baseline: &f64| Self {
+            area: Rect { y1: baseline, ..self.area },
+            cells: empty.clone(),
+        };
+        let mut rows = baselines.iter().map(row).collect_vec();
+        for (at, cell) in cells.into_iter().enumerate() {
+            for line in cell {
+                let distance =
+                    |baseline: &&f64| ((*baseline - line[0].baseline).abs() * 100.0) as i64;
+                let nearest = baselines.iter().position_min_by_key(distance).unwrap_or(0);
+                rows[nearest].cells[at].spans.extend(line);
+            }
+        }
+        rows
+    }
+
+    /// With a cell for each of the columns that are `used`.
+    fn span(&self, used: &[usize]) -> Option<Span> {
+        let first = self.cells.iter().find_map(|cell| cell.spans.first())?;
+        let mut texts = vec![String::new(); used.len()];
+        for cell in self.cells.iter().filter(|cell| !cell.spans.is_empty()) {
+            texts[used.partition_point(|&column| column < cell.column)] += &cell.text();
+        }
+        let Rect { x0: left, x1: right, y1: baseline, .. } = self.area;
+        let text = texts.join("\t").trim_end().to_owned();
+        Some(Span { kind: Kind::Row, text, left, right, baseline, ..first.clone() })
+    }
+}
+
+impl Cell {
+    /// With its line ends, at which words may have been broken.
+    fn text(&self) -> String {
+        lines(self.spans.clone()).iter().map(|line| text_of(line)).join("\n")
+    }
+}
+
+fn text_of(line: &[Span]) -> String {
+    let joined = line.iter().cloned().reduce(|mut line, next| {
+        line.append(line.gap_before(&next), &next);
+        line
+    });
+    joined.unwrap_or_default().text
+}
+
+/// The text of a cell that covers several rows can stand in any of them. It belongs to the first.
+fn merge_down(rows: &mut [Row]) {
+    let above = |rows: &[Row], row: usize, at: usize| {
+        let cell = Some(&rows[row].cells[at]).filter(|cell| cell.is_open_above)?;
+        rows[row - 1].cells.iter().position(|other| other.column == cell.column)
+    };
+    let places =
+        (1..rows.len()).flat_map(|row| (0..rows[row].cells.len()).map(move |at| (row, at)));
+    let joints =
+        places.filter_map(|(row, at)| Some((row, at, above(rows, row, at)?))).collect_vec();
+    for &(row, at, above) in joints.iter().rev() {
+        let spans = std::mem::take(&mut rows[row].cells[at].spans);
+        rows[row - 1].cells[above].spans.extend(spans);
+    }
+    for (row, at, above) in joints {
+        if is_repeated(&rows[row - 1].cells[above].text()) {
+            rows[row].cells[at].spans = rows[row - 1].cells[above].spans.clone();
+        }
+    }
 }
 
 /// Sets of rules that touch.

@@ -39,10 +39,48 @@ fn html_is_read_as_it_is_seen() {
          Boat | Fee\nKetch or yawl | 9\n\nFigure 2: Takings\n\n```\nif late:\n  fine()\n```\n\n\
          So [equation].\n"
     );
-    let unread = ["Image: A coin", "Figure 2: Takings", "Equation"];
+    let unread = ["Hidden text", "Equation", "Image: A coin", "Figure 2: Takings"];
     assert_eq!(document.unread, unread.map(|name| format!("{name} (under “Fees & dues”)")));
     assert_eq!(place_of(&document, "Before"), "paragraph 1");
     assert_eq!(read("a.html", "<script>run()</script>"), Err(FileError::NoText));
+}
+
+#[test]
+fn html_keeps_what_its_tags_and_styles_mean() {
+    let page = r#"<style>.old, p.cut > b { color: red; text-decoration: line-through } .up { vertical-align: super }
+        .tab { display: none } .tab.open { display: block } .wide { display: none }
+        @media (min-width: 9em) { .wide { display: block } } @media print { p { display: none } }</style>
+        <p>Pay <del>9</del><ins>4</ins><span class=old>0</span> for 10<span class=up>6</span>.<sup>2</sup>
+        <p hidden>Draft<p class=cut>Moor <b>not</b> here.<div class=tab>Shut</div><div class="tab open">Open</div>
+        <p class=wide>Wide<ol type=a><li hidden>Gone<li>First</ol>
+        <p><input type=checkbox checked> Cats <input type=radio> Dogs <input value=12><select><option>a<option selected>b</select>
+        <table><tr><td rowspan=2>North<td colspan=2>Shut<td>1<tr><td><td>2<td>3</table>"#;
+    let document = read("a.html", page).unwrap();
+    assert_eq!(
+        document.text,
+        "Pay 4 for 10^6.[2]\n\nMoor here.\n\nOpen\n\nWide\n\na. First\n\n☑ Cats ☐ Dogs 12 b\n\n\
+         North | Shut |  | 1\nNorth |  | 2 | 3\n"
+    );
+    assert!(
+        document.unread[0].starts_with(super::STRUCK) && document.unread[1].starts_with("Hidden")
+    );
+}
+
+#[test]
+fn latex_keeps_strikes_powers_and_merged_cells() {
+    let source = r"May \sout{not} take 10\textsuperscript{6} \textmu g.
+        \begin{tabular}{lll} A & B & C \\ \multicolumn{2}{c}{Shut} & 9 \end{tabular}";
+    let document = read("a.tex", source).unwrap();
+    assert_eq!(document.text, "May take 10^6 µg.\n\nA | B | C\nShut |  | 9\n");
+    assert_eq!(document.unread, [format!("{} (paragraph 1)", super::STRUCK)]);
+}
+
+#[test]
+fn the_bytes_of_a_picture_are_no_text() {
+    let text = format!("![Map](data:image/png;base64,{})\nNext\n", "AbC+".repeat(50));
+    let document = read("a.md", text).unwrap();
+    assert_eq!(document.text, "![Map](data:image/png;base64,…)\nNext\n");
+    assert_eq!(document.unread, ["Image: Map (line 1)"]);
 }
 
 #[test]

@@ -11,11 +11,22 @@ const PAGE: &str = "q 9 0 0 9 72 500 cm /Picture Do Q 72 650 200 1 re f BT /B 18
     /R 10 Tf 12 TL T* [(The wa) -20 (ter re-)] TJ T* (turns.) Tj 0 1 -1 0 300 300 Tm (Aside) Tj ET";
 
 /// Letter-sized pages from their instructions. `/Again` is a form that draws itself four times.
-fn pdf(pages: &[String]) -> Vec<u8> {
+pub fn pdf(pages: &[String]) -> Vec<u8> {
+    annotated(pages, "")
+}
+
+pub fn annotated(pages: &[String], annotations: &str) -> Vec<u8> {
     let stream = |about: &str, data: &str| {
         format!("<< {about} /Length {} >>\nstream\n{data}\nendstream", data.len())
     };
     let font = |name| format!("<< /Type /Font /Subtype /Type1 /BaseFont /{name} >>");
+    let chinese = |direction| {
+        format!(
+            "<< /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-{direction} \
+             /DescendantFonts [<< /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light \
+             /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 2 >> >>] >>"
+        )
+    };
     let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 5 + 2 * page)).collect();
     let mut objects = vec![
         "<< /Type /Catalog /Pages 2 0 R >>".into(),
@@ -28,11 +39,14 @@ fn pdf(pages: &[String]) -> Vec<u8> {
     ];
     for page in pages {
         objects.push(format!(
-            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents {} 0 R /Resources \
-             << /Font << /R {} /B {} >> /XObject << /Picture 3 0 R /Again 4 0 R >> >> >>",
+            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Annots [{annotations}] /Contents {} 0 R /Resources \
+             << /Font << /R {} /B {} /S {} /C {} /V {} >> /XObject << /Picture 3 0 R /Again 4 0 R >> >> >>",
             objects.len() + 2,
             font("Helvetica"),
             font("Helvetica-Bold"),
+            font("Symbol"),
+            chinese("H"),
+            chinese("V"),
         ));
         objects.push(stream("", page));
     }
@@ -53,11 +67,11 @@ fn set(font: &str, x: usize, y: usize, lines: &str) -> String {
     format!("BT {font} Tf 12 TL {x} {y} Td {lines} ET\n")
 }
 
-fn text(x: usize, y: usize, lines: &str) -> String {
+pub fn text(x: usize, y: usize, lines: &str) -> String {
     set("/R 10", x, y, lines)
 }
 
-fn document(pages: &[String]) -> Document {
+pub fn document(pages: &[String]) -> Document {
     read("a.pdf", pdf(pages)).unwrap()
 }
 
@@ -109,7 +123,8 @@ fn running_headers_go_and_a_paragraph_crosses_the_page() {
     let document = document(&(1..).zip(bodies).map(page).collect::<Vec<_>>());
     assert_eq!(
         document.text,
-        "The pilot boards at the outer buoy and remains until the ship is fast.\n\nThen he leaves.\n"
+        "The pilot boards at the outer buoy and remains until the ship is fast.\n\nThen he leaves.\n\n\
+         [Header or footer: Harbour Rules, sheet 1]\n"
     );
     let places = ["pilot", "until", "leaves"].map(|word| place_of(&document, word));
     assert_eq!(places, ["page 1", "page 2", "page 3"]);
@@ -154,12 +169,12 @@ fn figures_equations_and_scanned_pages_are_named() {
         text(72, 300, "Fig. 2. Drawn with lines"),
     ];
     let unread = [
-        "Image (page 1)",
-        "Figure 1: The quay (page 2)",
         "Equation 4 (page 2)",
+        "Scanned page or full-page picture (pages 1, 3–4)",
+        "Figure 1: The quay (page 2)",
         "Fig. 2. Drawn with lines (page 2)",
     ];
-    assert_eq!(document(&[scan.clone(), page.concat()]).unread, unread);
+    assert_eq!(document(&[scan.clone(), page.concat(), scan.clone(), scan.clone()]).unread, unread);
     let numbered = scan.clone() + &text(300, 40, "2");
     assert_eq!(read("a.pdf", pdf(&[scan, numbered])), Err(FileError::Scanned));
     assert_eq!(read("a.pdf", pdf(&[String::new()])), Err(FileError::NoText));

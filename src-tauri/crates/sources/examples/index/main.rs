@@ -1,6 +1,9 @@
-//! Times gathering and indexing a 2 MB and a 20 MB folder, each in a process of its own.
+//! Times reading and indexing a folder and each kind of document, at the usual size and at ten
+//! times that, each in a process of its own.
 //!
-//! `cargo run --release -p conclave-sources --example index`
+//! `cargo run --release --workspace --example index`
+
+mod documents;
 
 use std::error::Error;
 use std::path::Path;
@@ -10,7 +13,9 @@ use std::{env, fs};
 
 use conclave_sources::{Shelf, gather};
 
-const MEGABYTES: [usize; 2] = [2, 20];
+const FOLDER_BYTES: usize = 2_000_000;
+/// Of eleven words each, which is a hundred pages.
+const LINES: usize = 4_000;
 const FILE_BYTES: usize = 20_000;
 const RUNS: usize = 3;
 
@@ -18,11 +23,30 @@ fn main() -> Result<(), Box<dyn Error>> {
     if let Some(folder) = env::args_os().nth(1) {
         return measure(folder.as_ref());
     }
-    let mut figures = Vec::new();
-    for megabytes in MEGABYTES {
+    println!(
+        "the best of {RUNS}: seconds and MB at the peak, the same at ten times the size, and the ratios"
+    );
+    compare("folder", |folder, times| generate(folder, times * FOLDER_BYTES / FILE_BYTES))?;
+    for kind in documents::KINDS {
+        compare(kind, |folder, times| {
+            let mut seed = 1;
+            let line = |_| format!("The {} notes.", [(); 9].map(|()| word(&mut seed)).join(" "));
+            let lines: Vec<_> = (0..times * LINES).map(line).collect();
+            fs::write(folder.join(format!("a.{kind}")), documents::document(kind, &lines))
+        })?;
+    }
+    Ok(())
+}
+
+/// `fill` writes the usual amount into a folder, so many times over.
+fn compare(
+    name: &str,
+    fill: impl Fn(&Path, usize) -> std::io::Result<()>,
+) -> Result<(), Box<dyn Error>> {
+    let mut figures = [[f64::NAN; 2]; 2];
+    for (times, best) in [1, 10].into_iter().zip(&mut figures) {
         let folder = tempfile::tempdir()?;
-        generate(folder.path(), megabytes * 1_000_000 / FILE_BYTES)?;
-        let mut best = [f64::NAN; 2];
+        fill(folder.path(), times)?;
         for _ in 0..RUNS {
             let child = Command::new(env::current_exe()?).arg(folder.path()).output()?;
             if !child.status.success() {
@@ -32,18 +56,21 @@ fn main() -> Result<(), Box<dyn Error>> {
                 *best = best.min(figure.parse()?);
             }
         }
-        println!("{megabytes:>2} MB: {:.2} s, {:.1} MB at the peak", best[0], best[1]);
-        figures.push(best);
     }
-    let ratio = |at: usize| figures[1][at] / figures[0][at];
-    println!("ratio: {:.1} in time, {:.1} in memory (best of {RUNS})", ratio(0), ratio(1));
+    let [[seconds, memory], [longer, more]] = figures;
+    let (slower, larger) = (longer / seconds, more / memory);
+    println!(
+        "| {name} | {seconds:.2} | {memory:.0} | {longer:.2} | {more:.0} | {slower:.1} | {larger:.1} |"
+    );
     Ok(())
 }
 
 /// Prints the seconds, then the peak memory in MB, which only Linux tells.
 fn measure(folder: &Path) -> Result<(), Box<dyn Error>> {
     let start = Instant::now();
-    let shelf = Shelf::new(gather(&[folder.into()])?.documents);
+    let gathered = gather(&[folder.into()])?;
+    assert_eq!(gathered.skipped, []);
+    let shelf = Shelf::new(gathered.documents);
     println!("{}", start.elapsed().as_secs_f64());
     assert!(!shelf.search("notes", 1).is_empty());
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
