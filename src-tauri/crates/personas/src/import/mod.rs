@@ -1,19 +1,27 @@
 //! Persona files that people already have, recognized by their content and rewritten as Conclave's own.
 
 mod card;
+mod charx;
+mod dialogue;
 mod draft;
+mod field;
+mod gaps;
+mod lore;
+mod macros;
 mod png;
 mod prose;
 mod reference;
 #[cfg(test)]
 mod tests;
+mod yaml;
 
 use crate::Persona;
 use conclave_sources::{ReadError, decode};
 use conclave_text::{self as text, markdown};
 
-const MOST_IMAGE_BYTES: usize = conclave_sources::MOST_FILE_BYTES as usize;
-/// Of a text file or of a card inside an image. Cards can embed pictures, which are left behind.
+/// Of an image or an archive, and of an image inside an archive.
+const MOST_BINARY_BYTES: usize = conclave_sources::MOST_FILE_BYTES as usize;
+/// Of a text file or of a card inside another file. Cards can embed pictures, which are left behind.
 const MOST_TEXT_BYTES: usize = 20_000_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,11 +41,13 @@ pub enum ImportError {
     TooLarge(usize),
     #[error(
         "line 1: it is not a persona file (which begins with ---), a reference.md (a # title and \
-         an ## Identity section) or a character card (JSON or PNG)"
+         an ## Identity section) or a character card (JSON, YAML, PNG or CHARX)"
     )]
     Unknown,
     #[error("it is not valid JSON: {0}")]
     Json(String),
+    #[error("it is not valid YAML: {0}")]
+    Yaml(String),
     #[error("the field `{field}` {problem}")]
     Field { field: String, problem: &'static str },
     #[error(
@@ -48,18 +58,30 @@ pub enum ImportError {
     Png(usize),
     #[error("the card in its `{keyword}` chunk cannot be read: {problem}")]
     Chunk { keyword: &'static str, problem: String },
+    #[error("it is a ZIP archive that is cut short or damaged: {0}")]
+    Archive(String),
+    #[error("it is a ZIP archive but no CHARX card, which has a `card.json` outside any folder")]
+    NotCharx,
+    /// Why a file in an archive cannot be unpacked.
+    #[error("{0}")]
+    Packing(String),
+    #[error("`{name}` inside it cannot be read: {problem}")]
+    Entry { name: String, problem: String },
     #[error("{0}")]
     Persona(String),
 }
 
 pub fn read(bytes: &[u8]) -> Result<Imported, ImportError> {
     let is_image = bytes.starts_with(png::SIGNATURE);
-    let most = if is_image { MOST_IMAGE_BYTES } else { MOST_TEXT_BYTES };
+    let is_archive = bytes.starts_with(charx::SIGNATURE);
+    let most = if is_image || is_archive { MOST_BINARY_BYTES } else { MOST_TEXT_BYTES };
     if bytes.len() > most {
         return Err(ImportError::TooLarge(most));
     }
     let imported = if is_image {
         png::read(bytes)?
+    } else if is_archive {
+        charx::read(bytes)?
     } else {
         Imported { markdown: convert(&decode(bytes)?)?, portrait: None }
     };
@@ -72,7 +94,10 @@ fn convert(text: &str) -> Result<String, ImportError> {
     let text = markdown::unfenced(text);
     let start = text.trim_start();
     if start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*") {
-        return card::convert(&text);
+        return card::convert(&card::parse(&text)?);
+    }
+    if yaml::is_card(&text) {
+        return card::convert(&yaml::parse(&text)?);
     }
     let plain = text::plain(&text);
     let outline = markdown::outline(&plain, 1..=6);

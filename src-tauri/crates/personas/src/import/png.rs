@@ -13,6 +13,20 @@ const KEYWORDS: [&str; 2] = ["ccv3", "chara"];
 const ASSET_PREFIX: &[u8] = b"chara-ext-asset_";
 
 pub fn read(bytes: &[u8]) -> Result<Imported, ImportError> {
+    let (portrait, decoder) = split(bytes)?;
+    let mut failure = None;
+    for keyword in KEYWORDS {
+        let Some(text) = decoder.info().and_then(|info| text(info, keyword)) else { continue };
+        match converted(text) {
+            Ok(markdown) => return Ok(Imported { markdown, portrait: Some(portrait) }),
+            Err(problem) => failure = failure.or(Some(ImportError::Chunk { keyword, problem })),
+        }
+    }
+    Err(failure.unwrap_or(ImportError::NoCard))
+}
+
+/// The picture without its card, and the decoder, which has kept the text chunks.
+pub fn split(bytes: &[u8]) -> Result<(Vec<u8>, StreamingDecoder), ImportError> {
     let mut decoder = StreamingDecoder::new();
     // Some programs that add a card leave its checksum wrong.
     decoder.set_ignore_crc(true);
@@ -32,20 +46,11 @@ pub fn read(bytes: &[u8]) -> Result<Imported, ImportError> {
                     portrait.extend(whole);
                 }
             }
-            Decoded::ChunkComplete(chunk::IEND) => break,
+            Decoded::ChunkComplete(chunk::IEND) => return Ok((portrait, decoder)),
             _ if at == bytes.len() => return Err(ImportError::Png(at)),
             _ => {}
         }
     }
-    let mut failure = None;
-    for keyword in KEYWORDS {
-        let Some(text) = decoder.info().and_then(|info| text(info, keyword)) else { continue };
-        match converted(text) {
-            Ok(markdown) => return Ok(Imported { markdown, portrait: Some(portrait) }),
-            Err(problem) => failure = failure.or(Some(ImportError::Chunk { keyword, problem })),
-        }
-    }
-    Err(failure.unwrap_or(ImportError::NoCard))
 }
 
 fn is_card(text_chunk: &[u8]) -> bool {
@@ -83,5 +88,5 @@ fn converted(text: Result<Vec<u8>, DecodingError>) -> Result<String, String> {
         text = STANDARD_NO_PAD.decode(&text).map_err(|_| "it is neither base64 nor JSON")?;
     }
     let json = conclave_sources::decode(&text).map_err(|cause| cause.to_string())?;
-    card::convert(&json).map_err(|cause| cause.to_string())
+    card::parse(&json).and_then(|card| card::convert(&card)).map_err(|cause| cause.to_string())
 }

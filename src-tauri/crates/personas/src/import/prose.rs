@@ -46,13 +46,15 @@ pub fn first_sentence(line: &str, most_words: usize) -> String {
     start[..sentence_ends(&start).next().unwrap_or(start.len())].to_owned()
 }
 
-/// The whole sentences that fit, or the words that fit when those would fill too little of the room.
+/// The whole sentences that fit. When those would fill too little of the room, the whole parts of a
+/// list with semicolons, or else the words.
 pub fn leading(line: &str, most_words: usize) -> String {
     let Some((limit, _)) = counted(line).find(|&(_, words)| words > most_words) else {
         return line.to_owned();
     };
-    match sentence_ends(&line[..limit]).last() {
-        Some(end) if end * 4 >= limit => line[..end].to_owned(),
+    match (sentence_ends(&line[..limit]).last(), line[..limit].rfind(';')) {
+        (Some(end), _) if end * 4 >= limit => line[..end].to_owned(),
+        (_, Some(end)) if end * 4 >= limit => format!("{}.", line[..end].trim_end()),
         _ if limit == 0 => String::new(),
         _ => format!("{}…", line[..limit].trim_end_matches([' ', ',', ';', ':', '—', '，'])),
     }

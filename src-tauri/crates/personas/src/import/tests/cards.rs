@@ -152,3 +152,23 @@ fn bad_pictures_are_refused() {
     let oversized = deflated(&vec![b'A'; MOST_TEXT_BYTES + 1]);
     assert!(refusal(png(&[("zTXt", "chara\0\0", &oversized)])).contains("larger than 20 MB"));
 }
+
+#[test]
+fn yaml_gives_the_same_persona_as_json() {
+    let yaml = "greeting: Yes\nname: Ione\ncontext: |\n  {{char}} is a pilot.\n  ## Card\n";
+    let json =
+        json!({ "name": "Ione", "first_mes": "Yes", "description": "Ione is a pilot.\n## Card" });
+    for start in ["", "---\n", "# From the harbour\n"] {
+        assert_eq!(persona(format!("{start}{yaml}")), persona(json.to_string()));
+    }
+    let broken = refusal("name: Ione\ncontext: a: pilot");
+    assert!(broken.starts_with("it is not valid YAML") && broken.contains("line 2"), "{broken}");
+    assert_eq!(refusal("context: A pilot."), "the field `name` is missing or empty");
+}
+
+#[test]
+fn yaml_cannot_multiply_itself_without_end() {
+    let [a, b] = ["*a, ", "*b, "].map(|alias| alias.repeat(40));
+    let yaml = format!("name: Ione\na: &a {}\nb: &b [{a}]\nc: [{b}]", "x".repeat(100_000));
+    assert!(refusal(yaml).starts_with("it is not valid YAML"));
+}

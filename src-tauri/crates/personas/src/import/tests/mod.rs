@@ -1,7 +1,10 @@
 mod cards;
+mod charx;
+mod macros;
 mod properties;
 mod references;
 mod samples;
+mod short_cards;
 
 use crate::Persona;
 

@@ -39,3 +39,25 @@ fn real_cards_are_read_with_their_portraits() {
     assert_eq!((bailu.profile.name.as_str(), bailu.short_name()), ("白露", "露露"));
     assert!(section(&bailu, "Lore").contains("旧钟楼"));
 }
+
+#[test]
+#[ignore = "needs CONCLAVE_TEST_DATA"]
+fn real_short_cards_say_who_the_character_is() {
+    for (file, who, left_out) in [
+        ("cards/gloria-v2.png", "general personal assistant", "cup of joe"),
+        ("failing/cards/dialogue-first.json", "harbour master, thrifty, distrusts debt.", "ferry"),
+        ("failing/cards/inner-fields.json", "Tam is a retired judge", "waves"),
+        ("failing/cards/macros.json", "Wren is a ", "Today"),
+        ("failing/cards/nell.charx", "Nell keeps a lighthouse", "Hello"),
+        ("failing/cards/ooba.yaml", "Pell is a gardener", "Hello"),
+    ] {
+        let file = sample(file);
+        let persona = persona(&file);
+        for told in [&persona.card, &persona.profile.line] {
+            assert!(told.contains(who) && !told.contains(left_out), "{told}");
+            assert!(told.ends_with('.'), "{told}");
+        }
+        let markdown = read(&file).unwrap().markdown;
+        assert!(!markdown.contains("{{") && !markdown.contains("note to self"), "{markdown}");
+    }
+}
