@@ -500,7 +500,7 @@ pub enum PersonasCommand {
     Show { persona: String },
     /// Suggest three who will differ on a question
     Suggest { question: String },
-    /// Add a persona file, a reference.md or a character card (JSON or PNG)
+    /// Add a persona file, a reference.md or a character card (JSON, YAML, PNG or CHARX)
     Import { path: PathBuf },
     /// Check that a file could be imported
     Check { path: PathBuf },

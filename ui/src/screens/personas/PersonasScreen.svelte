@@ -80,6 +80,7 @@
     </p>
   {/if}
   <p id="import-hint" class="hint">
-    You can import a reference.md, or a character card as JSON or PNG, or drop them on this window.
+    You can import a reference.md, or a character card as JSON, YAML, PNG or CHARX, or drop them on
+    this window.
   </p>
 </Page>
