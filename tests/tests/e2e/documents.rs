@@ -34,7 +34,7 @@ fn scanned_pages_are_named_from_the_dry_run_to_the_report() {
     let named = "Scanned page or full-page picture (pages 2–4)";
     assert_contains(&stderr(&home.output(&["inspect", "document", &scan])), named);
     let review =
-        ["review", &scan, "--model", MODEL, "--turn-tokens", "8", "--voices", "adopter,sceptic"];
+        ["review", &scan, "--model", MODEL, "--turn-tokens", "8", "--voices", "adopter,skeptic"];
     assert_contains(&home.stdout(&[&review[..], &["--dry-run"]].concat()), named);
     let session = home.json(&review);
     assert_contains(string(&remarks(&session, "report").last().unwrap()["text"]), named);

@@ -89,7 +89,9 @@ pub fn assemble(mut blocks: Vec<Block>) -> Result<Document, FileError> {
             Block::Paragraph(paragraph) | Block::Rest(paragraph) => tidy(paragraph),
             Block::Item(depth, item) => "  ".repeat((*depth).min(DEEPEST)) + &tidy(item),
             Block::Row(cells) => row(cells),
-            Block::Verbatim(lines) => lines.trim_start_matches('\n').trim_end().to_owned(),
+            Block::Verbatim(lines) => {
+                conclave_text::plain(lines).trim_start_matches('\n').trim_end().to_owned()
+            }
             Block::Code(code) => format!("```\n{}\n```", code.trim_start_matches('\n').trim_end()),
         };
         let gap = match (previous, block) {
@@ -128,8 +130,10 @@ fn row(cells: &[String]) -> String {
 
 /// What runs above or below the pages, said once. A page's number alone is not worth saying.
 pub fn margins(label: &str, texts: Vec<String>) -> Vec<Block> {
-    let texts =
-        texts.iter().map(|text| tidy(text)).filter(|text| text.contains(char::is_alphabetic));
+    let texts = texts.iter().map(|text| tidy(text)).filter(|text| {
+        text.split(|c: char| !c.is_alphabetic())
+            .any(|word| !["", "page", "of"].contains(&&*word.to_lowercase()))
+    });
     texts
         .unique_by(|text| text.replace(|c: char| !c.is_alphabetic(), ""))
         .map(|text| Block::Paragraph(format!("[{label}: {text}]")))

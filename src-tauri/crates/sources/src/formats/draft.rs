@@ -1,16 +1,19 @@
 //! Collecting blocks from markup that opens and closes them, however badly it is nested.
 
-use std::mem::take;
+use std::mem::{replace, take};
 
 use itertools::Itertools;
 
 use super::blocks::Block;
-use super::look::{LOWER, Look, RAISE};
+use super::look::{LOWER, Level, Look, RAISE, lowered};
 use super::symbols::{PLACEHOLDER, UNKNOWN};
 use super::table::Table;
 use crate::FileError;
-use crate::limits::{MOST_CELLS, MOST_TEXT_BYTES};
+use crate::limits::MOST_TEXT_BYTES;
 
+const DEEPEST_QUOTATION: usize = 6;
+
+#[derive(Default)]
 pub struct Draft {
     blocks: Vec<Block>,
     /// Of the open paragraph.
@@ -21,29 +24,18 @@ pub struct Draft {
     /// How many tables are open. Those inside the first are flattened into its cell.
     tables: usize,
     table: Table,
+    /// What parts the next text of a flattened table from the last, and whether its row has a cell yet.
+    seam: String,
+    has_inner_cell: bool,
+    /// How many quotations are open.
+    pub quotations: usize,
     /// What stands in the open paragraph or row without being part of it.
     waiting: Vec<Block>,
-    cells_left: usize,
+    /// How many cells and bytes there are so far.
+    cells: usize,
     written: u64,
     /// The first limit that was passed. Nothing is kept after it.
     excess: Option<FileError>,
-}
-
-impl Default for Draft {
-    fn default() -> Self {
-        Self {
-            blocks: Vec::new(),
-            text: String::new(),
-            heading: None,
-            item: None,
-            tables: 0,
-            table: Table::default(),
-            waiting: Vec::new(),
-            cells_left: MOST_CELLS,
-            written: 0,
-            excess: None,
-        }
-    }
 }
 
 impl Draft {
@@ -85,10 +77,11 @@ impl Draft {
             let is_spaced = text.trim().len() < text.len();
             return if is_spaced { " " } else { "" }.into();
         }
-        let is_raised = look.is_raised == Some(true);
+        let is_raised = look.level == Some(Level::Raised);
         let mut shown = String::from_iter(is_raised.then_some(RAISE));
         for stored in text.chars().filter(|c| ![RAISE, LOWER].contains(c)) {
             match look.font.unwrap_or_default().draws(stored) {
+                Some(drawn) if look.level == Some(Level::Lowered) => shown.push(lowered(drawn)),
                 Some(drawn) => shown.push(drawn),
                 None => {
                     shown.push_str(PLACEHOLDER);
@@ -174,6 +167,10 @@ impl Draft {
             if let Some((_, marker)) = &item {
                 text = format!("{marker} {text}");
             }
+            text.insert_str(
+                0,
+                &(take(&mut self.seam) + &"> ".repeat(self.quotations.min(DEEPEST_QUOTATION))),
+            );
             match (heading, item) {
                 _ if self.is_in_row() => self.table.write(&text),
                 (Some(level), _) => self.blocks.push(Block::Heading(level, text)),
@@ -202,6 +199,7 @@ impl Draft {
     pub fn start_table(&mut self) {
         self.end_paragraph();
         self.tables += 1;
+        self.has_inner_cell = false;
     }
 
     /// The open table, unless it stands inside another.
@@ -214,6 +212,9 @@ impl Draft {
         if let Some(table) = self.table() {
             table.start_cell();
             table.span(columns, rows);
+            self.seam.clear();
+        } else if replace(&mut self.has_inner_cell, true) {
+            self.seam += "¦ ";
         }
     }
 
@@ -221,6 +222,9 @@ impl Draft {
         self.end_paragraph();
         if self.tables <= 1 {
             self.table.end_row(&mut self.waiting);
+            self.seam.clear();
+        } else if take(&mut self.has_inner_cell) {
+            self.seam = "// ".into();
         }
     }
 
@@ -228,7 +232,7 @@ impl Draft {
         self.end_row();
         self.tables = self.tables.saturating_sub(1);
         if self.tables == 0 {
-            let made = take(&mut self.table).finish(&mut self.blocks, &mut self.cells_left);
+            let made = take(&mut self.table).finish(&mut self.blocks, &mut self.cells);
             self.excess = self.excess.take().or(made.err());
         }
     }
@@ -237,7 +241,7 @@ impl Draft {
     pub fn end_all(&mut self) {
         self.tables = 0;
         self.end_table();
-        self.item = None;
+        (self.item, self.quotations) = (None, 0);
     }
 
     pub fn finish(mut self) -> Result<Vec<Block>, FileError> {

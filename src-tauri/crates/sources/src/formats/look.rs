@@ -9,12 +9,42 @@ pub const HIDDEN: &str = "Hidden text";
 pub const RAISE: char = '\u{e}';
 pub const LOWER: char = '\u{f}';
 
+/// The parts of one of Office's equations whose meaning lies in their layout.
+pub const LAID_OUT: &[&str] = &[
+    "f", "rad", "nary", "m", "d", "sSup", "sSub", "sSubSup", "sPre", "acc", "bar", "eqArr",
+    "limLow", "limUpp",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Level {
+    Raised,
+    Even,
+    Lowered,
+}
+
+impl Level {
+    /// As Office, OpenDocument and CSS name it, or give it as a rise.
+    pub fn named(name: &str) -> Self {
+        let rise = name.split(['%', ' ']).next().and_then(|rise| rise.parse().ok());
+        match rise.unwrap_or(0.0_f64) {
+            rise if rise > 0.0 || name.starts_with("sup") => Self::Raised,
+            rise if rise < 0.0 || name.starts_with("sub") => Self::Lowered,
+            _ => Self::Even,
+        }
+    }
+}
+
+/// A lowered digit, which must not pass for part of a figure.
+pub fn lowered(letter: char) -> char {
+    letter.to_digit(10).and_then(|digit| char::from_u32('₀' as u32 + digit)).unwrap_or(letter)
+}
+
 /// What a style says, where it says anything.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Look {
     pub is_struck: Option<bool>,
     pub is_hidden: Option<bool>,
-    pub is_raised: Option<bool>,
+    pub level: Option<Level>,
     pub font: Option<Font>,
 }
 
@@ -23,7 +53,7 @@ impl Look {
         Self {
             is_struck: self.is_struck.or(base.is_struck),
             is_hidden: self.is_hidden.or(base.is_hidden),
-            is_raised: self.is_raised.or(base.is_raised),
+            level: self.level.or(base.level),
             font: self.font.or(base.font),
         }
     }
@@ -56,6 +86,12 @@ pub fn superscripts(text: &str) -> String {
         line += &match raised {
             _ if is_ordinal || !raised.contains(char::is_alphanumeric) => raised.to_owned(),
             _ if raised.starts_with('[') || raised.starts_with('(') && is_mark => raised.to_owned(),
+            // A fraction that was set by hand.
+            _ if rest.starts_with(['/', '⁄'])
+                && rest.chars().nth(1).is_some_and(|c| ('₀'..='₉').contains(&c)) =>
+            {
+                format!(" {raised}")
+            }
             _ if is_mark => format!("[{raised}]"),
             _ if is_simple || raised.starts_with('(') && raised.ends_with(')') => {
                 format!("^{raised}")

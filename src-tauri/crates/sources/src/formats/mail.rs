@@ -15,6 +15,10 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Block>, FileError> {
     // A message names its own encodings, unless an editor has saved it again with a byte-order mark.
     let saved = encoding_rs::Encoding::for_bom(bytes).map(|_| decode(bytes)).transpose()?;
     let bytes = saved.as_ref().map_or(bytes, String::as_bytes).trim_ascii_start();
+    let with_lf =
+        || bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect_vec();
+    let mended = (!bytes.contains(&b'\n')).then(with_lf);
+    let bytes = mended.as_deref().unwrap_or(bytes);
     let mut draft = Draft::default();
     if bytes.starts_with(b"From ") {
         for (number, message) in (1..).zip(MessageIterator::new(bytes).flatten()) {
@@ -64,7 +68,7 @@ fn add(draft: &mut Draft, bytes: &[u8]) -> Result<(), FileError> {
                 return Err(damaged("its text is not in the encoding that it names"));
             }
             PartType::Text(text) => {
-                draft.attach(Block::Verbatim(decode(text.as_bytes()).unwrap_or_default()));
+                draft.attach(Block::Verbatim(text.to_string()));
             }
             _ => {}
         }

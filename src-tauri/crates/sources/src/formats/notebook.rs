@@ -7,11 +7,11 @@ use serde::de::IgnoredAny;
 
 use super::blocks::Block;
 use super::markdown;
-use crate::{FileError, decode};
+use crate::FileError;
 
 #[derive(Deserialize)]
 struct Notebook {
-    cells: Vec<Cell>,
+    cells: Option<Vec<Cell>>,
 }
 
 #[derive(Deserialize)]
@@ -56,15 +56,19 @@ impl Lines {
             Self::Whole(text) => text,
             Self::Apart(lines) => lines.concat(),
         };
-        markdown::without_data(&decode(text.as_bytes()).unwrap_or_default())
+        markdown::without_data(&conclave_text::plain(&text))
     }
 }
 
 pub fn read(json: &str) -> Result<Vec<Block>, FileError> {
     let notebook: Notebook = serde_json::from_str(json)
         .map_err(|cause| FileError::Damaged { format: "notebook", cause: cause.to_string() })?;
+    let advice = "open it in Jupyter and save it again";
+    let cells = notebook
+        .cells
+        .ok_or(FileError::Unsupported { kind: "no notebook of today's format", advice })?;
     let mut blocks = Vec::new();
-    for (number, cell) in (1..).zip(notebook.cells) {
+    for (number, cell) in (1..).zip(cells) {
         blocks.push(Block::Place(format!("cell {number}")));
         let source = cell.source.text();
         if cell.cell_type == "code" {

@@ -13,6 +13,8 @@ pub struct Level {
     pub format: String,
     /// Such as "%1.%2".
     pub pattern: String,
+    /// Whether it writes the numbers of the levels above it in digits.
+    pub is_legal: bool,
     /// The last number given since a higher level moved on.
     last: Option<u32>,
 }
@@ -27,12 +29,14 @@ impl Counter {
         let following = own.last.map_or(own.start, |last| last.saturating_add(1));
         own.last = Some(restart.unwrap_or(following));
         let mut number = Some(own.pattern.clone()).filter(|_| own.format != "bullet")?;
+        let is_legal = own.is_legal;
         for (at, other) in self.0.iter_mut().enumerate().rev() {
             if at > level {
                 other.last = None;
             }
             let count = other.last.unwrap_or(other.start);
-            number = number.replace(&format!("%{}", at + 1), &spell(count, &other.format));
+            let format = if is_legal && at < level { "decimal" } else { &other.format };
+            number = number.replace(&format!("%{}", at + 1), &spell(count, format));
         }
         Some(number)
     }
@@ -42,13 +46,14 @@ impl Counter {
     }
 }
 
-/// Word's name for the format that HTML and OpenDocument name by its first number.
+/// Word's name for the format that HTML and OpenDocument name by its first number, or that CSS names.
 pub fn format_of(first: &str) -> &'static str {
     match first {
-        "a" => "lowerLetter",
-        "A" => "upperLetter",
-        "i" => "lowerRoman",
-        "I" => "upperRoman",
+        "a" | "lower-alpha" | "lower-latin" => "lowerLetter",
+        "A" | "upper-alpha" | "upper-latin" => "upperLetter",
+        "i" | "lower-roman" => "lowerRoman",
+        "I" | "upper-roman" => "upperRoman",
+        "none" => "bullet",
         _ => "decimal",
     }
 }

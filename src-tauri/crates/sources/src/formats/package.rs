@@ -1,5 +1,6 @@
 //! Documents that are ZIP archives, and their XML parts as streams of tags.
 
+use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
 use quick_xml::events::{BytesStart, Event};
@@ -110,6 +111,26 @@ impl<'a> Package<'a> {
                 _ => {}
             }
         }
+    }
+
+    /// The parts that a part refers to, by the id that it knows each by.
+    pub fn related(&mut self, part: &str) -> Result<HashMap<String, String>, FileError> {
+        let (folder, name) = part.rsplit_once('/').unwrap_or_default();
+        let above = folder.rsplit_once('/').unwrap_or_default().0;
+        let mut parts = HashMap::new();
+        self.visit(&format!("{folder}/_rels/{name}.rels"), |node| {
+            if let Node::Open("Relationship", about) = node {
+                let target = about.get("Target");
+                let part = match (target.strip_prefix('/'), target.strip_prefix("../")) {
+                    (Some(whole), _) => whole.to_owned(),
+                    (_, Some(beside)) => format!("{above}/{beside}"),
+                    _ => format!("{folder}/{target}"),
+                };
+                parts.insert(about.get("Id"), part);
+            }
+            true
+        })?;
+        Ok(parts)
     }
 
     pub fn text(&mut self, name: &str) -> Result<Option<String>, FileError> {

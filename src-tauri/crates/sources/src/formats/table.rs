@@ -139,15 +139,18 @@ impl Table {
         self.is_row_open = false;
     }
 
-    /// Without the columns that are empty throughout. `room` is how many cells the document may still have.
-    pub fn finish(self, blocks: &mut Vec<Block>, room: &mut usize) -> Result<(), FileError> {
+    /// Without the columns that are empty throughout. Adds to the `total` of cells in the document.
+    pub fn finish(self, blocks: &mut Vec<Block>, total: &mut usize) -> Result<(), FileError> {
         let used: BTreeSet<_> =
             self.rows.iter().flat_map(|row| row.cells.keys().copied()).collect();
         let used: Vec<_> = used.into_iter().collect();
         let index = |column: usize| used.partition_point(|&other| other < column);
         let width = |row: &Row| row.cells.last_key_value().map_or(0, |(&last, _)| index(last) + 1);
         let cells = self.rows.iter().map(width).sum::<usize>().max(self.copies);
-        *room = room.checked_sub(cells).ok_or(FileError::Cells)?;
+        *total = total.saturating_add(cells);
+        if *total > MOST_CELLS {
+            return Err(FileError::Cells);
+        }
         for row in self.rows {
             let mut cells = vec![String::new(); width(&row)];
             row.cells.into_iter().for_each(|(column, text)| cells[index(column)] = text);

@@ -17,11 +17,11 @@ proptest! {
 
     #[test]
     fn a_cards_text_never_becomes_structure(name in AWKWARD, text in AWKWARD, tag in AWKWARD) {
-        let name = format!("I{name}");
+        // Macros in a name are resolved, which has a test of its own.
+        let name = format!("I{}", name.replace("{{", "(("));
         let card = json!({ "name": name, "description": format!("{text}."), "personality": text, "tags": [tag] });
         let persona = persona(card.to_string());
-        // A macro in a name is resolved.
-        prop_assert!(persona.profile.name == one_line(&name) || name.contains("{{"));
+        prop_assert_eq!(persona.profile.name, one_line(&name));
         prop_assert_eq!(persona.profile.born, None);
         prop_assert!(persona.sections.iter().all(|section| ["Identity", "Voice"].contains(&section.title.as_str())));
     }

@@ -9,20 +9,16 @@ use super::styles::{Style, Styles};
 use crate::FileError;
 use crate::formats::blocks::{Block, is_caption};
 use crate::formats::draft::Draft;
-use crate::formats::look::{Look, STRUCK};
+use crate::formats::look::{LAID_OUT, Look, STRUCK};
 use crate::formats::package::{Attributes, Node, Package};
 use crate::formats::symbols::Font;
 
 /// Moved text, earlier formatting, tab stops, pronunciations, and the copy of a drawing kept for older programs.
 const PASSED_OVER: &[&str] =
     &["moveFrom", "pPrChange", "rPrChange", "tcPrChange", "trPrChange", "tabs", "rt", "Fallback"];
-/// The parts of an equation whose meaning lies in their layout.
-const LAID_OUT: &[&str] = &[
-    "f", "rad", "nary", "m", "d", "sSup", "sSub", "sSubSup", "sPre", "acc", "bar", "eqArr",
-    "limLow", "limUpp",
-];
 /// In bytes.
 const LONGEST_BOLD_HEADING: usize = 80;
+const DEEPEST_FIELD: usize = 32;
 
 #[derive(Default)]
 pub struct Reader {
@@ -34,6 +30,9 @@ pub struct Reader {
     run: Option<Style>,
     text: String,
     is_in_text: bool,
+    is_in_properties: bool,
+    /// For each open field, whether this is its instruction, in which other fields' results are not shown.
+    instructions: Vec<bool>,
     /// Whether each of the open paragraph's runs is bold, where it says.
     boldness: Vec<Option<bool>>,
     /// Of the last heading that Word knows as one.
@@ -82,11 +81,14 @@ impl Reader {
                 Node::Open(tag, _) if PASSED_OVER.contains(&tag) => return false,
                 Node::Open("del", _) => {
                     self.draft.name(STRUCK);
+                    self.style.is_deleted |= self.is_in_properties;
                     return false;
                 }
                 Node::Open(tag, attributes) => self.open(tag, &attributes),
                 Node::Close(tag) => self.close(tag),
-                Node::Text(text) if self.is_in_text => self.write_as(text, self.look()),
+                Node::Text(text) if self.is_in_text && !self.instructions.contains(&true) => {
+                    self.write_as(text, self.look())
+                }
                 Node::Text(_) => {}
             }
             true
@@ -101,7 +103,7 @@ impl Reader {
 
     /// Words of our own, which no font changes.
     fn write(&mut self, text: &str) {
-        self.write_as(text, Look { font: None, is_raised: None, ..self.look() });
+        self.write_as(text, Look { font: None, level: None, ..self.look() });
     }
 
     fn write_as(&mut self, text: &str, look: Look) {
@@ -121,6 +123,13 @@ impl Reader {
         match tag {
             "r" => self.run = Some(Style::default()),
             "t" => self.is_in_text = true,
+            "pPr" => self.is_in_properties = true,
+            "fldChar" => match &*attributes.get("fldCharType") {
+                "begin" if self.instructions.len() < DEEPEST_FIELD => self.instructions.push(true),
+                "separate" => self.instructions.last_mut().into_iter().for_each(|is| *is = false),
+                "end" => _ = self.instructions.pop(),
+                _ => {}
+            },
             "tab" | "ptab" | "br" | "cr" => self.write(" "),
             "noBreakHyphen" => self.write("-"),
             "sym" => {
@@ -190,6 +199,7 @@ impl Reader {
     fn close(&mut self, tag: &str) {
         match tag {
             "t" => self.is_in_text = false,
+            "pPr" => self.is_in_properties = false,
             "r" => self.run = None,
             "ffData" => {
                 let field = self.field.take().unwrap_or_default();
@@ -227,6 +237,12 @@ impl Reader {
     }
 
     fn end_paragraph(&mut self) {
+        // A paragraph that is gone takes no number.
+        if self.text.trim().is_empty()
+            && (self.style.is_deleted || self.look().is_hidden == Some(true))
+        {
+            self.style = Style::default();
+        }
         let style = self.styles.resolve(take(&mut self.style));
         let text = take(&mut self.text);
         let level = style.list_level.unwrap_or(0);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::FileError;
-use crate::formats::look::Look;
+use crate::formats::look::{Level, Look};
 use crate::formats::package::{Attributes, Node, Package};
 use crate::formats::symbols::Font;
 
@@ -22,6 +22,8 @@ pub struct Style {
     pub is_contents: bool,
     pub is_bold: Option<bool>,
     pub look: Look,
+    /// Whether the end of the paragraph is a tracked deletion.
+    pub is_deleted: bool,
 }
 
 impl Style {
@@ -32,10 +34,10 @@ impl Style {
             "b" => self.is_bold = Some(attributes.is_on()),
             "vanish" => look.is_hidden = Some(attributes.is_on()),
             "strike" | "dstrike" => look.is_struck = look.is_struck.max(Some(attributes.is_on())),
-            "vertAlign" => look.is_raised = Some(attributes.value() == "superscript"),
+            "vertAlign" => look.level = Some(Level::named(&attributes.value())),
             // In half points. Less only evens out two fonts.
             "position" if attributes.value().parse().is_ok_and(|rise: i32| rise >= 6) => {
-                look.is_raised = Some(true);
+                look.level = Some(Level::Raised);
             }
             "rFonts" => look.font = attributes.find("ascii").map(|name| Font::named(&name)),
             _ => {}
@@ -108,6 +110,7 @@ impl Styles {
                 list_level: style.list_level.or(base.list_level),
                 is_bold: style.is_bold.or(base.is_bold),
                 look: style.look.over(base.look),
+                is_deleted: style.is_deleted,
                 is_contents: style.is_contents || base.is_contents,
             };
         }

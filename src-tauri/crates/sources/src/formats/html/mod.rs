@@ -23,6 +23,7 @@ const PARAGRAPHS: &[&str] = &[
     "aside",
     "blockquote",
     "caption",
+    "center",
     "dd",
     "details",
     "div",
@@ -35,6 +36,7 @@ const PARAGRAPHS: &[&str] = &[
     "form",
     "header",
     "hr",
+    "legend",
     "main",
     "p",
     "section",
@@ -58,7 +60,7 @@ pub fn read(html: &str) -> Result<Vec<Block>, FileError> {
 
 /// `linked` is the CSS of other files. `places` says which ids start a place, and its name.
 pub fn add(draft: &mut Draft, html: &str, linked: &str, places: &HashMap<String, String>) {
-    let css = linked.to_owned() + &own_css(html);
+    let css = (linked.to_owned() + &own_css(html)).replace("\\:", "_");
     let (styles, mut stack) = (Styles::new(&css), Stack::default());
     let mut reader = Reader { draft, lists: Vec::new(), code: None, is_in_heading: false };
     for token in tokens(html) {
@@ -70,11 +72,13 @@ pub fn add(draft: &mut Draft, html: &str, linked: &str, places: &HashMap<String,
                 }
                 if element.is_shown() {
                     reader.start(element);
+                    reader.keep_apart(element.is_apart);
                 }
             }
             Token::EndTag(tag) => {
                 let name = String::from_utf8_lossy(&tag.name);
-                if stack.end(&name) {
+                if let (true, is_apart) = stack.end(&name) {
+                    reader.keep_apart(is_apart);
                     reader.end(&name);
                 }
             }
@@ -133,8 +137,14 @@ impl Reader<'_> {
             return;
         }
         match &mut self.code {
-            Some(code) => *code += &self.draft.shown(text, Look { is_raised: None, ..look }),
+            Some(code) => *code += &self.draft.shown(text, Look { level: None, ..look }),
             None => self.draft.write_as(text, look),
+        }
+    }
+
+    fn keep_apart(&mut self, is_apart: bool) {
+        if is_apart && self.code.is_none() {
+            self.draft.write(" ");
         }
     }
 
@@ -166,7 +176,16 @@ impl Reader<'_> {
             _ if self.code.is_some() => {}
             "pre" => self.code = Some(String::new()),
             "ul" => self.lists.push(None),
-            "ol" => self.lists.push(Some((count("start"), format_of(element.get("type"))))),
+            // Where a list's own numbers are off or count down, ours would not be those that are seen.
+            "ol" => {
+                let format = element.style.numbers.unwrap_or(format_of(element.get("type")));
+                let is_counted = format != "bullet" && element.find("reversed").is_none();
+                self.lists.push(is_counted.then_some((count("start"), format)));
+            }
+            "blockquote" => {
+                self.part("blockquote");
+                self.draft.quotations += 1;
+            }
             "li" => {
                 let marker = match self.lists.last_mut() {
                     Some(Some((next, format))) => {
@@ -202,6 +221,10 @@ impl Reader<'_> {
                 self.draft.end_item();
             }
             "li" => self.draft.end_item(),
+            "blockquote" => {
+                self.part(name);
+                self.draft.quotations = self.draft.quotations.saturating_sub(1);
+            }
             "tr" => self.draft.end_row(),
             "table" => self.draft.end_table(),
             _ if heading_level(name).is_some() => {

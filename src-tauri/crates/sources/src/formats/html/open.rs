@@ -2,15 +2,15 @@
 
 use html5gum::StartTag;
 
-use super::styles::{Styles, declared};
-use crate::formats::look::Look;
+use super::styles::{Display, Style, Styles};
+use crate::formats::look::{Level, Look};
 use crate::formats::symbols::Font;
 
 /// Deeper elements look like the one that they stand in.
 const DEEPEST: usize = 256;
 /// A page's own machinery, and the pronunciations over East Asian text.
 const UNSEEN: &[&str] =
-    &["script", "style", "title", "template", "noscript", "nav", "button", "datalist", "rt", "rp"];
+    &["script", "style", "title", "template", "noscript", "nav", "datalist", "rt", "rp"];
 /// Elements that are named as a whole, and not read.
 const OPAQUE: &[&str] = &["svg", "canvas", "math", "iframe", "object", "video", "audio"];
 const VOID: &[&str] = &[
@@ -22,6 +22,10 @@ pub struct Open {
     pub name: String,
     attributes: Vec<(String, String)>,
     pub look: Look,
+    /// Its own, which it does not pass on.
+    pub style: Style,
+    /// Whether CSS sets it apart from the text around it.
+    pub is_apart: bool,
     /// Whether it is no part of the page's text at all, and whether what it holds is none.
     pub is_unseen: bool,
     pub is_opaque: bool,
@@ -43,11 +47,14 @@ impl Open {
 
     /// What its name and its attributes say, before any CSS.
     fn own_look(&self) -> Look {
-        let is_hidden = self.find("hidden").is_some() || self.get("aria-hidden") == "true";
+        // On these it marks an icon or a formula's second copy. On others it marks the page behind a dialog.
+        let is_ornament =
+            matches!(&*self.name, "span" | "i" | "svg") && self.get("aria-hidden") == "true";
+        let is_hidden = self.find("hidden").is_some() || is_ornament;
         Look {
             is_hidden: Some(is_hidden),
             is_struck: Some(matches!(&*self.name, "del" | "s" | "strike")),
-            is_raised: (self.name == "sup").then_some(true),
+            level: matches!(&*self.name, "sup" | "sub").then(|| Level::named(&self.name)),
             font: self.find("face").map(Font::named),
         }
     }
@@ -76,19 +83,39 @@ impl Stack {
             self.open.last().map(|outer| (outer.look, outer.is_opaque)).unwrap_or_default();
         self.is_last_empty =
             tag.self_closing || VOID.contains(&&*name) || self.open.len() == DEEPEST;
-        let attributes =
-            tag.attributes.iter().map(|(key, value)| (text(key), text(value))).collect();
-        let mut new = Open { name, attributes, look: outer, is_unseen: false, is_opaque: false };
+        let attributes = tag
+            .attributes
+            .iter()
+            .map(|(key, value)| match text(key) {
+                // As in the CSS, where the library cannot read such a name.
+                key if key == "class" => (key, text(value).replace(':', "_")),
+                key => (key, text(value)),
+            })
+            .collect();
+        let mut new = Open {
+            name,
+            attributes,
+            look: outer,
+            style: Style::default(),
+            is_apart: false,
+            is_unseen: false,
+            is_opaque: false,
+        };
         new.is_unseen = is_outer_opaque
             || UNSEEN.contains(&&*new.name)
             || new.name == "option" && new.find("selected").is_none();
         new.is_opaque = new.is_unseen || OPAQUE.contains(&&*new.name);
         // A script shows a page that starts hidden.
         let is_page = matches!(&*new.name, "html" | "body");
-        let (inline, own) = (declared(new.get("style")), new.own_look());
+        let (inline, own) = (Style::new(new.get("style")), new.own_look());
+        let is_boxed =
+            self.open.last().is_some_and(|outer| outer.style.display == Some(Display::Boxes));
         self.open.push(new);
-        let look = inline.over(styles.look(&self.open)).over(own);
+        let style = inline.over(styles.of(&self.open));
+        let look = style.look.over(own);
         let new = self.open.last_mut().expect("it was just pushed");
+        new.style = style;
+        new.is_apart = is_boxed || style.display.is_some_and(|display| display != Display::Inline);
         new.look = Look {
             is_hidden: look.is_hidden.filter(|_| !is_page).max(outer.is_hidden),
             is_struck: look.is_struck.max(outer.is_struck),
@@ -97,12 +124,13 @@ impl Stack {
         new
     }
 
-    /// Says whether the element that ends was shown.
-    pub fn end(&mut self, name: &str) -> bool {
+    /// Says whether the element that ends was shown, and whether it stood apart.
+    pub fn end(&mut self, name: &str) -> (bool, bool) {
         self.innermost();
         let at = self.open.iter().rposition(|open| open.name == name);
         let ended = at.and_then(|at| self.open.drain(at..).next());
-        ended.as_ref().or(self.open.last()).is_none_or(Open::is_shown)
+        let is_shown = ended.as_ref().or(self.open.last()).is_none_or(Open::is_shown);
+        (is_shown, ended.is_some_and(|ended| ended.is_apart))
     }
 
     /// HTML lets the end tags of these be left out.

@@ -31,6 +31,7 @@ const PASSED_OVER: &[&str] = &[
     "ruby-text",
     "page-thumbnail",
     "page-number",
+    "page-count",
 ];
 const DEEPEST: usize = 256;
 
@@ -41,6 +42,8 @@ struct Reader {
     lists: Lists,
     grid: Grid,
     is_spreadsheet: bool,
+    /// And no longer in the styles, which hold the headers and footers.
+    is_in_content: bool,
     /// The look of each open element, and whether it opened an aside.
     open: Vec<(Look, bool)>,
     paragraphs: usize,
@@ -81,12 +84,12 @@ pub fn read(package: &mut Package, _: &[u8]) -> Result<Vec<Block>, FileError> {
     let mut reader = Reader::default();
     package.visit("styles.xml", |node| reader.read(node))?;
     // The text of master pages is only their prompts, such as "Click to add a title".
-    reader.draft = Draft::default();
+    (reader.draft, reader.is_in_content) = (Draft::default(), true);
     package.visit("content.xml", |node| reader.read(node))?;
-    let Reader { draft, headers, footers, is_spreadsheet, slides, .. } = reader;
-    // Those of sheets and slides show only in print, and are there whether anyone wanted them or not.
+    let Reader { draft, headers, footers, slides, .. } = reader;
+    // Those of slides are only prompts.
     let shown = |label, texts| {
-        if is_spreadsheet || slides > 0 { Vec::new() } else { margins(label, texts) }
+        if slides > 0 { Vec::new() } else { margins(label, texts) }
     };
     Ok([shown("Header", headers), draft.finish()?, shown("Footer", footers)]
         .into_iter()
@@ -98,6 +101,10 @@ impl Reader {
     fn read(&mut self, node: Node) -> bool {
         match node {
             Node::Open(tag, _) if PASSED_OVER.contains(&tag) => return false,
+            // A sheet's printed header has these whether anyone wanted them or not.
+            Node::Open("sheet-name" | "title" | "date" | "time", _) if !self.is_in_content => {
+                return false;
+            }
             Node::Open(..) if self.open.len() == DEEPEST => {
                 self.draft.name("Text that is nested too deeply");
                 return false;
@@ -109,6 +116,9 @@ impl Reader {
                     self.start_aside();
                 }
                 let own = self.styles.look(&about.get("style-name"));
+                let is_hidden = matches!(&*about.get("display"), "none" | "printer")
+                    || about.get("is-hidden") == "true";
+                let own = Look { is_hidden: own.is_hidden.max(is_hidden.then_some(true)), ..own };
                 let look = own.over(self.start(tag, &about)).over(outer);
                 self.open.push((
                     Look { is_hidden: look.is_hidden.max(outer.is_hidden), ..look },
@@ -137,7 +147,7 @@ impl Reader {
 
     /// Words of our own, which no font changes.
     fn write(&mut self, text: &str) {
-        self.draft.write_as(text, Look { font: None, is_raised: None, ..self.look() });
+        self.draft.write_as(text, Look { font: None, level: None, ..self.look() });
     }
 
     /// Returns the look that the element has apart from its style.
@@ -176,10 +186,7 @@ impl Reader {
                 return tables::visibility(about);
             }
             "table-cell" if is_in_grid => return self.grid.start_cell(about, &mut self.draft),
-            "section" | "hidden-text" => {
-                let is_hidden = about.get("display") == "none" || about.get("is-hidden") == "true";
-                return Look { is_hidden: Some(is_hidden), ..Look::default() };
-            }
+
             _ => self.styles.read(tag, about),
         }
         Look::default()

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::formats::look::Look;
+use crate::formats::look::{Level, Look};
 use crate::formats::numbering::{Counter, LEVELS, LONGEST_PATTERN, MOST_LISTS, format_of};
 use crate::formats::package::Attributes;
 use crate::formats::symbols::Font;
@@ -53,8 +53,7 @@ impl Styles {
                         .or(about.find("text-line-through-type"))
                         .map(|line| line != "none"),
                     is_hidden: hiding.map(|how| matches!(&*how, "none" | "false" | "hidden")),
-                    is_raised: rise
-                        .map(|rise| !["sub", "-", "0"].iter().any(|low| rise.starts_with(low))),
+                    level: rise.map(|rise| Level::named(&rise)),
                     font: about.find("font-name").and_then(|name| self.fonts.get(&name).copied()),
                 };
                 style.look = own.over(style.look);

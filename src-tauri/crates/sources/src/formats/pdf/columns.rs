@@ -71,9 +71,14 @@ fn gutter(band: &[Vec<Span>], edge: f64) -> Option<f64> {
         prose().count() >= 2
             && prose().map(bytes).sum::<usize>() * 5 >= side(is_left).map(bytes).sum::<usize>() * 2
     };
+    let runs_on = |is_left| {
+        side(is_left)
+            .any(|span| span.text.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase()))
+    };
     let reach = side(true).filter(|span| is_prose(span)).map(|span| span.right).fold(0.0, f64::max);
     let is_parted = match (is_column(true), is_column(false)) {
-        (true, true) => true,
+        // Sentences run on from line to line in a column, and each cell of a table starts afresh.
+        (true, true) if runs_on(true) && runs_on(false) => true,
         (false, false) => false,
         _ => is_out_of_step(band, edge),
     };

@@ -1,9 +1,11 @@
 //! Following a page's drawing instructions to find its text, rules and pictures.
 
+use std::collections::HashSet;
+
 use hayro_font::UNITS_PER_EM;
 use hayro_font::hayro_syntax::Pdf;
 use hayro_font::hayro_syntax::content::{Instruction, UntypedIter};
-use hayro_font::hayro_syntax::object::{Name, Object};
+use hayro_font::hayro_syntax::object::{Array, Dict, Name, ObjRef, Object};
 use hayro_font::hayro_syntax::page::Resources;
 use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
 
@@ -39,6 +41,7 @@ struct State<'a> {
     mode: u8,
     /// Of the colour that fills.
     is_white: bool,
+    is_transparent: bool,
 }
 
 #[derive(Default)]
@@ -56,10 +59,13 @@ struct Reader<'a> {
     point: Point,
     /// Bytes of instructions followed so far.
     followed: u64,
+    /// The layers that are switched off, and for each open mark whether it is in one.
+    off: HashSet<ObjRef>,
+    marks: Vec<bool>,
 }
 
 pub fn read(pdf: &Pdf) -> Result<Vec<Page>, FileError> {
-    let mut reader = Reader::default();
+    let mut reader = Reader { off: layers_off(pdf).unwrap_or_default(), ..Reader::default() };
     let mut pages = Vec::new();
     for page in pdf.pages().iter() {
         let (width, height) = page.render_dimensions();
@@ -67,11 +73,18 @@ pub fn read(pdf: &Pdf) -> Result<Vec<Page>, FileError> {
         reader.sheet = Sheet::new(width.into(), height.into());
         reader.state = State { transform, ..State::default() };
         reader.saved.clear();
+        reader.marks.clear();
         reader.follow(page.page_stream().unwrap_or_default(), page.resources(), 0)?;
         reader.followed += annotations::add(page.raw(), transform, &mut reader.sheet) as u64;
         pages.push(std::mem::take(&mut reader.sheet).into_page()?);
     }
     Ok(pages)
+}
+
+fn layers_off(pdf: &Pdf) -> Option<HashSet<ObjRef>> {
+    let layers = pdf.xref().get::<Dict>(pdf.xref().root_id())?.get::<Dict>(b"OCProperties")?;
+    let off = layers.get::<Dict>(b"D")?.get::<Array>(b"OFF")?;
+    Some(off.raw_iter().filter_map(|layer| layer.as_obj_ref()).collect())
 }
 
 impl<'a> Reader<'a> {
@@ -100,6 +113,21 @@ impl<'a> Reader<'a> {
                         (self.faces.get(resources.get_font(name)), size);
                 }
                 (b"Do", Some(Object::Name(name)), _) => self.draw_object(name, resources, depth)?,
+                (b"gs", Some(Object::Name(name)), _) => {
+                    let opacity =
+                        resources.get_ext_g_state(name).and_then(|state| state.get::<f64>(b"ca"));
+                    self.state.is_transparent =
+                        opacity.map_or(self.state.is_transparent, |it| it == 0.0);
+                }
+                (b"BDC" | b"BMC", ..) => {
+                    let layer = match instruction.operands().last() {
+                        Some(Object::Name(name)) => resources.properties.get_ref(name),
+                        _ => None,
+                    };
+                    let is_off = layer.is_some_and(|layer| self.off.contains(&layer));
+                    self.marks.push(is_off || self.marks.last() == Some(&true));
+                }
+                (b"EMC", ..) => _ = self.marks.pop(),
                 (b"BI", ..) => self.draw_picture(),
                 (b"Tj" | b"TJ" | b"'" | b"\"", ..) => self.show_all(&instruction, &numbers),
                 _ => self.apply(operator, &numbers),
@@ -238,12 +266,15 @@ impl<'a> Reader<'a> {
     }
 
     fn show(&mut self, codes: &[u8]) {
-        let State { face, size, transform, rise, mode, is_white, .. } = self.state.clone();
+        let State { face, size, transform, rise, mode, is_white, is_transparent, .. } =
+            self.state.clone();
         let Some(face) = face else { return self.sheet.unmapped(codes.len()) };
         let look =
             Span { is_bold: face.is_bold, is_monospaced: face.is_monospaced, ..Span::default() };
         let ink = match mode {
+            _ if self.marks.last() == Some(&true) => Ink::Off,
             3 => Ink::None,
+            0 if is_transparent => Ink::None,
             0 if is_white => Ink::White,
             _ => Ink::Seen,
         };

@@ -32,13 +32,13 @@ pub fn turn(page: &mut Page, width: f64) -> bool {
         next.kind == Kind::Text && next.left - last.right < JOINED * last.size.max(next.size)
     };
     for line in lines(std::mem::take(&mut page.spans)) {
-        page.spans.extend(line.into_iter().coalesce(|mut last, next| {
-            if !is_joined(&last, &next) {
-                return Err((last, next));
+        let start = page.spans.len();
+        for next in line {
+            match page.spans[start..].last_mut() {
+                Some(last) if is_joined(last, &next) => last.append(last.gap_before(&next), &next),
+                _ => page.spans.push(next),
             }
-            last.append(last.gap_before(&next), &next);
-            Ok(last)
-        }));
+        }
     }
     for span in &mut page.spans {
         span.text = as_read(&span.text);

@@ -9,6 +9,8 @@ use super::page::{Kind, Page, Span, lines};
 /// The share of a page's height, at its top and at its bottom, in which they can stand.
 const MARGIN: f64 = 0.15;
 const MOST_LINES: usize = 3;
+/// How far a page's own number can be from its place in the file, and be plainly no more than that.
+const FURTHEST_NUMBER: i64 = 50;
 
 /// A line in a margin that stands apart from the body.
 struct Candidate {
@@ -18,10 +20,28 @@ struct Candidate {
     height: i64,
     /// Without its numbers.
     words: String,
+    text: String,
     is_outermost: bool,
 }
 
-/// Returns for each page the lines that were removed, unless an earlier page had their words.
+impl Candidate {
+    /// Each piece of its text, and for a whole number how far that is above the page's place in the file.
+    fn pieces(&self) -> impl Iterator<Item = (&str, Option<i64>)> {
+        self.text.split([' ', '/', '-', '|']).filter(|piece| !piece.is_empty()).map(|piece| {
+            (piece, piece.parse::<u32>().ok().map(|number| i64::from(number) - self.page as i64))
+        })
+    }
+
+    /// Its words, and those of its figures that do not count the pages. These make an invoice's total no footer.
+    fn shape(&self, counts_pages: impl Fn(i64) -> bool) -> String {
+        let figures = self.pieces().filter(|(piece, offset)| {
+            piece.contains(|c: char| c.is_ascii_digit()) && !offset.is_some_and(&counts_pages)
+        });
+        self.words.clone() + &figures.map(|(piece, _)| piece).join(" ")
+    }
+}
+
+/// Returns for each page the lines that were removed, unless an earlier page had them but for its number.
 pub fn remove(pages: &mut [Page], body_size: f64) -> Vec<Vec<String>> {
     let least = if pages.len() <= 5 { 2 } else { 3 };
     remove_logos(pages, least.max(pages.len() / 2));
@@ -41,24 +61,37 @@ pub fn remove(pages: &mut [Page], body_size: f64) -> Vec<Vec<String>> {
             line,
             height: (lines[line][0].baseline / 3.0).round() as i64,
             words: words_of(&lines[line]),
+            text: lines[line].iter().map(|span| &span.text).join(" "),
             is_outermost: line == 0 || line == last,
         }));
         all_lines.push(lines);
     }
-    let repeats = candidates.iter().counts_by(|candidate| &candidate.words);
+    let offsets =
+        candidates.iter().flat_map(Candidate::pieces).filter_map(|piece| piece.1).counts();
+    let counts_pages = |offset| offsets[&offset] >= least;
+    let is_near = |offset: i64| offset.abs() <= FURTHEST_NUMBER;
+    let repeats = candidates.iter().counts_by(|candidate| candidate.shape(counts_pages));
     let is_sure = |one: &Candidate| {
-        if one.words.is_empty() { one.is_outermost } else { repeats[&one.words] >= least }
+        if !one.words.is_empty() {
+            return repeats[&one.shape(counts_pages)] >= least;
+        }
+        let is_number = |offset| is_near(offset) || counts_pages(offset);
+        one.is_outermost
+            && (one.shape(|_| false).is_empty()
+                || one.pieces().any(|piece| piece.1.is_some_and(is_number)))
     };
     // A header that names a short chapter is known by standing where the others do.
     let mut heights = HashMap::new();
     for candidate in &candidates {
         *heights.entry(candidate.height).or_insert(0) += if is_sure(candidate) { 1 } else { -1 };
     }
-    let (mut removed, mut said) = (vec![Vec::new(); pages.len()], HashSet::from([""]));
-    for candidate in candidates.iter().filter(|one| is_sure(one) || heights[&one.height] > 0) {
-        let line = std::mem::take(&mut all_lines[candidate.page][candidate.line]);
-        if said.insert(&candidate.words) {
-            removed[candidate.page].push(line.iter().map(|span| &span.text).join(" "));
+    let (mut removed, mut said) = (vec![Vec::new(); pages.len()], HashSet::new());
+    let is_furniture =
+        |one: &&Candidate| is_sure(one) || heights[&one.height] > 0 && !one.words.is_empty();
+    for candidate in candidates.iter().filter(is_furniture) {
+        all_lines[candidate.page][candidate.line].clear();
+        if said.insert(candidate.shape(|offset| is_near(offset) && counts_pages(offset))) {
+            removed[candidate.page].push(candidate.text.clone());
         }
     }
     for (page, lines) in pages.iter_mut().zip(all_lines) {

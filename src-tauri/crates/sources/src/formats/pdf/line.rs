@@ -1,5 +1,7 @@
 //! A line in reading order, and what it looks like.
 
+use itertools::Itertools;
+
 use super::columns::flows;
 use super::page::{Kind, Page, Span, lines};
 use crate::formats::look::{LOWER, RAISE};
@@ -26,13 +28,49 @@ pub fn in_order(pages: Vec<Page>) -> Vec<Line> {
             let margins = text.fold((f64::MAX, 0.0_f64), |(left, right), span| {
                 (left.min(span.left), right.max(span.right))
             });
-            let mut joined: Vec<_> = lines(spans).into_iter().map(join).collect();
+            let lines = lines(spans);
+            let runs = lines.chunk_by(|a, b| a.len() > 1 && b.len() > 1);
+            let each = |run: &[Vec<Span>]| {
+                aligned(run).unwrap_or_else(|| run.iter().cloned().map(join).collect())
+            };
+            let mut joined: Vec<_> = runs.flat_map(each).collect();
             mark_rows(&mut joined);
             let flow = all.len();
             all.extend(joined.into_iter().map(|span| Line { span, page, flow, margins }));
         }
     }
     all
+}
+
+/// The rows of a table without upright rules, if some have empty cells. Those show only by where the others stand.
+fn aligned(lines: &[Vec<Span>]) -> Option<Vec<Span>> {
+    let mut columns: Vec<(f64, f64)> = Vec::new();
+    for span in lines.iter().flatten().sorted_by(|a, b| a.left.total_cmp(&b.left)) {
+        match columns.last_mut() {
+            Some((_, right)) if span.left < *right + 0.3 * span.size => {
+                *right = right.max(span.right)
+            }
+            _ => columns.push((span.left, span.right)),
+        }
+    }
+    let column =
+        |span: &Span| columns.partition_point(|(left, _)| *left <= span.left).saturating_sub(1);
+    let is_plain = |line: &Vec<Span>| {
+        line.iter().map(column).all_unique()
+            && !is_marker(&line[0].text)
+            && line.iter().all(|span| !span.is_entry)
+    };
+    let is_full = |line: &Vec<Span>| line.len() == columns.len();
+    if !lines.iter().all(is_plain) || !lines.iter().any(is_full) || lines.iter().all(is_full) {
+        return None;
+    }
+    let row = |line: &Vec<Span>| {
+        let mut cells = vec![""; columns.len()];
+        line.iter().for_each(|span| cells[column(span)] = &span.text);
+        let (text, right) = (cells.join("\t").trim_end().into(), line[line.len() - 1].right);
+        Span { kind: Kind::Row, text, right, ..line[0].clone() }
+    };
+    Some(lines.iter().map(row).collect())
 }
 
 /// With a tab at each gap wide enough to part two cells.
@@ -47,9 +85,11 @@ fn join(line: Vec<Span>) -> Span {
     });
     let mut line = joined.unwrap_or_default();
     // A run of dots leads from an entry to its page or price.
-    if let Some(at) = line.text.find(". . . . .").or_else(|| line.text.find(".....")) {
-        let (entry, rest) = line.text.split_at(at);
-        line.text = format!("{entry}\t{}", rest.trim_start_matches(['.', ' ', '\t']));
+    let dots = line.text.find(". . . . .").or_else(|| line.text.find("....."));
+    let (entry, rest) = line.text.split_at(dots.unwrap_or(0));
+    let rest = rest.trim_start_matches(['.', ' ', '\t']);
+    if dots.is_some() && !rest.is_empty() && rest.split(' ').count() <= 2 {
+        line.text = format!("{entry}\t{rest}");
         line.kind = Kind::Row;
     }
     line

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hayro_font::kurbo::Rect;
 
-use crate::formats::look::{LOWER, RAISE};
+use crate::formats::look::{LOWER, RAISE, lowered};
 
 /// In font sizes: how far a superscript or subscript can be from its line.
 pub const LEVEL: f64 = 0.6;
@@ -84,6 +84,15 @@ impl Span {
             self.right = self.right.max(next.right);
             return;
         }
+        if gap.is_empty()
+            && next.size < 0.9 * self.size
+            && next.baseline - self.baseline > 0.08 * self.size
+            && self.text.len() > 1
+        {
+            self.text.extend(next.text.chars().map(lowered));
+            self.right = self.right.max(next.right);
+            return;
+        }
         if is_near && self.is_raised_over(next) && self.size < 0.9 * next.size {
             self.text = format!("{RAISE}{}{LOWER}", self.text);
             (self.size, self.baseline) = (next.size, next.baseline);
@@ -106,6 +115,11 @@ impl Span {
     pub fn middle(&self) -> f64 {
         self.left.midpoint(self.right)
     }
+}
+
+pub fn sides(Rect { x0, y0, x1, y1 }: Rect) -> [Rect; 4] {
+    [(x0, y0, x1, y0), (x0, y1, x1, y1), (x0, y0, x0, y1), (x1, y0, x1, y1)]
+        .map(|side| Rect::new(side.0, side.1, side.2, side.3))
 }
 
 /// Lines from top to bottom, each from left to right.

@@ -5,7 +5,7 @@ use std::mem::take;
 use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
 
 use super::direction::{self, is_right_to_left};
-use super::page::{Kind, Page, Span};
+use super::page::{Kind, Page, Span, sides};
 use super::spans::{entry, join};
 use super::strikes;
 use crate::FileError;
@@ -28,6 +28,8 @@ pub enum Ink {
     Seen,
     White,
     None,
+    /// On a layer that is switched off.
+    Off,
 }
 
 #[derive(Default)]
@@ -98,7 +100,10 @@ impl Sheet {
     }
 
     pub fn rule(&mut self, shape: Rect) {
-        let is_line = (shape.width() <= THICKEST) != (shape.height() <= THICKEST);
+        // A strike through a full stop is shorter than some rules are thick.
+        let is_dash =
+            (1.0..=THICKEST).contains(&shape.width()) && shape.width() > 2.0 * shape.height();
+        let is_line = is_dash || (shape.width() <= THICKEST) != (shape.height() <= THICKEST);
         if is_line && self.page.rules.len() < MOST_RULES {
             self.page.rules.push(shape);
         }
@@ -109,10 +114,7 @@ impl Sheet {
         if width > THICKEST {
             return self.ground(shape.inflate(width / 2.0, width / 2.0));
         }
-        let Rect { x0, y0, x1, y1 } = shape;
-        for side in [(x0, y0, x1, y0), (x0, y1, x1, y1), (x0, y0, x0, y1), (x1, y0, x1, y1)] {
-            self.rule(Rect::new(side.0, side.1, side.2, side.3));
-        }
+        sides(shape).into_iter().for_each(|side| self.rule(side));
     }
 
     /// `place` maps the glyph's own square to the page, and `end` is where the next one would start.
@@ -130,7 +132,7 @@ impl Sheet {
         let inside = place * Point::new(0.2, 0.3);
         let is_lost =
             ink == Ink::White && !self.grounds.iter().rev().any(|area| area.contains(inside));
-        if is_lost && glyph.text != " " {
+        if (is_lost || ink == Ink::Off) && glyph.text != " " {
             return self.name(HIDDEN);
         }
         if glyph.text.is_empty() {

@@ -4,9 +4,9 @@ use hayro_font::kurbo::Rect;
 
 use super::page::Span;
 
-/// In font sizes above the baseline: where a strike runs, and an underline or a table's rule does not.
-const HEIGHTS: std::ops::Range<f64> = 0.15..0.5;
-/// The least share of a strike that lies over letters.
+/// In font sizes above the baseline: where a strike runs, at half the height of a small letter, and an underline or a table's rule does not.
+const HEIGHTS: std::ops::Range<f64> = 0.21..0.5;
+/// The least share of a strike that lies over letters. It ends where they do, and a form's blank line does not.
 const COVERED: f64 = 0.6;
 
 /// Takes their text from the glyphs that are struck out, and says whether there were any.
@@ -26,7 +26,13 @@ pub fn blank(glyphs: &mut [Span], rules: &mut Vec<Rect>) -> bool {
         });
         let crossed: Vec<_> = crossed.collect();
         let covered: f64 = crossed.iter().map(|&at| glyphs[at].right - glyphs[at].left).sum();
-        let is_strike = rule.width() > rule.height() && covered >= COVERED * rule.width();
+        let reaches = |end: f64| {
+            crossed.iter().any(|&at| (glyphs[at].middle() - end).abs() < glyphs[at].size)
+        };
+        let is_strike = rule.width() > rule.height()
+            && covered >= COVERED * rule.width()
+            && reaches(rule.x0)
+            && reaches(rule.x1);
         crossed.into_iter().filter(|_| is_strike).for_each(|at| is_struck[at] = true);
         !is_strike
     });

@@ -1,26 +1,36 @@
 //! Tables drawn with rules, whose cells may run over several lines.
 
+use std::ops::Range;
+
 use hayro_font::kurbo::Rect;
 use itertools::Itertools;
 
-use super::page::{Kind, Page, Span, lines};
+use super::page::{Kind, Page, Span, lines, sides};
 use crate::formats::table::is_repeated;
 
 /// In points. Rules closer than this touch, or are one.
 const NEAR: f64 = 3.0;
+/// Dots that lead the eye to the next cell.
+const LEADER: &str = "....";
+/// In points, on average, in a table without a border.
+const TALLEST_ROW: f64 = 50.0;
 
 /// Replaces the text in each row of each grid with one span.
 pub fn gather_rows(page: &mut Page) {
     for grid in grids(&page.rules) {
         let (level, upright): (Vec<Rect>, Vec<Rect>) =
-            grid.iter().partition(|rule| rule.width() > rule.height());
+            bordered(grid).iter().partition(|rule| rule.width() > rule.height());
         let floors = distinct(level.iter().map(|rule| rule.center().y));
         let columns = distinct(upright.iter().map(|rule| rule.center().x));
         let mut rows: Vec<Row> = Vec::new();
         for (&top, &bottom) in floors.iter().tuple_windows() {
             let crossing =
                 upright.iter().filter(|rule| (rule.y0..rule.y1).contains(&top.midpoint(bottom)));
-            let walls = distinct(crossing.map(|rule| rule.center().x));
+            let mut walls = distinct(crossing.map(|rule| rule.center().x));
+            // Some styles draw the walls of every other row only.
+            if walls.len() < 3 && keeps_to(&columns, &page.spans, top..bottom) {
+                walls.clone_from(&columns);
+            }
             // A box around one cell is a frame.
             let &[left, _, .., right] = &walls[..] else { continue };
             let area = Rect::new(left, top, right, bottom);
@@ -51,6 +61,33 @@ pub fn gather_rows(page: &mut Page) {
     }
 }
 
+/// Whether the text at these heights stands in several of the columns, and runs from none into the next.
+fn keeps_to(columns: &[f64], spans: &[Span], heights: Range<f64>) -> bool {
+    let column = |x: f64| columns.partition_point(|&wall| wall < x);
+    let level =
+        spans.iter().filter(|span| span.kind == Kind::Text && heights.contains(&span.baseline));
+    let ends = level.map(|span| (column(span.left + 1.0), column(span.right - 1.0))).collect_vec();
+    ends.iter().all(|(first, last)| first == last) && !ends.iter().all_equal()
+}
+
+/// A table may have rules only between its cells. A page's columns have them too, but are far taller than a row.
+fn bordered(mut grid: Vec<Rect>) -> Vec<Rect> {
+    let area = grid.iter().copied().reduce(|all, one| all.union(one)).unwrap_or_default();
+    let floors = distinct(
+        grid.iter().filter(|rule| rule.width() > rule.height()).map(|rule| rule.center().y),
+    );
+    let is_inner = |rule: &Rect| {
+        rule.height() > rule.width() && (area.x0 + NEAR..area.x1 - NEAR).contains(&rule.center().x)
+    };
+    if !floors.is_empty()
+        && area.height() < TALLEST_ROW * (floors.len() + 1) as f64
+        && grid.iter().any(is_inner)
+    {
+        grid.extend(sides(area));
+    }
+    grid
+}
+
 struct Row {
     area: Rect,
     cells: Vec<Cell>,
@@ -67,22 +104,26 @@ struct Cell {
 
 impl Row {
     /// Some tables have a rule only under every few rows, or around their head and body. Each line
-    /// is then a row. That shows by figures under one another, which no wrapped cell has.
+    /// is then a row. That shows by figures or leading dots under one another, which no wrapped cell has.
     fn parted(self, has_few_rules: bool) -> Vec<Self> {
         let cells = self.cells.iter().map(|cell| lines(cell.spans.clone())).collect_vec();
         let is_figure = |line: &Vec<Span>| {
             let text = text_of(line);
             text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic)
         };
-        let is_full = |cell: &Vec<Vec<Span>>| cell.len() == cells[0].len();
-        let is_parted = cells[0].len() > 1
-            && cells.iter().all(|cell| cell.len() <= cells[0].len())
-            && (has_few_rules && cells.iter().all(is_full)
-                || cells[1..].iter().any(|cell| is_full(cell) && cell.iter().all(is_figure)));
-        if !is_parted {
+        let is_stacked = |cell: &&Vec<Vec<Span>>| {
+            cell.iter().all(is_figure) || cell.iter().all(|line| text_of(line).ends_with(LEADER))
+        };
+        let mut leading = cells.iter().filter(is_stacked).collect_vec();
+        if has_few_rules && cells.iter().all(|cell| cell.len() == cells[0].len()) {
+            leading = vec![&cells[0]];
+        }
+        let starts = leading.into_iter().flatten().map(|line| line[0].baseline);
+        let baselines = distinct(starts);
+        // Two figures in one cell beside single lines are a value and its margin, or a wrapped date.
+        if baselines.len() < 2 || cells.iter().filter(|cell| cell.len() > 1).count() < 2 {
             return vec![self];
         }
-        let baselines = cells[0].iter().map(|line| line[0].baseline).collect_vec();
         let empty = self
             .cells
             .iter()
@@ -95,10 +136,8 @@ impl Row {
         let mut rows = baselines.iter().map(row).collect_vec();
         for (at, cell) in cells.into_iter().enumerate() {
             for line in cell {
-                let distance =
-                    |baseline: &&f64| ((*baseline - line[0].baseline).abs() * 100.0) as i64;
-                let nearest = baselines.iter().position_min_by_key(distance).unwrap_or(0);
-                rows[nearest].cells[at].spans.extend(line);
+                let begun = baselines.partition_point(|&start| start < line[0].baseline + NEAR);
+                rows[begun.saturating_sub(1)].cells[at].spans.extend(line);
             }
         }
         rows
@@ -120,7 +159,11 @@ impl Row {
 impl Cell {
     /// With its line ends, at which words may have been broken.
     fn text(&self) -> String {
-        lines(self.spans.clone()).iter().map(|line| text_of(line)).join("\n")
+        let bare = |line: &Vec<Span>| match text_of(line) {
+            led if led.ends_with(LEADER) => led.trim_end_matches(['.', ' ']).to_owned(),
+            text => text,
+        };
+        lines(self.spans.clone()).iter().map(bare).join("\n")
     }
 }
 

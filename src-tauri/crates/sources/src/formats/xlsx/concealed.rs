@@ -6,7 +6,7 @@ use itertools::Itertools;
 use office_oxide::xlsx::CellRef;
 
 use crate::FileError;
-use crate::formats::look::Look;
+use crate::formats::look::{Level, Look};
 use crate::formats::package::{Node, Package};
 use crate::formats::symbols::Font;
 
@@ -57,8 +57,8 @@ impl Concealed {
             true
         })?;
         all.columns.sort_unstable();
-        for part in related(package, part)?.into_values().unique() {
-            for drawn in related(package, &part)?.values() {
+        for part in package.related(part)?.into_values().unique() {
+            for drawn in package.related(&part)?.values() {
                 all.has_chart |= drawn.contains("/charts/");
                 all.has_picture |= drawn.contains("/media/");
             }
@@ -105,27 +105,6 @@ pub fn shared_strings(package: &mut Package) -> Result<HashMap<u32, Runs>, FileE
     Ok(strings)
 }
 
-/// The parts that a part refers to, by the id that it knows each by.
-pub fn related(package: &mut Package, part: &str) -> Result<HashMap<String, String>, FileError> {
-    let (folder, name) = part.rsplit_once('/').unwrap_or_default();
-    let mut parts = HashMap::new();
-    package.visit(&format!("{folder}/_rels/{name}.rels"), |node| {
-        if let Node::Open("Relationship", about) = node {
-            let target = about.get("Target");
-            parts.insert(
-                about.get("Id"),
-                match (target.strip_prefix('/'), target.strip_prefix("../")) {
-                    (Some(whole), _) => whole.to_owned(),
-                    (_, Some(beside)) => format!("xl/{beside}"),
-                    _ => format!("{folder}/{target}"),
-                },
-            );
-        }
-        true
-    })?;
-    Ok(parts)
-}
-
 #[derive(Default)]
 struct RichText {
     runs: Runs,
@@ -142,7 +121,7 @@ impl RichText {
                 // A run with a font of its own takes nothing from its cell's.
                 "rPr" => look.is_struck = Some(false),
                 "strike" => look.is_struck = Some(about.is_on()),
-                "vertAlign" => look.is_raised = Some(about.value() == "superscript"),
+                "vertAlign" => look.level = Some(Level::named(&about.value())),
                 "rFont" => look.font = Some(Font::named(&about.value())),
                 _ => self.is_in_text = tag == "t",
             },

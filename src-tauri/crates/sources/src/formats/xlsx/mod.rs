@@ -1,20 +1,29 @@
 //! Excel workbooks, with each value as its cell shows it, cited by sheet and row.
 
 mod concealed;
+mod values;
 
 use std::collections::HashMap;
 use std::io::Cursor;
+use std::sync::LazyLock;
 
 use office_oxide::xlsx::{Cell, CellRef, CellValue, SheetState, Worksheet, XlsxDocument};
 
+use regex::Regex;
+
 use concealed::{Concealed, Runs};
 
-use super::blocks::{Block, row_place, sheet_place};
+use super::blocks::{Block, margins, row_place, sheet_place};
 use super::draft::Draft;
 use super::look::Look;
 use super::package::Package;
 use super::symbols::Font;
 use crate::FileError;
+
+/// In a printed header, these choose a font or stand for a page's number and the like.
+static PRINT_CODES: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"&("[^"]*"|K[0-9A-Fa-f+-]{6}|[0-9]+|[A-Z])"#).expect("it is fixed")
+});
 
 struct Reader<'a> {
     book: &'a XlsxDocument,
@@ -28,7 +37,7 @@ pub fn read(package: &mut Package, bytes: &[u8]) -> Result<Vec<Block>, FileError
         XlsxDocument::from_reader(Cursor::new(bytes)).map_err(|why| package.damaged(why))?;
     book.ensure_styles();
     let strings = concealed::shared_strings(package)?;
-    let mut parts = concealed::related(package, "xl/workbook.xml")?;
+    let mut parts = package.related("xl/workbook.xml")?;
     let mut reader = Reader { book: &book, strings, draft: Draft::default() };
     let ids: HashMap<_, _> =
         book.workbook.sheets.iter().map(|sheet| (&sheet.name, &sheet.rel_id)).collect();
@@ -55,6 +64,11 @@ impl Reader<'_> {
         }
         if !sheet.rows.is_empty() {
             self.draft.attach(Block::Heading(1, sheet.name.clone()));
+        }
+        let printed = &sheet.header_footer;
+        for (label, text) in [("Header", &printed.odd_header), ("Footer", &printed.odd_footer)] {
+            let texts = text.iter().map(|text| PRINT_CODES.replace_all(text, " ").into_owned());
+            margins(label, texts.collect()).into_iter().for_each(|block| self.draft.attach(block));
         }
         let spans: HashMap<_, _> =
             sheet.merged_cells.iter().filter_map(|area| span(area)).collect();
@@ -116,7 +130,7 @@ impl Reader<'_> {
             is_struck: font.map(|font| font.strike),
             is_hidden: Some(concealed.hides(&cell.reference)),
             font: font.and_then(|font| font.name.as_deref()).map(Font::named),
-            is_raised: None,
+            level: None,
         };
         let runs = match cell.value {
             CellValue::SharedString(index) => self.strings.get(&index),
@@ -127,7 +141,7 @@ impl Reader<'_> {
             Some(runs) => {
                 runs.iter().for_each(|(text, own)| self.draft.write_as(text, own.over(look)))
             }
-            None => match self.book.format_cell_value(cell) {
+            None => match values::shown(self.book, cell) {
                 none if none.is_empty()
                     && cell.formula().is_some()
                     && !concealed.is_worded(&cell.reference) =>

@@ -76,7 +76,7 @@ fn headings_lists_and_tables_keep_their_shape() {
     let document = read("a.docx", docx(&body.concat())).unwrap();
     assert_eq!(
         document.text,
-        "## 1 Rules\n\n  1a) Moor\n  1b) Pay & go\n\n## 2 Fees\n\nBoat | Fee\nKetch or yawl | 9 a day\n\n\
+        "## 1 Rules\n\n  1a) Moor\n  1b) Pay & go\n\n## 2 Fees\n\nBoat | Fee\nKetch or yawl | 9 ¦ a day\n\n\
          The end.\n\n### Notes\n"
     );
     assert_eq!(place_of(&document, "Ketch"), "under “2 Fees”");
@@ -190,4 +190,36 @@ proptest::proptest! {
     fn a_damaged_docx_is_read_or_refused(file in damaged(docx(&styled("Mine", "Tides")), usize::MAX)) {
         super::read_or_refuse("a.docx", file);
     }
+}
+
+#[test]
+fn clauses_and_fields_read_as_they_are_shown() {
+    let numbering = NUMBERING.replace(
+        "</w:numbering>",
+        r#"<w:num w:numId="8"><w:abstractNumId w:val="0"/><w:lvlOverride w:ilvl="0"><w:lvl w:ilvl="0">
+        <w:numFmt w:val="upperRoman"/><w:lvlText w:val="Part %1"/></w:lvl></w:lvlOverride><w:lvlOverride w:ilvl="1">
+        <w:lvl w:ilvl="1"><w:numFmt w:val="decimalZero"/><w:isLgl/><w:lvlText w:val="%1.%2"/></w:lvl></w:lvlOverride></w:num></w:numbering>"#,
+    );
+    let item = |list, level| {
+        format!(r#"<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{list}"/></w:numPr>"#)
+    };
+    let mark = |kind| format!(r#"<w:fldChar w:fldCharType="{kind}"/>"#);
+    let [begin, separate, end] = ["begin", "separate", "end"].map(mark);
+    let body = [
+        paragraph(&item(7, 0), "Moor"),
+        paragraph(&(item(7, 0) + "<w:rPr><w:del/></w:rPr>"), ""),
+        paragraph(&item(7, 0), "Pay"),
+        paragraph(&item(8, 0), "Fees"),
+        paragraph(&item(8, 1), "Dues"),
+        format!(
+            "<w:p><w:r>{begin}{begin}{separate}<w:t>2</w:t>{end}{separate}<w:t>500</w:t>{end}</w:r></w:p>"
+        ),
+        runs(&[("", "101"), (r#"<w:vertAlign w:val="subscript"/>"#, "2")]),
+    ];
+    let file =
+        archive(&[("word/document.xml", &body.concat()), ("word/numbering.xml", &numbering)]);
+    assert_eq!(
+        read("a.docx", file).unwrap().text,
+        "1 Moor\n2 Pay\nPart I Fees\n  1.01 Dues\n\n500\n\n101₂\n"
+    );
 }

@@ -29,7 +29,8 @@ JVBERi0=
 
 #[test]
 fn a_message_gives_its_words_and_names_its_attachments() {
-    for file in [MESSAGE.into(), MESSAGE.replace('\n', "\r\n"), format!("\u{feff}{MESSAGE}")] {
+    let ends = ["\n", "\r\n", "\r"].map(|end| MESSAGE.replace('\n', end));
+    for file in ends.into_iter().chain([format!("\u{feff}{MESSAGE}")]) {
         let document = read("a.eml", file).unwrap();
         assert_eq!(document.text, "From: Capitán <c@example.org>\nSubject: Fees\n\nPay 4 €.\n");
         let unread = [STRUCK, "Attachment: lease.pdf"].map(|name| format!("{name} (paragraph 3)"));
@@ -41,7 +42,7 @@ fn a_message_gives_its_words_and_names_its_attachments() {
 fn a_mailbox_is_cited_by_message() {
     let message =
         |text| format!("From a Mon Jan  4 10:00:00 2027\nFrom: a@example.org\n\n{text}\n\n");
-    let document = read("a.mbox", message("Moor.") + &message("> Moor.\nWhere?")).unwrap();
+    let document = read("a.mbox", message("Moor.") + &message("> Moor.\0\nWhere?")).unwrap();
     assert!(document.text.ends_with("> Moor.\nWhere?\n"));
     assert_eq!(place_of(&document, "Where"), "message 2");
 }

@@ -141,3 +141,18 @@ proptest::proptest! {
         ["a.tex", "a.html"].into_iter().for_each(|name| super::read_or_refuse(name, &source));
     }
 }
+
+#[test]
+fn html_keeps_apart_what_is_seen_apart() {
+    let page = r#"<style>.row { display: flex } .hidden { display: none } @media (min-width: 9em) { .md\:block { display: block } }
+        .own { list-style-type: none } .letters { list-style: lower-alpha }</style>
+        <main aria-hidden=true><p class=row><b>2</b><b>15.00</b><p class="hidden md:block">Wide
+        <h3><button>Can I cancel?</button></h3><blockquote><p>We pay 9.</blockquote><p>We pay 1<sup>1</sup>/<sub>2</sub>.
+        <ol class=own><li>Uncounted</ol><ol class=letters><li>First</ol>
+        <table><td>Bill<table><tr><td>Ink<td><td>3<tr><td>Pens<td>2</table></table></main>"#;
+    assert_eq!(
+        read("a.html", page).unwrap().text,
+        "2 15.00\n\nWide\n\n### Can I cancel?\n\n> We pay 9.\n\nWe pay 1 1/₂.\n\n- Uncounted\na. First\n\n\
+         Bill Ink ¦ ¦ 3 // Pens ¦ 2\n"
+    );
+}

@@ -3,7 +3,7 @@ use crate::{place_of, read};
 #[test]
 fn a_notebook_gives_its_cells_and_what_they_printed() {
     let notebook = r##"{"cells": [
-        {"cell_type": "markdown", "source": ["# Tides\n", "They turn."]},
+        {"cell_type": "markdown", "source": ["# Tides\n", "They turn.\u0000"]},
         {"cell_type": "code", "source": "plot(tides)", "outputs": [
             {"output_type": "stream", "text": ["\u001b[31m6.2\u001b[0m\n"]},
             {"output_type": "display_data", "data": {"image/png": "iVBORw0K", "text/plain": "<Figure>"}},

@@ -70,7 +70,7 @@ fn a_sheet_is_cited_by_row_however_its_cells_repeat() {
         repeated(1, 1, "unseen"),
     );
     let document = read("a.ods", odf("spreadsheet", &body)).unwrap();
-    assert_eq!(document.text, "# Dues\n\n0 | 0 | 0\n0 | 0 | 0\nShut |  | 20%\n");
+    assert_eq!(document.text, "[Header: VOID]\n\n# Dues\n\n0 | 0 | 0\n0 | 0 | 0\nShut |  | 20%\n");
     assert_eq!(place_of(&document, "Shut"), "sheet “Dues”, row 6");
     assert_eq!(document.unread, ["Hidden text (sheet “Dues”, rows 5–6; sheet “Mine”, row 1)"]);
 }

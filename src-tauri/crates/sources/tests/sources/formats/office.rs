@@ -24,13 +24,13 @@ fn package(main: &str, parts: &[(&str, &str)]) -> Vec<u8> {
     archive(&[&[("[Content_Types].xml", &*types), ("_rels/.rels", &root)], parts].concat())
 }
 
-/// The styles are, from 1 on: pounds, a percentage, a date, and struck out.
+/// The styles are, from 1 on: pounds, a percentage, a date, struck out, and a time.
 pub fn xlsx(sheet: &str, strings: &str) -> Vec<u8> {
     let book = r#"<workbook><sheets><sheet name="Dues" sheetId="1" r:id="r0"/>
         <sheet name="Mine" sheetId="2" state="hidden" r:id="r1"/></sheets></workbook>"#;
     let styles = r##"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="&quot;£&quot;#,##0.00"/></numFmts>
         <fonts><font><sz val="9"/></font><font><strike/></font></fonts><cellXfs><xf numFmtId="0" fontId="0"/><xf numFmtId="164"/>
-        <xf numFmtId="9"/><xf numFmtId="14"/><xf numFmtId="0" fontId="1"/></cellXfs></styleSheet>"##;
+        <xf numFmtId="9"/><xf numFmtId="14"/><xf numFmtId="0" fontId="1"/><xf numFmtId="20"/></cellXfs></styleSheet>"##;
     let comments = r#"<comments><authors><author>Pilot</author></authors><commentList><comment ref="C4" authorId="0">
         <text><r><t>Too dear.</t></r></text><commentPr><anchor><xdr:from><xdr:col>1</xdr:col></xdr:from></anchor></commentPr>
         </comment></commentList></comments>"#;
@@ -63,15 +63,16 @@ fn a_workbook_reads_as_its_cells_show() {
         <c r="E4" s="3"><v>46450</v></c><c r="F4"><v>66</v></c></row>
         <row r="5"><c r="C5" s="4"><v>9</v></c><c r="D5" t="s"><v>1</v></c></row>
         <row r="6" hidden="1"><c r="B6"><v>55</v></c></row>
-        <row r="9"><c r="B9" t="inlineStr"><is><t>Sum</t></is></c><c r="C9"><f>SUM(C4:C6)</f><v></v></c></row>
-        </sheetData><mergeCells><mergeCell ref="B4:B5"/></mergeCells>"#;
+        <row r="9"><c r="B9" t="inlineStr"><is><t>Sum</t></is></c><c r="C9"><f>SUM(C4:C6)</f><v></v></c><c r="D9" s="5"><v>0.375</v></c></row>
+        </sheetData><mergeCells><mergeCell ref="B4:B5"/></mergeCells>
+        <headerFooter><oddHeader>&amp;C&amp;12In thousands</oddHeader><oddFooter>Page &amp;P</oddFooter></headerFooter>"#;
     let strings = r#"<si><t>Ketch</t></si><si><r><rPr><strike/></rPr><t>not </t></r><r><t>10</t></r>
         <r><rPr><vertAlign val="superscript"/></rPr><t>6</t></r></si>"#;
     let document = read("a.xlsx", xlsx(sheet, strings)).unwrap();
     assert_eq!(
         document.text,
-        "# Dues\n\nKetch | £1,450.50 | 20% | 2027-03-04\n\n[Comment by Pilot: Too dear.]\n\n\
-         Ketch |  | 10^6\nSum | =SUM(C4:C6)\n"
+        "# Dues\n\n[Header: In thousands]\n\nKetch | £1,450.50 | 20% | 2027-03-04\n\n[Comment by Pilot: Too dear.]\n\n\
+         Ketch |  | 10^6\nSum | =SUM(C4:C6) | 9:00\n"
     );
     assert_eq!(place_of(&document, "Sum"), "sheet “Dues”, row 9");
     let struck = format!("{STRUCK} (sheet “Dues”, row 5)");
@@ -110,6 +111,8 @@ fn a_presentation_is_read_slide_by_slide_with_its_notes() {
             .concat(),
         ),
         shape("title", &run("", "Tides")),
+        shape("body", &run("", "Unseen")).replace(r#"id="2""#, r#"id="4" hidden="1""#),
+        shape("body", "<a14:m><m:oMath><m:f><m:r><m:t>1</m:t></m:r><m:r><m:t>2</m:t></m:r></m:f></m:oMath></a14:m>").replace(r#"id="2""#, r#"id="5""#),
         format!(
             r#"<p:graphicFrame><a:graphic><a:graphicData uri="{SCHEMAS}/drawingml/2006/table"><a:tbl><a:tr>{}</a:tr><a:tr>{}</a:tr></a:tbl></a:graphicData></a:graphic></p:graphicFrame>"#,
             [cell("", "A"), cell("", "B"), cell("", "C")].concat(),
@@ -132,9 +135,18 @@ fn a_presentation_is_read_slide_by_slide_with_its_notes() {
     let document = read("a.pptx", package("ppt/presentation.xml", &parts)).unwrap();
     assert_eq!(
         document.text,
-        "# Tides\n\n- Do sell 10^6\n\nA | B | C\nShut |  | 9\n\n[Speaker's notes: Slowly.]\n"
+        "# Tides\n\n- Do sell 10^6\n- [equation]\n\nA | B | C\nShut |  | 9\n\n[Speaker's notes: Slowly.]\n"
     );
     assert_eq!(place_of(&document, "Shut"), "slide 2");
     let struck = format!("{STRUCK} (slide 2)");
-    assert_eq!(document.unread, ["Hidden slide (slide 1)", &struck, "Image: A quay (slide 2)"]);
+    assert_eq!(
+        document.unread,
+        [
+            "Hidden slide (slide 1)",
+            &struck,
+            "Hidden text (slide 2)",
+            "Equation (slide 2)",
+            "Image: A quay (slide 2)"
+        ]
+    );
 }

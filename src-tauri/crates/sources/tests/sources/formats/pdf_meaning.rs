@@ -9,7 +9,7 @@ fn raised_text_is_a_power_or_a_footnotes_mark() {
     let page = "BT /R 10 Tf 72 600 Td (Hold 10) Tj /R 6 Tf 4 Ts (6) Tj /R 10 Tf 0 Ts ( litres, since 2019.) Tj \
         /R 6 Tf 4 Ts (12) Tj /R 10 Tf 0 Ts ( Add 50 ) Tj /S 10 Tf (m) Tj /R 10 Tf (g of CO) Tj /R 6 Tf -2 Ts (2) Tj ET";
     let text = document(&[page.into()]).text.replace('μ', "µ");
-    assert_eq!(text, "Hold 10^6 litres, since 2019.[12] Add 50 µg of CO2\n");
+    assert_eq!(text, "Hold 10^6 litres, since 2019.[12] Add 50 µg of CO₂\n");
 }
 
 #[test]
@@ -93,4 +93,43 @@ fn chinese_is_read_across_and_down_the_page() {
 fn a_watermark_is_named() {
     let page = text(72, 600, "Agreed.") + "BT /R 40 Tf 0.7 0.7 -0.7 0.7 200 300 Tm (VOID) Tj ET";
     assert_eq!(document(&[page]).unread, ["Slanted text, such as a watermark (page 1)"]);
+}
+
+#[test]
+fn a_figure_that_differs_from_page_to_page_is_no_footer() {
+    let page = |(number, total)| {
+        text(72, 750, &format!("Invoice {number}"))
+            + &text(72, 600, "For mooring.")
+            + &text(72, 40, &format!("Total: {total}"))
+    };
+    let text =
+        document(&(1001..).zip(["1,200", "345", "99.50"]).map(page).collect::<Vec<_>>()).text;
+    for words in ["Total: 1,200", "Total: 345", "Total: 99.50", "Invoice 1002", "Invoice 1003"] {
+        assert!(text.contains(words), "{text}");
+    }
+}
+
+#[test]
+fn empty_cells_keep_their_place_with_few_rules_or_none() {
+    let columns = [
+        text(75, 600, "Day\nMay 1\n\nMay 2"),
+        text(175, 600, "What\nRent\nTea\nWages"),
+        text(275, 600, "Out\n900\n3"),
+        text(375, 600, "In\n\n\n2,000"),
+    ];
+    let inner = "70 597 m 470 597 l 170 560 m 170 610 l 270 560 m 270 610 l 370 560 m 370 610 l S ";
+    let banded = "70 561 400 48 re 70 597 400 0 re 70 585 100 12 re 170 585 100 12 re 270 585 100 12 re 370 585 100 12 re 70 573 400 0 re S ";
+    for rules in ["", inner, banded] {
+        assert_eq!(
+            document(&[rules.to_owned() + &columns.concat()]).text,
+            "Day | What | Out | In\nMay 1 | Rent | 900\n— | Tea | 3\nMay 2 | Wages |  | 2,000\n"
+        );
+    }
+}
+
+#[test]
+fn long_cells_side_by_side_are_not_two_columns_of_prose() {
+    let page = text(72, 600, "Repairs to the roof and walls\nRepairs to windows and doors")
+        + &text(300, 600, "The landlord pays for all of it\nThe tenant pays for all of it");
+    assert!(document(&[page]).text.starts_with("Repairs to the roof and walls | The landlord"));
 }

@@ -53,7 +53,15 @@ const MEANINGS: &[(&str, &[&str], &[&str])] = &[
     ("gbk.html", &["计划"], &[]),
     ("mail-base64.eml", &["Subject: Kündigung", "4.000 €"], &["base64"]),
     ("notebook.ipynb", &["### Load the PDF", "Output:\n```\n0.10.0"], &["iVBOR"]),
-    ("three-columns.pdf", &["proposes to supersede Airworthiness", "action.[6]"], &["VerDate"]),
+    (
+        "three-columns.pdf",
+        &[
+            "proposes to supersede Airworthiness",
+            "action.[6]",
+            "\nAOA sensor system test | 40 work-hours",
+        ],
+        &["VerDate"],
+    ),
     ("two-column-paper.pdf", &["efficient passage retrieval", "benchmarks.[1]"], &[]),
     ("chinese-tables.pdf", &["高速公路 | 六 | 2.1333 |", "一级公路 | 四 | 0.6667 |"], &[]),
     ("text-boxes.docx", &["Student falls ill", "Case closed."], &[]),
