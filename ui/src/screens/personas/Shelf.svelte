@@ -61,11 +61,7 @@
   {/if}
   <ErrorNote message={changing.error} />
   <div class="cluster dropzone">
-    <Button
-      testid="shelf-add"
-      aria-disabled={changing.busy}
-      onclick={() => change(() => add())}
-    >
+    <Button testid="shelf-add" aria-disabled={changing.busy} onclick={() => change(() => add())}>
       <FilePlus /> Add a text…
     </Button>
     <p class="hint">or drop documents or a folder on this window</p>
