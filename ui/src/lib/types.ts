@@ -460,7 +460,9 @@ seconds: number,
 /** None when a config decides, and for a review. */
 depth: Depth | null, fit: Fit, depths: Array<DepthView>,
 /** The config file in use. */
-config: string | null, files: Array<FileView>, skipped: Array<SkippedView>, notices: Array<string>, };
+config: string | null, files: Array<FileView>, skipped: Array<SkippedView>,
+/** Sentences on what the text of the files leaves out. */
+unread: Array<string>, notices: Array<string>, };
 
 export type DepthView = { name: Depth, line: string, seconds: number, };
 
@@ -469,6 +471,18 @@ export type FileView = { path: string, name: string,
 bytes: number, };
 
 export type SkippedView = { name: string, why: string, };
+
+export type DocumentView = {
+/** As the seats read it. */
+text: string,
+/** All that the text leaves out, each with its places. */
+unread: Array<string>,
+/** The same in a few sentences. */
+notice: string | null, };
+
+export type Shelving = { texts: Array<ShelfText>,
+/** Sentences on what was skipped or not read. */
+notices: Array<string>, };
 
 export type WorkFile = { name: string, text: string, };
 
