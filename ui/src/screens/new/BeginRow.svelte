@@ -11,6 +11,7 @@
   import type { Session } from "../../lib/state/session.svelte";
   import type { Failure, Preview } from "../../lib/types";
   import ModelOffer from "./ModelOffer.svelte";
+  import UnreadNote from "./UnreadNote.svelte";
 
   interface Props {
     preview: Preview | null;
@@ -74,9 +75,7 @@
       <DownloadButton {name} {title} />
     </div>
   {/each}
-  {#each preview?.unread ?? [] as sentence, index (index)}
-    <p class="caution" data-testid="unread">{sentence}</p>
-  {/each}
+  <UnreadNote sentences={preview?.unread ?? []} />
   {#if servers}
     <p class="caution" data-testid="leaves">
       What is read with a model on {servers} leaves this computer: your words and documents, and what

@@ -139,7 +139,11 @@ impl Review<'_> {
             (None, 1) => "the whole work".into(),
             (None, count) => format!("all {count} sections, a part at a time"),
         };
-        let but = if self.gaps.is_empty() { "" } else { ", apart from what was not checked" };
+        let but = match (self.gaps.is_empty(), self.setup.unread.is_empty()) {
+            (true, true) => "",
+            (true, false) => ", apart from what is named here",
+            (false, _) => ", apart from what was not checked",
+        };
         let mut lines = vec![format!("The panel read {extent}{but}.")];
         if !self.panel.sources.is_empty() {
             let sources = text::counted(self.panel.sources.len(), "source file");
