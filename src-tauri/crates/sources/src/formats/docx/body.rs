@@ -51,6 +51,16 @@ pub struct Reader {
     notes: usize,
     /// How many columns the open row leaves out before its first cell.
     skipped_columns: usize,
+    pub margins: Margins,
+}
+
+/// What the sections say of their headers and footers.
+#[derive(Default)]
+pub struct Margins {
+    /// The pages that each is for, and its id.
+    pub references: Vec<(String, String)>,
+    /// Whether any first page has its own.
+    pub has_first: bool,
 }
 
 #[derive(Default)]
@@ -138,6 +148,10 @@ impl Reader {
                 self.write_as(&String::from_iter(code.and_then(char::from_u32)), look);
             }
             "ffData" => self.field = Some(Field::default()),
+            "headerReference" | "footerReference" => {
+                self.margins.references.push((attributes.get("type"), attributes.get("id")));
+            }
+            "titlePg" => self.margins.has_first |= attributes.is_on(),
             "altChunk" => self.draft.name("Embedded document"),
             "footnoteReference" | "endnoteReference" | "commentReference" => {
                 self.refer(tag.trim_end_matches("Reference"), attributes.get("id"));

@@ -158,10 +158,13 @@ fn comments_headers_and_watermarks_are_marked_as_such() {
             "word/header1.xml",
             r#"<w:hdr><w:p><w:r><w:pict><v:textpath string="VOID"/></w:pict></w:r></w:p></w:hdr>"#,
         ),
+        ("word/header2.xml", &plain("Switched off")),
+        ("word/_rels/document.xml.rels", r#"<Relationship Id="h" Target="header2.xml"/>"#),
         ("word/footer1.xml", &plain("3")),
         ("word/footer2.xml", &plain("Not for sale")),
     ];
-    let body = r#"<w:p><w:r><w:t>The fee is 9.</w:t><w:commentReference w:id="0"/></w:r></w:p>"#;
+    let body = r#"<w:p><w:r><w:t>The fee is 9.</w:t><w:commentReference w:id="0"/></w:r></w:p>
+        <w:sectPr><w:headerReference w:type="first" r:id="h"/></w:sectPr>"#;
     assert_eq!(
         read("lease", with_parts(body, &parts)).unwrap().text,
         "[Header: VOID]\n\nThe fee is 9.\n\n[Comment by Pilot: It is 7.]\n\n[Footer: Not for sale]\n"
