@@ -148,7 +148,7 @@ fn a_long_work_is_read_whole_by_everyone_before_any_profile() {
     let (_, checked) = played.in_phase(Phase::Conclusion)[0];
     assert!(checked.starts_with("“So all of it is safe.” was held against"));
     let (_, read) = *played.in_phase(Phase::Report).last().unwrap();
-    assert!(read.contains("apart from what is named here."));
+    assert!(read.contains("apart from what was not checked and what is named here."), "{read}");
     assert!(read.contains("Not read in plan.md: Figure 1."));
     assert_eq!(table.play_taking(1).read(), played.read());
 }

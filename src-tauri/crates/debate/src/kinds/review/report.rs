@@ -142,7 +142,8 @@ impl Review<'_> {
         let but = match (self.gaps.is_empty(), self.setup.unread.is_empty()) {
             (true, true) => "",
             (true, false) => ", apart from what is named here",
-            (false, _) => ", apart from what was not checked",
+            (false, true) => ", apart from what was not checked",
+            (false, false) => ", apart from what was not checked and what is named here",
         };
         let mut lines = vec![format!("The panel read {extent}{but}.")];
         if !self.panel.sources.is_empty() {
