@@ -14,7 +14,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 /// This many files have a notice of their own, and the rest share one.
-const NAMED_SKIPS: usize = 20;
+const NAMED_FILES: usize = 20;
 /// A notice names this many unread parts of a file, and counts the rest.
 const NAMED_PARTS: usize = 12;
 
@@ -90,30 +90,34 @@ pub fn skipped(gathered: &Gathered) -> Vec<SkippedView> {
     gathered.skipped.iter().map(view).collect()
 }
 
+/// A notice for each of the first files, and one that lists the rest after `also`.
+fn notices<T>(
+    files: &[T],
+    notice: impl Fn(&T) -> String,
+    name: impl Fn(&T) -> &str,
+    also: &str,
+) -> Vec<String> {
+    let (named, rest) = files.split_at(files.len().min(NAMED_FILES));
+    let rest: Vec<_> = rest.iter().map(name).collect();
+    let last = (!rest.is_empty()).then(|| format!("{also}: {}.", rest.join(", ")));
+    named.iter().map(notice).chain(last).collect()
+}
+
 pub fn skip_notices(skipped: &[SkippedView]) -> Vec<String> {
-    let named = skipped.iter().take(NAMED_SKIPS);
-    let named = named.map(|SkippedView { name, why }| format!("Skipped {name}: {why}."));
-    let rest: Vec<_> = skipped.iter().skip(NAMED_SKIPS).map(|file| &*file.name).collect();
-    named.chain((!rest.is_empty()).then(|| format!("Also skipped: {}.", rest.join(", ")))).collect()
+    let notice = |SkippedView { name, why }: &SkippedView| format!("Skipped {name}: {why}.");
+    notices(skipped, notice, |file| &file.name, "Also skipped")
 }
 
 /// A sentence for each document whose text leaves something out.
 pub fn unread_notices<'a>(documents: impl IntoIterator<Item = &'a Document>) -> Vec<String> {
-    let mut partial = documents.into_iter().filter(|document| !document.unread.is_empty());
-    let named = |Document { title, unread, .. }: &Document| {
-        let more = match unread.len().saturating_sub(NAMED_PARTS) {
-            0 => String::new(),
-            more => format!(" And {more} more."),
-        };
-        let parts = &unread[..unread.len().min(NAMED_PARTS)];
+    let partial: Vec<_> = documents.into_iter().filter(|one| !one.unread.is_empty()).collect();
+    let notice = |Document { title, unread, .. }: &&Document| {
+        let (parts, rest) = unread.split_at(unread.len().min(NAMED_PARTS));
+        let more =
+            if rest.is_empty() { String::new() } else { format!(" And {} more.", rest.len()) };
         format!("Not read in {title}: {}.{more}", parts.join(". "))
     };
-    let mut notices: Vec<_> = partial.by_ref().take(NAMED_SKIPS).map(named).collect();
-    let rest: Vec<_> = partial.map(|document| &*document.title).collect();
-    notices.extend(
-        (!rest.is_empty()).then(|| format!("Also read only in part: {}.", rest.join(", "))),
-    );
-    notices
+    notices(&partial, notice, |document| &document.title, "Also read only in part")
 }
 
 /// A document of any kind, or the text that comes through a pipe.

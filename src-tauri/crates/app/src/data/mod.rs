@@ -15,7 +15,8 @@ use conclave_home::{DATABASE, Home, free_path};
 use conclave_models::locked;
 use conclave_record::{Failure, Result};
 use conclave_store::{self as store, Store};
-pub use documents::{DocumentView, FileView, SkippedView, read_text, view_document};
+pub(crate) use documents::read_text;
+pub use documents::{DocumentView, FileView, SkippedView, view_document};
 pub use preferences::Preferences;
 
 /// The database's own files. Its log goes first when they are moved: left behind, it would be taken

@@ -121,6 +121,16 @@ impl Draft {
         }
     }
 
+    pub fn attach_speakers_notes(&mut self, blocks: Vec<Block>) {
+        self.attach_aside("[Speaker's notes: ", blocks, "]");
+    }
+
+    /// Returns the mark that refers to it from the text.
+    pub fn attach_note(&mut self, number: usize, blocks: Vec<Block>) -> String {
+        self.attach_aside(&format!("[{number}] "), blocks, "");
+        format!("[{number}]")
+    }
+
     pub fn attach_comment(&mut self, author: &str, blocks: Vec<Block>) {
         let by = if author.trim().is_empty() { "" } else { " by " };
         self.attach_aside(&format!("[Comment{by}{}: ", author.trim()), blocks, "]");

@@ -168,6 +168,11 @@ impl Attributes<'_> {
         self.get("val")
     }
 
+    /// For an attribute that is false unless it says otherwise.
+    pub fn is_true(&self, name: &str) -> bool {
+        matches!(&*self.get(name), "1" | "true")
+    }
+
     /// For a switch, which is on unless it says otherwise.
     pub fn is_on(&self) -> bool {
         !matches!(&*self.value(), "0" | "false" | "off")

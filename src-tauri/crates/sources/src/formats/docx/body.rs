@@ -205,8 +205,8 @@ impl Reader {
             self.draft.attach_comment(&author, blocks);
         } else if self.look().omission().is_none() {
             self.notes += 1;
-            self.write(&format!("[{}]", self.notes));
-            self.draft.attach_aside(&format!("[{}] ", self.notes), blocks, "");
+            let mark = self.draft.attach_note(self.notes, blocks);
+            self.write(&mark);
         }
     }
 

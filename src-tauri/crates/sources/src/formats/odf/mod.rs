@@ -277,12 +277,9 @@ impl Reader {
             // These hold paragraphs, which must not break the one that they stand in.
             "text-box" | "custom-shape" | "image" | "rect" | "ellipse" | "line" | "connector"
             | "g" | "path" | "polygon" => self.paragraphs > 0 || self.draft.is_in_row(),
-            _ => {
-                matches!(
-                    tag.split('-').collect_vec()[..],
-                    ["header" | "footer"] | ["header" | "footer", "left" | "first"]
-                ) && self.slides == 0
-            }
+            "header" | "header-left" | "header-first" | "footer" | "footer-left"
+            | "footer-first" => self.slides == 0,
+            _ => false,
         }
     }
 
@@ -302,11 +299,11 @@ impl Reader {
         let text = || blocks.iter().filter_map(Block::text).join(" ");
         match tag {
             "annotation" => self.draft.attach_comment(&author, blocks),
-            "notes" => self.draft.attach_aside("[Speaker's notes: ", blocks, "]"),
+            "notes" => self.draft.attach_speakers_notes(blocks),
             "note-body" => {
                 self.notes += 1;
-                self.write(&format!("[{}]", self.notes));
-                self.draft.attach_aside(&format!("[{}] ", self.notes), blocks, "");
+                let mark = self.draft.attach_note(self.notes, blocks);
+                self.write(&mark);
             }
             _ if tag.starts_with("header") => self.headers.push(text()),
             _ if tag.starts_with("footer") => self.footers.push(text()),

@@ -23,8 +23,7 @@ pub fn read(package: &mut Package, slide: &str) -> Result<HashMap<u32, Concealed
         match (node, &mut equation) {
             (Node::Open("cNvPr", about), _) => {
                 id = about.count("id") as u32;
-                shapes.entry(id).or_default().is_hidden =
-                    matches!(&*about.get("hidden"), "1" | "true");
+                shapes.entry(id).or_default().is_hidden = about.is_true("hidden");
             }
             (Node::Open("chart", _), _) => shape.is_chart = true,
             (Node::Open("oMath", _), _) => equation = Some(Default::default()),

@@ -52,7 +52,7 @@ fn add_slide(draft: &mut Draft, slide: &Slide, stage: &Stage) -> Result<(), File
     if let Some(notes) = &slide.notes {
         let mut aside = Draft::aside();
         add_text(&mut aside, notes, false, &[]);
-        draft.attach_aside("[Speaker's notes: ", aside.finish()?, "]");
+        draft.attach_speakers_notes(aside.finish()?);
     }
     for comment in slide.comments() {
         let author = comment.author.as_deref().unwrap_or_default();

@@ -31,12 +31,10 @@ pub struct Concealed {
 
 impl Concealed {
     pub fn read(package: &mut Package, part: &str) -> Result<Self, FileError> {
-        let (mut all, mut text, mut cell) = (Self::default(), RichText::default(), String::new());
+        let (mut all, mut text, mut place) = (Self::default(), RichText::default(), None);
         package.visit(part, |node| {
             match node {
-                Node::Open(tag @ ("row" | "col"), about)
-                    if matches!(&*about.get("hidden"), "1" | "true") =>
-                {
+                Node::Open(tag @ ("row" | "col"), about) if about.is_true("hidden") => {
                     let number = |name| about.count(name) as u32;
                     match tag {
                         "row" => _ = all.rows.insert(number("r")),
@@ -44,14 +42,10 @@ impl Concealed {
                     }
                 }
                 Node::Open("c", about) => {
-                    cell = about.get("r");
-                    let worded = CellRef::parse(&cell).filter(|_| about.get("t") == "str");
-                    all.worded.extend(worded.map(|cell| (cell.col, cell.row)));
+                    place = CellRef::parse(&about.get("r")).map(|cell| (cell.col, cell.row));
+                    all.worded.extend(place.filter(|_| about.get("t") == "str"));
                 }
-                Node::Close("c") => {
-                    let runs = text.take().zip(CellRef::parse(&cell));
-                    all.cells.extend(runs.map(|(runs, cell)| ((cell.col, cell.row), runs)));
-                }
+                Node::Close("c") => all.cells.extend(place.zip(text.take())),
                 other => return text.read(other),
             }
             true
@@ -63,6 +57,7 @@ impl Concealed {
                 all.has_picture |= drawn.contains("/media/");
             }
             if part.starts_with("xl/comments") {
+                let mut cell = String::new();
                 package.visit(&part, |node| {
                     match node {
                         Node::Open("comment", about) => cell = about.get("ref"),
