@@ -13,7 +13,7 @@ import numpy as np
 import random_model
 import references
 from compare import peer, run
-from random_model import Floats, Tensor
+from random_model import Floats, Shapes, Tensor
 from references import Job, Row
 
 MODELS = tomllib.loads((references.FOLDER / "models.toml").read_text())
@@ -26,20 +26,33 @@ ROUNDED_BOUND = 0.1
 
 def described(name: str) -> dict[str, Any]:
     own: dict[str, Any] = MODELS[name]
-    base = described(own["like"]) if "like" in own else {"settings": {}, "tensors": {}}
-    return base | own | {part: base[part] | own.get(part, {}) for part in ["settings", "tensors"]}
+    base = (
+        described(own["like"]) if "like" in own else {"settings": {}, "tensors": {}, "layers": {}}
+    )
+    layers = {key: base["layers"].get(key, {}) | it for key, it in own.get("layers", {}).items()}
+    own = own | {"layers": layers}
+    parts = ["settings", "tensors", "layers"]
+    return base | own | {part: base[part] | own.get(part, {}) for part in parts}
 
 
 def write(path: Path, model: dict[str, Any], quantized: bool) -> Path:
     """The quantized file is split too."""
 
     def tensor(name: str, shape: list[int]) -> Tensor:
-        kind = "Q8_0" if quantized and len(shape) > 1 and "gate_inp" not in name else "F32"
+        exact = len(shape) == 1 or "gate_inp" in name or "conv1d" in name
+        kind = "Q8_0" if quantized and not exact else "F32"
         values = random_model.weights(name, shape)
+        if model["architecture"] == "gemma4" and name.endswith("q_norm.weight"):
+            # It does not scale its scores, and has learnt small norms for that.
+            values /= 4
         return name, gguf.quantize(values, gguf.GGMLQuantizationType[kind]), kind
 
+    def changes(layer: int) -> Shapes:
+        own = (shapes for named, shapes in model["layers"].items() if str(layer) in named)
+        return {name: shape for shapes in own for name, shape in shapes.items()}
+
     settings, letters = model["settings"], list(string.ascii_lowercase)
-    shapes = random_model.in_every_layer(model["tensors"], settings["block_count"])
+    shapes = random_model.in_every_layer(model["tensors"], settings["block_count"], changes)
     header = random_model.header(model["architecture"], settings, letters)
     tensors = [tensor(name, shape) for name, shape in shapes.items()]
     return random_model.write(path, header, tensors, len(tensors) // 3 if quantized else 0)

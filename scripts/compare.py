@@ -19,13 +19,14 @@ import numpy.typing as npt
 SCRIPTS = Path(__file__).parent
 QUESTION = "My father is ill and I was offered a job abroad. Should I go?"
 MODES = ["flash", "plain"]
-# Each row's title and its target, as a ratio to llama.cpp.
+HEADLINE = "HuggingFaceTB/SmolLM3-3B"
+# Each row's title and its target as a ratio to llama.cpp: for any model, and for the headline.
 ROWS = {
-    "prefill_512": ("prefill, 512 tokens", 2.0),
-    "prefill_last_512_of_2048": ("prefill, last 512 of 2,048", 2.0),
-    "decode": ("decode", 1.2),
-    "decode_at_2048": ("decode at 2,048", 1.6),
-    "decode_4_voices": ("four voices together", 1.7),
+    "prefill_512": ("prefill, 512 tokens", 2.0, 3.0),
+    "prefill_last_512_of_2048": ("prefill, last 512 of 2,048", 2.0, 2.0),
+    "decode": ("decode", 1.2, 1.3),
+    "decode_at_2048": ("decode at 2,048", 1.6, 1.7),
+    "decode_4_voices": ("four voices together", 1.7, 3.0),
 }
 Figures = dict[str, float]
 
@@ -43,6 +44,15 @@ def peer(*arguments: str | Path) -> str:
     return run(sys.executable, "-B", SCRIPTS / "peer.py", *arguments)
 
 
+def interleaved(conclave: Path, file: Path, depth: str = "whole") -> tuple[Figures, Figures]:
+    """Conclave's figures, and the better of llama.cpp's just before and just after."""
+    first = json.loads(peer("bench", file, MODES[0], depth))
+    ours = json.loads(run(conclave, "bench", file, "--json", "--threads", str(os.cpu_count())))
+    second = json.loads(peer("bench", file, MODES[1], depth))
+    theirs = {key: max(first[key], second[key]) for key in first}
+    return ours, theirs | {"peak_mib": min(first["peak_mib"], second["peak_mib"])}
+
+
 class Subject:
     """One model, by its name in the catalogue or on the hub, as Conclave quantized it."""
 
@@ -54,6 +64,14 @@ class Subject:
         # The file of a model that is named by its repository has a mark after its name.
         stem = name.lower().split("/")[-1] + ("-*" if "/" in name else "")
         self.file = next((self.home / "models").glob(f"{stem}.gguf"))
+
+    def new_home(self) -> Path:
+        """With the models and what has been measured of them, and no session."""
+        home = Path(tempfile.mkdtemp(dir=self.work))
+        shutil.copytree(self.home / "models", home / "models", copy_function=os.link)
+        for measured in self.home.glob("*.json"):
+            shutil.copy(measured, home)
+        return home
 
     def limits(self) -> Figures:
         """What the machine's memory and 256-bit integer arithmetic would allow."""
@@ -76,8 +94,7 @@ class Subject:
 
     def encounter(self, threads: str) -> tuple[float, float]:
         """The seconds that Conclave and llama.cpp take, loading included."""
-        home = self.work / f"home-{self.file.stem}"
-        shutil.copytree(self.home / "models", home / "models", copy_function=os.link)
+        home = self.new_home()
         options = ["--with", "nietzsche,epictetus,confucius", "--format", "symposium"]
         options += ["--model", self.name, "--seed", "1", "--threads", threads, "--json"]
         self.file.read_bytes()
@@ -88,42 +105,41 @@ class Subject:
         replays = [peer("replay", self.file, self.work / "session", mode) for mode in MODES]
         return ours, min(map(float, replays))
 
-    def speed(self, runs: int) -> None:
+    def speed(self, runs: int, with_more: bool) -> None:
         threads = str(os.cpu_count())
         ours: list[Figures] = []
         theirs: list[Figures] = []
         limits: list[Figures] = []
         for _ in range(runs):
-            first = json.loads(peer("bench", self.file, MODES[0]))
-            bench = run(self.conclave, "bench", self.file, "--json", "--threads", threads)
-            second = json.loads(peer("bench", self.file, MODES[1]))
-            ours.append(json.loads(bench))
-            theirs.append({key: max(first[key], second[key]) for key in ROWS})
-            theirs[-1]["peak_mib"] = min(first["peak_mib"], second["peak_mib"])
+            own, other = interleaved(self.conclave, self.file)
+            ours.append(own)
+            theirs.append(other)
             limits.append(self.limits())
-        stock = [json.loads(run(self.built / "examples" / "stock_candle", self.file))]
-        seconds, their_seconds = self.encounter(threads)
 
         def median(figures: list[Figures], key: str) -> str:
             known = key in figures[0]
             return f"{statistics.median(run[key] for run in figures):.1f}" if known else ""
 
         print(f"\n### {self.name}, {ours[0]['kernels']} kernels, {threads} threads\n")
-        print("| | Conclave | llama.cpp | ratio | target | stock candle | limit |")
-        print("|---|--:|--:|--:|--:|--:|--:|")
-        for key, (title, target) in ROWS.items():
+        print("| | Conclave | llama.cpp | ratio | target | limit |")
+        print("|---|--:|--:|--:|--:|--:|")
+        for key, (title, usual, higher) in ROWS.items():
+            target = higher if self.name == HEADLINE else usual
             ratios = [a[key] / b[key] for a, b in zip(ours, theirs, strict=True)]
             ratio = f"**{statistics.median(ratios):.2f}**"
             if runs > 1:
                 ratio += f" ({min(ratios):.2f}–{max(ratios):.2f})"
             cells = [median(ours, key), median(theirs, key), ratio, str(target)]
-            cells += [median(stock, key), median(limits, key)]
+            cells += [median(limits, key)]
             print(f"| {title} | {' | '.join(cells)} |")
-        cells = [f"{seconds:.1f}", f"{their_seconds:.1f}", f"**{their_seconds / seconds:.2f}**"]
-        print(f"| a whole encounter, seconds | {' | '.join(cells)} | 2.0 | | |")
         allowed = self.file.stat().st_size / 2**20 + ours[0]["cache_mib"] + 300
         peaks = f"{median(ours, 'peak_mib')} | {median(theirs, 'peak_mib')}"
-        print(f"| peak memory, MiB | {peaks} | | {allowed:.0f} | | |", flush=True)
+        print(f"| peak memory, MiB | {peaks} | | {allowed:.0f} | |", flush=True)
+        if with_more:
+            seconds, peers = self.encounter(threads)
+            cells = [f"{seconds:.1f}", f"{peers:.1f}", f"**{peers / seconds:.2f}**"]
+            print(f"| a whole encounter, seconds | {' | '.join(cells)} | 2.0 | |")
+            print(f"\nStock candle: {run(self.built / 'examples' / 'stock_candle', self.file)}")
 
     def accuracy(self) -> None:
         catalogue = tomllib.loads((SCRIPTS.parent / "models" / "catalogue.toml").read_text())
@@ -169,8 +185,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/compare")
     parser.add_argument("built", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("table", choices=["speed", "accuracy"])
-    parser.add_argument("models", nargs="*", default=["smollm2-1.7b", "smollm2-360m"])
+    parser.add_argument("models", nargs="*", default=[HEADLINE, "smollm2-1.7b", "smollm2-360m"])
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--more", action="store_true", help="add an encounter and stock candle")
     arguments = parser.parse_intermixed_args()
     if arguments.table == "accuracy":
         print("| model | tokens | Conclave | llama.cpp | bound | met | token ids |")
@@ -179,7 +196,7 @@ def main() -> None:
         for name in arguments.models:
             subject = Subject(arguments.built, name, Path(work))
             if arguments.table == "speed":
-                subject.speed(arguments.runs)
+                subject.speed(arguments.runs, arguments.more)
             else:
                 subject.accuracy()
 

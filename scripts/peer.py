@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """llama.cpp as the yardstick: its speed, token ids and logits on a GGUF file.
 
-usage: peer.py bench MODEL.gguf flash|plain     tokens per second, as JSON; which attention is
+usage: peer.py bench MODEL.gguf flash|plain whole|brief
+                                                tokens per second, as JSON; which attention is
                                                 faster varies by row, so compare with the better
        peer.py tokens MODEL.gguf TEXT_FILE      token ids, as JSON
        peer.py logits MODEL.gguf IDS.json OUT   f32 little-endian, one row per token
@@ -71,7 +72,7 @@ class Peer:
         lc.llama_memory_clear(lc.llama_get_memory(self.context), False)
 
 
-def bench(path: str, attention: str) -> None:
+def bench(path: str, attention: str, depth: str) -> None:
     if os.uname().machine == "x86_64" and b"AVX2 = 1" not in lc.llama_print_system_info():
         sys.exit("this llama.cpp was built without AVX2, so it is no fair peer")
     peer = Peer(path, DEPTH + BATCH, VOICES, flash=attention == "flash")
@@ -84,16 +85,18 @@ def bench(path: str, attention: str) -> None:
             runs.append(measure())
         return statistics.median(runs)
 
-    result = {
-        "decode": median(lambda: peer.generate(0)),
-        "decode_4_voices": median(lambda: peer.generate(0, VOICES)),
-        "prefill_512": median(lambda: peer.prefill(0, BATCH)),
-    }
-    for start in range(BATCH, DEPTH, BATCH):
-        result["prefill_last_512_of_2048"] = peer.prefill(start, BATCH)
-    result["decode_at_2048"] = peer.generate(DEPTH)
+    result = {"decode": median(lambda: peer.generate(0))}
+    if depth == "brief":
+        peer.clear()
+        result["prefill_512"] = peer.prefill(0, BATCH)
+    else:
+        result["decode_4_voices"] = median(lambda: peer.generate(0, VOICES))
+        result["prefill_512"] = median(lambda: peer.prefill(0, BATCH))
+        for start in range(BATCH, DEPTH, BATCH):
+            result["prefill_last_512_of_2048"] = peer.prefill(start, BATCH)
+        result["decode_at_2048"] = peer.generate(DEPTH)
     result["peak_mib"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(json.dumps({name: round(value, 1) for name, value in result.items()}))
+    print(json.dumps({name: round(value, 2) for name, value in result.items()}))
 
 
 def tokens(path: str, text_file: str) -> None:

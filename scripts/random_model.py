@@ -1,6 +1,6 @@
 """GGUF files with seeded random weights, written by the `gguf` package."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy.typing as npt
 from references import digest
 
 Floats = npt.NDArray[np.float32]
+Shapes = dict[str, list[int]]
 # A tensor's name, its values or its blocks as bytes, and the name of its type.
 Tensor = tuple[str, npt.NDArray[Any], str]
 
@@ -27,6 +28,9 @@ def uniform(name: str, count: int) -> npt.NDArray[np.float64]:
 def weights(name: str, shape: list[int]) -> Floats:
     """Vectors lie around one. Matrices are large enough for attention to pick out tokens."""
     values = uniform(name, int(np.prod(shape))).reshape(shape)
+    if name.endswith("ssm_a"):
+        # How fast a recurrent head forgets, which is never above zero.
+        return np.asarray(-values * values, np.float32)
     scaled = values + 0.5 if len(shape) == 1 else (values - 0.5) * (4 / np.sqrt(shape[-1]))
     return np.asarray(scaled, np.float32)
 
@@ -59,11 +63,11 @@ def header(architecture: str, settings: dict[str, Any], tokens: list[str]) -> di
     }
 
 
-def in_every_layer(shapes: dict[str, list[int]], layers: int) -> dict[str, list[int]]:
-    """Repeats the tensors named `blk.…`, and leaves out those without a shape."""
+def in_every_layer(shapes: Shapes, layers: int, changes: Callable[[int], Shapes]) -> Shapes:
+    """Repeats the tensors named `blk.…` with each layer's changes. Leaves out empty shapes."""
     return {
         name.replace("blk.", f"blk.{layer}."): shape
         for layer in range(layers)
-        for name, shape in shapes.items()
+        for name, shape in (shapes | changes(layer)).items()
         if shape
     }

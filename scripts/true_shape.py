@@ -1,8 +1,9 @@
-"""Speed, memory and logits on random weights with the shape and types of Qwen3-4B at Q4_K_M."""
+"""Speed, memory and logits on random weights with the shapes and types of real files."""
 
-import json
 import string
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import gguf
 import numpy as np
@@ -10,81 +11,150 @@ import numpy as np
 import random_model
 import references
 from architectures import ROUNDED_BOUND, error, logits
-from compare import ROWS, run
-from random_model import Tensor
+from compare import interleaved
+from random_model import Shapes, Tensor
 from references import Job, Row
 
-LAYERS, WIDTH, WIDE, HEAD, VOCABULARY = 36, 2560, 9728, 128, 151_936
-SETTINGS = {
-    "context_length": 262_144,
-    "block_count": LAYERS,
-    "embedding_length": WIDTH,
-    "feed_forward_length": WIDE,
-    "attention.head_count": 32,
-    "attention.head_count_kv": 8,
-    "attention.key_length": HEAD,
-    "attention.value_length": HEAD,
-    "attention.layer_norm_rms_epsilon": 1e-6,
-    "rope.freq_base": 5e6,
+
+class Model(NamedTuple):
+    architecture: str
+    layers: int
+    width: int
+    wide: int
+    # Query heads, key heads and their width.
+    heads: tuple[int, int, int]
+    vocabulary: int
+    # The type of most matrices.
+    kind: str
+
+
+MODELS = {
+    "qwen3-4b": Model("qwen3", 36, 2560, 9728, (32, 8, 128), 151_936, "Q4_K"),
+    "qwen3.5-4b": Model("qwen35", 32, 2560, 9216, (16, 4, 256), 248_320, "Q4_K"),
+    "smollm3-q5_k_m": Model("smollm3", 36, 2048, 11008, (16, 4, 128), 128_256, "Q5_K"),
+    "smollm3-iq4_xs": Model("smollm3", 36, 2048, 11008, (16, 4, 128), 128_256, "IQ4_XS"),
 }
-SHAPES = {
-    "token_embd.weight": [VOCABULARY, WIDTH],
-    "output_norm.weight": [WIDTH],
-    "blk.attn_norm.weight": [WIDTH],
-    "blk.attn_q.weight": [32 * HEAD, WIDTH],
-    "blk.attn_k.weight": [8 * HEAD, WIDTH],
-    "blk.attn_v.weight": [8 * HEAD, WIDTH],
-    "blk.attn_q_norm.weight": [HEAD],
-    "blk.attn_k_norm.weight": [HEAD],
-    "blk.attn_output.weight": [WIDTH, 32 * HEAD],
-    "blk.ffn_norm.weight": [WIDTH],
-    "blk.ffn_gate.weight": [WIDE, WIDTH],
-    "blk.ffn_up.weight": [WIDE, WIDTH],
-    "blk.ffn_down.weight": [WIDTH, WIDE],
+DELTA_SETTINGS = {
+    "rope.dimension_count": 64,
+    "rope.dimension_sections": [11, 11, 10, 0],
+    "ssm.conv_kernel": 4,
+    "ssm.state_size": 128,
+    "ssm.group_count": 16,
+    "ssm.time_step_rank": 32,
+    "ssm.inner_size": 4096,
 }
-# Q4_K_M spends more bits on the first and last eighth of the layers, and on every third between.
-MORE_BITS = {"token_embd.weight"} | {
-    f"blk.{layer}.{part}.weight"
-    for layer in range(LAYERS)
-    for part in ["attn_v", "ffn_down"]
-    if not LAYERS // 8 <= layer < 7 * LAYERS // 8 or (layer - LAYERS // 8) % 3 == 2
+# Where a block has its scales, and values that centre its weights on zero and keep them small.
+SCALES = {
+    "Q4_K": (slice(0, 4), [2**-14, 7.5 * 2**-14]),
+    "Q5_K": (slice(0, 4), [2**-15, 15.5 * 2**-15]),
+    "Q6_K": (slice(208, 210), [1e-5]),
+    "IQ4_XS": (slice(0, 2), [1e-5]),
 }
 
 
-def tensor(name: str, shape: list[int]) -> Tensor:
-    """Random blocks, with scales that centre the weights on zero and keep them small."""
-    if len(shape) == 1:
-        return name, random_model.weights(name, shape), "F32"
-    kind = "Q6_K" if name in MORE_BITS else "Q4_K"
-    length, size = gguf.GGML_QUANT_SIZES[gguf.GGMLQuantizationType[kind]]
-    generator = np.random.default_rng(references.digest(name))
-    blocks = generator.integers(256, size=(shape[0], shape[1] // length, size), dtype=np.uint8)
-    if kind == "Q6_K":
-        blocks[..., -2:] = np.array([1e-5], "<f2").view(np.uint8)
-    else:
-        blocks[..., :4] = np.array([2**-14, 7.5 * 2**-14], "<f2").view(np.uint8)
-    return name, blocks.reshape(shape[0], -1), kind
+def settings(model: Model) -> dict[str, Any]:
+    queries, groups, head = model.heads
+    return {
+        "context_length": 65_536,
+        "block_count": model.layers,
+        "embedding_length": model.width,
+        "feed_forward_length": model.wide,
+        "attention.head_count": queries,
+        "attention.head_count_kv": groups,
+        "attention.key_length": head,
+        "attention.value_length": head,
+        "attention.layer_norm_rms_epsilon": 1e-6,
+        "rope.freq_base": 5e6,
+    } | (DELTA_SETTINGS if model.architecture == "qwen35" else {})
 
 
-def rows(job: Job) -> Iterator[Row]:
-    tokens = [*string.ascii_lowercase, *map(str, range(26, VOCABULARY))]
-    shapes = random_model.in_every_layer(SHAPES, LAYERS)
-    header = random_model.header("qwen3", SETTINGS, tokens)
-    file = random_model.write(job.work / "4b.gguf", header, map(tensor, shapes, shapes.values()))
-    size = file.stat().st_size
-    yield ["file, bytes", f"{size:,}"], True
-    rounded = error(logits(job, file, 24, ours=True), logits(job, file, 24, ours=False))
-    yield ["error against llama.cpp, 24 tokens", f"{rounded:.4f}"], rounded < ROUNDED_BOUND
-    bench = json.loads(run(job.conclave, "bench", file, "--json"))
-    for key, (title, _) in ROWS.items():
-        yield [f"{title}, tokens a second", f"{bench[key]:.1f}"], True
-    allowed = size / 2**20 + bench["cache_mib"] + 300
-    peak = bench["peak_mib"] or 0
-    yield (
-        ["peak memory, MiB", f"{peak:,.0f}, of which cache {bench['cache_mib']:.0f}"],
-        peak < allowed,
+def shapes(model: Model) -> Shapes:
+    width, (queries, groups, head) = model.width, model.heads
+    recurrent = model.architecture == "qwen35"
+    common = {
+        "token_embd.weight": [model.vocabulary, width],
+        "output_norm.weight": [width],
+        "blk.attn_norm.weight": [width],
+        f"blk.{'post_attention' if recurrent else 'ffn'}_norm.weight": [width],
+        "blk.ffn_gate.weight": [model.wide, width],
+        "blk.ffn_up.weight": [model.wide, width],
+        "blk.ffn_down.weight": [width, model.wide],
+    }
+    head_norm = [] if model.architecture == "smollm3" else [head]
+    attention = {
+        "blk.attn_q.weight": [queries * head * (1 + recurrent), width],
+        "blk.attn_k.weight": [groups * head, width],
+        "blk.attn_v.weight": [groups * head, width],
+        "blk.attn_q_norm.weight": head_norm,
+        "blk.attn_k_norm.weight": head_norm,
+        "blk.attn_output.weight": [width, queries * head],
+    }
+    delta = {
+        "blk.attn_qkv.weight": [8192, width],
+        "blk.attn_gate.weight": [4096, width],
+        "blk.ssm_conv1d.weight": [8192, 4],
+        "blk.ssm_dt.bias": [32],
+        "blk.ssm_a": [32],
+        "blk.ssm_beta.weight": [32, width],
+        "blk.ssm_alpha.weight": [32, width],
+        "blk.ssm_norm.weight": [128],
+        "blk.ssm_out.weight": [width, 4096],
+    }
+    return random_model.in_every_layer(
+        common, model.layers, lambda layer: delta if recurrent and layer % 4 < 3 else attention
     )
 
 
+def kind_of(model: Model, name: str) -> str:
+    """As llama.cpp's quantizer chooses."""
+    if name == "token_embd.weight":
+        return "Q6_K"
+    _, layer, part, _ = name.split(".")
+    if model.kind == "IQ4_XS":
+        return "Q5_K" if part == "attn_v" else model.kind
+    if part == "attn_qkv":
+        return "Q5_K"
+    # More bits go to the first and last eighth of the layers, and to every third between.
+    inner = int(layer) - model.layers // 8
+    more = not 0 <= inner < 7 * model.layers // 8 - model.layers // 8 or inner % 3 == 2
+    return "Q6_K" if more and part in ["attn_v", "ffn_down"] else model.kind
+
+
+def tensor(model: Model, name: str, shape: list[int]) -> Tensor:
+    if len(shape) == 1 or "conv1d" in name:
+        return name, random_model.weights(name, shape), "F32"
+    kind = kind_of(model, name)
+    length, size = gguf.GGML_QUANT_SIZES[gguf.GGMLQuantizationType[kind]]
+    generator = np.random.default_rng(references.digest(name))
+    blocks = generator.integers(256, size=(shape[0], shape[1] // length, size), dtype=np.uint8)
+    place, scales = SCALES[kind]
+    blocks[..., place] = np.array(scales, "<f2").view(np.uint8)
+    return name, blocks.reshape(shape[0], -1), kind
+
+
+def write(model: Model, path: Path) -> Path:
+    tokens = [*string.ascii_lowercase, *map(str, range(26, model.vocabulary))]
+    header = random_model.header(model.architecture, settings(model), tokens)
+    return random_model.write(path, header, (tensor(model, *it) for it in shapes(model).items()))
+
+
+def rows(job: Job) -> Iterator[Row]:
+    for name in map(str, job.files or MODELS):
+        file = write(MODELS[name], job.work / "model.gguf")
+        apart = error(logits(job, file, 24, ours=True), logits(job, file, 24, ours=False))
+        ours, theirs = interleaved(job.conclave, file, "brief")
+        cells = [name, f"{apart:.3f}"]
+        for key in ["prefill_512", "decode"]:
+            cells += [
+                f"{ours[key]:.1f}",
+                f"{theirs[key]:.1f}",
+                f"**{ours[key] / theirs[key]:.2f}**",
+            ]
+        allowed = file.stat().st_size / 2**20 + ours["cache_mib"] + 300
+        peak = ours["peak_mib"] or 0
+        yield [*cells, f"{peak:,.0f} of {allowed:,.0f}"], apart < ROUNDED_BOUND and peak < allowed
+
+
 if __name__ == "__main__":
-    references.main(["measure", "Conclave"], rows)
+    titles = ["prefill", "llama.cpp", "ratio", "decode", "llama.cpp", "ratio"]
+    references.main(["shape", "error", *titles, "peak MiB"], rows)

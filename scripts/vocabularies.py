@@ -13,6 +13,7 @@ from compare import SCRIPTS, peer, run
 from references import Job, Row
 
 SPLITTERS = ["gpt-2", "smollm", "qwen2", "llama-bpe", "smaug-bpe", "dbrx", "tekken", "gpt-4o"]
+SPLITTERS += ["qwen35", "minicpm5"]
 TRICKY = references.FOLDER / "text.txt"
 
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     DeviceKind, Engine, Result, Stop,
+    cache::distinct_pages,
     decoder::{BATCH_ROWS, Batch},
 };
 
@@ -43,13 +44,13 @@ struct Trial<'a> {
     stop: &'a Stop,
     memories: [Memory; VOICES],
     batch: Batch,
+    most_cache_bytes: usize,
 }
 
 impl Engine {
     pub fn pace(&mut self, stop: &Stop) -> Result<Pace> {
         self.check_ids(&[0], BATCH_ROWS)?;
-        let mut trial =
-            Trial { engine: self, stop, memories: Default::default(), batch: Batch::default() };
+        let mut trial = Trial::new(self, stop);
         let write_four = trial.decode(0, VOICES)?;
         trial.memories = Default::default();
         Ok(Pace {
@@ -61,8 +62,7 @@ impl Engine {
 
     pub fn bench(&mut self, stop: &Stop) -> Result<Speeds> {
         self.check_ids(&[0], DEPTH + STEPS)?;
-        let mut trial =
-            Trial { engine: self, stop, memories: Default::default(), batch: Batch::default() };
+        let mut trial = Trial::new(self, stop);
         trial.prefill(0, 16)?;
         let decode = trial.median(|trial| trial.decode(0, 1))?;
         let decode_4_voices = trial.median(|trial| trial.decode(0, VOICES))?;
@@ -74,9 +74,7 @@ impl Engine {
             prefill_512,
             prefill_last_512_of_2048: trial.prefill(DEPTH - PROMPT, PROMPT)?,
             decode_at_2048: trial.decode(DEPTH, 1)?,
-            cache_mib: (trial.memories[0].page_ids().count() * self.decoder.spec.heads.page_bytes())
-                as f64
-                / f64::from(1 << 20),
+            cache_mib: trial.most_cache_bytes as f64 / f64::from(1 << 20),
             device: self.device(),
             kernels: self.processor.kernels()?,
             threads: self.processor.threads,
@@ -84,7 +82,17 @@ impl Engine {
     }
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    fn new(engine: &'a mut Engine, stop: &'a Stop) -> Self {
+        Self {
+            engine,
+            stop,
+            memories: Default::default(),
+            batch: Batch::default(),
+            most_cache_bytes: 0,
+        }
+    }
+
     fn median(&mut self, measure: impl Fn(&mut Self) -> Result<f64>) -> Result<f64> {
         let mut speeds = [0.0; 3];
         for speed in &mut speeds {
@@ -102,6 +110,9 @@ impl Trial<'_> {
     fn forward(&mut self) -> Result<()> {
         self.engine.decoder.forward(&self.batch, &mut self.memories, self.stop)?;
         self.batch.clear();
+        let size = self.engine.decoder.spec.memory;
+        let held = distinct_pages(size, &self.memories) * size.page_bytes;
+        self.most_cache_bytes = self.most_cache_bytes.max(held);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use conclave_kernels::Memory;
+use conclave_kernels::{Memory, MemorySize};
 
 /// More than the seats of any debate. Without a bound, one-off prompts would fill the whole budget.
 const MOST_SEQUENCES: usize = 12;
@@ -14,8 +14,14 @@ pub fn common_prefix(a: &[u32], b: &[u32]) -> usize {
     a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
-pub fn distinct_pages<'a>(memories: impl IntoIterator<Item = &'a Memory>) -> usize {
-    memories.into_iter().flat_map(Memory::page_ids).collect::<HashSet<_>>().len()
+/// What is shared counts once, and a recurrent state as the pages that would take its room.
+pub fn distinct_pages<'a>(size: MemorySize, all: impl IntoIterator<Item = &'a Memory>) -> usize {
+    let (mut pages, mut states) = (HashSet::new(), HashSet::new());
+    for memory in all {
+        pages.extend(memory.page_ids());
+        states.extend(memory.state_ids());
+    }
+    pages.len() + states.len() * size.state_pages()
 }
 
 struct Sequence {
@@ -25,35 +31,55 @@ struct Sequence {
     memory: Memory,
 }
 
+impl Sequence {
+    /// Whether it can be taken up wherever `other` can.
+    fn covers(&self, other: &Self) -> bool {
+        let is_held = |id| self.memory.state_ids().any(|own| own == id);
+        self.tokens.starts_with(&other.tokens) && other.memory.state_ids().all(is_held)
+    }
+}
+
 /// Sequences that nobody is speaking from, least recently used first.
-#[derive(Default)]
 pub struct Cache {
+    size: MemorySize,
     idle: Vec<Sequence>,
 }
 
 impl Cache {
-    /// The longest beginning of `tokens` that has been read, and its memory.
+    pub fn new(size: MemorySize) -> Self {
+        Self { size, idle: Vec::new() }
+    }
+
+    /// The longest beginning of `tokens` that has been read.
+    pub fn known(&self, tokens: &[u32]) -> usize {
+        self.idle.iter().map(|sequence| common_prefix(&sequence.tokens, tokens)).max().unwrap_or(0)
+    }
+
+    /// The longest beginning of `tokens` that need not be read again, and its memory.
     pub fn recall(&mut self, tokens: &[u32]) -> (usize, Memory) {
-        let shared = self.idle.iter().map(|sequence| common_prefix(&sequence.tokens, tokens));
-        let Some((index, length)) = shared.enumerate().max_by_key(|&(_, length)| length) else {
+        let shared = self.idle.iter().map(|sequence| {
+            let length = common_prefix(&sequence.tokens, tokens);
+            (sequence.memory.reach(length), length)
+        });
+        let Some((index, (_, length))) = shared.enumerate().max_by_key(|&(_, found)| found) else {
             return (0, Memory::default());
         };
-        let memory = self.idle[index].memory.prefix(length);
+        let recalled = self.idle[index].memory.prefix(length);
         // A speaker who goes on from its whole last prompt has no more use for the old sequence.
         if length >= self.idle[index].prompt {
             self.idle.remove(index);
         }
-        (length, memory)
+        recalled
     }
 
     pub fn keep(&mut self, tokens: Vec<u32>, prompt: usize, memory: &Memory) {
-        if tokens.is_empty()
-            || self.idle.iter().any(|sequence| sequence.tokens.starts_with(&tokens))
-        {
+        let (reach, memory) = memory.prefix(tokens.len());
+        let new = Sequence { tokens, prompt, memory };
+        if reach == 0 || self.idle.iter().any(|sequence| sequence.covers(&new)) {
             return;
         }
-        self.idle.retain(|sequence| !tokens.starts_with(&sequence.tokens));
-        self.idle.push(Sequence { memory: memory.prefix(tokens.len()), tokens, prompt });
+        self.idle.retain(|sequence| !new.covers(sequence));
+        self.idle.push(new);
         if self.idle.len() > MOST_SEQUENCES {
             // Many short questions about one text must not push out all the other texts.
             let is_branch = |at: &usize| {
@@ -68,7 +94,7 @@ impl Cache {
 
     /// Pages held here or by `active`, a shared one counted once.
     pub fn pages(&self, active: &[Memory]) -> usize {
-        distinct_pages(self.idle.iter().map(|sequence| &sequence.memory).chain(active))
+        distinct_pages(self.size, self.idle.iter().map(|sequence| &sequence.memory).chain(active))
     }
 
     /// Forgets the oldest sequences until at most `pages` are held, or none is left.

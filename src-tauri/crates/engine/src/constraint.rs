@@ -58,6 +58,14 @@ impl Constraint {
         Ok(())
     }
 
+    /// Tokens that spell what has to come next.
+    pub fn forced(&self) -> Vec<u32> {
+        // Asking moves a matcher on.
+        let mut ahead = self.0.clone();
+        let bytes = ahead.compute_ff_bytes();
+        ahead.tok_env().map_or(Vec::new(), |tokens| tokens.tok_trie().greedy_tokenize(&bytes))
+    }
+
     pub fn take_back(&mut self, tokens: usize) -> Result<()> {
         self.0.rollback(tokens).map_err(failed)
     }

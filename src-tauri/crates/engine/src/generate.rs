@@ -1,11 +1,15 @@
 //! Runs independent requests together, batch by batch, until each has its reply.
 
-use conclave_kernels::Memory;
+use std::time::Instant;
+
+use conclave_kernels::{MOST_STATES, Memory};
 
 use crate::{
     Engine, Result, Sampling, Stop, cache,
     constraint::{Constraint, Constraints},
     decoder::Batch,
+    guess::{self, Guess},
+    passes,
     schedule::{self, Slot, State},
     voice::{Said, Voice},
 };
@@ -108,12 +112,13 @@ impl Engine {
             }
         }
         ahead.iter().try_for_each(|tokens| self.check_ids(tokens, 0))?;
-        let slots = requests
-            .iter()
-            .map(|request| Slot::new(State::Waiting, &request.prompt, request.reach()));
+        let state_pages = MOST_STATES * self.decoder.spec.memory.state_pages();
+        let slot = |state, tokens, reply| Slot { state_pages, ..Slot::new(state, tokens, reply) };
+        let slots =
+            requests.iter().map(|request| slot(State::Waiting, &request.prompt, request.reach()));
         let mut slots: Vec<_> = slots.collect();
         let mut spare = self.budget_pages.saturating_sub(slots.iter().map(Slot::pages).sum());
-        for slot in ahead.iter().map(|tokens| Slot::new(State::Ahead, tokens, 0)) {
+        for slot in ahead.iter().map(|tokens| slot(State::Ahead, tokens, 0)) {
             if let Some(left) = spare.checked_sub(slot.pages()) {
                 spare = left;
                 slots.push(slot);
@@ -148,15 +153,13 @@ impl Engine {
 
     fn drive(&mut self, call: &mut Call, stop: &Stop) -> Result<()> {
         for index in call.voices.len()..call.slots.len() {
-            let recalled = self.cache.recall(&call.slots[index].tokens);
-            call.adopt(index, recalled);
+            self.take_up(call, index);
         }
         let mut batch = Batch::default();
         loop {
             let mut admitted = false;
             while let Some(index) = schedule::admit(&mut call.slots, self.budget_pages) {
-                let recalled = self.cache.recall(call.slots[index].shareable());
-                call.adopt(index, recalled);
+                self.take_up(call, index);
                 (call.listen)(index, Progress::Started);
                 admitted = true;
             }
@@ -165,32 +168,79 @@ impl Engine {
             }
             call.share();
             if admitted {
-                let held = cache::distinct_pages(&call.memories);
+                let held = cache::distinct_pages(self.decoder.spec.memory, &call.memories);
                 let to_come = schedule::pages_needed(&call.slots).saturating_sub(held);
                 self.cache.shrink_to(self.budget_pages.saturating_sub(to_come), &call.memories);
             }
-            schedule::plan(&call.slots, &mut batch);
-            self.decoder.forward(&batch, &mut call.memories, stop)?;
-            for run in &batch.runs {
-                call.slots[run.sequence].read += run.len;
+            // A recurrent state cannot be taken back after a wrong guess.
+            if !self.decoder.spec.is_recurrent() {
+                call.guess();
             }
-            // Before any token is written, since a reply of one token takes its memory with it.
-            call.share();
-            let mut row = 0;
-            for run in &batch.runs {
-                let slot = &call.slots[run.sequence];
-                if slot.state == State::Active && slot.read == slot.tokens.len() {
-                    self.write_token(call, run.sequence, row)?;
-                    row += 1;
-                }
+            schedule::plan(&call.slots, &mut batch);
+            let began = Instant::now();
+            let written = self.pass(call, &batch, stop)?;
+            passes::note(&batch, written, began.elapsed());
+        }
+    }
+
+    /// Returns how many tokens were written.
+    fn pass(&mut self, call: &mut Call, batch: &Batch, stop: &Stop) -> Result<usize> {
+        self.decoder.forward(batch, &mut call.memories, stop)?;
+        let (mut speakers, mut row) = (Vec::new(), 0);
+        for run in &batch.runs {
+            let slot = &mut call.slots[run.sequence];
+            let guessed = (slot.read + run.len).saturating_sub(slot.tokens.len());
+            slot.read += run.len - guessed;
+            if slot.places.contains(&slot.read) {
+                call.memories[run.sequence].keep_place();
+            }
+            if slot.state == State::Active && slot.read == slot.tokens.len() {
+                speakers.push((run.sequence, row, guessed));
+                row += 1 + guessed;
             }
         }
+        // Before any token is written, since a reply of one token takes its memory with it.
+        call.share();
+        let mut written = 0;
+        for (index, row, guessed) in speakers {
+            let mut guesses =
+                std::mem::take(&mut call.slots[index].guesses).into_iter().take(guessed);
+            for row in row.. {
+                let read = call.slots[index].read;
+                self.write_token(call, index, row)?;
+                written += 1;
+                let slot = &mut call.slots[index];
+                let is_right =
+                    |guess: Guess| slot.read == read && slot.tokens[read..] == [guess.token];
+                if !guesses.next().is_some_and(is_right) || stop.is_requested() {
+                    break;
+                }
+                slot.read += 1;
+            }
+        }
+        Ok(written)
+    }
+
+    /// Gives a slot what the cache holds of its prompt.
+    fn take_up(&mut self, call: &mut Call, index: usize) {
+        let slot = &call.slots[index];
+        let wanted = if slot.state == State::Ahead { &slot.tokens } else { slot.shareable() };
+        let (known, recalled) = (self.cache.known(wanted), self.cache.recall(wanted));
+        if self.decoder.spec.is_recurrent() {
+            call.slots[index].places =
+                schedule::places(&call.slots, index, known, self.tokenizer.ends());
+        }
+        call.adopt(index, recalled);
     }
 
     fn write_token(&mut self, call: &mut Call, index: usize, row: usize) -> Result<()> {
         let (slot, voice) = (&mut call.slots[index], &mut call.voices[index]);
         let token = self.decoder.logits(row, |logits| voice.choose(logits, &slot.tokens))??;
-        let finish = match voice.say(token, slot)? {
+        let (read, said) = (slot.read, voice.say(token, slot)?);
+        if slot.read < read {
+            (slot.read, call.memories[index]) = call.memories[index].prefix(slot.read);
+        }
+        let finish = match said {
             Said::Nothing => return Ok(()),
             Said::Thought(thought) => {
                 (call.listen)(index, Progress::Thought(thought));
@@ -225,11 +275,21 @@ impl Engine {
 }
 
 impl Call<'_> {
+    fn guess(&mut self) {
+        for (slot, voice) in
+            self.slots.iter_mut().zip(&self.voices).filter(|(slot, _)| slot.is_speaking())
+        {
+            slot.guesses = guess::guesses(&slot.tokens, &voice.forced());
+            slot.guesses.truncate(slot.reach.saturating_sub(slot.tokens.len() + 1));
+        }
+    }
+
     /// Gives each slot what another has already read of its prompt.
     fn share(&mut self) {
         for index in 0..self.slots.len() {
-            if let Some((donor, length)) = schedule::donor(&self.slots, index) {
-                self.adopt(index, (length, self.memories[donor].prefix(length)));
+            let reach = |donor: usize, tokens| self.memories[donor].reach(tokens);
+            if let Some((donor, length)) = schedule::donor(&self.slots, index, reach) {
+                self.adopt(index, self.memories[donor].prefix(length));
             }
         }
     }
@@ -240,5 +300,8 @@ impl Call<'_> {
         }
         self.slots[index].read = length;
         self.memories[index] = memory;
+        if self.slots[index].places.contains(&length) {
+            self.memories[index].keep_place();
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use conclave_kernels::{Memory, PAGE_TOKENS};
 
 use crate::{
-    ChatTemplate, DeviceKind, Error, Processor, Result, Stop, Tokenizer,
+    ChatTemplate, DeviceKind, Error, Processor, Result, Shape, Stop, Tokenizer,
     cache::Cache,
     constraint::Constraints,
     decoder::{Batch, Decoder, LOGIT_ROWS, Layout},
@@ -17,6 +17,7 @@ use crate::{
 pub struct ModelFile {
     pub(crate) gguf: Gguf,
     pub(crate) spec: Spec,
+    shape: Shape,
     pub tokenizer: Arc<Tokenizer>,
     pub template: ChatTemplate,
 }
@@ -25,12 +26,12 @@ impl ModelFile {
     pub fn open(path: &Path) -> Result<Self> {
         let gguf = Gguf::open(path)?;
         let spec = Spec::read(&gguf)?;
-        Layout::of(&gguf, &spec)?;
+        let shape = Shape::of(&gguf, &spec, &Layout::of(&gguf, &spec)?);
         let template = ChatTemplate::read(&gguf)?;
         template.try_out()?;
         // Last, since it is by far the most work.
         let tokenizer = Arc::new(Tokenizer::read(&gguf)?);
-        Ok(Self { gguf, spec, tokenizer, template })
+        Ok(Self { gguf, spec, shape, tokenizer, template })
     }
 
     /// Also the memory that its weights take.
@@ -38,8 +39,8 @@ impl ModelFile {
         self.gguf.bytes()
     }
 
-    pub fn shape(&self) -> crate::Shape {
-        crate::Shape::of(&self.gguf, &self.spec)
+    pub fn shape(&self) -> Shape {
+        self.shape
     }
 
     /// The longest sequence that the model can be run on.
@@ -49,7 +50,7 @@ impl ModelFile {
 
     /// The memory that the cache needs for a sequence of `tokens`.
     pub fn cache_bytes(&self, tokens: usize) -> u64 {
-        (tokens.div_ceil(PAGE_TOKENS) * self.spec.heads.page_bytes()) as u64
+        self.shape.cache_bytes(tokens)
     }
 }
 
@@ -84,12 +85,12 @@ impl Engine {
     }
 
     pub fn cache_bytes(&self) -> u64 {
-        (self.cache.pages(&[]) * self.decoder.spec.heads.page_bytes()) as u64
+        (self.cache.pages(&[]) * self.decoder.spec.memory.page_bytes) as u64
     }
 
     /// Bounds the cache from now on. A single request that needs more still runs.
     pub fn set_cache_budget(&mut self, bytes: u64) {
-        let pages = bytes / self.decoder.spec.heads.page_bytes() as u64;
+        let pages = bytes / self.decoder.spec.memory.page_bytes as u64;
         self.budget_pages = self.most_pages.min(pages as usize);
         self.cache.shrink_to(self.budget_pages, &[]);
     }

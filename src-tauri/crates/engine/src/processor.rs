@@ -80,8 +80,7 @@ impl Processor {
             }
             fell_back = Some(refusal.to_string());
         }
-        let cpu = Cpu::new(chosen_isa()?, self.threads)
-            .map_err(|cause| Error::Compute(format!("no threads: {cause}")))?;
+        let cpu = start(chosen_isa()?, self.threads)?;
         let processor = Self { device: None, ..self.clone() };
         Ok(Engine { fell_back, ..processor.engine(file, cpu, stop, progress)? })
     }
@@ -95,7 +94,12 @@ impl Processor {
         progress: &mut dyn FnMut(u64),
     ) -> Result<Engine> {
         let pages = cache_pages(device, file, context)?;
-        let backend = Candle::new(device.candle.clone(), &file.spec.heads, pages)?;
+        let backend = Candle::new(
+            device.candle.clone(),
+            start(Isa::available()[0], self.threads)?,
+            &file.spec,
+            pages,
+        )?;
         let mut engine = self.clone().engine(file, backend, stop, progress)?;
         // A driver too old for the kernels shows only when they are first run.
         for rows in TRIAL_ROWS {
@@ -121,7 +125,7 @@ impl Processor {
             decoder: Decoder::load(&file.gguf, file.spec.clone(), backend, stop, progress)?,
             processor: self,
             fell_back: None,
-            cache: Cache::default(),
+            cache: Cache::new(file.spec.memory),
             budget_pages: usize::MAX,
             most_pages: usize::MAX,
             constraints: None,
@@ -129,17 +133,21 @@ impl Processor {
     }
 }
 
+pub(crate) fn start(isa: Isa, threads: usize) -> Result<Cpu> {
+    Cpu::new(isa, threads).map_err(|cause| Error::Compute(format!("no threads: {cause}")))
+}
+
 /// How many pages of cache to set aside, unless not even one context fits beside the weights.
 fn cache_pages(device: &Device, file: &ModelFile, context: usize) -> Result<usize> {
     let bytes = |tensor: &crate::gguf::TensorInfo| {
-        let (values, dtype) = (tensor.shape.iter().product::<usize>(), tensor.dtype);
+        let (values, dtype) = (tensor.shape.iter().product::<usize>(), tensor.dtype.in_candle());
         match dtype.block_size() {
             1 => values * size_of::<f32>(),
             block => values / block * dtype.type_size(),
         }
     };
     let weights = file.gguf.tensors().values().map(bytes).sum::<usize>() as u64;
-    let (least, page) = (context.div_ceil(PAGE_TOKENS).max(1), file.spec.heads.page_bytes() as u64);
+    let (least, page) = (context.div_ceil(PAGE_TOKENS).max(1), file.spec.memory.page_bytes as u64);
     let (needed, free) = (weights + WORKING_BYTES + least as u64 * page, device.free_bytes()?);
     let Some(spare) = free.checked_sub(needed) else {
         let [needed, free] = [needed, free].map(|bytes| bytes >> 20);

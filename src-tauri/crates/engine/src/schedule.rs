@@ -6,10 +6,13 @@ use conclave_kernels::PAGE_TOKENS;
 use crate::{
     cache::common_prefix,
     decoder::{BATCH_ROWS, Batch, LOGIT_ROWS},
+    guess::Guess,
 };
 
 /// Up to about this many rows, a batch takes no longer than fetching the weights does.
 const FREE_ROWS: usize = 4;
+/// What a further row adds to a pass of one row: up to that many, and beyond.
+const ROW_COSTS: [f32; 2] = [0.08, 0.25];
 /// A shorter common beginning is cheaper to read twice than to wait for.
 const WORTH_SHARING: usize = 16;
 
@@ -31,6 +34,12 @@ pub struct Slot {
     pub read: usize,
     /// The most that it can come to hold.
     pub reach: usize,
+    /// With recurrent layers, the room that its states take, in pages.
+    pub state_pages: usize,
+    /// With those, the lengths at which reading pauses so that a state can be kept.
+    pub places: Vec<usize>,
+    /// How its reply may go on.
+    pub guesses: Vec<Guess>,
 }
 
 impl Slot {
@@ -41,6 +50,9 @@ impl Slot {
             prompt: tokens.len(),
             read: 0,
             reach: tokens.len() + reply,
+            state_pages: 0,
+            places: Vec::new(),
+            guesses: Vec::new(),
         }
     }
 
@@ -50,15 +62,19 @@ impl Slot {
     }
 
     pub fn pages(&self) -> usize {
-        self.reach.div_ceil(PAGE_TOKENS)
+        self.reach.div_ceil(PAGE_TOKENS) + self.state_pages
     }
 
     fn holds_memory(&self) -> bool {
         matches!(self.state, State::Active | State::Ahead)
     }
 
+    pub fn is_speaking(&self) -> bool {
+        self.state == State::Active && !self.is_reading()
+    }
+
     fn is_reading(&self) -> bool {
-        self.holds_memory() && self.read < self.prompt
+        self.holds_memory() && self.read < self.prompt.max(self.tokens.len() - 1)
     }
 }
 
@@ -69,7 +85,8 @@ pub fn pages_needed(slots: &[Slot]) -> usize {
         let shared = earlier
             .map(|other| common_prefix(&other.tokens[..other.prompt], slot.shareable()))
             .max();
-        slot.pages() - shared.unwrap_or(0) / PAGE_TOKENS
+        // Without a state to go on from, a common prefix is read again.
+        slot.pages() - shared.filter(|_| slot.state_pages == 0).unwrap_or(0) / PAGE_TOKENS
     };
     slots.iter().enumerate().filter(|(_, slot)| slot.holds_memory()).map(own).sum()
 }
@@ -86,21 +103,60 @@ pub fn admit(slots: &mut [Slot], budget_pages: usize) -> Option<usize> {
     Some(index)
 }
 
-/// Another slot that has read more of this one's prompt than it has, and how much.
-pub fn donor(slots: &[Slot], index: usize) -> Option<(usize, usize)> {
+/// Where a later prompt is likely to part from this slot's: after each of its messages, where the
+/// other slots' prompts part from it, and after the `known` tokens that an earlier one had too.
+pub fn places(slots: &[Slot], index: usize, known: usize, ends: &[u32]) -> Vec<usize> {
+    let prompt = &slots[index].tokens;
+    let messages = (1..).zip(prompt).filter(|(_, id)| ends.contains(id)).map(|(length, _)| length);
+    let others = slots.iter().enumerate().filter(|&(at, _)| at != index);
+    let forks = others.map(|(_, other)| common_prefix(prompt, other.shareable()));
+    messages.chain(forks).chain([known]).filter(|&length| length >= WORTH_SHARING).collect()
+}
+
+/// Another slot that has read more of this one's prompt than it has, and how much. `reach(slot, tokens)`
+/// is how many of those a slot's memory can go on from.
+pub fn donor(
+    slots: &[Slot],
+    index: usize,
+    reach: impl Fn(usize, usize) -> usize,
+) -> Option<(usize, usize)> {
     let slot = Some(&slots[index]).filter(|slot| slot.is_reading())?;
     let others = slots.iter().enumerate().filter(|(_, other)| other.holds_memory());
-    let shared = others
-        .map(|(at, other)| (at, common_prefix(&other.tokens[..other.read], slot.shareable())));
+    let shared = others.map(|(at, other)| {
+        (at, reach(at, common_prefix(&other.tokens[..other.read], slot.shareable())))
+    });
     shared.filter(|&(_, length)| length > slot.read).max_by_key(|&(_, length)| length)
 }
 
-/// Fills `batch`: a token for each speaker, then prompts, then what is known of later prompts.
+/// How many of each slot's guesses save more, on average, than their rows cost.
+fn guesses_to_try(slots: &[Slot]) -> Vec<usize> {
+    let cost = |row: usize| ROW_COSTS[usize::from(row >= FREE_ROWS)];
+    let active = slots.iter().filter(|slot| slot.state == State::Active).count();
+    let is_reading = |state| slots.iter().any(|slot| slot.state == state && slot.is_reading());
+    // A right guess spares its speaker's share of a later pass.
+    let saved = (1.0 + (1..active).map(cost).sum::<f32>()) / active as f32;
+    let least_cost =
+        if is_reading(State::Active) || is_reading(State::Ahead) { ROW_COSTS[1] } else { 0.0 };
+    let mut counts = vec![0; slots.len()];
+    for row in active..LOGIT_ROWS {
+        let next = |at: usize| Some((at, slots[at].guesses.get(counts[at])?.chance));
+        match (0..slots.len()).filter_map(next).max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((at, chance)) if chance * saved > cost(row).max(least_cost) => counts[at] += 1,
+            _ => break,
+        }
+    }
+    counts
+}
+
+/// Fills `batch`: a token and some guesses for each speaker, then prompts, then what is known of
+/// later prompts.
 pub fn plan(slots: &[Slot], batch: &mut Batch) {
     batch.clear();
-    for (index, slot) in slots.iter().enumerate() {
-        if slot.state == State::Active && !slot.is_reading() {
-            batch.push(index, slot.read, &slot.tokens[slot.read..], 1);
+    for ((index, slot), count) in slots.iter().enumerate().zip(guesses_to_try(slots)) {
+        if slot.is_speaking() {
+            let guessed = slot.guesses[..count].iter().map(|guess| guess.token);
+            let tokens: Vec<_> = slot.tokens[slot.read..].iter().copied().chain(guessed).collect();
+            batch.push(index, slot.read, &tokens, tokens.len());
         }
     }
     for (index, slot) in slots.iter().enumerate().filter(|(_, slot)| slot.is_reading()) {
@@ -112,9 +168,12 @@ pub fn plan(slots: &[Slot], batch: &mut Batch) {
             other.is_reading() && worth_it
         };
         let room = if slot.state == State::Active { BATCH_ROWS } else { FREE_ROWS };
-        let take = room.saturating_sub(batch.tokens.len()).min(slot.prompt - slot.read);
+        let pause = slot.places.iter().copied().filter(|&place| place > slot.read).min();
+        let take = room
+            .saturating_sub(batch.tokens.len())
+            .min(pause.unwrap_or(slot.tokens.len()) - slot.read);
         if take > 0 && !slots[..index].iter().any(about_to_be_read) {
-            let speaks = slot.state == State::Active && slot.read + take == slot.prompt;
+            let speaks = slot.state == State::Active && slot.read + take == slot.tokens.len();
             batch.push(index, slot.read, &slot.tokens[slot.read..][..take], speaks.into());
         }
     }
@@ -140,7 +199,7 @@ mod tests {
         assert_eq!(planned(&slots), (vec![(0, 0, 60)], vec![59]));
         slots[0].read = 60;
         slots[0].tokens.push(7);
-        assert_eq!(donor(&slots, 1), Some((0, 50)));
+        assert_eq!(donor(&slots, 1, |_, tokens| tokens), Some((0, 50)));
         slots[1].read = 50;
         assert_eq!(planned(&slots), (vec![(0, 60, 1), (1, 50, 5)], vec![0, 5]));
     }

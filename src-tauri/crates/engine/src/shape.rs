@@ -4,13 +4,14 @@
 use std::time::{Duration, Instant};
 
 use candle_core::{DType, Device, Tensor};
-use conclave_kernels::{Cpu, Isa, MatrixShape, Output, PAGE_TOKENS};
+use conclave_kernels::{Isa, MOST_STATES, MatrixShape, Output, PAGE_TOKENS};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ChatTemplate, Error, Pace, Result, Tokenizer,
+    ChatTemplate, Pace, Result, Tokenizer,
     decoder::Layout,
     gguf::{GgmlDType, Gguf},
+    processor,
     spec::Spec,
 };
 
@@ -32,6 +33,9 @@ pub struct Shape {
     pub used_parameters: u64,
     /// What the cache holds for one token.
     pub token_bytes: u64,
+    /// What it holds at most for a sequence of any length, if the model has recurrent layers.
+    #[serde(default)]
+    pub sequence_bytes: u64,
     pub context: usize,
 }
 
@@ -39,33 +43,27 @@ impl Shape {
     /// Refuses what `ModelFile::open` does, but for damage inside the vocabulary, and is far quicker.
     pub fn read(gguf: &Gguf) -> Result<Self> {
         let spec = Spec::read(gguf)?;
-        Layout::of(gguf, &spec)?;
+        let layout = Layout::of(gguf, &spec)?;
         ChatTemplate::read(gguf)?.try_out()?;
         Tokenizer::check_kind(gguf)?;
-        Ok(Self::of(gguf, &spec))
+        Ok(Self::of(gguf, &spec, &layout))
     }
 
-    pub(crate) fn of(gguf: &Gguf, spec: &Spec) -> Self {
-        let (mut parameters, mut used_parameters) = (0, 0);
-        let has_own_output = gguf.tensors().contains_key("output.weight");
-        for (name, tensor) in gguf.tensors() {
-            let all = tensor.shape.iter().product::<usize>() as u64;
-            parameters += all;
-            used_parameters += match spec.experts {
-                Some(experts) if name.ends_with("_exps.weight") => {
-                    all / experts.count as u64 * experts.used as u64
-                }
-                _ if name == "token_embd.weight" && has_own_output => 0,
-                _ => all,
-            };
+    pub(crate) fn of(gguf: &Gguf, spec: &Spec, layout: &Layout) -> Self {
+        let sizes = gguf.tensors().values().map(|tensor| tensor.shape.iter().product::<usize>());
+        Self {
+            bytes: gguf.bytes(),
+            parameters: sizes.sum::<usize>() as u64,
+            used_parameters: layout.used_parameters(spec),
+            token_bytes: (spec.memory.page_bytes / PAGE_TOKENS) as u64,
+            sequence_bytes: (MOST_STATES * spec.memory.state_pages() * spec.memory.page_bytes)
+                as u64,
+            context: spec.context,
         }
-        let context = spec.context;
-        let token_bytes = (spec.heads.page_bytes() / PAGE_TOKENS) as u64;
-        Self { bytes: gguf.bytes(), parameters, used_parameters, token_bytes, context }
     }
 
     pub fn cache_bytes(&self, tokens: usize) -> u64 {
-        tokens.next_multiple_of(PAGE_TOKENS) as u64 * self.token_bytes
+        tokens.next_multiple_of(PAGE_TOKENS) as u64 * self.token_bytes + self.sequence_bytes
     }
 
     /// The weights that are fetched for one token.
@@ -103,9 +101,8 @@ impl Rates {
 
     /// Times the processor's kernels on made-up weights, for about half a second.
     pub fn probe(threads: usize) -> Result<Self> {
-        let cpu = Cpu::new(Isa::available()[0], threads)
-            .map_err(|cause| Error::Compute(format!("no threads: {cause}")))?;
-        let dtype = GgmlDType::Q4K;
+        let cpu = processor::start(Isa::available()[0], threads)?;
+        let dtype = GgmlDType::Q4K.into();
         let shapes = [MatrixShape { dtype, rows: PROBE_WIDTH, width: PROBE_WIDTH }; PROBE_MATRICES];
         let matrices = cpu.load_matrices(&shapes, |_, _, bytes| {
             bytes.fill(0x11);

@@ -70,6 +70,13 @@ impl<'a> Voice<'a> {
         self.written.tokens
     }
 
+    pub fn forced(&self) -> Vec<u32> {
+        self.constraint
+            .as_ref()
+            .filter(|_| self.thinking.is_none())
+            .map_or(Vec::new(), Constraint::forced)
+    }
+
     pub fn choose(&mut self, logits: &mut [f32], history: &[u32]) -> Result<u32> {
         let constraint = self.constraint.as_mut().filter(|_| self.thinking.is_none());
         let is_constrained = constraint.is_some();

@@ -13,32 +13,47 @@ use crate::{
 pub struct Visit {
     pub expert: usize,
     pub row: usize,
-    /// The shares of a row's visits add up to one.
+    /// The shares of the experts that were chosen for a row add up to one.
     pub share: f32,
 }
 
-/// Gives each row of `scores` its `used` best experts. `visits` come out by expert, so a row's
+#[derive(Debug, Clone, Copy)]
+pub struct Routing {
+    /// How many experts are chosen for a row.
+    pub used: usize,
+    /// Whether every row also visits the last expert, whose score sets only its own share.
+    pub shared: bool,
+}
+
+/// Gives each row of `scores` its best experts. `visits` come out by expert, so a row's
 /// answers are added in one order in any batch.
-pub fn choose_experts(visits: &mut Vec<Visit>, scores: &[f32], experts: usize, used: usize) {
+pub fn choose_experts(visits: &mut Vec<Visit>, scores: &[f32], experts: usize, routing: Routing) {
     visits.clear();
     for (row, scores) in scores.chunks_exact(experts).enumerate() {
         let first = visits.len();
         let visit = |(expert, &share)| Visit { expert, row, share };
+        let (scores, shared) = scores.split_at(experts - usize::from(routing.shared));
         visits.extend(scores.iter().enumerate().map(visit));
         visits[first..]
             .sort_unstable_by(|a, b| b.share.total_cmp(&a.share).then(a.expert.cmp(&b.expert)));
-        visits.truncate(first + used);
+        visits.truncate(first + routing.used);
         let (best, chosen) = (visits[first].share, &mut visits[first..]);
         let total: f32 = chosen.iter().map(|visit| (visit.share - best).exp()).sum();
         for visit in chosen {
             visit.share = (visit.share - best).exp() / total;
         }
+        let share = |score: &f32| (1.0 + (-score).exp()).recip();
+        visits.extend(shared.iter().map(share).map(|share| Visit {
+            expert: experts - 1,
+            row,
+            share,
+        }));
     }
     visits.sort_unstable_by_key(|visit| (visit.expert, visit.row));
 }
 
 impl Cpu {
-    /// Gives each of the first `rows` of `x` the `used` experts that `router`, with a row for each,
+    /// Gives each of the first `rows` of `x` the experts that `router`, with a row for each,
     /// scores highest. `scores` is scratch space, with a column for each expert.
     pub fn route(
         &self,
@@ -47,12 +62,14 @@ impl Cpu {
         x: &Tensor,
         rows: usize,
         router: &[f32],
-        used: usize,
+        routing: Routing,
     ) -> Result<()> {
         // Not candle's product, whose rounding depends on the batch and could tip a choice.
         self.each_row("route", scores, x, rows, |out, x| self.isa.run(Score { out, x, router }))?;
         let experts = scores.dim(1)?;
-        op::with_values(scores, |all| choose_experts(visits, &all[..rows * experts], experts, used))
+        op::with_values(scores, |all| {
+            choose_experts(visits, &all[..rows * experts], experts, routing)
+        })
     }
 
     /// Copies the rows of `visits` to the leading rows of `out`.

@@ -11,6 +11,7 @@
 
 mod attention;
 mod buffer;
+mod delta;
 mod experts;
 mod matmul;
 mod op;
@@ -19,15 +20,20 @@ mod process;
 mod ration;
 mod rows;
 mod simd;
+mod tensor_type;
 
-pub use attention::{Heads, Lease, Memory, PAGE_TOKENS, Pairs, Rotation, Run, Sight};
-pub use experts::{Visit, choose_experts};
+pub use attention::{
+    Heads, Lease, MOST_STATES, Memory, MemorySize, PAGE_TOKENS, Pairs, Rotation, Run, Sight,
+};
+pub use delta::{Delta, DeltaWeights};
+pub use experts::{Routing, Visit, choose_experts};
 pub use matmul::{Matrix, MatrixShape, Output};
 pub use op::with_values;
 pub use process::{default_threads, prepare_process};
 pub use ration::Ration;
 pub use rows::Activation;
 pub use simd::Isa;
+pub use tensor_type::TensorType;
 
 /// A set of vector instructions and the threads that run them.
 pub struct Cpu {

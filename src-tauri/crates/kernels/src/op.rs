@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use candle_core::{CpuStorage, InplaceOp1, InplaceOp2, Layout, Result, Tensor, bail};
+use candle_core::{CpuStorage, InplaceOp1, InplaceOp2, InplaceOp3, Layout, Result, Tensor, bail};
 
 struct Op<F>(&'static str, RefCell<F>);
 
@@ -46,6 +46,36 @@ impl<F: FnMut(&mut [f32], &[f32])> InplaceOp2 for Op<F> {
         self.1.borrow_mut()(values_mut(out, to)?, &x.as_slice()?[range(from)?]);
         Ok(())
     }
+}
+
+impl<F: FnMut(&mut [f32], &[f32], &[f32])> InplaceOp3 for Op<F> {
+    fn name(&self) -> &'static str {
+        self.0
+    }
+
+    fn cpu_fwd(
+        &self,
+        out: &mut CpuStorage,
+        to: &Layout,
+        x: &CpuStorage,
+        x_at: &Layout,
+        y: &CpuStorage,
+        y_at: &Layout,
+    ) -> Result<()> {
+        let (x, y) = (&x.as_slice()?[range(x_at)?], &y.as_slice()?[range(y_at)?]);
+        self.1.borrow_mut()(values_mut(out, to)?, x, y);
+        Ok(())
+    }
+}
+
+/// Runs `body(out, x, y)` as a custom op.
+pub fn combine(
+    name: &'static str,
+    out: &Tensor,
+    [x, y]: [&Tensor; 2],
+    body: impl FnMut(&mut [f32], &[f32], &[f32]),
+) -> Result<()> {
+    out.inplace_op3(x, y, &Op(name, RefCell::new(body)))
 }
 
 /// Lends out the values of a contiguous f32 tensor, without a copy.

@@ -18,10 +18,11 @@ const GELU: [f32; 2] = [1.595_769, 0.071_354_814];
 pub enum Activation {
     Silu,
     Gelu,
+    Sigmoid,
 }
 
 impl Cpu {
-    /// Puts `x / rms(x) * weight` in `out`, for the first `rows` rows.
+    /// Puts `x / rms(x) * weight` in `out`, for each stretch as long as `weight` in the first `rows` rows.
     pub fn rms_norm(
         &self,
         out: &Tensor,
@@ -32,36 +33,62 @@ impl Cpu {
         epsilon: f32,
     ) -> Result<()> {
         self.each_row("rms-norm", out, x, rows, |out, x| {
-            self.isa.run(Norm { out, output, x, weight, epsilon })
+            for (out, x) in out.chunks_exact_mut(weight.len()).zip(x.chunks_exact(weight.len())) {
+                self.isa.run(Norm { out, output, x, weight, epsilon });
+            }
         })
     }
 
-    /// Norms each query head of `qkv` with the first weight, and each key head with the second.
+    /// Norms the query heads of `qkv` with the first weight. Any further weights are for the key heads,
+    /// and then the value heads.
     pub fn norm_heads(
         &self,
         qkv: &Tensor,
         rows: usize,
         heads: &Heads,
-        weights: [&[f32]; 2],
+        weights: &[&[f32]],
         epsilon: f32,
     ) -> Result<()> {
+        let row_width = qkv.dim(1)?;
         op::with_values(qkv, |qkv| {
-            self.share_rows(qkv, heads.row_width(), rows, |_, row| {
+            self.share_rows(qkv, row_width, rows, |_, row| {
                 let (queries, rest) = row.split_at_mut(heads.queries * heads.width);
-                let keys = &mut rest[..heads.groups * heads.width];
-                for (heads, weight) in [queries, keys].into_iter().zip(weights) {
+                let parts =
+                    [queries].into_iter().chain(rest.chunks_mut(heads.groups * heads.width));
+                for (heads, weight) in parts.zip(weights) {
                     self.isa.run(NormHeads { heads, weight, epsilon });
                 }
             });
         })
     }
 
-    /// `out = activation(gate) * up`, where a row of `x` is `gate` followed by `up`.
-    pub fn gate(&self, out: &Tensor, x: &Tensor, rows: usize, by: Activation) -> Result<()> {
-        self.each_row("gate", out, x, rows, |out, x| match by {
-            Activation::Silu => self.isa.run(Gate::<false> { out, x }),
-            Activation::Gelu => self.isa.run(Gate::<true> { out, x }),
+    /// `out = activation(gates) * values`. Each of the two comes with the column at which it begins.
+    pub fn gate(
+        &self,
+        out: &Tensor,
+        [(gates, first_gate), (values, first_value)]: [(&Tensor, usize); 2],
+        rows: usize,
+        by: Activation,
+    ) -> Result<()> {
+        let (width, gates_width, values_width) = (out.dim(1)?, gates.dim(1)?, values.dim(1)?);
+        op::combine("gate", out, [gates, values], |out, gates, values| {
+            self.share_rows(out, width, rows, |row, out| {
+                let gates = &gates[row * gates_width + first_gate..][..width];
+                let values = &values[row * values_width + first_value..][..width];
+                self.isa.run(Gate { out, gates, values, by });
+            });
         })
+    }
+
+    /// Eases every value in under `cap`, either side of zero.
+    pub fn cap(&self, x: &Tensor, rows: usize, cap: f32) -> Result<()> {
+        let width = x.dim(1)?;
+        op::with_values(x, |x| self.share_rows(x, width, rows, |_, x| self.isa.run(Cap { x, cap })))
+    }
+
+    pub fn clear(&self, x: &Tensor, rows: usize) -> Result<()> {
+        let width = x.dim(1)?;
+        op::with_values(x, |x| x[..rows * width].fill(0.0))
     }
 
     pub fn add_bias(&self, x: &Tensor, rows: usize, bias: &[f32]) -> Result<()> {
@@ -172,35 +199,61 @@ impl Kernel for NormHeads<'_> {
     }
 }
 
-struct Gate<'a, const IS_GELU: bool> {
+struct Gate<'a> {
     out: &'a mut [f32],
-    x: &'a [f32],
+    gates: &'a [f32],
+    values: &'a [f32],
+    by: Activation,
 }
 
-impl<const IS_GELU: bool> Kernel for Gate<'_, IS_GELU> {
+impl Kernel for Gate<'_> {
     #[inline(always)]
     fn run<S: Floats>(self, s: S) {
-        let (gate, up) = self.x.split_at(self.out.len());
-        let whole = gate.len() / S::LANES * S::LANES;
+        let Self { out, gates, values, by } = self;
+        let whole = gates.len() / S::LANES * S::LANES;
         for at in (0..whole).step_by(S::LANES) {
-            let (gate, minus) = (s.load(&gate[at..]), s.splat(-1.0));
-            let z = if IS_GELU {
-                s.mul(gate, s.fma(s.mul(gate, gate), s.splat(GELU[1]), s.splat(GELU[0])))
-            } else {
-                gate
-            };
-            // The sigmoid as e^min(z, 0) / (1 + e^-|z|), in which nothing can overflow.
-            let above = s.exp(s.mul(s.max(s.mul(z, minus), s.splat(0.0)), minus));
-            let below = s.add(s.splat(1.0), s.exp(s.mul(s.abs(z), minus)));
-            s.store(
-                s.mul(s.mul(gate, s.div(above, below)), s.load(&up[at..])),
-                &mut self.out[at..],
-            );
+            let opened = activate(s, s.load(&gates[at..]), by);
+            s.store(s.mul(opened, s.load(&values[at..])), &mut out[at..]);
         }
-        for at in whole..gate.len() {
-            let gate = gate[at];
-            let z = if IS_GELU { gate * (GELU[0] + GELU[1] * gate * gate) } else { gate };
-            self.out[at] = gate / (1.0 + (-z).exp()) * up[at];
+        for at in whole..gates.len() {
+            out[at] = s.max_lane(activate(s, s.splat(gates[at]), by)) * values[at];
         }
+    }
+}
+
+#[inline(always)]
+fn activate<S: Floats>(s: S, x: S::F, by: Activation) -> S::F {
+    match by {
+        Activation::Sigmoid => s.sigmoid(x),
+        Activation::Silu => s.mul(x, s.sigmoid(x)),
+        Activation::Gelu => {
+            s.mul(x, s.sigmoid(s.mul(x, s.fma(s.mul(x, x), s.splat(GELU[1]), s.splat(GELU[0])))))
+        }
+    }
+}
+
+struct Cap<'a> {
+    x: &'a mut [f32],
+    cap: f32,
+}
+
+impl Kernel for Cap<'_> {
+    #[inline(always)]
+    fn run<S: Floats>(self, s: S) {
+        ease(s, self.x, self.cap);
+    }
+}
+
+/// `x = cap * tanh(x / cap)`. What is not a number stays so.
+#[inline(always)]
+pub(crate) fn ease<S: Floats>(s: S, x: &mut [f32], cap: f32) {
+    let mut vectors = x.chunks_exact_mut(S::LANES);
+    for x in &mut vectors {
+        let before = s.load(x);
+        let sigmoid = s.sigmoid(s.mul(before, s.splat(2.0 / cap)));
+        s.store(s.fma(sigmoid, s.splat(2.0 * cap), s.fma(before, s.splat(0.0), s.splat(-cap))), x);
+    }
+    for x in vectors.into_remainder() {
+        *x = cap * (*x / cap).tanh();
     }
 }

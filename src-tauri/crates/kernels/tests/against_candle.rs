@@ -9,9 +9,15 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const TILED: [GgmlDType; 5] =
-    [GgmlDType::Q4_0, GgmlDType::Q5_0, GgmlDType::Q8_0, GgmlDType::Q4K, GgmlDType::Q6K];
-const LEFT_TO_CANDLE: [GgmlDType; 3] = [GgmlDType::Q5K, GgmlDType::F16, GgmlDType::F32];
+const TILED: [GgmlDType; 6] = [
+    GgmlDType::Q4_0,
+    GgmlDType::Q5_0,
+    GgmlDType::Q8_0,
+    GgmlDType::Q4K,
+    GgmlDType::Q5K,
+    GgmlDType::Q6K,
+];
+const LEFT_TO_CANDLE: [GgmlDType; 3] = [GgmlDType::Q3K, GgmlDType::F16, GgmlDType::F32];
 
 /// Activations that quantize exactly leave only f32 rounding between a kernel and the reference.
 const EXACT_INPUT_BOUND: f32 = 2e-5;
@@ -53,7 +59,7 @@ fn assert_close(cpu: &Cpu, actual: &Tensor, expected: &Tensor, bound: f32) {
 
 fn load(cpu: &Cpu, weights: &[QTensor]) -> Vec<Matrix> {
     let shape = |w: &QTensor| MatrixShape {
-        dtype: w.dtype(),
+        dtype: w.dtype().into(),
         rows: w.shape().dims()[0],
         width: w.shape().dims()[1],
     };
@@ -121,8 +127,40 @@ fn plain_attention(qkv: &Tensor, heads: &Heads, style: &Style) -> candle_core::R
     let seen =
         |i: usize| (i / tokens).checked_sub(i % tokens).is_some_and(|age| age < style.sight.window);
     let mask = tensor(tokens, tokens, |i| if seen(i) { 0.0 } else { f32::NEG_INFINITY });
-    let scores = (q.matmul(&k.t()?)? * f64::from(style.sight.scale))?.broadcast_add(&mask)?;
+    let mut scores = (q.matmul(&k.t()?)? * f64::from(style.sight.scale))?;
+    if let Some(cap) = style.sight.cap.map(f64::from) {
+        scores = ((scores / cap)?.tanh()? * cap)?;
+    }
+    let scores = scores.broadcast_add(&mask)?;
     candle_nn::ops::softmax_last_dim(&scores)?.matmul(&v)?.transpose(1, 2)?.reshape((tokens, ()))
+}
+
+/// A delta net over one whole sequence, in candle's ops.
+fn plain_delta(x: &Tensor, shape: &Delta, weights: DeltaWeights) -> candle_core::Result<Tensor> {
+    let (tokens, blended, width) = (x.dim(0)?, shape.blended(), shape.width);
+    let taps = Tensor::new(weights.taps, &Device::Cpu)?.reshape((shape.taps, blended))?;
+    let padded = x.narrow(1, 0, blended)?.pad_with_zeros(0, shape.taps - 1, 0)?;
+    let (mut states, mut answers) = (vec![zeros(width, width); shape.values], Vec::new());
+    for token in 0..tokens {
+        let heads = (padded.narrow(0, token, shape.taps)? * &taps)?.sum(0)?.silu()?.reshape((
+            (),
+            1,
+            width,
+        ))?;
+        let unit = |head| {
+            heads.get(head).and_then(|it| it.broadcast_div(&(it.sqr()?.sum_all()? + 1e-6)?.sqrt()?))
+        };
+        let rates = &values(&x.get(token)?)[blended + shape.out_width()..];
+        for (head, state) in states.iter_mut().enumerate() {
+            let (query, key) = (unit(head % shape.keys)?, unit(shape.keys + head % shape.keys)?);
+            let rate = (rates[shape.values + head] + weights.fading[head]).exp().ln_1p();
+            let faded = (&*state * f64::from(rate * weights.fading[shape.values + head]).exp())?;
+            let miss = (heads.get(2 * shape.keys + head)? - key.matmul(&faded)?)?;
+            *state = (faded + (key.t()?.matmul(&miss)? / f64::from(1.0 + (-rates[head]).exp()))?)?;
+            answers.push((query.matmul(state)? / (width as f64).sqrt())?);
+        }
+    }
+    Tensor::cat(&answers, 1)?.reshape((tokens, ()))
 }
 
 /// Feeds every sequence at once, `step` tokens at a time, and returns each one's results.
@@ -152,10 +190,12 @@ fn attention_in_steps(
         let qkv = Tensor::cat(&rows, 0).unwrap().force_contiguous().unwrap();
         let out = zeros(qkv.dim(0).unwrap(), heads.queries * heads.width);
         for run in &runs {
-            memories[run.sequence].reserve(heads, start, run.len).unwrap();
+            memories[run.sequence]
+                .reserve(MemorySize { page_bytes: 2 * heads.page_bytes(), state_values: 0 }, run)
+                .unwrap();
         }
         rotation.set(&runs);
-        cpu.remember(&qkv, heads, style.sight.layer, &rotation, &runs, &mut memories).unwrap();
+        cpu.remember(&qkv, heads, style.sight, &rotation, &runs, &mut memories).unwrap();
         cpu.attend(&out, &qkv, heads, style.sight, &runs, &memories).unwrap();
         let mut row = 0;
         for run in runs {
@@ -225,6 +265,56 @@ proptest! {
     }
 
     #[test]
+    fn products_of_types_that_candle_lacks(
+        dtype in proptest::sample::select(&[TensorType::Iq4Nl, TensorType::Iq4Xs][..]), blocks in 1..4usize,
+        outputs in 1..70usize, rows in 1..20usize, extreme: bool, seed: u64,
+    ) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let shape = MatrixShape { dtype, rows: outputs, width: blocks * dtype.block_size() };
+        let mut bytes: Vec<u8> = (0..outputs * shape.row_bytes()).map(|_| if extreme { 0 } else { rng.random() }).collect();
+        // Powers of two, so that candle's copy of the scales is exact.
+        for block in bytes.chunks_mut(dtype.type_size()) {
+            block[..2].copy_from_slice(&[0, 4 * rng.random_range(3..8)]);
+        }
+        let step = |i: usize| if extreme || i.is_multiple_of(32) { 127 } else { rng.random_range(-127..=127) } as f32;
+        let x = (tensor(rows, shape.width, step) / 64.0).unwrap();
+        let expected = reference(&x, &[shape.quantized(&bytes, &Device::Cpu).unwrap()]);
+        for cpu in cpus(2) {
+            let matrices = cpu.load_matrices(&[shape], |_, at, to| { to.copy_from_slice(&bytes[at..at + to.len()]); Ok(()) });
+            assert_close(&cpu, &product(&cpu, &x, &matrices.unwrap()), &expected, EXACT_INPUT_BOUND);
+        }
+    }
+
+    #[test]
+    fn a_delta_net_in_any_batches(
+        keys in 1..3usize, per_key in 1..3usize, width in proptest::sample::select(&[32, 64][..]), taps in 1..5usize,
+        tokens in 1..20usize, step in 1..9usize, seed: u64,
+    ) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let shape = Delta { keys, values: keys * per_key, width, taps, offset: 7 };
+        let x = random(&mut rng, tokens, shape.row_width(), 2.0);
+        let taps = values(&random(&mut rng, taps, shape.blended(), 1.0));
+        let fading: Vec<f32> = (0..2 * shape.values).map(|_| rng.random_range(-1.0..0.0)).collect();
+        let weights = DeltaWeights { taps: &taps, fading: &fading, epsilon: 1e-6 };
+        let in_steps = |cpu: &Cpu, step: usize| {
+            let mut memory = [Memory::default()];
+            let parts: Vec<_> = (0..tokens).step_by(step).map(|start| {
+                let run = Run { sequence: 0, start, len: step.min(tokens - start) };
+                memory[0].reserve(MemorySize { page_bytes: 1, state_values: 7 + shape.state_values() }, &run).unwrap();
+                let (out, x) = (zeros(run.len, shape.out_width()), x.narrow(0, start, run.len).unwrap());
+                cpu.delta(&out, &x.force_contiguous().unwrap(), (&shape, weights), &[run], &mut memory).unwrap();
+                out
+            }).collect();
+            Tensor::cat(&parts, 0).unwrap()
+        };
+        let expected = plain_delta(&x, &shape, weights).unwrap();
+        for cpu in cpus(2) {
+            assert_close(&cpu, &in_steps(&cpu, step), &expected, 1e-4);
+            assert_close(&cpu, &in_steps(&cpu, step), &in_steps(&cpu, tokens), 0.0);
+        }
+    }
+
+    #[test]
     fn embedding(dtype in any_type(), ids in proptest::collection::vec(0..37u32, 1..9), seed: u64) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let table = [QTensor::quantize(&random(&mut rng, 37, 512, 1.0), dtype).unwrap()];
@@ -255,10 +345,13 @@ proptest! {
             cpu.scale(&out, rows, 4.0).unwrap();
             assert_close(&cpu, &out, &(x.broadcast_add(&weight).unwrap() * 4.0).unwrap(), 0.0);
             let out = zeros(rows, width);
-            for (activation, plain) in [(Activation::Silu, gate.silu()), (Activation::Gelu, gate.gelu())] {
-                cpu.gate(&out, &x, rows, activation).unwrap();
+            for (activation, plain) in [(Activation::Silu, gate.silu()), (Activation::Gelu, gate.gelu()), (Activation::Sigmoid, candle_nn::ops::sigmoid(&gate.contiguous().unwrap()))] {
+                cpu.gate(&out, [(&x, 0), (&x, width)], rows, activation).unwrap();
                 assert_close(&cpu, &out, &(plain.unwrap() * &up).unwrap(), 1e-5);
             }
+            let out = x.copy().unwrap();
+            cpu.cap(&out, rows, 30.0).unwrap();
+            assert_close(&cpu, &out, &((&x / 30.0).unwrap().tanh().unwrap() * 30.0).unwrap(), 2e-5);
             let (moved, odd) = (x.copy().unwrap(), (1..rows).step_by(2).collect::<Vec<_>>());
             cpu.keep_rows(&moved, &odd).unwrap();
             for (to, from) in odd.into_iter().enumerate() {
@@ -270,7 +363,7 @@ proptest! {
     #[test]
     fn head_norms(rows in 1..11usize, groups in 1..4usize, per_group in 1..4usize, width in 1..140usize, seed: u64) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let heads = Heads { layers: 1, queries: groups * per_group, groups, width };
+        let heads = Heads { queries: groups * per_group, groups, width };
         let qkv = random(&mut rng, rows, heads.row_width(), 9.0);
         let weights = [(); 2].map(|()| random(&mut rng, 1, width, 2.0).squeeze(0).unwrap());
         let mut parts = qkv.chunk(heads.queries + 2 * groups, 1).unwrap();
@@ -280,7 +373,7 @@ proptest! {
         }
         for cpu in cpus(2) {
             let out = qkv.copy().unwrap();
-            cpu.norm_heads(&out, rows, &heads, [&values(&weights[0]), &values(&weights[1])], 1e-5).unwrap();
+            cpu.norm_heads(&out, rows, &heads, &[&values(&weights[0]), &values(&weights[1])], 1e-5).unwrap();
             assert_close(&cpu, &out, &Tensor::cat(&parts, 1).unwrap(), 1e-5);
         }
     }
@@ -299,7 +392,7 @@ proptest! {
         });
         for cpu in cpus(2) {
             let (out, gathered, mut visits) = (zeros(rows, width), zeros(rows, width), Vec::new());
-            cpu.route(&mut visits, &zeros(rows, experts), &x, rows, &values(&router), used).unwrap();
+            cpu.route(&mut visits, &zeros(rows, experts), &x, rows, &values(&router), Routing { used, shared: false }).unwrap();
             assert!(visits.is_sorted_by_key(|visit| visit.expert));
             for visits in visits.chunk_by(|a, b| a.expert == b.expert) {
                 cpu.gather(&gathered, &x, visits).unwrap();
@@ -311,17 +404,18 @@ proptest! {
 
     #[test]
     fn attention_in_any_batches(
-        groups in 1..4usize, per_group in 1..5usize, width in proptest::sample::select(&[2, 30, 64, 96, 128, 256][..]),
+        groups in 1..4usize, per_group in 1..5usize, width in proptest::sample::select(&[2, 30, 64, 96, 128, 512][..]),
         lengths in proptest::collection::vec(1..150usize, 1..4), step in 1..80usize, seed: u64,
         pairs in proptest::sample::select(&[Pairs::Adjacent, Pairs::Halves][..]), quarters_turned in 0..5usize,
         magnitude in 1.0..1.2f32, sharpness in 0.5..1f32, window in prop_oneof![1..130usize, Just(usize::MAX)],
+        cap in proptest::option::of(0.5..50f32),
     ) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let heads = Heads { layers: 2, queries: groups * per_group, groups, width };
+        let heads = Heads { queries: groups * per_group, groups, width };
         let sequences: Vec<_> = lengths.iter().map(|&n| random(&mut rng, n, heads.row_width(), 2.0)).collect();
         let count = width / 2 * quarters_turned / 4;
         let frequencies = (0..count).map(|pair| 1e4f64.powf(-(pair as f64) / count as f64)).collect();
-        let sight = Sight { layer: 1, window, scale: sharpness / (width as f32).sqrt() };
+        let sight = Sight { offset: heads.page_bytes(), borrows: false, cap, window, scale: sharpness / (width as f32).sqrt() };
         let style = Style { pairs, frequencies, magnitude, sight };
         for cpu in cpus(2) {
             for (qkv, batched) in sequences.iter().zip(attention_in_steps(&cpu, &heads, &style, &sequences, step)) {

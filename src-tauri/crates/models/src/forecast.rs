@@ -103,6 +103,7 @@ impl Models {
                 parameters,
                 used_parameters: parameters,
                 token_bytes,
+                sequence_bytes: 0,
                 context: usize::MAX,
             }
         });

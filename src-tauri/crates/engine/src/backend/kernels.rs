@@ -2,7 +2,8 @@
 
 use candle_core::{DType, Device, Error, Result, Tensor};
 use conclave_kernels::{
-    Activation, Cpu, Heads, Matrix, MatrixShape, Memory, Output, Rotation, Run, Visit, with_values,
+    Activation, Cpu, Delta, DeltaWeights, Heads, Matrix, MatrixShape, Memory, MemorySize, Output,
+    Rotation, Routing, Run, Visit, with_values,
 };
 
 use super::{Attention, Backend, Read};
@@ -24,16 +25,14 @@ impl Backend for Cpu {
         Ok(values)
     }
 
-    fn begin(
-        &mut self,
-        heads: &Heads,
-        _: &[Rotation],
-        runs: &[Run],
-        memories: &mut [Memory],
-    ) -> Result<()> {
+    fn reserve(&mut self, size: MemorySize, runs: &[Run], memories: &mut [Memory]) -> Result<()> {
         runs.iter()
-            .try_for_each(|run| memories[run.sequence].reserve(heads, run.start, run.len))
+            .try_for_each(|run| memories[run.sequence].reserve(size, run))
             .map_err(|cause| Error::Msg(format!("no memory for its cache: {cause}")))
+    }
+
+    fn begin(&mut self, _: &[Rotation], _: &[Run]) -> Result<()> {
+        Ok(())
     }
 
     fn finish(&self) -> Result<()> {
@@ -56,7 +55,21 @@ impl Backend for Cpu {
         Cpu::keep_rows(self, x, keep)
     }
 
-    fn gate(&self, out: &Tensor, x: &Tensor, rows: usize, by: Activation) -> Result<()> {
+    fn cap(&self, x: &Tensor, rows: usize, cap: f32) -> Result<()> {
+        Cpu::cap(self, x, rows, cap)
+    }
+
+    fn clear(&self, x: &Tensor, rows: usize) -> Result<()> {
+        Cpu::clear(self, x, rows)
+    }
+
+    fn gate(
+        &self,
+        out: &Tensor,
+        x: [(&Tensor, usize); 2],
+        rows: usize,
+        by: Activation,
+    ) -> Result<()> {
         Cpu::gate(self, out, x, rows, by)
     }
 
@@ -79,17 +92,29 @@ impl Backend for Cpu {
         qkv: &Tensor,
         rows: usize,
         heads: &Heads,
-        (weights, epsilon): ([&Vec<f32>; 2], f32),
+        (weights, epsilon): (&[&Vec<f32>], f32),
     ) -> Result<()> {
-        Cpu::norm_heads(self, qkv, rows, heads, weights.map(Vec::as_slice), epsilon)
+        let weights: Vec<_> = weights.iter().map(|weight| weight.as_slice()).collect();
+        Cpu::norm_heads(self, qkv, rows, heads, &weights, epsilon)
     }
 
     fn remember(&self, qkv: &Tensor, at: &Attention, memories: &mut [Memory]) -> Result<()> {
-        Cpu::remember(self, qkv, at.heads, at.sight.layer, at.rotation.1, at.runs, memories)
+        Cpu::remember(self, qkv, at.heads, at.sight, at.rotation.1, at.runs, memories)
     }
 
     fn attend(&self, out: &Tensor, qkv: &Tensor, at: &Attention, all: &[Memory]) -> Result<()> {
         Cpu::attend(self, out, qkv, at.heads, at.sight, at.runs, all)
+    }
+
+    fn delta(
+        &self,
+        out: &Tensor,
+        x: &Tensor,
+        (shape, runs): (&Delta, &[Run]),
+        ([taps, fading], epsilon): ([&Vec<f32>; 2], f32),
+        memories: &mut [Memory],
+    ) -> Result<()> {
+        Cpu::delta(self, out, x, (shape, DeltaWeights { taps, fading, epsilon }), runs, memories)
     }
 
     fn route(
@@ -98,9 +123,9 @@ impl Backend for Cpu {
         scores: &Tensor,
         x: &Tensor,
         rows: usize,
-        (router, used): (&Vec<f32>, usize),
+        (router, routing): (&Vec<f32>, Routing),
     ) -> Result<()> {
-        Cpu::route(self, visits, scores, x, rows, router, used)
+        Cpu::route(self, visits, scores, x, rows, router, routing)
     }
 
     fn gather(&self, out: &Tensor, x: &Tensor, visits: &[Visit]) -> Result<()> {

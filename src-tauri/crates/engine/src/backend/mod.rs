@@ -8,7 +8,8 @@ use std::io;
 pub use candle::Candle;
 use candle_core::Result;
 use conclave_kernels::{
-    Activation, Heads, MatrixShape, Memory, Output, Rotation, Run, Sight, Visit,
+    Activation, Delta, Heads, MatrixShape, Memory, MemorySize, Output, Rotation, Routing, Run,
+    Sight, Visit,
 };
 
 /// `read(matrix, offset, buffer)` supplies a matrix's bytes as GGUF stores them.
@@ -26,14 +27,11 @@ pub trait Backend: Send + 'static {
     fn matrices(&self, shapes: &[MatrixShape], read: Read) -> Result<Vec<Self::Matrix>>;
     fn vector(&self, values: Vec<f32>) -> Result<Self::Vector>;
 
-    /// Prepares for a batch, and makes its positions writable in `memories`.
-    fn begin(
-        &mut self,
-        heads: &Heads,
-        rotations: &[Rotation],
-        runs: &[Run],
-        memories: &mut [Memory],
-    ) -> Result<()>;
+    /// Makes a batch's positions writable in `memories`.
+    fn reserve(&mut self, size: MemorySize, runs: &[Run], memories: &mut [Memory]) -> Result<()>;
+
+    /// Prepares attention for these rows.
+    fn begin(&mut self, rotations: &[Rotation], runs: &[Run]) -> Result<()>;
 
     /// Returns once all that was asked for has been computed.
     fn finish(&self) -> Result<()>;
@@ -42,7 +40,16 @@ pub trait Backend: Send + 'static {
     fn scale(&self, x: &Self::Rows, rows: usize, factor: f32) -> Result<()>;
     fn add_bias(&self, x: &Self::Rows, rows: usize, bias: &Self::Vector) -> Result<()>;
     fn keep_rows(&self, x: &Self::Rows, keep: &[usize]) -> Result<()>;
-    fn gate(&self, out: &Self::Rows, x: &Self::Rows, rows: usize, by: Activation) -> Result<()>;
+    fn cap(&self, x: &Self::Rows, rows: usize, cap: f32) -> Result<()>;
+    fn clear(&self, x: &Self::Rows, rows: usize) -> Result<()>;
+
+    fn gate(
+        &self,
+        out: &Self::Rows,
+        x: [(&Self::Rows, usize); 2],
+        rows: usize,
+        by: Activation,
+    ) -> Result<()>;
 
     fn matmul(
         &self,
@@ -65,7 +72,7 @@ pub trait Backend: Send + 'static {
         qkv: &Self::Rows,
         rows: usize,
         heads: &Heads,
-        by: ([&Self::Vector; 2], f32),
+        by: (&[&Self::Vector], f32),
     ) -> Result<()>;
 
     fn remember(&self, qkv: &Self::Rows, at: &Attention, memories: &mut [Memory]) -> Result<()>;
@@ -78,13 +85,23 @@ pub trait Backend: Send + 'static {
         memories: &[Memory],
     ) -> Result<()>;
 
+    /// `by` is the weights of the taps and those of fading.
+    fn delta(
+        &self,
+        out: &Self::Rows,
+        x: &Self::Rows,
+        at: (&Delta, &[Run]),
+        by: ([&Self::Vector; 2], f32),
+        memories: &mut [Memory],
+    ) -> Result<()>;
+
     fn route(
         &self,
         visits: &mut Vec<Visit>,
         scores: &Self::Rows,
         x: &Self::Rows,
         rows: usize,
-        by: (&Self::Vector, usize),
+        by: (&Self::Vector, Routing),
     ) -> Result<()>;
 
     fn gather(&self, out: &Self::Rows, x: &Self::Rows, visits: &[Visit]) -> Result<()>;

@@ -97,7 +97,7 @@ impl Layer {
         let x = add(&self.attended, &mixed, x)?;
         // The kernel's GELU is within 0.0005 of the exact one, which would take a quarter of the time.
         let up = self.up.apply(cpu, &x)?;
-        cpu.gate(&up, &Tensor::cat(&[&up, &up.ones_like()?], 1)?, up.dim(0)?, Activation::Gelu)?;
+        cpu.gate(&up, [(&up.copy()?, 0), (&up.ones_like()?, 0)], up.dim(0)?, Activation::Gelu)?;
         add(&self.down, &up, &x)
     }
 }

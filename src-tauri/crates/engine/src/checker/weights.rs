@@ -34,7 +34,9 @@ fn read(file: &Gguf, tensor: &TensorInfo) -> Result<Tensor> {
     let blocks = shape.iter().product::<usize>() / dtype.block_size();
     let mut bytes = vec![0; blocks * dtype.type_size()];
     file.read(tensor, 0, &mut bytes)?;
-    Ok(qtensor_from_ggml(dtype, &bytes, shape, &Device::Cpu)?.dequantize(&Device::Cpu)?)
+    let stored =
+        qtensor_from_ggml(dtype.in_candle(), &dtype.for_candle(&bytes), shape, &Device::Cpu)?;
+    Ok(stored.dequantize(&Device::Cpu)?)
 }
 
 /// One row of a matrix, straight from the file.

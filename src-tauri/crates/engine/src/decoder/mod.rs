@@ -1,18 +1,21 @@
 //! The forward pass. It holds weights and scratch space, and remembers nothing of any sequence.
 
+mod layout;
+mod pass;
+mod scratch;
 mod weights;
 
-use std::ops::Range;
-
-use conclave_kernels::{Memory, Output, Rotation, Run, Visit};
-pub use weights::Layout;
-use weights::{FeedForward, Layer, Weights};
+use conclave_kernels::{Memory, Rotation, Run, Visit};
+pub use layout::Layout;
+use pass::Pass;
+use scratch::Scratch;
+use weights::Weights;
 
 use crate::{
     Result, Stop,
-    backend::{Attention, Backend},
+    backend::Backend,
     gguf::Gguf,
-    spec::Spec,
+    spec::{Mixer, Spec},
 };
 
 /// A multiple of every kernel's panel, and few enough for the activations to stay in cache.
@@ -25,7 +28,7 @@ pub const LOGIT_ROWS: usize = 24;
 pub struct Batch {
     pub tokens: Vec<u32>,
     pub runs: Vec<Run>,
-    /// The rows whose logits are wanted, ascending.
+    /// The rows whose logits are wanted, ascending. In a run they are the last.
     pub wanted: Vec<usize>,
 }
 
@@ -42,19 +45,17 @@ impl Batch {
         self.runs.push(Run { sequence, start, len: tokens.len() });
         self.wanted.extend(self.tokens.len() - wanted..self.tokens.len());
     }
-}
 
-struct Scratch<Rows> {
-    x: Rows,
-    normed: Rows,
-    qkv: Rows,
-    attended: Rows,
-    gate_up: Rows,
-    gated: Rows,
-    /// A block's result, where it cannot be added to `x` as it is; before that, an expert's input.
-    aside: Rows,
-    expert_scores: Rows,
-    logits: Rows,
+    /// The wanted rows alone.
+    fn wanted_runs(&self) -> Vec<Run> {
+        let mut end = 0;
+        let tails = self.runs.iter().map(|run| {
+            end += run.len;
+            let len = self.wanted.iter().filter(|row| (end - run.len..end).contains(row)).count();
+            Run { start: run.start + run.len - len, len, ..*run }
+        });
+        tails.filter(|run| run.len > 0).collect()
+    }
 }
 
 pub struct Decoder {
@@ -88,25 +89,16 @@ impl Decoder {
         progress: &mut dyn FnMut(u64),
     ) -> Result<Self> {
         let layout = Layout::of(gguf, &spec)?;
-        let factors = layout.rope_factors(gguf)?;
-        let rotations =
-            spec.ropes.iter().map(|rope| rope.rotation(spec.family.pairs, factors.as_deref()));
-        let rows = |width: usize| backend.rows(BATCH_ROWS, width);
+        let weights = layout.claimed.load(gguf, &backend, stop, progress)?;
+        let rotations = spec.ropes.iter().enumerate().map(|(index, rope)| {
+            let factors = layout.rope_factors.filter(|_| index == 0);
+            rope.rotation(spec.family.pairs, factors.map(|at| &weights.numbers[at][..]))
+        });
         let network = Network {
-            weights: layout.load(gguf, &backend, stop, progress)?,
             rotations: rotations.collect(),
-            scratch: Scratch {
-                x: rows(spec.width)?,
-                normed: rows(spec.width)?,
-                qkv: rows(spec.heads.row_width())?,
-                attended: rows(spec.heads.queries * spec.heads.width)?,
-                gate_up: rows(2 * spec.feed_forward)?,
-                gated: rows(spec.feed_forward)?,
-                aside: rows(spec.width)?,
-                expert_scores: rows(layout.layers[0].experts.len())?,
-                logits: backend.rows(LOGIT_ROWS, spec.vocabulary)?,
-            },
+            scratch: Scratch::new(&spec, &backend)?,
             visits: Vec::new(),
+            weights,
             backend,
             layout,
         };
@@ -114,7 +106,7 @@ impl Decoder {
     }
 
     /// Reads a batch into its sequences' memories, and computes the logits that it asks for. After
-    /// an error the memories are still right up to where each run started.
+    /// an error, a memory's prefix is still right up to where its run started.
     pub fn forward(&mut self, batch: &Batch, memories: &mut [Memory], stop: &Stop) -> Result<()> {
         self.network.run(&self.spec, batch, memories, stop)
     }
@@ -130,107 +122,46 @@ impl Decoder {
 impl<B: Backend> Forward for Network<B> {
     fn run(&mut self, spec: &Spec, batch: &Batch, all: &mut [Memory], stop: &Stop) -> Result<()> {
         let Self { backend, layout, weights, rotations, scratch: s, visits } = self;
-        let (heads, runs) = (&spec.heads, &batch.runs);
+        // After the last layer that keeps anything, only the rows whose logits are wanted go on.
+        let keepers = spec.mixers.iter().rposition(Mixer::remembers).map_or(0, |last| last + 1);
+        let (runs, mut layers) = (&batch.runs, layout.layers.iter().zip(0..));
         rotations.iter_mut().for_each(|rotation| rotation.set(runs));
-        backend.begin(heads, rotations, runs, all)?;
-        let mut pass = Pass { spec, backend, weights, s, stop, rows: batch.tokens.len() };
-        backend.embed(&s.x, &weights.matrices[layout.embedding], &batch.tokens)?;
-        if spec.family.scaled_embedding {
-            backend.scale(&s.x, pass.rows, (spec.width as f32).sqrt())?;
-        }
-        for (layer, &(rope, sight)) in layout.layers.iter().zip(&spec.attention) {
-            let last = sight.layer + 1 == heads.layers;
-            let attention = &Attention { heads, sight, rotation: (rope, &rotations[rope]), runs };
-            pass.queries_keys_and_values(layer)?;
-            backend.remember(&s.qkv, attention, all)?;
-            if last && batch.wanted.is_empty() {
+        backend.reserve(spec.memory, runs, all)?;
+        backend.begin(rotations, runs)?;
+        let rows = batch.tokens.len();
+        let mut pass = Pass { spec, backend, weights, s, stop, rotations, runs, rows };
+        pass.embed(layout, &batch.tokens)?;
+        for (layer, index) in layers.by_ref().take(keepers) {
+            let is_last = index + 1 == keepers;
+            pass.remember(layer, index, all)?;
+            if is_last && batch.wanted.is_empty() {
                 return Ok(backend.finish()?);
             }
-            backend.attend(&s.attended, &s.qkv, attention, all)?;
-            if last {
-                // Nothing later reads the other rows.
-                backend.keep_rows(&s.attended, &batch.wanted)?;
-                backend.keep_rows(&s.x, &batch.wanted)?;
+            let mixed = pass.recall(layer, index, all)?;
+            if is_last {
+                let inputs = spec.layer_input.map(|_| &s.layer_inputs[0]);
+                for rows in [mixed, &s.x].into_iter().chain(inputs) {
+                    backend.keep_rows(rows, &batch.wanted)?;
+                }
                 pass.rows = batch.wanted.len();
             }
-            pass.add(&s.attended, &layer.attention_out, layer.after_attention_norm)?;
-            pass.feed_forward(layer, visits)?;
+            pass.conclude((layer, index), mixed, visits)?;
         }
-        pass.norm(&s.normed, Output::Replace, &s.x, layout.output_norm)?;
-        pass.matmul(&s.logits, Output::Replace, &s.normed, &layout.output)?;
+        let (runs, rows) = (&batch.wanted_runs(), batch.wanted.len());
+        if keepers < layout.layers.len() {
+            rotations.iter_mut().for_each(|rotation| rotation.set(runs));
+            backend.begin(rotations, runs)?;
+        }
+        let pass = Pass { spec, backend, weights, s, stop, rotations, runs, rows };
+        for (layer, index) in layers {
+            pass.remember(layer, index, all)?;
+            pass.conclude((layer, index), pass.recall(layer, index, all)?, visits)?;
+        }
+        pass.logits(layout)?;
         Ok(backend.finish()?)
     }
 
     fn logits(&self, index: usize, body: &mut dyn FnMut(&mut [f32])) -> Result<()> {
         Ok(self.backend.with_row(&self.scratch.logits, index, body)?)
-    }
-}
-
-/// The steps of one forward pass, on the leading `rows` of the scratch space.
-struct Pass<'a, B: Backend> {
-    spec: &'a Spec,
-    backend: &'a B,
-    weights: &'a Weights<B>,
-    s: &'a Scratch<B::Rows>,
-    stop: &'a Stop,
-    rows: usize,
-}
-
-impl<B: Backend> Pass<'_, B> {
-    fn queries_keys_and_values(&self, layer: &Layer) -> Result<()> {
-        let Self { spec, backend, weights, s, rows, .. } = *self;
-        self.norm(&s.normed, Output::Replace, &s.x, layer.attention_norm)?;
-        self.matmul(&s.qkv, Output::Replace, &s.normed, &layer.qkv)?;
-        if let Some(bias) = layer.qkv_bias {
-            backend.add_bias(&s.qkv, rows, &weights.vectors[bias])?;
-        }
-        if let Some(norms) = layer.head_norms {
-            let norms = norms.map(|norm| &weights.vectors[norm]);
-            backend.norm_heads(&s.qkv, rows, &spec.heads, (norms, spec.epsilon))?;
-        }
-        Ok(())
-    }
-
-    fn feed_forward(&self, layer: &Layer, visits: &mut Vec<Visit>) -> Result<()> {
-        let Self { spec, backend, weights, s, rows, .. } = *self;
-        self.norm(&s.normed, Output::Replace, &s.x, layer.feed_forward_norm)?;
-        let Some((router, experts)) = layer.router.zip(spec.experts) else {
-            self.gate(&s.normed, &layer.experts[0])?;
-            return self.add(&s.gated, &layer.experts[0].down, layer.after_feed_forward_norm);
-        };
-        let router = &weights.vectors[router];
-        backend.route(visits, &s.expert_scores, &s.normed, rows, (router, experts.used))?;
-        for visits in visits.chunk_by(|a, b| a.expert == b.expert) {
-            let (pass, expert) =
-                (Self { rows: visits.len(), ..*self }, &layer.experts[visits[0].expert]);
-            backend.gather(&s.aside, &s.normed, visits)?;
-            pass.gate(&s.aside, expert)?;
-            pass.matmul(&s.aside, Output::Replace, &s.gated, &expert.down)?;
-            backend.scatter(&s.x, &s.aside, visits)?;
-        }
-        Ok(())
-    }
-
-    fn gate(&self, x: &B::Rows, block: &FeedForward) -> Result<()> {
-        let Self { spec, backend, s, rows, .. } = *self;
-        self.matmul(&s.gate_up, Output::Replace, x, &block.gate_up)?;
-        Ok(backend.gate(&s.gated, &s.gate_up, rows, spec.family.activation)?)
-    }
-
-    /// Adds a block's last product to the running sum, through a norm if it has one.
-    fn add(&self, x: &B::Rows, matrices: &Range<usize>, norm: Option<usize>) -> Result<()> {
-        let Some(norm) = norm else { return self.matmul(&self.s.x, Output::Add, x, matrices) };
-        self.matmul(&self.s.aside, Output::Replace, x, matrices)?;
-        self.norm(&self.s.x, Output::Add, &self.s.aside, norm)
-    }
-
-    fn norm(&self, out: &B::Rows, output: Output, x: &B::Rows, weight: usize) -> Result<()> {
-        let weight = &self.weights.vectors[weight];
-        Ok(self.backend.rms_norm((out, output), x, self.rows, (weight, self.spec.epsilon))?)
-    }
-
-    fn matmul(&self, out: &B::Rows, output: Output, x: &B::Rows, by: &Range<usize>) -> Result<()> {
-        self.stop.check()?;
-        Ok(self.backend.matmul((out, output), x, self.rows, &self.weights.matrices[by.clone()])?)
     }
 }

@@ -11,6 +11,8 @@ use std::{
 };
 
 pub use candle_core::quantized::GgmlDType;
+pub use conclave_kernels::TensorType;
+use conclave_kernels::TensorType::Candle;
 pub use write::Writer;
 
 use crate::{Error, Result};
@@ -18,21 +20,23 @@ use crate::{Error, Result};
 const MAGIC: &[u8; 4] = b"GGUF";
 const DEFAULT_ALIGNMENT: u64 = 32;
 
-/// The tensor types that candle can compute with, by their number in a file.
-const TENSOR_TYPES: [(u32, GgmlDType); 13] = [
-    (0, GgmlDType::F32),
-    (1, GgmlDType::F16),
-    (2, GgmlDType::Q4_0),
-    (3, GgmlDType::Q4_1),
-    (6, GgmlDType::Q5_0),
-    (7, GgmlDType::Q5_1),
-    (8, GgmlDType::Q8_0),
-    (10, GgmlDType::Q2K),
-    (11, GgmlDType::Q3K),
-    (12, GgmlDType::Q4K),
-    (13, GgmlDType::Q5K),
-    (14, GgmlDType::Q6K),
-    (30, GgmlDType::BF16),
+/// The tensor types that can be computed with, by their number in a file.
+const TENSOR_TYPES: [(u32, TensorType); 15] = [
+    (0, Candle(GgmlDType::F32)),
+    (1, Candle(GgmlDType::F16)),
+    (2, Candle(GgmlDType::Q4_0)),
+    (3, Candle(GgmlDType::Q4_1)),
+    (6, Candle(GgmlDType::Q5_0)),
+    (7, Candle(GgmlDType::Q5_1)),
+    (8, Candle(GgmlDType::Q8_0)),
+    (10, Candle(GgmlDType::Q2K)),
+    (11, Candle(GgmlDType::Q3K)),
+    (12, Candle(GgmlDType::Q4K)),
+    (13, Candle(GgmlDType::Q5K)),
+    (14, Candle(GgmlDType::Q6K)),
+    (20, TensorType::Iq4Nl),
+    (23, TensorType::Iq4Xs),
+    (30, Candle(GgmlDType::BF16)),
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -48,7 +52,7 @@ pub enum Value {
 
 #[derive(Debug, Clone)]
 pub struct TensorInfo {
-    pub dtype: GgmlDType,
+    pub dtype: TensorType,
     /// Outermost first, as candle has them.
     pub shape: Vec<usize>,
     /// Which part of a split model holds it.
@@ -63,10 +67,15 @@ impl TensorInfo {
         let bytes = tensor_bytes(self.dtype, &shape).expect("the whole has a size");
         Self { shape, offset: self.offset + index as u64 * bytes, ..*self }
     }
+
+    /// `count` rows of a matrix, from `first` on.
+    pub(crate) fn rows(&self, first: usize, count: usize) -> Self {
+        Self { shape: vec![count, self.shape[1]], ..self.slice(first) }
+    }
 }
 
 /// The size of a tensor's data, unless its rows are not whole blocks or it overflows.
-fn tensor_bytes(dtype: GgmlDType, shape: &[usize]) -> Option<u64> {
+fn tensor_bytes(dtype: TensorType, shape: &[usize]) -> Option<u64> {
     let values = shape.iter().try_fold(1u64, |all, &dim| all.checked_mul(dim as u64))?;
     let whole_blocks = values > 0 && shape.last()?.is_multiple_of(dtype.block_size());
     (values / dtype.block_size() as u64)

@@ -158,7 +158,7 @@ impl Header<'_> {
         let Some(&(_, dtype)) = TENSOR_TYPES.iter().find(|known| known.0 == number) else {
             return Err(Error::Unsupported {
                 found: format!("the tensor type {}", unsupported_type(number)),
-                supported: "Q2_K to Q6_K, Q4_0, Q4_1, Q5_0, Q5_1, Q8_0, F16, BF16 and F32",
+                supported: "Q2_K to Q6_K, Q4_0, Q4_1, Q5_0, Q5_1, Q8_0, IQ4_NL, IQ4_XS, F16, BF16 and F32",
             });
         };
         Ok((name, TensorInfo { dtype, shape, file: 0, offset: self.input.read_u64::<LE>()? }))
@@ -166,9 +166,10 @@ impl Header<'_> {
 }
 
 fn unsupported_type(number: u32) -> String {
-    let from_16 = ["IQ2_XXS", "IQ2_XS", "IQ3_XXS", "IQ1_S", "IQ4_NL", "IQ3_S", "IQ2_S", "IQ4_XS"];
     match number {
-        16..=23 => from_16[number as usize - 16].into(),
+        16..=19 => ["IQ2_XXS", "IQ2_XS", "IQ3_XXS", "IQ1_S"][number as usize - 16].into(),
+        21 => "IQ3_S".into(),
+        22 => "IQ2_S".into(),
         29 => "IQ1_M".into(),
         34 => "TQ1_0".into(),
         35 => "TQ2_0".into(),

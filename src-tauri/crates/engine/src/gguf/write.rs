@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use byteorder::{LE, WriteBytesExt};
 
-use super::{DEFAULT_ALIGNMENT, GgmlDType, MAGIC, TENSOR_TYPES, Value, tensor_bytes};
+use super::{DEFAULT_ALIGNMENT, MAGIC, TENSOR_TYPES, TensorType, Value, tensor_bytes};
 
 /// Writes a file as a stream, so that no more than a part of one tensor is ever in memory.
 /// candle's writer needs all of them at once.
@@ -18,7 +18,7 @@ impl<W: Write> Writer<W> {
     pub fn new(
         mut out: W,
         metadata: &[(String, Value)],
-        tensors: &[(String, GgmlDType, Vec<usize>)],
+        tensors: &[(String, impl Into<TensorType> + Copy, Vec<usize>)],
     ) -> io::Result<Self> {
         let mut header = MAGIC.to_vec();
         header.write_u32::<LE>(3)?;
@@ -30,9 +30,10 @@ impl<W: Write> Writer<W> {
         }
         let (mut sizes, mut offset) = (Vec::new(), 0);
         for (name, dtype, shape) in tensors {
-            let number = TENSOR_TYPES.iter().find(|known| known.1 == *dtype);
-            let (Some(&(number, _)), Some(size)) = (number, tensor_bytes(*dtype, shape)) else {
-                let cause = format!("tensor {name} cannot be stored as {dtype:?}");
+            let dtype: TensorType = (*dtype).into();
+            let number = TENSOR_TYPES.iter().find(|known| known.1 == dtype);
+            let (Some(&(number, _)), Some(size)) = (number, tensor_bytes(dtype, shape)) else {
+                let cause = format!("tensor {name} cannot be stored as {dtype}");
                 return Err(io::Error::other(cause));
             };
             write_text(&mut header, name)?;

@@ -1,45 +1,55 @@
 //! What the decoder needs to know about a model, from the settings in its file.
 
 mod family;
+mod layers;
 mod rope;
 mod settings;
 
-use conclave_kernels::{Heads, Sight};
+use conclave_kernels::{MemorySize, Routing};
 use family::Family;
+pub use family::Mixture;
+pub use layers::{Attention, Mixer};
 use rope::Rope;
 use settings::Settings;
 
-use crate::{
-    Error, Result,
-    gguf::{Gguf, Value},
-};
+use crate::{Error, Result, gguf::Gguf};
 
-/// Of a row of activations, and of feed-forward blocks in all layers: over twice any real model's.
+/// Of a row of activations, of feed-forward blocks in all layers, and of a recurrent state: over
+/// twice any real model's.
 const MOST_WIDTH: usize = 1 << 17;
 const MOST_BLOCKS: usize = 1 << 16;
+const MOST_STATE_VALUES: usize = 1 << 27;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Experts {
+    pub mixture: Mixture,
+    /// Without a shared one.
     pub count: usize,
-    /// For each token.
-    pub used: usize,
+    pub routing: Routing,
+    pub width: usize,
 }
 
 #[derive(Debug, Clone)]
 pub struct Spec {
     pub family: Family,
-    pub heads: Heads,
     pub width: usize,
-    /// Of one expert, in a mixture.
-    pub feed_forward: usize,
+    /// One for each layer.
+    pub mixers: Vec<Mixer>,
+    /// For each layer, the width of the feed-forward block that every token passes, if there is one.
+    pub feed_forward: Vec<usize>,
     pub experts: Option<Experts>,
+    /// The width of the embedding that a token has for each layer, if it has one.
+    pub layer_input: Option<usize>,
+    /// Layers after the last, which guess further tokens and are not run.
+    pub unused_layers: usize,
+    pub memory: MemorySize,
     pub vocabulary: usize,
     /// The longest sequence that the model can be run on.
     pub context: usize,
     pub epsilon: f32,
+    pub logit_cap: Option<f32>,
+    /// The first is that of the layers that see every token.
     pub ropes: Vec<Rope>,
-    /// For each layer, an index into `ropes` and how it looks back.
-    pub attention: Vec<(usize, Sight)>,
 }
 
 impl Spec {
@@ -47,106 +57,89 @@ impl Spec {
         let architecture = gguf.need(Gguf::text, "general.architecture")?;
         let family = Family::named(architecture)?;
         let mut settings = Settings::new(gguf, architecture);
-        let width = settings.size("embedding_length")?;
-        let heads = heads(&mut settings, width, gguf.tensors().len())?;
+        let listed = settings.size("block_count")?;
+        let unused_layers = settings.optional_size("nextn_predict_layers")?.unwrap_or(0);
+        if listed > gguf.tensors().len() || unused_layers >= listed {
+            return Err(Error::Damaged("its layers do not add up".into()));
+        }
         let experts = experts(&mut settings, &family)?;
-        let mut feed_forward = settings.size("feed_forward_length")?;
-        if experts.is_some() {
-            feed_forward = settings.size("expert_feed_forward_length")?;
-        }
-        let widest = width.max(feed_forward).max(heads.row_width());
-        if widest > MOST_WIDTH || heads.layers * experts.map_or(1, |all| all.count) > MOST_BLOCKS {
-            return Err(Error::Damaged("its layers are absurdly wide or many".into()));
-        }
         let epsilon = settings.optional_number("attention.layer_norm_rms_epsilon")?;
         let epsilon = epsilon.filter(|&epsilon| epsilon < 1.0).ok_or_else(|| {
             Error::Damaged("its norm's epsilon is missing or out of range".into())
         })?;
+        let (cap, input) = ("final_logit_softcapping", "embedding_length_per_layer_input");
         let mut spec = Self {
             family,
-            heads,
-            width,
-            feed_forward,
+            width: settings.size("embedding_length")?,
+            mixers: Vec::new(),
+            feed_forward: feed_forward(&mut settings, experts, listed)?,
             experts,
+            layer_input: if family.layers_differ { settings.optional_size(input)? } else { None },
+            unused_layers,
+            memory: MemorySize::default(),
             vocabulary: gguf.need(Gguf::texts, "tokenizer.ggml.tokens")?.len(),
             context: settings.size("context_length")?,
             epsilon,
-            ropes: vec![Rope::read(&mut settings, heads.width)?],
-            attention: Vec::new(),
+            logit_cap: if family.capped_logits { settings.optional_number(cap)? } else { None },
+            ropes: Vec::new(),
         };
-        spec.lay_out_attention(&mut settings)?;
+        spec.lay_out(&mut settings, (listed - unused_layers, listed))?;
+        let widths = spec.mixers.iter().map(Mixer::row_width).chain(spec.feed_forward.clone());
+        let others = [spec.width, experts.map_or(0, |all| all.width), spec.layer_inputs_width()];
+        if widths.chain(others).any(|width| width > MOST_WIDTH)
+            || listed * experts.map_or(1, |all| all.count) > MOST_BLOCKS
+            || spec.memory.state_values > MOST_STATE_VALUES
+        {
+            return Err(Error::Damaged("its layers are absurdly wide or many".into()));
+        }
         settings.refuse_the_rest()?;
         Ok(spec)
     }
 
-    fn lay_out_attention(&mut self, settings: &mut Settings) -> Result<()> {
-        let Self { family, heads, .. } = *self;
-        let even = family.evenly_scaled_size == Some(heads.layers);
-        let head_width = if even { (self.width / heads.queries).max(1) } else { heads.width };
-        let scale = (head_width as f32).sqrt().recip();
-        let global = |layer| (0, Sight { layer, window: usize::MAX, scale });
-        self.attention = (0..heads.layers).map(global).collect();
-        let ends_group = |layer: usize, every: usize| (layer + 1).is_multiple_of(every);
-        let all_but_group_ends = |every| {
-            Value::Ints((0..heads.layers).map(|layer| (!ends_group(layer, every)).into()).collect())
-        };
+    /// Of a token's embeddings for all layers, side by side.
+    pub fn layer_inputs_width(&self) -> usize {
+        self.layer_input.unwrap_or(0) * self.mixers.len()
+    }
 
-        match (settings.optional_size("attention.sliding_window")?, family.global_every) {
-            (Some(window), Some(every)) => {
-                for (rope, sight) in &mut self.attention {
-                    if !ends_group(sight.layer, every) {
-                        (*rope, sight.window) = (self.ropes.len(), window);
-                    }
-                }
-                self.ropes.push(self.ropes[0].local(settings)?);
-                settings.allow("attention.sliding_window_pattern", Value::Int(every as i64));
-                settings.allow("attention.sliding_window_pattern", all_but_group_ends(every));
-            }
-            // The file does not say which layers slide. Within the window that makes no difference.
-            (Some(window), None) => self.context = self.context.min(window),
-            (None, _) => {}
-        }
-        if let Some(every) = family.unrotated_every {
-            for (rope, _) in self.attention.iter_mut().skip(every - 1).step_by(every) {
-                *rope = self.ropes.len();
-            }
-            self.ropes.push(Rope::NONE);
-            settings.allow("attention.rope_pattern", all_but_group_ends(every));
-        }
-        Ok(())
+    pub fn is_recurrent(&self) -> bool {
+        self.memory.state_values > 0
     }
 }
 
-fn heads(settings: &mut Settings, width: usize, tensors: usize) -> Result<Heads> {
-    let queries = settings.size("attention.head_count")?;
-    let heads = Heads {
-        layers: settings.size("block_count")?,
-        queries,
-        groups: settings.optional_size("attention.head_count_kv")?.unwrap_or(queries),
-        width: settings.optional_size("attention.key_length")?.unwrap_or(width / queries),
-    };
-    let even = heads.width.is_multiple_of(2) && (2..=Heads::MOST_WIDTH).contains(&heads.width);
-    if !even || !queries.is_multiple_of(heads.groups) || heads.layers > tensors {
-        return Err(Error::Damaged("its layers and attention heads do not add up".into()));
+fn feed_forward(
+    settings: &mut Settings,
+    all: Option<Experts>,
+    layers: usize,
+) -> Result<Vec<usize>> {
+    let widths = settings.each("feed_forward_length", layers)?;
+    match all.map(|experts| experts.mixture) {
+        Some(Mixture::Alone) => Ok(vec![0; layers]),
+        Some(Mixture::WithShared) => {
+            Ok(vec![settings.size("expert_shared_feed_forward_length")?; layers])
+        }
+        Some(Mixture::BesidePlain) | None => widths
+            .filter(|widths| !widths.contains(&0))
+            .ok_or_else(|| Error::Damaged("its feed_forward_length is missing or zero".into())),
     }
-    settings.allow("attention.value_length", Value::Int(heads.width as i64));
-    settings.allow("attention.causal", Value::Bool(true));
-    Ok(heads)
 }
 
 fn experts(settings: &mut Settings, family: &Family) -> Result<Option<Experts>> {
-    if !family.mixture {
-        return match settings.optional_size("expert_count")? {
-            Some(_) => Err(Error::Unsupported {
-                found: "a mixture of experts of this architecture".into(),
-                supported: "those of qwen3moe",
-            }),
-            None => Ok(None),
-        };
-    }
-    let (count, used) = (settings.size("expert_count")?, settings.size("expert_used_count")?);
+    let Some(count) = settings.optional_size("expert_count")? else { return Ok(None) };
+    let Some(mixture) = family.mixture else {
+        return Err(Error::Unsupported {
+            found: "a mixture of experts of this architecture".into(),
+            supported: "those of qwen3moe, qwen35moe and gemma4",
+        });
+    };
+    let used = settings.size("expert_used_count")?;
     if used > count {
         return Err(Error::Damaged(format!("it uses {used} of its {count} experts")));
     }
-    Ok(Some(Experts { count, used }))
+    let routing = Routing { used, shared: mixture == Mixture::WithShared };
+    Ok(Some(Experts {
+        mixture,
+        count,
+        routing,
+        width: settings.size("expert_feed_forward_length")?,
+    }))
 }

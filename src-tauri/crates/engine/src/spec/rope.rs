@@ -2,7 +2,7 @@
 
 use conclave_kernels::{Pairs, Rotation};
 
-use super::settings::Settings;
+use super::{family::Family, settings::Settings};
 use crate::{Error, Result, gguf::Gguf};
 
 const DEFAULT_BASE: f32 = 10_000.0;
@@ -21,10 +21,7 @@ impl Rope {
     pub const NONE: Self = Self { pairs: 0, base: DEFAULT_BASE, stretch: 1.0, magnitude: 1.0 };
 
     pub(super) fn read(settings: &mut Settings, head_width: usize) -> Result<Self> {
-        let turned = settings.optional_size("rope.dimension_count")?.unwrap_or(head_width);
-        if turned > head_width || !turned.is_multiple_of(2) {
-            return Err(Error::Damaged(format!("its rope turns {turned} of {head_width} values")));
-        }
+        let pairs = pairs(settings, "rope.dimension_count", head_width, head_width)?;
         let factor = settings.optional_number("rope.scaling.factor")?;
         let factor = factor.or(settings.optional_number("rope.scale_linear")?);
         let stretch = match settings.get(Gguf::text, "rope.scaling.type")? {
@@ -39,17 +36,30 @@ impl Rope {
             }
         };
         Ok(Self {
-            pairs: turned / 2,
+            pairs,
             base: settings.optional_number("rope.freq_base")?.unwrap_or(DEFAULT_BASE),
             stretch,
             magnitude: settings.optional_number("rope.scaling.attn_factor")?.unwrap_or(1.0),
         })
     }
 
-    /// For layers with a sliding window, which never see far enough to need stretching.
-    pub(super) fn local(self, settings: &mut Settings) -> Result<Self> {
-        let base = settings.optional_number("rope.freq_base_swa")?.unwrap_or(DEFAULT_BASE);
-        Ok(Self { base, stretch: 1.0, ..self })
+    /// For layers with a sliding window, whose heads have `width` values.
+    pub(super) fn sliding(
+        self,
+        settings: &mut Settings,
+        family: &Family,
+        width: usize,
+    ) -> Result<Self> {
+        let usual = if family.sliding_rope {
+            Self { base: DEFAULT_BASE, stretch: 1.0, ..self }
+        } else {
+            self
+        };
+        Ok(Self {
+            pairs: pairs(settings, "rope.dimension_count_swa", 2 * self.pairs, width)?,
+            base: settings.optional_number("rope.freq_base_swa")?.unwrap_or(usual.base),
+            ..usual
+        })
     }
 
     /// `factors` slow each pair down by itself.
@@ -60,4 +70,12 @@ impl Rope {
         };
         Rotation::new(pairs, (0..self.pairs).map(frequency).collect(), self.magnitude)
     }
+}
+
+fn pairs(settings: &mut Settings, key: &str, usual: usize, head_width: usize) -> Result<usize> {
+    let turned = settings.optional_size(key)?.unwrap_or(usual);
+    if turned > head_width || !turned.is_multiple_of(2) {
+        return Err(Error::Damaged(format!("its rope turns {turned} of {head_width} values")));
+    }
+    Ok(turned / 2)
 }

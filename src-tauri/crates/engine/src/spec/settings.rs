@@ -13,6 +13,7 @@ const DESCRIPTIVE: [&str; 3] =
     ["vocab_size", "rope.scaling.finetuned", "rope.scaling.original_context_length"];
 /// Settings under this name say that the weights are stored transformed.
 const TRANSFORMED: &str = "prism.";
+const MOST_SIZE: i64 = 1 << 24;
 
 pub struct Settings<'a> {
     gguf: &'a Gguf,
@@ -44,7 +45,7 @@ impl<'a> Settings<'a> {
     pub fn size(&mut self, name: &str) -> Result<usize> {
         let key = self.key(name);
         match *self.gguf.need(Gguf::int, &key)? {
-            size @ 1..=0x100_0000 => Ok(size as usize),
+            size @ 1..=MOST_SIZE => Ok(size as usize),
             size => Err(Error::Damaged(format!("{key} is {size}"))),
         }
     }
@@ -52,6 +53,23 @@ impl<'a> Settings<'a> {
     /// Files write zero for what they do not use.
     pub fn optional_size(&mut self, name: &str) -> Result<Option<usize>> {
         self.get(Gguf::int, name)?.filter(|&&size| size != 0).map(|_| self.size(name)).transpose()
+    }
+
+    /// A size or a flag for each layer, where the file may give one for all.
+    pub fn each(&mut self, name: &str, layers: usize) -> Result<Option<Vec<usize>>> {
+        let key = self.key(name);
+        let Some(Value::Ints(all)) = self.gguf.metadata().get(&key) else {
+            return Ok(self.optional_size(name)?.map(|size| vec![size; layers]));
+        };
+        if all.len() != layers || !all.iter().all(|size| (0..=MOST_SIZE).contains(size)) {
+            return Err(Error::Damaged(format!("{key} is not a size for each layer")));
+        }
+        Ok(Some(all.iter().map(|&size| size as usize).collect()))
+    }
+
+    pub fn number(&mut self, name: &str) -> Result<f32> {
+        self.optional_number(name)?
+            .ok_or_else(|| Error::Damaged(format!("{} is missing", self.key(name))))
     }
 
     pub fn optional_number(&mut self, name: &str) -> Result<Option<f32>> {

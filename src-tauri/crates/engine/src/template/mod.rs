@@ -9,6 +9,10 @@ use crate::{Error, Result, gguf::Gguf, tokenizer::named_token};
 
 /// What opens and closes a block of thinking.
 pub(crate) const THINKING: [&str; 2] = ["<think>", "</think>"];
+/// Gemma 4 thinks in a channel, which begins with its name.
+pub(crate) const CHANNEL: [&str; 2] = ["<|channel>", "<channel|>"];
+/// What its template puts in the system turn when thinking is on.
+const THINK: &str = "<|think|>";
 /// From the private use area, on each side of a message's number.
 const MARK: char = '\u{f8f0}';
 
@@ -109,7 +113,7 @@ impl ChatTemplate {
     }
 
     /// A prompt that ends inside a thinking block, and what is to follow the thought. None unless
-    /// the template opens such a block, or closes one only when thinking is off.
+    /// the template opens such a block, asks for one, or closes one only when thinking is off.
     pub fn render_thinking(
         &self,
         messages: &[Message],
@@ -117,14 +121,17 @@ impl ChatTemplate {
     ) -> Result<Option<[Vec<Piece>; 2]>> {
         let ([open, close], stand_ins) = (THINKING, self.stand_ins(messages));
         let mut frame = self.frame(&stand_ins, true)?;
-        if !frame.trim_end().ends_with(open) {
+        let mut closing = format!("\n{close}\n\n");
+        if frame.contains(THINK) {
+            (frame, closing) = (format!("{frame}{}thought\n", CHANNEL[0]), CHANNEL[1].into());
+        } else if !frame.trim_end().ends_with(open) {
             let is_closed = |frame: &str| frame.trim_end().ends_with(close);
             if is_closed(&frame) || !is_closed(&self.frame(&stand_ins, false)?) {
                 return Ok(None);
             }
             frame = format!("{frame}{open}\n");
         }
-        let closing = Self::splice(&format!("\n{close}\n\n"), &[], opening)?;
+        let closing = Self::splice(&closing, &[], opening)?;
         Ok(Some([Self::splice(&frame, messages, "")?, closing]))
     }
 
@@ -248,6 +255,8 @@ mod tests {
         for ending in ["{{ '<think>\\n' }}", "{{ '<think></think>' if not enable_thinking }}"] {
             assert_eq!(thinking(ending).unwrap(), ["U<think>\n", "\n</think>\n\nSo"]);
         }
+        let asked = thinking("{{ '<|think|>' if enable_thinking }}").unwrap();
+        assert_eq!(asked, ["U<|think|><|channel>thought\n", "<channel|>So"]);
         assert_eq!([thinking(""), thinking("<think></think>")], [None, None]);
     }
 

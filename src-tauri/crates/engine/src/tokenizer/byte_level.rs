@@ -2,7 +2,7 @@
 
 use tokenizers::{
     Model, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer, SplitDelimiterBehavior,
-    models::bpe::{BPE, Vocab},
+    models::bpe::BPE,
     pre_tokenizers::{
         byte_level::ByteLevel,
         digits::Digits,
@@ -11,7 +11,7 @@ use tokenizers::{
     },
 };
 
-use super::{MOST_MERGES, UNKNOWN, damaged};
+use super::{UNKNOWN, damaged, listed_merges};
 use crate::{Error, Result, gguf::Gguf};
 
 const CONTRACTION: &str = "(?i:'s|'t|'re|'ve|'m|'ll|'d)";
@@ -31,25 +31,13 @@ impl Bpe {
     pub fn read<'a>(gguf: &Gguf, ordinary: impl Iterator<Item = (&'a str, u32)>) -> Result<Self> {
         let name = gguf.text("tokenizer.ggml.pre")?.unwrap_or("default");
         let splitter = splitter(name)?;
+        let begins = matches!(name, "llama-bpe" | "llama3" | "llama-v3" | "tekken");
         // These take a word that is a token whole, whatever the merges would make of it.
-        let whole_words = matches!(name, "llama-bpe" | "llama3" | "llama-v3" | "tekken");
-        let listed = gguf.need(Gguf::texts, "tokenizer.ggml.merges")?;
-        // Before anything is built, which would be slow and large for a file that is then refused.
-        if listed.len() > MOST_MERGES || !listed.iter().all(|merge| merge.contains(' ')) {
-            return Err(damaged("its merges are too many, or one is no pair"));
-        }
-        let vocab: Vocab =
-            ordinary.chain([UNKNOWN]).map(|(text, id)| (text.to_owned(), id)).collect();
-        let mut merges = Vec::new();
-        for (left, right) in listed.iter().filter_map(|merge| merge.split_once(' ')) {
-            let joined = format!("{left}{right}");
-            if [left, right, &joined].iter().all(|token| vocab.contains_key(*token)) {
-                merges.push((left.to_owned(), right.to_owned()));
-            }
-        }
+        let whole_words = begins || name == "minicpm5";
+        let (vocab, merges) = listed_merges(gguf, ordinary)?;
         let builder = BPE::builder().vocab_and_merges(vocab, merges).ignore_merges(whole_words);
         let model = builder.unk_token(UNKNOWN.0.into()).build().map_err(damaged)?;
-        Ok(Self { splitter, model, begins: whole_words })
+        Ok(Self { splitter, model, begins })
     }
 
     pub fn encode(&self, text: &str, ids: &mut Vec<u32>) -> Result<()> {
@@ -66,27 +54,36 @@ impl Bpe {
 
 fn splitter(name: &str) -> Result<Sequence> {
     let gpt_2 = ByteLevel::new(false, false, true).into();
-    let any_case = format!(r"{CONTRACTION}|{LEAD}\p{{L}}+");
+    let letters = if name == "qwen35" { r"\p{L}\p{M}" } else { r"\p{L}" };
+    let any_case = format!("{CONTRACTION}|{LEAD}[{letters}]+");
     let by_case = |end: &str| format!("{LEAD}{UPPER}*{LOWER}+{end}|{LEAD}{UPPER}+{LOWER}*{end}");
     let (word, most_digits, after_marks) = match name {
         "gpt-2" => return Ok(Sequence::new(vec![gpt_2])),
         "smollm" => return Ok(Sequence::new(vec![Digits::new(true).into(), gpt_2])),
-        "qwen2" | "deepseek-r1-qwen" => (any_case, 1, ""),
-        "llama-bpe" | "llama3" | "llama-v3" | "smaug-bpe" | "dbrx" => (any_case, 3, ""),
+        "qwen2" | "qwen35" | "deepseek-r1-qwen" => (any_case, 1, ""),
+        "llama-bpe" | "llama3" | "llama-v3" | "smaug-bpe" | "dbrx" | "minicpm5" => {
+            (any_case, 3, "")
+        }
         "tekken" => (by_case(""), 1, "/"),
         "gpt-4o" => (by_case(&format!("{CONTRACTION}?")), 3, "/"),
         other => {
             return Err(Error::Unsupported {
                 found: format!("the pre-tokenizer {other:?}"),
-                supported: "qwen2, llama-bpe, smaug-bpe, tekken, gpt-4o, dbrx, smollm and gpt-2",
+                supported: "qwen2, qwen35, minicpm5, llama-bpe, smaug-bpe, tekken, gpt-4o, dbrx, smollm and gpt-2",
             });
         }
     };
-    let marks = format!(r" ?[^\s\p{{L}}\p{{N}}]+[\r\n{after_marks}]*");
+    let marks = format!(r" ?[^\s{letters}\p{{N}}]+[\r\n{after_marks}]*");
     let pattern = format!(r"{word}|\p{{N}}{{1,{most_digits}}}|{marks}|\s*[\r\n]+|\s+(?!\S)|\s+");
-    let words = Split::new(SplitPattern::Regex(pattern), SplitDelimiterBehavior::Isolated, false);
-    let words = words.expect("the patterns are valid").into();
-    Ok(Sequence::new(vec![words, ByteLevel::new(false, false, false).into()]))
+    let split = |pattern| {
+        let split =
+            Split::new(SplitPattern::Regex(pattern), SplitDelimiterBehavior::Isolated, false);
+        split.expect("the patterns are valid").into()
+    };
+    // With figures cut out first, the spaces before one stay together.
+    let figures = (name == "minicpm5").then(|| r"\p{N}{1,3}".into());
+    let splits = figures.into_iter().chain([pattern]).map(split);
+    Ok(Sequence::new(splits.chain([ByteLevel::new(false, false, false).into()]).collect()))
 }
 
 /// What a token writes. Printable bytes stand for themselves and the rest, in order, are from U+0100.

@@ -6,8 +6,13 @@ mod sentence_piece;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use byte_level::Bpe;
 use sentence_piece::SentencePiece;
+use tokenizers::models::bpe::{Merges, Vocab};
 
-use crate::{Error, Piece, Result, gguf::Gguf, template::THINKING};
+use crate::{
+    Error, Piece, Result,
+    gguf::Gguf,
+    template::{CHANNEL, THINKING},
+};
 
 /// Stands for a byte that the vocabulary lacks. It is dropped, as llama.cpp drops it.
 const UNKNOWN: (&str, u32) = ("<no such byte> ", u32::MAX);
@@ -22,10 +27,10 @@ const MOST_TOKENS: usize = 1 << 19;
 /// Of all control tokens together.
 const MOST_CONTROL_BYTES: usize = 1 << 20;
 
-const TURN_STARTS: [&str; 2] = ["<|im_start|>", "<start_of_turn>"];
+const TURN_STARTS: [&str; 3] = ["<|im_start|>", "<start_of_turn>", "<|turn>"];
 /// Tokens that end a turn even where the file names another as its end of text.
-const TURN_ENDS: [&str; 4] = ["<|im_end|>", "<|eot_id|>", "<|end|>", "<end_of_turn>"];
-const OTHER_ENDS: [&str; 3] = ["<|endoftext|>", "<|end_of_text|>", "<|eom_id|>"];
+const TURN_ENDS: [&str; 5] = ["<|im_end|>", "<|eot_id|>", "<|end|>", "<end_of_turn>", "<turn|>"];
+const OTHER_ENDS: [&str; 4] = ["<eos>", "<|endoftext|>", "<|end_of_text|>", "<|eom_id|>"];
 
 enum Model {
     Bpe(Box<Bpe>),
@@ -69,7 +74,8 @@ impl Tokenizer {
         ends.extend(named_token(gguf, "eot")?.into_iter().chain(named_token(gguf, "eos")?));
         ends.extend(OTHER_ENDS.into_iter().filter_map(id_of));
         // Some converters have given these the type of plain text.
-        let marks: Vec<_> = TURN_STARTS.into_iter().chain(THINKING).filter_map(id_of).collect();
+        let marks: Vec<_> =
+            TURN_STARTS.into_iter().chain(THINKING).chain(CHANNEL).filter_map(id_of).collect();
 
         let (mut ordinary, mut blanks, mut controls) = (Vec::new(), Vec::new(), Vec::new());
         for ((token, &kind), id) in tokens.iter().zip(kinds).zip(0..) {
@@ -95,7 +101,9 @@ impl Tokenizer {
         for &id in &blanks.ids {
             bytes[id as usize] = tokens[id as usize].as_bytes().to_vec();
         }
-        let begins = gguf.flag("tokenizer.ggml.add_bos_token")?.copied().unwrap_or(begins);
+        // Gemma 4's first files said no, wrongly.
+        let begins = gguf.flag("tokenizer.ggml.add_bos_token")?.copied().unwrap_or(begins)
+            || gguf.text("tokenizer.ggml.model")? == Some("gemma4");
         let beginning = named_token(gguf, "bos")?.filter(|_| begins);
         Ok(Self {
             model,
@@ -103,7 +111,7 @@ impl Tokenizer {
             controls,
             blanks,
             ends,
-            thought_end: id_of(THINKING[1]),
+            thought_end: id_of(THINKING[1]).or_else(|| id_of(CHANNEL[1])),
             beginning,
             trims_after_controls: is_phi_3,
         })
@@ -209,9 +217,10 @@ impl Model {
         match gguf.need(Gguf::text, "tokenizer.ggml.model")? {
             "gpt2" => Ok(Self::Bpe(Bpe::read(gguf, ordinary)?.into())),
             "llama" => Ok(Self::SentencePiece(SentencePiece::read(gguf, ordinary)?.into())),
+            "gemma4" => Ok(Self::SentencePiece(SentencePiece::with_merges(gguf, ordinary)?.into())),
             other => Err(Error::Unsupported {
                 found: format!("the tokenizer {other:?}"),
-                supported: "gpt2 (byte-level BPE) and llama (SentencePiece)",
+                supported: "gpt2 (byte-level BPE), llama (SentencePiece) and gemma4",
             }),
         }
     }
@@ -240,6 +249,27 @@ impl Literals {
             (before, found.map(|found| self.ids[found.pattern().as_usize()]))
         })
     }
+}
+
+/// The `ordinary` tokens, and those of the file's merges that stay among them.
+fn listed_merges<'a>(
+    gguf: &Gguf,
+    ordinary: impl Iterator<Item = (&'a str, u32)>,
+) -> Result<(Vocab, Merges)> {
+    let listed = gguf.need(Gguf::texts, "tokenizer.ggml.merges")?;
+    // Before anything is built, which would be slow and large for a file that is then refused.
+    if listed.len() > MOST_MERGES || !listed.iter().all(|merge| merge.contains(' ')) {
+        return Err(damaged("its merges are too many, or one is no pair"));
+    }
+    let vocab: Vocab = ordinary.chain([UNKNOWN]).map(|(text, id)| (text.to_owned(), id)).collect();
+    let mut merges = Vec::new();
+    for (left, right) in listed.iter().filter_map(|merge| merge.split_once(' ')) {
+        let joined = format!("{left}{right}");
+        if [left, right, &joined].iter().all(|token| vocab.contains_key(*token)) {
+            merges.push((left.to_owned(), right.to_owned()));
+        }
+    }
+    Ok((vocab, merges))
 }
 
 /// The id that the file gives its `bos`, `eos` or `eot` token.

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use tokenizers::{
     Model,
-    models::bpe::{BPE, Vocab},
+    models::bpe::{BPE, Merges, Vocab},
 };
 
-use super::{MOST_MERGES, UNKNOWN, damaged};
+use super::{MOST_MERGES, UNKNOWN, damaged, listed_merges};
 use crate::{Error, Result, gguf::Gguf};
 
 const SPACE: &str = "\u{2581}";
@@ -25,9 +25,21 @@ impl SentencePiece {
         let scores = gguf.need(Gguf::floats, "tokenizer.ggml.scores")?;
         let vocab: Vocab = ordinary.chain([UNKNOWN]).map(|(text, id)| (text.into(), id)).collect();
         let merges = merges(&vocab, scores)?;
+        Self::new(vocab, merges, gguf.flag("tokenizer.ggml.add_space_prefix")? != Some(&false))
+    }
+
+    /// The same for a file that lists its merges, as Gemma 4's does.
+    pub fn with_merges<'a>(
+        gguf: &Gguf,
+        ordinary: impl Iterator<Item = (&'a str, u32)>,
+    ) -> Result<Self> {
+        let (vocab, merges) = listed_merges(gguf, ordinary)?;
+        Self::new(vocab, merges, false)
+    }
+
+    fn new(vocab: Vocab, merges: Merges, space_first: bool) -> Result<Self> {
         let builder = BPE::builder().vocab_and_merges(vocab, merges).byte_fallback(true);
         let model = builder.unk_token(UNKNOWN.0.into()).build().map_err(damaged)?;
-        let space_first = gguf.flag("tokenizer.ggml.add_space_prefix")? != Some(&false);
         Ok(Self { model, space_first })
     }
 
@@ -41,7 +53,7 @@ impl SentencePiece {
 
 /// A GGUF file has scores where the model wants a ranked list of merges. Among equal scores, as of
 /// runs of spaces, SentencePiece joins the leftmost pair, which is the one with the longest left part.
-fn merges(vocab: &Vocab, scores: &[f32]) -> Result<Vec<(String, String)>> {
+fn merges(vocab: &Vocab, scores: &[f32]) -> Result<Merges> {
     let mut merges = Vec::new();
     let texts = vocab.iter().filter(|(token, id)| byte(token).is_none() && **id != UNKNOWN.1);
     for (token, &id) in texts {

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use conclave_engine::gguf::{GgmlDType, Value};
+use conclave_engine::{
+    ModelFile, Request,
+    gguf::{GgmlDType, Value},
+};
 use serde::Deserialize;
 
 use crate::{
@@ -25,20 +28,27 @@ struct Model {
     architecture: Option<String>,
     tokens: Option<usize>,
     settings: toml::Table,
-    tensors: BTreeMap<String, Vec<usize>>,
+    tensors: Shapes,
+    layers: BTreeMap<String, Shapes>,
 }
+
+type Shapes = BTreeMap<String, Vec<usize>>;
 
 static MODELS: LazyLock<BTreeMap<String, Model>> =
     LazyLock::new(|| toml::from_str(&read(recorded("models.toml"))).unwrap());
 
 fn described(name: &str) -> Model {
     let own = MODELS[name].clone();
-    let base = own.like.as_deref().map(described).unwrap_or_default();
+    let mut base = own.like.as_deref().map(described).unwrap_or_default();
+    for (layers, shapes) in own.layers {
+        base.layers.entry(layers).or_default().extend(shapes);
+    }
     Model {
         architecture: own.architecture.or(base.architecture),
         tokens: own.tokens.or(base.tokens),
         settings: base.settings.into_iter().chain(own.settings).collect(),
         tensors: base.tensors.into_iter().chain(own.tensors).collect(),
+        layers: base.layers,
         ..own
     }
 }
@@ -48,7 +58,7 @@ fn right_models() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn parts(name: &str, matrices: GgmlDType) -> Parts {
-    let Model { architecture, settings, tensors, .. } = described(name);
+    let Model { architecture, settings, tensors, layers, .. } = described(name);
     let architecture = architecture.unwrap();
     let letters: Vec<_> = ('a'..='z').map(|letter| (letter.to_string(), 1)).collect();
     let mut parts = Parts::with_vocabulary(&letters);
@@ -57,19 +67,32 @@ pub fn parts(name: &str, matrices: GgmlDType) -> Parts {
         let value = match value {
             toml::Value::Integer(number) => Value::Int(*number),
             toml::Value::Float(number) => Value::Float(*number as f32),
+            toml::Value::Array(items) => {
+                let number =
+                    |item: &toml::Value| item.as_integer().or(item.as_bool().map(i64::from));
+                Value::Ints(items.iter().filter_map(number).collect())
+            }
             other => tiny::text(other.as_str().unwrap()),
         };
         parts.set(&format!("{architecture}.{key}"), value);
     }
     for layer in 0..settings["block_count"].as_integer().unwrap() {
+        let mut tensors = tensors.clone();
+        for (_, shapes) in layers.iter().filter(|(named, _)| named.contains(&layer.to_string())) {
+            tensors.extend(shapes.clone());
+        }
         for (name, shape) in tensors.iter().filter(|(_, shape)| !shape.is_empty()) {
             let name = name.replace("blk.", &format!("blk.{layer}."));
             let weight = |x: f64| match shape[..] {
                 [_, .., width] => ((x - 0.5) * (4.0 / (width as f64).sqrt())) as f32,
+                _ if name.ends_with("ssm_a") => (-x * x) as f32,
+                _ if architecture == "gemma4" && name.ends_with("q_norm.weight") => {
+                    ((x + 0.5) / 4.0) as f32
+                }
                 _ => (x + 0.5) as f32,
             };
             let values = uniform(&name, shape.iter().product()).map(weight).collect();
-            let exact = shape.len() == 1 || name.contains("gate_inp");
+            let exact = shape.len() == 1 || name.contains("gate_inp") || name.contains("conv1d");
             parts.add(&name, if exact { GgmlDType::F32 } else { matrices }, shape, values);
         }
     }
@@ -133,6 +156,56 @@ fn neither_a_batch_nor_a_cache_changes_a_reply() {
             }
         }
     });
+}
+
+/// Messages of 40 letters, each ended by the vocabulary's last, and then `rest`.
+fn conversation(messages: u32, rest: impl Iterator<Item = u32>) -> Request {
+    let message = |n: u32| (0..39).map(move |at| (at * (n + 1)) % 25).chain([25]);
+    let prompt = (0..messages).flat_map(message).chain(rest.map(|id| id % 25)).collect();
+    Request { prompt, ..request([], 1) }
+}
+
+fn recurrent() -> ModelFile {
+    let dtype = if tiny::is_on_candle() { GgmlDType::F32 } else { GgmlDType::Q8_0 };
+    let mut parts = parts("qwen35", dtype);
+    tiny::open(&parts.set("tokenizer.ggml.eos_token_id", Value::Int(25)).bytes()).unwrap()
+}
+
+#[test]
+fn a_recurrent_model_goes_on_from_the_end_of_a_message_or_a_known_fork() {
+    tiny::on_every_device(|| {
+        let file = recurrent();
+        let mut engine = tiny::load(&file, 2);
+        for (requests, cached) in [
+            (vec![conversation(2, 0..30)], vec![0]),
+            (vec![conversation(3, 0..5)], vec![80]),
+            (vec![conversation(1, 7..50)], vec![40]),
+            // The first prompt to part inside a message reads that again, and leaves a state there.
+            (vec![conversation(1, (7..30).chain(0..9))], vec![40]),
+            (vec![conversation(1, (7..30).chain(1..9))], vec![63]),
+            (vec![conversation(0, 3..99), conversation(0, (3..70).chain(0..9))], vec![0, 67]),
+        ] {
+            let together = replies(&mut engine, &requests, &[]);
+            assert_eq!(Vec::from_iter(together.iter().map(|it| it.cached_tokens)), cached);
+            for (reply, request) in together.iter().zip(requests.chunks(1)) {
+                assert_eq!(reply.text, replies(&mut tiny::load(&file, 1), request, &[])[0].text);
+            }
+        }
+    });
+}
+
+#[test]
+fn recurrent_states_count_in_the_budget() {
+    let file = recurrent();
+    let (mut engine, shape) = (tiny::load(&file, 1), file.shape());
+    let requests = [conversation(7, 0..9), conversation(0, 1..300), conversation(0, 2..300)];
+    let unbounded = replies(&mut engine, &requests[..1], &[]);
+    assert_eq!(engine.cache_bytes(), 384 * shape.token_bytes + shape.sequence_bytes);
+
+    let (mut engine, budget) = (tiny::load(&file, 1), file.cache_bytes(384));
+    engine.set_cache_budget(budget);
+    assert_eq!(replies(&mut engine, &requests, &[])[0].text, unbounded[0].text);
+    assert!(engine.cache_bytes() <= budget);
 }
 
 #[test]

@@ -119,7 +119,7 @@ fn llama_cpps_vectors_pass_exactly() {
 #[ignore = "needs CONCLAVE_TEST_DATA"]
 fn each_pre_tokenizer_splits_as_in_llama_cpp() {
     let lines = read(recorded("tokens.txt"));
-    assert_eq!(lines.lines().count(), 9);
+    assert_eq!(lines.lines().count(), 11);
     for line in lines.lines() {
         let [file, name, ids] = line.splitn(3, ' ').collect::<Vec<_>>().try_into().unwrap();
         let gguf = Gguf::open(&test_data("vocab").join(file)).unwrap();

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Heads, Memory, PAGE_TOKENS, Sight, memory::Line};
 use crate::{
     buffer::Parts,
+    rows::ease,
     simd::{Floats, Kernel},
 };
 
@@ -28,6 +29,7 @@ pub struct Attend<'a> {
     /// Ascending by `sees`. No other task may have the same row and head.
     pub queries: &'a [Query],
     pub qkv: &'a [f32],
+    pub row_width: usize,
     pub out: &'a Parts<'a, f32>,
 }
 
@@ -57,15 +59,15 @@ impl Attend<'_> {
     #[inline(always)]
     fn bundle<S: Floats, const R: usize, const C: usize>(&self, s: S) {
         let (heads, width) = (self.heads, self.heads.width);
-        let Sight { layer, window, scale } = self.sight;
-        let head = |page| self.memory.head(heads, layer, self.group, page);
+        let Sight { window, scale, cap, .. } = self.sight;
+        let head = |page| self.memory.head(heads, self.sight, self.group, page);
         let tokens = self.queries[R - 1].sees;
         let pages = tokens.div_ceil(PAGE_TOKENS);
         let first_page = self.queries[0].sees.saturating_sub(window) / PAGE_TOKENS;
         let mut queries = [&[][..]; R];
         for r in 0..R {
             let Query { row, head, .. } = self.queries[r];
-            queries[r] = &self.qkv[row * heads.row_width() + head * width..][..width];
+            queries[r] = &self.qkv[row * self.row_width + head * width..][..width];
         }
         let mut running = [Running { peak: f32::MIN, total: 0.0 }; R];
         let mut scores = [[0.0; COLUMNS]; R];
@@ -86,6 +88,9 @@ impl Attend<'_> {
                 let sees = self.queries[r].sees;
                 let column = |token: usize| token.saturating_sub(page * PAGE_TOKENS).min(COLUMNS);
                 let seen = column(sees.saturating_sub(window))..column(sees);
+                if let Some(cap) = cap {
+                    ease(s, scores, cap / scale);
+                }
                 let fall = running[r].weigh(s, scores, seen, scale);
                 if fall < 1.0 {
                     for sum in sums.iter_mut().flat_map(|sums| &mut sums[r]) {

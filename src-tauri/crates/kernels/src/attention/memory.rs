@@ -1,4 +1,5 @@
-//! The keys and values of one sequence, in pages that sequences share until one of them writes.
+//! What one sequence remembers. Its keys and values are in pages that sequences share until one of
+//! them writes.
 
 use std::{
     io,
@@ -8,6 +9,7 @@ use std::{
 use half::{f16, slice::HalfFloatSliceExt};
 use memmap2::MmapMut;
 
+use super::{Run, Sight, states::States};
 use crate::buffer;
 
 pub const PAGE_TOKENS: usize = 64;
@@ -15,10 +17,9 @@ pub const PAGE_TOKENS: usize = 64;
 /// As many halves as a page has tokens.
 pub(super) type Line = [u8; 2 * PAGE_TOKENS];
 
-/// The shape of a model's attention.
+/// The shape of a layer's attention.
 #[derive(Debug, Clone, Copy)]
 pub struct Heads {
-    pub layers: usize,
     pub queries: usize,
     /// Key and value heads, of which `queries` is a multiple.
     pub groups: usize,
@@ -27,10 +28,11 @@ pub struct Heads {
 }
 
 impl Heads {
-    pub const MOST_WIDTH: usize = 256;
+    pub const MOST_WIDTH: usize = 512;
 
+    /// The layer's part of a page.
     pub fn page_bytes(&self) -> usize {
-        self.layers * self.groups * self.head_bytes()
+        self.groups * self.head_bytes()
     }
 
     /// Values in a row of queries, keys and values side by side.
@@ -43,8 +45,23 @@ impl Heads {
         (self.width + self.width.next_multiple_of(PAGE_TOKENS)) * size_of::<Line>()
     }
 
-    fn head_at(&self, layer: usize, group: usize) -> usize {
-        (layer * self.groups + group) * self.head_bytes()
+    fn head_at(&self, sight: Sight, group: usize) -> usize {
+        sight.offset + group * self.head_bytes()
+    }
+}
+
+/// What all the layers of a model need together.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct MemorySize {
+    pub page_bytes: usize,
+    /// Zero unless it has recurrent layers.
+    pub state_values: usize,
+}
+
+impl MemorySize {
+    /// How many pages take as much room as a state.
+    pub fn state_pages(&self) -> usize {
+        (self.state_values * size_of::<f32>()).div_ceil(self.page_bytes)
     }
 }
 
@@ -92,16 +109,38 @@ impl Page {
     }
 }
 
-/// A clone shares every page.
+/// A clone shares all that it holds.
 #[derive(Clone, Default)]
 pub struct Memory {
     pages: Vec<Arc<Page>>,
+    states: States,
 }
 
 impl Memory {
-    /// A memory that shares the pages of the first `tokens`.
-    pub fn prefix(&self, tokens: usize) -> Self {
-        Self { pages: self.pages[..tokens.div_ceil(PAGE_TOKENS)].to_vec() }
+    /// How many of its first `tokens` a sequence can go on from.
+    pub fn reach(&self, tokens: usize) -> usize {
+        self.states.reach(tokens)
+    }
+
+    /// That many, and a memory that shares what this one holds of them.
+    pub fn prefix(&self, tokens: usize) -> (usize, Self) {
+        let tokens = self.reach(tokens);
+        let pages = self.pages[..tokens.div_ceil(PAGE_TOKENS)].to_vec();
+        (tokens, Self { pages, states: self.states.prefix(tokens) })
+    }
+
+    /// Lets a sequence go on from here later, even if it has recurrent layers.
+    pub fn keep_place(&mut self) {
+        self.states.keep();
+    }
+
+    /// Equal for two recurrent states exactly when they are shared.
+    pub fn state_ids(&self) -> impl Iterator<Item = usize> {
+        self.states.ids()
+    }
+
+    pub(crate) fn state(&mut self) -> &mut [f32] {
+        self.states.last_mut()
     }
 
     /// Equal for two pages exactly when they are shared.
@@ -109,10 +148,10 @@ impl Memory {
         self.pages.iter().map(|page| Arc::as_ptr(page).addr())
     }
 
-    /// Makes the positions `start..start + len` writable: adds pages, and copies a shared one.
-    pub fn reserve(&mut self, heads: &Heads, start: usize, len: usize) -> io::Result<()> {
-        self.reserve_with(start, len, |original| {
-            let mut page = buffer::zeroed(heads.page_bytes())?;
+    /// Makes a run's positions writable: adds pages, and copies a shared one.
+    pub fn reserve(&mut self, size: MemorySize, run: &Run) -> io::Result<()> {
+        self.reserve_with(size, run, |original| {
+            let mut page = buffer::zeroed(size.page_bytes)?;
             if let Some(original) = original {
                 page.copy_from_slice(original.bytes());
             }
@@ -123,11 +162,11 @@ impl Memory {
     /// Like `reserve`, with pages from `lend`, which is given the number of the page to copy, if any.
     pub fn reserve_lent<E>(
         &mut self,
-        start: usize,
-        len: usize,
+        size: MemorySize,
+        run: &Run,
         mut lend: impl FnMut(Option<usize>) -> Result<Lease, E>,
     ) -> Result<(), E> {
-        self.reserve_with(start, len, |original| lend(original.map(Page::number)).map(Page::Lent))
+        self.reserve_with(size, run, |original| lend(original.map(Page::number)).map(Page::Lent))
     }
 
     /// The lender's number for the page at `index`.
@@ -137,10 +176,13 @@ impl Memory {
 
     fn reserve_with<E>(
         &mut self,
-        start: usize,
-        len: usize,
+        size: MemorySize,
+        &Run { start, len, .. }: &Run,
         mut make: impl FnMut(Option<&Page>) -> Result<Page, E>,
     ) -> Result<(), E> {
+        if size.state_values > 0 {
+            self.states.advance(size.state_values, start, len);
+        }
         for index in start / PAGE_TOKENS..(start + len).div_ceil(PAGE_TOKENS) {
             if index == self.pages.len() {
                 self.pages.push(Arc::new(make(None)?));
@@ -154,7 +196,7 @@ impl Memory {
     pub(super) fn write(
         &mut self,
         heads: &Heads,
-        layer: usize,
+        sight: Sight,
         position: usize,
         keys: &[f32],
         values: &[f32],
@@ -167,7 +209,7 @@ impl Memory {
         let halves = &mut halves[..heads.width];
         let pairs = keys.chunks_exact(heads.width).zip(values.chunks_exact(heads.width));
         for (group, (key, value)) in pairs.enumerate() {
-            let head = &mut page[heads.head_at(layer, group)..][..heads.head_bytes()];
+            let head = &mut page[heads.head_at(sight, group)..][..heads.head_bytes()];
             let (keys, values) =
                 head.as_chunks_mut::<{ size_of::<Line>() }>().0.split_at_mut(heads.width);
             halves.convert_from_f32_slice(key);
@@ -187,8 +229,8 @@ impl Memory {
 
     /// The keys, then the values, of one head in one page.
     #[inline(always)]
-    pub(super) fn head(&self, heads: &Heads, layer: usize, group: usize, page: usize) -> &[Line] {
-        self.pages[page].bytes()[heads.head_at(layer, group)..][..heads.head_bytes()].as_chunks().0
+    pub(super) fn head(&self, heads: &Heads, sight: Sight, group: usize, page: usize) -> &[Line] {
+        self.pages[page].bytes()[heads.head_at(sight, group)..][..heads.head_bytes()].as_chunks().0
     }
 }
 

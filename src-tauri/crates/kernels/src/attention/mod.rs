@@ -3,10 +3,12 @@
 mod fused;
 mod memory;
 mod rotation;
+mod states;
 
 use candle_core::{Result, Tensor};
-pub use memory::{Heads, Lease, Memory, PAGE_TOKENS};
+pub use memory::{Heads, Lease, Memory, MemorySize, PAGE_TOKENS};
 pub use rotation::{Pairs, Rotation};
+pub use states::MOST_STATES;
 
 use crate::{Cpu, buffer::Parts, op};
 
@@ -29,11 +31,16 @@ impl Run {
 /// How the queries of one layer look back.
 #[derive(Debug, Clone, Copy)]
 pub struct Sight {
-    pub layer: usize,
+    /// Where in a page the keys and values that they see begin.
+    pub offset: usize,
+    /// Whether an earlier layer stored those. A row then holds only queries.
+    pub borrows: bool,
     /// The most tokens that a query sees, itself among them.
     pub window: usize,
     /// What scores are multiplied by: above zero, and at most one.
     pub scale: f32,
+    /// What scaled scores are eased in under, either side of zero.
+    pub cap: Option<f32>,
 }
 
 impl Cpu {
@@ -42,20 +49,25 @@ impl Cpu {
         &self,
         qkv: &Tensor,
         heads: &Heads,
-        layer: usize,
+        sight: Sight,
         rotation: &Rotation,
         runs: &[Run],
         memories: &mut [Memory],
     ) -> Result<()> {
+        let row_width = qkv.dim(1)?;
         op::with_values(qkv, |qkv| {
             let places = runs.iter().flat_map(|run| run.positions().map(|at| (run.sequence, at)));
-            let rows = qkv.chunks_exact_mut(heads.row_width()).enumerate();
+            let rows = qkv.chunks_exact_mut(row_width).enumerate();
             for ((sequence, position), (index, row)) in places.zip(rows) {
+                if sight.borrows {
+                    rotation.apply(index, row, heads.width);
+                    continue;
+                }
                 let (rotated, values) =
                     row.split_at_mut((heads.queries + heads.groups) * heads.width);
                 rotation.apply(index, rotated, heads.width);
                 let keys = &rotated[heads.queries * heads.width..];
-                memories[sequence].write(heads, layer, position, keys, values);
+                memories[sequence].write(heads, sight, position, keys, values);
             }
         })
     }
@@ -74,6 +86,7 @@ impl Cpu {
         let per_group = heads.queries / heads.groups;
         let bundles = |run: &Run| (run.len * per_group).div_ceil(fused::BUNDLE);
         let per_head: usize = runs.iter().map(bundles).sum();
+        let row_width = qkv.dim(1)?;
         op::apply("attention", out, qkv, |out, qkv| {
             let out = &Parts::new(out);
             self.pool.run(heads.groups * per_head, &|task| {
@@ -97,7 +110,16 @@ impl Cpu {
                     };
                 }
                 let memory = &memories[run.sequence];
-                self.isa.run(fused::Attend { heads, sight, group, memory, queries, qkv, out });
+                self.isa.run(fused::Attend {
+                    heads,
+                    sight,
+                    group,
+                    memory,
+                    queries,
+                    qkv,
+                    row_width,
+                    out,
+                });
             });
         })
     }

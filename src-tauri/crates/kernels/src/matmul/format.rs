@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use crate::simd::Ints;
+use crate::{simd::Ints, tensor_type::IQ4_LEVELS};
 
 /// One vector's worth of rows in one block of a tile.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub struct Lanes<'a, S> {
     pub side: usize,
 }
 
-impl<S: Ints> Lanes<'_, S> {
+impl<'a, S: Ints> Lanes<'a, S> {
     #[inline(always)]
     fn word(self, index: usize) -> S::I {
         self.s.load_i(&self.block[(2 * index + self.side) * 4 * S::LANES..])
@@ -38,8 +38,13 @@ impl<S: Ints> Lanes<'_, S> {
 
     #[inline(always)]
     pub fn half<F: Format>(self, index: usize) -> S::F {
+        self.s.load_f16(self.half_bytes::<F>(index))
+    }
+
+    #[inline(always)]
+    fn half_bytes<F: Format>(self, index: usize) -> &'a [u8] {
         let words = (F::BYTES - F::HALVES.len()) * 2 * S::LANES;
-        self.s.load_f16(&self.block[words + (2 * index + self.side) * 2 * S::LANES..])
+        &self.block[words + (2 * index + self.side) * 2 * S::LANES..]
     }
 }
 
@@ -49,20 +54,22 @@ pub trait Format {
     /// Weights in a block.
     const LEN: usize;
     const BYTES: usize;
-    /// Where the file's block has its f16 fields.
+    /// Where the file's block has its 16-bit fields.
     const HALVES: Range<usize>;
-    /// Parts of a block that each have an integer scale.
+    /// Parts of a block that are each summed, and then multiplied by an integer scale.
     const PARTS: usize = 1;
+    /// How many of them share a scale.
+    const PARTS_A_SCALE: usize = 1;
     /// What a stored weight exceeds its value by.
     const OFFSET: i32;
     const SIGNED: bool = false;
-    /// Whether each part also has a minimum, which is scaled by the second half.
+    /// Whether each eighth also has a minimum, which is scaled by the second half.
     const MINS: bool = false;
 
     /// Weights `4 * group..4 * group + 4` of a part, a byte each.
     fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I;
 
-    /// The scales of parts `4 * four..4 * four + 4`, a signed byte each.
+    /// Scales `4 * four..4 * four + 4`, a signed byte each.
     #[inline(always)]
     fn scales<S: Ints>(at: Lanes<S>, _four: usize) -> S::I {
         at.s.splat_i(1)
@@ -72,7 +79,7 @@ pub trait Format {
     /// saves a shift. Even parts' scales are raised to match, and the block's is lowered.
     const ODD_PARTS_HIGH: usize = 0;
 
-    /// The minimums of parts `4 * four..4 * four + 4`, a byte each.
+    /// Minimums `4 * four..4 * four + 4`, a byte each.
     #[inline(always)]
     fn mins<S: Ints>(at: Lanes<S>, _four: usize) -> S::I {
         at.s.splat_i(0)
@@ -170,6 +177,37 @@ impl Format for Q4K {
     }
 }
 
+/// Q4_K with a fifth bit. The products of 32 such weights could overflow a 16-bit sum.
+pub struct Q5K;
+
+impl Format for Q5K {
+    const LEN: usize = 256;
+    const BYTES: usize = 176;
+    const HALVES: Range<usize> = 0..4;
+    const PARTS: usize = 16;
+    const PARTS_A_SCALE: usize = 2;
+    const OFFSET: i32 = 0;
+    const MINS: bool = true;
+
+    #[inline(always)]
+    fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I {
+        let (eighth, word) = (part / 2, part % 2 * 4);
+        let low = at.words(11 + eighth / 2 * 8 + word, 4).field(group, 4 * (eighth % 2), NIBBLES);
+        let high = at.words(3 + word, 4).field(group, eighth, 0x0101_0101);
+        at.s.or(low, at.s.shl(high, 4))
+    }
+
+    #[inline(always)]
+    fn scales<S: Ints>(at: Lanes<S>, four: usize) -> S::I {
+        Q4K::scales(at, four)
+    }
+
+    #[inline(always)]
+    fn mins<S: Ints>(at: Lanes<S>, four: usize) -> S::I {
+        Q4K::mins(at, four)
+    }
+}
+
 pub struct Q6K;
 
 impl Format for Q6K {
@@ -198,15 +236,71 @@ impl Format for Q6K {
     }
 }
 
+pub struct Iq4Nl;
+
+impl Format for Iq4Nl {
+    const LEN: usize = 32;
+    const BYTES: usize = 18;
+    const HALVES: Range<usize> = 0..2;
+    const OFFSET: i32 = 128;
+    const SIGNED: bool = true;
+
+    #[inline(always)]
+    fn weights<S: Ints>(at: Lanes<S>, _: usize, group: usize) -> S::I {
+        at.s.look_up(IQ4_LEVELS, Q4_0::weights(at, 0, group))
+    }
+}
+
+/// Its second 16-bit field holds the two high bits of each scale.
+pub struct Iq4Xs;
+
+impl Format for Iq4Xs {
+    const LEN: usize = 256;
+    const BYTES: usize = 136;
+    const HALVES: Range<usize> = 0..4;
+    const PARTS: usize = 8;
+    const OFFSET: i32 = 128;
+    const SIGNED: bool = true;
+
+    #[inline(always)]
+    fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I {
+        Iq4Nl::weights(at.words(1 + 4 * part, 4), 0, group)
+    }
+
+    #[inline(always)]
+    fn scales<S: Ints>(at: Lanes<S>, four: usize) -> S::I {
+        /// What the high bits add, since a stored scale exceeds its value by 32.
+        const HIGH: [i8; 16] = [-32, -16, 0, 16, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+        let s = at.s;
+        let high = s.shr(s.load_u16(at.half_bytes::<Self>(1)), 8 * four);
+        s.or(spread(s, s.shr(at.word(0), 16 * four), 4), s.look_up(HIGH, spread(s, high, 2)))
+    }
+}
+
+/// The lowest four fields of `bits` bits each, a byte each.
+#[inline(always)]
+fn spread<S: Ints>(s: S, fields: S::I, bits: usize) -> S::I {
+    let mut bytes = s.splat_i(0);
+    for byte in 0..4 {
+        let mask = s.splat_i(((1 << bits) - 1) << (8 * byte));
+        bytes = s.or(bytes, s.and(s.shl(fields, (8 - bits) * byte), mask));
+    }
+    bytes
+}
+
 /// Evaluates `$body` with `$format` naming the format of `$dtype`, or `$other` if none has a kernel.
 macro_rules! with_format {
     ($dtype:expr, $format:ident => $body:expr, _ => $other:expr) => {
-        with_format!(@each $dtype, $format, $body, $other, Q4_0 Q5_0 Q8_0 Q4K Q6K)
+        with_format!(@each $dtype, $format, $body, $other, Q4_0 Q5_0 Q8_0 Q4K Q5K Q6K; Iq4Nl Iq4Xs)
     };
-    (@each $dtype:expr, $format:ident, $body:expr, $other:expr, $($name:ident)*) => {
+    (@each $dtype:expr, $format:ident, $body:expr, $other:expr, $($name:ident)*; $($own:ident)*) => {
         match $dtype {
-            $(candle_core::quantized::GgmlDType::$name => {
+            $($crate::TensorType::Candle(candle_core::quantized::GgmlDType::$name) => {
                 type $format = $crate::matmul::format::$name;
+                $body
+            })*
+            $($crate::TensorType::$own => {
+                type $format = $crate::matmul::format::$own;
                 $body
             })*
             _ => $other,

@@ -1,22 +1,22 @@
 //! Weights in memory: tiled for our kernels where one exists, else as candle holds them.
 
-use std::{borrow::Cow, io, ops::Range, sync::Arc};
+use std::{io, ops::Range, sync::Arc};
 
 use candle_core::{
     Device, Result, Tensor,
-    quantized::{GgmlDType, QMatMul, QStorage, QTensor},
+    quantized::{QMatMul, QStorage, QTensor},
 };
 use memmap2::MmapMut;
 
 use super::format::{for_each_field, with_format};
-use crate::{Cpu, buffer};
+use crate::{Cpu, TensorType, buffer};
 
 /// Reading is done in pieces of about this size, so that the reader can stop it promptly.
 const PIECE_BYTES: usize = 1 << 22;
 
 #[derive(Debug, Clone, Copy)]
 pub struct MatrixShape {
-    pub dtype: GgmlDType,
+    pub dtype: TensorType,
     /// Outputs.
     pub rows: usize,
     /// Inputs: a whole number of the type's blocks.
@@ -28,8 +28,10 @@ impl MatrixShape {
         self.width / self.dtype.block_size() * self.dtype.type_size()
     }
 
-    fn quantized(&self, bytes: &[u8]) -> Result<QTensor> {
-        let storage = QStorage::from_data(Cow::Borrowed(bytes), &Device::Cpu, self.dtype)?;
+    /// Some whole rows, as candle holds them.
+    pub fn quantized(&self, bytes: &[u8], device: &Device) -> Result<QTensor> {
+        let blocks = self.dtype.for_candle(bytes);
+        let storage = QStorage::from_data(blocks, device, self.dtype.in_candle())?;
         QTensor::new(storage, (bytes.len() / self.row_bytes(), self.width))
     }
 }
@@ -66,7 +68,7 @@ impl Cpu {
         shapes: &[MatrixShape],
         mut read: impl FnMut(usize, usize, &mut [u8]) -> io::Result<()>,
     ) -> Result<Vec<Matrix>> {
-        let tile_rows = self.isa.int_shape().map_or(0, |(lanes, _)| 2 * lanes);
+        let tile_rows = self.isa.int_shape().map_or(0, |shape| 2 * shape.lanes);
         let mut end = 0;
         let mut place = |shape: &MatrixShape| {
             let tiled = tile_rows > 0 && with_format!(shape.dtype, _F => true, _ => false);
@@ -95,7 +97,7 @@ impl Cpu {
                 for (piece, bytes) in bytes.chunks_mut(PIECE_BYTES).enumerate() {
                     read(index, piece * PIECE_BYTES, bytes)?;
                 }
-                Storage::Candle(QMatMul::from_qtensor(shape.quantized(&bytes)?)?)
+                Storage::Candle(QMatMul::from_qtensor(shape.quantized(&bytes, &Device::Cpu)?)?)
             };
             matrices.push(Matrix { shape, storage });
         }
@@ -145,7 +147,7 @@ impl Matrix {
                         plain[to..to + len].copy_from_slice(&tile[from..from + len]);
                     }), _ => unreachable!("only formats with a kernel are tiled"));
                 }
-                shape.quantized(&plain)?.dequantize(&Device::Cpu)?
+                shape.quantized(&plain, &Device::Cpu)?.dequantize(&Device::Cpu)?
             }
         };
         out.slice_set(&rows, 0, 0)

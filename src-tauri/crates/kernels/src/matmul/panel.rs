@@ -1,6 +1,6 @@
 //! Activations quantized to bytes, in panels of as many rows as a kernel holds.
 //!
-//! A panel stores block 0 of each of its rows, then block 1, and so on. A block is its bytes, a
+//! A panel stores block 0 of each of its rows, then block 1, and so on. A block is its values, a
 //! 32-bit correction for each part, and an f32 scale.
 
 use std::marker::PhantomData;
@@ -8,35 +8,49 @@ use std::marker::PhantomData;
 use super::format::Format;
 use crate::simd::{IntKernel, Ints, MOST_LANES};
 
-pub const fn block_bytes<F: Format>() -> usize {
-    F::LEN + 4 * F::PARTS + 4
+const MOST_LEN: usize = 256;
+
+/// Whether both sides of a product are widened to halves: a pair of products of whole bytes would
+/// overflow a paired sum. A group of values is then in the order that [`Ints::widen`] gives.
+pub const fn is_wide<F: Format>(paired: bool) -> bool {
+    paired && F::SIGNED
+}
+
+const fn value_bytes<F: Format>(paired: bool) -> usize {
+    if is_wide::<F>(paired) { 2 * F::LEN } else { F::LEN }
+}
+
+pub const fn block_bytes<F: Format>(paired: bool) -> usize {
+    value_bytes::<F>(paired) + 4 * F::PARTS + 4
 }
 
 #[derive(Clone, Copy)]
-pub struct Block<'a, F>(pub &'a [u8], pub PhantomData<F>);
+pub struct Block<'a, S, F>(pub &'a [u8], pub PhantomData<(S, F)>);
 
-impl<F: Format> Block<'_, F> {
+impl<S: Ints, F: Format> Block<'_, S, F> {
+    const VALUE_BYTES: usize = value_bytes::<F>(S::PAIRED);
+
     #[inline(always)]
     fn word(&self, index: usize) -> i32 {
         i32::from_le_bytes(self.0[4 * index..][..4].try_into().expect("four bytes"))
     }
 
     #[inline(always)]
-    pub fn values(&self, part: usize, group: usize) -> i32 {
-        let length = F::LEN / F::PARTS;
-        Self(&self.0[part * length..][..length], PhantomData).word(group)
+    pub fn values(&self, part: usize, word: usize) -> i32 {
+        let length = Self::VALUE_BYTES / F::PARTS;
+        Self(&self.0[part * length..][..length], PhantomData).word(word)
     }
 
     /// Where a part's sum starts, so that the format's offset cancels. With `F::MINS` there is no
-    /// offset, and words 0 to 3 hold the 16-bit sums of parts (0, 2), (1, 3), (4, 6) and (5, 7).
+    /// offset, and words 0 to 3 hold the 16-bit sums of eighths (0, 2), (1, 3), (4, 6) and (5, 7).
     #[inline(always)]
     pub fn correction(&self, index: usize) -> i32 {
-        self.word(F::LEN / 4 + index)
+        self.word(Self::VALUE_BYTES / 4 + index)
     }
 
     #[inline(always)]
     pub fn scale(&self) -> f32 {
-        f32::from_bits(self.word(F::LEN / 4 + F::PARTS) as u32)
+        f32::from_bits(self.word(Self::VALUE_BYTES / 4 + F::PARTS) as u32)
     }
 }
 
@@ -54,8 +68,8 @@ impl<F: Format> IntKernel for Quantize<'_, F> {
         let count = self.rows.len() / self.width;
         for (row, values) in self.rows.chunks_exact(self.width).enumerate() {
             for (block, values) in values.chunks_exact(F::LEN).enumerate() {
-                let at = (block * count + row) * block_bytes::<F>();
-                quantize::<S, F>(s, values, &mut self.panel[at..][..block_bytes::<F>()]);
+                let at = (block * count + row) * block_bytes::<F>(S::PAIRED);
+                quantize::<S, F>(s, values, &mut self.panel[at..][..block_bytes::<F>(S::PAIRED)]);
             }
         }
     }
@@ -69,9 +83,10 @@ fn quantize<S: Ints, F: Format>(s: S, values: &[f32], block: &mut [u8]) {
     }
     let peak = s.max_lane(peaks);
     let inverse = s.splat(if peak > 1e-30 { 127.0 / peak } else { 0.0 });
-    let (bytes, tail) = block.split_at_mut(F::LEN);
-    let length = F::LEN / F::PARTS;
-    for part in 0..F::PARTS {
+    let (bytes, tail) = block.split_at_mut(value_bytes::<F>(S::PAIRED));
+    let parts = F::PARTS / F::PARTS_A_SCALE;
+    let length = F::LEN / parts;
+    for part in 0..parts {
         let mut sums = s.splat_i(0);
         for at in (part * length..(part + 1) * length).step_by(S::LANES) {
             let rounded = s.round(s.mul(s.load(&values[at..]), inverse));
@@ -81,8 +96,17 @@ fn quantize<S: Ints, F: Format>(s: S, values: &[f32], block: &mut [u8]) {
         if F::MINS {
             let at = part / 4 * 8 + part % 2 * 4 + part % 4 / 2 * 2;
             tail[at..at + 2].copy_from_slice(&(s.sum_lanes_i(sums) as i16).to_le_bytes());
-        } else {
+        } else if !is_wide::<F>(S::PAIRED) {
             tail[4 * part..][..4].copy_from_slice(&correction::<S, F>(s, sums).to_le_bytes());
+        }
+    }
+    if is_wide::<F>(S::PAIRED) {
+        let mut narrow = [0; MOST_LEN];
+        narrow[..F::LEN].copy_from_slice(&bytes[..F::LEN]);
+        for (group, wide) in narrow.as_chunks::<4>().0.iter().zip(bytes.as_chunks_mut::<8>().0) {
+            for (half, from) in wide.as_chunks_mut().0.iter_mut().zip([0, 2, 1, 3]) {
+                *half = i16::from(group[from] as i8).to_le_bytes();
+            }
         }
     }
     tail[4 * F::PARTS..].copy_from_slice(&(peak / 127.0).to_le_bytes());
@@ -96,9 +120,6 @@ fn correction<S: Ints, F: Format>(s: S, sums: S::I) -> i32 {
     let all = s.sum_lanes_i(sums);
     if !S::PAIRED {
         return -F::OFFSET * all;
-    }
-    if F::SIGNED {
-        return 0;
     }
     // The paired sums may wrap on the way: what they end at, with the offset removed, fits 16 bits.
     let first = s.sum_lanes_i(s.and(sums, s.load_i(FIRST_PAIRS.as_flattened().as_flattened())));

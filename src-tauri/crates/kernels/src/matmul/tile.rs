@@ -5,7 +5,7 @@ use std::{cell::RefCell, marker::PhantomData};
 use super::{
     Output,
     format::{Format, Lanes},
-    panel::{Block, block_bytes},
+    panel::{Block, block_bytes, is_wide},
 };
 use crate::{
     buffer::Parts,
@@ -39,7 +39,7 @@ impl<F: Format> IntKernel for TileProduct<'_, F> {
     #[inline(always)]
     fn run<S: Ints>(self, s: S) {
         let blocks = self.tile.len() / (F::BYTES * 2 * S::LANES);
-        let row_bytes = blocks * block_bytes::<F>();
+        let row_bytes = blocks * block_bytes::<F>(S::PAIRED);
         let mut done = 0;
         if S::PAIRED && !F::SIGNED && self.panels.len() >= UNPACKED_ROWS * row_bytes {
             let mut buffer = UNPACKED.take();
@@ -90,7 +90,7 @@ impl<F: Format> TileProduct<'_, F> {
         let mut results = [[s.splat(0.0); 2]; R];
         let blocks = self.tile.chunks_exact(F::BYTES * 2 * S::LANES);
         for (at, (block, inputs)) in
-            blocks.zip(panel.chunks_exact(R * block_bytes::<F>())).enumerate()
+            blocks.zip(panel.chunks_exact(R * block_bytes::<F>(S::PAIRED))).enumerate()
         {
             let sides = [Lanes { s, block, side: 0 }, Lanes { s, block, side: 1 }];
             let mut totals = [[s.splat_i(0); 2]; R];
@@ -105,7 +105,13 @@ impl<F: Format> TileProduct<'_, F> {
                 let scales = scales::<S, F>(sides);
                 // Left as a loop: unrolled, the compiler keeps more alive than there are registers.
                 for part in 0..F::PARTS {
-                    add_part::<S, F, R>(sides, inputs, part, &scales[part / 4], &mut totals);
+                    add_part::<S, F, R>(
+                        sides,
+                        inputs,
+                        part,
+                        &scales[part / F::PARTS_A_SCALE / 4],
+                        &mut totals,
+                    );
                 }
             }
             add_block::<S, F, R>(sides, inputs, &totals, &mut results);
@@ -142,14 +148,14 @@ fn lift<S: Ints, F: Format>() -> usize {
 }
 
 #[inline(always)]
-fn input<F: Format>(inputs: &[u8], row: usize) -> Block<'_, F> {
-    Block(&inputs[row * block_bytes::<F>()..][..block_bytes::<F>()], PhantomData)
+fn input<S: Ints, F: Format>(inputs: &[u8], row: usize) -> Block<'_, S, F> {
+    Block(&inputs[row * block_bytes::<F>(S::PAIRED)..][..block_bytes::<F>(S::PAIRED)], PhantomData)
 }
 
 #[inline(always)]
 fn scales<S: Ints, F: Format>(sides: [Lanes<S>; 2]) -> [[S::I; 2]; 4] {
     let mut scales = [[sides[0].s.splat_i(0); 2]; 4];
-    for four in 0..F::PARTS.div_ceil(4) {
+    for four in 0..(F::PARTS / F::PARTS_A_SCALE).div_ceil(4) {
         scales[four] = [F::scales(sides[0], four), F::scales(sides[1], four)];
     }
     scales
@@ -158,8 +164,8 @@ fn scales<S: Ints, F: Format>(sides: [Lanes<S>; 2]) -> [[S::I; 2]; 4] {
 /// One part's scale, from the four that it is stored with.
 #[inline(always)]
 fn scale<S: Ints, F: Format>(s: S, four: S::I, part: usize) -> S::I {
-    let scale = s.shr_signed(s.shl(four, 24 - 8 * (part % 4)), 24);
-    s.for_scaling(s.shl(scale, lift::<S, F>() * (1 - part % 2)))
+    let scale = s.shr_signed(s.shl(four, 24 - 8 * (part / F::PARTS_A_SCALE % 4)), 24);
+    if F::SIGNED { scale } else { s.for_scaling(s.shl(scale, lift::<S, F>() * (1 - part % 2))) }
 }
 
 #[inline(always)]
@@ -192,7 +198,7 @@ fn unpack<'a, S: Ints, F: Format>(s: S, tile: &[u8], buffer: &'a mut Vec<u8>) ->
             fetch_ahead::<S, F>(sides[0], part);
             for side in 0..2 {
                 unroll!(group < F::LEN / F::PARTS / 4 => s.store_i(F::weights(sides[side], part, group), &mut to[(2 * group + side) * vector..]));
-                let scale = scale::<S, F>(s, scales[part / 4][side], part);
+                let scale = scale::<S, F>(s, scales[part / F::PARTS_A_SCALE / 4][side], part);
                 s.store_i(scale, &mut to[(F::LEN / F::PARTS / 2 + side) * vector..]);
             }
         }
@@ -251,9 +257,9 @@ fn first_sums<S: Ints, F: Format, const R: usize>(
     part: usize,
 ) -> [[S::I; 2]; R] {
     let mut sums = [[s.splat_i(0); 2]; R];
-    if !(F::MINS || (F::SIGNED && S::PAIRED)) {
+    if !(F::MINS || is_wide::<F>(S::PAIRED)) {
         for r in 0..R {
-            sums[r] = [s.splat_i(input::<F>(inputs, r).correction(part)); 2];
+            sums[r] = [s.splat_i(input::<S, F>(inputs, r).correction(part)); 2];
         }
     }
     sums
@@ -268,14 +274,24 @@ fn add_group<S: Ints, F: Format, const R: usize>(
     group: usize,
     sums: &mut [[S::I; 2]; R],
 ) {
+    if is_wide::<F>(S::PAIRED) {
+        let halves = [s.widen(weights[0]), s.widen(weights[1])];
+        for half in 0..2 {
+            for r in 0..R {
+                let x = s.splat_i(input::<S, F>(inputs, r).values(part, 2 * group + half));
+                for side in 0..2 {
+                    sums[r][side] = s.dot_halves(sums[r][side], halves[side][half], x);
+                }
+            }
+        }
+        return;
+    }
+    // Flipping its top bit makes a signed byte 128 higher.
+    let flip = s.splat_i(if F::SIGNED { i32::from_ne_bytes([0x80; 4]) } else { 0 });
     for r in 0..R {
-        let x = s.splat_i(input::<F>(inputs, r).values(part, group));
+        let x = s.splat_i(input::<S, F>(inputs, r).values(part, group));
         for side in 0..2 {
-            sums[r][side] = if F::SIGNED {
-                s.dot_signed(sums[r][side], weights[side], x)
-            } else {
-                s.dot(sums[r][side], weights[side], x)
-            };
+            sums[r][side] = s.dot(sums[r][side], s.xor(weights[side], flip), x);
         }
     }
 }
@@ -291,6 +307,8 @@ fn add_sums<S: Ints, F: Format, const R: usize>(
         for r in 0..R {
             totals[r][side] = if F::PARTS == 1 && (F::SIGNED || !S::PAIRED) {
                 sums[r][side]
+            } else if F::SIGNED {
+                s.add_i(totals[r][side], s.mul_i(sums[r][side], scales[side]))
             } else {
                 s.add_scaled(totals[r][side], sums[r][side], scales[side])
             };
@@ -319,7 +337,7 @@ fn add_block<S: Ints, F: Format, const R: usize>(
             }
         }
         for r in 0..R {
-            let input = input::<F>(inputs, r);
+            let input = input::<S, F>(inputs, r);
             let mut value = s.mul(s.to_float(totals[r][side]), scale);
             if F::MINS {
                 let mut floor = s.splat_i(0);

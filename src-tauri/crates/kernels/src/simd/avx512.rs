@@ -38,10 +38,18 @@ impl Ints for Avx512 {
     intrinsics! {
         fn splat_i(x: i32) -> __m512i { _mm512_set1_epi32(x) }
         fn load_i(from: &[u8]) -> __m512i { _mm512_loadu_si512(from[..64].as_ptr().cast()) }
+        fn load_u16(from: &[u8]) -> __m512i {
+            _mm512_cvtepu16_epi32(_mm256_loadu_si256(from[..32].as_ptr().cast()))
+        }
         fn store_i(x: __m512i, to: &mut [u8]) { _mm512_storeu_si512(to[..64].as_mut_ptr().cast(), x) }
         fn for_scaling(scale: __m512i) -> __m512i { _mm512_or_si512(scale, scale) }
         fn and(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
         fn or(a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
+        fn xor(a: __m512i, b: __m512i) -> __m512i { _mm512_xor_si512(a, b) }
+        fn look_up(table: [i8; 16], indices: __m512i) -> __m512i {
+            let table = _mm512_broadcast_i32x4(_mm_loadu_si128(table.as_ptr().cast()));
+            _mm512_shuffle_epi8(table, indices)
+        }
         fn shl(a: __m512i, bits: usize) -> __m512i {
             _mm512_sllv_epi32(a, _mm512_set1_epi32(bits as i32))
         }
@@ -63,8 +71,8 @@ impl Ints for Avx512 {
         }
         fn to_float(a: __m512i) -> __m512 { _mm512_cvtepi32_ps(a) }
         fn dot(sum: __m512i, w: __m512i, x: __m512i) -> __m512i { _mm512_dpbusd_epi32(sum, w, x) }
-        fn dot_signed(sum: __m512i, w: __m512i, x: __m512i) -> __m512i {
-            _mm512_dpbusd_epi32(sum, _mm512_xor_si512(w, _mm512_set1_epi8(i8::MIN)), x)
+        fn widen(bytes: __m512i) -> [__m512i; 2] {
+            [_mm512_srai_epi16::<8>(_mm512_slli_epi16::<8>(bytes)), _mm512_srai_epi16::<8>(bytes)]
         }
         fn dot_halves(sum: __m512i, a: __m512i, b: __m512i) -> __m512i {
             _mm512_dpwssd_epi32(sum, a, b)

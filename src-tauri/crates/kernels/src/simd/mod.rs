@@ -49,13 +49,13 @@ impl Isa {
         }
     }
 
-    /// Lanes and rows of the integer kernels, where this set has any.
-    pub(crate) fn int_shape(self) -> Option<(usize, usize)> {
+    /// The shape of the integer kernels, where this set has any.
+    pub(crate) fn int_shape(self) -> Option<IntShape> {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512(_) => Some((avx512::Avx512::LANES, avx512::Avx512::ROWS)),
+            Kind::Avx512(_) => Some(avx512::Avx512::SHAPE),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2(_) => Some((avx2::Avx2::LANES, avx2::Avx2::ROWS)),
+            Kind::Avx2(_) => Some(avx2::Avx2::SHAPE),
             Kind::Portable => None,
         }
     }
@@ -79,6 +79,13 @@ impl Isa {
             Kind::Portable => unreachable!("weights are packed only where `int_shape` is given"),
         }
     }
+}
+
+/// The constants of [`Ints`], for code that is compiled for no set in particular.
+pub struct IntShape {
+    pub lanes: usize,
+    pub rows: usize,
+    pub paired: bool,
 }
 
 pub trait Kernel {
@@ -132,6 +139,14 @@ pub trait Floats: Copy {
         }
         self.shift_exponent(series, rounded)
     }
+
+    /// As e^min(x, 0) / (1 + e^-|x|), in which nothing can overflow.
+    #[inline(always)]
+    fn sigmoid(self, x: Self::F) -> Self::F {
+        let minus = self.splat(-1.0);
+        let above = self.exp(self.mul(self.max(self.mul(x, minus), self.splat(0.0)), minus));
+        self.div(above, self.add(self.splat(1.0), self.exp(self.mul(self.abs(x), minus))))
+    }
 }
 
 pub const MOST_LANES: usize = 16;
@@ -146,12 +161,18 @@ pub trait Ints: Floats {
     /// Whether `dot` keeps two wrapping 16-bit sums a lane, one for each pair of bytes, and not one
     /// 32-bit sum.
     const PAIRED: bool;
+    const SHAPE: IntShape = IntShape { lanes: Self::LANES, rows: Self::ROWS, paired: Self::PAIRED };
 
     fn splat_i(self, x: i32) -> Self::I;
     fn load_i(self, from: &[u8]) -> Self::I;
+    /// Loads 16 unsigned bits for each lane.
+    fn load_u16(self, from: &[u8]) -> Self::I;
     fn store_i(self, x: Self::I, to: &mut [u8]);
     fn and(self, a: Self::I, b: Self::I) -> Self::I;
     fn or(self, a: Self::I, b: Self::I) -> Self::I;
+    fn xor(self, a: Self::I, b: Self::I) -> Self::I;
+    /// Puts its entry in the place of each byte, which has to be under 16.
+    fn look_up(self, table: [i8; 16], indices: Self::I) -> Self::I;
     fn shl(self, a: Self::I, bits: usize) -> Self::I;
     fn shr(self, a: Self::I, bits: usize) -> Self::I;
     /// To the left.
@@ -166,8 +187,8 @@ pub trait Ints: Floats {
     fn to_float(self, a: Self::I) -> Self::F;
     /// Adds the products of unsigned bytes `w`, at most 63 if `PAIRED`, and signed bytes `x` to a sum.
     fn dot(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;
-    /// Adds the products of signed bytes to a 32-bit sum. Unless `PAIRED`, `w` counts 128 higher.
-    fn dot_signed(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;
+    /// Signed bytes as halves: the first and third of each lane, and then the second and fourth.
+    fn widen(self, bytes: Self::I) -> [Self::I; 2];
     /// Adds the products of signed 16-bit halves to a 32-bit sum.
     fn dot_halves(self, sum: Self::I, a: Self::I, b: Self::I) -> Self::I;
     /// A scale that fits 16 bits, as `add_scaled` takes it.

@@ -10,7 +10,7 @@ use candle_nn::{ops, rotary_emb};
 use conclave_kernels::{Heads, Memory, Pairs, Rotation, Run};
 
 use super::{
-    Attention, packed,
+    Attention, ease, packed,
     pool::{Pool, slots},
 };
 
@@ -31,15 +31,12 @@ struct View {
     mask: Option<Tensor>,
 }
 
-/// The queries, keys and values, each as `[row, head, width]`.
-pub fn split(qkv: &Tensor, heads: &Heads) -> Result<[Tensor; 3]> {
-    let Heads { queries, groups, width, .. } = *heads;
-    let all = qkv.reshape(((), queries + 2 * groups, width))?;
-    Ok([
-        all.narrow(1, 0, queries)?,
-        all.narrow(1, queries, groups)?,
-        all.narrow(1, queries + groups, groups)?,
-    ])
+/// The queries, and any keys and values, each as `[row, head, width]`.
+pub fn split(qkv: &Tensor, heads: &Heads) -> Result<Vec<Tensor>> {
+    let Heads { queries, groups, width } = *heads;
+    let all = qkv.reshape((qkv.dim(0)?, (), width))?;
+    let others = (queries..all.dim(1)?).step_by(groups).map(|first| all.narrow(1, first, groups));
+    [all.narrow(1, 0, queries)].into_iter().chain(others).collect()
 }
 
 impl Geometry {
@@ -80,10 +77,10 @@ impl Geometry {
         at: &Attention,
         memories: &[Memory],
     ) -> Result<()> {
-        let [_, keys, values] = split(qkv, at.heads)?;
+        let [_, keys, values] = &split(qkv, at.heads)?[..] else { return Ok(()) };
         let slots = at.runs.iter().flat_map(|run| slots(&memories[run.sequence], run.positions()));
-        let parts = [self.rotate(&keys, at)?, values.transpose(0, 1)?];
-        pool.write(at.sight.layer, parts, &slots.collect::<Vec<_>>())
+        let parts = [self.rotate(keys, at)?, values.transpose(0, 1)?];
+        pool.write(at.sight.offset, parts, &slots.collect::<Vec<_>>())
     }
 
     pub fn attend(
@@ -93,9 +90,9 @@ impl Geometry {
         at: &Attention,
         memories: &[Memory],
     ) -> Result<Tensor> {
-        let Heads { queries: heads, groups, width, .. } = *at.heads;
-        let [queries, ..] = split(qkv, at.heads)?;
-        let queries = self.rotate(&queries, at)?.affine(at.sight.scale.into(), 0.0)?;
+        let Heads { queries: heads, groups, width } = *at.heads;
+        let queries =
+            self.rotate(&split(qkv, at.heads)?[0], at)?.affine(at.sight.scale.into(), 0.0)?;
         let (mut attended, mut row) = (Vec::new(), 0);
         for (index, run) in at.runs.iter().enumerate() {
             let window = at.sight.window;
@@ -105,10 +102,13 @@ impl Geometry {
                     .insert(View::of(run, &memories[run.sequence], window, qkv.device())?)
                     .clone(),
             };
-            let [keys, values] = pool.read(at.sight.layer, &view.slots)?;
+            let [keys, values] = pool.read(at.sight.offset, &view.slots)?;
             // The queries that share a key head are rows of one product, so it is never repeated.
             let own = packed(queries.narrow(1, row, run.len)?)?.reshape((groups, (), width))?;
             let mut scores = own.matmul(&keys.t()?)?;
+            if let Some(cap) = at.sight.cap {
+                scores = ease(&scores, cap)?;
+            }
             if let Some(mask) = &view.mask {
                 let by_head = scores.reshape((heads, run.len, ()))?;
                 scores = by_head.broadcast_add(mask)?.reshape(scores.shape())?;

@@ -7,20 +7,19 @@
 mod attention;
 mod pool;
 
-use std::{borrow::Cow, cell::RefCell};
+use std::cell::RefCell;
 
 use attention::Geometry;
-use candle_core::{
-    DType, Device, Module, Result, Tensor,
-    quantized::{QMatMul, QStorage, QTensor},
-};
+use candle_core::{DType, Device, Module, Result, Tensor, quantized::QMatMul};
 use candle_nn::ops;
 use conclave_kernels::{
-    Activation, Heads, MatrixShape, Memory, Output, Rotation, Run, Visit, choose_experts,
+    Activation, Cpu, Delta, Heads, MatrixShape, Memory, MemorySize, Output, Rotation, Routing, Run,
+    Visit, choose_experts,
 };
 use pool::Pool;
 
 use super::{Attention, Backend, Read};
+use crate::spec::Spec;
 
 /// Reading is done in pieces of this size, so that the reader can stop it promptly.
 const PIECE_BYTES: usize = 1 << 22;
@@ -31,6 +30,9 @@ pub struct Candle {
     device: Device,
     pool: Pool,
     geometry: Geometry,
+    /// Runs the recurrence of a delta net. It goes token by token, so in candle's ops it would be
+    /// a dozen kernels for each token and layer.
+    host: Cpu,
 }
 
 pub struct Matrix {
@@ -62,10 +64,20 @@ fn packed(x: Tensor) -> Result<Tensor> {
     if x.is_contiguous() && x.layout().start_offset() == 0 { Ok(x) } else { x.force_contiguous() }
 }
 
+/// `cap * tanh(x / cap)`
+fn ease(x: &Tensor, cap: f32) -> Result<Tensor> {
+    x.affine(f64::from(cap).recip(), 0.0)?.tanh()?.affine(cap.into(), 0.0)
+}
+
 impl Candle {
     /// Sets `pages` of cache aside at once, so that what is loaded later cannot take their room.
-    pub fn new(device: Device, heads: &Heads, pages: usize) -> Result<Self> {
-        Ok(Self { pool: Pool::new(&device, heads, pages)?, geometry: Geometry::default(), device })
+    pub fn new(device: Device, host: Cpu, spec: &Spec, pages: usize) -> Result<Self> {
+        Ok(Self {
+            pool: Pool::new(&device, spec, pages)?,
+            geometry: Geometry::default(),
+            device,
+            host,
+        })
     }
 
     fn indices(&self, indices: impl Iterator<Item = usize>) -> Result<Tensor> {
@@ -84,7 +96,7 @@ impl Backend for Candle {
 
     fn matrices(&self, shapes: &[MatrixShape], read: Read) -> Result<Vec<Matrix>> {
         let load = |(index, shape): (usize, &MatrixShape)| {
-            let MatrixShape { dtype, rows, width } = *shape;
+            let MatrixShape { dtype, rows, .. } = *shape;
             let padded_rows = rows.next_multiple_of(ROW_GROUP);
             let mut bytes = vec![0; padded_rows * shape.row_bytes()];
             let pieces = bytes[..rows * shape.row_bytes()].chunks_mut(PIECE_BYTES);
@@ -94,8 +106,7 @@ impl Backend for Candle {
             // Floats are widened here, where a device would hold both forms for a while.
             let is_float = dtype.block_size() == 1;
             let device = if is_float { &Device::Cpu } else { &self.device };
-            let storage = QStorage::from_data(Cow::Borrowed(&bytes), device, dtype)?;
-            let stored = QTensor::new(storage, (padded_rows, width))?;
+            let stored = shape.quantized(&bytes, device)?;
             let padded = match is_float {
                 true => QMatMul::Tensor(stored.dequantize(&self.device)?),
                 false => QMatMul::QTensor(stored.into()),
@@ -109,17 +120,13 @@ impl Backend for Candle {
         Tensor::new(values, &self.device)
     }
 
-    fn begin(
-        &mut self,
-        _: &Heads,
-        rotations: &[Rotation],
-        runs: &[Run],
-        memories: &mut [Memory],
-    ) -> Result<()> {
-        for run in runs {
-            let memory = &mut memories[run.sequence];
-            memory.reserve_lent(run.start, run.len, |original| self.pool.lend(original))?;
-        }
+    fn reserve(&mut self, size: MemorySize, runs: &[Run], memories: &mut [Memory]) -> Result<()> {
+        runs.iter().try_for_each(|run| {
+            memories[run.sequence].reserve_lent(size, run, |original| self.pool.lend(original))
+        })
+    }
+
+    fn begin(&mut self, rotations: &[Rotation], runs: &[Run]) -> Result<()> {
         self.geometry = Geometry::new(&self.device, rotations, runs)?;
         Ok(())
     }
@@ -144,13 +151,23 @@ impl Backend for Candle {
         x.set(x.get().index_select(&self.indices(keep.iter().copied())?, 0)?)
     }
 
-    fn gate(&self, out: &Rows, x: &Rows, _: usize, by: Activation) -> Result<()> {
-        let halves = x.get().chunk(2, 1)?;
-        let gate = match by {
-            Activation::Silu => halves[0].silu()?,
-            Activation::Gelu => halves[0].gelu()?,
+    fn cap(&self, x: &Rows, _: usize, cap: f32) -> Result<()> {
+        x.set(ease(&x.get(), cap)?)
+    }
+
+    fn clear(&self, x: &Rows, rows: usize) -> Result<()> {
+        x.set(Tensor::zeros((rows, x.get().dim(1)?), DType::F32, &self.device)?)
+    }
+
+    fn gate(&self, out: &Rows, x: [(&Rows, usize); 2], _: usize, by: Activation) -> Result<()> {
+        let width = out.get().dim(1)?;
+        let [gates, values] = x.map(|(rows, first)| rows.get().narrow(1, first, width));
+        let opened = match by {
+            Activation::Silu => gates?.silu()?,
+            Activation::Gelu => gates?.gelu()?,
+            Activation::Sigmoid => ops::sigmoid(&packed(gates?)?)?,
         };
-        out.set((gate * &halves[1])?)
+        out.set((opened * values?)?)
     }
 
     fn matmul(&self, out: (&Rows, Output), x: &Rows, _: usize, by: &[Matrix]) -> Result<()> {
@@ -160,7 +177,9 @@ impl Backend for Candle {
     }
 
     fn rms_norm(&self, out: (&Rows, Output), x: &Rows, _: usize, by: (&Tensor, f32)) -> Result<()> {
-        out.0.write(out.1, ops::rms_norm(&x.get(), by.0, by.1)?)
+        let (x, stretch) = (x.get(), by.0.dim(0)?);
+        let normed = ops::rms_norm(&x.reshape(((), stretch))?, by.0, by.1)?;
+        out.0.write(out.1, normed.reshape(x.shape())?)
     }
 
     fn norm_heads(
@@ -168,13 +187,13 @@ impl Backend for Candle {
         qkv: &Rows,
         rows: usize,
         heads: &Heads,
-        (weights, epsilon): ([&Tensor; 2], f32),
+        (weights, epsilon): (&[&Tensor], f32),
     ) -> Result<()> {
         let mut parts = attention::split(&qkv.get(), heads)?;
         for (part, weight) in parts.iter_mut().zip(weights) {
             *part = ops::rms_norm(&packed(part.clone())?, weight, epsilon)?;
         }
-        qkv.set(Tensor::cat(&parts, 1)?.reshape((rows, heads.row_width()))?)
+        qkv.set(Tensor::cat(&parts, 1)?.reshape((rows, ()))?)
     }
 
     fn remember(&self, qkv: &Rows, at: &Attention, memories: &mut [Memory]) -> Result<()> {
@@ -185,18 +204,34 @@ impl Backend for Candle {
         out.set(self.geometry.attend(&self.pool, &qkv.get(), at, memories)?)
     }
 
+    fn delta(
+        &self,
+        out: &Rows,
+        x: &Rows,
+        at: (&Delta, &[Run]),
+        ([taps, fading], epsilon): ([&Tensor; 2], f32),
+        memories: &mut [Memory],
+    ) -> Result<()> {
+        let x = x.get().to_device(&Device::Cpu)?;
+        let answers = self.host.rows(x.dim(0)?, at.0.out_width())?;
+        // The gates, which are read again, are not among what this spoils.
+        let by = ([&taps.to_vec1()?, &fading.to_vec1()?], epsilon);
+        Backend::delta(&self.host, &answers, &x, at, by, memories)?;
+        out.set(answers.to_device(&self.device)?)
+    }
+
     fn route(
         &self,
         visits: &mut Vec<Visit>,
         _: &Rows,
         x: &Rows,
         _: usize,
-        (router, used): (&Tensor, usize),
+        (router, routing): (&Tensor, Routing),
     ) -> Result<()> {
         let x = x.get();
         let router = router.reshape(((), x.dim(1)?))?;
         let scores = x.matmul(&router.t()?)?.flatten_all()?.to_vec1()?;
-        choose_experts(visits, &scores, router.dim(0)?, used);
+        choose_experts(visits, &scores, router.dim(0)?, routing);
         Ok(())
     }
 
