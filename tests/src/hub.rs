@@ -24,6 +24,10 @@ pub enum Fault {
     Cut,
     /// Goes silent there, without closing.
     Stall,
+    /// The same as `Cut`, and every transfer is from the start, whatever was asked for.
+    NoRanges,
+    /// Wants `TOKEN`, and has its weights stored by the mock on this port.
+    StoredAt(u16),
     FlippedByte,
     NoHash,
     /// Claims a size that no disk holds.
@@ -34,6 +38,7 @@ pub enum Fault {
 struct Log {
     paths: Vec<String>,
     transfers: Vec<usize>,
+    had_token: bool,
 }
 
 pub struct Hub {
@@ -63,6 +68,10 @@ impl Hub {
         self.log.lock().unwrap().transfers.clone()
     }
 
+    pub fn had_token(&self) -> bool {
+        self.log.lock().unwrap().had_token
+    }
+
     /// Of every request.
     pub fn paths(&self) -> Vec<String> {
         self.log.lock().unwrap().paths.clone()
@@ -90,18 +99,23 @@ fn serve(
             .ok()
     };
     let allowed = head.contains(&format!("authorization: Bearer {TOKEN}"));
+    log.lock().unwrap().had_token |= allowed;
+    let storage = match fault {
+        Fault::StoredAt(port) => format!("http://127.0.0.1:{port}"),
+        _ => String::new(),
+    };
     let is_large = !name.ends_with(".json");
     let file = match (fault, files.get(name).filter(|_| steps.get(2) == Some(&"b"))) {
         (Fault::Silence, _) => return None,
         (Fault::Status(status), _) => Err(format!("{status} X")),
-        (Fault::Gated, _) if !allowed => Err("401 X".into()),
+        (Fault::Gated | Fault::StoredAt(_), _) if !allowed => Err("401 X".into()),
         (_, None) => Err("404 X".into()),
         // The hub's way with a large file, here in a repository that has been renamed too.
         (_, Some(_)) if is_large && owner == "a" => {
             Err(format!("307 X\r\nlocation: {}", path.replacen("/a/", "/new/", 1)))
         }
         (_, Some(file)) if is_large && owner == "new" => Err(format!(
-            "302 X\r\nlocation: /storage/b/blob/1/{name}\r\nx-linked-size: {}\r\nx-linked-etag: \"{}\"",
+            "302 X\r\nlocation: {storage}/storage/b/blob/1/{name}\r\nx-xet-hash: 1f\r\nx-linked-size: {}\r\nx-linked-etag: \"{}\"",
             if fault == Fault::Huge { 1 << 60 } else { file.len() },
             if fault == Fault::NoHash { "none".into() } else { sha256(file) },
         )),
@@ -109,16 +123,18 @@ fn serve(
     };
     let file = file.map_err(|status| answer(&status, &[])).ok()?;
     let range = |line: &String| line.strip_prefix("range: bytes=")?.split('-').next()?.parse().ok();
-    let from = head.iter().find_map(range).unwrap_or(0);
+    let from = head.iter().find_map(range).filter(|_| fault != Fault::NoRanges).unwrap_or(0);
     let mut body = file[from..].to_vec();
     answer(if from > 0 { "206 X" } else { "200 X" }, &body)?;
     if !head[0].starts_with("GET") {
         return None;
     }
     if is_large {
-        log.lock().unwrap().transfers.push(from);
+        let transfers = &mut log.lock().unwrap().transfers;
+        transfers.push(from);
         match fault {
             Fault::Cut | Fault::Stall if from == 0 => body.truncate(body.len() * 6 / 10),
+            Fault::NoRanges if transfers.len() == 1 => body.truncate(body.len() * 6 / 10),
             Fault::FlippedByte => body[5000] ^= 1,
             _ => {}
         }

@@ -1,5 +1,5 @@
-//! Fetches a model's files through hf-hub, adding what that lacks: resuming, a stall timeout and a
-//! prompt stop.
+//! Fetches a model's files by plain HTTP from the hub's `resolve` addresses, which every mirror has.
+//! The hub serves what it stores with Xet that way too. A transfer resumes, and stops promptly.
 
 use std::{
     fs::{File, OpenOptions},
@@ -8,8 +8,7 @@ use std::{
     time::Instant,
 };
 
-use futures_util::StreamExt;
-use hf_hub::{HFClient, HFError, HFRepository, RepoTypeModel};
+use reqwest::{Client, Response, StatusCode, header::RANGE};
 use tokio::runtime::Runtime;
 
 use crate::{Error, Hub, POLL, Result, Source, Stage, Watcher, pin::Pin, size_of_file};
@@ -22,7 +21,7 @@ pub const MOST_SMALL_BYTES: usize = 128 << 20;
 /// The way to one repository.
 pub struct Connection {
     runtime: Option<Runtime>,
-    repository: HFRepository<RepoTypeModel>,
+    client: Client,
     source: Source,
     hub: Hub,
 }
@@ -43,14 +42,9 @@ impl Connection {
         }
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-        let builder = HFClient::builder().retry_max_attempts(2).endpoint(&hub.endpoint);
-        let builder = hub.token.iter().fold(builder, |builder, token| builder.token(token));
-        let client = runtime.block_on(async { builder.build() }).map_err(|cause| {
-            Error::Hub(format!("HF_ENDPOINT {:?} cannot be used: {cause}", hub.endpoint))
-        })?;
-        let (owner, name) = hf_hub::split_id(&source.repository);
-        let repository = client.model(owner, name);
-        Ok(Self { runtime: Some(runtime), repository, source: source.clone(), hub: hub.clone() })
+        // Its redirects to the storage are followed, and the token is not sent on to another host.
+        let client = Hub::client().build()?;
+        Ok(Self { runtime: Some(runtime), client, source: source.clone(), hub: hub.clone() })
     }
 
     pub fn pin(&self, file: String, watcher: &mut Watcher) -> Result<Pin> {
@@ -59,21 +53,27 @@ impl Connection {
 
     /// None if the repository has no such file.
     pub fn small_file(&self, name: &str, watcher: &mut Watcher) -> Result<Option<Vec<u8>>> {
-        let request =
-            self.repository.download_file_stream().filename(name).revision(&self.source.revision);
         let waiting = &mut || watcher.go_on();
-        let (_, mut stream) = match self.wait(request.send(), waiting)?.map_err(advice) {
-            Err(Error::NotOnHub(_)) => return Ok(None),
-            answer => answer?,
+        let outcome = match self.whole(name, waiting) {
+            Err(Error::Hub(_)) => self.whole(name, waiting),
+            first => first,
         };
+        match outcome {
+            Err(Error::NotOnHub(_)) => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    fn whole(&self, name: &str, waiting: &mut dyn FnMut() -> Result<()>) -> Result<Vec<u8>> {
+        let mut answer = self.get(&self.source.revision, name, 0, waiting)?;
         let mut bytes = Vec::new();
-        while let Some(chunk) = self.wait(stream.next(), waiting)? {
-            bytes.extend_from_slice(&chunk.map_err(advice)?);
+        while let Some(chunk) = self.wait(answer.chunk(), waiting)?? {
+            bytes.extend_from_slice(&chunk);
             if bytes.len() > MOST_SMALL_BYTES {
                 return Err(Error::Refused(format!("its {name} is too large")));
             }
         }
-        Ok(Some(bytes))
+        Ok(bytes)
     }
 
     /// Brings `path` up to the pin's size. Progress is told as part of `total`, after `before`.
@@ -108,19 +108,14 @@ impl Connection {
         report: &mut dyn FnMut(u64) -> Result<()>,
     ) -> Result<()> {
         let (mut done, total) = (size_of_file(path), pin.bytes);
-        let request =
-            self.repository.download_file_stream().filename(&pin.file).revision(&pin.revision);
-        let request = request.maybe_range((done > 0).then_some(done..total));
-        let (length, mut stream) =
-            self.wait(request.send(), &mut || report(done))?.map_err(advice)?;
-        if done > 0 && length == Some(total) {
+        let mut answer = self.get(&pin.revision, &pin.file, done, &mut || report(done))?;
+        if done > 0 && answer.status() != StatusCode::PARTIAL_CONTENT {
             // The server ignored the range.
             File::create(path)?;
             done = 0;
         }
         let mut file = OpenOptions::new().create(true).append(true).open(path)?;
-        while let Some(chunk) = self.wait(stream.next(), &mut || report(done))? {
-            let chunk = chunk.map_err(advice)?;
+        while let Some(chunk) = self.wait(answer.chunk(), &mut || report(done))?? {
             file.write_all(&chunk)?;
             done += chunk.len() as u64;
             if done > total {
@@ -128,6 +123,22 @@ impl Connection {
             }
         }
         Ok(file.sync_all()?)
+    }
+
+    /// Asks for a file's bytes after the first `from`.
+    fn get(
+        &self,
+        revision: &str,
+        file: &str,
+        from: u64,
+        waiting: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Response> {
+        let url = self.hub.url(&self.source.repository, revision, file)?;
+        let mut request = self.hub.signed(self.client.get(url));
+        if from > 0 {
+            request = request.header(RANGE, format!("bytes={from}-"));
+        }
+        Ok(self.wait(async { request.send().await?.error_for_status() }, waiting)??)
     }
 
     /// Calls `waiting` first, and often until the work is done.
@@ -146,18 +157,5 @@ impl Connection {
             }
             Err(Error::Hub("the download has stalled. Try again, and it will resume".into()))
         })
-    }
-}
-
-fn advice(error: HFError) -> Error {
-    match error {
-        HFError::AuthRequired { .. } => Error::hub(Some(401)),
-        HFError::Forbidden { .. } => Error::hub(Some(403)),
-        HFError::RateLimited { .. } => Error::hub(Some(429)),
-        HFError::RepoNotFound { .. }
-        | HFError::RevisionNotFound { .. }
-        | HFError::EntryNotFound { .. } => Error::hub(Some(404)),
-        HFError::Request { .. } => Error::hub(None),
-        other => Error::Hub(other.to_string()),
     }
 }

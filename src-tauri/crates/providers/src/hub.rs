@@ -6,14 +6,16 @@ use std::{
     time::Duration,
 };
 
-use crate::{Source, name, paths_in};
+use reqwest::{Client, ClientBuilder, RequestBuilder, Url};
+
+use crate::{Error, Result, Source, name, paths_in};
 
 const STALL_SECONDS: u64 = 60;
 
 #[derive(Clone)]
 pub struct Hub {
-    pub(crate) endpoint: String,
-    pub(crate) token: Option<String>,
+    endpoint: String,
+    token: Option<String>,
     pub(crate) offline: bool,
     pub(crate) cache: Option<PathBuf>,
     /// How long a transfer may be silent.
@@ -21,7 +23,7 @@ pub struct Hub {
 }
 
 impl Hub {
-    /// `variable` looks one up. hf-hub would read some itself, but takes /tmp for a Windows home.
+    /// `variable` looks one up.
     pub fn new(home: Option<&Path>, variable: &dyn Fn(&str) -> Option<String>) -> Self {
         let path = |name: &str| variable(name).map(PathBuf::from);
         let is_on = |name: &str| {
@@ -42,6 +44,22 @@ impl Hub {
             cache: path("HF_HUB_CACHE").or(path("HUGGINGFACE_HUB_CACHE")).or(inside("hub")),
             stall: Duration::from_secs(stall.unwrap_or(STALL_SECONDS).max(1)),
         }
+    }
+
+    pub(crate) fn client() -> ClientBuilder {
+        Client::builder().user_agent("conclave")
+    }
+
+    pub(crate) fn url(&self, repository: &str, revision: &str, file: &str) -> Result<Url> {
+        let endpoint = self.endpoint.trim_end_matches('/');
+        let url = Url::parse(&format!("{endpoint}/{repository}/resolve/{revision}/{file}")).ok();
+        url.filter(|url| ["http", "https"].contains(&url.scheme())).ok_or_else(|| {
+            Error::Hub(format!("HF_ENDPOINT {endpoint:?} is not an http or https address"))
+        })
+    }
+
+    pub(crate) fn signed(&self, request: RequestBuilder) -> RequestBuilder {
+        self.token.iter().fold(request, RequestBuilder::bearer_auth)
     }
 
     /// The folders in which the cache may hold a source's files.

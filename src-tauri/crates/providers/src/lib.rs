@@ -78,6 +78,12 @@ impl From<io::Error> for Error {
     }
 }
 
+impl From<reqwest::Error> for Error {
+    fn from(cause: reqwest::Error) -> Self {
+        Self::hub(cause.status().map(|status| status.as_u16()))
+    }
+}
+
 impl Error {
     /// Advice on the hub's answer, or on there being none.
     fn hub(status: Option<u16>) -> Self {

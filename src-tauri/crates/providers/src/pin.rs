@@ -1,7 +1,6 @@
-//! Which bytes a download has to be. hf-hub does not pass on a file's SHA-256, so the hub is asked
-//! directly.
+//! Which bytes a download has to be.
 
-use reqwest::{Client, Response, redirect::Policy};
+use reqwest::{Response, Url, redirect::Policy};
 
 use crate::{Error, Hub, Result, Source};
 
@@ -21,10 +20,7 @@ impl Pin {
         if let Some(sha256) = sha256.clone() {
             return Ok(Self { file, revision: revision.clone(), bytes: *bytes, sha256 });
         }
-        let endpoint = hub.endpoint.trim_end_matches('/');
-        let answer = head(&format!("{endpoint}/{repository}/resolve/{revision}/{file}"), hub)
-            .await
-            .map_err(|cause| Error::hub(cause.status().map(|status| status.as_u16())))?;
+        let answer = head(hub.url(repository, revision, &file)?, hub).await?;
         let header = |names: &[&str]| {
             names.iter().find_map(|&name| answer.headers().get(name)?.to_str().ok())
         };
@@ -44,15 +40,12 @@ impl Pin {
 
 /// Follows a renamed repository, but not the way to the file's storage: the hash comes with that
 /// redirect, and the storage has tags of its own.
-async fn head(url: &str, hub: &Hub) -> reqwest::Result<Response> {
+async fn head(url: Url, hub: &Hub) -> reqwest::Result<Response> {
     let within_hub = Policy::custom(|next| {
         let renamed = next.url().origin() == next.previous()[0].origin()
             && next.url().path().contains("/resolve/");
         if renamed && next.previous().len() < MOST_REDIRECTS { next.follow() } else { next.stop() }
     });
-    let mut request = Client::builder().redirect(within_hub).build()?.head(url);
-    if let Some(token) = &hub.token {
-        request = request.bearer_auth(token);
-    }
-    request.send().await?.error_for_status()
+    let client = Hub::client().redirect(within_hub).build()?;
+    hub.signed(client.head(url)).send().await?.error_for_status()
 }

@@ -196,6 +196,24 @@ fn the_token_comes_from_its_variable_or_its_file() {
 }
 
 #[test]
+fn a_file_in_xet_storage_comes_by_plain_http_and_the_token_stays_with_the_hub() {
+    let (home, storage) = (Home::empty(), hub(Fault::Cut));
+    let front = hub(Fault::StoredAt(storage.url.rsplit(':').next().unwrap().parse().unwrap()));
+    assert_says(get(&home, &front).env("HF_TOKEN", TOKEN), 0, "is installed");
+    assert!(front.paths().iter().all(|path| path.contains("/resolve/")), "{:?}", front.paths());
+    assert_eq!(storage.transfers(), [0, GGUF.len() * 6 / 10]);
+    assert!(front.had_token() && !storage.had_token());
+}
+
+#[test]
+fn a_mirror_that_ignores_ranges_works_and_one_that_is_no_address_is_named() {
+    let (home, hub) = (Home::empty(), hub(Fault::NoRanges));
+    assert_says(get(&home, &hub).env("HF_ENDPOINT", "mirror"), 1, "HF_ENDPOINT \"mirror\" is not");
+    assert_says(&mut get(&home, &hub), 0, "is installed");
+    assert_eq!(hub.transfers(), [0, 0]);
+}
+
+#[test]
 fn offline_nothing_is_asked_and_the_cache_is_used_in_place() {
     let (home, hub) = (Home::empty(), hub(Fault::None));
     assert_says(get(&home, &hub).env("HF_HUB_OFFLINE", "1"), 1, "HF_HUB_OFFLINE is set");
