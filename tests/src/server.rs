@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 /// Every reply is preceded by this thought, and reports these counts.
 pub const THOUGHT: &str = "Let me ponder the zeppelin.";
 pub const USAGE: [u64; 3] = [321, 123, 12];
+pub const LM_STUDIO: &str = "organization_owner";
 
 #[derive(Clone)]
 pub struct Seen {
@@ -22,6 +23,8 @@ pub struct Seen {
 
 pub enum Answer {
     Says(String),
+    /// Says nothing but its thought.
+    Thinks,
     /// Its status, any further header lines, and its message.
     Refuses(u16, String, String),
     /// Sends a few words, and hangs up.
@@ -83,7 +86,8 @@ impl Seen {
 }
 
 impl Mock {
-    /// It has the models "big" and "bigger", and names `owner` as theirs.
+    /// It has the models "big" and "bigger", and names `owner` as theirs. As `LM_STUDIO` it has
+    /// that server's own list too.
     pub fn new(owner: &'static str) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let mock = Self {
@@ -147,6 +151,20 @@ fn serve(
         begin(200, "", "application/json")?;
         return write!(stream, "{}", json!({"data": [model("big"), model("bigger")]}));
     }
+    if owner == LM_STUDIO && request.head.starts_with("GET") {
+        let instance =
+            |id, context| json!({"id": id, "config": {"context_length": context, "parallel": 4}});
+        let list = json!({"models": [{
+            "key": "big",
+            "params_string": "26B-A4B",
+            "max_context_length": 262144,
+            "loaded_instances": [instance("bigger", 6000), instance("big", 3000)],
+        }]});
+        let is_list = request.head.starts_with("GET /api/v1/models");
+        let unknown = json!({"error": "Unexpected endpoint or method."});
+        begin(200, "", "application/json")?;
+        return write!(stream, "{}", if is_list { list } else { unknown });
+    }
     let known = request.body["model"].as_str().is_some_and(|name| name.starts_with("big"));
     let answer =
         if known { script(&request) } else { Answer::Refuses(404, "".into(), "none".into()) };
@@ -156,6 +174,7 @@ fn serve(
             return write!(stream, "{}", json!({"error": {"message": message}}));
         }
         Answer::Says(text) => text,
+        Answer::Thinks => "",
         Answer::BreaksOff | Answer::Stalls => "and half a",
     };
     begin(200, "", "text/event-stream")?;

@@ -33,8 +33,9 @@ pub(super) enum Fields {
     /// These two go on from an opening, and hold a reply to any pattern.
     Llama,
     Vllm,
-    /// The standard ones, and the one that turns thinking off.
+    /// These two take the standard ones, and the one that turns thinking off.
     Ollama,
+    LmStudio,
     Standard,
     /// Only those that no server lacks.
     Least,
@@ -50,6 +51,8 @@ pub(super) struct Dialect {
     /// The model thinks before it answers, though it is asked not to.
     pub thinks: bool,
     pub begins_in_thought: bool,
+    /// A pattern holds only after an opening. Without one, it would be forced on the thought.
+    pub pattern_needs_opening: bool,
 }
 
 pub(super) fn prompt_tokens(messages: &[Message]) -> usize {
@@ -98,11 +101,32 @@ impl Dialect {
             schema: false,
             thinks: false,
             begins_in_thought: false,
+            pattern_needs_opening: false,
         }
     }
 
     pub fn continues(&self) -> bool {
         matches!(self.fields, Fields::Llama | Fields::Vllm)
+    }
+
+    /// Whether the server holds the reply to its pattern.
+    fn enforces(&self, request: &Request) -> bool {
+        let is_barred = self.pattern_needs_opening && request.opening.is_empty();
+        self.continues() && request.pattern.is_some() && !is_barred
+    }
+
+    /// An opening leaves no room for a thought.
+    fn prefills(&self, request: &Request) -> bool {
+        self.continues() && !request.opening.is_empty()
+    }
+
+    /// Whether this reply begins inside a thought that the template has opened.
+    pub fn opens_thought(&self, request: &Request) -> bool {
+        self.begins_in_thought && !self.prefills(request) && !self.enforces(request)
+    }
+
+    pub fn thinking_tokens(&self, request: &Request) -> usize {
+        if self.thinks && !self.prefills(request) { THINKING_TOKENS } else { 0 }
     }
 
     pub fn messages(&self, request: &Request, pattern: Option<&Pattern>) -> Vec<Message> {
@@ -114,14 +138,13 @@ impl Dialect {
             second.content = format!("{}\n\n{}", first.content, second.content);
             messages.remove(0);
         }
-        if !self.continues() {
-            if let Some((last, asked)) =
-                messages.last_mut().zip(instruction(&request.opening, pattern))
-            {
-                last.content = format!("{}\n\n{asked}", last.content);
-            }
-        } else if !request.opening.is_empty() {
+        if self.prefills(request) {
             messages.push(Message { role: Role::Assistant, content: request.opening.clone() });
+        } else if !self.enforces(request)
+            && let Some((last, asked)) =
+                messages.last_mut().zip(instruction(&request.opening, pattern))
+        {
+            last.content = format!("{}\n\n{asked}", last.content);
         }
         messages
     }
@@ -150,7 +173,7 @@ impl Dialect {
             "model": model,
             "messages": messages.iter().map(said).collect::<Vec<_>>(),
             "stream": true,
-            "max_tokens": reply + if self.thinks { room.min(THINKING_TOKENS) } else { 0 },
+            "max_tokens": reply + room.min(self.thinking_tokens(request)),
             "temperature": round(temperature),
         });
         let mut add = |more: Value| {
@@ -175,6 +198,7 @@ impl Dialect {
             Fields::Llama => add(json!({
                 "top_k": 0,
                 "dry_multiplier": 0,
+                "dry_penalty_last_n": 0,
                 "repeat_penalty": 1,
                 "timings_per_token": true,
             })),
@@ -183,14 +207,16 @@ impl Dialect {
                 "min_tokens": if pattern.is_some() { 0 } else { request.least_tokens },
                 "stream_options": {"include_usage": true, "continuous_usage_stats": true},
             })),
-            Fields::Ollama => add(json!({"reasoning_effort": "none"})),
+            Fields::Ollama | Fields::LmStudio => add(json!({"reasoning_effort": "none"})),
             Fields::Standard | Fields::Least => {}
         }
         let Some(pattern) = pattern else { return body };
         match self.fields {
-            Fields::Llama => add(json!({"grammar": grammar::gbnf(&pattern.tree)})),
+            Fields::Llama if self.enforces(request) => {
+                add(json!({"grammar": grammar::gbnf(&pattern.tree)}))
+            }
             // Under its present name, and its older one.
-            Fields::Vllm => add(json!({
+            Fields::Vllm if self.enforces(request) => add(json!({
                 "structured_outputs": {"regex": pattern.source},
                 "guided_regex": pattern.source,
             })),
@@ -235,5 +261,6 @@ mod tests {
         let sent =
             [&llama["dry_multiplier"], &llama["repeat_penalty"], &vllm["repetition_penalty"]];
         assert_eq!(sent, [0, 1, 1]);
+        assert_eq!(llama["dry_penalty_last_n"], 0);
     }
 }

@@ -9,10 +9,7 @@ use std::{
 use conclave_engine::{Finish, Flow, Message, Pace, Progress, Reply, Role, Sampling, Stop};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 
-use super::{
-    Error, Model, Request, Result, dialect::Fields, http::block_on, pattern::Pattern,
-    stream::Heard, text,
-};
+use super::{Error, Model, Request, Result, http::block_on, pattern::Pattern, stream::Heard, text};
 
 /// Counts the tokens of a server that sends many at a time, and errs on the low side.
 const CHARS_PER_TOKEN: usize = 6;
@@ -28,9 +25,11 @@ impl Model {
     ) -> Result<usize> {
         let tokens = requests.iter().map(|request| Ok(self.prompt(request)?.1));
         let tokens = tokens.collect::<Result<Vec<_>>>()?;
-        let needs = |index: usize| tokens[index] + requests[index].most_tokens;
-        // llama-server's slots may share one context, and all fail when it is full.
-        let shared = self.context.filter(|_| self.dialect.fields == Fields::Llama);
+        let needs = |index: usize| {
+            let request = &requests[index];
+            tokens[index] + request.most_tokens + self.dialect.thinking_tokens(request)
+        };
+        let shared = self.context.filter(|_| self.shares_context);
         let listen = &RefCell::new(listen);
         let answer = async |index: usize| {
             let tell = |progress: Progress| listen.borrow_mut()(index, progress);
@@ -113,7 +112,7 @@ impl Model {
             }
         };
         let heard = &stream.heard;
-        let said = heard.said(self.dialect.begins_in_thought);
+        let said = heard.said(self.dialect.opens_thought(request));
         let accepted = match (choice, &mut matcher) {
             (Some(choice), _) => choice.chosen(&text).or(choice.chosen(&text::restore(&said))),
             (None, Some(matcher)) => matcher.accepted(&text, finish),
@@ -133,7 +132,7 @@ impl Model {
 
     /// The reply so far, without the model's thoughts and without its opening.
     fn own_words(&self, request: &Request, heard: &Heard) -> String {
-        let said = text::restore(&heard.said(self.dialect.begins_in_thought));
+        let said = text::restore(&heard.said(self.dialect.opens_thought(request)));
         match self.dialect.continues() {
             true => text::after_prefill(&request.opening, &said).to_owned(),
             false => text::after_opening(&request.opening, &said, heard.capped.is_some()),
@@ -180,5 +179,50 @@ impl Model {
         };
         let [read, write] = time(1, 40)?;
         Ok(Pace { read, write, write_four: time(4, 0)?[1].max(write) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{sync::Mutex, time::Duration};
+
+    use conclave_tests::server::{Answer, Mock};
+
+    use super::*;
+    use crate::server::{Address, Server, http::Patience};
+
+    #[test]
+    fn waiting_in_a_queue_is_no_stall_and_silence_is() {
+        let (mock, stop) = (Mock::new("library"), Stop::default());
+        let (address, secrets) = Address::parse(&mock.url).unwrap();
+        let mut model =
+            Model::connect(Server::new(address, secrets).unwrap(), "big", &stop).unwrap();
+        model.server.patience = Patience::new(Duration::from_secs(2));
+        let requests = [(); 8].map(|()| Request {
+            messages: vec![Message { role: Role::User, content: "Well?".into() }],
+            opening: String::new(),
+            least_tokens: 0,
+            most_tokens: 9,
+            sampling: Sampling::GREEDY,
+            pattern: None,
+        });
+
+        // As Ollama does, it sends nothing at all until a request's turn has come.
+        let one_at_a_time = Mutex::new(());
+        mock.answer(move |_| {
+            let _turn = one_at_a_time.lock();
+            std::thread::sleep(Duration::from_millis(500));
+            Answer::Says("Yes.".into())
+        });
+        let mut finished = 0;
+        let outcome = model.generate(&requests, &stop, &mut |_, progress| {
+            finished += usize::from(matches!(progress, Progress::Finished(_)));
+            Flow::Continue
+        });
+        assert_eq!((outcome.unwrap(), finished), (0, 8));
+
+        mock.answer(|_| Answer::Stalls);
+        let outcome = model.generate(&requests, &stop, &mut |_, _| Flow::Continue);
+        assert!(matches!(outcome, Err(Error::Stalled(2))), "{outcome:?}");
     }
 }

@@ -1,9 +1,13 @@
 //! Requests to one server. Its secrets go in here, and nothing that comes out holds them.
 
-use std::{cmp::Reverse, time::Duration};
+use std::{
+    cmp::Reverse,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
 
 use conclave_engine::Stop;
-use reqwest::{Client, Response, header, redirect};
+use reqwest::{Client, Response, Url, header, redirect};
 use serde_json::Value;
 
 use super::{Address, Error, Result, Secrets};
@@ -11,7 +15,7 @@ use crate::POLL;
 
 const CONNECTING: Duration = Duration::from_secs(10);
 const LOOKING_UP: Duration = Duration::from_secs(30);
-/// A reply can wait for a model to load, for its place in a queue, and for a long prompt to be read.
+/// A reply can wait for a model to load, for other people's requests, and for a long prompt to be read.
 const REPLYING: Duration = Duration::from_secs(600);
 /// Of a list, an error, or one event of a stream.
 pub(super) const MOST_BYTES: usize = 8 << 20;
@@ -21,12 +25,22 @@ pub struct Server {
     pub address: Address,
     secrets: Secrets,
     client: Client,
+    /// For replies.
+    pub(super) patience: Patience,
+}
+
+/// How long a server may be silent. Requests that share one wait for as long as any of them is being
+/// answered, since a server that takes one at a time keeps the others in a queue.
+#[derive(Clone)]
+pub(super) struct Patience {
+    silence: Duration,
+    last_heard: Arc<Mutex<Instant>>,
 }
 
 /// The body of an answer, as it arrives.
 pub(super) struct Body {
     response: Response,
-    patience: Duration,
+    patience: Patience,
     /// The longest first, so that none is left in part.
     secrets: Vec<String>,
 }
@@ -70,7 +84,8 @@ impl Server {
         if !address.is_encrypted() {
             client = client.tls_certs_only([]);
         }
-        Ok(Self { address, secrets, client: client.build().map_err(unreachable)? })
+        let client = client.build().map_err(unreachable)?;
+        Ok(Self { address, secrets, client, patience: Patience::new(REPLYING) })
     }
 
     /// The names of its models. A key that it would refuse is refused here, where that shows.
@@ -78,7 +93,7 @@ impl Server {
         block_on(stop, async {
             let listed = self.listed().await?;
             if let Some(first) = listed.first() {
-                super::model::properties(self, first).await?;
+                super::model::properties(self, first, None).await?;
             }
             Ok(names(&listed))
         })
@@ -95,16 +110,24 @@ impl Server {
     }
 
     pub(super) async fn get(&self, path: &str) -> Result<Value> {
-        let bytes = self.send(path, None, LOOKING_UP).await?.whole().await?;
+        self.get_about(path, None).await
+    }
+
+    pub(super) async fn get_about(&self, path: &str, model: Option<&str>) -> Result<Value> {
+        let mut url = self.address.endpoint(path, &self.secrets);
+        if let Some(model) = model {
+            url.query_pairs_mut().append_pair("model", model);
+        }
+        let bytes = self.send(url, None, Patience::new(LOOKING_UP)).await?.whole().await?;
         serde_json::from_slice(&bytes).map_err(|_| Error::NoApi)
     }
 
     pub(super) async fn chat(&self, request: &Value) -> Result<Body> {
-        self.send("chat/completions", Some(request), REPLYING).await
+        let url = self.address.endpoint("chat/completions", &self.secrets);
+        self.send(url, Some(request), self.patience.clone()).await
     }
 
-    async fn send(&self, path: &str, json: Option<&Value>, patience: Duration) -> Result<Body> {
-        let url = self.address.endpoint(path, &self.secrets);
+    async fn send(&self, url: Url, json: Option<&Value>, patience: Patience) -> Result<Body> {
         let mut request = match json {
             Some(json) => self.client.post(url).json(json),
             None => self.client.get(url),
@@ -118,7 +141,7 @@ impl Server {
         secrets.extend(encoded.and_then(|sent| Some(sent.split_once(' ')?.1.to_owned())));
         secrets.sort_by_key(|secret| Reverse(secret.len()));
 
-        let response = patiently(patience, self.client.execute(request)).await?;
+        let response = patience.wait(self.client.execute(request)).await?;
         let mut body = Body { response: response.map_err(unreachable)?, patience, secrets };
         let headers = body.response.headers();
         Err(match body.response.status().as_u16() {
@@ -151,14 +174,33 @@ fn text_of(headers: &header::HeaderMap, name: header::HeaderName) -> Option<&str
     headers.get(name)?.to_str().ok()
 }
 
-async fn patiently<T>(patience: Duration, work: impl Future<Output = T>) -> Result<T> {
-    tokio::time::timeout(patience, work).await.map_err(|_| Error::Stalled(patience.as_secs()))
+impl Patience {
+    pub fn new(silence: Duration) -> Self {
+        Self { silence, last_heard: Arc::new(Mutex::new(Instant::now())) }
+    }
+
+    async fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        let last_heard = || self.last_heard.lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut work, mut since) = (std::pin::pin!(work), Instant::now());
+        loop {
+            let deadline = (since + self.silence).into();
+            if let Ok(outcome) = tokio::time::timeout_at(deadline, &mut work).await {
+                *last_heard() = Instant::now();
+                return Ok(outcome);
+            }
+            let heard = *last_heard();
+            if heard <= since {
+                return Err(Error::Stalled(self.silence.as_secs()));
+            }
+            since = heard;
+        }
+    }
 }
 
 impl Body {
     /// Adds what comes next to `bytes`. False at the end.
     pub async fn more(&mut self, bytes: &mut Vec<u8>) -> Result<bool> {
-        let chunk = patiently(self.patience, self.response.chunk()).await?;
+        let chunk = self.patience.wait(self.response.chunk()).await?;
         let Some(chunk) = chunk.map_err(|_| Error::CutShort)? else { return Ok(false) };
         bytes.extend_from_slice(&chunk);
         if bytes.len() > MOST_BYTES { Err(Error::NoApi) } else { Ok(true) }

@@ -15,8 +15,8 @@ use super::{
 
 /// For a server that does not tell its own.
 const USUAL_CONTEXT: usize = 8192;
-/// Ollama's smallest default. It drops the start of a longer prompt without a word.
-const OLLAMA_CONTEXT: usize = 4096;
+/// The smallest default of Ollama and LM Studio, which can drop part of a longer prompt without a word.
+const DESKTOP_CONTEXT: usize = 4096;
 const MOST_AT_ONCE: usize = 8;
 /// No model says this unless it is made to.
 const FORCED: &str = " Zq7x";
@@ -27,6 +27,8 @@ pub struct Model {
     pub(super) name: String,
     pub(super) dialect: Dialect,
     pub(super) at_once: usize,
+    /// Its slots may share one context, and all fail when that is full.
+    pub(super) shares_context: bool,
     /// These two are none unless the server tells.
     pub context: Option<usize>,
     pub parameters: Option<usize>,
@@ -47,19 +49,41 @@ fn fields_of(listed: &Value) -> Fields {
 }
 
 /// What a llama-server says of itself. Unlike its list of models, this is behind its key.
-pub(super) async fn properties(server: &Server, listed: &Value) -> Result<Value> {
+/// As a router it tells of a `model` only if that is named, and loads it to do so.
+pub(super) async fn properties(
+    server: &Server,
+    listed: &Value,
+    model: Option<&str>,
+) -> Result<Value> {
     if fields_of(listed) != Fields::Llama {
         return Ok(Value::Null);
     }
-    match server.get("../props").await {
+    match server.get_about("../props", model).await {
         Err(refused @ Error::Unauthorized { status: 401, .. }) => Err(refused),
         other => Ok(other.unwrap_or_default()),
     }
 }
 
-/// Ollama writes a size as "134.52M" or "8.0B".
+/// LM Studio's own list. It answers 200 at any address, so only the list's form tells that it is one.
+async fn lm_studio_models(server: &Server) -> Option<Vec<Value>> {
+    let list = server.get("../api/v1/models").await.ok()?;
+    let models = list["models"].as_array()?;
+    models.iter().any(|model| model["loaded_instances"].is_array()).then(|| models.clone())
+}
+
+/// The model and the loaded instance of it that answer to a name, which is that of either.
+fn instance_named<'a>(models: &'a [Value], name: &str) -> Option<(&'a Value, &'a Value)> {
+    let mut loaded = models.iter().flat_map(|model| {
+        let instances = model["loaded_instances"].as_array().into_iter().flatten();
+        instances.map(move |instance| (model, instance))
+    });
+    let own = loaded.clone().find(|(_, instance)| instance["id"] == name);
+    own.or_else(|| loaded.find(|(model, _)| model["key"] == name))
+}
+
+/// From "134.52M", "8.0B" or "26B-A4B".
 fn size(written: &Value) -> Option<usize> {
-    let written = written.as_str()?;
+    let written = written.as_str()?.split('-').next()?;
     let in_unit =
         |(unit, scale): (char, f64)| Some(written.strip_suffix(unit)?.parse::<f64>().ok()? * scale);
     [('M', 1e6), ('B', 1e9), ('T', 1e12)].into_iter().find_map(in_unit).map(|size| size as usize)
@@ -95,14 +119,19 @@ impl Model {
         let loaded = async |server: &Server| {
             server.get("../api/ps").await.ok()?.get_mut("models").map(Value::take)
         };
-        if has_list && fields == Fields::Standard && loaded(&server).await.is_some() {
-            fields = Fields::Ollama;
+        if has_list && fields == Fields::Standard {
+            if loaded(&server).await.is_some() {
+                fields = Fields::Ollama;
+            } else if lm_studio_models(&server).await.is_some() {
+                fields = Fields::LmStudio;
+            }
         }
         let mut model = Self {
             server,
             name: name.to_owned(),
             dialect: Dialect::new(fields),
             at_once: MOST_AT_ONCE,
+            shares_context: matches!(fields, Fields::Llama | Fields::LmStudio),
             context: None,
             parameters: number(&entry["meta"]["n_params"]),
             listed_instead: if own.is_some() { Vec::new() } else { http::names(&listed) },
@@ -120,7 +149,7 @@ impl Model {
         }
 
         // The trial has had the model loaded, so these are the figures that it runs with.
-        let properties = properties(&model.server, entry).await?;
+        let properties = properties(&model.server, entry, Some(name)).await?;
         let told = [
             &properties["default_generation_settings"]["n_ctx"],
             &entry["meta"]["n_ctx"],
@@ -128,15 +157,23 @@ impl Model {
             &entry["context_length"],
         ];
         model.context = told.into_iter().find_map(number);
-        model.at_once =
-            number(&properties["total_slots"]).unwrap_or(MOST_AT_ONCE).min(MOST_AT_ONCE);
+        let mut slots = number(&properties["total_slots"]);
         if fields == Fields::Ollama {
             let loaded = loaded(&model.server).await.unwrap_or_default();
             let own = loaded.as_array().into_iter().flatten().find(|one| is_it(&one["name"]));
             let own = own.unwrap_or(&Value::Null);
-            model.context = number(&own["context_length"]).or(Some(OLLAMA_CONTEXT));
+            model.context = number(&own["context_length"]).or(Some(DESKTOP_CONTEXT));
             model.parameters = size(&own["details"]["parameter_size"]);
         }
+        if fields == Fields::LmStudio {
+            let models = lm_studio_models(&model.server).await.unwrap_or_default();
+            let (own, instance) =
+                instance_named(&models, name).unwrap_or((&Value::Null, &Value::Null));
+            model.context = number(&instance["config"]["context_length"]).or(Some(DESKTOP_CONTEXT));
+            model.parameters = size(&own["params_string"]);
+            slots = number(&instance["config"]["parallel"]);
+        }
+        model.at_once = slots.unwrap_or(MOST_AT_ONCE).min(MOST_AT_ONCE);
         Ok(model)
     }
 
@@ -148,7 +185,7 @@ impl Model {
                 if !refused(&outcome) {
                     let said = outcome?.said(false);
                     if text::after_prefill("Answer:", &said).trim() == FORCED.trim() {
-                        return Ok(());
+                        return self.find_thinking().await;
                     }
                     break;
                 }
@@ -158,7 +195,7 @@ impl Model {
         let heard = loop {
             let outcome = self.trial("", None).await;
             self.dialect.fields = match self.dialect.fields {
-                Fields::Ollama if refused(&outcome) => Fields::Standard,
+                Fields::Ollama | Fields::LmStudio if refused(&outcome) => Fields::Standard,
                 Fields::Standard if refused(&outcome) => Fields::Least,
                 _ => break outcome?,
             };
@@ -174,6 +211,19 @@ impl Model {
             }
         }
         (self.dialect.schema, self.dialect.logprobs) = (false, false);
+        Ok(())
+    }
+
+    /// Of a model that goes on from an opening, after which none thinks.
+    async fn find_thinking(&mut self) -> Result<()> {
+        let heard = self.trial("", None).await?;
+        if heard.has_thought() {
+            let outcome = self.trial("", Some(FORCED)).await;
+            self.dialect.pattern_needs_opening =
+                refused(&outcome) || outcome?.said(false).trim() != FORCED.trim();
+            self.dialect.thinks = true;
+            self.dialect.begins_in_thought = heard.began_in_thought();
+        }
         Ok(())
     }
 
