@@ -48,7 +48,7 @@ fn a_model_that_goes_on_from_an_opening_is_still_found_to_think() {
     let (text, sent) = ask(&mock, &model, "", None);
     assert_eq!((&*text, &sent["max_tokens"]), ("Yes.", &4098.into()));
     let (text, sent) = ask(&mock, &model, "Because", None);
-    assert_eq!((&*text, &sent["max_tokens"]), ("it", &2.into()));
+    assert_eq!((&*text, &sent["max_tokens"]), ("it is", &2.into()));
     let (text, sent) = ask(&mock, &model, "", Some("Aye|No"));
     assert_eq!((&*text, &sent["guided_regex"]), ("Aye", &"Aye|No".into()));
 }
