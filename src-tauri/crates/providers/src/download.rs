@@ -134,7 +134,7 @@ impl Connection {
         waiting: &mut dyn FnMut() -> Result<()>,
     ) -> Result<Response> {
         let url = self.hub.url(&self.source.repository, revision, file)?;
-        let mut request = self.hub.signed(self.client.get(url));
+        let mut request = self.hub.signed(self.client.get(url))?;
         if from > 0 {
             request = request.header(RANGE, format!("bytes={from}-"));
         }

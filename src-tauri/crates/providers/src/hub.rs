@@ -58,14 +58,22 @@ impl Hub {
         })
     }
 
-    pub(crate) fn signed(&self, request: RequestBuilder) -> RequestBuilder {
-        self.token.iter().fold(request, RequestBuilder::bearer_auth)
+    pub(crate) fn signed(&self, request: RequestBuilder) -> Result<RequestBuilder> {
+        if self.token.as_ref().is_some_and(|token| !token.bytes().all(|it| it.is_ascii_graphic())) {
+            return Err(Error::Hub(
+                "HF_TOKEN, or the token's file, holds more than a token".into(),
+            ));
+        }
+        Ok(self.token.iter().fold(request, RequestBuilder::bearer_auth))
     }
 
-    /// The folders in which the cache may hold a source's files.
+    /// The folders in which the cache may hold a source's files, its own revision's first.
     pub(crate) fn snapshots(&self, source: &Source) -> Vec<PathBuf> {
         let name = format!("models--{}", source.repository.replace('/', "--"));
-        self.cache.iter().flat_map(|cache| snapshots(&cache.join(&name))).collect()
+        let mut all: Vec<_> =
+            self.cache.iter().flat_map(|cache| snapshots(&cache.join(&name))).collect();
+        all.sort_by_key(|snapshot| !snapshot.ends_with(&source.revision));
+        all
     }
 
     /// A ready-made model that the cache holds in all its parts.

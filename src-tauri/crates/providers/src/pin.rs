@@ -40,12 +40,12 @@ impl Pin {
 
 /// Follows a renamed repository, but not the way to the file's storage: the hash comes with that
 /// redirect, and the storage has tags of its own.
-async fn head(url: Url, hub: &Hub) -> reqwest::Result<Response> {
+async fn head(url: Url, hub: &Hub) -> Result<Response> {
     let within_hub = Policy::custom(|next| {
         let renamed = next.url().origin() == next.previous()[0].origin()
             && next.url().path().contains("/resolve/");
         if renamed && next.previous().len() < MOST_REDIRECTS { next.follow() } else { next.stop() }
     });
     let client = Hub::client().redirect(within_hub).build()?;
-    hub.signed(client.head(url)).send().await?.error_for_status()
+    Ok(hub.signed(client.head(url))?.send().await?.error_for_status()?)
 }

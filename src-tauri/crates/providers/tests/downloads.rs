@@ -101,11 +101,32 @@ fn a_checkpoint_in_the_cache_is_not_fetched_unless_its_hash_is_wrong() {
 }
 
 #[test]
-fn the_catalogue_pins_every_checkpoint_and_knows_every_shape() {
+fn a_pinned_file_is_asked_for_at_its_revision_and_is_preferred_in_the_cache() {
+    let mut fixture = Fixture::new(Fault::None);
+    fixture.entry.source.revision = "2e".into();
+    let file = fixture.get().unwrap();
+    let paths = fixture.hub.paths();
+    assert!(
+        paths.iter().all(|path| path.contains("/resolve/2e/") || path.starts_with("/storage/"))
+    );
+
+    let cache = fixture.home.path().join(".cache/huggingface/hub/models--a--b/snapshots");
+    for revision in ["1f", "2e"] {
+        fs::create_dir_all(cache.join(revision)).unwrap();
+        fs::copy(&file, cache.join(revision).join("c.gguf")).unwrap();
+    }
+    let mut entry = Entry::named("a/b/c.gguf").unwrap();
+    entry.source.revision = "2e".into();
+    assert_eq!(fixture.folder().file_of(&entry), Some(cache.join("2e/c.gguf")));
+}
+
+#[test]
+fn the_catalogue_pins_every_file_and_knows_every_shape() {
     let models = CATALOGUE.models.iter().map(|entry| &entry.source);
     let sources = models.chain(CATALOGUE.helpers.iter().map(|helper| &helper.source));
-    for source in sources.filter(|source| !source.is_ready_made()) {
-        assert!(source.sha256.is_some() && source.revision.len() == 40, "{source:?}");
+    for source in sources {
+        let lengths = (source.sha256.as_ref().map(String::len), source.revision.len());
+        assert_eq!(lengths, (Some(64), 40), "{source:?}");
     }
     assert!(CATALOGUE.models.iter().all(|entry| entry.shape.is_some()));
 }
