@@ -109,3 +109,9 @@ pub fn split(stem: &str) -> Files {
     };
     tensors.chunks(tensors.len().div_ceil(2)).enumerate().map(part).collect()
 }
+
+/// The same with no chat template.
+pub fn without_template() -> Vec<u8> {
+    let at = GGUF.windows(13).position(|bytes| bytes == b"chat_template").unwrap();
+    [&GGUF[..at], b"x", &GGUF[at + 1..]].concat()
+}

@@ -458,7 +458,12 @@ pub enum ModelsCommand {
         name: String,
     },
     /// Use a GGUF file or a folder of them in place, or install a pack or a checkpoint's folder
-    Add { path: PathBuf },
+    Add {
+        path: PathBuf,
+        /// A Jinja chat template to use for this model from now on; PATH can then be a model's name too
+        #[arg(long, value_name = "FILE")]
+        template: Option<PathBuf>,
+    },
     /// List the folders and files that you have added
     Folders,
     /// Stop listing an added folder or file; nothing is deleted

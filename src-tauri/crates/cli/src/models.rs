@@ -17,8 +17,11 @@ pub fn models(context: &Context, command: ModelsCommand) -> Result<()> {
             print::note(&format!("{name} is installed."));
             if context.json { print::json(&name) } else { Ok(()) }
         }
-        ModelsCommand::Add { path } => {
-            let names = app.models().add(&path, *watch)?;
+        ModelsCommand::Add { path, template } => {
+            let names = match template {
+                Some(template) => app.models().add_with_template(&path, &template, *watch)?,
+                None => app.models().add(&path, *watch)?,
+            };
             let models =
                 app.models().list().into_iter().filter(|model| names.contains(&model.name));
             models.filter_map(|model| model.problem).for_each(|problem| print::note(&problem));

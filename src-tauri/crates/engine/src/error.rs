@@ -13,10 +13,19 @@ pub enum Error {
     Damaged(String),
     #[error("is in several files, and {0}")]
     Split(String),
+    /// With the command that joins them.
+    #[error(
+        "is one part of a file that was cut up. Put all the parts in one folder, join the parts there, and use the whole file: {0}"
+    )]
+    Cut(String),
     #[error("uses {found}, which Conclave does not support. It supports {supported}")]
     Unsupported { found: String, supported: &'static str },
     #[error("has a chat template that cannot be used: {0}")]
     Template(String),
+    #[error(
+        "has no chat template. Choose an instruction-tuned model or, if this is one, name its template: conclave models add MODEL --template FILE.jinja"
+    )]
+    NoTemplate,
     #[error("cannot take this input: {0}")]
     Input(String),
     #[error("failed while running: {0}")]

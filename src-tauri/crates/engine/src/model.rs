@@ -23,7 +23,10 @@ pub struct ModelFile {
 
 impl ModelFile {
     pub fn open(path: &Path) -> Result<Self> {
-        let gguf = Gguf::open(path)?;
+        Self::of(Gguf::open(path)?)
+    }
+
+    pub fn of(gguf: Gguf) -> Result<Self> {
         let spec = Spec::read(&gguf)?;
         Layout::of(&gguf, &spec)?;
         let template = ChatTemplate::read(&gguf)?;

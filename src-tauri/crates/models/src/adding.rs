@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use conclave_engine::ModelFile;
+use conclave_engine::{ChatTemplate, ModelFile, gguf::Gguf};
 use conclave_home::absolute;
-use conclave_providers::{self as providers, ModelFolder, Record};
+use conclave_providers::{self as providers, Entry, ModelFolder, Record};
 use conclave_record::{Failure, Result};
 
 use crate::{
-    Models, Watch,
+    Models, Watch, inspect,
     meter::Meter,
     model_failure,
     naming::{Named, failure},
@@ -49,6 +49,51 @@ impl Models {
         Ok(found.into_iter().map(|model| model.name).collect())
     }
 
+    /// Names the chat template of a GGUF file, which is then added, or of a model that has a name.
+    /// Gives the names that it is listed by.
+    pub fn add_with_template(
+        &self,
+        model: &Path,
+        template: &Path,
+        watch: Watch,
+    ) -> Result<Vec<String>> {
+        let source = inspect::read(template)?.trim_start_matches('\u{feff}').to_owned();
+        let blame = |cause| match cause {
+            conclave_engine::Error::Template(why) => Failure::bad_input(format!(
+                "{} cannot be used as a chat template: {why}",
+                template.display()
+            )),
+            other => model_failure(model.display(), other),
+        };
+        ChatTemplate::new(&source, "", "").map_err(blame)?;
+        let given = model.to_string_lossy();
+        if model.is_dir() {
+            return Err(Failure::bad_input(format!(
+                "{given} is a folder, and a template is for one model. Name its GGUF file"
+            )));
+        }
+        let named = self.named(&given)?;
+        match (self.file_of(&named), &named) {
+            (None, Named::Fetchable(entry)) => {
+                self.fetch(&given, &Entry { template: Some(source), ..*entry.clone() }, watch)?;
+            }
+            _ => {
+                let file = self.model_path(&given, watch)?;
+                let mut gguf = Gguf::open(&file).map_err(blame)?;
+                gguf.set_template(source.clone());
+                ModelFile::of(gguf).map_err(blame)?;
+                self.home.folder("models")?;
+                let kept = self.folder.set_template(&file, source);
+                kept.map_err(|cause| failure(&format!("add {given}"), cause))?;
+            }
+        }
+        match named {
+            Named::File(path) => self.add(&path, watch),
+            Named::Fetchable(_) => Ok(vec![self.get(&given, watch)?]),
+            Named::Own(_) | Named::Found(_) => Ok(vec![named.reference()]),
+        }
+    }
+
     /// Checks that a file is a model that can run here, lists it from now on, and gives its path.
     pub fn add_file(&self, path: &Path) -> Result<String> {
         let path = absolute(path)?;
@@ -57,7 +102,7 @@ impl Models {
 
     fn list_in_place(&self, path: &Path) -> Result<()> {
         if !path.is_dir() {
-            ModelFile::open(path).map_err(|cause| model_failure(path.display(), cause))?;
+            self.open_file(path)?;
         }
         self.home.folder("models")?;
         self.folder.add(path).map_err(|cause| failure(&format!("add {}", path.display()), cause))

@@ -35,7 +35,7 @@ impl Models {
     }
 
     /// Progress goes by the name that was `given`, which is all that whoever asked knows yet.
-    fn fetch(&self, given: &str, entry: &Entry, watch: Watch) -> Result<()> {
+    pub(crate) fn fetch(&self, given: &str, entry: &Entry, watch: Watch) -> Result<()> {
         let doing = format!("get {given}");
         let order = Meter::new(given, watch).follow(&doing, |at| self.folder.order(entry, at))?;
         let text = self.before_fetching(entry, &order);

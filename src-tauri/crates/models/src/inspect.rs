@@ -21,7 +21,7 @@ pub struct Bench {
     pub peak_mib: Option<f64>,
 }
 
-fn read(path: &Path) -> Result<String> {
+pub(crate) fn read(path: &Path) -> Result<String> {
     std::fs::read_to_string(path).map_err(|cause| Failure::unreadable(path, cause))
 }
 
@@ -82,7 +82,7 @@ impl Models {
         watch: Watch,
         body: impl FnOnce(&Gguf) -> conclave_engine::Result<T>,
     ) -> Result<T> {
-        let gguf = Gguf::open(&self.model_path(model, watch)?);
+        let gguf = self.folder.open(&self.model_path(model, watch)?);
         gguf.and_then(|gguf| body(&gguf)).map_err(|cause| model_failure(model, cause))
     }
 

@@ -48,6 +48,7 @@ impl Models {
         for found in self.folder.found() {
             if !files.iter().any(|file| found.is_at(file)) {
                 let mut view = ModelView {
+                    problem: found.problem.map(|why| format!("the model {} {why}", found.name)),
                     name: found.name,
                     title: found.title,
                     place: Some(found.place),

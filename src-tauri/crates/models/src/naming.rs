@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use conclave_engine::{ModelFile, Shape};
+use conclave_engine::{ModelFile, Shape, gguf::Piece};
 use conclave_home::absolute;
 use conclave_providers::{self as providers, CATALOGUE, Entry, Found};
 use conclave_record::{Failure, Result};
@@ -57,12 +57,23 @@ impl Models {
         if path.exists() {
             return absolute(path).map(Named::File);
         }
+        // On the hub, it would have to be downloaded by hand.
+        if let Some(piece) =
+            Piece::named(path).filter(|_| given.contains('/') && !looks_local && path.is_relative())
+        {
+            return Err(model_failure(given, piece.refusal()));
+        }
         if given.contains(['/', '\\']) || given.to_lowercase().ends_with(".gguf") {
             return Err(Failure::bad_input(format!("the model file {given} does not exist")));
         }
         let mut found = self.folder.found();
         if let Some(at) = found.iter().position(|model| model.name.eq_ignore_ascii_case(given)) {
-            return Ok(Named::Found(found.swap_remove(at)));
+            return match found.swap_remove(at) {
+                Found { name, problem: Some(why), .. } => {
+                    Err(Failure::bad_input(format!("the model {name} {why}")))
+                }
+                model => Ok(Named::Found(model)),
+            };
         }
         let added = self.added_models();
         let names = CATALOGUE.models.iter().map(|entry| &*entry.name);
@@ -154,8 +165,12 @@ impl Models {
     }
 
     pub(crate) fn open_model(&self, model: &str, watch: Watch) -> Result<ModelFile> {
-        let path = self.model_path(model, watch)?;
-        ModelFile::open(&path).map_err(|cause| model_failure(path.display(), cause))
+        self.open_file(&self.model_path(model, watch)?)
+    }
+
+    pub(crate) fn open_file(&self, path: &Path) -> Result<ModelFile> {
+        let opened = self.folder.open(path).and_then(ModelFile::of);
+        opened.map_err(|cause| model_failure(path.display(), cause))
     }
 }
 
@@ -166,6 +181,7 @@ pub fn failure(doing: &str, cause: providers::Error) -> Failure {
         providers::Error::Stopped => Failure::stopped(),
         providers::Error::Refused(_)
         | providers::Error::NotOnHub(_)
+        | providers::Error::Template(_)
         | providers::Error::Altered(_) => Failure::bad_input(message),
         _ => Failure::failed(message),
     }

@@ -52,6 +52,9 @@ pub struct Entry {
     /// Without it, a checkpoint's size decides.
     pub quantization: Option<Quantization>,
     pub shape: Option<Shape>,
+    /// A chat template that the user has named for it.
+    #[serde(skip)]
+    pub template: Option<String>,
     pub source: Source,
 }
 

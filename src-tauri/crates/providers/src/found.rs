@@ -3,21 +3,19 @@
 
 use std::{
     collections::HashSet,
-    fs, io,
     path::{Path, PathBuf},
 };
 
+use conclave_engine::gguf::Piece;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use crate::{Error, ModelFolder, Result, Watcher, file_name, hub, lock, name, paths_in, record};
+use crate::{ModelFolder, Result, file_name, hub, name, ollama, paths_in, real, record};
 
 const ADDED: &str = "folders.json";
 /// These bound the look into a folder that holds much else, such as a whole home.
 const MOST_DEPTH: usize = 6;
 const MOST_ENTRIES: usize = 50_000;
-const OLLAMA_WEIGHTS: &str = "application/vnd.ollama.image.model";
-const MOST_MANIFEST_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Found {
@@ -27,6 +25,8 @@ pub struct Found {
     /// A program's name, or a folder.
     pub place: String,
     pub path: PathBuf,
+    /// Why it cannot be used, whatever its file holds. It completes "the model X …".
+    pub problem: Option<&'static str>,
 }
 
 impl Found {
@@ -37,20 +37,18 @@ impl Found {
             stem => stem.to_owned(),
         };
         let name = format!("{prefix}:{}", name::simple(&title));
-        Self { name, title, place: place.into(), path }
+        Self { name, title, place: place.into(), path, problem: None }
     }
 
-    /// Whether it is this file, by whatever links.
+    /// Whether it is this file, by whatever links, or one of Ollama's copies of it.
     pub fn is_at(&self, path: &Path) -> bool {
-        real(&self.path) == real(path)
+        let is_a_copy =
+            self.name.starts_with("ollama:") && self.path.file_name() == path.file_name();
+        is_a_copy || real(&self.path) == real(path)
     }
 }
 
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
-}
-
-fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(crate) fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let walk = WalkDir::new(folder).follow_links(true).max_depth(MOST_DEPTH).sort_by_file_name();
     walk.into_iter()
         .filter_entry(|entry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.'))
@@ -60,36 +58,16 @@ fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .map(walkdir::DirEntry::into_path)
 }
 
-/// Leaves out image projectors, and all but the first part of a split model.
+/// Leaves out image projectors, and all but the first part of a split model. A file that is in
+/// pieces is there by its first until they are joined, so that the user is told.
 fn ggufs(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     files_under(folder).filter(|path| {
         let file = file_name(path).to_lowercase();
         let later_part = name::split(&file).is_some_and(|(_, index, _)| index > 1);
-        file.ends_with(".gguf") && !file.contains("mmproj") && !later_part
+        let unjoined = Piece::named(path)
+            .is_some_and(|piece| piece.number == 1 && !path.with_file_name(piece.whole).exists());
+        (file.ends_with(".gguf") || unjoined) && !file.contains("mmproj") && !later_part
     })
-}
-
-/// A manifest is at `manifests/HOST/OWNER/MODEL/TAG`, and names its weights by their hash.
-fn ollama(folder: &Path) -> Vec<Found> {
-    let model = |path: PathBuf| {
-        let bytes = (crate::size_of_file(&path) < MOST_MANIFEST_BYTES).then(|| fs::read(&path))?;
-        let manifest: serde_json::Value = serde_json::from_slice(&bytes.ok()?).ok()?;
-        let weights =
-            manifest["layers"].as_array()?.iter().find(|is| is["mediaType"] == OLLAMA_WEIGHTS)?;
-        let blob = weights["digest"].as_str()?.replace(':', "-");
-        let [tag, model, owner] = [0, 1, 2].map(|up| path.ancestors().nth(up).map(file_name));
-        let owner = owner.filter(|owner| owner != "library");
-        let title = owner.into_iter().chain(model).join("/");
-        let tag = tag.filter(|tag| tag != "latest");
-        let title = [title].into_iter().chain(tag).join(":");
-        name::is_file_name(&blob).then(|| Found {
-            name: format!("ollama:{}", title.split(':').map(name::simple).join(":")),
-            title,
-            place: "Ollama".into(),
-            path: folder.join("blobs").join(blob),
-        })
-    };
-    files_under(&folder.join("manifests")).filter_map(model).collect()
 }
 
 /// Each file once, though a repository is there in several revisions.
@@ -110,7 +88,7 @@ fn hub_cache(cache: &Path) -> Vec<Found> {
 fn at_added(path: &Path) -> Vec<Found> {
     let found = |folder: &Path, file| Found::file("local", &folder.to_string_lossy(), file);
     if path.is_dir() {
-        ggufs(path).map(|file| found(path, file)).chain(ollama(path)).collect()
+        ggufs(path).map(|file| found(path, file)).chain(ollama::models(path)).collect()
     } else if path.exists() || file_name(path).ends_with(".gguf") {
         vec![found(path.parent().unwrap_or(path), path.into())]
     } else {
@@ -125,13 +103,18 @@ impl ModelFolder {
             let files = folders.iter().flat_map(|folder| ggufs(folder));
             all.extend(files.map(|file| Found::file(prefix, program, file)));
         }
-        all.extend(self.places.ollama.iter().flat_map(|folder| ollama(folder)));
+        all.extend(self.places.ollama().iter().flat_map(|folder| ollama::models(folder)));
         all.extend(self.hub.cache.iter().flat_map(|cache| hub_cache(cache)));
         all.extend(self.added().unwrap_or_default().iter().flat_map(|path| at_added(path)));
-        // Two of Ollama's names can share one file, and the user may know it by either.
+        // Two of Ollama's names can share one file, and the user may know it by either. A blob is
+        // named by its hash, so the copy in a folder that Ollama has moved from is the same model.
         let mut seen = HashSet::new();
-        let tag = |model: &Found| model.name.starts_with("ollama:").then(|| model.name.clone());
-        all.retain(|model| seen.insert((real(&model.path), tag(model))));
+        all.retain(|model| {
+            seen.insert(match model.name.starts_with("ollama:") {
+                true => (file_name(&model.path).into(), Some((model.name.clone(), model.problem))),
+                false => (real(&model.path), None),
+            })
+        });
         // Namesakes are all marked, so that no name ever passes from one file to another.
         let counts = all.iter().counts_by(|model| model.name.clone());
         for model in all.iter_mut().filter(|model| counts[&model.name] > 1) {
@@ -147,14 +130,7 @@ impl ModelFolder {
 
     /// The folders and files that the user has added.
     pub fn added(&self) -> Result<Vec<PathBuf>> {
-        let path = self.folder.join(ADDED);
-        match fs::read(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-            bytes => serde_json::from_slice(&bytes?).map_err(|cause| {
-                let path = path.display();
-                Error::Refused(format!("{path} is damaged ({cause}). Mend or delete it"))
-            }),
-        }
+        record::read_json(&self.folder.join(ADDED))
     }
 
     /// `path` is absolute.
@@ -166,21 +142,17 @@ impl ModelFolder {
         })
     }
 
-    /// False if it had not been added.
+    /// Forgets its template too. False if it had neither been added nor been given one.
     pub fn forget(&self, path: &Path) -> Result<bool> {
         let is_it = |known: &PathBuf| real(known) == real(path);
+        let had_template = self.forget_template(path)?;
         if !self.added()?.iter().any(is_it) {
-            return Ok(false);
+            return Ok(had_template);
         }
         self.change_added(|added| added.retain(|known| !is_it(known))).map(|()| true)
     }
 
     fn change_added(&self, change: impl FnOnce(&mut Vec<PathBuf>)) -> Result<()> {
-        let path = self.folder.join(ADDED);
-        let _one_change =
-            Watcher::none(|watcher| lock(&path.with_added_extension("lock"), watcher))?;
-        let mut added = self.added()?;
-        change(&mut added);
-        record::write_json(&path, &added)
+        record::change_json(&self.folder.join(ADDED), change)
     }
 }

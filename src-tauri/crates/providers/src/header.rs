@@ -1,6 +1,9 @@
 //! What a model's header says of it, for listing. No weights are read.
 
-use std::{path::Path, sync::PoisonError};
+use std::{
+    path::{Path, PathBuf},
+    sync::PoisonError,
+};
 
 use conclave_engine::{Shape, gguf::Gguf};
 
@@ -16,8 +19,10 @@ pub struct About {
     pub license: String,
 }
 
-fn read(path: &Path) -> conclave_engine::Result<About> {
-    let gguf = Gguf::open(path)?;
+/// A file, as it is now, and the template that has been named for it.
+pub(crate) type Key = (PathBuf, Option<record::Stamp>, Option<Option<String>>);
+
+fn read(gguf: Gguf) -> conclave_engine::Result<About> {
     let text = |key| gguf.text(key).ok().flatten().unwrap_or_default().to_owned();
     Ok(About {
         shape: Shape::read(&gguf)?,
@@ -29,11 +34,11 @@ fn read(path: &Path) -> conclave_engine::Result<About> {
 impl ModelFolder {
     pub fn header(&self, path: &Path) -> Header {
         let known = || self.headers.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (path.to_owned(), record::stamp(path));
+        let key = (path.to_owned(), record::stamp(path), self.template_of(path).ok());
         if let Some(header) = known().get(&key) {
             return header.clone();
         }
-        let header = read(path).map_err(|cause| cause.to_string());
+        let header = self.open(path).and_then(read).map_err(|cause| cause.to_string());
         // Another part of a split model can come or go while this one stays as it is.
         if crate::name::split(&crate::file_name(path)).is_none() {
             known().insert(key, header.clone());

@@ -18,6 +18,7 @@ use crate::{
     record::{self, Hash},
     size_of_file,
     supported::{self, Description},
+    template,
 };
 
 /// What a model would be made of. Placing an order writes nothing.
@@ -133,7 +134,9 @@ impl ModelFolder {
         let quantized = if description.is_some() { order.installed_bytes() } else { 0 };
         let needed = order.download_bytes().saturating_add(quantized);
         check_space(&self.folder, needed.saturating_sub(self.partial_bytes(&entry.name)))?;
-        let record = Record { download_bytes: order.download_bytes(), ..Record::of(entry) };
+        let template = entry.template.clone().or_else(|| self.record(&entry.name)?.template);
+        let record =
+            Record { download_bytes: order.download_bytes(), template, ..Record::of(entry) };
         let work = self.beside(&entry.name, "partial");
         fs::create_dir_all(&work)?;
         let mut build = || {
@@ -167,8 +170,13 @@ impl ModelFolder {
     /// Moves a model's files into place, if they can be used. The first goes last, so that a model
     /// that is there is whole.
     pub(crate) fn place(&self, record: &Record, files: Vec<(PathBuf, Hash)>) -> Result<()> {
-        ModelFile::open(&files[0].0)
-            .map_err(|cause| Error::Refused(format!("its file {cause}")))?;
+        let opened = template::open_with(&files[0].0, record.template.clone());
+        opened.and_then(ModelFile::of).map_err(|cause| match cause {
+            conclave_engine::Error::NoTemplate | conclave_engine::Error::Template(_) => {
+                Error::Template(cause)
+            }
+            _ => Error::Refused(format!("its file {cause}")),
+        })?;
         self.own_files(&record.name).iter().try_for_each(|old| remove_if_there(old))?;
         let (mut record, names) = (record.clone(), name::files(&record.name, files.len()));
         (record.files, record.checked) = Default::default();

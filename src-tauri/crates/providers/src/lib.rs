@@ -12,6 +12,7 @@ mod helpers;
 mod hub;
 mod install;
 mod name;
+mod ollama;
 mod pack;
 mod pin;
 mod places;
@@ -19,6 +20,7 @@ mod q4k;
 mod record;
 pub mod server;
 mod supported;
+mod template;
 
 use std::{
     collections::HashMap,
@@ -38,7 +40,6 @@ pub use install::Order;
 use itertools::Itertools;
 pub use places::Places;
 pub use record::Record;
-use record::Stamp;
 pub use supported::is_checkpoint;
 
 const CONFIG: &str = "config.json";
@@ -59,6 +60,9 @@ pub enum Error {
     /// Completes the sentence "the model X …".
     #[error("it {0}")]
     Altered(String),
+    /// Its download is kept, since another template can be named.
+    #[error("its file {0}")]
+    Template(conclave_engine::Error),
     #[error("it needs {} MB free in {}, which has {} MB", .needed / 1_000_000, .folder.display(), .free / 1_000_000)]
     NoSpace { needed: u64, free: u64, folder: PathBuf },
     #[error("its files cannot be written or read: {0}")]
@@ -146,8 +150,8 @@ pub struct ModelFolder {
     folder: PathBuf,
     hub: Hub,
     places: Places,
-    /// A header is read once for as long as its file stays as it is.
-    headers: Mutex<HashMap<(PathBuf, Option<Stamp>), Header>>,
+    /// A header is read once for as long as its file and its template stay as they are.
+    headers: Mutex<HashMap<header::Key, Header>>,
 }
 
 impl ModelFolder {
@@ -179,6 +183,10 @@ fn lock(path: &Path, watcher: &mut Watcher) -> Result<File> {
 fn check_space(folder: &Path, needed: u64) -> Result<()> {
     let free = fs4::available_space(folder)?;
     if free < needed { Err(Error::NoSpace { needed, free, folder: folder.into() }) } else { Ok(()) }
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 fn size_of_file(path: &Path) -> u64 {

@@ -94,7 +94,8 @@ impl ModelFolder {
         let work = tempfile::Builder::new().prefix(".partial").tempdir_in(folder)?;
         let staged = |at: usize| work.path().join(at.to_string());
         let helpers = CATALOGUE.helpers.iter().map(|helper| (helper.job.clone(), Hashes::new()));
-        let model = Record { files: Hashes::new(), checked: Default::default(), ..model };
+        let template = self.template_of(path)?;
+        let model = Record { files: Hashes::new(), checked: Default::default(), template, ..model };
         let mut manifest = Manifest { model, helpers: helpers.collect() };
         for (at, (from, to, helper)) in copies.iter().enumerate() {
             let hashes = match helper {

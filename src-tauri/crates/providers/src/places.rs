@@ -4,7 +4,10 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
+
+use crate::ollama;
 
 const APPLICATION_SUPPORT: &str = "Library/Application Support";
 /// Where Ollama's Linux service keeps them.
@@ -13,13 +16,16 @@ const OLLAMA_SERVICE: [&str; 3] = [
     "/var/lib/ollama/.ollama/models",
     "/var/lib/ollama/models",
 ];
+const SYSTEM_UNITS: [&str; 2] = ["/etc/systemd/system", "/usr/lib/systemd/system"];
 
 #[derive(Default)]
 pub struct Places {
     home: Option<PathBuf>,
     /// The folders in which applications keep their data.
     data: Vec<PathBuf>,
-    pub(crate) ollama: Vec<PathBuf>,
+    ollama_variable: Option<PathBuf>,
+    /// Found once, since Ollama's log can be long.
+    ollama: OnceLock<Vec<PathBuf>>,
 }
 
 impl Places {
@@ -33,13 +39,33 @@ impl Places {
             named("APPDATA", "AppData/Roaming"),
             named("LOCALAPPDATA", "AppData/Local"),
         ];
-        let ollama = match variable("OLLAMA_MODELS") {
-            Some(folder) => vec![folder.into()],
-            None => {
-                inside(".ollama/models").into_iter().chain(OLLAMA_SERVICE.map(Into::into)).collect()
+        Self {
+            home: home.map(Into::into),
+            data: data.into_iter().flatten().collect(),
+            ollama_variable: variable("OLLAMA_MODELS").map(Into::into),
+            ollama: OnceLock::new(),
+        }
+    }
+
+    /// Those that Ollama has been moved to come first.
+    pub(crate) fn ollama(&self) -> &[PathBuf] {
+        self.ollama.get_or_init(|| {
+            let at_home = |path: &str| self.home.as_ref().map(|home| home.join(path));
+            let logs = self.data.iter().map(|data| data.join("Ollama/server.log"));
+            let logs = logs.chain(at_home(".ollama/logs/server.log"));
+            let mut folders: Vec<_> = logs.filter_map(|log| ollama::folder_in_log(&log)).collect();
+            if let Some(named) = &self.ollama_variable {
+                folders.push(named.clone());
+                return folders;
             }
-        };
-        Self { home: home.map(Into::into), data: data.into_iter().flatten().collect(), ollama }
+            let units =
+                at_home(".config/systemd/user").into_iter().chain(SYSTEM_UNITS.map(Into::into));
+            folders.extend(units.filter_map(|units| ollama::folder_in_service(&units)));
+            folders.extend(
+                at_home(".ollama/models").into_iter().chain(OLLAMA_SERVICE.map(Into::into)),
+            );
+            folders
+        })
     }
 
     /// Each program that keeps plain files: what its models' names begin with, its name, its folders.

@@ -8,10 +8,12 @@ use std::{
     time::UNIX_EPOCH,
 };
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
-use crate::{Entry, Error, ModelFolder, Result, Stage, Watcher, name, paths_in, size_of_file};
+use crate::{
+    Entry, Error, ModelFolder, Result, Stage, Watcher, lock, name, paths_in, size_of_file,
+};
 
 /// A file's size and when it last changed, in microseconds.
 pub type Stamp = (u64, u64);
@@ -37,6 +39,9 @@ pub struct Record {
     pub title: String,
     pub license: String,
     pub download_bytes: u64,
+    /// A chat template that the user has named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) template: Option<String>,
     /// Empty until it is installed.
     pub(crate) files: Hashes,
     /// Each file as it was when it was last hashed, and whether the hash was right.
@@ -51,6 +56,7 @@ impl Record {
             title: entry.title.clone(),
             license: entry.license.clone(),
             download_bytes: entry.source.bytes,
+            template: entry.template.clone(),
             ..Self::default()
         }
     }
@@ -88,6 +94,26 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     file.write_all(&serde_json::to_vec_pretty(value).map_err(io::Error::other)?)?;
     file.as_file().sync_all()?;
     Ok(file.persist(path).map(drop).map_err(|cause| cause.error)?)
+}
+
+/// A list that is empty until it is first written.
+pub fn read_json<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    match fs::read(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(T::default()),
+        bytes => serde_json::from_slice(&bytes?).map_err(|cause| {
+            Error::Refused(format!("{} is damaged ({cause}). Mend or delete it", path.display()))
+        }),
+    }
+}
+
+pub fn change_json<T: DeserializeOwned + Serialize + Default>(
+    path: &Path,
+    change: impl FnOnce(&mut T),
+) -> Result<()> {
+    let _one_change = Watcher::none(|watcher| lock(&path.with_added_extension("lock"), watcher))?;
+    let mut list = read_json(path)?;
+    change(&mut list);
+    write_json(path, &list)
 }
 
 impl ModelFolder {

@@ -17,7 +17,7 @@ fn hub(fault: Fault) -> Hub {
 }
 
 /// With none of the real hub's settings.
-fn online(home: &Home, hub: &Hub, args: &[&str]) -> Command {
+pub fn online(home: &Home, hub: &Hub, args: &[&str]) -> Command {
     let mut command = home.program(binary("conclave"));
     for (name, _) in std::env::vars() {
         if name.to_lowercase().ends_with("_proxy") || name.starts_with("HF_") {
@@ -189,6 +189,7 @@ fn the_token_comes_from_its_variable_or_its_file() {
     let (home, hub) = (Home::empty(), hub(Fault::Gated));
     home.write("hf/token", format!("{TOKEN}\n"));
     assert_says(&mut get(&home, &hub), 1, "(401)");
+    assert_says(get(&home, &hub).env("HF_TOKEN", "a\nb"), 1, "holds more than a token");
     for (variable, value) in [("HF_TOKEN", TOKEN.into()), ("HF_HOME", home.path("hf"))] {
         assert_says(get(&home, &hub).env(variable, value), 0, "is installed");
         home.stdout(&["models", "remove", NAME]);

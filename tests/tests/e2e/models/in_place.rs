@@ -107,3 +107,69 @@ fn added_folders_and_files_are_listed_until_they_are_forgotten() {
     assert_eq!(array(&home.json(&["models", "folders"])).len(), 1);
     assert!(found(&home) == ["local:tiny"] && home.path("mine/cut.gguf").exists());
 }
+
+#[test]
+fn an_ollama_model_with_an_adapter_is_refused_and_its_base_is_not() {
+    let (home, folder) = (Home::empty(), "user/.ollama/models");
+    write_ollama(&home, folder, "library/base/latest", "1f");
+    let layers = json!({"layers": [
+        {"mediaType": "application/vnd.ollama.image.model", "digest": "sha256:1f"},
+        {"mediaType": "application/vnd.ollama.image.adapter", "digest": "sha256:2e"},
+    ]});
+    home.write(
+        &format!("{folder}/manifests/registry.ollama.ai/library/tuned/latest"),
+        layers.to_string(),
+    );
+    assert_unusable(&home, "ollama:tuned", "ollama:tuned has an adapter");
+    assert_contains(&home.refusal(&["models", "get", "ollama:tuned"]), "has an adapter");
+    assert_eq!(listed(&home, "ollama:base")["installed"], true);
+}
+
+#[test]
+fn a_moved_ollama_folder_is_found_and_what_was_left_behind_keeps_its_name() {
+    for (settings, text) in [
+        ("user/.ollama/logs/server.log", None),
+        ("user/AppData/Local/Ollama/server.log", None),
+        ("user/.config/systemd/user/ollama.service.d/override.conf", Some("[Service]")),
+    ] {
+        let home = Home::empty();
+        write_ollama(&home, "user/.ollama/models", "library/copied/latest", "1f");
+        write_ollama(&home, "big disk", "library/copied/latest", "1f");
+        write_ollama(&home, "big disk", "library/pulled/latest", "2e");
+        let lines = ["gone", "big disk"].map(|folder| home.path(folder).display().to_string());
+        let lines = lines.map(|folder| match text {
+            Some(section) => format!("{section}\nEnvironment=\"OLLAMA_MODELS={folder}\"\n"),
+            None => format!(
+                "msg=\"server config\" env=\"map[NO_PROXY: OLLAMA_MODELS:{} OLLAMA_NOPRUNE:false]\"\n",
+                folder.replace('\\', r"\\")
+            ),
+        });
+        home.write(settings, lines.concat());
+        let mut list = home.command(&["models", "list", "--threads", "1", "--json"]);
+        let listed = list.env_remove("OLLAMA_MODELS").output().unwrap().stdout;
+        let listed: Value = serde_json::from_slice(&listed).unwrap();
+        for name in ["ollama:copied", "ollama:pulled"] {
+            let is_it = |model: &Value| model["name"] == name && model["installed"] == true;
+            assert!(array(&listed).iter().any(is_it), "{settings}: {name}");
+        }
+        let added = home.json(&["models", "add", "big disk", "--threads", "1"]);
+        assert_eq!(added, json!(["ollama:copied", "ollama:pulled"]));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_in_pieces_is_refused_with_the_command_that_joins_them() {
+    let home = Home::empty();
+    home.write("mine/Al's $big.gguf.part1of2", &GGUF[..100_000]);
+    home.write("mine/Al's $big.gguf.part2of2", &GGUF[100_000..]);
+    assert_contains(&home.refusal(&["models", "get", "a/b/c.gguf.part1of2"]), "join the parts");
+    home.stdout(&["models", "add", "mine", "--threads", "1"]);
+    assert_unusable(&home, "local:al-s--big.gguf.part1of2", "join the parts");
+    let said = home.refusal(&["models", "add", "mine/Al's $big.gguf.part2of2"]);
+    let command = said.split_once("the whole file: ").unwrap().1;
+    let joined = home.program("sh").current_dir(home.path("mine")).args(["-c", command]).status();
+    assert!(joined.unwrap().success());
+    assert_eq!(found(&home), ["local:al-s--big"]);
+    assert_eq!(listed(&home, "local:al-s--big")["installed"], true);
+}

@@ -3,6 +3,7 @@
 mod downloads;
 mod in_place;
 mod installing;
+mod templates;
 
 use std::{
     io::{BufRead, BufReader},

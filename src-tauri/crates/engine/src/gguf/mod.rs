@@ -1,5 +1,6 @@
 //! The GGUF file format. Every count, length and offset in a file is checked before it is used.
 
+mod ollama;
 mod read;
 mod split;
 mod write;
@@ -8,9 +9,11 @@ use std::{
     collections::BTreeMap,
     fs::File,
     io::{self, Read, Seek, SeekFrom},
+    path::Path,
 };
 
 pub use candle_core::quantized::GgmlDType;
+pub use split::Piece;
 pub use write::Writer;
 
 use crate::{Error, Result};
@@ -95,6 +98,18 @@ macro_rules! getter {
 }
 
 impl Gguf {
+    /// Opens a file or, given any part of a split model, all of its parts.
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut gguf = Self::open_all(path)?;
+        gguf.translate_ollama();
+        Ok(gguf)
+    }
+
+    /// Takes the place of the file's own, if it has one.
+    pub fn set_template(&mut self, source: String) {
+        self.metadata.insert("tokenizer.chat_template".into(), Value::Text(source));
+    }
+
     getter!(int, Int, i64, "an integer");
     getter!(float, Float, f32, "a number");
     getter!(flag, Bool, bool, "true or false");

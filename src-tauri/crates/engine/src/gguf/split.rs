@@ -1,14 +1,51 @@
-//! A model in several files, named `…-00001-of-00003.gguf` and so on.
+//! A model in several files, named `…-00001-of-00003.gguf` and so on. A file that has only been
+//! cut into pieces is refused.
 
 use std::path::Path;
 
 use super::{Gguf, read::MOST_ENTRIES};
 use crate::{Error, Result};
 
+/// A file named `NAME.gguf.part1of2`, which holds a run of the bytes of `NAME.gguf`.
+pub struct Piece<'a> {
+    pub whole: &'a str,
+    pub number: u8,
+    count: u8,
+}
+
+impl<'a> Piece<'a> {
+    pub fn named(path: &'a Path) -> Option<Self> {
+        let (whole, numbers) = path.file_name()?.to_str()?.rsplit_once(".part")?;
+        let (number, count) = numbers.split_once("of")?;
+        let (number, count) = (number.parse().ok()?, count.parse().ok()?);
+        (whole.ends_with(".gguf") && (1..=count).contains(&number)).then_some(Self {
+            whole,
+            number,
+            count,
+        })
+    }
+
+    pub fn refusal(&self) -> Error {
+        let Self { whole, count, .. } = self;
+        let quoted = |name: &str| match cfg!(windows) {
+            true => format!("\"{name}\""),
+            false => format!("'{}'", name.replace('\'', r"'\''")),
+        };
+        let all: Vec<_> =
+            (1..=*count).map(|at| quoted(&format!("{whole}.part{at}of{count}"))).collect();
+        Error::Cut(match cfg!(windows) {
+            true => format!("cmd /c copy /b {} {}", all.join(" + "), quoted(whole)),
+            false => format!("cat {} > {}", all.join(" "), quoted(whole)),
+        })
+    }
+}
+
 impl Gguf {
-    /// Opens a file or, given any part of a split model, all of its parts.
-    pub fn open(path: &Path) -> Result<Self> {
-        let given = Self::open_one(path)?;
+    pub(super) fn open_all(path: &Path) -> Result<Self> {
+        let given = Self::open_one(path).map_err(|cause| match (&cause, Piece::named(path)) {
+            (Error::Truncated(_) | Error::NotGguf, Some(piece)) => piece.refusal(),
+            _ => cause,
+        })?;
         let Some(&count @ 2..) = given.int("split.count")? else { return Ok(given) };
         let suffix = |index: i64| format!("-{:05}-of-{count:05}.gguf", index.saturating_add(1));
         let own = suffix(*given.need(Self::int, "split.no")?);

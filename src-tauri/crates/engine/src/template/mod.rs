@@ -44,11 +44,7 @@ pub struct ChatTemplate {
 
 impl ChatTemplate {
     pub fn read(gguf: &Gguf) -> Result<Self> {
-        let Some(source) = gguf.text("tokenizer.chat_template")? else {
-            return Err(Error::Template(
-                "the file has none. Choose an instruction-tuned model".into(),
-            ));
-        };
+        let source = gguf.text("tokenizer.chat_template")?.ok_or(Error::NoTemplate)?;
         let tokens = gguf.need(Gguf::texts, "tokenizer.ggml.tokens")?;
         let name =
             |role| Ok::<_, Error>(named_token(gguf, role)?.map_or("", |id| &tokens[id as usize]));
