@@ -17,7 +17,7 @@ fn hub(fault: Fault) -> Hub {
 }
 
 /// With none of the real hub's settings.
-fn online(home: &Home, hub: &Hub, args: &[&str]) -> Command {
+pub fn online(home: &Home, hub: &Hub, args: &[&str]) -> Command {
     let mut command = home.program(binary("conclave"));
     for (name, _) in std::env::vars() {
         if name.to_lowercase().ends_with("_proxy") || name.starts_with("HF_") {
@@ -189,10 +189,29 @@ fn the_token_comes_from_its_variable_or_its_file() {
     let (home, hub) = (Home::empty(), hub(Fault::Gated));
     home.write("hf/token", format!("{TOKEN}\n"));
     assert_says(&mut get(&home, &hub), 1, "(401)");
+    assert_says(get(&home, &hub).env("HF_TOKEN", "a\nb"), 1, "holds more than a token");
     for (variable, value) in [("HF_TOKEN", TOKEN.into()), ("HF_HOME", home.path("hf"))] {
         assert_says(get(&home, &hub).env(variable, value), 0, "is installed");
         home.stdout(&["models", "remove", NAME]);
     }
+}
+
+#[test]
+fn a_file_in_xet_storage_comes_by_plain_http_and_the_token_stays_with_the_hub() {
+    let (home, storage) = (Home::empty(), hub(Fault::Cut));
+    let front = hub(Fault::StoredAt(storage.url.rsplit(':').next().unwrap().parse().unwrap()));
+    assert_says(get(&home, &front).env("HF_TOKEN", TOKEN), 0, "is installed");
+    assert!(front.paths().iter().all(|path| path.contains("/resolve/")), "{:?}", front.paths());
+    assert_eq!(storage.transfers(), [0, GGUF.len() * 6 / 10]);
+    assert!(front.had_token() && !storage.had_token());
+}
+
+#[test]
+fn a_mirror_that_ignores_ranges_works_and_one_that_is_no_address_is_named() {
+    let (home, hub) = (Home::empty(), hub(Fault::NoRanges));
+    assert_says(get(&home, &hub).env("HF_ENDPOINT", "mirror"), 1, "HF_ENDPOINT \"mirror\" is not");
+    assert_says(&mut get(&home, &hub), 0, "is installed");
+    assert_eq!(hub.transfers(), [0, 0]);
 }
 
 #[test]
