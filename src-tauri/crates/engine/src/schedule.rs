@@ -11,8 +11,8 @@ use crate::{
 
 /// Up to about this many rows, a batch takes no longer than fetching the weights does.
 const FREE_ROWS: usize = 4;
-/// What a further row adds to a pass of one row: up to that many, and beyond.
-const ROW_COSTS: [f32; 2] = [0.08, 0.25];
+/// What a further row adds to the time of a pass of one row: the second, the third, and any other.
+const ROW_COSTS: [f32; 3] = [0.05, 0.1, 0.27];
 /// A shorter common beginning is cheaper to read twice than to wait for.
 const WORTH_SHARING: usize = 16;
 
@@ -130,13 +130,14 @@ pub fn donor(
 
 /// How many of each slot's guesses save more, on average, than their rows cost.
 fn guesses_to_try(slots: &[Slot]) -> Vec<usize> {
-    let cost = |row: usize| ROW_COSTS[usize::from(row >= FREE_ROWS)];
+    let cost = |row: usize| ROW_COSTS[row.min(ROW_COSTS.len()) - 1];
     let active = slots.iter().filter(|slot| slot.state == State::Active).count();
     let is_reading = |state| slots.iter().any(|slot| slot.state == state && slot.is_reading());
     // A right guess spares its speaker's share of a later pass.
     let saved = (1.0 + (1..active).map(cost).sum::<f32>()) / active as f32;
+    // While there is a prompt to read, no row is spare.
     let least_cost =
-        if is_reading(State::Active) || is_reading(State::Ahead) { ROW_COSTS[1] } else { 0.0 };
+        if is_reading(State::Active) || is_reading(State::Ahead) { cost(usize::MAX) } else { 0.0 };
     let mut counts = vec![0; slots.len()];
     for row in active..LOGIT_ROWS {
         let next = |at: usize| Some((at, slots[at].guesses.get(counts[at])?.chance));
@@ -211,6 +212,22 @@ mod tests {
         slots[0].read = 10;
         slots[0].tokens.push(7);
         assert_eq!(planned(&slots), (vec![(0, 10, 1), (1, 0, FREE_ROWS - 1)], vec![0]));
+    }
+
+    #[test]
+    fn a_guess_gets_a_row_if_it_is_likely_to_pay_for_it() {
+        let speaker = |chances: &[f32]| {
+            let mut slot = slot(State::Active, 0, 100..110);
+            slot.read = 10;
+            slot.tokens.push(7);
+            slot.guesses = chances.iter().map(|&chance| Guess { token: 8, chance }).collect();
+            slot
+        };
+        assert_eq!(planned(&[speaker(&[0.4, 0.2, 0.1])]), (vec![(0, 10, 3)], vec![0, 1, 2]));
+        let crowd = [speaker(&[0.4]), speaker(&[0.9, 0.8, 0.2]), speaker(&[])];
+        assert_eq!(planned(&crowd).0, [(0, 10, 1), (1, 10, 3), (2, 10, 1)]);
+        let many: Vec<_> = (0..LOGIT_ROWS - 1).map(|_| speaker(&[1.0; 9])).collect();
+        assert_eq!(planned(&many).1.len(), LOGIT_ROWS);
     }
 
     #[test]

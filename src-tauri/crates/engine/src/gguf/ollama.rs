@@ -3,9 +3,11 @@
 
 use super::{Gguf, Value, tensor_bytes};
 
-/// What the names of the image encoder's tensors and settings begin with.
-const VISION_TENSORS: [&str; 2] = ["v.", "mm."];
-const VISION_SETTINGS: [&str; 2] = ["gemma3.vision.", "gemma3.mm."];
+/// What the names of tensors begin with that serve images, sound or the guessing of further tokens.
+const OTHER_TENSORS: [&str; 5] = ["v.", "mm.", "a.", "model.vision_tower.", "mtp."];
+/// The same for settings, after the architecture's name. Rope's sections are under another name too.
+const OTHER_SETTINGS: [&str; 7] =
+    ["vision.", "vision_", "mm.", "audio.", "image_token_id", "mrope_sections", "rope.mrope_"];
 /// llama.cpp's converter writes none of these.
 const GEMMA_3_SIGNS: [&str; 5] = [
     "gemma3.mm.tokens_per_image",
@@ -23,11 +25,25 @@ const GEMMA_3_TEMPLATE: &str = "{{ bos_token }}\
     {{ message.content | trim }}<end_of_turn>{{ '\\n' }}\
     {% endfor %}\
     {% if add_generation_prompt %}<start_of_turn>model{{ '\\n' }}{% endif %}";
+/// Ollama keeps the formats of these two in its own code.
+const QWEN_3_5_TEMPLATE: &str = "{% for message in messages %}\
+    <|im_start|>{{ message.role ~ '\\n' ~ message.content | trim }}<|im_end|>{{ '\\n' }}\
+    {% endfor %}\
+    <|im_start|>assistant{{ '\\n<think>\\n' }}{{ '' if enable_thinking else '\\n</think>\\n\\n' }}";
+const GEMMA_4_TEMPLATE: &str = "{{ bos_token }}{% for message in messages %}\
+    <|turn>{{ 'model' if message.role == 'assistant' else message.role }}{{ '\\n' }}\
+    {{ '<|think|>\\n' if enable_thinking and loop.first and message.role == 'system' else '' }}\
+    {{ message.content | trim }}<turn|>{{ '\\n' }}\
+    {% endfor %}\
+    <|turn>model{{ '\\n' }}";
+/// What the larger sizes of Gemma 4 expect after that when thinking is off.
+const GEMMA_4_NO_THOUGHT: &str =
+    "{{ '' if enable_thinking else '<|channel>thought\\n<channel|>' }}";
 /// These tell Llama 3's vocabulary from any other.
 const LLAMA_3_TOKENS: [(usize, &str); 2] =
     [(128_006, "<|start_header_id|>"), (128_009, "<|eot_id|>")];
 
-fn begins_with(name: &str, starts: [&str; 2]) -> bool {
+fn begins_with(name: &str, starts: &[&str]) -> bool {
     starts.iter().any(|start| name.starts_with(start))
 }
 
@@ -36,6 +52,9 @@ impl Gguf {
     pub(super) fn translate_ollama(&mut self) {
         match self.text("general.architecture") {
             Ok(Some("gemma3")) if self.is_ollamas_gemma_3() => self.translate_gemma_3(),
+            Ok(Some("gemma4")) => self.translate_gemma_4(),
+            Ok(Some("qwen35")) => self.translate_qwen_3_5("qwen35"),
+            Ok(Some("qwen35moe")) => self.translate_qwen_3_5("qwen35moe"),
             Ok(Some("llama")) => self.name_llama_3_pre_tokenizer(),
             _ => {}
         }
@@ -44,11 +63,11 @@ impl Gguf {
     fn is_ollamas_gemma_3(&self) -> bool {
         GEMMA_3_SIGNS.iter().any(|&key| self.metadata.contains_key(key))
             || !self.metadata.contains_key(GEMMA_3_EPSILON)
-            || self.tensors.keys().any(|name| begins_with(name, VISION_TENSORS))
+            || self.tensors.keys().any(|name| begins_with(name, &OTHER_TENSORS))
     }
 
     fn translate_gemma_3(&mut self) {
-        self.drop_vision();
+        self.keep_text("gemma3");
         self.drop_tokens_without_embedding();
         for (theirs, ours, usual) in [
             ("gemma3.rope.global.freq_base", "gemma3.rope.freq_base", 1e6),
@@ -74,13 +93,51 @@ impl Gguf {
         }
     }
 
+    fn translate_gemma_4(&mut self) {
+        if !matches!(self.text("tokenizer.ggml.model"), Ok(Some("llama"))) {
+            return;
+        }
+        self.keep_text("gemma4");
+        self.metadata.insert("tokenizer.ggml.model".into(), Value::Text("gemma4".into()));
+        self.rename_tensors("ffn_gate_inp.per_expert_scale", "ffn_down_exps.scale");
+        let is_small = self.tensors.contains_key("per_layer_token_embd.weight");
+        let template = [GEMMA_4_TEMPLATE, if is_small { "" } else { GEMMA_4_NO_THOUGHT }].concat();
+        self.supply("tokenizer.chat_template", Value::Text(template));
+    }
+
+    /// Its converter says that it has put the recurrent heads in llama.cpp's order.
+    fn translate_qwen_3_5(&mut self, architecture: &str) {
+        let key = format!("{architecture}.ssm.v_head_reordered");
+        if !matches!(self.flag(&key), Ok(Some(true))) {
+            return;
+        }
+        self.metadata.remove(&key);
+        self.keep_text(architecture);
+        self.rename_tensors(".ssm_dt", ".ssm_dt.bias");
+        let sections = self.metadata.get_mut(&format!("{architecture}.rope.dimension_sections"));
+        if let Some(Value::Ints(sections)) = sections
+            && sections.len() == 3
+        {
+            sections.push(0);
+        }
+        self.supply("tokenizer.chat_template", Value::Text(QWEN_3_5_TEMPLATE.into()));
+    }
+
     /// What is never loaded does not count towards the model's memory either.
-    fn drop_vision(&mut self) {
-        self.metadata.retain(|key, _| !begins_with(key, VISION_SETTINGS));
-        for (_, tensor) in self.tensors.extract_if(.., |name, _| begins_with(name, VISION_TENSORS))
+    fn keep_text(&mut self, architecture: &str) {
+        let own = format!("{architecture}.");
+        self.metadata.retain(|key, _| {
+            !key.strip_prefix(&own).is_some_and(|name| begins_with(name, &OTHER_SETTINGS))
+        });
+        for (_, tensor) in self.tensors.extract_if(.., |name, _| begins_with(name, &OTHER_TENSORS))
         {
             self.bytes -= tensor_bytes(tensor.dtype, &tensor.shape).expect("it has been placed");
         }
+    }
+
+    fn rename_tensors(&mut self, ending: &str, to: &str) {
+        let named: Vec<_> = self.tensors.extract_if(.., |name, _| name.ends_with(ending)).collect();
+        self.tensors.extend(named.into_iter().map(|(name, it)| (name.replace(ending, to), it)));
     }
 
     /// The vocabulary goes on with a token for images.

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::LazyLock};
 
 use conclave_engine::{
-    ModelFile, Request,
+    ModelFile, Request, Sampling,
     gguf::{GgmlDType, Value},
 };
 use serde::Deserialize;
@@ -206,6 +206,45 @@ fn recurrent_states_count_in_the_budget() {
     engine.set_cache_budget(budget);
     assert_eq!(replies(&mut engine, &requests, &[])[0].text, unbounded[0].text);
     assert!(engine.cache_bytes() <= budget);
+}
+
+/// Such a model soon goes in circles, so many of its tokens are guessed.
+#[test]
+fn guesses_do_not_change_what_is_written() {
+    for name in ["llama", "gemma4-small"] {
+        let file = tiny::open(&parts(name, GgmlDType::Q8_0).bytes()).unwrap();
+        let requests = [0, 1].map(|n| Request {
+            sampling: Sampling::GREEDY,
+            most_tokens: 120,
+            ..conversation(n, 0..9)
+        });
+        for (reply, request) in
+            replies(&mut tiny::load(&file, 2), &requests, &[]).iter().zip(&requests)
+        {
+            let written: Vec<_> =
+                reply.text.bytes().map(|letter| u32::from(letter - b'a')).collect();
+            let rows = tiny::logits(&file, &[&request.prompt[..], &written[..119]].concat());
+            let best = |row: &Vec<f32>| (0..).zip(row).max_by(|a, b| a.1.total_cmp(b.1)).unwrap().0;
+            assert_eq!(
+                written,
+                Vec::<u32>::from_iter(rows[request.prompt.len() - 1..].iter().map(best))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_recurrent_model_can_take_back_a_thinking_tag() {
+    let mut tokens: Vec<_> = ('a'..='z').map(|letter| (letter.to_string(), 1)).collect();
+    tokens.splice(..12, ["<think", ">"].repeat(6).into_iter().map(|token| (token.to_owned(), 1)));
+    let mut parts = parts("qwen35", GgmlDType::Q8_0);
+    parts.metadata.extend(Parts::with_vocabulary(&tokens).metadata);
+    let mut request = Request { most_tokens: 300, ..conversation(1, 0..9) };
+    request.sampling.temperature = 9.0;
+    let text = replies(&mut tiny::load(&tiny::open(&parts.bytes()).unwrap(), 1), &[request], &[])
+        .remove(0)
+        .text;
+    assert!(text.contains("<think") && !text.contains("<think>"), "{text}");
 }
 
 #[test]

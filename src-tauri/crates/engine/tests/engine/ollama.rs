@@ -84,6 +84,55 @@ fn a_gemma_3_without_a_template_gets_googles_format() {
     assert_eq!(gguf.flag("tokenizer.ggml.add_space_prefix").unwrap(), Some(&false));
 }
 
+/// The prompt for one exchange, from the template that the file is given.
+fn prompt(parts: &Parts) -> String {
+    let messages = [("system", "S"), ("user", "A"), ("assistant", "B"), ("user", "C")];
+    let messages = messages.map(|(role, content)| json!({"role": role, "content": content}));
+    ChatTemplate::read(&header(parts)).unwrap().render_directly(messages).unwrap()
+}
+
+fn renamed(name: &str, from: &str, to: &str) -> Parts {
+    let mut parts = without(architectures::parts(name, GgmlDType::F32), &["tokenizer.chat"]);
+    parts.tensors =
+        parts.tensors.into_iter().map(|(name, it)| (name.replace(from, to), it)).collect();
+    for name in ["v.blk.0.attn_q.weight", "a.conv.weight", "mtp.fc.weight"] {
+        parts.add(name, GgmlDType::F32, &[2], vec![1.0; 2]);
+    }
+    parts
+}
+
+#[test]
+fn a_qwen_3_5_computes_the_same_and_gets_its_format() {
+    let mut theirs = renamed("qwen35", "ssm_dt.bias", "ssm_dt");
+    theirs.set("qwen35.attention.head_count_kv", Value::Ints(vec![0, 0, 0, 2, 2]));
+    theirs.set("qwen35.rope.dimension_sections", Value::Ints(vec![2, 2, 2]));
+    theirs.set("qwen35.rope.mrope_interleaved", Value::Bool(true));
+    theirs.set("qwen35.vision_start_token_id", Value::Int(9));
+    theirs.set("qwen35.ssm.v_head_reordered", Value::Bool(true));
+    assert_eq!(logits(&theirs), logits(&architectures::parts("qwen35", GgmlDType::F32)));
+    assert_eq!(
+        prompt(&theirs),
+        "<|im_start|>system\nS<|im_end|>\n<|im_start|>user\nA<|im_end|>\n<|im_start|>assistant\nB<|im_end|>\n\
+         <|im_start|>user\nC<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n\n"
+    );
+    theirs.set("qwen35.ssm.v_head_reordered", Value::Bool(false));
+    assert!(tiny::open(&theirs.bytes()).is_err());
+}
+
+#[test]
+fn a_gemma_4_computes_the_same_and_gets_its_format() {
+    let name = "gemma4-mixture";
+    let mut theirs = renamed(name, "ffn_down_exps.scale", "ffn_gate_inp.per_expert_scale");
+    theirs.set("tokenizer.ggml.model", text("llama"));
+    theirs.set("gemma4.audio.block_count", Value::Int(12));
+    assert_eq!(logits(&theirs), logits(&architectures::parts(name, GgmlDType::F32)));
+    assert_eq!(
+        prompt(&theirs),
+        "<|turn>system\nS<turn|>\n<|turn>user\nA<turn|>\n<|turn>model\nB<turn|>\n\
+         <|turn>user\nC<turn|>\n<|turn>model\n<|channel>thought\n<channel|>"
+    );
+}
+
 #[test]
 fn only_llama_3s_vocabulary_does_without_a_pre_tokenizer() {
     let read = |header_token: &str| {

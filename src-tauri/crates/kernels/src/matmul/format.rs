@@ -5,7 +5,7 @@
 //! likewise. So a tile is exactly as large as its rows were in the file, one load gives four weights
 //! of every row, and no sum ever has to cross lanes.
 
-use std::ops::Range;
+use std::{array::from_fn, ops::Range};
 
 use crate::{simd::Ints, tensor_type::IQ4_LEVELS};
 
@@ -65,6 +65,12 @@ pub trait Format {
     const SIGNED: bool = false;
     /// Whether each eighth also has a minimum, which is scaled by the second half.
     const MINS: bool = false;
+
+    /// Moves the bits of a file's block to where `weights` finds them with less work.
+    fn arrange(_block: &mut [u8]) {}
+
+    /// Moves them back.
+    fn restore(_block: &mut [u8]) {}
 
     /// Weights `4 * group..4 * group + 4` of a part, a byte each.
     fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I;
@@ -208,7 +214,30 @@ impl Format for Q5K {
     }
 }
 
+/// Arranged as three words for each part. Each has a group in its low six bits, and two bits of the
+/// fourth group above those.
 pub struct Q6K;
+
+impl Q6K {
+    const WORDS: usize = 48;
+
+    /// The word and the shift at which a file has a group's low four bits, and its high two.
+    fn places(part: usize, group: usize) -> [(usize, usize); 2] {
+        let (half, quarter, word) = (part / 8, part % 8 / 2, part % 2 * 4 + group);
+        [
+            (half * 16 + quarter % 2 * 8 + word, 4 * (quarter / 2)),
+            (32 + half * 8 + word, 2 * quarter),
+        ]
+    }
+
+    fn rewrite(block: &mut [u8], each_part: impl Fn(usize, &[u32], &mut [u32])) {
+        let bytes = &mut block.as_chunks_mut().0[..Self::WORDS];
+        let (from, mut to): ([_; Self::WORDS], _) =
+            (from_fn(|at| u32::from_le_bytes(bytes[at])), [0; Self::WORDS]);
+        (0..Self::PARTS).for_each(|part| each_part(part, &from, &mut to));
+        bytes.copy_from_slice(&to.map(u32::to_le_bytes));
+    }
+}
 
 impl Format for Q6K {
     const LEN: usize = 256;
@@ -217,17 +246,39 @@ impl Format for Q6K {
     const PARTS: usize = 16;
     const OFFSET: i32 = 32;
 
+    fn arrange(block: &mut [u8]) {
+        Self::rewrite(block, |part, from, to| {
+            let groups: [_; 4] = from_fn(|group| {
+                let [low, high] =
+                    Self::places(part, group).map(|(word, shift)| from[word] >> shift);
+                low & 0x0f0f_0f0f | (high & 0x0303_0303) << 4
+            });
+            for word in 0..3 {
+                to[3 * part + word] = groups[word] | (groups[3] >> (2 * word) & 0x0303_0303) << 6;
+            }
+        });
+    }
+
+    fn restore(block: &mut [u8]) {
+        Self::rewrite(block, |part, from, to| {
+            let words = &from[3 * part..][..3];
+            let fourth = (0..3).map(|word| (words[word] >> 6 & 0x0303_0303) << (2 * word)).sum();
+            for (group, bits) in words.iter().chain([&fourth]).enumerate() {
+                let [low, high] = Self::places(part, group);
+                to[low.0] |= (bits & 0x0f0f_0f0f) << low.1;
+                to[high.0] |= (bits >> 4 & 0x0303_0303) << high.1;
+            }
+        });
+    }
+
     #[inline(always)]
     fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I {
-        let (half, quarter, word) = (part / 8, part % 8 / 2, part % 2 * 4);
-        let low = at.words(half * 16 + quarter % 2 * 8 + word, 4).field(
-            group,
-            4 * (quarter / 2),
-            NIBBLES,
-        );
-        let high =
-            at.s.rotate(at.words(32 + half * 8 + word, 4).word(group), (36 - 2 * quarter) % 32);
-        at.s.or(low, at.s.and(high, at.s.splat_i(0x3030_3030)))
+        let (s, words) = (at.s, at.words(3 * part, 3));
+        if group < 3 {
+            return words.field(group, 0, 0x3f3f_3f3f);
+        }
+        let low = s.or(words.field(0, 6, 0x0303_0303), words.field(1, 4, 0x0c0c_0c0c));
+        s.or(low, words.field(2, 2, 0x3030_3030))
     }
 
     #[inline(always)]

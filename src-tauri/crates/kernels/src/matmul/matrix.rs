@@ -8,7 +8,7 @@ use candle_core::{
 };
 use memmap2::MmapMut;
 
-use super::format::{for_each_field, with_format};
+use super::format::{Format, for_each_field, with_format};
 use crate::{Cpu, TensorType, buffer};
 
 /// Reading is done in pieces of about this size, so that the reader can stop it promptly.
@@ -117,10 +117,13 @@ fn pack(
         let first = index * tile_rows;
         let plain = &mut plain[..tile_rows.min(shape.rows - first) * row_bytes];
         read(first * row_bytes, plain)?;
-        for (row, plain) in plain.chunks_exact(row_bytes).enumerate() {
-            with_format!(shape.dtype, F => for_each_field::<F>(tile_rows, row, blocks, |from, to, len| {
-                tile[to..to + len].copy_from_slice(&plain[from..from + len]);
-            }), _ => unreachable!("only formats with a kernel are tiled"));
+        for (row, plain) in plain.chunks_exact_mut(row_bytes).enumerate() {
+            with_format!(shape.dtype, F => {
+                plain.chunks_exact_mut(F::BYTES).for_each(F::arrange);
+                for_each_field::<F>(tile_rows, row, blocks, |from, to, len| {
+                    tile[to..to + len].copy_from_slice(&plain[from..from + len]);
+                });
+            }, _ => unreachable!("only formats with a kernel are tiled"));
         }
     }
     Ok(())
@@ -143,9 +146,12 @@ impl Matrix {
                     let (tile, row) =
                         (id as usize / tiles.tile_rows, id as usize % tiles.tile_rows);
                     let tile = tiles.tile(shape, tile);
-                    with_format!(shape.dtype, F => for_each_field::<F>(tiles.tile_rows, row, blocks, |to, from, len| {
-                        plain[to..to + len].copy_from_slice(&tile[from..from + len]);
-                    }), _ => unreachable!("only formats with a kernel are tiled"));
+                    with_format!(shape.dtype, F => {
+                        for_each_field::<F>(tiles.tile_rows, row, blocks, |to, from, len| {
+                            plain[to..to + len].copy_from_slice(&tile[from..from + len]);
+                        });
+                        plain.chunks_exact_mut(F::BYTES).for_each(F::restore);
+                    }, _ => unreachable!("only formats with a kernel are tiled"));
                 }
                 shape.quantized(&plain, &Device::Cpu)?.dequantize(&Device::Cpu)?
             }

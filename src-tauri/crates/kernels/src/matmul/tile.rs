@@ -18,7 +18,7 @@ const FETCH_AHEAD: usize = 3072;
 const CACHE_LINE: usize = 64;
 /// From this many rows on, weights are unpacked to bytes once for all of them. It pays only where
 /// sums are paired: there the shifts and masks compete with the additions for the same units.
-const UNPACKED_ROWS: usize = 16;
+const UNPACKED_ROWS: usize = 24;
 
 thread_local! {
     static UNPACKED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
@@ -100,6 +100,7 @@ impl<F: Format> TileProduct<'_, F> {
                 for part in 0..F::PARTS {
                     let vectors = &parts[part * part_bytes::<S, F>()..][..part_bytes::<S, F>()];
                     add_unpacked_part::<S, F, R>(s, vectors, inputs, part, &mut totals);
+                    in_memory::<F, R>(&mut totals);
                 }
             } else {
                 let scales = scales::<S, F>(sides);
@@ -112,6 +113,7 @@ impl<F: Format> TileProduct<'_, F> {
                         &scales[part / F::PARTS_A_SCALE / 4],
                         &mut totals,
                     );
+                    in_memory::<F, R>(&mut totals);
                 }
             }
             add_block::<S, F, R>(sides, inputs, &totals, &mut results);
@@ -139,6 +141,14 @@ impl<F: Format> TileProduct<'_, F> {
                 self.output.write(out, &row[..columns]);
             }
         }
+    }
+}
+
+/// Where there are too few registers, the compiler moves totals about more than keeping them in memory does.
+#[inline(always)]
+fn in_memory<F: Format, const R: usize>(totals: &mut impl Sized) {
+    if F::MINS && R == 4 {
+        std::hint::black_box(totals);
     }
 }
 

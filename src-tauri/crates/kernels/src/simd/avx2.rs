@@ -75,10 +75,6 @@ impl Ints for Avx2 {
         fn shr(a: __m256i, bits: usize) -> __m256i {
             _mm256_srlv_epi32(a, _mm256_set1_epi32(bits as i32))
         }
-        fn rotate(a: __m256i, bits: usize) -> __m256i {
-            let left = _mm256_sllv_epi32(a, _mm256_set1_epi32(bits as i32));
-            _mm256_or_si256(left, _mm256_srlv_epi32(a, _mm256_set1_epi32(32 - bits as i32)))
-        }
         fn shr_signed(a: __m256i, bits: usize) -> __m256i {
             _mm256_srav_epi32(a, _mm256_set1_epi32(bits as i32))
         }

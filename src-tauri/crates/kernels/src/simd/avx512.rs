@@ -56,9 +56,6 @@ impl Ints for Avx512 {
         fn shr(a: __m512i, bits: usize) -> __m512i {
             _mm512_srlv_epi32(a, _mm512_set1_epi32(bits as i32))
         }
-        fn rotate(a: __m512i, bits: usize) -> __m512i {
-            _mm512_rolv_epi32(a, _mm512_set1_epi32(bits as i32))
-        }
         fn shr_signed(a: __m512i, bits: usize) -> __m512i {
             _mm512_srav_epi32(a, _mm512_set1_epi32(bits as i32))
         }

@@ -175,8 +175,6 @@ pub trait Ints: Floats {
     fn look_up(self, table: [i8; 16], indices: Self::I) -> Self::I;
     fn shl(self, a: Self::I, bits: usize) -> Self::I;
     fn shr(self, a: Self::I, bits: usize) -> Self::I;
-    /// To the left.
-    fn rotate(self, a: Self::I, bits: usize) -> Self::I;
     fn shr_signed(self, a: Self::I, bits: usize) -> Self::I;
     fn mul_i(self, a: Self::I, b: Self::I) -> Self::I;
     fn add_i(self, a: Self::I, b: Self::I) -> Self::I;
