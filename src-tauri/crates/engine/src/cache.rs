@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use conclave_kernels::{Memory, MemorySize};
 
-/// More than the seats of any debate. Without a bound, one-off prompts would fill the whole budget.
-const MOST_SEQUENCES: usize = 12;
+/// Without a bound, one-off prompts would fill the whole budget. The first is more than the seats of
+/// any debate, and the second holds while the cache is small.
+const MOST_SEQUENCES: [usize; 2] = [12, 64];
+const SMALL_BYTES: usize = 512 << 20;
 
 /// A sequence with no more than this of its own is the first to be forgotten.
 const BRANCH_TOKENS: usize = 128;
@@ -80,7 +82,7 @@ impl Cache {
         }
         self.idle.retain(|sequence| !new.covers(sequence));
         self.idle.push(new);
-        if self.idle.len() > MOST_SEQUENCES {
+        while self.is_crowded() {
             // Many short questions about one text must not push out all the other texts.
             let is_branch = |at: &usize| {
                 let (own, later) = (&self.idle[*at].tokens, &self.idle[at + 1..]);
@@ -88,8 +90,13 @@ impl Cache {
                     .iter()
                     .any(|other| own.len() - common_prefix(own, &other.tokens) <= BRANCH_TOKENS)
             };
-            self.idle.remove((0..MOST_SEQUENCES).find(is_branch).unwrap_or(0));
+            self.idle.remove((0..self.idle.len()).find(is_branch).unwrap_or(0));
         }
+    }
+
+    fn is_crowded(&self) -> bool {
+        let is_small = self.pages(&[]) * self.size.page_bytes <= SMALL_BYTES;
+        self.idle.len() > MOST_SEQUENCES[usize::from(is_small)]
     }
 
     /// Pages held here or by `active`, a shared one counted once.

@@ -14,7 +14,9 @@ const FREE_ROWS: usize = 4;
 /// What a further row adds to the time of a pass of one row: the second, the third, and any other.
 const ROW_COSTS: [f32; 3] = [0.05, 0.1, 0.27];
 /// A shorter common beginning is cheaper to read twice than to wait for.
-const WORTH_SHARING: usize = 16;
+const WORTH_SHARING: usize = 6;
+/// Nor is a copy of a recurrent state worth keeping for less.
+const WORTH_KEEPING: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -110,7 +112,7 @@ pub fn places(slots: &[Slot], index: usize, known: usize, ends: &[u32]) -> Vec<u
     let messages = (1..).zip(prompt).filter(|(_, id)| ends.contains(id)).map(|(length, _)| length);
     let others = slots.iter().enumerate().filter(|&(at, _)| at != index);
     let forks = others.map(|(_, other)| common_prefix(prompt, other.shareable()));
-    messages.chain(forks).chain([known]).filter(|&length| length >= WORTH_SHARING).collect()
+    messages.chain(forks).chain([known]).filter(|&length| length >= WORTH_KEEPING).collect()
 }
 
 /// Another slot that has read more of this one's prompt than it has, and how much. `reach(slot, tokens)`

@@ -61,6 +61,16 @@ fn questions_that_take_one_token_to_answer_read_their_common_text_once() {
 }
 
 #[test]
+fn a_small_cache_keeps_a_text_through_many_others() {
+    let mut engine = tiny::engine(2);
+    let text = |n: u32| [Request { most_tokens: 1, ..request(n..n + 30, 1) }];
+    (0..40).for_each(|n| drop(replies(&mut engine, &text(n), &[])));
+    assert_eq!(replies(&mut engine, &text(0), &[])[0].cached_tokens, 29);
+    (40..200).for_each(|n| drop(replies(&mut engine, &text(n), &[])));
+    assert_eq!(engine.cache_bytes(), 64 * tiny::file().cache_bytes(30));
+}
+
+#[test]
 fn voices_in_a_batch_share_their_beginning_and_nothing_else() {
     tiny::on_every_device(|| {
         let requests: Vec<_> =
