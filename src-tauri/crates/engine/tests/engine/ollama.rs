@@ -104,7 +104,7 @@ fn renamed(name: &str, from: &str, to: &str) -> Parts {
 #[test]
 fn a_qwen_3_5_computes_the_same_and_gets_its_format() {
     let mut theirs = renamed("qwen35", "ssm_dt.bias", "ssm_dt");
-    theirs.set("qwen35.attention.head_count_kv", Value::Ints(vec![0, 0, 0, 2, 2]));
+    theirs.set("qwen35.attention.head_count_kv", Value::Ints(vec![0, 0, 2, 2]));
     theirs.set("qwen35.rope.dimension_sections", Value::Ints(vec![2, 2, 2]));
     theirs.set("qwen35.rope.mrope_interleaved", Value::Bool(true));
     theirs.set("qwen35.vision_start_token_id", Value::Int(9));
