@@ -39,6 +39,26 @@ fn random(rng: &mut ChaCha8Rng, rows: usize, width: usize, reach: f32) -> Tensor
     tensor(rows, width, |_| rng.random_range(-reach..reach))
 }
 
+/// Whole steps, with 127 in every block and no pair that adds up to more.
+fn exact_inputs(rng: &mut ChaCha8Rng, rows: usize, width: usize) -> Tensor {
+    let mut last = 0;
+    let step = |i: usize| {
+        let other = if i.is_multiple_of(2) { 0 } else { last };
+        last = if i.is_multiple_of(32) {
+            127
+        } else {
+            rng.random_range((-127 - other).max(-127)..=(127 - other).min(127))
+        };
+        last as f32 / 64.0
+    };
+    tensor(rows, width, step)
+}
+
+/// The highest inputs that quantize exactly, for weights that fill a byte or do not.
+fn highest(i: usize, whole_bytes: bool) -> f32 {
+    if whole_bytes && !i.is_multiple_of(2) { 0.0 } else { 1.0 }
+}
+
 fn zeros(rows: usize, width: usize) -> Tensor {
     tensor(rows, width, |_| 0.0)
 }
@@ -222,11 +242,10 @@ proptest! {
         let sign = |row: usize| if row.is_multiple_of(2) { 1.0 } else { -1.0 };
         let (weights, x) = if extreme {
             let dent = |i: usize| if i.is_multiple_of(32) { 0.0 } else { 1.0 };
-            (tensor(outputs, width, |i| sign(i / width) * dent(i)), tensor(rows, width, |i| sign(i / width)))
+            (tensor(outputs, width, |i| sign(i / width) * dent(i)), tensor(rows, width, |i| sign(i / width) * highest(i, dtype == GgmlDType::Q8_0)))
         } else {
             let weights = random(&mut rng, outputs, width, 1.0);
-            let step = |i: usize| if i.is_multiple_of(32) { 127 } else { rng.random_range(-127..=127) } as f32;
-            (weights, (tensor(rows, width, step) / 64.0).unwrap())
+            (weights, exact_inputs(&mut rng, rows, width))
         };
         let weights = [QTensor::quantize(&weights, dtype).unwrap()];
         for cpu in cpus(2) {
@@ -271,13 +290,12 @@ proptest! {
     ) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let shape = MatrixShape { dtype, rows: outputs, width: blocks * dtype.block_size() };
-        let mut bytes: Vec<u8> = (0..outputs * shape.row_bytes()).map(|_| if extreme { 0 } else { rng.random() }).collect();
+        let mut bytes: Vec<u8> = (0..outputs * shape.row_bytes()).map(|_| if extreme { 0xff } else { rng.random() }).collect();
         // Powers of two, so that candle's copy of the scales is exact.
         for block in bytes.chunks_mut(dtype.type_size()) {
             block[..2].copy_from_slice(&[0, 4 * rng.random_range(3..8)]);
         }
-        let step = |i: usize| if extreme || i.is_multiple_of(32) { 127 } else { rng.random_range(-127..=127) } as f32;
-        let x = (tensor(rows, shape.width, step) / 64.0).unwrap();
+        let x = if extreme { tensor(rows, shape.width, |i| highest(i, true)) } else { exact_inputs(&mut rng, rows, shape.width) };
         let expected = reference(&x, &[shape.quantized(&bytes, &Device::Cpu).unwrap()]);
         for cpu in cpus(2) {
             let matrices = cpu.load_matrices(&[shape], |_, at, to| { to.copy_from_slice(&bytes[at..at + to.len()]); Ok(()) });

@@ -62,7 +62,8 @@ pub trait Format {
     const PARTS_A_SCALE: usize = 1;
     /// What a stored weight exceeds its value by.
     const OFFSET: i32;
-    const SIGNED: bool = false;
+    /// Whether a weight may be over 63.
+    const WHOLE_BYTES: bool = false;
     /// Whether each eighth also has a minimum, which is scaled by the second half.
     const MINS: bool = false;
 
@@ -131,7 +132,16 @@ impl Format for Q8_0 {
     const BYTES: usize = 34;
     const HALVES: Range<usize> = 0..2;
     const OFFSET: i32 = 128;
-    const SIGNED: bool = true;
+    const WHOLE_BYTES: bool = true;
+
+    /// Flipping its top bit makes a signed byte 128 higher.
+    fn arrange(block: &mut [u8]) {
+        block[Self::HALVES.end..].iter_mut().for_each(|byte| *byte ^= 0x80);
+    }
+
+    fn restore(block: &mut [u8]) {
+        Self::arrange(block);
+    }
 
     #[inline(always)]
     fn weights<S: Ints>(at: Lanes<S>, _: usize, group: usize) -> S::I {
@@ -294,11 +304,11 @@ impl Format for Iq4Nl {
     const BYTES: usize = 18;
     const HALVES: Range<usize> = 0..2;
     const OFFSET: i32 = 128;
-    const SIGNED: bool = true;
+    const WHOLE_BYTES: bool = true;
 
     #[inline(always)]
     fn weights<S: Ints>(at: Lanes<S>, _: usize, group: usize) -> S::I {
-        at.s.look_up(IQ4_LEVELS, Q4_0::weights(at, 0, group))
+        at.s.look_up(IQ4_LEVELS.map(|level| level ^ i8::MIN), Q4_0::weights(at, 0, group))
     }
 }
 
@@ -311,7 +321,7 @@ impl Format for Iq4Xs {
     const HALVES: Range<usize> = 0..4;
     const PARTS: usize = 8;
     const OFFSET: i32 = 128;
-    const SIGNED: bool = true;
+    const WHOLE_BYTES: bool = true;
 
     #[inline(always)]
     fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I {

@@ -68,7 +68,7 @@ impl Cpu {
         shapes: &[MatrixShape],
         mut read: impl FnMut(usize, usize, &mut [u8]) -> io::Result<()>,
     ) -> Result<Vec<Matrix>> {
-        let tile_rows = self.isa.int_shape().map_or(0, |shape| 2 * shape.lanes);
+        let tile_rows = self.isa.int_shape().map_or(0, |(lanes, _)| 2 * lanes);
         let mut end = 0;
         let mut place = |shape: &MatrixShape| {
             let tiled = tile_rows > 0 && with_format!(shape.dtype, _F => true, _ => false);

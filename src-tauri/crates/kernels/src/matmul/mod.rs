@@ -12,7 +12,7 @@ use format::{Format, with_format};
 use matrix::Storage;
 pub use matrix::{Matrix, MatrixShape};
 
-use crate::{Cpu, buffer::Parts, op, simd::IntShape};
+use crate::{Cpu, buffer::Parts, op};
 
 /// What an op does with the values that its destination already holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -90,11 +90,10 @@ impl Cpu {
 
     /// Matrices of one format share the quantized input and one parallel loop.
     fn tiled<F: Format>(&self, out: &mut [f32], to: &Destination, x: &[f32], matrices: &[Matrix]) {
-        let IntShape { lanes, rows: panel_rows, paired } =
-            self.isa.int_shape().expect("tiles need integer kernels");
+        let (lanes, panel_rows) = self.isa.int_shape().expect("tiles need integer kernels");
         let tile_rows = 2 * lanes;
         let width = matrices[0].shape.width;
-        let row_bytes = width / F::LEN * panel::block_bytes::<F>(paired);
+        let row_bytes = width / F::LEN * panel::block_bytes::<F>();
         let mut buffer = PANELS.take();
         buffer.resize(buffer.len().max(to.rows * row_bytes), 0);
         let panels = &mut buffer[..to.rows * row_bytes];

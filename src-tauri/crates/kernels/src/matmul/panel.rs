@@ -1,6 +1,6 @@
 //! Activations quantized to bytes, in panels of as many rows as a kernel holds.
 //!
-//! A panel stores block 0 of each of its rows, then block 1, and so on. A block is its values, a
+//! A panel stores block 0 of each of its rows, then block 1, and so on. A block is its bytes, a
 //! 32-bit correction for each part, and an f32 scale.
 
 use std::marker::PhantomData;
@@ -8,49 +8,35 @@ use std::marker::PhantomData;
 use super::format::Format;
 use crate::simd::{IntKernel, Ints, MOST_LANES};
 
-const MOST_LEN: usize = 256;
-
-/// Whether both sides of a product are widened to halves: a pair of products of whole bytes would
-/// overflow a paired sum. A group of values is then in the order that [`Ints::widen`] gives.
-pub const fn is_wide<F: Format>(paired: bool) -> bool {
-    paired && F::SIGNED
-}
-
-const fn value_bytes<F: Format>(paired: bool) -> usize {
-    if is_wide::<F>(paired) { 2 * F::LEN } else { F::LEN }
-}
-
-pub const fn block_bytes<F: Format>(paired: bool) -> usize {
-    value_bytes::<F>(paired) + 4 * F::PARTS + 4
+pub const fn block_bytes<F: Format>() -> usize {
+    F::LEN + 4 * F::PARTS + 4
 }
 
 #[derive(Clone, Copy)]
-pub struct Block<'a, S, F>(pub &'a [u8], pub PhantomData<(S, F)>);
+pub struct Block<'a, F>(pub &'a [u8], pub PhantomData<F>);
 
-impl<S: Ints, F: Format> Block<'_, S, F> {
-    const VALUE_BYTES: usize = value_bytes::<F>(S::PAIRED);
-
+impl<F: Format> Block<'_, F> {
     #[inline(always)]
     fn word(&self, index: usize) -> i32 {
         i32::from_le_bytes(self.0[4 * index..][..4].try_into().expect("four bytes"))
     }
 
     #[inline(always)]
-    pub fn values(&self, part: usize, word: usize) -> i32 {
-        let length = Self::VALUE_BYTES / F::PARTS;
-        Self(&self.0[part * length..][..length], PhantomData).word(word)
+    pub fn values(&self, part: usize, group: usize) -> i32 {
+        let length = F::LEN / F::PARTS;
+        Self(&self.0[part * length..][..length], PhantomData).word(group)
     }
 
     /// Where a part's sum starts, so that the format's offset cancels. With `F::MINS` there is no
     /// offset, and words 0 to 3 hold the 16-bit sums of eighths (0, 2), (1, 3), (4, 6) and (5, 7).
     #[inline(always)]
     pub fn correction(&self, index: usize) -> i32 {
-        self.word(Self::VALUE_BYTES / 4 + index)
+        self.word(F::LEN / 4 + index)
     }
 
     #[inline(always)]
     pub fn scale(&self) -> f32 {
-        f32::from_bits(self.word(Self::VALUE_BYTES / 4 + F::PARTS) as u32)
+        f32::from_bits(self.word(F::LEN / 4 + F::PARTS) as u32)
     }
 }
 
@@ -68,8 +54,8 @@ impl<F: Format> IntKernel for Quantize<'_, F> {
         let count = self.rows.len() / self.width;
         for (row, values) in self.rows.chunks_exact(self.width).enumerate() {
             for (block, values) in values.chunks_exact(F::LEN).enumerate() {
-                let at = (block * count + row) * block_bytes::<F>(S::PAIRED);
-                quantize::<S, F>(s, values, &mut self.panel[at..][..block_bytes::<F>(S::PAIRED)]);
+                let at = (block * count + row) * block_bytes::<F>();
+                quantize::<S, F>(s, values, &mut self.panel[at..][..block_bytes::<F>()]);
             }
         }
     }
@@ -79,11 +65,16 @@ impl<F: Format> IntKernel for Quantize<'_, F> {
 fn quantize<S: Ints, F: Format>(s: S, values: &[f32], block: &mut [u8]) {
     let mut peaks = s.splat(0.0);
     for values in values.chunks_exact(S::LANES) {
-        peaks = s.max(s.abs(s.load(values)), peaks);
+        let values = s.load(values);
+        peaks = s.max(s.abs(values), peaks);
+        if S::PAIRED && F::WHOLE_BYTES {
+            // Steps about a quarter coarser keep every pair within what `dot_whole` takes.
+            peaks = s.max(s.abs(s.add(values, s.swap_pairs(values))), peaks);
+        }
     }
     let peak = s.max_lane(peaks);
     let inverse = s.splat(if peak > 1e-30 { 127.0 / peak } else { 0.0 });
-    let (bytes, tail) = block.split_at_mut(value_bytes::<F>(S::PAIRED));
+    let (bytes, tail) = block.split_at_mut(F::LEN);
     let parts = F::PARTS / F::PARTS_A_SCALE;
     let length = F::LEN / parts;
     for part in 0..parts {
@@ -96,17 +87,8 @@ fn quantize<S: Ints, F: Format>(s: S, values: &[f32], block: &mut [u8]) {
         if F::MINS {
             let at = part / 4 * 8 + part % 2 * 4 + part % 4 / 2 * 2;
             tail[at..at + 2].copy_from_slice(&(s.sum_lanes_i(sums) as i16).to_le_bytes());
-        } else if !is_wide::<F>(S::PAIRED) {
+        } else {
             tail[4 * part..][..4].copy_from_slice(&correction::<S, F>(s, sums).to_le_bytes());
-        }
-    }
-    if is_wide::<F>(S::PAIRED) {
-        let mut narrow = [0; MOST_LEN];
-        narrow[..F::LEN].copy_from_slice(&bytes[..F::LEN]);
-        for (group, wide) in narrow.as_chunks::<4>().0.iter().zip(bytes.as_chunks_mut::<8>().0) {
-            for (half, from) in wide.as_chunks_mut().0.iter_mut().zip([0, 2, 1, 3]) {
-                *half = i16::from(group[from] as i8).to_le_bytes();
-            }
         }
     }
     tail[4 * F::PARTS..].copy_from_slice(&(peak / 127.0).to_le_bytes());
@@ -118,7 +100,7 @@ fn correction<S: Ints, F: Format>(s: S, sums: S::I) -> i32 {
     /// All ones in the lanes that hold the first two values of a group of four.
     const FIRST_PAIRS: [[[u8; 8]; 2]; MOST_LANES / 4] = [[[0xff; 8], [0; 8]]; MOST_LANES / 4];
     let all = s.sum_lanes_i(sums);
-    if !S::PAIRED {
+    if !S::PAIRED || F::WHOLE_BYTES {
         return -F::OFFSET * all;
     }
     // The paired sums may wrap on the way: what they end at, with the offset removed, fits 16 bits.

@@ -5,7 +5,7 @@ use std::{cell::RefCell, marker::PhantomData};
 use super::{
     Output,
     format::{Format, Lanes},
-    panel::{Block, block_bytes, is_wide},
+    panel::{Block, block_bytes},
 };
 use crate::{
     buffer::Parts,
@@ -39,9 +39,9 @@ impl<F: Format> IntKernel for TileProduct<'_, F> {
     #[inline(always)]
     fn run<S: Ints>(self, s: S) {
         let blocks = self.tile.len() / (F::BYTES * 2 * S::LANES);
-        let row_bytes = blocks * block_bytes::<F>(S::PAIRED);
+        let row_bytes = blocks * block_bytes::<F>();
         let mut done = 0;
-        if S::PAIRED && !F::SIGNED && self.panels.len() >= UNPACKED_ROWS * row_bytes {
+        if S::PAIRED && !F::WHOLE_BYTES && self.panels.len() >= UNPACKED_ROWS * row_bytes {
             let mut buffer = UNPACKED.take();
             let unpacked = unpack::<S, F>(s, self.tile, &mut buffer);
             for panel in self.panels.chunks_exact(4 * row_bytes) {
@@ -90,7 +90,7 @@ impl<F: Format> TileProduct<'_, F> {
         let mut results = [[s.splat(0.0); 2]; R];
         let blocks = self.tile.chunks_exact(F::BYTES * 2 * S::LANES);
         for (at, (block, inputs)) in
-            blocks.zip(panel.chunks_exact(R * block_bytes::<F>(S::PAIRED))).enumerate()
+            blocks.zip(panel.chunks_exact(R * block_bytes::<F>())).enumerate()
         {
             let sides = [Lanes { s, block, side: 0 }, Lanes { s, block, side: 1 }];
             let mut totals = [[s.splat_i(0); 2]; R];
@@ -158,8 +158,8 @@ fn lift<S: Ints, F: Format>() -> usize {
 }
 
 #[inline(always)]
-fn input<S: Ints, F: Format>(inputs: &[u8], row: usize) -> Block<'_, S, F> {
-    Block(&inputs[row * block_bytes::<F>(S::PAIRED)..][..block_bytes::<F>(S::PAIRED)], PhantomData)
+fn input<F: Format>(inputs: &[u8], row: usize) -> Block<'_, F> {
+    Block(&inputs[row * block_bytes::<F>()..][..block_bytes::<F>()], PhantomData)
 }
 
 #[inline(always)]
@@ -175,7 +175,11 @@ fn scales<S: Ints, F: Format>(sides: [Lanes<S>; 2]) -> [[S::I; 2]; 4] {
 #[inline(always)]
 fn scale<S: Ints, F: Format>(s: S, four: S::I, part: usize) -> S::I {
     let scale = s.shr_signed(s.shl(four, 24 - 8 * (part / F::PARTS_A_SCALE % 4)), 24);
-    if F::SIGNED { scale } else { s.for_scaling(s.shl(scale, lift::<S, F>() * (1 - part % 2))) }
+    if F::WHOLE_BYTES {
+        scale
+    } else {
+        s.for_scaling(s.shl(scale, lift::<S, F>() * (1 - part % 2)))
+    }
 }
 
 #[inline(always)]
@@ -267,9 +271,9 @@ fn first_sums<S: Ints, F: Format, const R: usize>(
     part: usize,
 ) -> [[S::I; 2]; R] {
     let mut sums = [[s.splat_i(0); 2]; R];
-    if !(F::MINS || is_wide::<F>(S::PAIRED)) {
+    if !F::MINS {
         for r in 0..R {
-            sums[r] = [s.splat_i(input::<S, F>(inputs, r).correction(part)); 2];
+            sums[r] = [s.splat_i(input::<F>(inputs, r).correction(part)); 2];
         }
     }
     sums
@@ -284,24 +288,14 @@ fn add_group<S: Ints, F: Format, const R: usize>(
     group: usize,
     sums: &mut [[S::I; 2]; R],
 ) {
-    if is_wide::<F>(S::PAIRED) {
-        let halves = [s.widen(weights[0]), s.widen(weights[1])];
-        for half in 0..2 {
-            for r in 0..R {
-                let x = s.splat_i(input::<S, F>(inputs, r).values(part, 2 * group + half));
-                for side in 0..2 {
-                    sums[r][side] = s.dot_halves(sums[r][side], halves[side][half], x);
-                }
-            }
-        }
-        return;
-    }
-    // Flipping its top bit makes a signed byte 128 higher.
-    let flip = s.splat_i(if F::SIGNED { i32::from_ne_bytes([0x80; 4]) } else { 0 });
     for r in 0..R {
-        let x = s.splat_i(input::<S, F>(inputs, r).values(part, group));
+        let x = s.splat_i(input::<F>(inputs, r).values(part, group));
         for side in 0..2 {
-            sums[r][side] = s.dot(sums[r][side], s.xor(weights[side], flip), x);
+            sums[r][side] = if F::WHOLE_BYTES {
+                s.dot_whole(sums[r][side], weights[side], x)
+            } else {
+                s.dot(sums[r][side], weights[side], x)
+            };
         }
     }
 }
@@ -315,9 +309,9 @@ fn add_sums<S: Ints, F: Format, const R: usize>(
 ) {
     for side in 0..2 {
         for r in 0..R {
-            totals[r][side] = if F::PARTS == 1 && (F::SIGNED || !S::PAIRED) {
+            totals[r][side] = if F::PARTS == 1 && (F::WHOLE_BYTES || !S::PAIRED) {
                 sums[r][side]
-            } else if F::SIGNED {
+            } else if F::WHOLE_BYTES {
                 s.add_i(totals[r][side], s.mul_i(sums[r][side], scales[side]))
             } else {
                 s.add_scaled(totals[r][side], sums[r][side], scales[side])
@@ -347,7 +341,7 @@ fn add_block<S: Ints, F: Format, const R: usize>(
             }
         }
         for r in 0..R {
-            let input = input::<S, F>(inputs, r);
+            let input = input::<F>(inputs, r);
             let mut value = s.mul(s.to_float(totals[r][side]), scale);
             if F::MINS {
                 let mut floor = s.splat_i(0);

@@ -64,7 +64,6 @@ impl Ints for Avx2 {
         fn store_i(x: __m256i, to: &mut [u8]) { _mm256_storeu_si256(to[..32].as_mut_ptr().cast(), x) }
         fn and(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
         fn or(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
-        fn xor(a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
         fn look_up(table: [i8; 16], indices: __m256i) -> __m256i {
             let table = _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast()));
             _mm256_shuffle_epi8(table, indices)
@@ -94,11 +93,13 @@ impl Ints for Avx2 {
         fn dot(sum: __m256i, w: __m256i, x: __m256i) -> __m256i {
             in_order(_mm256_add_epi16(sum, _mm256_maddubs_epi16(w, x)))
         }
-        fn widen(bytes: __m256i) -> [__m256i; 2] {
-            [_mm256_srai_epi16::<8>(_mm256_slli_epi16::<8>(bytes)), _mm256_srai_epi16::<8>(bytes)]
+        fn dot_whole(sum: __m256i, w: __m256i, x: __m256i) -> __m256i {
+            let pairs = _mm256_maddubs_epi16(w, x);
+            in_order(_mm256_add_epi32(sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))))
         }
+        fn swap_pairs(x: __m256) -> __m256 { _mm256_permute_ps::<0b1011_0001>(x) }
         fn dot_halves(sum: __m256i, a: __m256i, b: __m256i) -> __m256i {
-            in_order(_mm256_add_epi32(sum, _mm256_madd_epi16(a, b)))
+            _mm256_add_epi32(sum, _mm256_madd_epi16(a, b))
         }
         fn for_scaling(scale: __m256i) -> __m256i {
             _mm256_blend_epi16::<0xaa>(scale, _mm256_slli_epi32::<16>(scale))

@@ -45,7 +45,6 @@ impl Ints for Avx512 {
         fn for_scaling(scale: __m512i) -> __m512i { _mm512_or_si512(scale, scale) }
         fn and(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
         fn or(a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
-        fn xor(a: __m512i, b: __m512i) -> __m512i { _mm512_xor_si512(a, b) }
         fn look_up(table: [i8; 16], indices: __m512i) -> __m512i {
             let table = _mm512_broadcast_i32x4(_mm_loadu_si128(table.as_ptr().cast()));
             _mm512_shuffle_epi8(table, indices)
@@ -68,9 +67,10 @@ impl Ints for Avx512 {
         }
         fn to_float(a: __m512i) -> __m512 { _mm512_cvtepi32_ps(a) }
         fn dot(sum: __m512i, w: __m512i, x: __m512i) -> __m512i { _mm512_dpbusd_epi32(sum, w, x) }
-        fn widen(bytes: __m512i) -> [__m512i; 2] {
-            [_mm512_srai_epi16::<8>(_mm512_slli_epi16::<8>(bytes)), _mm512_srai_epi16::<8>(bytes)]
+        fn dot_whole(sum: __m512i, w: __m512i, x: __m512i) -> __m512i {
+            _mm512_dpbusd_epi32(sum, w, x)
         }
+        fn swap_pairs(x: __m512) -> __m512 { _mm512_permute_ps::<0b1011_0001>(x) }
         fn dot_halves(sum: __m512i, a: __m512i, b: __m512i) -> __m512i {
             _mm512_dpwssd_epi32(sum, a, b)
         }

@@ -49,13 +49,13 @@ impl Isa {
         }
     }
 
-    /// The shape of the integer kernels, where this set has any.
-    pub(crate) fn int_shape(self) -> Option<IntShape> {
+    /// Lanes and rows of the integer kernels, where this set has any.
+    pub(crate) fn int_shape(self) -> Option<(usize, usize)> {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512(_) => Some(avx512::Avx512::SHAPE),
+            Kind::Avx512(_) => Some((avx512::Avx512::LANES, avx512::Avx512::ROWS)),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2(_) => Some(avx2::Avx2::SHAPE),
+            Kind::Avx2(_) => Some((avx2::Avx2::LANES, avx2::Avx2::ROWS)),
             Kind::Portable => None,
         }
     }
@@ -79,13 +79,6 @@ impl Isa {
             Kind::Portable => unreachable!("weights are packed only where `int_shape` is given"),
         }
     }
-}
-
-/// The constants of [`Ints`], for code that is compiled for no set in particular.
-pub struct IntShape {
-    pub lanes: usize,
-    pub rows: usize,
-    pub paired: bool,
 }
 
 pub trait Kernel {
@@ -161,7 +154,6 @@ pub trait Ints: Floats {
     /// Whether `dot` keeps two wrapping 16-bit sums a lane, one for each pair of bytes, and not one
     /// 32-bit sum.
     const PAIRED: bool;
-    const SHAPE: IntShape = IntShape { lanes: Self::LANES, rows: Self::ROWS, paired: Self::PAIRED };
 
     fn splat_i(self, x: i32) -> Self::I;
     fn load_i(self, from: &[u8]) -> Self::I;
@@ -170,7 +162,6 @@ pub trait Ints: Floats {
     fn store_i(self, x: Self::I, to: &mut [u8]);
     fn and(self, a: Self::I, b: Self::I) -> Self::I;
     fn or(self, a: Self::I, b: Self::I) -> Self::I;
-    fn xor(self, a: Self::I, b: Self::I) -> Self::I;
     /// Puts its entry in the place of each byte, which has to be under 16.
     fn look_up(self, table: [i8; 16], indices: Self::I) -> Self::I;
     fn shl(self, a: Self::I, bits: usize) -> Self::I;
@@ -185,8 +176,11 @@ pub trait Ints: Floats {
     fn to_float(self, a: Self::I) -> Self::F;
     /// Adds the products of unsigned bytes `w`, at most 63 if `PAIRED`, and signed bytes `x` to a sum.
     fn dot(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;
-    /// Signed bytes as halves: the first and third of each lane, and then the second and fourth.
-    fn widen(self, bytes: Self::I) -> [Self::I; 2];
+    /// The same for any `w`, to a 32-bit sum. If `PAIRED`, each pair of `x` has to add up to at most 128
+    /// either side of zero.
+    fn dot_whole(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;
+    /// Exchanges each even lane with the next.
+    fn swap_pairs(self, x: Self::F) -> Self::F;
     /// Adds the products of signed 16-bit halves to a 32-bit sum.
     fn dot_halves(self, sum: Self::I, a: Self::I, b: Self::I) -> Self::I;
     /// A scale that fits 16 bits, as `add_scaled` takes it.
