@@ -26,6 +26,8 @@ pub enum Fault {
     Stall,
     /// The same as `Cut`, and every transfer is from the start, whatever was asked for.
     NoRanges,
+    /// The same as `Cut`, and the rest is answered with a short page.
+    Page,
     /// Wants `TOKEN`, and has its weights stored by the mock on this port.
     StoredAt(u16),
     FlippedByte,
@@ -115,15 +117,23 @@ fn serve(
             Err(format!("307 X\r\nlocation: {}", path.replacen("/a/", "/new/", 1)))
         }
         (_, Some(file)) if is_large && owner == "new" => Err(format!(
-            "302 X\r\nlocation: {storage}/storage/b/blob/1/{name}\r\nx-xet-hash: 1f\r\nx-linked-size: {}\r\nx-linked-etag: \"{}\"",
+            "302 X\r\nlocation: {storage}/storage/b/blob/0/{name}\r\nx-xet-hash: 1f\r\nx-linked-size: {}\r\nx-linked-etag: \"{}\"",
             if fault == Fault::Huge { 1 << 60 } else { file.len() },
             if fault == Fault::NoHash { "none".into() } else { sha256(file) },
         )),
+        // Its storage redirects too.
+        (_, Some(_)) if steps[3..5] == ["blob", "0"] => {
+            Err(format!("307 X\r\nlocation: {}", path.replacen("/0/", "/1/", 1)))
+        }
         (_, Some(file)) => Ok(file),
     };
     let file = file.map_err(|status| answer(&status, &[])).ok()?;
     let range = |line: &String| line.strip_prefix("range: bytes=")?.split('-').next()?.parse().ok();
     let from = head.iter().find_map(range).filter(|_| fault != Fault::NoRanges).unwrap_or(0);
+    if fault == Fault::Page && from > 0 {
+        answer("200 X", b"Log in")?;
+        return stream.write_all(b"Log in").ok().and(None);
+    }
     let mut body = file[from..].to_vec();
     answer(if from > 0 { "206 X" } else { "200 X" }, &body)?;
     if !head[0].starts_with("GET") {
@@ -133,7 +143,9 @@ fn serve(
         let transfers = &mut log.lock().unwrap().transfers;
         transfers.push(from);
         match fault {
-            Fault::Cut | Fault::Stall if from == 0 => body.truncate(body.len() * 6 / 10),
+            Fault::Cut | Fault::Page | Fault::Stall if from == 0 => {
+                body.truncate(body.len() * 6 / 10)
+            }
             Fault::NoRanges if transfers.len() == 1 => body.truncate(body.len() * 6 / 10),
             Fault::FlippedByte => body[5000] ^= 1,
             _ => {}

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     DeviceKind, Engine, Result, Stop,
-    cache::distinct_pages,
+    cache::Room,
     decoder::{BATCH_ROWS, Batch},
 };
 
@@ -111,7 +111,7 @@ impl<'a> Trial<'a> {
         self.engine.decoder.forward(&self.batch, &mut self.memories, self.stop)?;
         self.batch.clear();
         let size = self.engine.decoder.spec.memory;
-        let held = distinct_pages(size, &self.memories) * size.page_bytes;
+        let held = Room::held_by(size, &self.memories).all * size.page_bytes;
         self.most_cache_bytes = self.most_cache_bytes.max(held);
         Ok(())
     }

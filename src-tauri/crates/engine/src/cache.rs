@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use conclave_kernels::{Memory, MemorySize};
 
-/// Without a bound, one-off prompts would fill the whole budget. The first is more than the seats of
-/// any debate, and the second holds while the cache is small.
-const MOST_SEQUENCES: [usize; 2] = [12, 64];
+/// More than the seats of any debate. Without a bound, one-off prompts would fill the whole budget.
+const MOST_SEQUENCES: usize = 12;
+/// The bound for a cache of at most `SMALL_BYTES`.
+const MOST_SMALL_SEQUENCES: usize = 64;
 const SMALL_BYTES: usize = 512 << 20;
 
 /// A sequence with no more than this of its own is the first to be forgotten.
@@ -16,14 +17,40 @@ pub fn common_prefix(a: &[u32], b: &[u32]) -> usize {
     a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
-/// What is shared counts once, and a recurrent state as the pages that would take its room.
-pub fn distinct_pages<'a>(size: MemorySize, all: impl IntoIterator<Item = &'a Memory>) -> usize {
-    let (mut pages, mut states) = (HashSet::new(), HashSet::new());
-    for memory in all {
-        pages.extend(memory.page_ids());
-        states.extend(memory.state_ids());
+/// An amount of cache, in pages.
+#[derive(Debug, Clone, Copy)]
+pub struct Room {
+    /// With each recurrent state as the pages that would take its room.
+    pub all: usize,
+    /// Keys and values alone, which is what a GPU has to hold.
+    pub paged: usize,
+}
+
+impl Room {
+    pub fn of(pages: usize) -> Self {
+        Self { all: pages, paged: pages }
     }
-    pages.len() + states.len() * size.state_pages()
+
+    /// What is shared counts once.
+    pub fn held_by<'a>(size: MemorySize, all: impl IntoIterator<Item = &'a Memory>) -> Self {
+        let (mut pages, mut states) = (HashSet::new(), HashSet::new());
+        for memory in all {
+            pages.extend(memory.page_ids());
+            states.extend(memory.state_ids());
+        }
+        Self { all: pages.len() + states.len() * size.state_pages(), paged: pages.len() }
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        self.all >= other.all && self.paged >= other.paged
+    }
+
+    pub fn less(self, other: Self) -> Self {
+        Self {
+            all: self.all.saturating_sub(other.all),
+            paged: self.paged.saturating_sub(other.paged),
+        }
+    }
 }
 
 struct Sequence {
@@ -95,18 +122,18 @@ impl Cache {
     }
 
     fn is_crowded(&self) -> bool {
-        let is_small = self.pages(&[]) * self.size.page_bytes <= SMALL_BYTES;
-        self.idle.len() > MOST_SEQUENCES[usize::from(is_small)]
+        let is_small = self.room(&[]).all * self.size.page_bytes <= SMALL_BYTES;
+        self.idle.len() > if is_small { MOST_SMALL_SEQUENCES } else { MOST_SEQUENCES }
     }
 
-    /// Pages held here or by `active`, a shared one counted once.
-    pub fn pages(&self, active: &[Memory]) -> usize {
-        distinct_pages(self.size, self.idle.iter().map(|sequence| &sequence.memory).chain(active))
+    /// What is held here or by `active`.
+    pub fn room(&self, active: &[Memory]) -> Room {
+        Room::held_by(self.size, self.idle.iter().map(|sequence| &sequence.memory).chain(active))
     }
 
-    /// Forgets the oldest sequences until at most `pages` are held, or none is left.
-    pub fn shrink_to(&mut self, pages: usize, active: &[Memory]) {
-        while !self.idle.is_empty() && self.pages(active) > pages {
+    /// Forgets the oldest sequences until `budget` holds the rest, or none is left.
+    pub fn shrink_to(&mut self, budget: Room, active: &[Memory]) {
+        while !self.idle.is_empty() && !budget.holds(self.room(active)) {
             self.idle.remove(0);
         }
     }

@@ -5,7 +5,8 @@ use std::time::Instant;
 use conclave_kernels::{MOST_STATES, Memory};
 
 use crate::{
-    Engine, Result, Sampling, Stop, cache,
+    Engine, Result, Sampling, Stop,
+    cache::Room,
     constraint::{Constraint, Constraints},
     decoder::Batch,
     guess::{self, Guess},
@@ -117,10 +118,11 @@ impl Engine {
         let slots =
             requests.iter().map(|request| slot(State::Waiting, &request.prompt, request.reach()));
         let mut slots: Vec<_> = slots.collect();
-        let mut spare = self.budget_pages.saturating_sub(slots.iter().map(Slot::pages).sum());
-        for slot in ahead.iter().map(|tokens| slot(State::Ahead, tokens, 0)) {
-            if let Some(left) = spare.checked_sub(slot.pages()) {
-                spare = left;
+        let mut spare = slots.iter().map(Slot::room).fold(self.budget, Room::less);
+        for tokens in ahead.iter().filter_map(|tokens| self.worth_reading(tokens)) {
+            let slot = slot(State::Ahead, tokens, 0);
+            if spare.holds(slot.room()) {
+                spare = spare.less(slot.room());
                 slots.push(slot);
             }
         }
@@ -136,11 +138,22 @@ impl Engine {
             listen,
         };
         let outcome = self.drive(&mut call, stop);
-        // What was read before a stop is still good when the session resumes.
+        // What was read before a stop is still good when the session resumes, as far as a recurrent
+        // model has kept a state.
         for index in 0..call.slots.len() {
             self.retire(&mut call, index);
         }
         outcome
+    }
+
+    /// The real prompt goes on inside the last message, so a recurrent state is of use only before its end.
+    fn worth_reading<'a>(&self, ahead: &'a [u32]) -> Option<&'a [u32]> {
+        if !self.decoder.spec.is_recurrent() {
+            return Some(ahead);
+        }
+        // The last token before that may yet join with those that follow.
+        let end = ahead.iter().rposition(|id| self.tokenizer.ends().contains(id))?;
+        (end > 1).then(|| &ahead[..end - 1])
     }
 
     fn constraint(&mut self, pattern: &str) -> Result<Constraint> {
@@ -158,7 +171,7 @@ impl Engine {
         let mut batch = Batch::default();
         loop {
             let mut admitted = false;
-            while let Some(index) = schedule::admit(&mut call.slots, self.budget_pages) {
+            while let Some(index) = schedule::admit(&mut call.slots, self.budget) {
                 self.take_up(call, index);
                 (call.listen)(index, Progress::Started);
                 admitted = true;
@@ -168,9 +181,9 @@ impl Engine {
             }
             call.share();
             if admitted {
-                let held = cache::distinct_pages(self.decoder.spec.memory, &call.memories);
-                let to_come = schedule::pages_needed(&call.slots).saturating_sub(held);
-                self.cache.shrink_to(self.budget_pages.saturating_sub(to_come), &call.memories);
+                let held = Room::held_by(self.decoder.spec.memory, &call.memories);
+                let to_come = schedule::room_needed(&call.slots).less(held);
+                self.cache.shrink_to(self.budget.less(to_come), &call.memories);
             }
             // A recurrent state cannot be taken back after a wrong guess.
             if !self.decoder.spec.is_recurrent() {

@@ -2,6 +2,7 @@
 //!
 //! Guessed tokens are read behind the last real one. Each token is still sampled from its own
 //! logits, and a guess only counts if it is what was sampled, so no reply is changed.
+//! On candle's kernels that holds within rounding, as for any change of batch.
 
 /// The chance that a text goes on as it did before, by how many of its last tokens it repeats.
 /// Counted in SmolLM3-3B's replies in two encounters and a review.

@@ -6,7 +6,7 @@ use conclave_kernels::{Memory, PAGE_TOKENS};
 
 use crate::{
     ChatTemplate, DeviceKind, Error, Processor, Result, Shape, Stop, Tokenizer,
-    cache::Cache,
+    cache::{Cache, Room},
     constraint::Constraints,
     decoder::{Batch, Decoder, LOGIT_ROWS, Layout},
     gguf::Gguf,
@@ -37,9 +37,9 @@ impl ModelFile {
         Ok(Self { gguf, spec, shape, tokenizer, template })
     }
 
-    /// Also the memory that its weights take.
+    /// The memory that its weights take.
     pub fn bytes(&self) -> u64 {
-        self.gguf.bytes()
+        self.shape.bytes
     }
 
     pub fn shape(&self) -> Shape {
@@ -65,9 +65,7 @@ pub struct Engine {
     /// Why that is not where it was meant to. It completes the sentence "the model X …".
     pub fell_back: Option<String>,
     pub(crate) cache: Cache,
-    pub(crate) budget_pages: usize,
-    /// What its device has set aside, which no budget exceeds.
-    pub(crate) most_pages: usize,
+    pub(crate) budget: Room,
     /// Prepared when a reply is first constrained.
     pub(crate) constraints: Option<Constraints>,
 }
@@ -88,14 +86,14 @@ impl Engine {
     }
 
     pub fn cache_bytes(&self) -> u64 {
-        (self.cache.pages(&[]) * self.decoder.spec.memory.page_bytes) as u64
+        (self.cache.room(&[]).all * self.decoder.spec.memory.page_bytes) as u64
     }
 
     /// Bounds the cache from now on. A single request that needs more still runs.
     pub fn set_cache_budget(&mut self, bytes: u64) {
         let pages = bytes / self.decoder.spec.memory.page_bytes as u64;
-        self.budget_pages = self.most_pages.min(pages as usize);
-        self.cache.shrink_to(self.budget_pages, &[]);
+        self.budget.all = pages as usize;
+        self.cache.shrink_to(self.budget, &[]);
     }
 
     /// Passes `each` the logits after every one of `ids`.

@@ -5,7 +5,7 @@ use conclave_kernels::{Cpu, Isa, Memory, PAGE_TOKENS};
 use crate::{
     Device, DeviceKind, Engine, Error, ModelFile, Result, Stop,
     backend::{Backend, Candle},
-    cache::Cache,
+    cache::{Cache, Room},
     decoder::{Batch, Decoder},
     device::without_panic,
 };
@@ -108,7 +108,7 @@ impl Processor {
             engine.decoder.forward(&batch, &mut [Memory::default()], stop)?;
         }
         if device.kind != DeviceKind::Cpu {
-            (engine.most_pages, engine.budget_pages) = (pages, pages);
+            engine.budget.paged = pages;
         }
         Ok(engine)
     }
@@ -126,8 +126,7 @@ impl Processor {
             processor: self,
             fell_back: None,
             cache: Cache::new(file.spec.memory),
-            budget_pages: usize::MAX,
-            most_pages: usize::MAX,
+            budget: Room::of(usize::MAX),
             constraints: None,
         })
     }
@@ -140,7 +139,7 @@ pub(crate) fn start(isa: Isa, threads: usize) -> Result<Cpu> {
 /// How many pages of cache to set aside, unless not even one context fits beside the weights.
 fn cache_pages(device: &Device, file: &ModelFile, context: usize) -> Result<usize> {
     let bytes = |tensor: &crate::gguf::TensorInfo| {
-        let (values, dtype) = (tensor.shape.iter().product::<usize>(), tensor.dtype.in_candle());
+        let (values, dtype) = (tensor.values(), tensor.dtype.in_candle());
         match dtype.block_size() {
             1 => values * size_of::<f32>(),
             block => values / block * dtype.type_size(),

@@ -4,7 +4,7 @@
 use conclave_kernels::PAGE_TOKENS;
 
 use crate::{
-    cache::common_prefix,
+    cache::{Room, common_prefix},
     decoder::{BATCH_ROWS, Batch, LOGIT_ROWS},
     guess::Guess,
 };
@@ -15,7 +15,7 @@ const FREE_ROWS: usize = 4;
 const ROW_COSTS: [f32; 3] = [0.05, 0.1, 0.27];
 /// A shorter common beginning is cheaper to read twice than to wait for.
 const WORTH_SHARING: usize = 6;
-/// Nor is a copy of a recurrent state worth keeping for less.
+/// A shorter beginning is cheaper to read again than to keep a recurrent state for.
 const WORTH_KEEPING: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub struct Slot {
     pub reach: usize,
     /// With recurrent layers, the room that its states take, in pages.
     pub state_pages: usize,
-    /// With those, the lengths at which reading pauses so that a state can be kept.
+    /// The lengths at which reading pauses so that a recurrent state can be kept.
     pub places: Vec<usize>,
     /// How its reply may go on.
     pub guesses: Vec<Guess>,
@@ -63,8 +63,9 @@ impl Slot {
         &self.tokens[..self.prompt.saturating_sub(1)]
     }
 
-    pub fn pages(&self) -> usize {
-        self.reach.div_ceil(PAGE_TOKENS) + self.state_pages
+    pub fn room(&self) -> Room {
+        let paged = self.reach.div_ceil(PAGE_TOKENS);
+        Room { all: paged + self.state_pages, paged }
     }
 
     fn holds_memory(&self) -> bool {
@@ -80,25 +81,31 @@ impl Slot {
     }
 }
 
-/// The most pages that the slots under way can come to need, with those of a common prefix once.
-pub fn pages_needed(slots: &[Slot]) -> usize {
+/// The most that the slots under way can come to need, with the pages of a common prefix once.
+pub fn room_needed(slots: &[Slot]) -> Room {
     let own = |(index, slot): (usize, &Slot)| {
         let earlier = slots[..index].iter().filter(|other| other.holds_memory());
         let shared = earlier
             .map(|other| common_prefix(&other.tokens[..other.prompt], slot.shareable()))
             .max();
         // Without a state to go on from, a common prefix is read again.
-        slot.pages() - shared.filter(|_| slot.state_pages == 0).unwrap_or(0) / PAGE_TOKENS
+        slot.room()
+            .less(Room::of(shared.filter(|_| slot.state_pages == 0).unwrap_or(0) / PAGE_TOKENS))
     };
-    slots.iter().enumerate().filter(|(_, slot)| slot.holds_memory()).map(own).sum()
+    slots
+        .iter()
+        .enumerate()
+        .filter(|(_, slot)| slot.holds_memory())
+        .map(own)
+        .fold(Room::of(0), |a, b| Room { all: a.all + b.all, paged: a.paged + b.paged })
 }
 
 /// Starts the next waiting request if the budget admits it. One alone is always admitted.
-pub fn admit(slots: &mut [Slot], budget_pages: usize) -> Option<usize> {
+pub fn admit(slots: &mut [Slot], budget: Room) -> Option<usize> {
     let index = slots.iter().position(|slot| slot.state == State::Waiting)?;
     let active = slots.iter().filter(|slot| slot.state == State::Active).count();
     slots[index].state = State::Active;
-    if active > 0 && (active == LOGIT_ROWS || pages_needed(slots) > budget_pages) {
+    if active > 0 && (active == LOGIT_ROWS || !budget.holds(room_needed(slots))) {
         slots[index].state = State::Waiting;
         return None;
     }
@@ -165,7 +172,7 @@ pub fn plan(slots: &[Slot], batch: &mut Batch) {
     for (index, slot) in slots.iter().enumerate().filter(|(_, slot)| slot.is_reading()) {
         let about_to_be_read = |other: &Slot| {
             let shared = common_prefix(&other.tokens[..other.prompt], slot.shareable());
-            // Whole pages are always shared, since `pages_needed` counts on it.
+            // Whole pages are always shared, since `room_needed` counts on it.
             let worth_it = shared >= slot.read + WORTH_SHARING
                 || shared / PAGE_TOKENS > slot.read / PAGE_TOKENS;
             other.is_reading() && worth_it
@@ -233,11 +240,21 @@ mod tests {
     }
 
     #[test]
+    fn recurrent_states_count_in_the_budget_and_not_on_a_device() {
+        let admitted = |budget| {
+            let mut slots =
+                [(); 4].map(|()| Slot { state_pages: 10, ..slot(State::Waiting, 100, 0..0) });
+            std::iter::from_fn(|| admit(&mut slots, budget)).count()
+        };
+        assert_eq!([admitted(Room::of(24)), admitted(Room { all: 99, paged: 6 })], [2, 3]);
+    }
+
+    #[test]
     fn the_budget_admits_what_fits_and_counts_shared_pages_once() {
         let admitted = |shared, budget| {
             let own = |n: u32| n * 1000..n * 1000 + 228 - shared;
             let mut slots: Vec<_> = (1..=4).map(|n| slot(State::Waiting, shared, own(n))).collect();
-            std::iter::from_fn(|| admit(&mut slots, budget)).count()
+            std::iter::from_fn(|| admit(&mut slots, Room::of(budget))).count()
         };
         assert_eq!(
             [admitted(0, 1), admitted(0, 8), admitted(200, 6), admitted(200, 7)],

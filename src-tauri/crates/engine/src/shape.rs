@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     ChatTemplate, Pace, Result, Tokenizer,
     decoder::Layout,
-    gguf::{GgmlDType, Gguf},
+    gguf::{GgmlDType, Gguf, TensorInfo, TensorType},
     processor,
     spec::Spec,
 };
@@ -26,7 +26,7 @@ const PRODUCTS_SHARE: f64 = 0.85;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
-    /// Of its files, which is also the memory that its weights take.
+    /// The memory that its weights take: the size of its files, unless this processor has to widen them.
     pub bytes: u64,
     pub parameters: u64,
     /// Those that one token is multiplied by.
@@ -50,9 +50,15 @@ impl Shape {
     }
 
     pub(crate) fn of(gguf: &Gguf, spec: &Spec, layout: &Layout) -> Self {
-        let sizes = gguf.tensors().values().map(|tensor| tensor.shape.iter().product::<usize>());
+        let sizes = gguf.tensors().values().map(TensorInfo::values);
+        let is_tiled = Isa::available()[0].has_tiles();
+        let widening = |tensor: &TensorInfo| {
+            let bytes =
+                |dtype: TensorType| tensor.values() / dtype.block_size() * dtype.type_size();
+            if is_tiled { 0 } else { bytes(tensor.dtype.in_candle().into()) - bytes(tensor.dtype) }
+        };
         Self {
-            bytes: gguf.bytes(),
+            bytes: gguf.bytes() + gguf.tensors().values().map(widening).sum::<usize>() as u64,
             parameters: sizes.sum::<usize>() as u64,
             used_parameters: layout.used_parameters(spec),
             token_bytes: (spec.memory.page_bytes / PAGE_TOKENS) as u64,
@@ -64,6 +70,11 @@ impl Shape {
 
     pub fn cache_bytes(&self, tokens: usize) -> u64 {
         tokens.next_multiple_of(PAGE_TOKENS) as u64 * self.token_bytes + self.sequence_bytes
+    }
+
+    /// The part of that which is fetched for one token.
+    pub fn fetched_cache_bytes(&self, tokens: usize) -> u64 {
+        self.cache_bytes(tokens) - self.sequence_bytes + self.sequence_bytes / MOST_STATES as u64
     }
 
     /// The weights that are fetched for one token.

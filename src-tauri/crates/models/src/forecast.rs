@@ -21,7 +21,8 @@ const HALVING_DEPTH: f64 = 7000.0;
 /// The shape of a server's model is not known.
 fn seconds(load: &Load, pace: &Pace, shape: Option<&Shape>) -> u32 {
     // Each voice fetches its own cache for every token, besides the weights that all share.
-    let share = |shape: &Shape| shape.cache_bytes(load.depth as usize) as f64 / shape.used_bytes();
+    let share =
+        |shape: &Shape| shape.fetched_cache_bytes(load.depth as usize) as f64 / shape.used_bytes();
     let cache = shape.map_or(0.0, share);
     let read = load.read / pace.read * (1.0 + load.depth / HALVING_DEPTH);
     let written = load.alone / pace.write * (1.0 + cache)
@@ -34,7 +35,9 @@ fn bytes(load: &Load, shape: &Shape, seats: usize, context: Option<u32>) -> u64 
     let context = local::context_in(shape, context);
     let shared = context.min(load.held[0] as usize);
     let own = (context - shared).min(load.held[1] as usize);
-    shape.bytes + shape.cache_bytes(shared) + seats as u64 * shape.cache_bytes(own)
+    // Each seat has its own recurrent states, and what they share has none besides.
+    let shared = shape.cache_bytes(shared) - shape.sequence_bytes;
+    shape.bytes + shared + seats as u64 * shape.cache_bytes(own)
 }
 
 /// How a default encounter would go on a model.

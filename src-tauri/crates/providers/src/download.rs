@@ -8,10 +8,18 @@ use std::{
     time::Instant,
 };
 
-use reqwest::{Client, Response, StatusCode, header::RANGE};
+use reqwest::{
+    Client, RequestBuilder, Response, StatusCode,
+    header::{LOCATION, RANGE},
+    redirect::Policy,
+};
 use tokio::runtime::Runtime;
 
-use crate::{Error, Hub, POLL, Result, Source, Stage, Watcher, pin::Pin, size_of_file};
+use crate::{
+    Error, Hub, POLL, Result, Source, Stage, Watcher,
+    pin::{MOST_REDIRECTS, Pin},
+    size_of_file,
+};
 
 /// How often in a row a transfer may break without having got further.
 const FRUITLESS_TRIES: usize = 2;
@@ -21,7 +29,9 @@ pub const MOST_SMALL_BYTES: usize = 128 << 20;
 /// The way to one repository.
 pub struct Connection {
     runtime: Option<Runtime>,
-    client: Client,
+    /// It may carry the token, so it follows no redirect that leaves the hub.
+    within_hub: Client,
+    to_storage: Client,
     source: Source,
     hub: Hub,
 }
@@ -42,9 +52,21 @@ impl Connection {
         }
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-        // Its redirects to the storage are followed, and the token is not sent on to another host.
-        let client = Hub::client().build()?;
-        Ok(Self { runtime: Some(runtime), client, source: source.clone(), hub: hub.clone() })
+        let within_hub = Policy::custom(|next| {
+            let stays = next.url().origin() == next.previous()[0].origin();
+            if stays && next.previous().len() < MOST_REDIRECTS {
+                next.follow()
+            } else {
+                next.stop()
+            }
+        });
+        Ok(Self {
+            runtime: Some(runtime),
+            within_hub: Hub::client().redirect(within_hub).build()?,
+            to_storage: Hub::client().build()?,
+            source: source.clone(),
+            hub: hub.clone(),
+        })
     }
 
     pub fn pin(&self, file: String, watcher: &mut Watcher) -> Result<Pin> {
@@ -110,6 +132,9 @@ impl Connection {
         let (mut done, total) = (size_of_file(path), pin.bytes);
         let mut answer = self.get(&pin.revision, &pin.file, done, &mut || report(done))?;
         if done > 0 && answer.status() != StatusCode::PARTIAL_CONTENT {
+            if answer.content_length() != Some(total) {
+                return Err(Error::Hub("the hub sent something other than the file".into()));
+            }
             // The server ignored the range.
             File::create(path)?;
             done = 0;
@@ -134,11 +159,21 @@ impl Connection {
         waiting: &mut dyn FnMut() -> Result<()>,
     ) -> Result<Response> {
         let url = self.hub.url(&self.source.repository, revision, file)?;
-        let mut request = self.hub.signed(self.client.get(url))?;
-        if from > 0 {
-            request = request.header(RANGE, format!("bytes={from}-"));
+        let mut send = |request: RequestBuilder| -> Result<Response> {
+            let request =
+                if from > 0 { request.header(RANGE, format!("bytes={from}-")) } else { request };
+            Ok(self.wait(async { request.send().await?.error_for_status() }, waiting)??)
+        };
+        let answer = send(self.hub.signed(self.within_hub.get(url))?)?;
+        if !answer.status().is_redirection() {
+            return Ok(answer);
         }
-        Ok(self.wait(async { request.send().await?.error_for_status() }, waiting)??)
+        let storage =
+            answer.headers().get(LOCATION).and_then(|to| answer.url().join(to.to_str().ok()?).ok());
+        send(
+            self.to_storage
+                .get(storage.ok_or(Error::Hub("the hub's redirect leads nowhere".into()))?),
+        )
     }
 
     /// Calls `waiting` first, and often until the work is done.

@@ -4,7 +4,7 @@ use reqwest::{Response, Url, redirect::Policy};
 
 use crate::{Error, Hub, Result, Source};
 
-const MOST_REDIRECTS: usize = 5;
+pub const MOST_REDIRECTS: usize = 5;
 
 pub struct Pin {
     pub file: String,

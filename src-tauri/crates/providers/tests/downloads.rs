@@ -71,6 +71,13 @@ fn a_stalled_download_can_be_stopped_and_resumes_later() {
 }
 
 #[test]
+fn a_page_in_the_place_of_the_rest_does_not_cost_what_has_arrived() {
+    let fixture = Fixture::new(Fault::Page);
+    assert!(fixture.get().unwrap_err().to_string().contains("other than the file"));
+    assert_eq!(fixture.folder().partial_bytes("tiny"), fixture.entry.source.bytes * 6 / 10);
+}
+
+#[test]
 fn each_fault_is_named_and_installs_nothing() {
     let statuses =
         [401, 403, 404, 429].map(|status| (Fault::Status(status), format!("({status})")));

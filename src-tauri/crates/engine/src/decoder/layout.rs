@@ -6,7 +6,7 @@ use conclave_kernels::Delta;
 use super::weights::{Claimed, Claims, Matrices, Source, Vector};
 use crate::{
     Result,
-    gguf::Gguf,
+    gguf::{Gguf, TensorInfo},
     spec::{Attention, Experts, Mixer, Mixture, Spec},
 };
 
@@ -189,52 +189,74 @@ impl InLayer<'_, '_> {
     }
 
     fn attention(&mut self, shape: Attention) -> Result<(Matrices, MixerWeights)> {
-        let (Spec { family, width, .. }, heads) = (self.spec, shape.heads);
-        let (q, kv) = (heads.queries * heads.width, heads.groups * heads.width);
-        let mut parts = vec![("attn_q", q), ("attn_k", kv), ("attn_v", kv)];
+        let (family, heads) = (self.spec.family, shape.heads);
+        let (mut matrices, bias) = self.queries_keys_and_values(shape)?;
+        let mut gates = None;
+        if family.gated_attention {
+            let both = matrices[0].remove(0);
+            let every_other = |first: usize| {
+                let head = |head| both.rows((2 * head + first) * heads.width, heads.width);
+                (0..heads.queries).map(head).collect()
+            };
+            (matrices[0], gates) = (every_other(0), Some(self.claims.stack([every_other(1)])));
+        }
         let mut head_norms = Vec::new();
         if family.head_norms {
             head_norms.push(self.norm("attn_q_norm", heads.width)?);
         }
         if shape.sight.borrows {
-            parts.truncate(1);
             for unused in ["attn_k", "attn_v", "attn_k_norm"] {
                 self.claims.pass_over(&self.name(unused));
             }
-        } else if family.fused {
-            parts = vec![("attn_qkv", heads.row_width())];
         } else if family.head_norms {
             head_norms.push(self.norm("attn_k_norm", heads.width)?);
             head_norms
                 .extend(family.value_norm.then(|| self.claims.made(Source::Ones(heads.width))));
-            if family.layers_differ && !self.claims.has(&self.name("attn_v")) {
-                parts[2] = parts[1];
-            }
         }
-        let biases = parts.iter().map(|&(part, rows)| (self.named(part, ".bias"), rows));
-        let biases: Vec<_> = biases.collect();
-        let bias =
-            self.claims.has(&biases[0].0).then(|| self.claims.vector(&biases)).transpose()?;
-        let (qkv, gates) = if family.gated_attention {
-            let both = self.claims.tensor(&self.name("attn_q"), &[2 * q, *width])?;
-            let every_other = |first: usize| {
-                let head = |head| both.rows((2 * head + first) * heads.width, heads.width);
-                [(0..heads.queries).map(head).collect()]
-            };
-            let (gates, queries) =
-                (self.claims.stack(every_other(1)), self.claims.stack(every_other(0)));
-            (queries.start..self.matrices(&parts[1..], *width)?.end, Some(gates))
-        } else {
-            (self.matrices(&parts, *width)?, None)
-        };
-        Ok((qkv, MixerWeights::Attention { shape, bias, head_norms, gates }))
+        Ok((
+            self.claims.stack(matrices),
+            MixerWeights::Attention { shape, bias, head_norms, gates },
+        ))
+    }
+
+    /// The matrices of those that the layer makes, and their bias. A file may hold them in one tensor.
+    fn queries_keys_and_values(
+        &mut self,
+        shape: Attention,
+    ) -> Result<(Vec<Vec<TensorInfo>>, Option<Vector>)> {
+        let (Spec { family, width, .. }, heads) = (self.spec, shape.heads);
+        let q = heads.queries * heads.width * (1 + usize::from(family.gated_attention));
+        let kv = heads.groups * heads.width;
+        let is_joined = self.claims.has(&self.name("attn_qkv"));
+        let keys_serve = family.layers_differ && !self.claims.has(&self.name("attn_v"));
+        let mut parts =
+            vec![("attn_q", q), ("attn_k", kv), (if keys_serve { "attn_k" } else { "attn_v" }, kv)];
+        if is_joined {
+            parts = vec![("attn_qkv", q + 2 * kv)];
+        } else if shape.sight.borrows {
+            parts.truncate(1);
+        }
+        let mut tensors = Vec::new();
+        for &(part, rows) in &parts {
+            tensors.push(self.claims.tensor(&self.name(part), &[rows, *width])?.clone());
+        }
+        if is_joined {
+            tensors = vec![tensors[0].rows(0, q), tensors[0].rows(q, 2 * kv)];
+            tensors.truncate(if shape.sight.borrows { 1 } else { 2 });
+        }
+        let biases: Vec<_> =
+            parts.iter().map(|&(part, rows)| (self.named(part, ".bias"), rows)).collect();
+        let is_biased =
+            self.claims.has(&biases[0].0) && !family.gated_attention && !shape.sight.borrows;
+        let bias = is_biased.then(|| self.claims.vector(&biases)).transpose()?;
+        Ok((tensors.into_iter().map(|tensor| vec![tensor]).collect(), bias))
     }
 
     fn delta(&mut self, shape: Delta) -> Result<(Matrices, MixerWeights)> {
         let (blended, gates, heads) = (shape.blended(), shape.out_width(), shape.values);
         let mut parts = self.joined("attn_qkv_gate", [("attn_qkv", blended), ("attn_gate", gates)]);
         parts.extend(self.joined("ssm_beta_alpha", [("ssm_beta", heads), ("ssm_alpha", heads)]));
-        let taps = self.claims.exact(&self.name("ssm_conv1d"), &[blended, shape.taps])?;
+        let taps = self.claims.tensor(&self.name("ssm_conv1d"), &[blended, shape.taps])?.clone();
         let fading = [(self.named("ssm_dt", ".bias"), heads), (self.named("ssm_a", ""), heads)];
         let weights = MixerWeights::Delta {
             shape,
@@ -278,17 +300,20 @@ impl InLayer<'_, '_> {
             down: self.claims.stack([vec![downs.slice(expert)]]),
         };
         let mut experts: Vec<_> = (0..count).map(expert).collect();
-        let mut router = vec![self.claims.exact(&self.name("ffn_gate_inp"), &[count, width])?];
+        let mut router =
+            vec![self.claims.tensor(&self.name("ffn_gate_inp"), &[count, width])?.clone()];
         let (mut scales, mut norms) = (None, None);
         match all.mixture {
             Mixture::Alone => {}
             Mixture::WithShared => {
-                router.push(self.claims.exact(&self.name("ffn_gate_inp_shexp"), &[width])?);
+                router
+                    .push(self.claims.tensor(&self.name("ffn_gate_inp_shexp"), &[width])?.clone());
                 experts.push(self.feed_forward("_shexp")?);
             }
             Mixture::BesidePlain => {
                 scales = self.claims.numbers(&self.named("ffn_down_exps", ".scale"), count)?;
-                let router = self.claims.exact(&self.named("ffn_gate_inp", ".scale"), &[width])?;
+                let router =
+                    self.claims.tensor(&self.named("ffn_gate_inp", ".scale"), &[width])?.clone();
                 norms = Some(BesideNorms {
                     after_plain: self.norm("post_ffw_norm_1", width)?,
                     router: self.claims.made(Source::Scaled(router, (width as f32).sqrt().recip())),

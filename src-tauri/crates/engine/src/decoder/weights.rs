@@ -2,12 +2,13 @@
 
 use std::{collections::BTreeSet, io, ops::Range};
 
+use candle_core::Device;
 use conclave_kernels::MatrixShape;
 
 use crate::{
     Error, Result, Stop,
     backend::Backend,
-    gguf::{GgmlDType, Gguf, TensorInfo},
+    gguf::{Gguf, TensorInfo},
 };
 
 /// Indices into [`Weights::matrices`], of matrices that take the same input.
@@ -92,9 +93,11 @@ fn shape(parts: &[TensorInfo]) -> MatrixShape {
 impl Source {
     fn values(&self, gguf: &Gguf) -> Result<Vec<f32>> {
         let read = |tensor: &TensorInfo| -> Result<Vec<f32>> {
-            let mut bytes = vec![0; 4 * tensor.shape.iter().product::<usize>()];
+            let row = MatrixShape { dtype: tensor.dtype, rows: 1, width: tensor.values() };
+            let mut bytes = vec![0; row.row_bytes()];
             gguf.read(tensor, 0, &mut bytes)?;
-            Ok(bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect())
+            let values = row.quantized(&bytes, &Device::Cpu)?.dequantize(&Device::Cpu)?;
+            Ok(values.flatten_all()?.to_vec1()?)
         };
         Ok(match self {
             Self::Tensors(parts) => parts.iter().map(read).collect::<Result<Vec<_>>>()?.concat(),
@@ -150,6 +153,8 @@ impl<'a> Claims<'a> {
         self.unclaimed.remove(name);
         match self.gguf.tensors().get(name) {
             Some(tensor) if tensor.shape == shape => Ok(tensor),
+            // Some converters leave a vector as a matrix of one row.
+            Some(tensor) if shape.len() == 1 && tensor.shape == [1, shape[0]] => Ok(tensor),
             Some(tensor) => {
                 Err(Error::Damaged(format!("tensor {name} is {:?}, not {shape:?}", tensor.shape)))
             }
@@ -177,20 +182,10 @@ impl<'a> Claims<'a> {
         first..self.claimed.matrices.len()
     }
 
-    pub fn exact(&mut self, name: &str, shape: &[usize]) -> Result<TensorInfo> {
-        let tensor = self.tensor(name, shape)?;
-        if tensor.dtype != GgmlDType::F32.into() {
-            return Err(Error::Unsupported {
-                found: format!("{} for the tensor {name}", tensor.dtype),
-                supported: "F32 for norms, biases, routers and rope factors",
-            });
-        }
-        Ok(tensor.clone())
-    }
-
     /// Each part is a name and a length.
     pub fn vector(&mut self, parts: &[(impl AsRef<str>, usize)]) -> Result<Vector> {
-        let tensors = parts.iter().map(|(name, length)| self.exact(name.as_ref(), &[*length]));
+        let tensors =
+            parts.iter().map(|(name, length)| self.tensor(name.as_ref(), &[*length]).cloned());
         let source = Source::Tensors(tensors.collect::<Result<_>>()?);
         Ok(self.made(source))
     }
@@ -205,7 +200,7 @@ impl<'a> Claims<'a> {
         if !self.has(name) {
             return Ok(None);
         }
-        let source = Source::Tensors(vec![self.exact(name, &[length])?]);
+        let source = Source::Tensors(vec![self.tensor(name, &[length])?.clone()]);
         self.claimed.numbers.push(source);
         Ok(Some(self.claimed.numbers.len() - 1))
     }

@@ -64,6 +64,10 @@ pub struct TensorInfo {
 }
 
 impl TensorInfo {
+    pub(crate) fn values(&self) -> usize {
+        self.shape.iter().product()
+    }
+
     /// One of the tensors that are stacked along the outermost dimension.
     pub(crate) fn slice(&self, index: usize) -> Self {
         let shape = self.shape[1..].to_vec();

@@ -14,7 +14,7 @@ pub struct Family {
     pub value_norm: bool,
     /// Each query head has a gate beside it, which its answer passes through.
     pub gated_attention: bool,
-    /// Queries, keys and values come from one matrix, and the gate and what it gates from another.
+    /// The gate and what it gates come from one matrix.
     pub fused: bool,
     /// Embeddings are multiplied by the root of their width.
     pub scaled_embedding: bool,
@@ -31,6 +31,8 @@ pub struct Family {
     pub unrotated_every: Option<usize>,
     /// The last of each group of this many layers sees every token, and the others a sliding window.
     pub global_every: Option<usize>,
+    /// The width of that window, where a file need not say it.
+    pub usual_window: Option<usize>,
     /// Sliding layers have a rope of their own, which is never stretched.
     pub sliding_rope: bool,
     /// The last of each group of this many layers has attention, and the others a delta net.
@@ -53,8 +55,9 @@ pub enum Mixture {
 /// What attention's scores are divided by the root of.
 #[derive(Debug, Clone, Copy)]
 pub enum Scores {
+    /// The width of a head.
     ByHead,
-    /// The same, but the size with this many layers counts as if its heads divided its width evenly.
+    /// The same, except at this many layers: Gemma's 27B takes its width divided by its heads.
     EvenAt(usize),
     Unscaled,
 }
@@ -75,6 +78,7 @@ const LLAMA: Family = Family {
     capped_logits: false,
     unrotated_every: None,
     global_every: None,
+    usual_window: None,
     sliding_rope: false,
     attention_every: None,
     layers_differ: false,
@@ -113,6 +117,7 @@ impl Family {
                 capped_scores: true,
                 capped_logits: true,
                 global_every: Some(2),
+                usual_window: Some(4096),
                 ..GEMMA
             },
             "gemma3" => GEMMA3,

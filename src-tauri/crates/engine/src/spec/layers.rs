@@ -70,7 +70,10 @@ impl Spec {
             (0..listed).map(move |layer| (layer < count && !ends_group(layer, every)).into())
         };
         let (mut slides, mut window, mut sliding_width) = (vec![0; listed], usize::MAX, width);
-        match (settings.optional_size("attention.sliding_window")?, family.global_every) {
+        match (
+            settings.optional_size("attention.sliding_window")?.or(family.usual_window),
+            family.global_every,
+        ) {
             (Some(size), Some(every)) => {
                 let key = "attention.sliding_window_pattern";
                 (slides, window) = (all_but_group_ends(every).collect(), size);

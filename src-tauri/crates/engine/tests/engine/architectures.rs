@@ -195,6 +195,25 @@ fn a_recurrent_model_goes_on_from_the_end_of_a_message_or_a_known_fork() {
 }
 
 #[test]
+fn a_recurrent_model_goes_on_from_inside_the_last_message_that_it_read_ahead() {
+    let (mut engine, later) = (tiny::load(&recurrent(), 1), conversation(2, 0..9));
+    let ahead = [&later.prompt[..70], &[25, 1, 2]].concat();
+    replies(&mut engine, &[conversation(0, 3..9)], &[ahead]);
+    assert_eq!(replies(&mut engine, &[later], &[])[0].cached_tokens, 69);
+}
+
+#[test]
+fn a_vector_may_be_a_row_of_halves() {
+    let (name, mut parts) = ("blk.0.ffn_gate_inp_shexp.weight", parts("qwen35moe", GgmlDType::F32));
+    let [plain, other] =
+        [(GgmlDType::F32, &[64][..]), (GgmlDType::BF16, &[1, 64])].map(|(dtype, shape)| {
+            parts.add(name, dtype, shape, (0..64).map(|at| at as f32 / 64.0).collect());
+            tiny::logits(&tiny::open(&parts.bytes()).unwrap(), &[3, 1, 4])
+        });
+    assert_eq!(plain, other);
+}
+
+#[test]
 fn recurrent_states_count_in_the_budget() {
     let file = recurrent();
     let (mut engine, shape) = (tiny::load(&file, 1), file.shape());

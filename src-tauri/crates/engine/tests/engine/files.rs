@@ -35,7 +35,6 @@ fn what_is_not_supported_or_makes_no_sense_is_refused_by_name() {
         ("blk.1.attn_output.bias", GgmlDType::F32, "blk.1.attn_output.bias"),
         ("blk.0.attn_q.bias", GgmlDType::F32, "attn_k.bias is missing"),
         ("rope_freqs.weight", GgmlDType::F32, "is [128], not [16]"),
-        ("output_norm.weight", GgmlDType::F16, "F16 for the tensor output_norm"),
     ] {
         let mut parts = tiny::parts();
         parts.add(name, dtype, &[128], vec![1.0; 128]);

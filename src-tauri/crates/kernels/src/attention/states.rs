@@ -20,7 +20,7 @@ struct State {
 pub struct States(Vec<State>);
 
 impl States {
-    /// The most tokens, up to `tokens`, after which there is a state.
+    /// The most tokens, up to `tokens`, after which there is a state. With no states, that is all of them.
     pub fn reach(&self, tokens: usize) -> usize {
         match self.0.iter().rfind(|state| state.tokens <= tokens) {
             None if self.0.is_empty() => tokens,

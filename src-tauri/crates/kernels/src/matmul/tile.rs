@@ -144,7 +144,8 @@ impl<F: Format> TileProduct<'_, F> {
     }
 }
 
-/// Where there are too few registers, the compiler moves totals about more than keeping them in memory does.
+/// Four rows have too many totals for the registers. Left to itself, the compiler stores and reloads
+/// them more often than this does.
 #[inline(always)]
 fn in_memory<F: Format, const R: usize>(totals: &mut impl Sized) {
     if F::MINS && R == 4 {

@@ -49,6 +49,11 @@ impl Isa {
         }
     }
 
+    /// Whether it has integer kernels, which take quantized weights as large as they are stored.
+    pub fn has_tiles(self) -> bool {
+        self.int_shape().is_some()
+    }
+
     /// Lanes and rows of the integer kernels, where this set has any.
     pub(crate) fn int_shape(self) -> Option<(usize, usize)> {
         match self.0 {
