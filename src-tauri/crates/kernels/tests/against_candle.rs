@@ -26,6 +26,11 @@ const ROUNDED_INPUT_BOUND: f32 = 2e-2;
 /// Keys and values are kept to 11 bits.
 const ATTENTION_BOUND: f32 = 4e-3;
 
+/// candle rounds even those inputs.
+fn exact_input_bound(cpu: &Cpu) -> f32 {
+    if cpu.isa().has_tiles() { EXACT_INPUT_BOUND } else { ROUNDED_INPUT_BOUND }
+}
+
 fn cpus(threads: usize) -> impl Iterator<Item = Cpu> {
     Isa::available().into_iter().map(move |isa| Cpu::new(isa, threads).unwrap())
 }
@@ -249,8 +254,7 @@ proptest! {
         };
         let weights = [QTensor::quantize(&weights, dtype).unwrap()];
         for cpu in cpus(2) {
-            let bound = if cpu.isa().name() == "portable" { ROUNDED_INPUT_BOUND } else { EXACT_INPUT_BOUND };
-            assert_close(&cpu, &product(&cpu, &x, &load(&cpu, &weights)), &reference(&x, &weights), bound);
+            assert_close(&cpu, &product(&cpu, &x, &load(&cpu, &weights)), &reference(&x, &weights), exact_input_bound(&cpu));
         }
     }
 
@@ -299,7 +303,7 @@ proptest! {
         let expected = reference(&x, &[shape.quantized(&bytes, &Device::Cpu).unwrap()]);
         for cpu in cpus(2) {
             let matrices = cpu.load_matrices(&[shape], |_, at, to| { to.copy_from_slice(&bytes[at..at + to.len()]); Ok(()) });
-            assert_close(&cpu, &product(&cpu, &x, &matrices.unwrap()), &expected, EXACT_INPUT_BOUND);
+            assert_close(&cpu, &product(&cpu, &x, &matrices.unwrap()), &expected, exact_input_bound(&cpu));
         }
     }
 
