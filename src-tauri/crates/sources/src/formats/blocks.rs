@@ -134,10 +134,7 @@ pub fn margins(label: &str, texts: Vec<String>) -> Vec<Block> {
         text.split(|c: char| !c.is_alphabetic())
             .any(|word| !["", "page", "of"].contains(&&*word.to_lowercase()))
     });
-    texts
-        .unique_by(|text| text.replace(|c: char| !c.is_alphabetic(), ""))
-        .map(|text| Block::Paragraph(format!("[{label}: {text}]")))
-        .collect()
+    texts.unique().map(|text| Block::Paragraph(format!("[{label}: {text}]"))).collect()
 }
 
 pub fn sheet_place(sheet: &str) -> String {
@@ -189,4 +186,15 @@ fn label(text: &str) -> String {
         label.push('…');
     }
     label
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn headers_that_differ_in_a_figure_are_both_read() {
+        let texts = ["Version 5.1", "Version 0.6", "Version 5.1", "Page 2 of 9"];
+        assert_eq!(margins("Header", texts.map(String::from).into()).len(), 2);
+    }
 }
