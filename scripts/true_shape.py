@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import gguf
 import numpy as np
+import numpy.typing as npt
 
 import random_model
 import references
-from architectures import ROUNDED_BOUND, error, logits
+from architectures import BOUND, ROUNDED_BOUND, error, logits
 from compare import interleaved
 from random_model import Shapes, Tensor
 from references import Job, Row
@@ -132,18 +133,33 @@ def tensor(model: Model, name: str, shape: list[int]) -> Tensor:
     return name, blocks.reshape(shape[0], -1), kind
 
 
-def write(model: Model, path: Path) -> Path:
+def widened(name: str, values: npt.NDArray[Any], kind: str) -> Tensor:
+    return name, gguf.dequantize(values, gguf.GGMLQuantizationType[kind]), "F32"
+
+
+def write(model: Model, path: Path, exact: bool = False) -> Path:
     tokens = [*string.ascii_lowercase, *map(str, range(26, model.vocabulary))]
     header = random_model.header(model.architecture, settings(model), tokens)
-    return random_model.write(path, header, (tensor(model, *it) for it in shapes(model).items()))
+    tensors = (tensor(model, *it) for it in shapes(model).items())
+    return random_model.write(path, header, (widened(*it) if exact else it for it in tensors))
+
+
+def apart(job: Job, file: Path) -> float:
+    return error(logits(job, file, 24, ours=True), logits(job, file, 24, ours=False))
+
+
+def exact_error(job: Job, model: Model) -> float:
+    """Without the rounding of activations, on as much of the model as is quick to write in F32."""
+    part = model._replace(layers=8, wide=512, vocabulary=256)
+    return apart(job, write(part, job.work / "exact.gguf", exact=True))
 
 
 def rows(job: Job) -> Iterator[Row]:
     for name in map(str, job.files or MODELS):
         file = write(MODELS[name], job.work / "model.gguf")
-        apart = error(logits(job, file, 24, ours=True), logits(job, file, 24, ours=False))
+        exact, rounded = exact_error(job, MODELS[name]), apart(job, file)
         ours, theirs = interleaved(job.conclave, file, "brief")
-        cells = [name, f"{apart:.3f}"]
+        cells = [name, f"{exact:.6f}", f"{rounded:.3f}"]
         for key in ["prefill_512", "decode"]:
             cells += [
                 f"{ours[key]:.1f}",
@@ -152,9 +168,10 @@ def rows(job: Job) -> Iterator[Row]:
             ]
         allowed = file.stat().st_size / 2**20 + ours["cache_mib"] + 300
         peak = ours["peak_mib"] or 0
-        yield [*cells, f"{peak:,.0f} of {allowed:,.0f}"], apart < ROUNDED_BOUND and peak < allowed
+        met = exact < BOUND and rounded < ROUNDED_BOUND and peak < allowed
+        yield [*cells, f"{peak:,.0f} of {allowed:,.0f}"], met
 
 
 if __name__ == "__main__":
     titles = ["prefill", "llama.cpp", "ratio", "decode", "llama.cpp", "ratio"]
-    references.main(["shape", "error", *titles, "peak MiB"], rows)
+    references.main(["shape", "error, F32", "error", *titles, "peak MiB"], rows)
