@@ -84,9 +84,7 @@ fn a_run_repeats_exactly_and_a_killed_or_interrupted_one_ends_the_same() {
         assert!(turns(&paused).iter().all(|turn| turns(&resumed).contains(turn)));
         assert_eq!(resumed["status"], "complete");
         assert_eq!(turns(&resumed).len(), turns(&unbroken).len());
-        if cfg!(target_arch = "x86_64") {
-            assert_eq!(texts(&resumed), texts(&unbroken));
-        }
+        assert_eq!(texts(&resumed), texts(&unbroken));
     }
 }
 

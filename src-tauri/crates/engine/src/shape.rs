@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     ChatTemplate, Pace, Result, Tokenizer,
     decoder::Layout,
-    gguf::{GgmlDType, Gguf, TensorInfo, TensorType},
+    gguf::{GgmlDType, Gguf, TensorInfo},
     processor,
     spec::Spec,
 };
@@ -26,7 +26,7 @@ const PRODUCTS_SHARE: f64 = 0.85;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
-    /// The memory that its weights take: the size of its files, unless this processor has to widen them.
+    /// The memory that its weights take: the size of its files, and more for those that are widened.
     pub bytes: u64,
     pub parameters: u64,
     /// Those that one token is multiplied by.
@@ -51,11 +51,9 @@ impl Shape {
 
     pub(crate) fn of(gguf: &Gguf, spec: &Spec, layout: &Layout) -> Self {
         let sizes = gguf.tensors().values().map(TensorInfo::values);
-        let is_tiled = Isa::available()[0].has_tiles();
+        let isa = processor::chosen_isa().unwrap_or(Isa::available()[0]);
         let widening = |tensor: &TensorInfo| {
-            let bytes =
-                |dtype: TensorType| tensor.values() / dtype.block_size() * dtype.type_size();
-            if is_tiled { 0 } else { bytes(tensor.dtype.in_candle().into()) - bytes(tensor.dtype) }
+            isa.held_bytes(tensor.dtype, tensor.values()) - tensor.dtype.bytes(tensor.values())
         };
         Self {
             bytes: gguf.bytes() + gguf.tensors().values().map(widening).sum::<usize>() as u64,

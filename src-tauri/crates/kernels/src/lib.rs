@@ -30,7 +30,7 @@ pub use experts::{Routing, Visit, choose_experts};
 pub use matmul::{Matrix, MatrixShape, Output};
 pub use op::with_values;
 pub use process::{default_threads, prepare_process};
-pub use ration::Ration;
+pub use ration::{Ration, bytes_allocated};
 pub use rows::Activation;
 pub use simd::Isa;
 pub use tensor_type::TensorType;

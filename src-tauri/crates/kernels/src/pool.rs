@@ -187,6 +187,21 @@ mod tests {
     }
 
     #[test]
+    fn a_slow_core_holds_up_only_the_task_that_it_has() {
+        let (pool, caller, begun) =
+            (Pool::new(3).unwrap(), thread::current().id(), AtomicUsize::new(0));
+        let left_to_slow_cores = AtomicUsize::new(0);
+        pool.run(90, &|_| {
+            begun.fetch_add(1, SeqCst);
+            if thread::current().id() != caller {
+                left_to_slow_cores.fetch_add(1, SeqCst);
+                while !spin(|| begun.load(SeqCst) == 90) {}
+            }
+        });
+        assert!(left_to_slow_cores.into_inner() <= 2);
+    }
+
+    #[test]
     fn the_pool_outlives_a_panic() {
         let pool = Pool::new(3).unwrap();
         let failed = catch_unwind(AssertUnwindSafe(|| pool.run(40, &|task| assert_ne!(task, 33))));

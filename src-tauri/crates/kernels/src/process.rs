@@ -1,15 +1,18 @@
-//! Settings that libraries read from the environment.
+//! How many cores the process uses, and which.
 
-/// Physical cores, or fewer where the process is confined to fewer.
+/// The physical cores that the process may use. Where the system tells candle which are the
+/// efficiency cores, those are left out: candle's own pool waits for its slowest thread.
 pub fn default_threads() -> usize {
-    num_cpus::get_physical().min(num_cpus::get()).max(1)
+    num_cpus::get_physical().min(num_cpus::get()).min(candle_core::utils::get_num_threads()).max(1)
 }
 
-/// Sizes candle's thread pools.
+/// Sizes candle's thread pools, and asks for the fast cores.
 ///
-/// They can only be set through the environment, which is sound only while the process has one
+/// The pools can only be set through the environment, which is sound only while the process has one
 /// thread. Call this first in `main`; later it does nothing.
 pub fn prepare_process(threads: Option<usize>) {
+    #[cfg(windows)]
+    refuse_throttling();
     if !cfg!(windows) && num_threads::is_single_threaded() != Some(true) {
         return;
     }
@@ -19,4 +22,19 @@ pub fn prepare_process(threads: Option<usize>) {
         // where the system locks it.
         unsafe { std::env::set_var(name, &threads) };
     }
+}
+
+/// Windows moves a program whose window is out of sight to the efficiency cores.
+#[cfg(windows)]
+fn refuse_throttling() {
+    use windows_sys::Win32::System::Threading::*;
+    let state = PROCESS_POWER_THROTTLING_STATE {
+        Version: PROCESS_POWER_THROTTLING_CURRENT_VERSION,
+        ControlMask: PROCESS_POWER_THROTTLING_EXECUTION_SPEED,
+        StateMask: 0,
+    };
+    let (from, bytes) = ((&raw const state).cast(), size_of_val(&state) as u32);
+    // SAFETY: the call reads `bytes` from `state`, which is the type that this class names.
+    let _only_advice =
+        unsafe { SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, from, bytes) };
 }

@@ -83,6 +83,15 @@ impl Ration {
     }
 }
 
+/// How much `work` allocates on this thread, counted as a ration is.
+pub fn bytes_allocated(work: impl FnOnce()) -> usize {
+    let open = Open(Arc::default());
+    let halted = Arc::as_ptr(&open.0);
+    ACCOUNT.set(Some(Account { bytes: usize::MAX, lowest_address: 0, halted }));
+    work();
+    ACCOUNT.get().map_or(0, |account| usize::MAX - account.bytes)
+}
+
 #[inline(always)]
 fn stack_address() -> usize {
     let marker = 0u8;

@@ -51,6 +51,17 @@ impl TensorType {
         }
     }
 
+    /// For a whole number of blocks.
+    pub fn bytes(self, values: usize) -> usize {
+        values / self.block_size() * self.type_size()
+    }
+
+    /// What candle holds for a matrix. It widens every float to 32 bits.
+    pub fn bytes_in_candle(self, values: usize) -> usize {
+        let held = if self.block_size() == 1 { GgmlDType::F32 } else { self.in_candle() };
+        Self::Candle(held).bytes(values)
+    }
+
     /// The type that candle is given in this one's place.
     pub fn in_candle(self) -> GgmlDType {
         if let Self::Candle(dtype) = self { dtype } else { GgmlDType::Q8_0 }

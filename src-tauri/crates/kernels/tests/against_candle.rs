@@ -28,7 +28,7 @@ const ATTENTION_BOUND: f32 = 4e-3;
 
 /// candle rounds even those inputs.
 fn exact_input_bound(cpu: &Cpu) -> f32 {
-    if cpu.isa().has_tiles() { EXACT_INPUT_BOUND } else { ROUNDED_INPUT_BOUND }
+    if cpu.isa().name() == "portable" { ROUNDED_INPUT_BOUND } else { EXACT_INPUT_BOUND }
 }
 
 fn cpus(threads: usize) -> impl Iterator<Item = Cpu> {

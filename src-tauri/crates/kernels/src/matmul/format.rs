@@ -82,7 +82,7 @@ pub trait Format {
         at.s.splat_i(1)
     }
 
-    /// Where sums have 32 bits, the weights of odd parts may be left this many bits too high, which
+    /// Where `dot` takes any byte, the weights of odd parts may be left this many bits too high, which
     /// saves a shift. Even parts' scales are raised to match, and the block's is lowered.
     const ODD_PARTS_HIGH: usize = 0;
 
@@ -175,7 +175,7 @@ impl Format for Q4K {
     #[inline(always)]
     fn weights<S: Ints>(at: Lanes<S>, part: usize, group: usize) -> S::I {
         let (words, shift) = (at.words(3 + part / 2 * 8, 8), 4 * (part % 2));
-        if S::PAIRED {
+        if S::PAIRED || S::SIGNED {
             words.field(group, shift, NIBBLES)
         } else {
             words.field(group, 0, NIBBLES << shift)

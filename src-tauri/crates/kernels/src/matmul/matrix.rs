@@ -9,7 +9,7 @@ use candle_core::{
 use memmap2::MmapMut;
 
 use super::format::{Format, for_each_field, with_format};
-use crate::{Cpu, TensorType, buffer};
+use crate::{Cpu, Isa, TensorType, buffer};
 
 /// Reading is done in pieces of about this size, so that the reader can stop it promptly.
 const PIECE_BYTES: usize = 1 << 22;
@@ -25,7 +25,7 @@ pub struct MatrixShape {
 
 impl MatrixShape {
     pub fn row_bytes(&self) -> usize {
-        self.width / self.dtype.block_size() * self.dtype.type_size()
+        self.dtype.bytes(self.width)
     }
 
     /// Some whole rows, as candle holds them.
@@ -60,6 +60,17 @@ impl Tiles {
     }
 }
 
+impl Isa {
+    fn tiles(self, dtype: TensorType) -> bool {
+        self.int_shape().is_some() && with_format!(dtype, _F => true, _ => false)
+    }
+
+    /// The memory that a matrix of this many values takes once it is loaded.
+    pub fn held_bytes(self, dtype: TensorType, values: usize) -> usize {
+        if self.tiles(dtype) { dtype.bytes(values) } else { dtype.bytes_in_candle(values) }
+    }
+}
+
 impl Cpu {
     /// Loads a model's matrices. `read(matrix, offset, buffer)` supplies their bytes as GGUF stores
     /// them. Only this `Cpu`, or one with the same instructions, can multiply by the result.
@@ -71,8 +82,7 @@ impl Cpu {
         let tile_rows = self.isa.int_shape().map_or(0, |(lanes, _)| 2 * lanes);
         let mut end = 0;
         let mut place = |shape: &MatrixShape| {
-            let tiled = tile_rows > 0 && with_format!(shape.dtype, _F => true, _ => false);
-            tiled.then(|| {
+            self.isa.tiles(shape.dtype).then(|| {
                 let start = end;
                 end += shape.rows.next_multiple_of(tile_rows) * shape.row_bytes();
                 start..end

@@ -101,7 +101,8 @@ fn correction<S: Ints, F: Format>(s: S, sums: S::I) -> i32 {
     const FIRST_PAIRS: [[[u8; 8]; 2]; MOST_LANES / 4] = [[[0xff; 8], [0; 8]]; MOST_LANES / 4];
     let all = s.sum_lanes_i(sums);
     if !S::PAIRED || F::WHOLE_BYTES {
-        return -F::OFFSET * all;
+        let taken_off = if S::SIGNED && F::WHOLE_BYTES { 128 } else { 0 };
+        return (taken_off - F::OFFSET) * all;
     }
     // The paired sums may wrap on the way: what they end at, with the offset removed, fits 16 bits.
     let first = s.sum_lanes_i(s.and(sums, s.load_i(FIRST_PAIRS.as_flattened().as_flattened())));

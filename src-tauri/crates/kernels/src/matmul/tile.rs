@@ -155,7 +155,7 @@ fn in_memory<F: Format, const R: usize>(totals: &mut impl Sized) {
 
 #[inline(always)]
 fn lift<S: Ints, F: Format>() -> usize {
-    if S::PAIRED { 0 } else { F::ODD_PARTS_HIGH }
+    if S::PAIRED || S::SIGNED { 0 } else { F::ODD_PARTS_HIGH }
 }
 
 #[inline(always)]

@@ -2,6 +2,9 @@ use std::arch::x86_64::*;
 
 use super::{Floats, Ints, feature_proof, intrinsics};
 
+#[derive(Debug, Clone, Copy)]
+pub struct Avx2(());
+
 feature_proof!(Avx2: "avx2", "fma", "f16c");
 
 impl Floats for Avx2 {

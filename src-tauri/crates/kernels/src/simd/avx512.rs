@@ -2,6 +2,9 @@ use std::arch::x86_64::*;
 
 use super::{Floats, Ints, feature_proof, intrinsics};
 
+#[derive(Debug, Clone, Copy)]
+pub struct Avx512(());
+
 feature_proof!(Avx512: "avx512f", "avx512bw", "avx512vl", "avx512dq", "avx512vnni");
 
 impl Floats for Avx512 {
@@ -42,7 +45,6 @@ impl Ints for Avx512 {
             _mm512_cvtepu16_epi32(_mm256_loadu_si256(from[..32].as_ptr().cast()))
         }
         fn store_i(x: __m512i, to: &mut [u8]) { _mm512_storeu_si512(to[..64].as_mut_ptr().cast(), x) }
-        fn for_scaling(scale: __m512i) -> __m512i { _mm512_or_si512(scale, scale) }
         fn and(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
         fn or(a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
         fn look_up(table: [i8; 16], indices: __m512i) -> __m512i {

@@ -8,83 +8,68 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 
 /// The vector instructions in use. Only sets that this processor has can be constructed.
 #[derive(Debug, Clone, Copy)]
 pub struct Isa(Kind);
 
-#[derive(Debug, Clone, Copy)]
-enum Kind {
-    #[cfg(target_arch = "x86_64")]
-    Avx512(avx512::Avx512),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2),
-    Portable,
+/// Defines `Isa` from the sets that have integer kernels, fastest first.
+macro_rules! instruction_sets {
+    ($($kind:ident($proof:ty) = $name:literal),*) => {
+        #[derive(Debug, Clone, Copy)]
+        enum Kind {
+            $($kind($proof),)*
+            Portable,
+        }
+
+        impl Isa {
+            /// What this processor can run, fastest first.
+            pub fn available() -> Vec<Self> {
+                let kinds = [$(<$proof>::detect().map(Kind::$kind),)* Some(Kind::Portable)];
+                kinds.into_iter().flatten().map(Self).collect()
+            }
+
+            pub fn name(self) -> &'static str {
+                match self.0 {
+                    $(Kind::$kind(_) => $name,)*
+                    Kind::Portable => "portable",
+                }
+            }
+
+            /// Lanes and rows of the integer kernels, where this set has any.
+            pub(crate) fn int_shape(self) -> Option<(usize, usize)> {
+                match self.0 {
+                    $(Kind::$kind(_) => Some((<$proof>::LANES, <$proof>::ROWS)),)*
+                    Kind::Portable => None,
+                }
+            }
+
+            pub(crate) fn run(self, kernel: impl Kernel) {
+                match self.0 {
+                    $(Kind::$kind(s) => s.run(kernel),)*
+                    Kind::Portable => kernel.run(portable::Portable),
+                }
+            }
+
+            pub(crate) fn run_ints(self, kernel: impl IntKernel) {
+                match self.0 {
+                    $(Kind::$kind(s) => s.run_ints(kernel),)*
+                    Kind::Portable => unreachable!("only sets with an `int_shape` have tiles"),
+                }
+            }
+        }
+    };
 }
 
-impl Isa {
-    /// What this processor can run, fastest first.
-    pub fn available() -> Vec<Self> {
-        [
-            #[cfg(target_arch = "x86_64")]
-            avx512::Avx512::detect().map(Kind::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            avx2::Avx2::detect().map(Kind::Avx2),
-            Some(Kind::Portable),
-        ]
-        .into_iter()
-        .flatten()
-        .map(Self)
-        .collect()
-    }
-
-    pub fn name(self) -> &'static str {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx512(_) => "avx512",
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx2(_) => "avx2",
-            Kind::Portable => "portable",
-        }
-    }
-
-    /// Whether it has integer kernels, which take quantized weights as large as they are stored.
-    pub fn has_tiles(self) -> bool {
-        self.int_shape().is_some()
-    }
-
-    /// Lanes and rows of the integer kernels, where this set has any.
-    pub(crate) fn int_shape(self) -> Option<(usize, usize)> {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx512(_) => Some((avx512::Avx512::LANES, avx512::Avx512::ROWS)),
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx2(_) => Some((avx2::Avx2::LANES, avx2::Avx2::ROWS)),
-            Kind::Portable => None,
-        }
-    }
-
-    pub(crate) fn run(self, kernel: impl Kernel) {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx512(s) => s.run(kernel),
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx2(s) => s.run(kernel),
-            Kind::Portable => kernel.run(portable::Portable),
-        }
-    }
-
-    pub(crate) fn run_ints(self, kernel: impl IntKernel) {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx512(s) => s.run_ints(kernel),
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx2(s) => s.run_ints(kernel),
-            Kind::Portable => unreachable!("weights are packed only where `int_shape` is given"),
-        }
-    }
-}
+#[cfg(target_arch = "x86_64")]
+instruction_sets!(Avx512(avx512::Avx512) = "avx512", Avx2(avx2::Avx2) = "avx2");
+#[cfg(target_arch = "aarch64")]
+instruction_sets!(DotProduct(neon::Neon<true>) = "dotprod", Neon(neon::Neon<false>) = "neon");
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+instruction_sets!();
 
 pub trait Kernel {
     fn run<S: Floats>(self, s: S);
@@ -159,6 +144,8 @@ pub trait Ints: Floats {
     /// Whether `dot` keeps two wrapping 16-bit sums a lane, one for each pair of bytes, and not one
     /// 32-bit sum.
     const PAIRED: bool;
+    /// Whether the processor's products take the weights' bytes as signed.
+    const SIGNED: bool = false;
 
     fn splat_i(self, x: i32) -> Self::I;
     fn load_i(self, from: &[u8]) -> Self::I;
@@ -179,23 +166,26 @@ pub trait Ints: Floats {
     /// Stores a byte for each lane, which has to fit one.
     fn store_bytes(self, x: Self::I, to: &mut [u8]);
     fn to_float(self, a: Self::I) -> Self::F;
-    /// Adds the products of unsigned bytes `w`, at most 63 if `PAIRED`, and signed bytes `x` to a sum.
+    /// Adds the products of unsigned bytes `w` and signed bytes `x` to a sum. `w` is at most 63 if
+    /// `PAIRED` or `SIGNED`.
     fn dot(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;
     /// The same for any `w`, to a 32-bit sum. If `PAIRED`, each pair of `x` has to add up to at most 128
-    /// either side of zero.
+    /// either side of zero. If `SIGNED`, each `w` counts as 128 less.
     fn dot_whole(self, sum: Self::I, w: Self::I, x: Self::I) -> Self::I;
     /// Exchanges each even lane with the next.
     fn swap_pairs(self, x: Self::F) -> Self::F;
     /// Adds the products of signed 16-bit halves to a 32-bit sum.
     fn dot_halves(self, sum: Self::I, a: Self::I, b: Self::I) -> Self::I;
     /// A scale that fits 16 bits, as `add_scaled` takes it.
-    fn for_scaling(self, scale: Self::I) -> Self::I;
+    #[inline(always)]
+    fn for_scaling(self, scale: Self::I) -> Self::I {
+        scale
+    }
     /// `total + sum * scale`, for a sum made by `dot`.
     fn add_scaled(self, total: Self::I, sum: Self::I, scale: Self::I) -> Self::I;
 }
 
 /// Defines trait methods whose bodies are intrinsics.
-#[cfg(target_arch = "x86_64")]
 macro_rules! intrinsics {
     ($(fn $name:ident($($arg:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
@@ -207,16 +197,16 @@ macro_rules! intrinsics {
     )*};
 }
 
-/// Defines a proof that the processor has `$feature`s, and the entry points compiled with them.
-#[cfg(target_arch = "x86_64")]
+/// Makes `$name` a proof that the processor has `$feature`s, with the entry points compiled with them.
 macro_rules! feature_proof {
-    ($name:ident: $($feature:tt),*) => {
-        #[derive(Debug, Clone, Copy)]
-        pub struct $name(());
-
+    ($name:ty: $($feature:tt),*) => {
         impl $name {
             pub fn detect() -> Option<Self> {
-                ($(is_x86_feature_detected!($feature))&&*).then_some(Self(()))
+                #[cfg(target_arch = "aarch64")]
+                use std::arch::is_aarch64_feature_detected as has;
+                #[cfg(target_arch = "x86_64")]
+                use std::arch::is_x86_feature_detected as has;
+                ($(has!($feature))&&*).then_some(Self(()))
             }
 
             pub fn run(self, kernel: impl super::Kernel) {
@@ -240,5 +230,4 @@ macro_rules! feature_proof {
     };
 }
 
-#[cfg(target_arch = "x86_64")]
 use {feature_proof, intrinsics};

@@ -1,4 +1,4 @@
-//! Plain arrays, which the compiler turns into the baseline's vectors: SSE2 or NEON.
+//! Plain arrays, which the compiler turns into the baseline's vectors, such as SSE2.
 
 use std::array::from_fn;
 
@@ -40,13 +40,7 @@ impl Floats for Portable {
     #[inline(always)]
     fn fma(self, a: Self::F, b: Self::F, c: Self::F) -> Self::F {
         // Without the instruction, a fused product is a library call.
-        from_fn(|i| {
-            if cfg!(target_arch = "aarch64") {
-                a[i].mul_add(b[i], c[i])
-            } else {
-                a[i] * b[i] + c[i]
-            }
-        })
+        from_fn(|i| a[i] * b[i] + c[i])
     }
 
     #[inline(always)]
