@@ -46,10 +46,14 @@ impl Device {
         if !DeviceKind::BUILT.contains(&kind) {
             return Err(format!("this build of Conclave cannot use a {title}"));
         }
+        #[cfg(all(feature = "metal", target_os = "macos"))]
+        if kind == DeviceKind::Metal && !objc2::available!(macos = 15.0) {
+            // candle keeps its buffers in a residency set, which earlier systems lack.
+            return Err(format!("a {title} can be used only from macOS 15 on"));
+        }
         let opened = without_panic(|| match kind {
             DeviceKind::Cpu => Ok(candle_core::Device::Cpu),
-            // The default stream belongs to a thread, and a loaded model moves between threads.
-            DeviceKind::Cuda => candle_core::Device::new_cuda_with_stream(0),
+            DeviceKind::Cuda => open_cuda(),
             DeviceKind::Metal => candle_core::Device::new_metal(0),
         });
         match opened.and_then(|opened| opened.map_err(|cause| crate::error::brief(&cause))) {
@@ -76,6 +80,19 @@ impl Device {
         };
         Ok(self.most_bytes.min(free as u64))
     }
+}
+
+fn open_cuda() -> candle_core::Result<candle_core::Device> {
+    // The default stream belongs to a thread, and a loaded model moves between threads.
+    let device = candle_core::Device::new_cuda_with_stream(0)?;
+    // With a stream of its own, every kernel would record and await an event for each of its tensors.
+    #[cfg(feature = "cuda")]
+    #[allow(unsafe_code)]
+    // SAFETY: all of this device's work is on that one stream, which keeps it in order.
+    unsafe {
+        device.as_cuda_device()?.disable_event_tracking();
+    }
+    Ok(device)
 }
 
 /// candle panics where a Mac has no Metal device, and on some of a driver's errors.

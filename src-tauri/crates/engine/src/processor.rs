@@ -8,6 +8,7 @@ use crate::{
     cache::{Cache, Room},
     decoder::{Batch, Decoder},
     device::without_panic,
+    gguf::TensorInfo,
 };
 
 /// Names the kernels to use on the CPU in place of the best, to compare them or to rule one out.
@@ -42,6 +43,14 @@ impl Processor {
             Some(Ok(device)) => (Self { threads, device: Some(device), may_fall_back: true }, None),
             missing => (Self::cpu(threads), missing.and_then(|opened| opened.err())),
         }
+    }
+
+    /// Keeps a GPU that shares the computer's memory within this much of it.
+    pub fn within(mut self, memory_bytes: u64) -> Self {
+        if let Some(device @ Device { kind: DeviceKind::Metal, .. }) = &mut self.device {
+            device.most_bytes = memory_bytes.saturating_add(WORKING_BYTES);
+        }
+        self
     }
 
     pub fn kind(&self) -> DeviceKind {
@@ -138,15 +147,10 @@ pub(crate) fn start(isa: Isa, threads: usize) -> Result<Cpu> {
 
 /// How many pages of cache to set aside, unless not even one context fits beside the weights.
 fn cache_pages(device: &Device, file: &ModelFile, context: usize) -> Result<usize> {
-    let bytes = |tensor: &crate::gguf::TensorInfo| {
-        let (values, dtype) = (tensor.values(), tensor.dtype.in_candle());
-        match dtype.block_size() {
-            1 => values * size_of::<f32>(),
-            block => values / block * dtype.type_size(),
-        }
-    };
+    let bytes = |tensor: &TensorInfo| tensor.dtype.bytes_in_candle(tensor.values());
     let weights = file.gguf.tensors().values().map(bytes).sum::<usize>() as u64;
-    let (least, page) = (context.div_ceil(PAGE_TOKENS).max(1), file.spec.memory.page_bytes as u64);
+    let least = context.div_ceil(PAGE_TOKENS).max(1);
+    let page = Candle::page_bytes(&file.spec).max(1) as u64;
     let (needed, free) = (weights + WORKING_BYTES + least as u64 * page, device.free_bytes()?);
     let Some(spare) = free.checked_sub(needed) else {
         let [needed, free] = [needed, free].map(|bytes| bytes >> 20);

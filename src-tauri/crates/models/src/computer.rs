@@ -29,6 +29,10 @@ impl Placement {
         Ok(Self { processor, notice: None })
     }
 
+    fn within(self, memory_bytes: u64) -> Self {
+        Self { processor: self.processor.within(memory_bytes), ..self }
+    }
+
     fn saying((processor, missing): (Processor, Option<String>)) -> Self {
         Self { processor, notice: missing.map(|cause| format!("Models run on the CPU: {cause}.")) }
     }
@@ -44,19 +48,20 @@ impl Models {
             };
             Failure::bad_input(format!("{cause}. Use --device cpu, or leave it out{build}"))
         })?;
-        self.placement.get_or_init(|| placement);
+        self.placement.get_or_init(|| placement.within(self.memory_bytes));
         Ok(())
     }
 
     /// Opened on first use, since a GPU takes a moment and most commands need none.
     pub(crate) fn placement(&self) -> &Placement {
-        self.placement.get_or_init(|| match self.device {
+        let open = || match self.device {
             DeviceChoice::Auto => Placement::saying(Processor::best(self.threads)),
             // A preference may outlive its GPU, and the window has to open for it to be changed.
             DeviceChoice::Only(kind) => Placement::on(kind, self.threads).unwrap_or_else(|cause| {
                 Placement::saying((Processor::cpu(self.threads), Some(cause)))
             }),
-        })
+        };
+        self.placement.get_or_init(|| open().within(self.memory_bytes))
     }
 
     pub fn computer(&self) -> Computer {
@@ -67,7 +72,8 @@ impl Models {
             DeviceKind::Cpu => {
                 let plural = if self.threads == 1 { "" } else { "s" };
                 let kernels = match Processor::cpu(self.threads).kernels() {
-                    Ok(name) if name.starts_with("avx") => format!(", {}", name.to_uppercase()),
+                    Ok(name @ ("avx2" | "avx512" | "neon")) => format!(", {}", name.to_uppercase()),
+                    Ok("dotprod") => ", NEON with dot products".into(),
                     _ => String::new(),
                 };
                 format!("CPU, {} thread{plural}{kernels}", self.threads)

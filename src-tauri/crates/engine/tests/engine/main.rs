@@ -1,6 +1,7 @@
 mod architectures;
 mod files;
 mod generating;
+mod memory;
 mod ollama;
 mod references;
 mod templates;

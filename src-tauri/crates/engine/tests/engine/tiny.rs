@@ -63,6 +63,10 @@ impl Parts {
 }
 
 pub fn parts() -> Parts {
+    parts_of(GgmlDType::Q8_0)
+}
+
+fn parts_of(matrices: GgmlDType) -> Parts {
     let symbols = (0x21..=0x143u32)
         .filter(|code| !matches!(code, 0x7f..=0xa0 | 0xad))
         .map(|code| char::from_u32(code).unwrap().to_string());
@@ -107,7 +111,7 @@ pub fn parts() -> Parts {
     for (name, shape) in shapes {
         let (dtype, range) = match shape.len() {
             1 => (GgmlDType::F32, 0.5..1.5f32),
-            _ => (GgmlDType::Q8_0, -0.25..0.25),
+            _ => (matrices, -0.25..0.25),
         };
         let values = (0..shape.iter().product()).map(|_| rng.random_range(range.clone())).collect();
         parts.add(&format!("{name}.weight"), dtype, &shape, values);
@@ -158,8 +162,11 @@ pub fn load(file: &ModelFile, threads: usize) -> Engine {
     processor.load(file, file.context().min(8192), &Stop::default(), &mut |_| {}).unwrap()
 }
 
+/// candle's sums depend on the batch in their last bit, which rounding to bytes for a quantized
+/// product can turn into another word. So there the weights are floats.
 pub fn engine(threads: usize) -> Engine {
-    load(&file(), threads)
+    let matrices = if is_on_candle() { GgmlDType::F32 } else { GgmlDType::Q8_0 };
+    load(&open(&parts_of(matrices).bytes()).unwrap(), threads)
 }
 
 pub fn logits(file: &ModelFile, ids: &[u32]) -> Vec<Vec<f32>> {

@@ -12,6 +12,7 @@ use conclave_kernels::{Heads, Memory, Pairs, Rotation, Run};
 use super::{
     Attention, ease, packed,
     pool::{Pool, slots},
+    view::View,
 };
 
 /// What the layers of one batch have in common, which is sent to the device once.
@@ -19,16 +20,8 @@ use super::{
 pub struct Geometry {
     /// For each rotation that turns anything, its cosines and sines as `[row, pair]`.
     angles: Vec<Option<[Tensor; 2]>>,
-    /// By run and window.
-    views: RefCell<HashMap<(usize, usize), View>>,
-}
-
-/// The part of its sequence that a run sees.
-#[derive(Clone)]
-struct View {
-    slots: Tensor,
-    /// Added to the scores. A single row needs none.
-    mask: Option<Tensor>,
+    /// By window.
+    views: RefCell<HashMap<usize, Vec<View>>>,
 }
 
 /// The queries, and any keys and values, each as `[row, head, width]`.
@@ -90,55 +83,38 @@ impl Geometry {
         at: &Attention,
         memories: &[Memory],
     ) -> Result<Tensor> {
-        let Heads { queries: heads, groups, width } = *at.heads;
         let queries =
             self.rotate(&split(qkv, at.heads)?[0], at)?.affine(at.sight.scale.into(), 0.0)?;
-        let (mut attended, mut row) = (Vec::new(), 0);
-        for (index, run) in at.runs.iter().enumerate() {
-            let window = at.sight.window;
-            let view = match self.views.borrow_mut().entry((index, window)) {
-                Entry::Occupied(known) => known.get().clone(),
-                Entry::Vacant(place) => place
-                    .insert(View::of(run, &memories[run.sequence], window, qkv.device())?)
-                    .clone(),
-            };
-            let [keys, values] = pool.read(at.sight.offset, &view.slots)?;
-            // The queries that share a key head are rows of one product, so it is never repeated.
-            let own = packed(queries.narrow(1, row, run.len)?)?.reshape((groups, (), width))?;
-            let mut scores = own.matmul(&keys.t()?)?;
-            if let Some(cap) = at.sight.cap {
-                scores = ease(&scores, cap)?;
-            }
-            if let Some(mask) = &view.mask {
-                let by_head = scores.reshape((heads, run.len, ()))?;
-                scores = by_head.broadcast_add(mask)?.reshape(scores.shape())?;
-            }
-            let sums = ops::softmax_last_dim(&scores)?.matmul(&values)?;
-            let by_row = sums.reshape((heads, run.len, width))?.transpose(0, 1)?;
-            attended.push(by_row.reshape((run.len, heads * width))?);
-            row += run.len;
-        }
-        Tensor::cat(&attended, 0)
+        let (mut known, window) = (self.views.borrow_mut(), at.sight.window);
+        let views = match known.entry(window) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(View::all(at.runs, memories, window, qkv.device())?),
+        };
+        let attended = views.iter().map(|view| attend_to(view, pool, &queries, at));
+        Tensor::cat(&attended.collect::<Result<Vec<_>>>()?, 0)
     }
 }
 
-impl View {
-    fn of(run: &Run, memory: &Memory, window: usize, device: &Device) -> Result<Self> {
-        let sight = |at: usize| (at + 1).saturating_sub(window)..at + 1;
-        let seen = sight(run.start).start..run.start + run.len;
-        let mask = || {
-            let hidden = |at| {
-                let bias = move |other| match sight(at).contains(&other) {
-                    true => 0.0,
-                    false => f32::NEG_INFINITY,
-                };
-                seen.clone().map(bias)
-            };
-            Tensor::from_iter(run.positions().flat_map(hidden), device)?.reshape((run.len, ()))
-        };
-        Ok(Self {
-            mask: (run.len > 1).then(mask).transpose()?,
-            slots: Tensor::from_iter(slots(memory, seen).map(|slot| slot as u32), device)?,
-        })
+/// From queries as `[head, row, width]` to the view's rows, with their heads side by side.
+fn attend_to(view: &View, pool: &Pool, queries: &Tensor, at: &Attention) -> Result<Tensor> {
+    let (Heads { queries: heads, groups, width }, rows) = (*at.heads, view.rows.len());
+    let stretches = view.stretches.iter().map(|slots| pool.view(at.sight.offset, slots));
+    let stretches = stretches.collect::<Result<Vec<_>>>()?;
+    // The queries that share a key head are rows of one product, so it is never repeated.
+    let own = packed(queries.narrow(1, view.rows.start, rows)?)?.reshape((groups, (), width))?;
+    let scores = stretches.iter().map(|[keys, _]| own.matmul(&keys.t()?));
+    let mut scores = Tensor::cat(&scores.collect::<Result<Vec<_>>>()?, 2)?;
+    if let Some(cap) = at.sight.cap {
+        scores = ease(&scores, cap)?;
     }
+    let masked = scores.reshape((heads, rows, ()))?.broadcast_add(&view.mask)?;
+    let shares = ops::softmax_last_dim(&masked)?.reshape(scores.shape())?;
+    let (mut sum, mut first) = (None, 0);
+    for [_, values] in &stretches {
+        let part = packed(shares.narrow(2, first, values.dim(1)?)?)?.matmul(values)?;
+        sum = Some(sum.map_or(Ok(part.clone()), |sum: Tensor| sum + part)?);
+        first += values.dim(1)?;
+    }
+    let by_head = sum.expect("a row sees itself").reshape((heads, rows, width))?;
+    by_head.transpose(0, 1)?.reshape((rows, heads * width))
 }

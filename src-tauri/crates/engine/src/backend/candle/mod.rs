@@ -6,8 +6,9 @@
 
 mod attention;
 mod pool;
+mod view;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use attention::Geometry;
 use candle_core::{DType, Device, Module, Result, Tensor, quantized::QMatMul};
@@ -39,6 +40,22 @@ pub struct Matrix {
     /// With rows of zeros after the last of `rows`.
     padded: QMatMul,
     rows: usize,
+}
+
+pub struct Vector {
+    values: Tensor,
+    /// Fetched once, if the host ever needs it.
+    on_host: OnceCell<Vec<f32>>,
+}
+
+impl Vector {
+    fn on_host(&self) -> Result<&Vec<f32>> {
+        if let Some(values) = self.on_host.get() {
+            return Ok(values);
+        }
+        let values = self.values.to_vec1()?;
+        Ok(self.on_host.get_or_init(|| values))
+    }
 }
 
 /// Holds exactly the rows that were last written, packed.
@@ -80,6 +97,11 @@ impl Candle {
         })
     }
 
+    /// What a page of cache takes on a device.
+    pub fn page_bytes(spec: &Spec) -> usize {
+        Pool::page_bytes(spec)
+    }
+
     fn indices(&self, indices: impl Iterator<Item = usize>) -> Result<Tensor> {
         Tensor::from_iter(indices.map(|index| index as u32), &self.device)
     }
@@ -88,7 +110,7 @@ impl Candle {
 impl Backend for Candle {
     type Rows = Rows;
     type Matrix = Matrix;
-    type Vector = Tensor;
+    type Vector = Vector;
 
     fn rows(&self, _: usize, width: usize) -> Result<Rows> {
         Ok(Rows(Tensor::zeros((1, width), DType::F32, &self.device)?.into()))
@@ -116,8 +138,8 @@ impl Backend for Candle {
         shapes.iter().enumerate().map(load).collect()
     }
 
-    fn vector(&self, values: Vec<f32>) -> Result<Tensor> {
-        Tensor::new(values, &self.device)
+    fn vector(&self, values: Vec<f32>) -> Result<Vector> {
+        Ok(Vector { values: Tensor::new(values, &self.device)?, on_host: OnceCell::new() })
     }
 
     fn reserve(&mut self, size: MemorySize, runs: &[Run], memories: &mut [Memory]) -> Result<()> {
@@ -143,8 +165,8 @@ impl Backend for Candle {
         x.set(x.get().affine(factor.into(), 0.0)?)
     }
 
-    fn add_bias(&self, x: &Rows, _: usize, bias: &Tensor) -> Result<()> {
-        x.set(x.get().broadcast_add(bias)?)
+    fn add_bias(&self, x: &Rows, _: usize, bias: &Vector) -> Result<()> {
+        x.set(x.get().broadcast_add(&bias.values)?)
     }
 
     fn keep_rows(&self, x: &Rows, keep: &[usize]) -> Result<()> {
@@ -176,9 +198,9 @@ impl Backend for Candle {
         out.0.write(out.1, Tensor::cat(&products, 1)?)
     }
 
-    fn rms_norm(&self, out: (&Rows, Output), x: &Rows, _: usize, by: (&Tensor, f32)) -> Result<()> {
-        let (x, stretch) = (x.get(), by.0.dim(0)?);
-        let normed = ops::rms_norm(&x.reshape(((), stretch))?, by.0, by.1)?;
+    fn rms_norm(&self, out: (&Rows, Output), x: &Rows, _: usize, by: (&Vector, f32)) -> Result<()> {
+        let (x, stretch) = (x.get(), by.0.values.dim(0)?);
+        let normed = ops::rms_norm(&x.reshape(((), stretch))?, &by.0.values, by.1)?;
         out.0.write(out.1, normed.reshape(x.shape())?)
     }
 
@@ -187,11 +209,11 @@ impl Backend for Candle {
         qkv: &Rows,
         rows: usize,
         heads: &Heads,
-        (weights, epsilon): (&[&Tensor], f32),
+        (weights, epsilon): (&[&Vector], f32),
     ) -> Result<()> {
         let mut parts = attention::split(&qkv.get(), heads)?;
         for (part, weight) in parts.iter_mut().zip(weights) {
-            *part = ops::rms_norm(&packed(part.clone())?, weight, epsilon)?;
+            *part = ops::rms_norm(&packed(part.clone())?, &weight.values, epsilon)?;
         }
         qkv.set(Tensor::cat(&parts, 1)?.reshape((rows, ()))?)
     }
@@ -209,13 +231,13 @@ impl Backend for Candle {
         out: &Rows,
         x: &Rows,
         at: (&Delta, &[Run]),
-        ([taps, fading], epsilon): ([&Tensor; 2], f32),
+        ([taps, fading], epsilon): ([&Vector; 2], f32),
         memories: &mut [Memory],
     ) -> Result<()> {
         let x = x.get().to_device(&Device::Cpu)?;
         let answers = self.host.rows(x.dim(0)?, at.0.out_width())?;
         // The gates, which are read again, are not among what this spoils.
-        let by = ([&taps.to_vec1()?, &fading.to_vec1()?], epsilon);
+        let by = ([taps.on_host()?, fading.on_host()?], epsilon);
         Backend::delta(&self.host, &answers, &x, at, by, memories)?;
         out.set(answers.to_device(&self.device)?)
     }
@@ -226,10 +248,11 @@ impl Backend for Candle {
         _: &Rows,
         x: &Rows,
         _: usize,
-        (router, routing): (&Tensor, Routing),
+        (router, routing): (&Vector, Routing),
     ) -> Result<()> {
         let x = x.get();
-        let router = router.reshape(((), x.dim(1)?))?;
+        let router = router.values.reshape(((), x.dim(1)?))?;
+        // The host waits here, since candle has no product on Metal by weights that the device picks.
         let scores = x.matmul(&router.t()?)?.flatten_all()?.to_vec1()?;
         choose_experts(visits, &scores, router.dim(0)?, routing);
         Ok(())

@@ -1,69 +1,80 @@
-//! The pages of every sequence, side by side in two tensors for each layer, so that one op can
-//! gather all that a sequence remembers.
+//! The pages of every sequence, side by side in two tensors for each layer.
 
-use std::{collections::BTreeMap, ops::Range, sync::mpsc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+    sync::mpsc,
+};
 
 use candle_core::{DType, Device, Result, Tensor};
-use conclave_kernels::{Lease, Memory, PAGE_TOKENS};
+use conclave_kernels::{Heads, Lease, Memory, PAGE_TOKENS};
 
 use super::packed;
 use crate::spec::{Attention, Mixer, Spec};
 
-/// The largest f16. A key or a value beyond it would turn every later score into NaN.
-const LARGEST: f32 = 65504.0;
-
 pub struct Pool {
-    /// By a layer's offset, its keys and its values, in f16, as `[head, slot, width]`.
+    /// By a layer's offset, its keys and its values, as `[head, slot, width]`. They are f32 so that they
+    /// can be multiplied where they lie: a product of f16s is an f16, which is too coarse.
     tensors: BTreeMap<usize, [Tensor; 2]>,
     pages: usize,
     /// The numbers of the pages that nobody holds.
-    free: (mpsc::Sender<usize>, mpsc::Receiver<usize>),
-    bounds: [Tensor; 2],
+    free: BTreeSet<usize>,
+    returned: (mpsc::Sender<usize>, mpsc::Receiver<usize>),
 }
 
-/// Where in the pool each of a sequence's positions is.
-pub fn slots(memory: &Memory, positions: Range<usize>) -> impl Iterator<Item = usize> {
-    positions.map(|at| memory.lent_page(at / PAGE_TOKENS) * PAGE_TOKENS + at % PAGE_TOKENS)
+/// Where in the pool a sequence's positions are, page by page.
+pub fn slots(memory: &Memory, positions: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    (positions.start / PAGE_TOKENS..positions.end.div_ceil(PAGE_TOKENS)).map(move |index| {
+        let (first, slot) = (index * PAGE_TOKENS, memory.lent_page(index) * PAGE_TOKENS);
+        slot + positions.start.saturating_sub(first)..slot + PAGE_TOKENS.min(positions.end - first)
+    })
+}
+
+/// The offset and the heads of each layer that keeps keys and values.
+fn keepers(spec: &Spec) -> impl Iterator<Item = (usize, &Heads)> {
+    spec.mixers.iter().filter(|mixer| mixer.remembers()).filter_map(|mixer| match mixer {
+        Mixer::Attention(Attention { heads, sight, .. }) => Some((sight.offset, heads)),
+        _ => None,
+    })
+}
+
+/// Made here and sent over, since candle rounds what it allocates on Metal up to a power of two.
+fn zeros(shape: (usize, usize, usize), device: &Device) -> Result<Tensor> {
+    Tensor::zeros(shape, DType::F32, &Device::Cpu)?.to_device(device)
 }
 
 impl Pool {
+    pub fn page_bytes(spec: &Spec) -> usize {
+        let values: usize = keepers(spec).map(|(_, heads)| heads.groups * heads.width).sum();
+        2 * PAGE_TOKENS * values * size_of::<f32>()
+    }
+
     pub fn new(device: &Device, spec: &Spec, pages: usize) -> Result<Self> {
-        let mut tensors = BTreeMap::new();
-        for mixer in spec.mixers.iter().filter(|mixer| mixer.remembers()) {
-            if let Mixer::Attention(Attention { heads, sight, .. }) = mixer {
-                let shape = (heads.groups, pages * PAGE_TOKENS, heads.width);
-                let zeros = || Tensor::zeros(shape, DType::F16, device);
-                tensors.insert(sight.offset, [zeros()?, zeros()?]);
-            }
-        }
-        let mut pool = Self {
-            tensors,
-            pages: 0,
-            free: mpsc::channel(),
-            bounds: [Tensor::new(-LARGEST, device)?, Tensor::new(LARGEST, device)?],
+        let layer = |(offset, heads): (usize, &Heads)| {
+            let shape = (heads.groups, pages * PAGE_TOKENS, heads.width);
+            Ok((offset, [zeros(shape, device)?, zeros(shape, device)?]))
         };
-        pool.count_up_to(pages);
-        Ok(pool)
+        Ok(Self {
+            tensors: keepers(spec).map(layer).collect::<Result<_>>()?,
+            pages,
+            free: (0..pages).collect(),
+            returned: mpsc::channel(),
+        })
     }
 
-    fn count_up_to(&mut self, pages: usize) {
-        for page in std::mem::replace(&mut self.pages, pages)..pages {
-            self.free.0.send(page).expect("the pool holds the receiver");
-        }
-    }
-
-    /// A page that nobody else holds, with a copy of the `original` in it.
+    /// A page that nobody else holds, with a copy of the `original` in it. It is the lowest, which
+    /// keeps what is read together close together.
     pub fn lend(&mut self, original: Option<usize>) -> Result<Lease> {
-        let lease = loop {
-            match self.free.1.try_recv() {
-                Ok(page) => break Lease::new(page, self.free.0.clone()),
-                Err(_) => self.grow()?,
-            }
-        };
+        self.free.extend(self.returned.1.try_iter());
+        if self.free.is_empty() {
+            self.grow()?;
+        }
+        let page = self.free.pop_first().expect("it has grown");
+        let lease = Lease::new(page, self.returned.0.clone());
         if let Some(original) = original {
             for tensor in self.tensors.values().flatten() {
-                let page = tensor.narrow(1, original * PAGE_TOKENS, PAGE_TOKENS)?;
-                tensor.slice_set(&page.force_contiguous()?, 1, lease.page() * PAGE_TOKENS)?;
+                let copy = tensor.narrow(1, original * PAGE_TOKENS, PAGE_TOKENS)?;
+                tensor.slice_set(&copy.force_contiguous()?, 1, page * PAGE_TOKENS)?;
             }
         }
         Ok(lease)
@@ -73,30 +84,33 @@ impl Pool {
     fn grow(&mut self) -> Result<()> {
         let pages = self.pages + self.pages.div_ceil(8);
         for tensor in self.tensors.values_mut().flatten() {
-            *tensor = tensor.pad_with_zeros(1, 0, pages * PAGE_TOKENS - tensor.dim(1)?)?;
+            let (heads, _, width) = tensor.dims3()?;
+            let grown = zeros((heads, pages * PAGE_TOKENS, width), tensor.device())?;
+            grown.slice_set(tensor, 1, 0)?;
+            *tensor = grown;
+            // Metal frees the old one only now.
+            tensor.device().synchronize()?;
         }
-        self.count_up_to(pages);
+        self.free.extend(std::mem::replace(&mut self.pages, pages)..pages);
         Ok(())
     }
 
-    /// Stores keys and values, each `[head, row, width]`, in a slot for each row.
-    pub fn write(&self, offset: usize, parts: [Tensor; 2], slots: &[usize]) -> Result<()> {
+    /// Stores keys and values, each `[head, row, width]`, in `slots`, row after row.
+    pub fn write(&self, offset: usize, parts: [Tensor; 2], slots: &[Range<usize>]) -> Result<()> {
         for (tensor, part) in self.tensors[&offset].iter().zip(parts) {
-            let [least, most] = &self.bounds;
-            let part = part.broadcast_maximum(least)?.broadcast_minimum(most)?;
-            let (part, mut row) = (part.to_dtype(DType::F16)?, 0);
-            for stretch in slots.chunk_by(|a, b| a + 1 == *b) {
-                tensor.slice_set(&packed(part.narrow(1, row, stretch.len())?)?, 1, stretch[0])?;
+            let mut row = 0;
+            for stretch in slots {
+                let rows = packed(part.narrow(1, row, stretch.len())?)?;
+                tensor.slice_set(&rows, 1, stretch.start)?;
                 row += stretch.len();
             }
         }
         Ok(())
     }
 
-    /// The keys and the values in `slots`, in f32, whose sums cannot overflow.
-    pub fn read(&self, offset: usize, slots: &Tensor) -> Result<[Tensor; 2]> {
-        let read =
-            |at: usize| self.tensors[&offset][at].index_select(slots, 1)?.to_dtype(DType::F32);
-        Ok([read(0)?, read(1)?])
+    /// The keys and the values in `slots`. Nothing is copied.
+    pub fn view(&self, offset: usize, slots: &Range<usize>) -> Result<[Tensor; 2]> {
+        let view = |at: usize| self.tensors[&offset][at].narrow(1, slots.start, slots.len());
+        Ok([view(0)?, view(1)?])
     }
 }
