@@ -1,7 +1,7 @@
 //! The engine in the real binary, against other implementations. `scripts/compare` holds it to llama.cpp.
 
-use candle_core::{Device, Tensor, quantized::gguf_file};
-use candle_transformers::models::quantized_llama::ModelWeights;
+use candle_core::{DType, Device, Tensor, quantized::gguf_file};
+use candle_transformers::models::{bert::BertModel, quantized_llama::ModelWeights};
 use conclave_tests::*;
 
 /// In nats. Two right implementations of this file differ by about 0.003, from rounding activations.
@@ -78,4 +78,28 @@ fn tokens_and_the_template_can_be_inspected() {
         home.stdout(&["inspect", "template", MODEL, "messages"]),
         "<|im_start|>system\nBe brief.<|im_end|>\n<|im_start|>user\nHi<|im_end|>\n<|im_start|>assistant\n"
     );
+}
+
+#[test]
+fn sentence_embeddings_agree_with_candle_transformers() {
+    let folder = MODELS.join("all-minilm-l6-v2");
+    let read = |name| std::fs::read(folder.join(name)).unwrap();
+    let tensors = read("model.safetensors");
+    let tensors =
+        candle_nn::VarBuilder::from_buffered_safetensors(tensors, DType::F32, &Device::Cpu);
+    let config = serde_json::from_slice(&read("config.json")).unwrap();
+    let stock = BertModel::load(tensors.unwrap(), &config).unwrap();
+    let mut tokenizer = tokenizers::Tokenizer::from_bytes(read("tokenizer.json")).unwrap();
+    tokenizer.with_padding(None).with_truncation(None).unwrap();
+    let ours = conclave_engine::Embedder::load(&folder).unwrap();
+    for text in ["Go.", PROSE] {
+        let ids = Tensor::new(tokenizer.encode(text, true).unwrap().get_ids(), &Device::Cpu);
+        let ids = ids.unwrap().unsqueeze(0).unwrap();
+        let tokens = stock.forward(&ids, &ids.zeros_like().unwrap(), None).unwrap();
+        let mean: Vec<f32> = tokens.squeeze(0).unwrap().mean(0).unwrap().to_vec1().unwrap();
+        let length = mean.iter().map(|x| x * x).sum::<f32>().sqrt();
+        let embedded = ours.embed(text).unwrap();
+        assert_eq!(embedded.len(), mean.len());
+        assert!(embedded.iter().zip(mean).all(|(a, b)| (a - b / length).abs() < 1e-5), "{text}");
+    }
 }
