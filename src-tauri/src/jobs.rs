@@ -62,6 +62,10 @@ impl Jobs {
         self.changed.notify_all();
     }
 
+    pub fn under_way(&self) -> Vec<Job> {
+        self.all().iter().map(|(job, _)| job.clone()).collect()
+    }
+
     /// Passes `tell` the sessions that wait. No job begins or ends meanwhile, so the last told holds.
     pub fn queue(&self, tell: impl FnOnce(Vec<String>)) {
         let all = self.all();

@@ -2,6 +2,7 @@
 
 #![windows_subsystem = "windows"]
 
+mod closing;
 mod commands;
 mod desktop;
 mod dialogs;
@@ -41,13 +42,23 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
         .manage(shell)
         .menu(menu::build);
     let builder = builder.on_menu_event(|app, chosen| match chosen.id().as_ref() {
-        menu::QUIT => app.exit(0),
+        // As the window's own button does, so that both ask first.
+        menu::QUIT => app.webview_windows().values().for_each(|window| _ = window.close()),
         command => app.state::<Arc<shell::Shell>>().send(Event::Menu { command: command.into() }),
     });
     let builder = builder.on_window_event(|window, event| {
-        if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
-            let paths = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
-            window.state::<Arc<shell::Shell>>().send(Event::Dropped { paths });
+        let shell = window.state::<Arc<shell::Shell>>();
+        match event {
+            WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
+                let paths = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+                shell.send(Event::Dropped { paths });
+            }
+            WindowEvent::CloseRequested { api, .. }
+                if !closing::may_close(window, &shell.under_way()) =>
+            {
+                api.prevent_close();
+            }
+            _ => {}
         }
     });
     Ok(builder.invoke_handler(commands::handler).run(tauri::generate_context!())?)

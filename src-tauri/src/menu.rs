@@ -12,13 +12,11 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
         let keys = (!keys.is_empty()).then(|| format!("CmdOrCtrl+{keys}"));
         MenuItem::with_id(app, id, text, true, keys)
     };
-    let file = SubmenuBuilder::new(app, "&File")
+    let mut file = SubmenuBuilder::new(app, "&File")
         .item(&item("new", "&New Session", "N")?)
         .item(&item("library", "Search the &Library", "F")?)
         .separator()
-        .item(&item("settings", "&Settings", "Comma")?)
-        .separator()
-        .item(&item(QUIT, "&Quit", "Q")?);
+        .item(&item("settings", "&Settings", "Comma")?);
     let edit = SubmenuBuilder::new(app, "&Edit").undo().redo().cut().copy().paste().select_all();
     let session = SubmenuBuilder::new(app, "&Session")
         .item(&item("pause", "&Pause or Resume", "Period")?)
@@ -44,8 +42,11 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
             .separator()
             .hide()
             .hide_others()
-            .quit();
+            // Not the system's own item, which would end the program without asking.
+            .item(&item(QUIT, "Quit Conclave", "Q")?);
         menu.append(&own.build()?)?;
+    } else {
+        file = file.separator().item(&item(QUIT, "&Quit", "Q")?);
     }
     for submenu in [file, edit, session, view, help] {
         menu.append(&submenu.build()?)?;

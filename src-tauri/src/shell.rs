@@ -59,6 +59,10 @@ impl Shell {
         self.jobs.stop(job);
     }
 
+    pub fn under_way(&self) -> Vec<Job> {
+        self.jobs.under_way()
+    }
+
     fn tell_queue(&self) {
         self.jobs.queue(|sessions| self.send(Event::Queue { sessions }));
     }

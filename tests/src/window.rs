@@ -302,6 +302,18 @@ impl Window {
         .await;
     }
 
+    /// Presses a key in the system's dialog of that title, and waits until it has closed.
+    pub async fn answer_question(&self, title: &str, key: &str) {
+        let shown = || self.xdotool(&["search", "--onlyvisible", "--name", title]);
+        let dialog = until(title, async || shown()).await;
+        until("the dialog to close", async || {
+            self.xdotool(&["windowfocus", "--sync", &dialog, "key", key]);
+            tokio::time::sleep(Duration::from_millis(700)).await;
+            shown().is_none().then_some(())
+        })
+        .await;
+    }
+
     /// Checks and pictures the screen or dialog on show, once `ready` is there.
     pub async fn audit(&self, ready: &str, screenshot: &str) {
         self.find(ready).await;

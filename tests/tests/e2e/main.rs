@@ -10,6 +10,8 @@ mod harm;
 #[cfg(target_os = "linux")]
 mod isolated;
 mod kills;
+#[cfg(target_os = "linux")]
+mod laptop;
 mod leaks;
 mod library;
 mod limits;

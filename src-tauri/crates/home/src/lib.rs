@@ -1,6 +1,8 @@
 //! The data folder, and the locks by which processes share it.
 
 mod file;
+#[cfg(any(windows, test))]
+mod moving;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -22,11 +24,7 @@ impl Home {
     pub fn find(given: Option<PathBuf>) -> Result<Self> {
         let named =
             || std::env::var_os("CONCLAVE_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let path = given.or_else(named).or_else(|| Some(dirs::data_local_dir()?.join("conclave")));
-        let path = path.ok_or_else(|| {
-            Failure::failed("this system names no data folder. Set CONCLAVE_HOME")
-        })?;
-        Ok(Self(absolute(&path)?))
+        Ok(Self(absolute(&given.or_else(named).map_or_else(usual_place, Ok)?)?))
     }
 
     pub fn path(&self, inside: impl AsRef<Path>) -> PathBuf {
@@ -78,6 +76,16 @@ impl Home {
         File::open(self.path("locks").join(id))
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
+}
+
+fn usual_place() -> Result<PathBuf> {
+    let local = dirs::data_local_dir()
+        .ok_or_else(|| Failure::failed("this system names no data folder. Set CONCLAVE_HOME"))?;
+    // On Windows the installer has the plain name.
+    let place = local.join(if cfg!(windows) { "conclave-data" } else { "conclave" });
+    #[cfg(windows)]
+    moving::move_out(&local.join("conclave"), &place)?;
+    Ok(place)
 }
 
 /// Closes a folder to everyone else, if it is the user's to close. One that is meant for all to write

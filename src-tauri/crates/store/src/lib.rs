@@ -77,6 +77,8 @@ impl Store {
         for (name, value) in [
             ("journal_mode", "WAL"),
             ("synchronous", "FULL"),
+            // Without it, macOS leaves a write in the drive's own cache.
+            ("fullfsync", "ON"),
             ("secure_delete", "ON"),
             ("foreign_keys", "ON"),
             // Else it would put copies of the user's words outside the data folder.

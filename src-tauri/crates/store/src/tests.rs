@@ -47,9 +47,9 @@ fn the_database_is_durable_and_erases_what_is_deleted() {
     let store = open(&folder);
     assert_eq!(number(&store, "SELECT journal_mode = 'wal' FROM pragma_journal_mode"), 1);
     assert_eq!(
-        ["synchronous", "secure_delete", "user_version"]
+        ["synchronous", "fullfsync", "secure_delete", "user_version"]
             .map(|name| number(&store, &format!("PRAGMA {name}"))),
-        [2, 1, 2]
+        [2, 1, 1, 2]
     );
 }
 

@@ -1,5 +1,6 @@
 //! Drives a session: asks the protocol what can run, runs it, commits each result, then announces it.
 
+mod awake;
 mod clock;
 mod consult;
 mod folder;
@@ -59,6 +60,7 @@ impl Runner<'_> {
     /// if it is `attended`. After an error it is paused, and has lost no finished turn.
     pub fn run(&self, id: &str, attended: bool, watch: Watch) -> Result<SessionSummary> {
         let session = self.sessions.find(id)?;
+        let _awake = awake::stay_awake();
         let mut voices = Router::new(self.sessions.models, session.settings.context, watch);
         let outcome = self.run_with(&session.id, &mut voices, attended, watch);
         if !outcome.as_ref().is_ok_and(|summary| summary.status == Status::Waiting) {
