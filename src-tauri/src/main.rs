@@ -27,6 +27,13 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => {
             eprintln!("conclave: {cause}");
+            // A program that is started by its icon has no terminal there.
+            #[cfg(not(target_os = "linux"))]
+            rfd::MessageDialog::new()
+                .set_level(rfd::MessageLevel::Error)
+                .set_title("Conclave cannot start")
+                .set_description(cause.to_string())
+                .show();
             ExitCode::FAILURE
         }
     }

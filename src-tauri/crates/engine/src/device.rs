@@ -35,7 +35,7 @@ impl DeviceKind {
 pub struct Device {
     pub kind: DeviceKind,
     pub(crate) candle: candle_core::Device,
-    /// The most of its memory that one model may take.
+    /// The most of its memory that models may take.
     pub most_bytes: u64,
 }
 
@@ -73,9 +73,10 @@ impl Device {
                 known.map_err(candle_core::Error::wrap)?.0
             }
             #[cfg(feature = "metal")]
-            candle_core::Device::Metal(metal) => metal
-                .recommended_max_working_set_size()
-                .saturating_sub(metal.current_allocated_size()),
+            candle_core::Device::Metal(metal) => {
+                let all = metal.recommended_max_working_set_size().min(self.most_bytes as usize);
+                all.saturating_sub(metal.current_allocated_size())
+            }
             _ => usize::MAX,
         };
         Ok(self.most_bytes.min(free as u64))

@@ -1,9 +1,15 @@
 //! How many cores the process uses, and which.
 
-/// The physical cores that the process may use. Where the system tells candle which are the
-/// efficiency cores, those are left out: candle's own pool waits for its slowest thread.
+/// The physical cores that the process may use. A Mac's efficiency cores are left out: they are several
+/// times slower, and the system runs its own work on them.
 pub fn default_threads() -> usize {
-    num_cpus::get_physical().min(num_cpus::get()).min(candle_core::utils::get_num_threads()).max(1)
+    let most = if cfg!(target_os = "macos") { fast_cores() } else { usize::MAX };
+    num_cpus::get_physical().min(num_cpus::get()).min(most).max(1)
+}
+
+/// All of them, where the system does not tell the kinds apart.
+fn fast_cores() -> usize {
+    candle_core::utils::get_num_threads()
 }
 
 /// Sizes candle's thread pools, and asks for the fast cores.
@@ -16,7 +22,8 @@ pub fn prepare_process(threads: Option<usize>) {
     if !cfg!(windows) && num_threads::is_single_threaded() != Some(true) {
         return;
     }
-    let threads = threads.unwrap_or_else(default_threads).to_string();
+    // Unlike ours, candle's pool gives each thread an equal share and waits for the slowest.
+    let threads = threads.unwrap_or_else(|| default_threads().min(fast_cores())).to_string();
     for name in ["RAYON_NUM_THREADS", "CANDLE_NUM_THREADS"] {
         // SAFETY: no other thread exists that could read the environment, or this is Windows,
         // where the system locks it.

@@ -48,8 +48,12 @@ impl Models {
             };
             Failure::bad_input(format!("{cause}. Use --device cpu, or leave it out{build}"))
         })?;
-        self.placement.get_or_init(|| placement.within(self.memory_bytes));
+        self.placement.get_or_init(|| placement.within(self.memory_for_engines()));
         Ok(())
+    }
+
+    pub(crate) fn memory_for_engines(&self) -> u64 {
+        self.memory_bytes.saturating_sub(self.helpers_bytes())
     }
 
     /// Opened on first use, since a GPU takes a moment and most commands need none.
@@ -61,7 +65,7 @@ impl Models {
                 Placement::saying((Processor::cpu(self.threads), Some(cause)))
             }),
         };
-        self.placement.get_or_init(|| open().within(self.memory_bytes))
+        self.placement.get_or_init(|| open().within(self.memory_for_engines()))
     }
 
     pub fn computer(&self) -> Computer {

@@ -127,6 +127,12 @@ pub struct Local<'a> {
     context: Option<u32>,
 }
 
+impl Models {
+    pub(crate) fn is_busy(&self) -> bool {
+        matches!(self.loaded.try_lock(), Err(TryLockError::WouldBlock))
+    }
+}
+
 impl<'a> Local<'a> {
     pub fn new(models: &'a Models, context: Option<u32>, watch: Watch<'a>) -> Self {
         Self { models, loaded: locked(&models.loaded), watch, context }
@@ -134,7 +140,7 @@ impl<'a> Local<'a> {
 
     /// For short work, which should be refused rather than wait for a whole debate.
     pub fn when_free(models: &'a Models, watch: Watch<'a>) -> Result<Self> {
-        if matches!(models.loaded.try_lock(), Err(TryLockError::WouldBlock)) {
+        if models.is_busy() {
             return Err(Failure::bad_input(
                 "a debate is using the model. Stop it or let it finish, then try again",
             ));
@@ -185,7 +191,7 @@ impl<'a> Local<'a> {
         let file = self.file(model)?;
         let (weights, cache) =
             (file.bytes(), lengths.map(|tokens| file.cache_bytes(tokens)).sum::<u64>());
-        let budget = self.models.memory_bytes.saturating_sub(self.models.helpers_bytes());
+        let budget = self.models.memory_for_engines();
         let Loaded { files, engines } = &mut *self.loaded;
         let own = engines.iter().position(|(name, _)| name == model).map(|at| engines.remove(at).1);
         let held = |engines: &[(String, Engine)]| {
