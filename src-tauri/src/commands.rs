@@ -153,11 +153,14 @@ commands! {
         Ok(app.planner().plan_review(&request, watch)?.preview);
     fn create_review(request: ReviewRequest) -> SessionView =>
         app.planner().create_planned(app.planner().plan_review(&request, watch)?);
+    fn own_config() -> Option<PathBuf> => Ok(app.planner().own_config());
+    fn drop_own_config() -> () => app.planner().drop_own_config();
     fn default_config() -> ConfigDraft => Ok(ConfigDraft::default());
     fn save_config(folder: Option<PathBuf>, draft: ConfigDraft) -> PathBuf =>
         app.planner().save_config(folder.as_deref(), &draft);
 
     fn run_session(id: String) -> SessionSummary as Job::Session(id.clone()) => {
+        app.sessions().check_models_at_hand(&id)?;
         let outcome = app.runner().run(&id, true, watch);
         if app.data().preferences().notifications {
             notify::of_run(&window, &outcome);
@@ -167,7 +170,10 @@ commands! {
     fn library(query: LibraryQuery) -> LibraryPage => app.sessions().search(&query);
     fn session(id: String) -> SessionView => app.sessions().view(&id);
     fn work(id: String) -> Vec<WorkFile> => app.sessions().work(&id);
+    fn summary(id: String) -> SessionSummary => app.sessions().summary_of(&id);
     fn tell_session(id: String, word: Word) -> () => app.sessions().tell(&id, word).map(drop);
+    fn change_session(id: String, changes: Changes) -> () =>
+        app.sessions().change(&id, &changes, watch);
     fn follow_up(id: String, seat: String, text: String) -> () =>
         app.sessions().follow_up(&id, &seat, &text);
     fn branch_session(id: String, request: BranchRequest) -> SessionView =>
@@ -181,10 +187,12 @@ commands! {
     fn keep_folder_in(id: String, place: PathBuf) -> PathBuf =>
         app.sessions().keep_folder_in(&id, &place, watch);
     fn result_text(id: String) -> String => app.sessions().result_text(&id);
-    fn export_file(id: String, form: ExportAs) -> Option<PathBuf> => {
-        let name = app.sessions().export_name(&id, form)?;
+    fn export_file(id: String, form: ExportAs, brief: bool) -> Option<PathBuf> => {
+        let sessions = app.sessions();
+        let text = if brief { sessions.brief(&id, form) } else { sessions.export(&id, form) }?;
+        let name = sessions.export_name(&id, form)?;
         let Some(path) = save_export(&window, &name, form) else { return Ok(None) };
-        write_export(&path, app.sessions().export(&id, form)?.as_bytes(), Existing::Replace)?;
+        write_export(&path, text.as_bytes(), Existing::Replace)?;
         Ok(Some(path))
     };
     fn export_folder(id: String) -> Option<PathBuf> => {

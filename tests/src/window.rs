@@ -53,10 +53,18 @@ fn css(name: &str) -> String {
 
 impl Window {
     pub async fn open(home: &Home) -> Self {
-        Self::open_program(home, &binary("conclave-desktop")).await
+        Self::open_with(home, &[]).await
+    }
+
+    pub async fn open_with(home: &Home, variables: &[(&str, &str)]) -> Self {
+        Self::launch(home, &binary("conclave-desktop"), variables).await
     }
 
     pub async fn open_program(home: &Home, program: &std::path::Path) -> Self {
+        Self::launch(home, program, &[]).await
+    }
+
+    async fn launch(home: &Home, program: &std::path::Path, variables: &[(&str, &str)]) -> Self {
         let mut screen = Command::new("Xvfb");
         screen.args(["-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"]);
         let mut screen =
@@ -69,7 +77,7 @@ impl Window {
             .map(|free| free.local_addr().unwrap().port().to_string());
         let mut driver = home.program("tauri-driver");
         driver.args(["--port", &port, "--native-port", &native]);
-        driver.env("DISPLAY", &display).env("GDK_BACKEND", "x11");
+        driver.env("DISPLAY", &display).env("GDK_BACKEND", "x11").envs(variables.iter().copied());
         for folder in ["XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"] {
             driver.env(folder, home.path("desktop"));
         }

@@ -145,3 +145,40 @@ fn completions_know_the_commands() {
         assert!(Home::empty().stdout(&["completions", shell]).contains("seat-model"));
     }
 }
+
+#[test]
+fn a_brief_has_the_question_the_result_and_the_models_and_no_transcript() {
+    let home = Home::with_released_sessions();
+    for listed in array(&home.json(&["list"])) {
+        let session = home.json(&["show", id(listed)]);
+        let [brief, whole] = [&["--brief"][..], &[]]
+            .map(|more| home.stdout(&[&["export", id(listed)], more].concat()));
+        assert!(brief.starts_with("# ") && brief.contains(MODEL) && brief.len() < whole.len());
+        let result =
+            array(&session["result_sections"]).iter().map(|it| format!("\n## {}\n", string(it)));
+        let shown: Vec<_> = result.filter(|heading| whole.contains(heading)).collect();
+        assert!(
+            !shown.is_empty() && shown.iter().all(|heading| brief.contains(heading)),
+            "{brief}"
+        );
+        assert!(!brief.contains("## Transcript") && !brief.contains("Rests on"), "{brief}");
+        for form in ["json", "folder"] {
+            assert_contains(
+                &home.refusal(&["export", id(listed), "--brief", "--as", form]),
+                "a brief is",
+            );
+        }
+    }
+}
+
+#[test]
+fn branches_and_new_runs_are_told_apart_by_their_titles() {
+    let (home, mock) = (Home::empty(), server::Mock::new("me"));
+    let first = home.json(&mock.seating(&["motion", "Tea (green) is best", "--rounds", "1"]));
+    let branch = home.json(&["branch", id(&first), "--at", "1"]);
+    let later =
+        [home.json(&["branch", id(&branch), "--at", "1"]), home.json(&["rerun", id(&first)])];
+    let marks = [&branch, &later[0], &later[1]]
+        .map(|session| string(&session["title"]).replace("Tea (green) is best ", ""));
+    assert_eq!(marks, ["(branch)", "(branch 2)", "(again)"]);
+}

@@ -33,3 +33,5 @@ mod window_reading;
 mod window_screens;
 #[cfg(target_os = "linux")]
 mod window_steering;
+#[cfg(target_os = "linux")]
+mod window_truth;

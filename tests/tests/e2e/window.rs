@@ -127,6 +127,7 @@ async fn a_live_dialogue_a_shelf_and_a_memory() {
     window.find("status[data-status=waiting]").await;
     window.screenshot("8-dialogue").await;
     window.click("close-session").await;
+    window.click("confirm-close").await;
     window.find("status[data-status=complete]").await;
 
     window.click("nav-personas").await;
@@ -138,6 +139,7 @@ async fn a_live_dialogue_a_shelf_and_a_memory() {
     assert!(window.text("shelf-text").await.contains("The Rope"));
     let notes = array(&home.json(&["memory", "list", "epictetus"])).len();
     window.click("note-erase").await;
+    window.click("confirm-erase").await;
     until("the note to go", async || (window.all("note").await.len() == notes - 1).then_some(()))
         .await;
     window.screenshot("10-persona").await;

@@ -166,6 +166,7 @@ async fn a_motion_from_start_to_export_by_keyboard_alone() {
     window.find("status[data-status=paused]").await;
     window.axe().await;
     enter(&window, "close-session").await;
+    enter(&window, "confirm-close").await;
     window.find("status[data-status=complete]").await;
     let session = home.latest();
     assert_eq!(session["question"], MOTION);

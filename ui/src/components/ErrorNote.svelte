@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Failure } from "../lib/types";
   import CareAlert from "./CareAlert.svelte";
+  import RemedyOffer from "./RemedyOffer.svelte";
 
   interface Props {
     /** A failure is given whole, so that its note on where to find help comes first. */
@@ -16,6 +17,7 @@
     <p>{typeof message === "string" ? message : message.message}</p>
     {#if retry}<button type="button" class="link" onclick={() => retry()}>Try again</button>{/if}
   </div>
+  {#if typeof message !== "string" && message.remedy}<RemedyOffer remedy={message.remedy} />{/if}
 {/if}
 
 <style>

@@ -9,7 +9,8 @@
   }
   const { name, progress, paused = false }: Props = $props();
 
-  const stage = $derived(progress ? STAGE_NAMES[progress.stage] : "Starting");
+  const helper = $derived(progress?.comes_with ? "A helper model that comes with it. " : "");
+  const stage = $derived(helper + (progress ? STAGE_NAMES[progress.stage] : "Starting"));
 </script>
 
 <div class="stack">

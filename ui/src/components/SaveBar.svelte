@@ -1,25 +1,45 @@
 <script lang="ts">
   import { commands } from "../lib/app";
+  import type { Action } from "../lib/state/action.svelte";
   import Button from "./Button.svelte";
   import Confirm from "./Confirm.svelte";
 
   interface Props {
     /** What is being edited. It begins each test id. */
     of: string;
-    busy: boolean;
+    /** Runs `save`, and keeps its failure for the caller to show. */
+    action: Action;
+    /** Whether there is anything to write. */
+    due: boolean;
     unsaved: boolean;
     saved: boolean;
-    onsave: () => unknown;
+    /** Whether another program has changed it since the edit began. */
+    isOvertaken: () => Promise<boolean>;
+    save: () => Promise<void>;
     ondiscard: () => void;
   }
-  const { of, busy, unsaved, saved, onsave, ondiscard }: Props = $props();
+  const { of, action, due, unsaved, saved, isOvertaken, save, ondiscard }: Props = $props();
 
   let asking = $state(false);
-  $effect(() => commands.on("submit", onsave));
+  let overtaken = $state(false);
+
+  async function saveUnlessOvertaken() {
+    if (!due) return;
+    overtaken = await isOvertaken();
+    if (!overtaken) await save();
+  }
+
+  $effect(() => commands.on("submit", () => action.run(saveUnlessOvertaken)));
 </script>
 
 <div class="cluster">
-  <Button look="primary" testid="{of}-save" aria-disabled={busy} onclick={() => onsave()}>
+  <Button
+    look="primary"
+    testid="{of}-save"
+    aria-disabled={action.busy || !due}
+    {action}
+    work={saveUnlessOvertaken}
+  >
     Save
   </Button>
   {#if unsaved}
@@ -29,6 +49,18 @@
     {#if unsaved}Not saved yet. Your text stays here if you leave.{:else if saved}Saved.{/if}
   </p>
 </div>
+{#if overtaken}
+  <Confirm
+    title="Replace the changes made elsewhere?"
+    verb="Replace them"
+    testid="confirm-overwrite"
+    work={save}
+    onclose={() => (overtaken = false)}
+  >
+    Another program has changed this since you began to edit it. To see that version, cancel, copy
+    your text if you want to keep it, and discard your changes.
+  </Confirm>
+{/if}
 {#if asking}
   <Confirm
     title="Discard your changes?"

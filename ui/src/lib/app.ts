@@ -1,8 +1,10 @@
 // State lives here and not in the screens, so that runs, downloads and the draft outlast them.
+import { SvelteMap } from "svelte/reactivity";
 import { backend } from "./backend";
 import { messageOf } from "./failure";
 import { Commands } from "./state/commands.svelte";
 import { Composer } from "./state/composer.svelte";
+import { CutShort } from "./state/cut-short.svelte";
 import { Drops } from "./state/drops";
 import { FirstRun } from "./state/first-run.svelte";
 import { Library } from "./state/library.svelte";
@@ -30,11 +32,14 @@ export const formats = new Resource(backend.formats);
 export const casts = new Resource(backend.casts);
 export const models = new Models(backend);
 export const sessions = new Sessions(backend);
+export const cutShort = new CutShort(() => localStorage);
 export const composer = new Composer(backend);
 export const designPlanner = new Planner(backend.previewDebate, backend.createDebate);
 export const reviewPlanner = new Planner(backend.previewReview, backend.createReview);
 export const unsavedFiles = new UnsavedFiles(() => localStorage, "unsaved-persona-files");
 export const unsavedCasts = new UnsavedFiles(() => localStorage, "unsaved-casts");
+/** By a note's id. They are not stored, since an erased note has to leave no copy. */
+export const unsavedNotes = new SvelteMap<number, string>();
 export const drafter = new PersonaDrafter(backend, unsavedFiles);
 
 export async function loadPersonas(): Promise<void> {
@@ -79,7 +84,7 @@ function dispatch(event: Event): void {
     if (!models.get(event.model)?.fit) notices.add(event.text);
   } else if (event.type === "menu") commands.run(event.command);
   else if (event.type === "dropped") drop(event.paths);
-  else if (event.type === "model_progress" && models.isDownloading(event.model))
+  else if (event.type === "model_progress" && models.isDownloading(event.comes_with ?? event.model))
     models.report(event);
   else sessions.apply(event);
   if (event.type === "session_changed") void loadLibrary();

@@ -63,6 +63,10 @@ export const backend = {
     invoke<api.SessionView>("create_debate", { request }),
   roles: () => invoke<api.PersonaView[]>("roles"),
   defaultConfig: () => invoke<api.ConfigDraft>("default_config"),
+  /** The path of the user's default config, if they have saved one. */
+  ownConfig: () => invoke<string | null>("own_config"),
+  /** Moves it aside. */
+  dropOwnConfig: () => invoke<void>("drop_own_config"),
   /** Into a workspace, or as the user's default when `folder` is null. Gives the file's path. */
   saveConfig: (folder: string | null, draft: api.ConfigDraft) =>
     invoke<string>("save_config", { folder, draft }),
@@ -90,6 +94,9 @@ export const backend = {
   runSession: (id: string) => invoke<api.SessionSummary>("run_session", { id }),
   /** An answer if the session waits. Otherwise it is taken between the next two turns or phases. */
   tellSession: (id: string, word: api.Word) => invoke<void>("tell_session", { id, word }),
+  /** For a session that is not running. */
+  changeSession: (id: string, changes: api.Changes) =>
+    invoke<void>("change_session", { id, changes }),
   /** The note on where to find help, if the words alone call for it. */
   careNote: (kind: api.Kind, text: string) => invoke<string | null>("care_note", { kind, text }),
   /** For a complete session. `runSession` then has the seat answer. */
@@ -112,9 +119,10 @@ export const backend = {
   stopSession: (id: string) => invoke<void>("stop_session", { id }),
   library: (query: api.LibraryQuery) => invoke<api.LibraryPage>("library", { query }),
   session: (id: string) => invoke<api.SessionView>("session", { id }),
+  summary: (id: string) => invoke<api.SessionSummary>("summary", { id }),
   /** The saved path, or null if the user cancelled. */
-  exportFile: (id: string, form: "markdown" | "html" | "json") =>
-    invoke<string | null>("export_file", { id, form }),
+  exportFile: (id: string, form: "markdown" | "html" | "json", brief: boolean) =>
+    invoke<string | null>("export_file", { id, form, brief }),
   /** The saved path, or null if the user cancelled. */
   exportFolder: (id: string) => invoke<string | null>("export_folder", { id }),
   /** As Markdown, for copying. */

@@ -4,7 +4,7 @@ import { persona } from "./fixtures";
 
 const agent = (id: string, name = "Architect") => ({ id, name, role: "architect" });
 const form = {
-  agents: [agent("arch")],
+  agents: [agent("arch"), agent("ops")],
   judge_instructions: "",
   max_rounds: 6,
   threshold: 0.57,
@@ -13,13 +13,18 @@ const form = {
 };
 
 test("a sound form is saved without stray spaces", () => {
-  const typed = { ...form, agents: [agent(" arch ", "Architect ")], criteria: "Aligned\n" };
+  const typed = {
+    ...form,
+    agents: [agent(" arch ", "Architect "), agent("ops")],
+    criteria: "Aligned\n",
+  };
   expect(STEPS.map((step) => faultIn(typed, step))).toEqual([null, null, null, null]);
   expect(toConfig(typed)).toEqual(form);
 });
 
 test.each([
-  [[], "at least one"],
+  [[agent("a")], "at least two"],
+  [[..."abcdefghi"].map((id) => agent(id)), "room for 8"],
   [[agent("a", " ")], "agent 1 a name"],
   [[agent("a"), agent("")], "agent 2 an id"],
   [[agent("../a")], "“../a” may hold only"],
@@ -32,6 +37,7 @@ test.each([
 test.each([
   [{ max_rounds: null }, "rounds"],
   [{ max_rounds: 0 }, "rounds"],
+  [{ max_rounds: 31 }, "1 to 30"],
   [{ threshold: null }, "confidence"],
   [{ threshold: 80 }, "confidence"],
 ])("%o is refused at its own step only", (change, fault) => {

@@ -5,6 +5,8 @@ export const STEPS = ["Agents", "Judge", "Convergence", "Clarifications"] as con
 export type Step = (typeof STEPS)[number];
 
 const JUDGE_ID = "judge";
+const AGENTS = { least: 2, most: 8 };
+export const MOST_ROUNDS = 30;
 
 /** A number is null while its field is empty. */
 export interface ConfigForm extends Omit<ConfigDraft, "max_rounds" | "threshold"> {
@@ -34,7 +36,6 @@ export function nextAgent(agents: AgentDraft[], roles: PersonaView[]): AgentDraf
 }
 
 function agentsFault(agents: AgentDraft[]): string | null {
-  if (agents.length === 0) return "Add at least one agent.";
   const taken = new Set([JUDGE_ID]);
   for (const [index, agent] of agents.entries()) {
     const id = agent.id.trim();
@@ -45,7 +46,10 @@ function agentsFault(agents: AgentDraft[]): string | null {
       return `The id “${id}” is taken. Each agent needs its own, as does the judge.`;
     taken.add(id);
   }
-  return null;
+  if (agents.length < AGENTS.least) return "A debate needs at least two agents. Add another.";
+  return agents.length > AGENTS.most
+    ? `There is room for ${AGENTS.most} agents. Remove some.`
+    : null;
 }
 
 /** What keeps the user from leaving `step`. */
@@ -55,8 +59,8 @@ export function faultIn(
 ): string | null {
   if (step === "Agents") return agentsFault(agents);
   if (step !== "Convergence") return null;
-  if (rounds === null || !Number.isSafeInteger(rounds) || rounds < 1) {
-    return "Set the rounds to a whole number from 1 up.";
+  if (rounds === null || !Number.isSafeInteger(rounds) || rounds < 1 || rounds > MOST_ROUNDS) {
+    return `Set the rounds to a whole number from 1 to ${MOST_ROUNDS}.`;
   }
   return threshold === null || threshold < 0 || threshold > 1
     ? "Set the confidence to a number from 0 to 1, such as 0.8."

@@ -17,7 +17,15 @@ export function failureOf(error: unknown): Failure {
     code: typeof code === "string" ? (code as Failure["code"]) : "failed",
     message: messageOf(error),
     care: typeof care === "string" ? care : undefined,
+    remedy: field(error, "remedy") as Failure["remedy"],
   };
+}
+
+/** Does the work for every item, whatever becomes of the others, and then throws all that failed. */
+export async function forEvery<T>(items: T[], work: (item: T) => Promise<unknown>): Promise<void> {
+  const faults: string[] = [];
+  for (const item of items) await work(item).catch((error) => faults.push(messageOf(error)));
+  if (faults.length > 0) throw new Error(faults.join("\n"));
 }
 
 /** The user asked for this ending, so it is nothing to report. */

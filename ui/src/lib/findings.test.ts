@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { cutAt, filtered, findingsOf, piecesOf, standsFor } from "./findings";
-import { finding, remark } from "./fixtures";
+import { cutAt, filtered, findingsOf, piecesOf, standsFor, whyNoFindings } from "./findings";
+import { finding, remark, remarked } from "./fixtures";
 import { addRemarks } from "./transcript";
 import type { Finding, Phase } from "./types";
 
@@ -70,4 +70,10 @@ test.each<[string, Partial<Finding>, string | undefined]>([
     mark ? { passage: `[${text}]`, against: `(${text})` }[mark] : text,
   );
   expect(pieces?.join("")).toBe(shown);
+});
+
+test("a review that ended before its report does not clear the work", () => {
+  const report = remarked(remark(1, "Summary", { phase: "report" }));
+  expect(whyNoFindings(report)).toContain("no findings");
+  expect(whyNoFindings([])).toContain("has not been checked");
 });

@@ -20,6 +20,13 @@ export function findingsOf(transcript: Transcript): { findings: Finding[]; ranke
   return { findings: ranked ? recommended : made("finding"), ranked };
 }
 
+/** For a review that is over. Only one that got as far as its report has cleared the work. */
+export function whyNoFindings(transcript: Transcript): string {
+  return transcript.some(({ place }) => place.phase === "report")
+    ? "The review has no findings."
+    : "The review ended before its report, so the work has not been checked.";
+}
+
 export function filtered(findings: Finding[], { voice, severity }: Filter): Finding[] {
   return findings.filter(
     (finding) =>

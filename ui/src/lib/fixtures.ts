@@ -119,6 +119,7 @@ export function summary(status: api.Status, id = "s"): api.SessionSummary {
     role: null,
     waiting_for: null,
     waiting_draft: null,
+    pending: [],
     earlier_version: false,
     seed: 1,
     seats: [],

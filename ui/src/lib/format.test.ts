@@ -6,6 +6,7 @@ import {
   formatConfidence,
   formatEstimate,
   isProse,
+  modelLabel,
 } from "./format";
 
 test.each([
@@ -42,4 +43,12 @@ test("a confidence or a judge is shown for no more than it is worth", () => {
   const check = { model: "small", passed: false, reads_requirements: false, right: 7, of: 12 };
   expect(describeCheck(check)).toMatch(/^Not fit to judge.*7 of 12/);
   expect(describeCheck({ ...check, reads_requirements: true })).toMatch(/^Partly fit/);
+});
+
+test.each([
+  ["big@http://box:8080/v1", "big"],
+  ["org/big@2024@https://box/v1", "org/big@2024"],
+  ["/models/me@home/small.gguf", "small.gguf"],
+])("the model %s is called %s", (model, label) => {
+  expect(modelLabel(model)).toBe(label);
 });

@@ -11,8 +11,8 @@ export const STATUS_NAMES: Record<Status, string> = {
 export const STAGE_NAMES: Record<ModelStage, string> = {
   waiting: "Waiting for another download of this model",
   downloading: "Downloading",
-  verifying: "Verifying",
-  quantizing: "Quantizing",
+  verifying: "Checking the file",
+  quantizing: "Making it smaller",
   loading: "Loading",
   measuring: "Measuring its speed",
   checking: "Checking it as a judge",
@@ -102,8 +102,33 @@ export function isProse(name: string): boolean {
   return /\.(md|markdown|txt|rst|tex|m?html?|doc[xm]?|od[tp]|pptx|epub|eml|mbox|pdf)$/i.test(name);
 }
 
-/** A catalogue name as it is, or a path cut to its file name. */
-export const modelLabel = baseName;
+/** A catalogue name as it is, a server's model without its address, or a path's file name. */
+export function modelLabel(model: string): string {
+  return /^(.+)@\w+:\/\//.exec(model)?.[1] ?? baseName(model);
+}
+
+/** In place of the names of formats that say nothing to a newcomer. */
+const FORMAT_NAMES: Record<string, string> = {
+  bohm: "shared inquiry",
+  peripatetic: "walk and talk",
+};
+
+export function formatName(format: string): string {
+  return FORMAT_NAMES[format] ?? format;
+}
+
+/** Tells one of the user's own personas or casts from a built-in one, and from its other copies. */
+export function ownMark({ id, built_in }: { id: string; built_in: boolean }): string {
+  return built_in ? "" : `yours, ${id}`;
+}
+
+export function marked(name: string, one: { id: string; built_in: boolean }): string {
+  return one.built_in ? name : `${name} (${ownMark(one)})`;
+}
+
+export function ownFirst<T extends { built_in: boolean }>(all: T[]): T[] {
+  return [...all].sort((a, b) => Number(a.built_in) - Number(b.built_in));
+}
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;

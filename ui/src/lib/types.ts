@@ -88,6 +88,8 @@ role: UserRole | null,
 waiting_for: string | null,
 /** A text that it offers for the user to correct. */
 waiting_draft: string | null,
+/** What the user has told it that it has yet to take, oldest first. */
+pending: Array<Word>,
 /** Whether an earlier version began it, so that it cannot be resumed or branched. */
 earlier_version: boolean, seed: number, seats: Array<SeatView>,
 /** The headings of the sections that hold the result, in the order in which to show them. */
@@ -128,6 +130,8 @@ role: UserRole | null,
 waiting_for: string | null,
 /** A text that it offers for the user to correct. */
 waiting_draft: string | null,
+/** What the user has told it that it has yet to take, oldest first. */
+pending: Array<Word>,
 /** Whether an earlier version began it, so that it cannot be resumed or branched. */
 earlier_version: boolean, seed: number, seats: Array<SeatView>,
 /** The headings of the sections that hold the result, in the order in which to show them. */
@@ -249,13 +253,17 @@ out?: string, };
 
 export type ModelStage = "waiting" | "downloading" | "verifying" | "quantizing" | "loading" | "measuring" | "checking";
 
-export type Event = { "type": "fetching", model: string, text: string, } | { "type": "model_progress", model: string, stage: ModelStage, done: number, total: number,
+export type Event = { "type": "fetching", model: string, text: string, } | { "type": "model_progress", model: string,
+/** The model that was asked for, if this one is a helper that comes along with it. */
+comes_with?: string, stage: ModelStage, done: number, total: number,
 /** Of a download, once it has gone on for a moment. */
 bytes_per_second: number | null, seconds_left: number | null, } | { "type": "turn_started", session: string, place: TurnPlace, } | { "type": "turn_text", session: string, key: string, text: string, } | { "type": "turn_finished", session: string, turn: TurnView, } | { "type": "turn_dropped", session: string, key: string, } | { "type": "remark", session: string, remark: RemarkView, } | { "type": "session_changed", session: SessionSummary, } | { "type": "progress", session: string, stages: Array<Stage>, seconds_left: number | null, } | { "type": "queue", sessions: Array<string>, } | { "type": "menu", command: string, } | { "type": "care", text: string, } | { "type": "notice", text: string, } | { "type": "dropped", paths: Array<string>, };
 
 export type Failure = { code: "bad_input" | "bad_config" | "no_adversary" | "stopped" | "failed", message: string,
 /** The note on where to find help. It is shown before the message. */
-care?: string, };
+care?: string, remedy?: Remedy, };
+
+export type Remedy = { "type": "get_model", name: string, } | { "type": "get_helper", name: string, } | { "type": "give_server_key" } | { "type": "give_hub_token" } | { "type": "name_template" } | { "type": "lower_context" } | { "type": "describe_situation" } | { "type": "talk" } | { "type": "rerun", session: string, };
 
 export type Preferences = { theme: "system" | "light" | "dark",
 /** Per cent, 70 to 200. */
@@ -290,6 +298,12 @@ at: string,
 redo?: boolean,
 /** Words from the user, which the seats hear next. */
 say?: string, context?: number, model?: string,
+/** Each seat's own. */
+seat_models?: { [key in string]: string },
+/** Whether the personas' notes may go to the seats' servers. */
+share_memory?: boolean, };
+
+export type Changes = { context?: number, model?: string,
 /** Each seat's own. */
 seat_models?: { [key in string]: string },
 /** Whether the personas' notes may go to the seats' servers. */

@@ -16,7 +16,7 @@ fn the_windows_types_are_these() {
         Computer, PersonaView, ShelfText, CitationView, Excerpt, NoteView, FormatView, Intake,
         ModelView, Fit, Status, SessionSummary, SeatView, ServerView, SessionView, TurnPlace,
         TurnView, RemarkView, Word, Clarification, SeatRequest, SessionRequest, ModelStage, Event,
-        Failure, Preferences, LibraryQuery, LibraryPage, Found, Snippet, BranchRequest, Origin,
+        Failure, Remedy, Preferences, LibraryQuery, LibraryPage, Found, Snippet, BranchRequest, Changes, Origin,
         Stage, Kind, Phase, Section, Reference, Claim, UserRole, Depth, Requirement, Verdict,
         Coverage, Query, Severity, Span, FindingKind, Finding, Case, Stand, Course, Fact, Blueprint,
         Component, Flow, Decision, Calculation, Working, Detail, ModelCheck, HelperView, RunOptions, DebateRequest,

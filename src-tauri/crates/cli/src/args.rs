@@ -183,6 +183,9 @@ pub enum Command {
         /// [default: by the extension of --output, or else markdown]
         #[arg(long = "as")]
         form: Option<Form>,
+        /// One page to send: the question, the result and the models, with no transcript
+        #[arg(long)]
+        brief: bool,
         /// The file to write, or the folder to make the export's folder in
         #[arg(short, long, value_name = "PATH")]
         output: Option<PathBuf>,

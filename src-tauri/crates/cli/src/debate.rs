@@ -217,7 +217,11 @@ pub fn drive(context: &Context, session: &SessionSummary, asks: bool) -> Result<
             Err(Failure { message: format!("paused. {to_resume}"), ..failure })
         }
         Err(failure) => Err(Failure {
-            message: format!("{failure}\nEvery finished turn is saved. {to_resume}"),
+            message: format!(
+                "{}\nEvery finished turn is saved. {to_resume}",
+                print::advised(&failure)
+            ),
+            remedy: None,
             ..failure
         }),
     }

@@ -136,8 +136,8 @@ fn run(mut cli: Cli) -> Result<()> {
             print::exactly(&String::from_utf8_lossy(&script))
         }
         Command::Show { id } => sessions::show(context, &id),
-        Command::Export { id, form, output, force } => {
-            sessions::export(context, &id, form, output, force)
+        Command::Export { id, form, brief, output, force } => {
+            sessions::export(context, &id, form, brief, output, force)
         }
         Command::Delete { id, branches, yes } => sessions::delete(context, &id, branches, yes),
         Command::Models(command) => models::models(context, command),

@@ -6,7 +6,9 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
-use conclave_app::{Failure, Result, SessionSummary, TurnPlace, reorders};
+use conclave_app::{
+    Failure, Remedy, Result, SERVER_KEY_VARIABLE, SessionSummary, TurnPlace, reorders,
+};
 use serde::Serialize;
 
 use crate::Context;
@@ -35,7 +37,29 @@ pub fn has_just_cared() -> bool {
 
 pub fn failure(failure: &Failure, lead: &str) {
     failure.care.into_iter().for_each(care);
-    note(&format!("{lead}{failure}"));
+    note(&format!("{lead}{}", advised(failure)));
+}
+
+/// A failure's message, and how its remedy is had at a terminal.
+pub fn advised(failure: &Failure) -> String {
+    let how = match &failure.remedy {
+        None => return failure.to_string(),
+        Some(Remedy::GetModel { name } | Remedy::GetHelper { name }) => {
+            format!("conclave models get {name}")
+        }
+        Some(Remedy::GiveServerKey) => {
+            format!("or set {SERVER_KEY_VARIABLE} and name it with --server")
+        }
+        Some(Remedy::GiveHubToken) => "or set HF_TOKEN to a valid token".into(),
+        Some(Remedy::NameTemplate) => {
+            "or name its template: conclave models add MODEL --template FILE.jinja".into()
+        }
+        Some(Remedy::LowerContext) => "with a smaller --context".into(),
+        Some(Remedy::DescribeSituation) => "with --about".into(),
+        Some(Remedy::Talk) => "conclave talk".into(),
+        Some(Remedy::Rerun { session }) => format!("conclave rerun {session}"),
+    };
+    format!("{failure} ({how})")
 }
 
 /// Exactly these bytes. A reader that has gone away, as `head` does, is no error.

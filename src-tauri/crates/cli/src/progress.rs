@@ -40,7 +40,15 @@ impl Progress {
     pub fn show(&self, event: Event) {
         let state = &mut *self.0.borrow_mut();
         match event {
-            Event::ModelProgress { model, stage, done, total, bytes_per_second, seconds_left } => {
+            Event::ModelProgress {
+                model,
+                stage,
+                done,
+                total,
+                bytes_per_second,
+                seconds_left,
+                ..
+            } => {
                 state.model(&model, stage, done, total);
                 let speed = speed(bytes_per_second, seconds_left);
                 state.model.iter().for_each(|(_, bar)| bar.set_prefix(speed.clone()));

@@ -88,10 +88,14 @@ pub fn export(
     context: &Context,
     id: &str,
     form: Option<Form>,
+    brief: bool,
     output: Option<PathBuf>,
     force: bool,
 ) -> Result<()> {
     let form = match form {
+        Some(Form::Folder) if brief => {
+            return Err(Failure::bad_input("a brief is one page, and not a folder"));
+        }
         Some(Form::Folder) => {
             let folder =
                 context.app.sessions().export_folder(id, &output.unwrap_or_else(|| ".".into()))?;
@@ -103,7 +107,8 @@ pub fn export(
         None => output.as_deref().map_or(Ok(ExportAs::Markdown), guess_form)?,
     };
     let form = if context.json && form == ExportAs::Markdown { ExportAs::Json } else { form };
-    let text = context.app.sessions().export(id, form)?;
+    let sessions = context.app.sessions();
+    let text = if brief { sessions.brief(id, form) } else { sessions.export(id, form) }?;
     match output {
         None if form == ExportAs::Json => print::exact_json(&text),
         None => print::exactly(&text),

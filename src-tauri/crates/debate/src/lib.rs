@@ -22,5 +22,7 @@ pub use draft::Draft;
 pub use guard::{Guard, NoShelf, Quotable, Review};
 pub use play::{Host, Plan, Player, advance, first_speeches, is_past_hearing, shared};
 pub use prompt::{Length, Message, Role, Scope, Shelved, Speech, any_of, try_prompts};
-pub use script::{Action, Consult, Protocol, Question, Step, follow_up_key, seed as seed_for};
+pub use script::{
+    Action, Consult, MOST_ROUNDS, Protocol, Question, Step, follow_up_key, seed as seed_for,
+};
 pub use setup::{Load, MOST_TEXT_CHARS, PersonaMode, Seat, Setup, Version, WorkFile};

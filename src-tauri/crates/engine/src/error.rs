@@ -22,9 +22,7 @@ pub enum Error {
     Unsupported { found: String, supported: &'static str },
     #[error("has a chat template that cannot be used: {0}")]
     Template(String),
-    #[error(
-        "has no chat template. Choose an instruction-tuned model or, if this is one, name its template: conclave models add MODEL --template FILE.jinja"
-    )]
+    #[error("has no chat template. Choose an instruction-tuned model")]
     NoTemplate,
     #[error("cannot take this input: {0}")]
     Input(String),

@@ -30,13 +30,14 @@ pub fn yaml_list<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {
 }
 
 /// The fields that other tools read, and then `more`.
-pub fn front_matter(summary: &SessionSummary, more: &[String]) -> String {
+pub fn front_matter(session: &SessionView, more: &[String]) -> String {
+    let summary = &session.summary;
     let fields = [
         format!("date: {}", crate::date(&summary.created_at)),
         format!("participants: {}", yaml_list(summary.seats.iter().map(|seat| &seat.name))),
         format!("format: {}", summary.format),
         format!("topic: {}", yaml(topic(summary))),
-        format!("rounds: {}", summary.rounds),
+        format!("rounds: {}", session.rounds()),
         format!("lang: {}", yaml(&summary.lang)),
         format!("mode: {}", summary.mode),
     ];

@@ -37,7 +37,7 @@ fn transcript(session: &SessionView, kind: &str, items: &[Item]) -> String {
             last = title;
         }
         if item.is(&[Phase::Insight]) {
-            blocks.push(result::insights(same, items));
+            blocks.push(result::insights(same, items, true));
         } else if item.detail.is_some() {
             blocks.extend(item.spoken());
         } else if let Some(label) = place.label.as_ref().filter(|_| by_moderator) {
@@ -47,7 +47,7 @@ fn transcript(session: &SessionView, kind: &str, items: &[Item]) -> String {
         }
     }
     blocks.extend(about::colophon(session));
-    about::front_matter(&session.summary, &[]) + &page(blocks)
+    about::front_matter(session, &[]) + &page(blocks)
 }
 
 fn seat(items: &[Item], seat: &SeatView) -> String {

@@ -11,8 +11,9 @@ const POLICY: &str =
 const THEME: &str = include_str!("../../../../ui/src/styles/theme.css");
 const TONES: usize = 8;
 
-pub fn document(title: &str, lang: &str, blocks: &[Block]) -> String {
-    let mut writer = Writer::default();
+/// Links lead to turns, so only a page that holds the transcript `has_links`.
+pub fn document(title: &str, lang: &str, blocks: &[Block], has_links: bool) -> String {
+    let mut writer = Writer { has_links, ..Writer::default() };
     let body = writer.blocks(blocks);
     let (footnotes, contents) = (writer.footnotes(), writer.contents.concat());
     // The user may have given a language's name, which is no tag.
@@ -73,6 +74,7 @@ fn element(name: &str, attributes: &str, inside: &str) -> String {
 
 #[derive(Default)]
 struct Writer {
+    has_links: bool,
     footnotes: Footnotes,
     contents: Vec<String>,
 }
@@ -163,6 +165,7 @@ impl Writer {
                 escaped(&initial.to_string()),
                 self.line(name)
             ),
+            Inline::Link { text, .. } if !self.has_links => self.line(text),
             Inline::Link { text, index, tone } => {
                 format!(r##"<a href="#turn-{index}" {}>{}</a>"##, toned(*tone), self.line(text))
             }

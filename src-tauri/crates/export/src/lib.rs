@@ -2,6 +2,7 @@
 
 mod about;
 mod blocks;
+mod brief;
 mod design;
 mod diagram;
 mod document;
@@ -21,6 +22,7 @@ mod tests;
 
 use std::path::Path;
 
+pub use brief::{brief_html, brief_markdown};
 use conclave_record::{Layout, SessionView};
 use serde::Deserialize;
 pub use single::result_text;

@@ -20,7 +20,8 @@ fn is_ruling(item: &Item) -> bool {
     item.is(&[Phase::Verdict]) && item.place.seat == MODERATOR
 }
 
-pub fn result(session: &SessionView, items: &[Item]) -> Vec<Block> {
+/// A brief has no findings that were set aside, and does not quote the user above an insight.
+pub fn result(session: &SessionView, items: &[Item], is_brief: bool) -> Vec<Block> {
     let summary = &session.summary;
     let with_basis = |item: &Item| [item.body(), basis(item, items)].concat();
     let mut blocks = Vec::new();
@@ -31,14 +32,18 @@ pub fn result(session: &SessionView, items: &[Item]) -> Vec<Block> {
         blocks.extend(under("Verdict", with_basis(verdict)));
     }
     for section in &summary.result_section_types {
-        let is_own = |item: &&Item| item.place.section == *section && is_in_result(summary, item);
+        let is_own = |item: &&Item| {
+            item.place.section == *section
+                && is_in_result(summary, item)
+                && !(is_brief && item.is(&[Phase::SetAside]))
+        };
         let mut own: Vec<_> = items.iter().filter(is_own).copied().collect();
         own.sort_by_key(|item| !is_ruling(item));
         let parts = match summary.kind.is_conversation() {
             false => grouped(&own, 3, |item| item.label(), with_basis),
             true => {
                 let part = |same: &[Item]| match same[0].is(&[Phase::Insight]) {
-                    true => vec![insights(same, items)],
+                    true => vec![insights(same, items, !is_brief)],
                     false => [same[0].spoken(), basis(&same[0], items)].concat(),
                 };
                 own.chunk_by(are_insights).flat_map(part).collect()
@@ -54,11 +59,16 @@ pub fn are_insights(a: &Item, b: &Item) -> bool {
 }
 
 /// "1. **From Epictetus (round 2):** …"
-pub fn insights(insights: &[Item], items: &[Item]) -> Block {
+pub fn insights(insights: &[Item], items: &[Item], quotes: bool) -> Block {
     let line = |insight: &Item| {
         let from = Line::from("From").then(links(rests_on(insight, items))).and(":");
         let from = if insight.place.rests_on.is_empty() { Line::default() } else { from.strong() };
-        let quote = insight.place.quote.as_ref().map(|words| format!("You wrote: “{words}”"));
+        let quote = insight
+            .place
+            .quote
+            .as_ref()
+            .filter(|_| quotes)
+            .map(|words| format!("You wrote: “{words}”"));
         from.then(Line::from(quote.unwrap_or_default()).emphasised())
             .then(insight.line(insight.text))
     };

@@ -26,41 +26,41 @@ pub fn markdown(session: &SessionView) -> String {
         format!("models: {}", about::yaml_list(&about::models(session))),
         format!("finished: {}", about::is_over(session)),
     ];
-    about::front_matter(summary, &fields) + &markdown::document(&whole(session))
+    about::front_matter(session, &fields) + &markdown::document(&whole(session))
 }
 
 pub fn html(session: &SessionView) -> String {
-    html::document(&session.summary.title, &session.summary.lang, &whole(session))
+    html::document(&session.summary.title, &session.summary.lang, &whole(session), true)
 }
 
 /// The result under the session's title, as Markdown. None while there is none.
 pub fn result_text(session: &SessionView) -> Option<String> {
     let citations = citations(session);
     let items = footnoted_items(session, &citations);
-    let result = Some(result(session, &items)).filter(|result| !result.is_empty())?;
+    let result = Some(result(session, &items, false)).filter(|result| !result.is_empty())?;
     let title = vec![heading(1, &session.summary.title)];
     let written = vec![paragraph(Line::from(about::written_with(session)).emphasised())];
     let parts = [title, notices(session, &items), result, written, about::all_servers(session)];
     Some(markdown::document(&parts.concat()))
 }
 
-fn citations(session: &SessionView) -> Vec<CitationView> {
+pub fn citations(session: &SessionView) -> Vec<CitationView> {
     session.turns.iter().flat_map(|turn| turn.citations.clone()).collect()
 }
 
 fn whole(session: &SessionView) -> Vec<Block> {
     let (summary, citations) = (&session.summary, citations(session));
     let items = footnoted_items(session, &citations);
-    let (question, whole_question) = question(summary);
+    let (question, whole_question) = question(summary, about::circumstances(summary));
     let debated = items
         .iter()
         .filter(|item| item.place.section != Section::Afterwards && !is_in_result(summary, item));
     let transcript = grouped(debated, 3, |item| item.place.heading.clone(), |item| item.spoken());
     [
-        vec![opening(session)],
+        vec![opening(session, about::origin(session))],
         notices(session, &items),
         question,
-        vec![Block::Part(Part::Result, result(session, &items))],
+        vec![Block::Part(Part::Result, result(session, &items, false))],
         whole_question,
         under("Transcript", transcript),
         afterwards(&items, |item| item.spoken()),
@@ -74,7 +74,7 @@ fn seats(summary: &SessionSummary) -> impl Iterator<Item = (&SeatView, Line)> {
     seats.map(|(place, seat)| (seat, speaker(&seat.id, &seat.name, Some(place))))
 }
 
-fn opening(session: &SessionView) -> Block {
+pub fn opening(session: &SessionView, origin: Option<Block>) -> Block {
     let summary = &session.summary;
     let kind = match summary.kind.about().title {
         title if summary.format == summary.kind.to_string() => title.into(),
@@ -89,7 +89,7 @@ fn opening(session: &SessionView) -> Block {
         paragraph(Line::from("With").then(names)),
     ];
     blocks.extend(about::all_servers(session));
-    blocks.extend(about::origin(session));
+    blocks.extend(origin);
     Block::Part(Part::Opening, blocks)
 }
 
@@ -106,16 +106,19 @@ fn notices(session: &SessionView, items: &[Item]) -> Vec<Block> {
     care.into_iter().chain(state).map(notice).collect()
 }
 
-/// What stands before the result, and what after it.
-fn question(summary: &SessionSummary) -> (Vec<Block>, Vec<Block>) {
-    let name = format!("The {}", summary.kind.about().subject);
-    // The title is often the question itself, or its heading.
+/// What the title does not say already. It is often the question itself, or its heading.
+fn asked(summary: &SessionSummary) -> &str {
     let is_title = |text: &str| text::one_line(text.trim_start_matches('#')) == summary.title;
-    let asked = match summary.question.split_once('\n') {
+    match summary.question.split_once('\n') {
         _ if is_title(&summary.question) => "",
         Some((first, rest)) if is_title(first) => rest.trim(),
         _ => &summary.question,
-    };
+    }
+}
+
+/// What stands before the result, and what after it.
+pub fn question(summary: &SessionSummary, circumstances: Vec<Block>) -> (Vec<Block>, Vec<Block>) {
+    let (name, asked) = (format!("The {}", summary.kind.about().subject), asked(summary));
     let is_long = text::words(asked).len() > OPENING_WORDS;
     let (quoted, more): (fn(&str) -> Block, _) = match summary.kind.about().layout {
         Layout::Design => (problem::quoted, "\n\n…"),
@@ -124,7 +127,7 @@ fn question(summary: &SessionSummary) -> (Vec<Block>, Vec<Block>) {
     let short = if is_long { text::leading(asked, OPENING_WORDS) + more } else { asked.into() };
     let short = (!short.is_empty()).then(|| quoted(&short));
     (
-        under(&name, short.into_iter().chain(about::circumstances(summary)).collect()),
+        under(&name, short.into_iter().chain(circumstances).collect()),
         under(&format!("{name} in full"), is_long.then(|| quoted(asked)).into_iter().collect()),
     )
 }

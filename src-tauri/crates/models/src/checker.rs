@@ -5,7 +5,7 @@ use conclave_engine as engine;
 use conclave_providers::CATALOGUE;
 use conclave_record::{Compared, Comparison, Failure, Method, Result, Unchecked};
 
-use crate::Models;
+use crate::{Models, helpers};
 
 const JOB: &str = "checker";
 
@@ -31,7 +31,9 @@ impl Models {
     /// A damaged checker stops the work, where a missing one only leaves the check unmade.
     pub fn compare(&self, pair: &Pair) -> Result<Compared> {
         match pair.compare(self) {
-            Err(Unchecked::Broken(cause)) => Err(Failure::failed(cause)),
+            Err(Unchecked::Broken(cause)) => {
+                Err(Failure::failed(cause).mended_by(helpers::fetching(JOB)))
+            }
             compared => Ok(compared),
         }
     }

@@ -7,7 +7,7 @@ use conclave_providers::CATALOGUE;
 use conclave_record::{Failure, Likeness, Method, Result};
 use conclave_text as text;
 
-use crate::{Models, locked};
+use crate::{Models, helpers, locked};
 
 const JOB: &str = "embedder";
 const MOST_KNOWN_TEXTS: usize = 2_000;
@@ -40,8 +40,9 @@ impl Models {
     pub fn embedder(&self) -> Result<Option<&SentenceEmbedder>> {
         let folder = self.folder.helper_path(CATALOGUE.helper(JOB));
         if self.embedder.get().is_none() && folder.exists() {
-            let model = Embedder::load(&folder)
-                .map_err(|cause| Failure::failed(self.helper_fault(JOB, cause)))?;
+            let model = Embedder::load(&folder).map_err(|cause| {
+                Failure::failed(self.helper_fault(JOB, cause)).mended_by(helpers::fetching(JOB))
+            })?;
             self.embedder.get_or_init(|| SentenceEmbedder { model, known: Mutex::default() });
         }
         Ok(self.embedder.get())

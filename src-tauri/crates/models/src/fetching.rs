@@ -13,7 +13,7 @@ impl Models {
     /// Fetches a model unless it is there and intact, and the helper models along with it. Gives its name.
     pub fn get(&self, name: &str, watch: Watch) -> Result<String> {
         if let Some(helper) = CATALOGUE.helper_named(name) {
-            return self.get_helper(helper, watch).map(|()| helper.name.clone());
+            return self.get_helper(helper, None, watch).map(|()| helper.name.clone());
         }
         let named = self.named(name)?;
         let (model, doing) = (named.reference(), format!("get {name}"));
@@ -31,7 +31,7 @@ impl Models {
             // There is nowhere to fetch it from, so this can only say what is wrong with it.
             _ => self.open_model(name, watch).map(drop)?,
         }
-        self.offer_helpers(watch).map(|()| model)
+        self.offer_helpers(name, watch).map(|()| model)
     }
 
     /// Progress goes by the name that was `given`, which is all that whoever asked knows yet.
@@ -44,21 +44,24 @@ impl Models {
         Meter::new(given, watch).follow(&doing, |watcher| self.folder.fill(&order, watcher))
     }
 
-    fn get_helper(&self, helper: &Helper, watch: Watch) -> Result<()> {
+    fn get_helper(&self, helper: &Helper, comes_with: Option<&str>, watch: Watch) -> Result<()> {
         self.home.folder("models")?;
         let doing = format!("get {}", helper.name);
         Meter::new(&helper.name, watch)
+            .coming_with(comes_with)
             .follow(&doing, |watcher| self.folder.get_helper(helper, watcher))
     }
 
     /// Gets those that can be had.
-    fn offer_helpers(&self, watch: Watch) -> Result<()> {
-        CATALOGUE.helpers.iter().try_for_each(|helper| match self.get_helper(helper, watch) {
-            Err(failure) if !watch.stop.is_requested() => {
-                watch.notify(format!("{failure}. {}", helper.without));
-                Ok(())
+    fn offer_helpers(&self, model: &str, watch: Watch) -> Result<()> {
+        CATALOGUE.helpers.iter().try_for_each(|helper| {
+            match self.get_helper(helper, Some(model), watch) {
+                Err(failure) if !watch.stop.is_requested() => {
+                    watch.notify(format!("{failure}. {}", helper.without));
+                    Ok(())
+                }
+                other => other,
             }
-            other => other,
         })
     }
 

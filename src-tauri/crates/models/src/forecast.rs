@@ -149,7 +149,16 @@ impl Models {
     pub fn measured_seconds(&self, setup: &Setup, opened: &Opened, watch: Watch) -> Result<u32> {
         let (load, mut most) = (kinds::load(setup), 0);
         for (model, file) in &opened.files {
-            most = most.max(seconds(&load, &self.pace(model, watch)?, Some(&file.shape())));
+            let shape = file.shape();
+            // Beside a running debate it would seem slower than it is.
+            let pace = match self.is_busy() {
+                true => {
+                    let path = self.shape_of(model).and_then(|(_, path)| path);
+                    self.expected_pace(model, &shape, path.as_deref()).0
+                }
+                false => self.pace(model, watch)?,
+            };
+            most = most.max(seconds(&load, &pace, Some(&shape)));
         }
         for (model, served) in &opened.served {
             most = most.max(seconds(&load, &self.served_pace(model, served, watch)?, None));

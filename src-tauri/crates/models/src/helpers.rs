@@ -1,7 +1,7 @@
 //! What the helper models have in common.
 
 use conclave_providers::{CATALOGUE, Helper};
-use conclave_record::{Failure, Result};
+use conclave_record::{Failure, Remedy, Result};
 
 use crate::{HelperView, Models};
 
@@ -35,17 +35,16 @@ impl Models {
     /// For work that cannot do without the helper that has this job. `why` says so.
     pub fn require_helper(&self, job: &str, why: &str) -> Result<()> {
         let helper = CATALOGUE.helper(job);
-        let advice = format!("{why}. To install it: conclave models get {}", helper.name);
-        self.folder.helper_path(helper).exists().then_some(()).ok_or(Failure::bad_input(advice))
+        let missing = || Failure::bad_input(format!("{why}. Install it")).mended_by(fetching(job));
+        self.folder.helper_path(helper).exists().then_some(()).ok_or_else(missing)
     }
 
     pub(crate) fn helper_fault(&self, job: &str, cause: conclave_engine::Error) -> String {
-        let helper = CATALOGUE.helper(job);
-        let folder = self.folder.helper_path(helper);
-        format!(
-            "the {job} {cause}. Delete {}, and then: conclave models get {}",
-            folder.display(),
-            helper.name
-        )
+        let folder = self.folder.helper_path(CATALOGUE.helper(job));
+        format!("the {job} {cause}. Delete {}, and then fetch it again", folder.display())
     }
+}
+
+pub fn fetching(job: &str) -> Remedy {
+    Remedy::GetHelper { name: CATALOGUE.helper(job).name.clone() }
 }

@@ -33,7 +33,7 @@ use conclave_engine::{Error, Rates};
 use conclave_home::Home;
 pub use conclave_providers::server::KEY_VARIABLE as SERVER_KEY_VARIABLE;
 use conclave_providers::{Hub, ModelFolder, Places};
-use conclave_record::{Event, Failure};
+use conclave_record::{Event, Failure, Remedy};
 pub use forecast::typical_conversation;
 pub use inspect::{Bench, peak_mib};
 pub use opened::{Opened, check_context};
@@ -113,6 +113,7 @@ fn model_failure(name: impl Display, cause: Error) -> Failure {
     match cause {
         Error::Stopped => Failure::stopped(),
         Error::Compute(_) | Error::Device { .. } => Failure::failed(message),
+        Error::NoTemplate => Failure::bad_input(message).mended_by(Remedy::NameTemplate),
         _ => Failure::bad_input(message),
     }
 }

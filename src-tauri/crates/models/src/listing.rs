@@ -28,7 +28,7 @@ impl Models {
             let mut view = ModelView {
                 place: is_cached.then(|| "Hugging Face cache".into()),
                 partial_bytes: self.folder.partial_bytes(&entry.name),
-                problem: self.check_own(&entry.name).err(),
+                problem: self.check_own(&entry.name).err().map(|failure| failure.message),
                 name: entry.name,
                 title: entry.title,
                 description: entry.description,

@@ -18,6 +18,7 @@ const TICKS_IN_RATE: usize = 20;
 /// Passes progress on in steps of a thousandth, however often it is told.
 pub struct Meter<'a> {
     model: &'a str,
+    comes_with: Option<&'a str>,
     watch: Watch<'a>,
     last: Option<(ModelStage, u64)>,
     /// How far a download was at each of its latest ticks.
@@ -26,7 +27,11 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(model: &'a str, watch: Watch<'a>) -> Self {
-        Self { model, watch, last: None, ticks: VecDeque::new() }
+        Self { model, comes_with: None, watch, last: None, ticks: VecDeque::new() }
+    }
+
+    pub fn coming_with(self, comes_with: Option<&'a str>) -> Self {
+        Self { comes_with, ..self }
     }
 
     pub fn report(&mut self, stage: ModelStage, done: u64, total: u64) {
@@ -52,6 +57,7 @@ impl<'a> Meter<'a> {
         let left = |rate: f64| (total.saturating_sub(done) as f64 / rate).ceil() as u32;
         (self.watch.events)(Event::ModelProgress {
             model: self.model.to_owned(),
+            comes_with: self.comes_with.map(str::to_owned),
             stage,
             done,
             total,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use conclave_engine::{ModelFile, Shape, gguf::Piece};
 use conclave_home::absolute;
 use conclave_providers::{self as providers, CATALOGUE, Entry, Found};
-use conclave_record::{Failure, Result};
+use conclave_record::{Failure, Remedy, Result};
 
 use crate::{Models, Watch, model_failure};
 
@@ -145,23 +145,36 @@ impl Models {
             let gone = || Failure::failed(format!("the model {model} has just been removed"));
             return self.file_of(&named).ok_or_else(gone);
         };
-        self.check_own(&named.reference()).map_err(Failure::bad_input)?;
+        self.check_own(&named.reference())?;
         Ok(file)
     }
 
     /// Whether one of Conclave's own models is still as it came, or else what to do about it.
-    pub(crate) fn check_own(&self, model: &str) -> std::result::Result<(), String> {
+    pub(crate) fn check_own(&self, model: &str) -> Result<()> {
         if self.folder.own_file(model).is_none() {
             return Ok(());
         }
-        let advice = match Entry::named(model) {
-            Some(_) => format!("Fetch it again: conclave models get {model}"),
-            None => "Add it again".into(),
-        };
-        self.folder.check(model).map_err(|cause| match cause {
-            providers::Error::Altered(how) => format!("the model {model} {how}. {advice}"),
-            other => format!("the model {model} cannot be checked: {other}"),
+        let refused = |why: String| Failure::bad_input(format!("the model {model} {why}"));
+        self.folder.check(model).map_err(|cause| match (cause, Entry::named(model)) {
+            (providers::Error::Altered(how), Some(_)) => refused(format!("{how}. Fetch it again"))
+                .mended_by(Remedy::GetModel { name: model.into() }),
+            (providers::Error::Altered(how), None) => refused(format!("{how}. Add it again")),
+            (other, _) => refused(format!("cannot be checked: {other}")),
         })
+    }
+
+    /// Refuses a model that would first have to be downloaded.
+    pub fn check_at_hand(&self, model: &str) -> Result<()> {
+        match self.named(model) {
+            Ok(named @ Named::Fetchable(_)) if self.file_of(&named).is_none() => {
+                let why = format!(
+                    "the model {model} is not on this computer. Download it, or choose another"
+                );
+                Err(Failure::bad_input(why).mended_by(Remedy::GetModel { name: model.into() }))
+            }
+            // Any other fault shows when it is opened.
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn open_model(&self, model: &str, watch: Watch) -> Result<ModelFile> {
@@ -183,6 +196,7 @@ pub fn failure(doing: &str, cause: providers::Error) -> Failure {
         | providers::Error::NotOnHub(_)
         | providers::Error::Template(_)
         | providers::Error::Altered(_) => Failure::bad_input(message),
+        providers::Error::Gated(_) => Failure::failed(message).mended_by(Remedy::GiveHubToken),
         _ => Failure::failed(message),
     }
 }

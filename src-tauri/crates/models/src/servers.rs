@@ -6,7 +6,7 @@ use std::{collections::HashMap, fs, io, sync::Arc};
 use conclave_engine::Pace;
 use conclave_home::write_file;
 use conclave_providers::server::{self, Address, KEY_VARIABLE, Model, Secrets, Server};
-use conclave_record::{Failure, Result, served_as};
+use conclave_record::{Failure, Remedy, Result, served_as};
 use serde::{Deserialize, Serialize};
 
 use crate::{Models, ServerView, Watch, locked};
@@ -37,6 +37,10 @@ pub fn failure(url: &str, cause: server::Error) -> Failure {
         server::Error::Stopped => Failure::stopped(),
         server::Error::Given(why) => Failure::bad_input(why),
         server::Error::NoModel { .. } => Failure::bad_input(message),
+        server::Error::Unauthorized { .. } => {
+            Failure::failed(message).mended_by(Remedy::GiveServerKey)
+        }
+        server::Error::Overflow(_) => Failure::failed(message).mended_by(Remedy::LowerContext),
         _ => Failure::failed(message),
     }
 }

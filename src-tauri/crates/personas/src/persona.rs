@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use conclave_text::markdown::{self, Block, Kind};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub const MOST_PERSONA_BYTES: usize = 200_000;
 /// Of a card made from other sections, in words.
@@ -46,7 +46,9 @@ pub struct Profile {
     /// How others address this persona.
     pub short_name: String,
     /// A year, negative before the common era.
+    #[serde(deserialize_with = "year")]
     pub born: Option<i32>,
+    #[serde(deserialize_with = "year")]
     pub died: Option<i32>,
     pub dates: String,
     pub line: String,
@@ -57,6 +59,11 @@ pub struct Profile {
     pub works: Vec<String>,
     /// `{other}` in one stands for the seat being answered.
     pub openers: BTreeMap<Opener, Vec<String>>,
+}
+
+fn year<'de, D: Deserializer<'de>>(from: D) -> Result<Option<i32>, D::Error> {
+    let advice = "`born` and `died` take a year alone, such as 1930. Put anything else in `dates`";
+    Option::deserialize(from).map_err(|_| serde::de::Error::custom(advice))
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -52,6 +52,11 @@ const POLL: Duration = Duration::from_millis(100);
 pub enum Error {
     #[error("{0}")]
     Hub(String),
+    #[error(
+        "the hub {why} ({0}). Check the name. If the model needs an account, accept its terms, download it in a browser and add the file",
+        why = if *.0 == 401 { "wants a token" } else { "refuses access" }
+    )]
+    Gated(u16),
     #[error("{0}")]
     NotOnHub(String),
     /// What was given cannot be used.
@@ -92,15 +97,9 @@ impl Error {
     /// Advice on the hub's answer, or on there being none.
     fn hub(status: Option<u16>) -> Self {
         Self::Hub(match status {
-            Some(401) => {
-                "the hub wants a token (401). Check the name, and set HF_TOKEN to a valid one".into()
-            }
-            Some(403) => {
-                "the hub refuses access (403). Check the model's terms and your HF_TOKEN".into()
-            }
+            Some(status @ (401 | 403)) => return Self::Gated(status),
             Some(404) => {
-                let advice = "Check the name, and HF_ENDPOINT if you have set it";
-                return Self::NotOnHub(format!("the hub does not have it (404). {advice}"));
+                return Self::NotOnHub("the hub does not have it (404). Check the name".into());
             }
             Some(429) => "the hub has had too many requests (429). Wait a few minutes".into(),
             Some(other) => format!("the hub fails ({other}). Try again later"),

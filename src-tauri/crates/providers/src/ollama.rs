@@ -13,7 +13,7 @@ use crate::{Found, file_name, found::files_under, name, paths_in, size_of_file};
 const WEIGHTS: &str = "application/vnd.ollama.image.model";
 const ADAPTER: &str = "application/vnd.ollama.image.adapter";
 const ADAPTED: &str = "has an adapter (LoRA), which Conclave cannot apply. Run it in Ollama and \
-    name that with --server, or merge the adapter into the weights";
+    use that as your server, or merge the adapter into the weights";
 const MOST_MANIFEST_BYTES: u64 = 1 << 20;
 const MOST_LOG_BYTES: u64 = 64 << 20;
 

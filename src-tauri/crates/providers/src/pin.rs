@@ -30,7 +30,7 @@ impl Pin {
         let bytes = header(&["x-linked-size", "content-length"]).and_then(|size| size.parse().ok());
         let (sha256, bytes) = sha256.zip(bytes).ok_or_else(|| {
             Error::Hub(
-                "the hub gives no SHA-256 for it. Check HF_ENDPOINT if you have set it".into(),
+                "the hub gives no SHA-256 for it. If you use a mirror, check its address".into(),
             )
         })?;
         let revision = header(&["x-repo-commit"]).unwrap_or(revision).into();

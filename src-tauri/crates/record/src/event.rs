@@ -31,6 +31,10 @@ pub enum Event {
     /// `done` and `total` are bytes.
     ModelProgress {
         model: String,
+        /// The model that was asked for, if this one is a helper that comes along with it.
+        #[ts(optional)]
+        #[serde(skip_serializing_if = "Option::is_none")]
+        comes_with: Option<String>,
         stage: ModelStage,
         #[ts(type = "number")]
         done: u64,

@@ -19,7 +19,22 @@ pub enum Code {
     Failed,
 }
 
-/// Its message says what happened, to what, and what to do next.
+/// What would mend a failure, where the window and the command line each have their own way to do it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Remedy {
+    GetModel { name: String },
+    GetHelper { name: String },
+    GiveServerKey,
+    GiveHubToken,
+    NameTemplate,
+    LowerContext,
+    DescribeSituation,
+    Talk,
+    Rerun { session: String },
+}
+
+/// Its message says what happened, to what, and what to do next. It names no flag or command.
 #[derive(Debug, Clone, Serialize, TS, thiserror::Error)]
 #[error("{message}")]
 pub struct Failure {
@@ -30,11 +45,18 @@ pub struct Failure {
     #[ts(optional)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub care: Option<&'static str>,
+    #[ts(optional)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Remedy>,
 }
 
 impl Failure {
     pub fn bad_input(message: impl Display) -> Self {
-        Self { code: Code::BadInput, message: message.to_string(), care: None }
+        Self { code: Code::BadInput, message: message.to_string(), care: None, remedy: None }
+    }
+
+    pub fn mended_by(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
     }
 
     pub fn failed(message: impl Display) -> Self {

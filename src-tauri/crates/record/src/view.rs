@@ -7,7 +7,8 @@ use ts_rs::TS;
 
 use crate::{
     Body, Citation, Clarification, Detail, Entry, Header, Kind, Mode, Origin, Place, Section,
-    Session, Settings, Stage, StageId, StageState, Status, Turn, UserRole, key_line, server_of,
+    Session, Settings, Stage, StageId, StageState, Status, Turn, UserRole, Word, key_line,
+    server_of,
 };
 
 /// A session without its turns.
@@ -41,6 +42,8 @@ pub struct SessionSummary {
     pub waiting_for: Option<String>,
     /// A text that it offers for the user to correct.
     pub waiting_draft: Option<String>,
+    /// What the user has told it that it has yet to take, oldest first.
+    pub pending: Vec<Word>,
     /// Whether an earlier version began it, so that it cannot be resumed or branched.
     pub earlier_version: bool,
     pub seed: u32,
@@ -171,6 +174,7 @@ impl SessionSummary {
             paused_because: detail(*status == Status::Paused),
             waiting_for: detail(*status == Status::Waiting),
             waiting_draft: session.draft.clone(),
+            pending: Vec::new(),
             earlier_version: false,
             created_at: session.created_at.clone(),
             question: header.question.clone(),
@@ -258,6 +262,15 @@ impl SessionView {
             turns,
             remarks,
             times,
+        }
+    }
+
+    /// As many as were held, once it is over. Until then, at least as many as were planned.
+    pub fn rounds(&self) -> u32 {
+        let held = self.stages.iter().filter_map(|stage| stage.round).max().unwrap_or(0);
+        match self.summary.status.is_over() && self.summary.kind != Kind::Review {
+            true => held,
+            false => held.max(self.summary.rounds),
         }
     }
 

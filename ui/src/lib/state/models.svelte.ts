@@ -1,7 +1,7 @@
 import { SvelteMap } from "svelte/reactivity";
 import type { Backend } from "../backend";
-import { messageOf, wasStopped } from "../failure";
-import { modelLabel } from "../format";
+import { forEvery, messageOf, wasStopped } from "../failure";
+import { counted, modelLabel } from "../format";
 import type { Event, ModelCheck, ModelView } from "../types";
 import { Resource } from "./resource.svelte";
 
@@ -86,7 +86,7 @@ export class Models {
   }
 
   report(progress: Progress): void {
-    this.#update(progress.model, { progress });
+    this.#update(progress.comes_with ?? progress.model, { progress });
   }
 
   /** Resolves when it ends, however it does: `downloads` keeps a pause or a failure. */
@@ -122,15 +122,15 @@ export class Models {
     this.checks.delete(name);
   }
 
-  /** Takes files, folders and packs. Gives the names of their models. */
+  /** Takes files, folders and packs. Gives their models' names, and throws if any cannot be used. */
   async add(paths: string[]): Promise<string[]> {
     const names: string[] = [];
-    try {
-      for (const path of paths) names.push(...(await this.#backend.addModels(path)));
-    } finally {
-      await this.catalogue.load();
-    }
-    return names;
+    const add = async (path: string) => names.push(...(await this.#backend.addModels(path)));
+    await forEvery(paths, add).finally(() => this.catalogue.load());
+    const problems = names.flatMap((name) => this.get(name)?.problem ?? []);
+    if (problems.length === 0) return names;
+    const added = `Added ${counted(names.length - problems.length, "model")}.`;
+    throw new Error([`${added} ${problems.length} cannot be used:`, ...problems].join("\n"));
   }
 
   async check(name: string): Promise<void> {

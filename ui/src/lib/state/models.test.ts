@@ -88,3 +88,29 @@ test("a model is checked once at a time, and a failed check says why", async () 
   expect(checkModel).toHaveBeenCalledOnce();
   expect(models.checks.get("small")).toEqual({ state: "failed", error: "The file is gone." });
 });
+
+test("a folder's models that cannot be used are named, and not counted as added", async () => {
+  const listed = [model("good"), model("bad", { installed: false, problem: "bad is damaged" })];
+  const models = new Models(
+    backendWith({
+      models: () => Promise.resolve(listed),
+      addModels: () => Promise.resolve(["good", "bad"]),
+    }),
+  );
+  await expect(models.add(["/folder"])).rejects.toThrow(
+    "Added 1 model. 1 cannot be used:\nbad is damaged",
+  );
+});
+
+test("a helper's progress shows on the download that it comes with", () => {
+  const models = new Models(backendWith({}));
+  const figures = { done: 1, total: 9, bytes_per_second: null, seconds_left: null };
+  models.report({
+    type: "model_progress",
+    model: "helper",
+    comes_with: "small",
+    stage: "downloading",
+    ...figures,
+  });
+  expect(models.downloadOf("small")?.progress).toMatchObject({ model: "helper", done: 1 });
+});

@@ -4,6 +4,7 @@ export type Place = (typeof PLACES)[number];
 
 export type Route =
   | { [Screen in Place]: { screen: Screen } }[Place]
+  | { screen: "models"; tab?: "servers" }
   | { screen: "new-persona" }
   | { screen: "persona"; id: string }
   | { screen: "cast"; id: string }

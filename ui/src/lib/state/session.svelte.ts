@@ -1,9 +1,10 @@
+import { ROUNDS } from "../draft";
 import { isOver } from "../format";
 import { careNotes, isDropped, withdrawn } from "../outline";
 import { isPanel } from "../panel";
 import { hasPictures } from "../pictures";
 import { sectionsOf, type Transcript } from "../transcript";
-import type { SessionSummary, Stage, Status, Word } from "../types";
+import type { Failure, SessionSummary, Stage, Status, Word } from "../types";
 import { Floor } from "./floor.svelte";
 import { Reading } from "./reading.svelte";
 
@@ -11,6 +12,7 @@ import { Reading } from "./reading.svelte";
 export class Session {
   #summary: SessionSummary;
   #wasComplete = $state(false);
+  #wasClosed = $state(false);
   transcript = $state.raw<Transcript>([]);
   readonly sections = $derived.by(() => {
     const { kind, result_section_types } = this.summary;
@@ -26,7 +28,7 @@ export class Session {
   queued = $state<number | null>(null);
   stages = $state.raw<Stage[]>([]);
   secondsLeft = $state<number | null>(null);
-  runError = $state<string | null>(null);
+  runError = $state.raw<Failure | null>(null);
   /** What the user has typed, in a dialogue or as an answer, and not yet sent. */
   unsent = $state("");
   /** The id of the seat that a follow-up goes to. */
@@ -35,8 +37,6 @@ export class Session {
   #correction = $state.raw<{ of: string | null; text: string } | null>(null);
   /** A word was queued during this window's run, and nobody has spoken since. */
   wordPending = $state(false);
-  /** The words that steer it, from when they are given until they show. */
-  steering = $state.raw<Word[]>([]);
   /** The note that the user's words called for, and how many the transcript had before them. */
   calledFor = $state.raw<{ note: string; after: number } | null>(null);
   /** When `summary` was known to be true, by the clock of `Sessions`. */
@@ -52,8 +52,35 @@ export class Session {
   }
 
   set summary(summary: SessionSummary) {
-    this.#wasComplete ||= this.#summary.status === "complete";
+    const { status, pending } = this.#summary;
+    this.#wasComplete ||= status === "complete";
+    this.#wasClosed ||= pending.some(({ word }) => word === "close");
+    if (isOver(summary.status) && this.run !== "none") this.#giveBack(pending);
     this.#summary = summary;
+  }
+
+  /** Words that came too late for the debate are kept, as the beginning of a follow-up. */
+  #giveBack(words: Word[]): void {
+    const unheard = words.flatMap((word) => ("text" in word ? [word.text] : []));
+    if (unheard.length > 0) this.unsent = [...unheard, this.unsent].join("\n").trim();
+  }
+
+  /** Whether the user has closed it. */
+  get #closed(): boolean {
+    return this.#wasClosed || this.summary.pending.some(({ word }) => word === "close");
+  }
+
+  /** The words whose effect is yet to come. No round is promised that would not be held. */
+  get steering(): Word[] {
+    const words = this.summary.pending.filter(({ word }) => word !== "close");
+    const due = words.filter(({ word }) => word !== "extend" || !(this.#closed || this.dropped));
+    return this.#closed && !this.concluded ? [...due, { word: "close" }] : due;
+  }
+
+  /** As many as were held, once it is over. Until then, as many as are planned now. */
+  get rounds(): number {
+    const known = Math.max(0, ...this.stages.map(({ round }) => round ?? 0));
+    return known > 0 || isOver(this.summary.status) ? known : this.summary.rounds;
   }
 
   /** Whether it has its result. It keeps that while a follow-up runs. */
@@ -61,6 +88,14 @@ export class Session {
     const { status } = this.summary;
     return (
       status === "complete" || this.#wasComplete || this.sections.at(-1)?.type === "afterwards"
+    );
+  }
+
+  /** One that was closed before it began has none. */
+  get hasResult(): boolean {
+    const { result_section_types: types } = this.summary;
+    return (
+      this.concluded && this.transcript.some(({ place }) => types.includes(place.section_type))
     );
   }
 
@@ -88,16 +123,17 @@ export class Session {
 
   /** Whether it has rounds, to which one could be added. */
   get extendable(): boolean {
-    return this.summary.kind !== "review" && !this.dropped;
+    const added = this.steering.filter(({ word }) => word === "extend").length;
+    return this.summary.kind !== "review" && !this.dropped && this.rounds + added < ROUNDS.max;
   }
 
   /** Whether there is still some debate ahead that a word could change. */
   get steerable(): boolean {
-    const { stages, steering, runsElsewhere } = this;
+    const { stages, runsElsewhere } = this;
     // Only a dialogue goes on listening once its debate is dropped.
     const closing =
       (this.dropped && this.summary.kind !== "dialogue") ||
-      steering.some(({ word }) => word === "close") ||
+      this.#closed ||
       stages.some((stage) => stage.closing && stage.state !== "pending");
     return !this.concluded && !closing && !runsElsewhere && !this.stranded;
   }
@@ -110,12 +146,6 @@ export class Session {
     // Only what was sent goes: the user may have typed on.
     if (this.unsent.startsWith(typed)) this.unsent = this.unsent.slice(typed.length);
     return true;
-  }
-
-  /** Strikes the first word of a type from those that are yet to show. */
-  heeded(type: Word["word"]): void {
-    const at = this.steering.findIndex(({ word }) => word === type);
-    if (at >= 0) this.steering = this.steering.filter((_, index) => index !== at);
   }
 
   get id(): string {

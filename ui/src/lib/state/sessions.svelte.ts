@@ -1,16 +1,16 @@
 import { isOver } from "../format";
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
 import type { Backend } from "../backend";
-import { messageOf, wasStopped } from "../failure";
+import { failureOf, messageOf, wasStopped } from "../failure";
 import { careNotes } from "../outline";
 import { addRemarks, dropTurn, dropUnfinished, finishTurns, startTurn } from "../transcript";
 import type {
   BranchRequest,
   Event,
+  Failure,
   SessionRequest,
   SessionSummary,
   SessionView,
-  Stage,
   Word,
 } from "../types";
 import type { Progress } from "./models.svelte";
@@ -18,8 +18,6 @@ import { Session } from "./session.svelte";
 
 /** Older ones are found in the library. */
 const RECENT = 30;
-
-const roundsIn = (stages: Stage[]) => stages.filter(({ round }) => round !== null).length;
 
 /** The recent and the opened sessions, kept current by events whichever screen is on show. */
 export class Sessions {
@@ -49,6 +47,11 @@ export class Sessions {
   /** The one session that this window is running. Further ones wait in the queue. */
   get running(): Session | null {
     return this.#runs.find(({ queued }) => queued === null) ?? null;
+  }
+
+  /** The ids of those that this window is running, or is to run, in that order. */
+  get underWay(): string[] {
+    return this.#runs.map(({ id }) => id);
   }
 
   /** The recent ones, newest first. */
@@ -127,18 +130,17 @@ export class Sessions {
     this.unseen.delete(session);
     session.run = "going";
     session.runError = null;
-    let fault: string | null = null;
+    let fault: Failure | null = null;
     try {
       await this.#backend.runSession(session.id);
     } catch (error) {
-      if (!wasStopped(error)) fault = messageOf(error);
+      if (!wasStopped(error)) fault = failureOf(error);
     }
     // The reply can overtake the last events. Until the store has been read, the session may
     // still be marked as running, and would pass for one that runs elsewhere.
     await this.load(session.id);
     session.transcript = dropUnfinished(session.transcript);
     session.floor.clear();
-    if (isOver(session.summary.status)) this.#giveBack(session);
     // A word that came just as the run was ending would otherwise lie in the queue unheard.
     const unheard = session.wordPending && session.run === "going" && fault === null;
     const byItself = session.run === "going";
@@ -149,7 +151,7 @@ export class Sessions {
     session.queued = null;
     session.secondsLeft = null;
     this.#runs = this.#runs.filter((other) => other !== session);
-    if (unheard && session.status === "waiting") await this.run(session);
+    if (unheard && !isOver(session.status)) await this.run(session);
     else if (byItself) this.unseen.add(session);
   }
 
@@ -158,19 +160,14 @@ export class Sessions {
     await this.#deliver(session, word);
     if (session.run !== "none") session.wordPending = true;
     else if (!isOver(session.status)) void this.run(session);
+    await this.#refresh(session);
   }
 
-  /** For a session that is under way. The word is pending until its effect shows. */
+  /** The word is pending until it is taken. A paused session stays so, unless it is to close. */
   async steer(session: Session, word: Word): Promise<void> {
-    // Its effect can overtake the reply.
-    session.steering = [...session.steering, word];
-    try {
-      await this.#deliver(session, word);
-    } catch (error) {
-      session.steering = session.steering.filter((other) => other !== word);
-      throw error;
-    }
-    void this.run(session);
+    await this.#deliver(session, word);
+    if (word.word === "close") void this.run(session);
+    await this.#refresh(session);
   }
 
   async #deliver(session: Session, word: Word): Promise<void> {
@@ -178,6 +175,18 @@ export class Sessions {
     const after = careNotes(session.transcript);
     await this.#backend.tellSession(session.id, word);
     if ("text" in word) await this.#mind(session, word.text, after);
+  }
+
+  async #refresh({ id }: Session): Promise<void> {
+    const asked = ++this.#clock;
+    this.#learn(await this.#backend.summary(id), asked);
+  }
+
+  /** Gives every seat of a session that is not running this model. */
+  async changeModel(session: Session, model: string): Promise<void> {
+    await this.#backend.changeSession(session.id, { model });
+    await this.#refresh(session);
+    session.runError = null;
   }
 
   /** Shows the note at once if the words call for it, since the session may have to wait its turn. */
@@ -258,7 +267,7 @@ export class Sessions {
     } catch (error) {
       if (!this.#runs.includes(session)) return;
       session.run = "going";
-      session.runError = messageOf(error);
+      session.runError = failureOf(error);
     }
   }
 
@@ -294,8 +303,6 @@ export class Sessions {
     if (event.type !== "progress" && session === this.running) this.preparing = null;
     switch (event.type) {
       case "progress":
-        for (let rounds = roundsIn(session.stages); rounds < roundsIn(event.stages); rounds++)
-          session.heeded("extend");
         session.stages = event.stages;
         session.stagesAsOf = ++this.#clock;
         session.secondsLeft = event.seconds_left;
@@ -318,20 +325,9 @@ export class Sessions {
         break;
       case "remark":
         session.transcript = addRemarks(transcript, [event.remark]);
-        if (session.dropped)
-          session.steering = session.steering.filter(({ word }) => word !== "extend");
-        if (event.remark.seat !== "user") break;
-        session.wordPending = false;
-        session.heeded("say");
+        if (event.remark.seat === "user") session.wordPending = false;
         break;
     }
-  }
-
-  /** Words that came too late for the debate are kept, as the beginning of a follow-up. */
-  #giveBack(session: Session): void {
-    const unheard = session.steering.flatMap((word) => (word.word === "say" ? [word.text] : []));
-    session.steering = [];
-    if (unheard.length > 0) session.unsent = [...unheard, session.unsent].join("\n").trim();
   }
 
   #deletedSince(id: string, asked: number): boolean {

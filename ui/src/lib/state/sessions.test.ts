@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import type { Backend } from "../backend";
 import { backendWith, pending, remark, summary, turn, view } from "../fixtures";
-import type { Kind, LibraryPage, SessionSummary, SessionView } from "../types";
+import type { Kind, LibraryPage, SessionSummary, SessionView, Word } from "../types";
 import { Sessions } from "./sessions.svelte";
 
 const page = (session: SessionSummary) => ({ found: [{ session, snippets: [] }], more: false });
@@ -11,12 +11,17 @@ async function setUp() {
   const stored = pending<SessionView>();
   const list = pending<LibraryPage>();
   const runSession = vi.fn(() => run.promise);
-  const tellSession = vi.fn<Backend["tellSession"]>(() => Promise.resolve());
+  const inbox: Word[] = [];
+  const tellSession = vi.fn<Backend["tellSession"]>((_, word) =>
+    Promise.resolve(void inbox.push(word)),
+  );
   const deleteSession = vi.fn(() => Promise.resolve());
   const backend = backendWith({
     createSession: () => Promise.resolve(view("paused")),
     runSession,
     tellSession,
+    summary: (id) =>
+      Promise.resolve({ ...(sessions.get(id)?.summary ?? summary("paused")), pending: [...inbox] }),
     careNote: (_, text) => Promise.resolve(text === "Dark words." ? "Call someone." : null),
     followUp: () => Promise.resolve(),
     branchSession: () => Promise.resolve({ ...view("paused"), id: "branch" }),
@@ -28,7 +33,7 @@ async function setUp() {
     session: () => stored.promise,
     library: () => list.promise,
   });
-  const sessions = new Sessions(backend);
+  const sessions: Sessions = new Sessions(backend);
   const session = await sessions.create({ question: "Should I go?", seats: [] });
   return { sessions, session, run, stored, list, runSession, tellSession, deleteSession };
 }
@@ -48,7 +53,7 @@ test("a slow load adds its turns and undoes no event", async () => {
 });
 
 test.each([
-  ["stopped", null],
+  ["stopped", undefined],
   ["failed", "The disk is full."],
 ])("a run that ends as %s voids its unfinished turns", async (code, shown) => {
   const { sessions, session, run, stored } = await setUp();
@@ -58,7 +63,11 @@ test.each([
   run.reject({ code, message: "The disk is full." });
   stored.resolve(view("paused", [turn(1)]));
   await running;
-  expect([session.status, session.runError, sessions.running]).toEqual(["paused", shown, null]);
+  expect([session.status, session.runError?.message, sessions.running]).toEqual([
+    "paused",
+    shown,
+    null,
+  ]);
   expect(session.transcript.map(({ place }) => place.key)).toEqual(["t1"]);
 });
 
@@ -111,13 +120,52 @@ test("a word is pending until it shows, and one that came too late is given back
   const { sessions, session, run, stored } = await setUp();
   const running = sessions.run(session);
   for (const text of ["Why?", "And then?"]) await sessions.steer(session, { word: "say", text });
-  sessions.apply({ type: "remark", session: "s", remark: remark(1, "Why?") });
+  const pending = session.summary.pending.slice(1);
+  sessions.apply({ type: "session_changed", session: { ...summary("running"), pending } });
   expect(session.steering).toEqual([{ word: "say", text: "And then?" }]);
   run.resolve(summary("complete"));
   stored.resolve(view("complete"));
   await running;
   expect([session.steering, session.unsent]).toEqual([[], "And then?"]);
   expect([...sessions.unseen]).toEqual([session]);
+});
+
+test("a word to a paused session waits with it, and shows after a restart", async () => {
+  const { sessions, session, runSession } = await setUp();
+  await sessions.steer(session, { word: "say", text: "Why?" });
+  expect([session.status, runSession.mock.calls]).toEqual(["paused", []]);
+  const restarted = (await setUp()).sessions.know({ ...session.summary, id: "again" });
+  expect(restarted.steering).toEqual([{ word: "say", text: "Why?" }]);
+});
+
+test("once it is closed it takes no word and promises no round, even after the close is heard", async () => {
+  const { sessions, session } = await setUp();
+  await sessions.steer(session, { word: "extend" });
+  await sessions.tell(session, { word: "close" });
+  for (const heard of [false, true]) {
+    if (heard) sessions.apply({ type: "session_changed", session: summary("running") });
+    expect([session.steerable, session.steering]).toEqual([false, [{ word: "close" }]]);
+  }
+});
+
+test("the rounds are those planned now, and in the end those held", async () => {
+  const { sessions, session } = await setUp();
+  const planned = (count: number) =>
+    Array.from({ length: count }, (_, at) => ({
+      title: "",
+      state: "done" as const,
+      sections: [],
+      round: at + 1,
+      closing: false,
+    }));
+  expect(session.rounds).toBe(3);
+  sessions.apply({ type: "progress", session: "s", stages: planned(11), seconds_left: null });
+  expect([session.rounds, session.extendable]).toEqual([11, true]);
+  await sessions.steer(session, { word: "extend" });
+  expect(session.extendable).toBe(false);
+  session.summary = summary("complete");
+  session.stages = planned(1);
+  expect(session.rounds).toBe(1);
 });
 
 test("slow replies do not bring a deleted session back", async () => {

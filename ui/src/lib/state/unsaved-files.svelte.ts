@@ -8,6 +8,8 @@ type Store = Pick<Storage, "getItem" | "setItem">;
  */
 export class UnsavedFiles {
   readonly #texts = new SvelteMap<string | null, string>();
+  /** What each file held when its edit began. */
+  readonly #bases = new SvelteMap<string | null, string>();
   readonly #store: () => Store;
   readonly #item: string;
 
@@ -16,8 +18,11 @@ export class UnsavedFiles {
     this.#store = store;
     this.#item = item;
     try {
-      const kept = JSON.parse(store().getItem(item) ?? "[]") as [string | null, unknown][];
-      for (const [id, text] of kept) if (typeof text === "string") this.#texts.set(id, text);
+      const kept = JSON.parse(store().getItem(item) ?? "[]") as [string | null, unknown, unknown][];
+      for (const [id, text, base] of kept) {
+        if (typeof text === "string") this.#texts.set(id, text);
+        if (typeof base === "string") this.#bases.set(id, base);
+      }
     } catch {
       // What cannot be read must not keep the window from opening.
     }
@@ -31,18 +36,27 @@ export class UnsavedFiles {
     return this.#texts.get(id);
   }
 
-  set(id: string | null, text: string): void {
+  /** Whether the file, which now holds `stored`, has changed since its edit began. */
+  isOvertaken(id: string | null, stored: string): boolean {
+    return (this.#bases.get(id) ?? stored) !== stored;
+  }
+
+  /** `stored` is what the file holds, if there is one. */
+  set(id: string | null, text: string, stored?: string): void {
+    if (!this.has(id) && stored !== undefined) this.#bases.set(id, stored);
     this.#texts.set(id, text);
     this.#keep();
   }
 
   discard(id: string | null): void {
+    this.#bases.delete(id);
     if (this.#texts.delete(id)) this.#keep();
   }
 
   #keep(): void {
     try {
-      this.#store().setItem(this.#item, JSON.stringify([...this.#texts]));
+      const kept = [...this.#texts].map(([id, text]) => [id, text, this.#bases.get(id)]);
+      this.#store().setItem(this.#item, JSON.stringify(kept));
     } catch {
       // The text is still in memory, and still marked as unsaved.
     }

@@ -23,3 +23,18 @@ test("edits are held even without storage", () => {
   files.set("a", "Text");
   expect(files.get("a")).toBe("Text");
 });
+
+test("a change on disk since an edit began is noticed, even after a restart", () => {
+  let kept: string | null = null;
+  const open = () =>
+    new UnsavedFiles(() => ({ getItem: () => kept, setItem: (_, text) => (kept = text) }), "item");
+  const before = open();
+  before.set("a", "Mine", "First");
+  before.set("a", "Mine, longer", "Theirs");
+  expect(["First", "Theirs"].map((stored) => open().isOvertaken("a", stored))).toEqual([
+    false,
+    true,
+  ]);
+  before.discard("a");
+  expect(before.isOvertaken("a", "Theirs")).toBe(false);
+});

@@ -20,7 +20,12 @@
   function change(changed: CastFile[]) {
     if (saving.busy) return;
     if (stored.value && sameFiles(changed, stored.value)) unsavedCasts.discard(cast.id);
-    else unsavedCasts.set(cast.id, JSON.stringify(changed));
+    else unsavedCasts.set(cast.id, JSON.stringify(changed), JSON.stringify(stored.value));
+  }
+
+  async function isOvertaken() {
+    await stored.load();
+    return unsavedCasts.isOvertaken(cast.id, JSON.stringify(stored.value));
   }
 
   async function save() {
@@ -28,7 +33,7 @@
     const [target, sent] = [cast.id, files];
     if (sent === null) return;
     await backend.saveCast(target, sent);
-    stored.value = sent;
+    await stored.load();
     unsavedCasts.discard(target);
     saved = true;
     await casts.load();
@@ -56,10 +61,12 @@
   {:else}
     <SaveBar
       of="cast"
-      busy={saving.busy || files === null}
+      action={saving}
+      due={edited !== null}
       unsaved={unsavedCasts.has(cast.id)}
       {saved}
-      onsave={() => saving.run(save)}
+      {isOvertaken}
+      {save}
       ondiscard={discard}
     />
   {/if}

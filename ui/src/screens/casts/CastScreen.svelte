@@ -6,6 +6,7 @@
   import RemoveButton from "../../components/RemoveButton.svelte";
   import { casts, navigation, showCast, unsavedCasts } from "../../lib/app";
   import { backend } from "../../lib/backend";
+  import { marked } from "../../lib/format";
   import { Action } from "../../lib/state/action.svelte";
   import CastEditor from "./CastEditor.svelte";
 
@@ -30,7 +31,7 @@
 
 <Page
   back="casts"
-  title={cast?.title ?? "No such cast"}
+  title={cast ? marked(cast.title, cast) : "No such cast"}
   lead={cast ? "" : (casts.error ?? "It has been removed.")}
 >
   {#snippet actions()}

@@ -5,32 +5,29 @@
   import Page from "../../components/Page.svelte";
   import { casts, drops, navigation, showCast, unsavedCasts } from "../../lib/app";
   import { backend } from "../../lib/backend";
+  import { forEvery } from "../../lib/failure";
+  import { ownFirst, ownMark } from "../../lib/format";
   import { Action } from "../../lib/state/action.svelte";
 
   const importing = new Action();
-  const ownFirst = $derived(
-    [...(casts.value ?? [])].sort((a, b) => Number(a.built_in) - Number(b.built_in)),
-  );
 
-  async function importFolder(path?: string) {
-    const cast = await backend.importCast(path);
+  async function importFolder() {
+    const cast = await backend.importCast();
     if (cast) await showCast(cast.id);
   }
 
-  $effect(() =>
-    drops.on((paths) =>
-      importing.run(async () => {
-        for (const path of paths) await importFolder(path);
-      }),
-    ),
-  );
+  /** This screen stays, to say what became of each. */
+  const importAll = (paths: string[]) =>
+    forEvery(paths, backend.importCast).finally(() => casts.load());
+
+  $effect(() => drops.on((paths) => importing.run(() => importAll(paths))));
 </script>
 
 <Page title="Casts" lead="A cast is a panel of reviewers. Copy one to make it your own.">
   {#snippet actions()}
     <Button
       action={importing}
-      work={() => importFolder()}
+      work={importFolder}
       testid="cast-import"
       aria-describedby="cast-import-hint"
     >
@@ -41,7 +38,7 @@
   <ErrorNote message={casts.error} retry={() => casts.load()} />
   {#if casts.value}
     <ul class="cards" aria-label="Casts">
-      {#each ownFirst as { id, title, voices, built_in, problem } (id)}
+      {#each ownFirst(casts.value) as { id, title, voices, built_in, problem } (id)}
         <li>
           <Button
             look="choice"
@@ -50,9 +47,7 @@
           >
             <span class="label">
               {title}
-              {#if built_in || id !== title}<span class="hint">
-                  {built_in ? "built in" : id}
-                </span>{/if}
+              <span class="hint">{ownMark({ id, built_in }) || "built in"}</span>
               {#if unsavedCasts.has(id)}<span class="badge accent">Unsaved changes</span>{/if}
             </span>
             {#if problem}

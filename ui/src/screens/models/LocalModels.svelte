@@ -21,7 +21,9 @@
   const { adding, added, add, onbrowse }: Props = $props();
 
   const local = $derived(
-    models.all.filter(({ installed, origin }) => installed && origin !== "server"),
+    models.all.filter(
+      ({ installed, problem, origin }) => (installed || problem) && origin !== "server",
+    ),
   );
   const places = new Resource(backend.modelFolders);
   $effect(() => {

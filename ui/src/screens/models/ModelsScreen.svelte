@@ -2,7 +2,7 @@
   import Cpu from "@lucide/svelte/icons/cpu";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
-  import { computer, drops, models } from "../../lib/app";
+  import { computer, drops, models, navigation } from "../../lib/app";
   import { counted, formatMemory } from "../../lib/format";
   import { Action } from "../../lib/state/action.svelte";
   import Catalogue from "./Catalogue.svelte";
@@ -16,7 +16,8 @@
   const adding = new Action();
   const unfinished =
     models.downloads.size > 0 || models.all.some((model) => model.partial_bytes > 0);
-  let tab = $state(unfinished || (catalogue.value && !models.usual) ? "catalogue" : "local");
+  const usual = unfinished || (catalogue.value && !models.usual) ? "catalogue" : "local";
+  let tab = $state(("tab" in navigation.route && navigation.route.tab) || usual);
   let added = $state("");
 
   function add(choose: () => Promise<string[]>) {

@@ -3,10 +3,10 @@
   import Field from "../../components/Field.svelte";
   import { composer, formats } from "../../lib/app";
   import { fittingFormats, formatOf } from "../../lib/draft";
-  import { capitalized } from "../../lib/format";
+  import { capitalized, formatName } from "../../lib/format";
 
   const fitting = $derived(fittingFormats(composer.draft, formats.value ?? []));
-  const named = $derived(fitting.map(({ name }) => [name, capitalized(name)] as const));
+  const named = $derived(fitting.map(({ name }) => [name, capitalized(formatName(name))] as const));
   const chosen = $derived(formatOf(composer.draft, fitting));
   const encounter = $derived(composer.draft.kind === "encounter");
   const hint = $derived(

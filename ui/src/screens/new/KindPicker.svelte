@@ -6,7 +6,7 @@
   import { Resource } from "../../lib/state/resource.svelte";
   import type { Kind } from "../../lib/types";
 
-  const OFFERED = (Object.keys(KINDS) as Kind[]).filter((kind) => kind !== "dialogue");
+  const OFFERED = Object.keys(KINDS) as Kind[];
 
   const model = $derived(composer.model ?? models.usual ?? models.recommended?.name);
   // The cards do without a time that cannot be had. Beginning says what is wrong with the model.
@@ -30,7 +30,11 @@
       >
         <span class="want"><Icon /> {want}</span>
         <span class="hint" data-testid="kind-time">
-          {seconds === undefined ? "" : capitalized(formatEstimate(seconds))}
+          {kind === "dialogue"
+            ? "As long as you like"
+            : seconds === undefined
+              ? ""
+              : capitalized(formatEstimate(seconds))}
         </span>
       </button>
     {/each}
@@ -41,12 +45,12 @@
 <style>
   .kinds {
     display: grid;
-    grid-template-columns: repeat(4, minmax(0, 1fr));
+    grid-template-columns: repeat(5, minmax(0, 1fr));
     gap: 0.6rem;
   }
   @container page (width < 34rem) {
     .kinds {
-      grid-template-columns: repeat(2, minmax(0, 1fr));
+      grid-template-columns: repeat(3, minmax(0, 1fr));
     }
   }
   button {

@@ -3,8 +3,9 @@
   import SeatMark from "../../components/SeatMark.svelte";
   import { composer, loadPersonas, personas } from "../../lib/app";
   import { ADVOCATE, SIDES } from "../../lib/draft";
+  import { marked, ownFirst } from "../../lib/format";
 
-  const able = $derived((personas.value ?? []).filter(({ problem }) => problem === null));
+  const able = $derived(ownFirst(personas.value ?? []).filter(({ problem }) => problem === null));
   const taken = $derived(Object.values(composer.draft.sides).map(({ persona }) => persona));
 </script>
 
@@ -25,8 +26,11 @@
         <option value={side.usual}>
           {side.usual === ADVOCATE ? "A plain advocate" : "No judge"}
         </option>
-        {#each able as { id, name } (id)}
-          <option value={id} disabled={id !== seat.persona && taken.includes(id)}>{name}</option>
+        {#each able as persona (persona.id)}
+          {const { id, name } = $derived(persona)}
+          <option value={id} disabled={id !== seat.persona && taken.includes(id)}>
+            {marked(name, persona)}
+          </option>
         {/each}
       </select>
       {#each able.filter(({ id }) => id === seat.persona) as { id, line } (id)}<p class="hint">

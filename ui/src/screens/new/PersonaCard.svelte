@@ -1,5 +1,6 @@
 <script lang="ts">
   import SeatMark from "../../components/SeatMark.svelte";
+  import { ownMark } from "../../lib/format";
   import type { PersonaView } from "../../lib/types";
 
   /** `place` is the index of its seat, or -1 when it is not picked. */
@@ -10,7 +11,7 @@
   <SeatMark id={persona.id} {place} />
   <span>
     <span class="name">{persona.name}</span>
-    <span class="dates">{persona.dates}</span>
+    <span class="dates">{[ownMark(persona), persona.dates].filter(Boolean).join(" · ")}</span>
   </span>
 </span>
 <span class="hint">{persona.line}</span>

@@ -4,6 +4,7 @@
   import SearchBox from "../../components/SearchBox.svelte";
   import { composer, personas } from "../../lib/app";
   import { matching, seatHint, toggleSeat } from "../../lib/draft";
+  import { ownFirst } from "../../lib/format";
   import { TALKS } from "../../lib/kinds";
   import PersonaCard from "./PersonaCard.svelte";
 
@@ -15,7 +16,7 @@
   // Those who are seated come first, and no card moves while the dialog is open.
   const early = composer.draft.seats.map(({ persona }) => persona);
   const shown = $derived(
-    matching(personas.value ?? [], search)
+    matching(ownFirst(personas.value ?? []), search)
       .filter(({ problem }) => problem === null)
       .sort((a, b) => Number(early.includes(b.id)) - Number(early.includes(a.id))),
   );

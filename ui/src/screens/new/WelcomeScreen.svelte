@@ -2,6 +2,7 @@
   import Check from "@lucide/svelte/icons/check";
   import Button from "../../components/Button.svelte";
   import CareAlert from "../../components/CareAlert.svelte";
+  import DownloadButton from "../../components/DownloadButton.svelte";
   import DownloadState from "../../components/DownloadState.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
@@ -70,7 +71,8 @@
               data-step={name}
             >
               <span>
-                {#if index < reached}<Check />{:else}{index + 1}{/if}
+                {#if index < reached && (name !== "Model" || model?.installed)}<Check
+                  />{:else}{index + 1}{/if}
               </span>
               {name}
             </li>
@@ -98,6 +100,9 @@
             <p class="hint" data-testid="model-ready">{model.title} is ready.</p>
           {:else if model}
             <DownloadState name={model.name} title={model.title} />
+            {#if !models.isDownloading(model.name)}
+              <p><DownloadButton name={model.name} title={model.title} /></p>
+            {/if}
           {/if}
         </div>
         <Button look="primary" testid="step-next" onclick={advance}>Next</Button>

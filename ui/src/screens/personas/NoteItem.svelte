@@ -1,7 +1,8 @@
 <script lang="ts">
   import Button from "../../components/Button.svelte";
+  import Confirm from "../../components/Confirm.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
-  import { navigation, sessions } from "../../lib/app";
+  import { commands, navigation, sessions, unsavedNotes } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { Action } from "../../lib/state/action.svelte";
   import type { NoteView } from "../../lib/types";
@@ -10,18 +11,20 @@
 
   const changing = new Action();
   /** Null unless the note is being edited. */
-  let edited = $state<string | null>(null);
+  const edited = $derived(unsavedNotes.get(note.id) ?? null);
+  let focused = $state(false);
+  let asking = $state(false);
   const editing = $derived(edited !== null);
   const origin = $derived(sessions.get(note.session));
 
   async function editOrSave() {
     if (edited === null) {
-      edited = note.text;
+      unsavedNotes.set(note.id, note.text);
       return;
     }
     await backend.editNote(note.id, edited.trim());
     await reload();
-    edited = null;
+    unsavedNotes.delete(note.id);
   }
 
   async function erase() {
@@ -29,13 +32,23 @@
     await reload();
   }
 
+  // The keys that would save the persona's file save the note that is being typed in.
+  $effect(() =>
+    editing && focused ? commands.on("submit", () => changing.run(editOrSave)) : undefined,
+  );
+
   const focus = (field: HTMLElement) => field.focus();
 </script>
 
 <li class="stack" data-testid="note">
   {#if editing}
-    <textarea data-testid="note-text" aria-label="Note" rows="3" bind:value={edited} {@attach focus}
-    ></textarea>
+    <textarea
+      data-testid="note-text"
+      aria-label="Note"
+      rows="3"
+      bind:value={() => edited ?? "", (text: string) => unsavedNotes.set(note.id, text)}
+      bind:focused
+      {@attach focus}></textarea>
   {:else}
     <p id="note-{note.id}" class="text">{note.text}</p>
   {/if}
@@ -60,18 +73,29 @@
       {editing ? "Save" : "Edit"}
     </Button>
     {#if editing}
-      <Button look="link" onclick={() => (edited = null)}>Cancel</Button>
+      <Button look="link" onclick={() => unsavedNotes.delete(note.id)}>Cancel</Button>
     {:else}
       <Button
         look="link"
         testid="note-erase"
         aria-describedby="note-{note.id}"
-        onclick={() => changing.run(erase)}
+        onclick={() => (asking = true)}
       >
         Erase
       </Button>
     {/if}
   </div>
+  {#if asking}
+    <Confirm
+      title="Erase this note?"
+      verb="Erase"
+      testid="confirm-erase"
+      work={erase}
+      onclose={() => (asking = false)}
+    >
+      It is also erased from the prompts of other sessions. This cannot be undone.
+    </Confirm>
+  {/if}
 </li>
 
 <style>

@@ -25,7 +25,12 @@
 
   function edit(value: string) {
     if (value === stored.value) unsavedFiles.discard(id);
-    else unsavedFiles.set(id, value);
+    else unsavedFiles.set(id, value, stored.value ?? undefined);
+  }
+
+  async function isOvertaken() {
+    await stored.load();
+    return stored.value !== null && unsavedFiles.isOvertaken(id, stored.value);
   }
 
   async function save() {
@@ -68,10 +73,12 @@
   {:else}
     <SaveBar
       of="persona"
-      busy={saving.busy || text === null}
+      action={saving}
+      due={text !== null && (unsaved || id === null)}
       {unsaved}
       {saved}
-      onsave={() => saving.run(save)}
+      {isOvertaken}
+      {save}
       ondiscard={discard}
     />
   {/if}

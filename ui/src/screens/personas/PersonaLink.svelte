@@ -1,5 +1,6 @@
 <script lang="ts">
   import { navigation, unsavedFiles } from "../../lib/app";
+  import { ownMark } from "../../lib/format";
   import type { PersonaView } from "../../lib/types";
   import Portrait from "./Portrait.svelte";
 
@@ -16,7 +17,7 @@
   <span class="words">
     <span class="label">
       {persona.name}
-      <span class="hint">{persona.dates}</span>
+      <span class="hint">{[ownMark(persona), persona.dates].filter(Boolean).join(" · ")}</span>
       {#if unsavedFiles.has(persona.id)}<span class="badge accent">Unsaved changes</span>{/if}
     </span>
     {#if persona.problem}

@@ -5,6 +5,7 @@
   import RemoveButton from "../../components/RemoveButton.svelte";
   import { loadPersonas, navigation, personas, showPersona, unsavedFiles } from "../../lib/app";
   import { backend } from "../../lib/backend";
+  import { ownMark } from "../../lib/format";
   import { Action } from "../../lib/state/action.svelte";
   import Memory from "./Memory.svelte";
   import PersonaEditor from "./PersonaEditor.svelte";
@@ -43,7 +44,7 @@
   <Page
     back="personas"
     title={persona.name}
-    lead={[persona.dates, persona.line].filter(Boolean).join(" · ")}
+    lead={[ownMark(persona), persona.dates, persona.line].filter(Boolean).join(" · ")}
   >
     {#snippet emblem()}<Portrait {persona} large />{/snippet}
     {#snippet actions()}

@@ -14,6 +14,7 @@
   } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { matching } from "../../lib/draft";
+  import { forEvery } from "../../lib/failure";
   import { Action } from "../../lib/state/action.svelte";
   import PersonaLink from "./PersonaLink.svelte";
 
@@ -30,9 +31,8 @@
     if (persona) await showPersona(persona.id);
   }
 
-  async function importAll(paths: string[]) {
-    for (const path of paths) await backend.importPersona(path).finally(loadPersonas);
-  }
+  const importAll = (paths: string[]) =>
+    forEvery(paths, backend.importPersona).finally(loadPersonas);
 
   $effect(() => drops.on((paths) => importing.run(() => importAll(paths))));
 </script>

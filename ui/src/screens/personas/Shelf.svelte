@@ -2,8 +2,10 @@
   import FilePlus from "@lucide/svelte/icons/file-plus";
   import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
+  import RemoveButton from "../../components/RemoveButton.svelte";
   import { drops, notices } from "../../lib/app";
   import { backend } from "../../lib/backend";
+  import { forEvery } from "../../lib/failure";
   import { counted } from "../../lib/format";
   import { Action } from "../../lib/state/action.svelte";
   import { readOnMount } from "../../lib/state/resource.svelte";
@@ -25,11 +27,7 @@
     for (const notice of added?.notices ?? []) notices.add(notice);
   }
 
-  async function addAll(paths: string[]) {
-    for (const path of paths) await add(path);
-  }
-
-  $effect(() => drops.on((paths) => change(() => addAll(paths))));
+  $effect(() => drops.on((paths) => change(() => forEvery(paths, add))));
 </script>
 
 <svelte:window onfocus={() => texts.load()} />
@@ -47,14 +45,15 @@
         <li data-testid="shelf-text">
           <span class="title">{title}</span>
           <span class="hint">{counted(lines, "line")}</span>
-          <Button
-            look="quiet"
+          <RemoveButton
+            compact
+            name={title}
             testid="shelf-remove"
-            aria-label="Remove {title}"
-            onclick={() => change(() => backend.removeFromShelf(persona, title))}
+            work={() => backend.removeFromShelf(persona, title).then(() => texts.load())}
           >
-            Remove
-          </Button>
+            Conclave’s copy of the text is deleted. The file that you added it from stays where it
+            is.
+          </RemoveButton>
         </li>
       {/each}
     </ul>

@@ -4,26 +4,30 @@
   import ScreenTitle from "../../components/ScreenTitle.svelte";
   import SeatMark from "../../components/SeatMark.svelte";
   import { navigation, sessions } from "../../lib/app";
-  import { counted, formatDate, modelLabel } from "../../lib/format";
+  import { counted, formatDate, formatName, modelLabel } from "../../lib/format";
   import { isLong } from "../../lib/outline";
   import { isPanel } from "../../lib/panel";
-  import type { Origin, SessionSummary } from "../../lib/types";
+  import type { Session } from "../../lib/state/session.svelte";
+  import type { Origin } from "../../lib/types";
   import ServerMark from "./ServerMark.svelte";
 
-  const { summary }: { summary: SessionSummary } = $props();
+  const { session }: { session: Session } = $props();
+
+  const summary = $derived(session.summary);
 
   const LONGEST_HEADLINE = 160;
   const panel = $derived(isPanel(summary.kind));
   const shape = $derived.by(() => {
-    const rounds = counted(summary.rounds, "round");
+    const rounds = counted(session.rounds, "round");
     if (summary.kind === "review") return `review · ${counted(summary.seats.length, "voice")}`;
-    if (summary.kind !== "debate") return `${summary.format} · ${rounds}`;
-    return `design debate · ${summary.rounds > 1 ? "up to " : ""}${rounds}`;
+    if (summary.kind !== "debate") return `${formatName(summary.format)} · ${rounds}`;
+    return `design debate · ${session.rounds > 1 && !session.concluded ? "up to " : ""}${rounds}`;
   });
-  // A panel's question can be a whole document.
-  const headline = $derived(panel ? summary.title : summary.question || summary.title);
+  // A panel's question can be a whole document, and any long one would bury the result.
+  const folded = $derived(panel || (session.concluded && isLong(summary.question)));
+  const headline = $derived(folded ? summary.title : summary.question || summary.title);
   const brief = $derived(
-    panel && summary.question.trim() !== headline ? summary.question.trim() : "",
+    folded && summary.question.trim() !== headline ? summary.question.trim() : "",
   );
   let originLost = $state(false);
 
@@ -58,7 +62,7 @@
   {#if brief}
     <details open={!isLong(brief) && summary.status !== "complete"}>
       <summary data-testid="brief">
-        {summary.kind === "debate" ? "The problem" : "The brief"}
+        {summary.kind === "debate" ? "The problem" : panel ? "The brief" : "Your question"}
       </summary>
       <blockquote>{brief}</blockquote>
     </details>

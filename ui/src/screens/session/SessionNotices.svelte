@@ -1,11 +1,24 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import Button from "../../components/Button.svelte";
-  import { navigation, sessions } from "../../lib/app";
+  import { cutShort, navigation, sessions } from "../../lib/app";
+  import { counted } from "../../lib/format";
   import type { Session } from "../../lib/state/session.svelte";
 
   const shown = $derived(navigation.route.screen === "session" ? navigation.route.id : null);
   const others = $derived([...sessions.unseen].filter(({ id }) => id !== shown));
+
+  const stopped = $derived(
+    cutShort.ids
+      .flatMap((id) => sessions.get(id) ?? [])
+      .filter(({ status }) => status === "paused"),
+  );
+
+  $effect(() => cutShort.note(sessions.underWay));
+
+  function goOn() {
+    for (const session of stopped) void sessions.run(session);
+  }
 
   function news({ status }: Session): string {
     if (status === "waiting") return "Needs your answer";
@@ -14,6 +27,16 @@
 </script>
 
 <div aria-live="polite">
+  {#if stopped.length > 0}
+    <div class="notice beside" data-testid="cut-short">
+      <p class="truncate grow">
+        <strong>{counted(stopped.length, "session")} paused when Conclave closed:</strong>
+        {stopped.map(({ summary }) => summary.title).join("; ")}
+      </p>
+      <Button look="link" testid="go-on" onclick={goOn}>Go on</Button>
+      <Button icon={X} aria-label="Dismiss" onclick={() => (cutShort.ids = [])} />
+    </div>
+  {/if}
   {#each others as session (session.id)}
     <div class="notice beside" data-testid="session-notice">
       <p class="truncate grow"><strong>{news(session)}:</strong> {session.summary.title}</p>

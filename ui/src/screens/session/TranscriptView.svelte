@@ -45,7 +45,7 @@
 </script>
 
 <FollowingScroll {reading} live={!isOver(session.status)}>
-  <SessionHeading summary={session.summary} />
+  <SessionHeading {session} />
   {#if result.length > 0}
     <section id="result" class="result" aria-label="Result" tabindex="-1" data-testid="result">
       {#each result as section (section.key)}<TranscriptSection {section} {session} />{/each}

@@ -6,7 +6,7 @@
   import ErrorNote from "../../components/ErrorNote.svelte";
   import ModelSelect from "../../components/ModelSelect.svelte";
   import Page from "../../components/Page.svelte";
-  import { commands, setDefaultModel, settings } from "../../lib/app";
+  import { commands, models, setDefaultModel, settings } from "../../lib/app";
   import { capitalized } from "../../lib/format";
   import Backups from "./Backups.svelte";
   import ComputerSettings from "./ComputerSettings.svelte";
@@ -90,7 +90,8 @@
               data-testid="default-model"
               unpicked="The best installed"
               bind:value={
-                () => preferences.model, (model: string | null) => void setDefaultModel(model)
+                () => (models.get(preferences.model)?.installed ? preferences.model : null),
+                (model: string | null) => void setDefaultModel(model)
               }
             />
           {/snippet}

@@ -135,7 +135,10 @@ impl Run<'_> {
             oldest => return Ok(oldest.is_some()),
         }
         let heard = self.store(|store| store.hear(&self.session, key, answers))?;
-        Ok(heard.map(|entry| self.entries.push(entry)).is_some())
+        let Some(entry) = heard else { return Ok(false) };
+        self.entries.push(entry);
+        self.announce();
+        Ok(true)
     }
 
     /// Gives back what the user said when nobody was left to hear it.

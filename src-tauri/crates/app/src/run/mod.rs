@@ -208,6 +208,11 @@ impl Run<'_> {
         (self.session.status, self.session.detail) = (status, detail);
         self.session.draft.take_if(|_| status != Status::Waiting);
         let stored = self.store(|store| store.set_state(&self.session));
+        self.announce();
+        stored
+    }
+
+    fn announce(&mut self) {
         // It may have been renamed meanwhile.
         if let Ok(now) = self.sessions.find(&self.session.id) {
             self.session.title = now.title;
@@ -215,6 +220,5 @@ impl Run<'_> {
         (self.watch.events)(Event::SessionChanged {
             session: self.sessions.summary(&self.session).into(),
         });
-        stored
     }
 }

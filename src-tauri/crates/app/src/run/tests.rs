@@ -306,6 +306,8 @@ fn a_dialogue_waits_for_the_user_and_hands_on_their_words() {
     let run = || fixture.run(&id, &mut Scripted::default(), |_, _| {}).unwrap().status;
     assert_eq!([run(), run()], [Status::Waiting; 2]);
     fixture.app.sessions().tell(&id, Word::Say { text: "He has a year.".into() }).unwrap();
+    let told = fixture.app.sessions().summary_of(&id).unwrap();
+    assert_eq!((told.status, told.pending.len()), (Status::Paused, 1), "it only lacks a run");
     assert_eq!(run(), Status::Waiting);
     assert!(fixture.app.sessions().view(&id).unwrap().turns[1].prompt.contains("He has a year."));
     fixture.app.sessions().tell(&id, Word::Close).unwrap();

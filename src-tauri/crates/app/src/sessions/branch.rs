@@ -12,6 +12,8 @@ use ts_rs::TS;
 
 use super::{Changes, Sessions, check_replayable, create::new_session, words};
 
+const MARKS: [&str; 2] = ["branch", "again"];
+
 #[derive(Debug, Clone, Default, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct BranchRequest {
@@ -73,6 +75,23 @@ impl Sessions<'_> {
         Ok(found)
     }
 
+    /// "Title (branch)", then "Title (branch 2)", or the same with "again" for a new run.
+    fn title_after(&self, original: &Session, key: &str) -> Result<String> {
+        let others = self.data.store(|store| store.branches())?;
+        let marked = original.title.rsplit_once(" (").filter(|(_, mark)| {
+            original.settings.branched_from.is_some()
+                && MARKS.iter().any(|own| mark.starts_with(own))
+        });
+        let (stem, mark) =
+            (marked.map_or(&*original.title, |parts| parts.0), MARKS[usize::from(key.is_empty())]);
+        let mut titles = (1..).map(|number| match number {
+            1 => format!("{stem} ({mark})"),
+            _ => format!("{stem} ({mark} {number})"),
+        });
+        let is_free = |title: &String| others.iter().all(|other| other.title != *title);
+        Ok(titles.find(is_free).expect("the numbers do not end"))
+    }
+
     /// Returns its id.
     fn store_branch(
         &self,
@@ -101,7 +120,8 @@ impl Sessions<'_> {
             variation: rand::random(),
             ..settings
         };
-        let branch = Session { title: original.title.clone(), ..new_session(&setup, settings) };
+        let branch =
+            Session { title: self.title_after(original, key)?, ..new_session(&setup, settings) };
         self.data.store(|store| {
             // Going back to before the words does not make their writer safe.
             let log = store.log(&original.id, 0)?;

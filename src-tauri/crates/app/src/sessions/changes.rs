@@ -66,11 +66,19 @@ impl Sessions<'_> {
         Ok(settings)
     }
 
-    /// The URLs of the servers on which a session would go on.
-    pub fn servers_of(&self, id: &str) -> Result<Vec<String>> {
+    /// Refuses a session that would begin with a download.
+    pub fn check_models_at_hand(&self, id: &str) -> Result<()> {
+        self.models_of(id)?.iter().try_for_each(|model| self.models.check_at_hand(model))
+    }
+
+    fn models_of(&self, id: &str) -> Result<Vec<String>> {
         let Session { header, settings, .. } = self.find(id)?;
         let seats = header.seats.iter().map(|seat| settings.model_for(&seat.id, &seat.model));
-        let models = seats.chain([settings.model_for("", &header.moderator_model)]);
-        Ok(models.filter_map(server_of).collect())
+        Ok(seats.chain([settings.model_for("", &header.moderator_model)]).map(Into::into).collect())
+    }
+
+    /// The URLs of the servers on which a session would go on.
+    pub fn servers_of(&self, id: &str) -> Result<Vec<String>> {
+        Ok(self.models_of(id)?.iter().filter_map(|model| server_of(model)).collect())
     }
 }

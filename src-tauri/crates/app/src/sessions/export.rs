@@ -8,7 +8,7 @@ use std::{
 use conclave_export::{ExportAs, date, folder_files};
 use conclave_home::{absolute, slug};
 use conclave_models::Watch;
-use conclave_record::{Event, Failure, Result, Written};
+use conclave_record::{Event, Failure, Result, SessionView, Written};
 
 use super::{Destination, Sessions, folder};
 
@@ -28,8 +28,23 @@ impl Sessions<'_> {
 
     /// The result alone, as Markdown.
     pub fn result_text(&self, id: &str) -> Result<String> {
-        conclave_export::result_text(&self.stored_transcript(&self.find(id)?)?).ok_or_else(|| {
-            Failure::bad_input("this session has no result. Export it to keep what has been said")
+        self.with_result(id, conclave_export::result_text)
+    }
+
+    /// One page to send: the question, the result and the models.
+    pub fn brief(&self, id: &str, form: ExportAs) -> Result<String> {
+        match form {
+            ExportAs::Markdown => self.with_result(id, conclave_export::brief_markdown),
+            ExportAs::Html => self.with_result(id, conclave_export::brief_html),
+            ExportAs::Json => Err(Failure::bad_input("a brief is Markdown or HTML, and not JSON")),
+        }
+    }
+
+    fn with_result(&self, id: &str, write: fn(&SessionView) -> Option<String>) -> Result<String> {
+        write(&self.stored_transcript(&self.find(id)?)?).ok_or_else(|| {
+            Failure::bad_input(
+                "this session has no result. Export all of it to keep what has been said",
+            )
         })
     }
 

@@ -13,7 +13,9 @@ pub use changes::Changes;
 pub(crate) use changes::share_memory;
 use conclave_debate::{Player, Setup, Version};
 use conclave_models::Models;
-use conclave_record::{Entry, Failure, Result, Session, SessionSummary, SessionView, Status};
+use conclave_record::{
+    Entry, Failure, Remedy, Result, Session, SessionSummary, SessionView, Status,
+};
 use conclave_text as text;
 pub(crate) use create::{Destination, title};
 pub use search::{Found, LibraryPage, LibraryQuery, Snippet};
@@ -41,14 +43,16 @@ pub struct WorkFile {
 
 /// Refuses a session whose steps this version would not take.
 fn check_replayable(session: &Session) -> Result<()> {
-    Err(Failure::bad_input(match Version(session.header.version) {
+    Err(match Version(session.header.version) {
         Version::CURRENT => return Ok(()),
-        version if version < Version::CURRENT => format!(
-            "{EARLIER_VERSION}, so its debate cannot go on. To run it again from its setup: conclave rerun {}",
-            session.id
+        version if version < Version::CURRENT => Failure::bad_input(format!(
+            "{EARLIER_VERSION}, so its debate cannot go on. Run it again from its setup"
+        ))
+        .mended_by(Remedy::Rerun { session: session.id.clone() }),
+        _ => Failure::bad_input(
+            "a later version of Conclave began this session. It can be read and exported, but not continued",
         ),
-        _ => "a later version of Conclave began this session. It can be read and exported, but not continued".into(),
-    }))
+    })
 }
 
 fn is_earlier(session: &Session) -> bool {
@@ -101,14 +105,25 @@ impl Sessions<'_> {
     pub(crate) fn summary(&self, session: &Session) -> SessionSummary {
         let mut summary = SessionSummary::of(session);
         summary.earlier_version = is_earlier(session);
+        if !session.has_closed {
+            // A fault in the store shows when the session is opened.
+            summary.pending = self.pending(session).unwrap_or_default();
+        }
         if is_stranded(session) {
             let because = format!("{EARLIER_VERSION}. It can be run again from its setup");
             (summary.status, summary.paused_because) = (Status::Paused, Some(because));
             (summary.waiting_for, summary.waiting_draft) = (None, None);
-        } else if session.status == Status::Running && !self.data.home.is_driven(&session.id) {
-            summary.status = Status::Paused;
+        } else if self.could_go_on(session) && !self.data.home.is_driven(&session.id) {
+            (summary.status, summary.waiting_for, summary.waiting_draft) =
+                (Status::Paused, None, None);
         }
         summary
+    }
+
+    /// Whether it waits for nothing but a run.
+    fn could_go_on(&self, Session { id, status, .. }: &Session) -> bool {
+        let answers = || self.data.store(|store| store.inbox(id, true)).unwrap_or_default();
+        *status == Status::Running || *status == Status::Waiting && !answers().is_empty()
     }
 
     /// It needs none of the log, so it serves even if that is damaged.

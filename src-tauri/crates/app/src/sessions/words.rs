@@ -1,6 +1,6 @@
 //! What the user says to a session: an answer, a word between its turns, or a question after its close.
 
-use conclave_debate::{MOST_TEXT_CHARS, Player, care, follow_up_key, kinds};
+use conclave_debate::{MOST_ROUNDS, MOST_TEXT_CHARS, Player, care, follow_up_key, kinds};
 use conclave_record::{Body, Entry, Failure, Header, Kind, Result, Session, Status, Word};
 use conclave_text as text;
 
@@ -65,6 +65,27 @@ impl Sessions<'_> {
         queued.map(|()| care).map_err(|failure| Failure { care, ..failure })
     }
 
+    /// An answer to a question is taken at once, so only in a dialogue does it count.
+    pub(super) fn pending(&self, Session { id, header, .. }: &Session) -> Result<Vec<Word>> {
+        self.data.store(|store| match header.kind {
+            Kind::Dialogue => Ok([store.inbox(id, false)?, store.inbox(id, true)?].concat()),
+            _ => store.inbox(id, false),
+        })
+    }
+
+    /// Why no round can be added, if none can.
+    fn bar_to_a_round(&self, session: &Session) -> Result<Option<String>> {
+        let kind = session.header.kind;
+        if kinds::protocol(kind).most_rounds == 1 {
+            return Ok(Some(format!("a {kind} has no rounds")));
+        }
+        let entries = self.data.store(|store| store.log(&session.id, 0))?;
+        let plan = Player::default().plan(&self.setup(session)?, &entries);
+        let added = self.pending(session)?.iter().filter(|word| **word == Word::Extend).count();
+        let is_full = plan.rounds.is_some_and(|rounds| rounds + added as u32 >= MOST_ROUNDS);
+        Ok(is_full.then(|| format!("rounds can be added only up to {MOST_ROUNDS}")))
+    }
+
     fn queue(&self, session: &Session, word: Word) -> Result<()> {
         let Session { id, header, status, .. } = session;
         let refused = |why: &str| Err(Failure::bad_input(why));
@@ -80,9 +101,7 @@ impl Sessions<'_> {
             Word::Call { .. } if header.format.is_some() => {
                 return refused("this format sets its own order of speakers");
             }
-            Word::Extend if kinds::protocol(header.kind).most_rounds == 1 => {
-                return refused(&format!("a {} has no rounds", header.kind));
-            }
+            Word::Extend if let Some(why) = self.bar_to_a_round(session)? => return refused(&why),
             Word::Continue if !waits && !dialogue => {
                 return refused("the session has asked nothing");
             }

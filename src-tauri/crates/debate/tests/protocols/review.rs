@@ -276,6 +276,12 @@ fn the_user_corrects_the_adapted_cast() {
         assert!(prompt.contains("It is free.") && prompt.contains("Voice0 vs Voice1 — Price."));
         assert_eq!(prompt.contains("Count coins."), seat == "v1");
     }
+
+    let setup = Setup { asks: true, ..review(2, &[], &work(1), 999) };
+    let played = Table { words: vec![say("Nobody"), Word::Continue], ..Table::new(setup) }.play();
+    let prompt = &played.prompts(|place| place.phase == Phase::Review)[0];
+    assert!(prompt.contains("It is free.") && prompt.contains("Voice0 vs Voice1 — Price."));
+    assert!(!prompt.contains("Count coins."), "only the stray line is dropped");
 }
 
 #[test]

@@ -4,12 +4,12 @@ use crate::table::*;
 fn each_refusal_says_what_would_work() {
     let asked = |question: &str| Setup { question: question.into(), ..setup(None, &THREE, 3) };
     for (setup, expected) in [
-        (setup(None, &THREE[..1], 3), "conclave talk"),
+        (setup(None, &THREE[..1], 3), "hold a live dialogue"),
         (setup(None, &["kant", "hume", "weil", "arendt"], 3), "two or three personas, not 4"),
         (setup(None, &["kant", "kant"], 3), "Kant is named twice"),
         (setup(None, &THREE, 13), "from 1 to 12"),
         (asked(""), "the question is empty"),
-        (asked("What is justice?"), "--about"),
+        (asked("What is justice?"), "describe your situation"),
         (asked(&"I ".repeat(MOST_TEXT_CHARS)), "the limit is 8000"),
         (
             setup(Some(Format::Socratic), &THREE, 3),

@@ -13,7 +13,7 @@ pub enum Error {
     #[error("cannot be reached ({0}). Check that it is running, and its address")]
     Unreachable(String),
     #[error(
-        "{} ({status}). Add the server with its key, or set {KEY_VARIABLE} and name it with --server",
+        "{} ({status}). Add the server with its key",
         if *.had_key { "refuses the key" } else { "wants a key" }
     )]
     Unauthorized { status: u16, had_key: bool },
@@ -26,7 +26,7 @@ pub enum Error {
     #[error("has had too many requests (429). Wait {}, then try again", .0.map_or("a little".into(), |seconds| format!("{seconds} seconds")))]
     Busy(Option<u32>),
     #[error(
-        "cannot hold the prompt in its context ({0}). Give the server a larger context, or Conclave a smaller --context"
+        "cannot hold the prompt in its context ({0}). Give the server a larger context, or have Conclave send less"
     )]
     Overflow(String),
     #[error("broke off in the middle of a reply. See whether it crashed or a proxy timed out")]

@@ -4,6 +4,7 @@
   import { personas } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
   import { nextAgent } from "../../../lib/config";
+  import { marked, ownFirst } from "../../../lib/format";
   import { readOnMount } from "../../../lib/state/resource.svelte";
   import type { AgentDraft } from "../../../lib/types";
 
@@ -14,7 +15,7 @@
   let adder: HTMLElement;
   const builtIn = $derived(roles.value ?? []);
   const others = $derived(
-    (personas.value ?? []).filter(
+    ownFirst(personas.value ?? []).filter(
       ({ id, problem }) => problem === null && !builtIn.some((role) => role.id === id),
     ),
   );
@@ -44,8 +45,8 @@
     <select data-testid="agent-role" aria-label="Role of {which}" bind:value={agent.role}>
       {#each groups as [label, members] (label)}
         <optgroup {label}>
-          {#each members as { id, name, line } (id)}<option value={id} title={line}>
-              {name}
+          {#each members as member (member.id)}<option value={member.id} title={member.line}>
+              {marked(member.name, member)}
             </option>{/each}
         </optgroup>
       {/each}

@@ -41,7 +41,9 @@
       index += 1;
       return;
     }
-    design.config = await backend.saveConfig(inWorkspace ? design.workspace : null, toConfig(form));
+    const path = await backend.saveConfig(inWorkspace ? design.workspace : null, toConfig(form));
+    // It is found by itself, unless it is the default and the workspace may have its own.
+    design.config = design.workspace && !inWorkspace ? path : "";
     design.depth = "";
     close();
     design.unsavedConfig = null;
@@ -78,7 +80,7 @@
           <Field
             label="Save it"
             hint={inWorkspace
-              ? "As debate-config.json. One there that cannot be read is moved aside."
+              ? "As debate-config.json. One there that cannot be used is moved aside."
               : "It replaces any default that you saved before, and holds wherever there is no other config."}
           >
             {#snippet control(field)}

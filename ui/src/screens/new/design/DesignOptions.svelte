@@ -5,13 +5,26 @@
   import { composer, designPlanner as planner } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
   import { Action } from "../../../lib/state/action.svelte";
+  import { Resource } from "../../../lib/state/resource.svelte";
   import PathField from "../PathField.svelte";
 
   const { onmake }: { onmake: () => void } = $props();
 
   const choosing = new Action();
+  const own = new Resource(backend.ownConfig);
   const chosen = $derived(composer.design.config);
   const inUse = $derived(chosen || (planner.busy ? null : planner.preview?.config));
+
+  $effect(() => {
+    if (!planner.busy) void own.load();
+  });
+
+  async function dropOwn() {
+    await backend.dropOwnConfig();
+    if (chosen === own.value) composer.design.config = "";
+    await own.load();
+    planner.refresh();
+  }
 
   async function chooseFile() {
     const [path = null, ...others] = await backend.chooseFiles();
@@ -44,6 +57,16 @@
         <Button testid="make-config" onclick={() => onmake()}>
           {composer.design.unsavedConfig ? "Go on making one…" : "Make one step by step…"}
         </Button>
+        {#if own.value}
+          <Button
+            action={choosing}
+            work={dropOwn}
+            testid="drop-own-config"
+            title="Its file is renamed, and not deleted"
+          >
+            Stop using my default
+          </Button>
+        {/if}
       </div>
       <ErrorNote message={choosing.error} />
     {/snippet}

@@ -10,6 +10,8 @@
   const workspace = $derived(composer.design.workspace);
 
   async function toggle() {
+    // A config that was chosen for one workspace would hide the next one's own.
+    if (workspace) composer.design.config = "";
     composer.design.workspace = workspace ? "" : ((await backend.chooseFolder()) ?? "");
   }
 </script>

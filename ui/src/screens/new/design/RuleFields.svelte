@@ -1,6 +1,6 @@
 <script lang="ts">
   import Field from "../../../components/Field.svelte";
-  import type { ConfigForm, Step } from "../../../lib/config";
+  import { MOST_ROUNDS, type ConfigForm, type Step } from "../../../lib/config";
 
   let { step, form = $bindable() }: { step: Exclude<Step, "Agents">; form: ConfigForm } = $props();
 </script>
@@ -23,6 +23,7 @@
     testid="config-rounds"
     type="number"
     min="1"
+    max={MOST_ROUNDS}
     bind:value={form.max_rounds}
   />
   <Field

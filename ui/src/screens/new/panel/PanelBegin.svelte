@@ -1,6 +1,6 @@
 <script lang="ts" generics="Request extends { run: RunOptions }">
   import { onDestroy } from "svelte";
-  import { models, sessions } from "../../../lib/app";
+  import { sessions } from "../../../lib/app";
   import type { Readiness } from "../../../lib/panel";
   import type { Planner } from "../../../lib/state/planner.svelte";
   import type { RunOptions } from "../../../lib/types";
@@ -15,10 +15,8 @@
 
   let row: { forgetFailure: () => void } | undefined;
 
-  // A model that is timed while a session runs would seem slower than it is.
   $effect(() => {
-    const timed = models.get(ready.request?.run.model)?.measured;
-    planner.want(sessions.running && !timed ? null : ready.request);
+    planner.want(ready.request);
     row?.forgetFailure();
   });
   onDestroy(() => planner.want(null));

@@ -3,7 +3,7 @@
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import { casts, composer } from "../../../lib/app";
   import { backend } from "../../../lib/backend";
-  import { baseName } from "../../../lib/format";
+  import { baseName, marked, ownFirst } from "../../../lib/format";
   import { castOf, chooseCast } from "../../../lib/review";
   import { Action } from "../../../lib/state/action.svelte";
   import type { CastView } from "../../../lib/types";
@@ -11,7 +11,7 @@
 
   const choosing = new Action();
   const review = $derived(composer.review);
-  const able = $derived((casts.value ?? []).filter(({ problem }) => problem === null));
+  const able = $derived(ownFirst(casts.value ?? []).filter(({ problem }) => problem === null));
   const chosen = $derived(castOf(review, able));
   const listed = $derived(able.find(({ id }) => id === chosen));
 
@@ -46,7 +46,11 @@
   <h2 id="cast" class="label">The cast <span class="hint">who will review it</span></h2>
   <ErrorNote message={casts.error} retry={() => casts.load()} />
   <div class="cards">
-    {#each able as { id, title, voices } (id)}{@render card(id, title, voices)}{/each}
+    {#each able as cast (cast.id)}{@render card(
+        cast.id,
+        marked(cast.title, cast),
+        cast.voices,
+      )}{/each}
     {#if review.castFolder}{@render card(review.castFolder, baseName(review.castFolder), null)}{/if}
   </div>
   {#if listed}<VoicePicker cast={listed} />{/if}

@@ -4,6 +4,7 @@
   import ErrorNote from "../../../components/ErrorNote.svelte";
   import type { Session } from "../../../lib/state/session.svelte";
   import FolderProblem from "./FolderProblem.svelte";
+  import OtherModel from "./OtherModel.svelte";
 
   const { session }: { session: Session } = $props();
 
@@ -14,7 +15,12 @@
   const fault = $derived(session.runError ?? (halted ? paused_because : null));
 </script>
 
-{#if fault}<div class="fault"><ErrorNote message={fault} /></div>{/if}
+{#if fault}
+  <div class="fault stack">
+    <ErrorNote message={fault} />
+    {#if session.runError?.remedy?.type === "get_model"}<OtherModel {session} />{/if}
+  </div>
+{/if}
 <FolderProblem {session} />
 <div class="anchor" role="status">
   {#if reading.message}

@@ -6,6 +6,7 @@
   import type { Session } from "../../../lib/state/session.svelte";
   import type { Word } from "../../../lib/types";
   import Activity from "./Activity.svelte";
+  import CloseButton from "./CloseButton.svelte";
   import Utterance from "./Utterance.svelte";
 
   const { session }: { session: Session } = $props();
@@ -16,7 +17,8 @@
   const asks = $derived(role === "questioner");
   const blank = $derived(session.unsent.trim() === "");
   const prompt = $derived.by(() => {
-    if (session.wordPending) return "They will hear you before the next turn.";
+    const said = session.steering.filter((word) => "text" in word).at(-1);
+    if (said) return `They will hear you before the next turn: “${said.text}”`;
     return session.status === "waiting" ? waiting_for : null;
   });
 
@@ -34,7 +36,7 @@
 <section class="dock" aria-label="Your part in the dialogue" bind:this={dock}>
   <div class="column stack">
     <div class="state">
-      <p class="due accent" role="status" data-testid="waiting-for">{prompt}</p>
+      <p class="due accent two-lines" role="status" data-testid="waiting-for">{prompt}</p>
       {#if !prompt}<Activity {session} />{/if}
     </div>
     <ErrorNote message={telling.error} />
@@ -65,14 +67,13 @@
           Add a round
         </Button>
       {/if}
-      <Button
-        look="quiet"
-        class={{ apart: !session.extendable }}
-        testid="close-session"
-        onclick={() => tell({ word: "close" })}
+      <CloseButton
+        what="dialogue"
+        apart={!session.extendable}
+        work={() => sessions.tell(session, { word: "close" })}
       >
         Close the dialogue
-      </Button>
+      </CloseButton>
     </div>
     {#if format === "dialogue" && seats.length > 1}
       <div class="cluster hint" role="group" aria-labelledby="call-on">

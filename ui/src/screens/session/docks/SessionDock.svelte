@@ -22,7 +22,7 @@
 {:else if session.concluded}
   {#if session.reading.view === "transcript"}<FollowUp {session} />{/if}
 {:else if !isOver(session.status)}
-  {#if kind === "dialogue" && !session.runsElsewhere}
+  {#if kind === "dialogue" && (session.steerable || session.status === "waiting")}
     <DialogueComposer {session} />
   {:else if session.status !== "waiting"}
     <Steering {session} />

@@ -10,6 +10,7 @@
   import type { Session } from "../../../lib/state/session.svelte";
   import type { Word } from "../../../lib/types";
   import Activity from "./Activity.svelte";
+  import CloseButton from "./CloseButton.svelte";
   import Utterance from "./Utterance.svelte";
 
   const { session }: { session: Session } = $props();
@@ -29,7 +30,8 @@
     });
 
   function describe(word: Word): string {
-    if (word.word === "say") return `They will hear you next: “${word.text}”`;
+    const when = session.status === "paused" ? "when you resume" : "next";
+    if ("text" in word) return `They will hear you ${when}: “${word.text}”`;
     if (word.word === "extend") return "A round will be added.";
     return "Closing. What is being said ends first, and then the result is written.";
   }
@@ -38,13 +40,35 @@
 <section class="dock" aria-label="Steer the debate">
   <div class="column">
     <ul aria-live="polite">
-      {#each session.steering as word (word)}
+      {#each session.steering as word, index (index)}
         <li class="beside accent" data-testid="pending" data-type={word.word}>
           <Clock /><span class="truncate">{describe(word)}</span>
         </li>
       {/each}
     </ul>
     <ErrorNote message={action.error} />
+    <!-- Above the buttons, so that none of them moves when it opens or goes. -->
+    {#if writing && session.steerable}
+      <div class="line words beside">
+        <Utterance
+          {session}
+          data-testid="composer"
+          aria-label="Your words"
+          placeholder="A fact, a doubt or a question, for every seat"
+          onsend={say}
+          onkeyup={({ key }) => key === "Escape" && putAway()}
+          {@attach (field: HTMLElement) => field.focus()}
+        />
+        <Button
+          look="primary"
+          testid="say"
+          aria-disabled={session.unsent.trim() === ""}
+          onclick={say}
+        >
+          Say
+        </Button>
+      </div>
+    {/if}
     <div class="line beside">
       <Activity {session} />
       {#if session.steerable}
@@ -68,38 +92,11 @@
             <Plus /> Add a round
           </Button>
         {/if}
-        <Button
-          look="quiet"
-          testid="close-session"
-          title="Skip what is left, and go to the result"
-          {action}
-          work={() => sessions.steer(session, { word: "close" })}
-        >
+        <CloseButton what="debate" work={() => sessions.steer(session, { word: "close" })}>
           <Flag /> Close now
-        </Button>
+        </CloseButton>
       {/if}
     </div>
-    {#if writing && session.steerable}
-      <div class="line words beside">
-        <Utterance
-          {session}
-          data-testid="composer"
-          aria-label="Your words"
-          placeholder="A fact, a doubt or a question, for every seat"
-          onsend={say}
-          onkeyup={({ key }) => key === "Escape" && putAway()}
-          {@attach (field: HTMLElement) => field.focus()}
-        />
-        <Button
-          look="primary"
-          testid="say"
-          aria-disabled={session.unsent.trim() === ""}
-          onclick={say}
-        >
-          Say
-        </Button>
-      </div>
-    {/if}
   </div>
 </section>
 

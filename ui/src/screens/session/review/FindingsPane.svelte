@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from "svelte";
-  import { filtered, SEVERITIES, standsFor } from "../../../lib/findings";
+  import { filtered, SEVERITIES, standsFor, whyNoFindings } from "../../../lib/findings";
   import { capitalized, counted, isOver } from "../../../lib/format";
   import type { Session } from "../../../lib/state/session.svelte";
   import type { Finding } from "../../../lib/types";
@@ -14,7 +14,7 @@
   const shown = $derived(filtered(findings, reading.filter));
   const over = $derived(session.concluded || isOver(session.status));
   const count = $derived.by(() => {
-    if (findings.length === 0) return over ? "The review has no findings." : "No findings yet.";
+    if (findings.length === 0) return over ? whyNoFindings(session.transcript) : "No findings yet.";
     const all = counted(findings.length, "finding");
     const part = shown.length < findings.length ? `${shown.length} of ${all}` : all;
     if (ranked) return `${part}, merged and ranked`;

@@ -5,7 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use conclave_debate::kinds::design::config::{Config, ConfigDraft};
+use conclave_debate::{
+    Setup,
+    kinds::design::config::{Config, ConfigDraft},
+};
 use conclave_home::{absolute, move_aside, write_file};
 use conclave_record::{Code, Failure, Result};
 use conclave_sources::Document;
@@ -86,13 +89,12 @@ impl Planner<'_> {
             (None, Some(workspace)) => entry(&workspace.folder, CONFIG)?,
             (None, None) => None,
         };
-        let path =
-            path.or_else(|| Some(self.data.home.path(CONFIG)).filter(|saved| saved.exists()));
+        let path = path.or_else(|| self.own_config());
         Ok((path.as_deref().map(read_config).transpose()?.unwrap_or_default(), path))
     }
 
     /// Writes a config to a file, into a workspace, or with no `place` as the user's default. A file
-    /// that is there is moved aside. In a workspace or at a path, one that can be read is left alone.
+    /// that is there is moved aside. In a workspace or at a path, one that can be used is left alone.
     pub fn save_config(&self, place: Option<&Path>, draft: &ConfigDraft) -> Result<PathBuf> {
         let json = draft
             .to_json()
@@ -105,12 +107,26 @@ impl Planner<'_> {
             Some(file) => file.to_owned(),
             None => self.data.home.folder("")?.join(CONFIG),
         };
-        if place.is_some() && read_config(&path).is_ok() {
+        let is_usable = |config: Config| {
+            let folder = path.parent().unwrap_or(&path);
+            self.seat_agents(&mut Setup::default(), &config, folder).is_ok()
+        };
+        if place.is_some() && read_config(&path).is_ok_and(is_usable) {
             let path = path.display();
             return Err(Failure::bad_input(format!("{path} exists. Edit it, or remove it first")));
         }
         move_aside(&path)?;
         write_file(&path, json.as_bytes())?;
         absolute(&path)
+    }
+
+    /// The user's default config, if they have saved one.
+    pub fn own_config(&self) -> Option<PathBuf> {
+        Some(self.data.home.path(CONFIG)).filter(|saved| saved.exists())
+    }
+
+    /// Moves it aside, so that the built-in one applies again.
+    pub fn drop_own_config(&self) -> Result<()> {
+        move_aside(&self.data.home.path(CONFIG)).map(drop)
     }
 }

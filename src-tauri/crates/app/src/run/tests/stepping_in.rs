@@ -89,3 +89,14 @@ fn a_follow_up_reopens_a_complete_session_until_it_is_answered() {
     assert!(answer.place.seat == "epictetus" && answer.prompt.contains("Why bees?"));
     assert_eq!(fixture.app.personas().notes("epictetus").unwrap().len(), 3);
 }
+
+#[test]
+fn no_round_is_promised_beyond_the_last_that_could_be_held() {
+    let fixture = Fixture::new();
+    let id =
+        fixture.create(&SessionRequest { rounds: Some(11), ..request("symposium", ["135m"; 3]) });
+    let extend = || fixture.app.sessions().tell(&id, Word::Extend);
+    extend().unwrap();
+    assert!(extend().unwrap_err().message.contains("only up to 12"));
+    assert_eq!(fixture.app.sessions().summary_of(&id).unwrap().pending, [Word::Extend]);
+}

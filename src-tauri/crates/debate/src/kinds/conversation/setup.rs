@@ -1,6 +1,6 @@
 //! The rules that an encounter or a dialogue has to meet before it starts, and the choice of its format.
 
-use conclave_record::{Format, Kind, Result, UserRole};
+use conclave_record::{Format, Kind, Remedy, Result, UserRole};
 use conclave_text as text;
 use strum::VariantArray;
 
@@ -18,13 +18,13 @@ pub(super) fn check_encounter(setup: &Setup) -> Result<()> {
     }
     if !intake::is_anchored(&setup.question, setup.about.as_deref()) {
         return refuse(
-            "the question is abstract, and an encounter works on your own life. Describe your situation (--about), or hold a motion",
-        );
+            "the question is abstract, and an encounter works on your own life. Hold a motion, or describe your situation",
+        )
+        .map_err(|failure| failure.mended_by(Remedy::DescribeSituation));
     }
     match setup.seats.len() {
-        1 => refuse(
-            "an encounter needs two or three personas. For one, hold a live dialogue (conclave talk)",
-        ),
+        1 => refuse("an encounter needs two or three personas. For one, hold a live dialogue")
+            .map_err(|failure| failure.mended_by(Remedy::Talk)),
         2 | 3 => check_format(setup),
         count => refuse(format!("an encounter needs two or three personas, not {count}")),
     }

@@ -15,6 +15,14 @@ use crate::{
 const PHASE: Phase = Phase::Adaptation;
 const HEADINGS: [&str; 3] = ["Claims:", "Lenses:", "Tensions:"];
 
+/// What can be used of the user's correction, and what is wrong with the rest.
+struct Correction {
+    claims: String,
+    aims: Vec<String>,
+    tensions: Vec<Tension>,
+    faults: Vec<String>,
+}
+
 impl Review<'_> {
     pub(super) async fn adapt(&mut self, script: &mut Script<'_>) {
         let mut tensions = std::mem::take(&mut self.tensions);
@@ -62,23 +70,27 @@ impl Review<'_> {
         }
         self.tensions = tensions;
 
-        let mut draft = self.adaptation();
-        script.say(PHASE, "The cast, adapted to this work", &draft).await;
+        script.say(PHASE, "The cast, adapted to this work", &self.adaptation()).await;
+        if self.setup.asks {
+            self.take_correction(script).await;
+        }
+    }
+
+    async fn take_correction(&mut self, script: &mut Script<'_>) {
         let mut question = "Is the panel aimed well? Correct this if not.".to_owned();
-        while self.setup.asks
-            && let Word::Say { text } = script.offer(&question, &draft).await
-        {
-            match self.adopt(&text) {
-                Ok(()) => {
-                    return script
-                        .say(PHASE, "The cast, as you corrected it", &self.adaptation())
-                        .await;
-                }
-                Err(fault) => {
-                    let advice = "Mend it, or go on without your changes.";
-                    (question, draft) = (format!("That cannot be used: {fault}. {advice}"), text)
-                }
+        let (mut draft, mut correction) = (self.adaptation(), None);
+        while let Word::Say { text } = script.offer(&question, &draft).await {
+            let faults = &correction.insert(self.read_correction(&text)).faults;
+            if faults.is_empty() {
+                break;
             }
+            let (faults, advice) =
+                (faults.join("; "), "Mend it, or accept it to keep all the rest.");
+            (question, draft) = (format!("Part of that cannot be used: {faults}. {advice}"), text);
+        }
+        if let Some(correction) = correction {
+            self.adopt(correction);
+            script.say(PHASE, "The cast, as you corrected it", &self.adaptation()).await;
         }
     }
 
@@ -91,8 +103,8 @@ impl Review<'_> {
         parts.collect::<Vec<_>>().join("\n\n")
     }
 
-    /// Takes the user's version of `adaptation`, or says what is wrong with it.
-    fn adopt(&mut self, corrected: &str) -> Result<(), String> {
+    /// Reads the user's version of `adaptation`.
+    fn read_correction(&self, corrected: &str) -> Correction {
         let (mut parts, mut part) = ([const { String::new() }; 3], 0);
         for line in corrected.lines().map(str::trim) {
             match HEADINGS.iter().position(|heading| heading.eq_ignore_ascii_case(line)) {
@@ -101,25 +113,36 @@ impl Review<'_> {
             }
         }
         let [claims, lenses, tensions] = parts;
-        let tensions = Cast::parse_tensions(&tensions, &self.panel.cast.voices);
-        let tensions = tensions.map_err(|fault| text::one_line(&fault.to_string()))?;
-        let mut aims = vec![String::new(); self.aims.len()];
+        let (mut aims, mut faults) = (vec![None; self.aims.len()], Vec::new());
         for line in lenses.lines().filter(|line| !line.is_empty()) {
             let (name, aim) = line.split_once(':').unwrap_or((line, ""));
-            let voice =
-                self.voices().find(|&voice| self.name(voice).eq_ignore_ascii_case(name.trim()));
-            let voice =
-                voice.ok_or_else(|| format!("under Lenses, {name:?} names nobody in the cast"))?;
-            aims[voice] = aim.trim().to_owned();
+            match self.voices().find(|&voice| self.name(voice).eq_ignore_ascii_case(name.trim())) {
+                Some(voice) => aims[voice] = Some(aim.trim().to_owned()),
+                None => faults.push(format!("under Lenses, {name:?} names nobody in the cast")),
+            }
         }
-        let claims = (&mut self.claims, claims.trim().to_owned());
-        for (drafted, corrected) in self.aims.iter_mut().zip(aims).chain([claims]) {
+        // Beside a line that names nobody, a missing aim may be only a misspelt name.
+        let aim = |(aim, drafted): (Option<String>, &Words)| {
+            aim.or_else(|| (!faults.is_empty()).then(|| drafted.text.clone())).unwrap_or_default()
+        };
+        let aims = aims.into_iter().zip(&self.aims).map(aim).collect();
+        let parse = |text: &str| Cast::parse_tensions(text, &self.panel.cast.voices);
+        let tensions = parse(&tensions).unwrap_or_else(|fault| {
+            faults.push(text::one_line(&fault.to_string()));
+            tensions.lines().flat_map(|line| parse(line).unwrap_or_default()).collect()
+        });
+        Correction { claims: claims.trim().to_owned(), aims, tensions, faults }
+    }
+
+    fn adopt(&mut self, Correction { claims, aims, tensions, .. }: Correction) {
+        for (drafted, corrected) in
+            self.aims.iter_mut().zip(aims).chain([(&mut self.claims, claims)])
+        {
             if drafted.text != corrected {
                 self.authored.push(corrected.clone());
                 drafted.text = corrected;
             }
         }
         self.tensions = tensions;
-        Ok(())
     }
 }
