@@ -125,7 +125,9 @@ fn each_fault_pauses_the_session_with_its_own_advice_and_loses_nothing() {
         fail_after(0, Some((status, headers.into(), message.into())));
         let output = with_key(&home, &["resume", id, "--server", &mock.url, "--json"]);
         let paused = session_of(&output);
-        assert_contains(string(&paused["paused_because"]), advice);
+        let told = stderr(&output);
+        assert_contains(&told, advice);
+        assert_contains(&told, string(&paused["paused_because"]));
         assert_eq!((&paused["status"], &paused["turns"]), (&json!("paused"), &begun["turns"]));
         assert!(!output.status.success() && !printed(&output).contains("hush"));
         assert_eq!(leaks(&home.path("")), [""; 0]);

@@ -8,7 +8,7 @@ use conclave_tests::{server::Mock, window::Window, *};
 async fn audit(window: &Window, ready: &str, name: &str) {
     window.find(ready).await;
     window.axe().await;
-    for (width, height, theme) in [(900, 600, "dark"), (1600, 1000, "light")] {
+    for (width, height, theme) in [(720, 520, "dark"), (1600, 1000, "light")] {
         window.resize(width, height).await;
         window.theme(theme).await;
         window.screenshot(&format!("{name}-{width}")).await;

@@ -16,7 +16,7 @@
   {#if all.length > 0}
     <ul aria-labelledby="sessions-heading">
       {#each all as session (session.id)}
-        {const { id, kind, title, created_at } = $derived(session.summary)}
+        {const { id, kind, title, created_at, branched_from: from } = $derived(session.summary)}
         <li>
           <NavItem
             testid="session-link"
@@ -28,7 +28,11 @@
               <span class="title truncate">{title}</span>
               <span class="facts">
                 <span class="truncate">
-                  {KINDS[kind].name}{#if session.status === "complete"}
+                  {from
+                    ? from.key
+                      ? "Branch"
+                      : "New run"
+                    : KINDS[kind].name}{#if session.status === "complete"}
                     &nbsp;· <time datetime={created_at}>{formatDay(created_at)}</time>{/if}
                 </span>
                 <SessionState summary={session.summary} />

@@ -53,7 +53,7 @@ pub enum Error {
     #[error("{0}")]
     Hub(String),
     #[error(
-        "the hub {why} ({0}). Check the name. If the model needs an account, accept its terms, download it in a browser and add the file",
+        "the hub {why} ({0}). Check the name. If it needs an account, accept the model's terms, download it in a browser and add the file",
         why = if *.0 == 401 { "wants a token" } else { "refuses access" }
     )]
     Gated(u16),

@@ -31,7 +31,7 @@
         <span class="want"><Icon /> {want}</span>
         <span class="hint" data-testid="kind-time">
           {kind === "dialogue"
-            ? "As long as you like"
+            ? "At your pace"
             : seconds === undefined
               ? ""
               : capitalized(formatEstimate(seconds))}
