@@ -16,7 +16,7 @@ fn warning(jobs: &[Job]) -> Option<String> {
                 "A debate is running. If you quit, it pauses after its last finished turn, and you can resume it later."
             }
             Job::Download(_) => "A model is being fetched or copied. If you quit, that stops.",
-            Job::Draft => "A persona is being drafted. If you quit, the draft is lost.",
+            Job::Aside => "A draft or a sample is being written. If you quit, it is lost.",
         };
         if !sentences.contains(&sentence) {
             sentences.push(sentence);

@@ -34,7 +34,7 @@ macro_rules! commands {
 
         pub fn handler(invoke: Invoke) -> bool {
             let handle: fn(Invoke) -> bool =
-                tauri::generate_handler![subscribe, stop_session, stop_download, stop_draft, $($name),*];
+                tauri::generate_handler![subscribe, stop_session, stop_download, stop_aside, $($name),*];
             handle(invoke)
         }
     };
@@ -58,8 +58,8 @@ fn stop_download(shell: Shared, name: String) {
 }
 
 #[tauri::command]
-fn stop_draft(shell: Shared) {
-    shell.stop(&Job::Draft);
+fn stop_aside(shell: Shared) {
+    shell.stop(&Job::Aside);
 }
 
 commands! {
@@ -98,7 +98,10 @@ commands! {
         app.models().add_server(&url, key.as_deref(), watch);
     fn remove_server(name: String) -> () => app.models().remove_server(&name);
 
-    fn persona_template() -> &'static str => Ok(PERSONA_TEMPLATE);
+    fn persona_template() -> String => blank_persona();
+    fn persona_form(source: String) -> PersonaForm => conclave_app::persona_form(&source);
+    fn persona_from(form: PersonaForm, source: String) -> String =>
+        conclave_app::persona_from(&form, &source);
     fn personas() -> Vec<PersonaView> => Ok(app.personas().list());
     fn roles() -> Vec<PersonaView> => Ok(app.personas().roles());
     fn persona_source(id: String) -> String => app.personas().source(&id);
@@ -111,8 +114,10 @@ commands! {
         let path = path.or_else(|| open_file(&window, "Import a persona"));
         path.map(|path| app.personas().import(&path)).transpose()
     };
-    fn draft_persona(name: String, description: String, model: String) -> String as Job::Draft =>
+    fn draft_persona(name: String, description: String, model: String) -> String as Job::Aside =>
         app.personas().draft(&name, &description, Some(&model), watch);
+    fn sample(sampled: Sampled, question: String, model: String) -> String as Job::Aside =>
+        app.planner().sample(&sampled, &question, Some(&model), watch);
     fn shelf(persona: String) -> Vec<ShelfText> => app.personas().shelf(&persona);
     fn add_to_shelf(persona: String, path: Option<PathBuf>) -> Option<Shelving> => {
         let path = path.or_else(|| open_file(&window, "Add a text"));
@@ -127,6 +132,9 @@ commands! {
 
     fn casts() -> Vec<CastView> => Ok(app.casts().list());
     fn cast_files(id: String) -> Vec<CastFile> => app.casts().files(&id);
+    fn cast_form(files: Vec<CastFile>) -> CastForm => conclave_app::cast_form(&files);
+    fn cast_from(form: CastForm, files: Vec<CastFile>) -> Vec<CastFile> =>
+        conclave_app::cast_from(&form, &files);
     fn save_cast(id: Option<String>, files: Vec<CastFile>) -> CastView =>
         app.casts().save(id.as_deref(), &files);
     fn import_cast(path: Option<PathBuf>) -> Option<CastView> => {
@@ -176,6 +184,12 @@ commands! {
         app.sessions().change(&id, &changes, watch);
     fn follow_up(id: String, seat: String, text: String) -> () =>
         app.sessions().follow_up(&id, &seat, &text);
+    fn revisits() -> Vec<SessionSummary> => app.sessions().revisits();
+    fn revisit_on(id: String, day: Option<String>) -> SessionSummary =>
+        app.sessions().revisit_on(&id, day.as_deref());
+    fn keep_outcome(id: String, chose: String, went: String) -> () =>
+        app.sessions().keep_outcome(&id, &chose, &went, watch);
+    fn reflect(id: String) -> () => app.sessions().reflect(&id);
     fn branch_session(id: String, request: BranchRequest) -> SessionView =>
         app.sessions().branch(&id, &request, watch);
     fn rerun_session(id: String) -> SessionView =>

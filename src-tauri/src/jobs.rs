@@ -8,7 +8,8 @@ use conclave_app::{Failure, Result, Stop};
 pub enum Job {
     Download(String),
     Session(String),
-    Draft,
+    /// A draft of a persona, or a sample of a voice.
+    Aside,
 }
 
 impl Job {
@@ -34,7 +35,7 @@ impl Jobs {
         if all.iter().any(|(other, _)| other == job) {
             return Err(Failure::bad_input("that is already under way"));
         }
-        if *job == Job::Draft && all.iter().any(|(other, _)| other.uses_models()) {
+        if *job == Job::Aside && all.iter().any(|(other, _)| other.uses_models()) {
             return Err(Failure::bad_input(
                 "a debate is using the model. Pause it, or let it finish",
             ));
@@ -88,7 +89,7 @@ mod tests {
         let [a, b, c] = ["a", "b", "c"].map(|id| Job::Session(id.into()));
         let download = Job::Download("m".into());
         let stops = [&a, &b, &c, &download].map(|job| jobs.begin(job).unwrap());
-        assert!(jobs.begin(&a).is_err() && jobs.begin(&Job::Draft).is_err());
+        assert!(jobs.begin(&a).is_err() && jobs.begin(&Job::Aside).is_err());
         jobs.queue(|waiting| assert_eq!(waiting, ["b", "c"]));
         assert!(jobs.wait(&a, &stops[0]).and(jobs.wait(&download, &stops[3])).is_ok());
         std::thread::scope(|scope| {

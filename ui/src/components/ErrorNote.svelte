@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { asSentences } from "../lib/failure";
   import type { Failure } from "../lib/types";
   import CareAlert from "./CareAlert.svelte";
   import RemedyOffer from "./RemedyOffer.svelte";
@@ -14,7 +15,7 @@
 {#if message}
   {#if typeof message !== "string"}<CareAlert text={message.care} />{/if}
   <div role="alert" data-testid="error">
-    <p>{typeof message === "string" ? message : message.message}</p>
+    <p>{asSentences(typeof message === "string" ? message : message.message)}</p>
     {#if retry}<button type="button" class="link" onclick={() => retry()}>Try again</button>{/if}
   </div>
   {#if typeof message !== "string" && message.remedy}<RemedyOffer remedy={message.remedy} />{/if}

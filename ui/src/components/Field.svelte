@@ -2,12 +2,17 @@
   import type { Snippet } from "svelte";
   import type { HTMLAttributes, HTMLInputAttributes } from "svelte/elements";
 
-  type Limits = Pick<HTMLInputAttributes, "min" | "max" | "step" | "autocomplete">;
+  type Limits = Pick<
+    HTMLInputAttributes,
+    "min" | "max" | "step" | "autocomplete" | "readonly" | "disabled"
+  >;
   interface Props extends HTMLAttributes<HTMLElement>, Limits {
     label: string;
     hint?: string;
+    /** What is wrong with the value. It takes the hint's place. */
+    fault?: string;
     testid?: string;
-    type?: "text" | "password" | "number" | "switch" | "textarea";
+    type?: "text" | "password" | "number" | "date" | "switch" | "textarea";
     rows?: number;
     value?: Value;
     /** Makes it a select. Each is a value and its name. */
@@ -18,6 +23,7 @@
   let {
     label,
     hint,
+    fault,
     testid,
     type = "text",
     value = $bindable(),
@@ -27,7 +33,11 @@
   }: Props = $props();
 
   const id = $props.id();
-  const ties = $derived({ id, "aria-describedby": hint ? `${id}-hint` : undefined });
+  const ties = $derived({
+    id,
+    "aria-describedby": (fault ?? hint) ? `${id}-hint` : undefined,
+    "aria-invalid": fault ? true : undefined,
+  });
   const own = $derived({ ...ties, "data-testid": testid, ...rest });
 </script>
 
@@ -49,7 +59,7 @@
     {:else}
       <input {...own} {type} bind:value />
     {/if}
-    {#if hint}<p id="{id}-hint" class="hint">{hint}</p>{/if}
+    {#if fault ?? hint}<p id="{id}-hint" class={["hint", { bad: fault }]}>{fault ?? hint}</p>{/if}
   </div>
 </div>
 

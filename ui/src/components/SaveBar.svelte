@@ -9,22 +9,20 @@
     of: string;
     /** Runs `save`, and keeps its failure for the caller to show. */
     action: Action;
-    /** Whether there is anything to write. */
-    due: boolean;
     unsaved: boolean;
     saved: boolean;
     /** Whether another program has changed it since the edit began. */
     isOvertaken: () => Promise<boolean>;
     save: () => Promise<void>;
-    ondiscard: () => void;
+    ondiscard: () => Promise<void>;
   }
-  const { of, action, due, unsaved, saved, isOvertaken, save, ondiscard }: Props = $props();
+  const { of, action, unsaved, saved, isOvertaken, save, ondiscard }: Props = $props();
 
   let asking = $state(false);
   let overtaken = $state(false);
 
   async function saveUnlessOvertaken() {
-    if (!due) return;
+    if (!unsaved) return;
     overtaken = await isOvertaken();
     if (!overtaken) await save();
   }
@@ -36,7 +34,7 @@
   <Button
     look="primary"
     testid="{of}-save"
-    aria-disabled={action.busy || !due}
+    aria-disabled={action.busy || !unsaved}
     {action}
     work={saveUnlessOvertaken}
   >

@@ -1,14 +1,25 @@
 <script lang="ts">
-  /** `place` is the seat's index at the table, or -1 for one who has no seat. */
-  const { id, place, small }: { id: string; place: number; small?: boolean } = $props();
+  import Likeness from "./Likeness.svelte";
+
+  interface Props {
+    /** It gives the initial. */
+    name: string;
+    /** The id of the persona whose portrait stands in its place, if there is one. */
+    persona?: string | null;
+    /** The seat's index at the table, or -1 for one who has no seat. */
+    place: number;
+    small?: boolean;
+  }
+  const { name, persona, place, small }: Props = $props();
 </script>
 
-<span class={{ small }} aria-hidden="true" data-tone={place}>{id.charAt(0).toUpperCase()}</span>
+<span class={{ small }} aria-hidden="true" data-tone={place}><Likeness {persona} {name} /></span>
 
 <style>
   span {
     display: inline-grid;
     flex: none;
+    grid-template: 100% / 100%;
     place-items: center;
     width: 1.75rem;
     height: 1.75rem;

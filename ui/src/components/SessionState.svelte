@@ -16,6 +16,8 @@
   <StatusLabel {status} />
 {:else if known && sessions.unseen.has(known)}
   <span class="ready accent">Ready to read</span>
+{:else if summary.revisit?.is_due}
+  <span class="ready accent">Look back</span>
 {/if}
 
 <style>

@@ -13,6 +13,7 @@ import { Navigation, PLACES } from "./state/navigation.svelte";
 import { Notices } from "./state/notices.svelte";
 import { PersonaDrafter } from "./state/persona-drafter.svelte";
 import { Planner } from "./state/planner.svelte";
+import { Portraits } from "./state/portraits.svelte";
 import { Resource } from "./state/resource.svelte";
 import { Sessions } from "./state/sessions.svelte";
 import { Settings } from "./state/settings.svelte";
@@ -28,6 +29,7 @@ export const computer = new Resource(backend.computer);
 export const library = new Library(backend);
 export const notices = new Notices();
 export const personas = new Resource(backend.personas);
+export const portraits = new Portraits(backend);
 export const formats = new Resource(backend.formats);
 export const casts = new Resource(backend.casts);
 export const models = new Models(backend);
@@ -44,7 +46,9 @@ export const drafter = new PersonaDrafter(backend, unsavedFiles);
 
 export async function loadPersonas(): Promise<void> {
   await personas.load();
-  if (personas.value) composer.unseatMissing(personas.value);
+  if (!personas.value) return;
+  composer.unseatMissing(personas.value);
+  void portraits.follow(personas.value);
 }
 
 /** For one just made, which the list does not hold yet. */
@@ -107,6 +111,7 @@ export async function refresh(): Promise<void> {
 export async function restore(folder: string): Promise<void> {
   const replaced = await sessions.restore(folder);
   library.page.value = null;
+  await portraits.follow([]);
   await Promise.all([settings.load(), refresh()]);
   if (sessions.all.length > 0) firstRun.end();
   notices.add(

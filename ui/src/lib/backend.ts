@@ -78,6 +78,10 @@ export const backend = {
 
   casts: () => invoke<api.CastView[]>("casts"),
   castFiles: (id: string) => invoke<api.CastFile[]>("cast_files", { id }),
+  castForm: (files: api.CastFile[]) => invoke<api.CastForm>("cast_form", { files }),
+  /** `files` with the form's changes. */
+  castFrom: (form: api.CastForm, files: api.CastFile[]) =>
+    invoke<api.CastFile[]>("cast_from", { form, files }),
   /** Adds a cast under a free id when `id` is null. */
   saveCast: (id: string | null, files: api.CastFile[]) =>
     invoke<api.CastView>("save_cast", { id, files }),
@@ -102,6 +106,14 @@ export const backend = {
   /** For a complete session. `runSession` then has the seat answer. */
   followUp: (id: string, seat: string, text: string) =>
     invoke<void>("follow_up", { id, seat, text }),
+  /** The sessions that have a day on which to come back to them, the earliest first. */
+  revisits: () => invoke<api.SessionSummary[]>("revisits"),
+  revisitOn: (id: string, day: string | null) =>
+    invoke<api.SessionSummary>("revisit_on", { id, day }),
+  keepOutcome: (id: string, chose: string, went: string) =>
+    invoke<void>("keep_outcome", { id, chose, went }),
+  /** `runSession` then has every seat reflect on the last outcome. */
+  reflect: (id: string) => invoke<void>("reflect", { id }),
   /** Gives the new session, ready to run. */
   branchSession: (id: string, request: api.BranchRequest) =>
     invoke<api.SessionView>("branch_session", { id, request }),
@@ -131,6 +143,10 @@ export const backend = {
   personas: () => invoke<api.PersonaView[]>("personas"),
   personaSource: (id: string) => invoke<string>("persona_source", { id }),
   personaTemplate: () => invoke<string>("persona_template"),
+  personaForm: (source: string) => invoke<api.PersonaForm>("persona_form", { source }),
+  /** `source` with the form's changes. */
+  personaFrom: (form: api.PersonaForm, source: string) =>
+    invoke<string>("persona_from", { form, source }),
   /** A PNG file. */
   personaPortrait: (id: string) => invoke<ArrayBuffer>("persona_portrait", { id }),
   /** Creates a persona when `id` is null. */
@@ -144,7 +160,11 @@ export const backend = {
   /** The text of a persona file, not yet saved. */
   draftPersona: (name: string, description: string, model: string) =>
     invoke<string>("draft_persona", { name, description, model }),
-  stopDraft: () => invoke<void>("stop_draft"),
+  /** The voice's answer. Nothing is stored. */
+  sample: (sampled: api.Sampled, question: string, model: string) =>
+    invoke<string>("sample", { sampled, question, model }),
+  /** Stops a draft or a sample. */
+  stopAside: () => invoke<void>("stop_aside"),
 
   shelf: (persona: string) => invoke<api.ShelfText[]>("shelf", { persona }),
   /** Without a path it asks for one, and gives null if the user cancelled. */

@@ -1,21 +1,21 @@
 import { expect, test } from "vitest";
-import { newFileName, parseFiles, sameFiles } from "./cast-files";
+import { filesIn, newFileName, textOf } from "./cast-files";
 
 const ada = { name: "ada.md", text: "Ada" };
 const roster = { name: "characters.md", text: "" };
 
 test("kept edits are read back", () => {
-  expect(parseFiles(JSON.stringify([ada]))).toEqual([ada]);
+  expect(filesIn(textOf([ada]))).toEqual([ada]);
 });
 
-test.each([undefined, "{", "7", "[null]", '[{"name":"a.md"}]'])("%s holds no edits", (kept) => {
-  expect(parseFiles(kept)).toBeNull();
+test.each(["", "{", "7", "[null]", '[{"name":"a.md"}]'])("%s holds no edits", (kept) => {
+  expect(filesIn(kept)).toEqual([]);
 });
 
 test("a change of order is no change, but one of text or number is", () => {
-  expect(sameFiles([ada, roster], [roster, ada])).toBe(true);
-  expect(sameFiles([{ ...ada, text: "" }], [ada])).toBe(false);
-  expect(sameFiles([ada], [ada, roster])).toBe(false);
+  expect(textOf([ada, roster])).toBe(textOf([roster, ada]));
+  expect(textOf([{ ...ada, text: "" }])).not.toBe(textOf([ada]));
+  expect(textOf([ada])).not.toBe(textOf([ada, roster]));
 });
 
 test.each([" zoë ", "zoë.md", "zoë.MD"])("“%s” names a Markdown file", (typed) => {

@@ -1,23 +1,22 @@
 import type { CastFile } from "./types";
 
-/** Unsaved edits are kept as text. Null if there are none, or if they cannot be read. */
-export function parseFiles(kept: string | undefined): CastFile[] | null {
+/** An editor holds a cast's files as one text, which is the same whatever their order. */
+export function textOf(files: CastFile[]): string {
+  const sorted = [...files].sort((a, b) => (a.name < b.name ? -1 : 1));
+  return JSON.stringify(sorted.map(({ name, text }) => ({ name, text })));
+}
+
+/** None, if the text cannot be read. */
+export function filesIn(kept: string): CastFile[] {
   try {
-    const files = JSON.parse(kept ?? "") as Record<keyof CastFile, unknown>[];
+    const files = JSON.parse(kept) as Record<keyof CastFile, unknown>[];
     const sound = files.every(
       ({ name, text }) => typeof name === "string" && typeof text === "string",
     );
-    return sound ? (files as CastFile[]) : null;
+    return sound ? (files as CastFile[]) : [];
   } catch {
-    return null;
+    return [];
   }
-}
-
-export function sameFiles(some: CastFile[], others: CastFile[]): boolean {
-  return (
-    some.length === others.length &&
-    some.every(({ name, text }) => others.some((file) => file.name === name && file.text === text))
-  );
 }
 
 /** The name that a new file gets. Throws if it can have none. */

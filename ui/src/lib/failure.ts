@@ -1,3 +1,4 @@
+import { capitalized } from "./format";
 import type { Failure } from "./types";
 
 // The platform itself rejects with plain strings, as when a command is not permitted.
@@ -9,6 +10,11 @@ function field(error: unknown, name: keyof Failure): unknown {
 export function messageOf(error: unknown): string {
   const message = field(error, "message") ?? error;
   return typeof message === "string" ? message : "Something went wrong. Please try again.";
+}
+
+/** A failure's message is worded to follow "conclave: ". A path or a name at either end is left alone. */
+export function asSentences(message: string): string {
+  return message.replace(/^\p{Ll}+(?=,? )/gmu, capitalized).replace(/ [\p{L}\d]+$/gmu, "$&.");
 }
 
 export function failureOf(error: unknown): Failure {

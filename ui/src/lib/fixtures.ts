@@ -127,6 +127,7 @@ export function summary(status: api.Status, id = "s"): api.SessionSummary {
     result_section_types: [],
     branched_from: null,
     folder_problem: null,
+    revisit: null,
   };
 }
 
@@ -139,7 +140,8 @@ export function view(
 }
 
 /** A backend that has only the commands that a test needs. */
-export const backendWith = (commands: Partial<Backend>) => commands as Backend;
+export const backendWith = (commands: Partial<Backend>) =>
+  ({ revisits: () => Promise.resolve([]), ...commands }) as Backend;
 
 /** A reply that comes when the test says so. */
 export function pending<T>() {

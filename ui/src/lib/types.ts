@@ -97,7 +97,9 @@ result_sections: Array<string>, result_section_types: Array<Section>,
 /** The session and the turn that this is a branch of. That session may have been deleted. */
 branched_from: Origin | null,
 /** Why its folder is no longer kept current, if it had one. */
-folder_problem: string | null, };
+folder_problem: string | null,
+/** When to ask the user what they chose. */
+revisit: Revisit | null, };
 
 export type SeatView = { id: string, name: string, model: string,
 /** The address of the server that speaks for it, if its model is not on this computer. */
@@ -139,7 +141,9 @@ result_sections: Array<string>, result_section_types: Array<Section>,
 /** The session and the turn that this is a branch of. That session may have been deleted. */
 branched_from: Origin | null,
 /** Why its folder is no longer kept current, if it had one. */
-folder_problem: string | null, };
+folder_problem: string | null,
+/** When to ask the user what they chose. */
+revisit: Revisit | null, };
 
 export type TurnPlace = {
 /** Unique in its session. */
@@ -323,7 +327,7 @@ closing: boolean, };
 
 export type Kind = "encounter" | "dialogue" | "motion" | "debate" | "review";
 
-export type Phase = "notice" | "setup" | "interjection" | "follow_up" | "care" | "question" | "answer" | "response" | "synthesis" | "verdict" | "calculation" | "case" | "stands" | "change" | "options" | "difference" | "find_out" | "opening" | "thesis" | "antithesis" | "claim" | "scene" | "reaction" | "reading" | "annotation" | "reply" | "pushback" | "charge" | "prosecution" | "defence" | "rebuttal" | "cross-examination" | "judgment" | "notes" | "check" | "reasoning" | "decision" | "closing" | "summary" | "insight" | "would_change" | "next_step" | "result" | "memory" | "requirements" | "facts" | "draft" | "clarification" | "tool" | "proposal" | "coverage" | "critique" | "refinement" | "issue" | "adaptation" | "research" | "search" | "screen" | "review" | "finding" | "conclusion" | "clash" | "discussion" | "outcome" | "report" | "recommendation" | "set_aside";
+export type Phase = "notice" | "setup" | "interjection" | "follow_up" | "care" | "question" | "answer" | "response" | "synthesis" | "verdict" | "calculation" | "case" | "stands" | "change" | "options" | "difference" | "find_out" | "opening" | "thesis" | "antithesis" | "claim" | "scene" | "reaction" | "reading" | "annotation" | "reply" | "pushback" | "charge" | "prosecution" | "defence" | "rebuttal" | "cross-examination" | "judgment" | "notes" | "check" | "reasoning" | "decision" | "closing" | "summary" | "insight" | "would_change" | "next_step" | "result" | "memory" | "revisit" | "reflection" | "requirements" | "facts" | "draft" | "clarification" | "tool" | "proposal" | "coverage" | "critique" | "refinement" | "issue" | "adaptation" | "research" | "search" | "screen" | "review" | "finding" | "conclusion" | "clash" | "discussion" | "outcome" | "report" | "recommendation" | "set_aside";
 
 export type Section = "beginning" | "round" | "care" | "afterwards" | "case" | "moderators_notes" | "cross_examination" | "closings" | "options" | "summary" | "insights" | "result" | "setup" | "clarifications" | "proposals" | "critiques" | "refinements" | "verdict" | "synthesis" | "panel" | "research" | "reviews" | "verdicts" | "discussion" | "report";
 
@@ -424,7 +428,7 @@ export type Working = { label: string,
 /** Such as "300 × 4p". */
 sum: string, result: string, };
 
-export type Detail = { "type": "requirements", items: Array<Requirement>, } | { "type": "facts", items: Array<Fact>, } | { "type": "blueprint" } & Blueprint | { "type": "decisions", items: Array<Decision>, } | { "type": "calculations", items: Array<Calculation>, } | { "type": "verdict" } & Verdict | { "type": "coverage", rows: Array<Coverage>, reliable: boolean, } | { "type": "search", queries: Array<Query>, } | { "type": "finding" } & Finding | { "type": "case" } & Case | { "type": "stands", stands: Array<Stand>, } | { "type": "options", courses: Array<Course>, } | { "type": "inquiries", items: Array<string>, by_when: string, };
+export type Detail = { "type": "requirements", items: Array<Requirement>, } | { "type": "facts", items: Array<Fact>, } | { "type": "blueprint" } & Blueprint | { "type": "decisions", items: Array<Decision>, } | { "type": "calculations", items: Array<Calculation>, } | { "type": "verdict" } & Verdict | { "type": "coverage", rows: Array<Coverage>, reliable: boolean, } | { "type": "search", queries: Array<Query>, } | { "type": "finding" } & Finding | { "type": "case" } & Case | { "type": "stands", stands: Array<Stand>, } | { "type": "options", courses: Array<Course>, } | { "type": "inquiries", items: Array<string>, by_when: string, } | { "type": "outcome" } & Outcome;
 
 export type ModelCheck = { model: string,
 /** Whether it got every kind of question right. */
@@ -513,3 +517,41 @@ export type ConfigDraft = { agents: Array<AgentDraft>, judge_instructions: strin
 threshold: number,
 /** Empty for the built-in criteria. */
 criteria: string, clarifications: boolean, };
+
+export type Outcome = {
+/** The number of the option that they chose, if it was one of the result's. */
+option: number | null, chose: string, went: string, };
+
+export type Revisit = {
+/** YYYY-MM-DD. */
+on: string,
+/** Whether that is today or past. */
+is_due: boolean, };
+
+export type Sampled = { "type": "persona", source: string, } | { "type": "voice", files: Array<CastFile>, place: number, };
+
+export type PersonaForm = { name: string, short_name: string,
+/** A year as it is typed, or nothing. */
+born: string, died: string, dates: string, line: string, themes: Array<string>, opposes: Array<string>, works: Array<string>,
+/** In the file's order, and always with "Card" and "Holds". */
+parts: Array<PersonaPart>, };
+
+export type PersonaPart = { title: string,
+/** Under "Holds", one idea to a line, without bullets. */
+text: string, };
+
+export type CastForm = { title: string,
+/** The paragraphs of the roster. */
+about: string, voices: Array<VoiceForm>, tensions: Array<Tension>, claims: string, };
+
+export type VoiceForm = {
+/** None for a voice that was added in the form. */
+file: string | null, name: string, role: string, adversary: boolean, fields: Array<VoiceField>, };
+
+export type VoiceField = {
+/** Empty for free prose. */
+label: string, text: string, };
+
+export type Tension = {
+/** `None` stands for all the others. */
+a: number | null, b: number, why: string, };

@@ -145,6 +145,8 @@ pub enum Command {
         #[command(flatten)]
         onward: Onward,
     },
+    /// Give a decision a date, or say what you chose and how it went
+    Revisit(Revisit),
     /// Step into a session that is running or paused
     #[command(group = clap::ArgGroup::new("word").required(true))]
     Tell {
@@ -225,6 +227,32 @@ pub enum Command {
     /// Look inside a model or a document, or ask the checker
     #[command(subcommand)]
     Inspect(InspectCommand),
+}
+
+#[derive(Args)]
+pub struct Revisit {
+    /// An encounter or a dialogue [default: list those that have a date]
+    pub id: Option<String>,
+    /// Ask me from this day on
+    #[arg(long, value_name = "YYYY-MM-DD", requires = "id", conflicts_with_all = ["never", "chose", "went", "reflect"])]
+    pub on: Option<String>,
+    /// Take the date away
+    #[arg(long, requires = "id", conflicts_with_all = ["chose", "went", "reflect"])]
+    pub never: bool,
+    /// What you chose: an option's number, or your own words
+    #[arg(long, value_name = "N|TEXT", requires = "id")]
+    pub chose: Option<String>,
+    /// How it went
+    #[arg(long, value_name = "TEXT", requires = "id")]
+    pub went: Option<String>,
+    /// Have the thinkers reflect on that. By itself, on what you said last
+    #[arg(long, requires = "id")]
+    pub reflect: bool,
+    /// The session's server, if it is to be sent the key in CONCLAVE_SERVER_KEY
+    #[arg(long, value_name = "URL", requires = "id")]
+    pub server: Option<String>,
+    #[command(flatten)]
+    pub onward: Onward,
 }
 
 #[derive(Args)]
@@ -522,6 +550,15 @@ pub enum PersonasCommand {
     Draft {
         name: String,
         description: String,
+        #[arg(long, value_name = "NAME|PATH")]
+        model: Option<String>,
+        #[arg(long, value_name = "URL", help = SERVER_HELP)]
+        server: Option<String>,
+    },
+    /// Have a persona answer a question. Nothing is stored
+    Try {
+        persona: String,
+        question: String,
         #[arg(long, value_name = "NAME|PATH")]
         model: Option<String>,
         #[arg(long, value_name = "URL", help = SERVER_HELP)]

@@ -117,8 +117,13 @@ pub fn follow_up(
     onward: Onward,
 ) -> Result<()> {
     context.app.sessions().follow_up(id, seat, question)?;
-    context.app.sessions().change(id, &changes(Models::default(), &onward), context.watch)?;
-    go_on(context, id, &onward, false)
+    answer(context, id, &onward)
+}
+
+/// Runs a session that the user has reopened.
+pub fn answer(context: &Context, id: &str, onward: &Onward) -> Result<()> {
+    context.app.sessions().change(id, &changes(Models::default(), onward), context.watch)?;
+    go_on(context, id, onward, false)
 }
 
 fn go_on(context: &Context, id: &str, onward: &Onward, asks: bool) -> Result<()> {
@@ -211,6 +216,11 @@ pub fn drive(context: &Context, session: &SessionSummary, asks: bool) -> Result<
         ))),
         Ok(_) => {
             print::note(&format!("\nComplete. To keep it: conclave export {id} -o FILE.md"));
+            if asks && context.app.sessions().options(id).is_ok_and(|all| !all.is_empty()) {
+                print::note(&format!(
+                    "To be asked how it went: conclave revisit {id} --on YYYY-MM-DD"
+                ));
+            }
             Ok(())
         }
         Err(failure) if failure.code == Code::Stopped => {

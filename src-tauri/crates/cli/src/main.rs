@@ -11,12 +11,13 @@ mod panels;
 mod personas;
 mod print;
 mod progress;
+mod revisit;
 mod servers;
 mod sessions;
 
 use std::process::ExitCode;
 
-use args::{Cli, Command, Device};
+use args::{Cli, Command, Device, PersonasCommand};
 use clap::{CommandFactory, Parser};
 use conclave_app::{
     App, BranchRequest, Code, DeviceChoice, DeviceKind, Failure, Kind, Options, Result, Stop,
@@ -50,6 +51,10 @@ fn mind(command: &Command) {
     let (kind, words) = match command {
         Command::Encounter { question, table, .. } | Command::Talk { question, table, .. } => {
             (Kind::Encounter, [question.as_deref(), table.about.as_deref()])
+        }
+        Command::Revisit(args) => (Kind::Encounter, [args.chose.as_deref(), args.went.as_deref()]),
+        Command::Personas(PersonasCommand::Try { question, .. }) => {
+            (Kind::Dialogue, [Some(question.as_str()), None])
         }
         Command::Motion { text, .. } => (Kind::Motion, [Some(text.as_str()), None]),
         // The session is not known yet, so only what would count in any kind counts here.
@@ -116,13 +121,16 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Ask { id, seat, question, onward, .. } => {
             debate::follow_up(context, &id, &seat, &question, onward)
         }
+        Command::Revisit(args) => revisit::revisit(context, args),
         Command::Tell { id, text, extend, .. } => {
             let other = if extend { Word::Extend } else { Word::Close };
             let care = app.sessions().tell(&id, text.map_or(other, |text| Word::Say { text }))?;
             care.into_iter().for_each(print::care);
             Ok(())
         }
-        Command::List(filters) => sessions::list(context, filters),
+        Command::List(filters) => {
+            sessions::list(context, filters).and_then(|()| revisit::remind(context))
+        }
         Command::Search { words, filters } => sessions::search(context, &words, filters),
         Command::Rename { id, title } => sessions::rename(context, &id, &title),
         Command::Backup { folder } => {

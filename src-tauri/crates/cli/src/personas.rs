@@ -1,6 +1,6 @@
 //! The commands for personas, their shelves and their memory.
 
-use conclave_app::{CitationView, Failure, PERSONA_TEMPLATE, PersonaView, Result};
+use conclave_app::{CitationView, Failure, PERSONA_TEMPLATE, PersonaView, Result, Sampled};
 
 use crate::{
     Context,
@@ -45,6 +45,12 @@ pub fn personas(context: &Context, command: PersonasCommand) -> Result<()> {
             let draft =
                 app.personas().draft(&name, &description, model.as_deref(), context.watch)?;
             added(app.personas().save(None, &draft)?)
+        }
+        PersonasCommand::Try { persona, question, model, .. } => {
+            let sampled = Sampled::Persona { source: app.personas().source(&persona)? };
+            let said =
+                app.planner().sample(&sampled, &question, model.as_deref(), context.watch)?;
+            context.print(&said, &said)
         }
         PersonasCommand::Edit { persona } => edit(context, &persona),
         PersonasCommand::Remove { persona, yes } => {

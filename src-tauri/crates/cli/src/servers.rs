@@ -4,7 +4,10 @@ use conclave_app::{Failure, Result, SERVER_KEY_VARIABLE, ServerView};
 
 use crate::{
     Context,
-    args::{Command, Debate, Eval, Models, ModelsCommand, PersonasCommand, Review, ServersCommand},
+    args::{
+        Command, Debate, Eval, Models, ModelsCommand, PersonasCommand, Review, Revisit,
+        ServersCommand,
+    },
     print,
 };
 
@@ -53,14 +56,18 @@ pub fn resolve(context: &Context, command: &mut Command) -> Result<Option<String
         Command::Resume { id, models, .. }
         | Command::Branch { id, models, .. }
         | Command::Rerun { id, models, .. } => parts(models, Some(id)),
-        Command::Ask { id, server: Some(server), .. } => {
+        Command::Ask { id, server: Some(server), .. }
+        | Command::Revisit(Revisit { id: Some(id), server: Some(server), .. }) => {
             let url = context.app.models().name_server(server)?;
             return match context.app.sessions().servers_of(id)?.contains(&url) {
                 true => Ok(Some(url)),
                 false => Err(Failure::bad_input("no seat of that session is on that server")),
             };
         }
-        Command::Personas(PersonasCommand::Draft { model, server, .. })
+        Command::Personas(
+            PersonasCommand::Draft { model, server, .. }
+            | PersonasCommand::Try { model, server, .. },
+        )
         | Command::Eval(Eval { model, server, .. }) => (&*server, model, none, None),
         Command::Models(ModelsCommand::Check { name, server: Some(server) }) => {
             let url = context.app.models().name_server(server)?;

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use conclave_record::{Layout, Phase, SessionSummary, SessionView, served_as};
+use conclave_record::{Layout, Section, SessionSummary, SessionView, served_as};
 use conclave_text as text;
 use serde_json::{Value, json};
 
@@ -67,7 +67,7 @@ pub fn format_choice(summary: &SessionSummary) -> Option<Block> {
 /// A question after the close sets a session running again, but its debate stays over.
 pub fn is_over(session: &SessionView) -> bool {
     session.summary.status.is_over()
-        || session.remarks.iter().any(|remark| remark.place.phase == Phase::FollowUp)
+        || session.remarks.iter().any(|remark| remark.place.section == Section::Afterwards)
 }
 
 /// A model is named by its file, without the folders of the user's computer.

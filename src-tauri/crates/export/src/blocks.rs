@@ -141,6 +141,7 @@ impl Item<'_> {
             Some(Detail::Inquiries { items, by_when }) => {
                 vec![self.bullets(items), paragraph(by_when)]
             }
+            Some(Detail::Outcome(_)) => self.paragraphs(self.text),
             Some(_) => vec![self.bullets(lines)],
             None if !self.has_lists => self.paragraphs(self.text),
             None if self.is(&[Phase::Issue, Phase::Clash]) => {

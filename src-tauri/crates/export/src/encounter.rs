@@ -59,7 +59,7 @@ fn seat(items: &[Item], seat: &SeatView) -> String {
         (round, number) = (place.round, if place.round == round { number + 1 } else { 1 });
         blocks.push(heading(2, format!("Round {round} — Turn {number}")));
         blocks.extend(item.is(&[Phase::Closing]).then(|| aside("Closing")));
-        if item.is(&[Phase::FollowUp]) {
+        if place.section == Section::Afterwards {
             let asked = items[..item.target.index].iter().rfind(|asked| asked.place.seat == USER);
             blocks.push(aside(&place.heading));
             blocks.extend(asked.filter(|_| place.quote.is_none()).map(|asked| quoted(asked.text)));

@@ -2,6 +2,7 @@
 
 mod adversary;
 mod entries;
+mod form;
 mod profile;
 mod roster;
 mod tensions;
@@ -12,7 +13,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use conclave_text as text;
+pub use form::{CastForm, VoiceField, VoiceForm};
 use profile::Profile;
+use ts_rs::TS;
 
 const ROSTER: &str = "characters.md";
 const TENSIONS: &str = "tensions.md";
@@ -44,7 +47,7 @@ pub struct Voice {
 }
 
 /// An expected clash. The sides are places in [`Cast::voices`].
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Tension {
     /// `None` stands for all the others.
     pub a: Option<usize>,
@@ -161,14 +164,17 @@ impl Cast {
     }
 
     fn free_id(&self, stem: &str) -> String {
-        let stem = stem.to_lowercase();
-        let parts = stem.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let id = parts.filter(|part| !part.is_empty()).join("-");
-        let id: String = id.chars().take(MOST_ID_CHARS).collect();
-        text::numbered(if id.is_empty() { "voice" } else { &id }, '-', |id| {
-            RESERVED_IDS.contains(&id) || self.voices.iter().any(|voice| voice.id == id)
-        })
+        free_id(stem, |id| self.voices.iter().any(|voice| voice.id == id))
     }
+}
+
+fn free_id(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = stem.to_lowercase();
+    let parts = stem.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let id = parts.filter(|part| !part.is_empty()).join("-");
+    let id: String = id.chars().take(MOST_ID_CHARS).collect();
+    let id = if id.is_empty() { "voice" } else { &id };
+    text::numbered(id, '-', |id| RESERVED_IDS.contains(&id) || is_taken(id))
 }
 
 struct Folder<'a>(&'a [(String, String)]);

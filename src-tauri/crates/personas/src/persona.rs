@@ -7,6 +7,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub const MOST_PERSONA_BYTES: usize = 200_000;
+pub(crate) const CARD: &str = "Card";
+pub(crate) const HOLDS: &str = "Holds";
+pub(crate) const YEAR_ADVICE: &str =
+    "`born` and `died` take a year alone, such as 1930. Put anything else in `dates`";
 /// Of a card made from other sections, in words.
 const CARD_WORDS: usize = 110;
 
@@ -62,8 +66,7 @@ pub struct Profile {
 }
 
 fn year<'de, D: Deserializer<'de>>(from: D) -> Result<Option<i32>, D::Error> {
-    let advice = "`born` and `died` take a year alone, such as 1930. Put anything else in `dates`";
-    Option::deserialize(from).map_err(|_| serde::de::Error::custom(advice))
+    Option::deserialize(from).map_err(|_| serde::de::Error::custom(YEAR_ADVICE))
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -84,7 +87,7 @@ pub struct Persona {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct PersonaError(String);
+pub struct PersonaError(pub(crate) String);
 
 impl Persona {
     pub fn parse(id: &str, source: &str) -> Result<Self, PersonaError> {
@@ -93,18 +96,7 @@ impl Persona {
             return Err(PersonaError(format!("it is longer than {MOST_PERSONA_BYTES} bytes")));
         }
         let source = conclave_text::plain(source);
-        let mut lines = (1..).zip(source.lines());
-        let (line, first) =
-            lines.find(|(_, line)| !line.trim().is_empty()).ok_or_else(|| fail("it is empty"))?;
-        if first.trim_end() != "---" {
-            return Err(PersonaError(format!(
-                "line {line}: the file has to begin with front matter, between two lines of ---"
-            )));
-        }
-        let (yaml, body) = markdown::front_matter(&source)
-            .ok_or_else(|| fail("the front matter has no closing line of ---"))?;
-        let mut profile: Profile = serde_saphyr::from_str(&yaml.replacen("---", "", 1))
-            .map_err(|cause| PersonaError(cause.without_snippet().to_string()))?;
+        let (_, mut profile, body) = split(&source)?;
         for name in [&mut profile.name, &mut profile.short_name] {
             *name = conclave_text::one_line(name);
         }
@@ -116,7 +108,7 @@ impl Persona {
         }
         let mut sections = sections(body);
         let card =
-            match sections.iter().position(|section| section.title.eq_ignore_ascii_case("card")) {
+            match sections.iter().position(|section| section.title.eq_ignore_ascii_case(CARD)) {
                 Some(at) => sections.remove(at).text,
                 None => card_from(&profile.name, &sections).ok_or_else(|| {
                     fail("it describes nobody: add a section `## Card` after the front matter")
@@ -132,7 +124,7 @@ impl Persona {
     /// The bullets under `## Holds`: the ideas that it argues from.
     pub fn holds(&self) -> Vec<String> {
         let holds =
-            self.sections.iter().filter(|section| section.title.eq_ignore_ascii_case("holds"));
+            self.sections.iter().filter(|section| section.title.eq_ignore_ascii_case(HOLDS));
         // Markdown wants a space after the mark, and people leave it out.
         let idea = |block: &Block| match block.kind {
             Kind::Item => Some(block.text.clone()),
@@ -148,9 +140,31 @@ impl Persona {
     }
 }
 
+/// The front matter with its opening line, what that says, and the rest.
+pub(crate) fn split(source: &str) -> Result<(&str, Profile, &str), PersonaError> {
+    let fail = |message: &str| PersonaError(message.to_owned());
+    let mut lines = (1..).zip(source.lines());
+    let (line, first) =
+        lines.find(|(_, line)| !line.trim().is_empty()).ok_or_else(|| fail("it is empty"))?;
+    if first.trim_end() != "---" {
+        return Err(PersonaError(format!(
+            "line {line}: the file has to begin with front matter, between two lines of ---"
+        )));
+    }
+    let (yaml, body) = markdown::front_matter(source)
+        .ok_or_else(|| fail("the front matter has no closing line of ---"))?;
+    let profile: Option<Profile> = serde_saphyr::from_str(&yaml.replacen("---", "", 1))
+        .map_err(|cause| PersonaError(cause.without_snippet().to_string()))?;
+    Ok((yaml, profile.unwrap_or_default(), body))
+}
+
+pub(crate) fn title_of(part: &markdown::Part) -> String {
+    if part.level == 0 { "About".into() } else { part.title.clone() }
+}
+
 fn sections(body: &str) -> Vec<Section> {
     let sections = markdown::outline(body, 2..=2).into_iter().map(|part| Section {
-        title: if part.level == 0 { "About".into() } else { part.title },
+        title: title_of(&part),
         text: part.text.trim().lines().map(str::trim_end).join("\n"),
     });
     sections.filter(|section| !section.text.is_empty()).collect()

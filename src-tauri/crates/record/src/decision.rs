@@ -1,8 +1,10 @@
-//! A decision as an encounter sets it out: the case, who stands where, and what each option holds.
+//! A decision: the case, who stands where, what each option holds, and what came of it.
 
 use conclave_text as text;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+use crate::{Detail, Entry, details};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Case {
@@ -35,6 +37,28 @@ pub struct Course {
     pub cost: String,
 }
 
+/// What the user says when they come back.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Outcome {
+    /// The number of the option that they chose, if it was one of the result's.
+    pub option: Option<u32>,
+    pub chose: String,
+    pub went: String,
+}
+
+impl Outcome {
+    pub fn last_in(entries: &[Entry]) -> Option<&Self> {
+        details(entries).rev().find_map(|detail| match detail {
+            Detail::Outcome(outcome) => Some(outcome),
+            _ => None,
+        })
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        vec![format!("What I chose: {}", self.chose), format!("How it went: {}", self.went)]
+    }
+}
+
 impl Case {
     pub const OPTIONS: &str = "Your options:";
 
@@ -58,6 +82,15 @@ impl Stand {
 }
 
 impl Course {
+    /// Those of the result. There are none if the question was no decision.
+    pub fn last_in(entries: &[Entry]) -> &[Self] {
+        let courses = details(entries).rev().find_map(|detail| match detail {
+            Detail::Options { courses } => Some(&courses[..]),
+            _ => None,
+        });
+        courses.unwrap_or_default()
+    }
+
     /// What follows its text, each with its label.
     pub fn particulars(&self) -> Vec<(&'static str, String)> {
         let names: Vec<_> = self.backers.iter().map(String::as_str).collect();

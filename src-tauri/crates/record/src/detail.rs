@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Blueprint, Calculation, Case, Course, Decision, Fact, Finding, Stand};
+use crate::{Blueprint, Calculation, Case, Course, Decision, Fact, Finding, Outcome, Stand};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -42,6 +42,7 @@ pub enum Detail {
         items: Vec<String>,
         by_when: String,
     },
+    Outcome(Outcome),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -180,6 +181,7 @@ impl Detail {
                 courses.iter().zip(1..).flat_map(lines).collect()
             }
             Self::Inquiries { items, by_when } => items.iter().chain([by_when]).cloned().collect(),
+            Self::Outcome(outcome) => outcome.lines(),
             Self::Search { queries } => queries.iter().map(Query::line).collect(),
             Self::Finding(finding) => finding.lines(),
         };

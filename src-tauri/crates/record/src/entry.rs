@@ -159,7 +159,8 @@ pub enum Body {
     Alarm,
     /// The user's question to a seat, after the close. It reopens the session.
     FollowUp {
-        seat: String,
+        /// With none, every seat reflects on the last outcome, and `text` is how that went.
+        seat: Option<String>,
         text: String,
     },
     Remark {
@@ -211,6 +212,14 @@ pub fn shown_in_order(entries: &[Entry]) -> Vec<(&Entry, &Place, &str)> {
     let mut shown: Vec<_> = shown.map(|(entry, (place, text))| (entry, place, text)).collect();
     shown.sort_by_key(|(_, place, _)| place.order);
     shown
+}
+
+/// The structures of the remarks, in the order of their writing.
+pub fn details(entries: &[Entry]) -> impl DoubleEndedIterator<Item = &Detail> {
+    entries.iter().filter_map(|entry| match &entry.body {
+        Body::Remark { detail, .. } => detail.as_deref(),
+        _ => None,
+    })
 }
 
 /// The first place after all of the entries.

@@ -34,6 +34,13 @@ pub struct Place {
     pub hidden: bool,
 }
 
+impl Place {
+    /// Of the entry for what is said here.
+    pub fn key(&self) -> String {
+        format!("{}.{}.{}", self.order, self.phase, self.seat)
+    }
+}
+
 /// What a turn speaks of, where that is no single earlier turn.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -112,6 +119,9 @@ pub enum Phase {
     Result,
     /// The hidden turn in which a seat writes a note on the user.
     Memory,
+    /// The user says what they chose, and how it went.
+    Revisit,
+    Reflection,
     // In design debates.
     Requirements,
     Facts,

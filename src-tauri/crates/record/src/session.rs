@@ -21,6 +21,8 @@ pub struct Session {
     pub draft: Option<String>,
     /// Whether its debate is over. That stays so when a follow-up sets it running again.
     pub has_closed: bool,
+    /// The day on which to ask the user what they chose, as YYYY-MM-DD.
+    pub revisit_on: Option<String>,
     pub settings: Settings,
     pub header: Header,
 }

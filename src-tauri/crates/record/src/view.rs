@@ -55,6 +55,16 @@ pub struct SessionSummary {
     pub branched_from: Option<Origin>,
     /// Why its folder is no longer kept current, if it had one.
     pub folder_problem: Option<String>,
+    /// When to ask the user what they chose.
+    pub revisit: Option<Revisit>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct Revisit {
+    /// YYYY-MM-DD.
+    pub on: String,
+    /// Whether that is today or past.
+    pub is_due: bool,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -193,6 +203,7 @@ impl SessionSummary {
             result_section_types: result,
             branched_from: settings.branched_from.clone(),
             folder_problem: settings.folder_problem.clone(),
+            revisit: None,
         }
     }
 }

@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
-use conclave_record::{Body, Entry, Note, Session, Status};
+use conclave_record::{Body, Entry, Note, Phase, Session, Status};
 use rusqlite::{OptionalExtension, Transaction, params};
 
-use crate::{Result, Store, notes, search};
+use crate::{Result, Store, notes, search, sessions::set_revisit};
 
 /// Stands in an export where a prompt held a note.
 const LEFT_OUT: &str = "(a note from another session)";
 
 impl Store {
     /// `notes`, each a persona's id and a text, are remembered in the same transaction. An entry that
-    /// finishes the session, or reopens it, also sets its state.
+    /// finishes the session, or reopens it, also sets its state. An outcome or an alarm takes away the day
+    /// on which to come back to it.
     pub fn append(
         &mut self,
         session: &Session,
@@ -100,6 +101,10 @@ pub(crate) fn append(sql: &Transaction, session: &Session, entry: &Entry) -> Res
         Body::Finished { because, failed: true } => (Status::Failed, Some(because)),
         Body::Finished { because, .. } => (Status::Complete, Some(because)),
         Body::FollowUp { .. } => (Status::Paused, None),
+        Body::Alarm => return set_revisit(sql, id, None),
+        Body::Remark { place, .. } if place.phase == Phase::Revisit => {
+            return set_revisit(sql, id, None);
+        }
         _ => return Ok(()),
     };
     let update = "UPDATE sessions SET state = ?, detail = ? WHERE id = ?";

@@ -1,11 +1,11 @@
 use conclave_record::{Entry, Session, Settings, Status};
-use rusqlite::{Params, Row, Transaction, params};
+use rusqlite::{Connection, Params, Row, Transaction, params};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Filter, Result, Store, log, notes, search};
 
 const SELECT: &str = "SELECT id, created_at, state, detail, settings, body, title, draft,
-    EXISTS (SELECT 1 FROM entries AS last WHERE last.session = id AND last.key = 'finish')
+    EXISTS (SELECT 1 FROM entries AS last WHERE last.session = id AND last.key = 'finish'), revisit_on
     FROM sessions CROSS JOIN entries ON session = id AND seq = 0";
 
 fn session(row: &Row) -> Result<Session> {
@@ -17,6 +17,7 @@ fn session(row: &Row) -> Result<Session> {
         title: row.get(6)?,
         draft: row.get(7)?,
         has_closed: row.get(8)?,
+        revisit_on: row.get(9)?,
         settings: serde_json::from_str(&row.get::<_, String>(4)?)?,
         header: serde_json::from_str(&row.get::<_, String>(5)?)?,
     })
@@ -40,6 +41,11 @@ fn index_heading(sql: &Transaction, Session { id, title, header, .. }: &Session)
     let answers = header.clarifications.iter().map(|given| &given.answer);
     let parts = title.into_iter().chain([&header.question]).chain(&header.about).chain(answers);
     search::index(sql, id, "", "", &parts.map(String::as_str).collect::<Vec<_>>().join("\n"))
+}
+
+pub(crate) fn set_revisit(sql: &Connection, id: &str, day: Option<&str>) -> Result<()> {
+    sql.execute("UPDATE sessions SET revisit_on = ? WHERE id = ?", params![day, id])?;
+    Ok(())
 }
 
 impl Store {
@@ -84,6 +90,15 @@ impl Store {
     pub fn branches(&self) -> Result<Vec<Session>> {
         let descends = "settings ->> '$.branched_from' IS NOT NULL OR settings ->> '$.ancestors[0]' IS NOT NULL";
         self.select(&format!("WHERE {descends} ORDER BY number"), [])
+    }
+
+    /// Those that have a day on which to come back to them, the earliest first.
+    pub fn revisits(&self) -> Result<Vec<Session>> {
+        self.select("WHERE revisit_on IS NOT NULL ORDER BY revisit_on", [])
+    }
+
+    pub fn set_revisit(&mut self, id: &str, day: Option<&str>) -> Result<()> {
+        set_revisit(&self.connection, id, day)
     }
 
     pub fn sessions_starting_with(&self, prefix: &str) -> Result<Vec<Session>> {

@@ -49,7 +49,7 @@ fn the_database_is_durable_and_erases_what_is_deleted() {
     assert_eq!(
         ["synchronous", "fullfsync", "secure_delete", "user_version"]
             .map(|name| number(&store, &format!("PRAGMA {name}"))),
-        [2, 1, 1, 2]
+        [2, 1, 1, 3]
     );
 }
 

@@ -37,7 +37,7 @@ export class PersonaDrafter extends Action {
 
   async stop(): Promise<void> {
     try {
-      await this.#backend.stopDraft();
+      await this.#backend.stopAside();
     } catch (error) {
       this.error = failureOf(error);
     }

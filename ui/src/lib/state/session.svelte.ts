@@ -3,8 +3,8 @@ import { isOver } from "../format";
 import { careNotes, isDropped, withdrawn } from "../outline";
 import { isPanel } from "../panel";
 import { hasPictures } from "../pictures";
-import { sectionsOf, type Transcript } from "../transcript";
-import type { Failure, SessionSummary, Stage, Status, Word } from "../types";
+import { sectionsOf, type Transcript, type Turn } from "../transcript";
+import type { Failure, Outcome, SessionSummary, Stage, Status, Word } from "../types";
 import { Floor } from "./floor.svelte";
 import { Reading } from "./reading.svelte";
 
@@ -33,6 +33,10 @@ export class Session {
   unsent = $state("");
   /** The id of the seat that a follow-up goes to. */
   addressee = $state<string | null>(null);
+  /** What they have filled in on how it went, and not yet kept. */
+  untold = $state<Outcome>({ option: null, chose: "", went: "" });
+  /** Whether the dialog for that is open. */
+  telling = $state(false);
   readonly reading = new Reading();
   #correction = $state.raw<{ of: string | null; text: string } | null>(null);
   /** A word was queued during this window's run, and nobody has spoken since. */
@@ -108,6 +112,29 @@ export class Session {
   /** A seat's index at the table, which gives it its colour and mark, or -1. */
   placeOf(seat: string | null): number {
     return this.summary.seats.findIndex(({ id }) => id === seat);
+  }
+
+  /** What a seat's mark shows. In a conversation, a seat's id is that of its persona. */
+  markOf(seat: string): { name: string; persona: string | null; place: number } {
+    const { seats, kind } = this.summary;
+    const place = this.placeOf(seat);
+    if (!isPanel(kind)) return { name: seat, persona: seat, place };
+    return { name: seats[place]?.name ?? seat, persona: null, place };
+  }
+
+  /** Whether it is complete, and no seat is answering. */
+  get atRest(): boolean {
+    return this.status === "complete" && this.run === "none";
+  }
+
+  /** Whether it ended in a decision that the user can come back to. */
+  get revisitable(): boolean {
+    const { kind } = this.summary;
+    return (kind === "encounter" || kind === "dialogue") && this.concluded && !this.dropped;
+  }
+
+  get lastOutcome(): Turn | undefined {
+    return this.transcript.filter(({ detail }) => detail?.type === "outcome").at(-1);
   }
 
   /** The note on where to find help, until the transcript has it. A run may be long in coming. */

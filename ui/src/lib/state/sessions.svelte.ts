@@ -32,6 +32,8 @@ export class Sessions {
   readonly #backend: Backend;
   readonly #byId = new SvelteMap<string, Session>();
   #order = $state.raw<string[]>([]);
+  /** The ids of those with a day on which to come back to them, however old they are. */
+  #dated = $state.raw<string[]>([]);
   /** This window's runs, in the order in which they were asked for. */
   #runs = $state.raw<Session[]>([]);
   readonly #ends = new WeakMap<Session, Promise<void>>();
@@ -59,6 +61,12 @@ export class Sessions {
     return this.#order.flatMap((id) => this.#byId.get(id) ?? []);
   }
 
+  /** Those whose day has come, the earliest first. */
+  get due(): Session[] {
+    const dated = this.#dated.flatMap((id) => this.#byId.get(id) ?? []);
+    return dated.filter(({ summary }) => summary.revisit?.is_due);
+  }
+
   get(id: string): Session | undefined {
     return this.#byId.get(id);
   }
@@ -66,8 +74,14 @@ export class Sessions {
   async loadList(): Promise<void> {
     const asked = ++this.#clock;
     try {
-      const { found } = await this.#backend.library({ limit: RECENT });
+      const [{ found }, dated] = await Promise.all([
+        this.#backend.library({ limit: RECENT }),
+        this.#backend.revisits(),
+      ]);
       if (this.#restoredAt > asked) return;
+      this.#dated = dated
+        .filter(({ id }) => !this.#deletedSince(id, asked))
+        .map((summary) => this.#learn(summary, asked).id);
       const ids = found
         .map(({ session }) => session)
         .filter(({ id }) => !this.#deletedSince(id, asked))
@@ -201,6 +215,30 @@ export class Sessions {
     await this.#mind(session, text, careNotes(session.transcript));
     await this.load(session.id);
     void this.run(session);
+  }
+
+  /** `day` is YYYY-MM-DD, or null for none. */
+  async revisitOn({ id }: Session, day: string | null): Promise<void> {
+    this.#learn(await this.#backend.revisitOn(id, day), ++this.#clock);
+    if (!this.#dated.includes(id)) this.#dated = [...this.#dated, id];
+  }
+
+  /** `chose` is an option's number, or the user's own words. */
+  async keepOutcome(session: Session, chose: string, went: string): Promise<void> {
+    await this.#backend.keepOutcome(session.id, chose, went);
+    await this.#mind(session, `${chose}\n${went}`, careNotes(session.transcript));
+    await this.load(session.id);
+  }
+
+  /** Has every seat reflect on the last outcome. A failure shows as that of a run. */
+  async reflect(session: Session): Promise<void> {
+    try {
+      await this.#backend.reflect(session.id);
+      await this.#refresh(session);
+      void this.run(session);
+    } catch (error) {
+      session.runError = failureOf(error);
+    }
   }
 
   /** Gives the branch, which is running or queued. */

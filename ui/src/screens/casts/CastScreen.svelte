@@ -1,6 +1,5 @@
 <script lang="ts">
   import Button from "../../components/Button.svelte";
-  import CastVoices from "../../components/CastVoices.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import Page from "../../components/Page.svelte";
   import RemoveButton from "../../components/RemoveButton.svelte";
@@ -46,9 +45,6 @@
   {/snippet}
   <ErrorNote message={copying.error} />
   {#if cast}
-    {#if cast.voices.length > 0}
-      <p class="panel" data-testid="cast-voices"><CastVoices voices={cast.voices} /></p>
-    {/if}
     <CastEditor {cast} />
   {/if}
 </Page>

@@ -15,7 +15,7 @@
     {const seat = $derived(composer.draft.sides[side.id])}
     <div class="panel stack">
       <label class="label beside" for="side-{side.id}">
-        <SeatMark id={side.id} place={seat.persona ? place : -1} />
+        <SeatMark name={side.id} persona={seat.persona} place={seat.persona ? place : -1} />
         {side.name}
       </label>
       <select

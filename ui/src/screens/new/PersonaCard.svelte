@@ -8,7 +8,7 @@
 </script>
 
 <span class="who beside">
-  <SeatMark id={persona.id} {place} />
+  <SeatMark name={persona.id} persona={persona.id} {place} />
   <span>
     <span class="name">{persona.name}</span>
     <span class="dates">{[ownMark(persona), persona.dates].filter(Boolean).join(" · ")}</span>

@@ -22,7 +22,7 @@
 
 <section class="stack" aria-labelledby="drafting">
   <h2 id="drafting" class="label">Draft from a description <span class="hint">optional</span></h2>
-  <Field label="Name" testid="draft-name" bind:value={drafter.name} />
+  <Field label="Whom to draft" testid="draft-name" bind:value={drafter.name} />
   <Field
     label="Description"
     type="textarea"
@@ -45,7 +45,7 @@
       aria-disabled={!drafter.busy && !ready}
       onclick={press}
     >
-      {drafter.busy ? "Stop" : "Draft the file"}
+      {drafter.busy ? "Stop" : "Draft it"}
     </Button>
     <p class="hint" role="status">
       {drafter.busy
@@ -57,12 +57,12 @@
 </section>
 {#if asking}
   <Confirm
-    title="Replace the unsaved file?"
+    title="Replace the unsaved persona?"
     verb="Replace"
     testid="confirm-draft"
     work={draft}
     onclose={() => (asking = false)}
   >
-    The draft will take the place of the text in the editor.
+    The draft will take the place of what you have filled in.
   </Confirm>
 {/if}

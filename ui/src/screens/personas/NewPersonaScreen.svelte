@@ -8,7 +8,7 @@
 <Page
   back="personas"
   title="New persona"
-  lead="Anyone, real or imagined. Write the file yourself, or have a model draft it."
+  lead="Anyone, real or imagined. Fill in the form yourself, or have a model draft it."
 >
   <DraftForm />
   <PersonaEditor id={null} lockedBecause={drafter.busy ? "The draft will appear here." : null} />

@@ -1,10 +1,13 @@
 <script lang="ts">
-  import ErrorNote from "../../components/ErrorNote.svelte";
-  import SaveBar from "../../components/SaveBar.svelte";
+  import { untrack } from "svelte";
+  import FormOrFile from "../../components/FormOrFile.svelte";
+  import TryVoice from "../../components/TryVoice.svelte";
   import { loadPersonas, showPersona, unsavedFiles } from "../../lib/app";
   import { backend } from "../../lib/backend";
-  import { Action } from "../../lib/state/action.svelte";
-  import { readOnMount } from "../../lib/state/resource.svelte";
+  import { personaFaults } from "../../lib/forms";
+  import { Editor } from "../../lib/state/editor.svelte";
+  import type { Sampled } from "../../lib/types";
+  import PersonaFields from "./PersonaFields.svelte";
 
   interface Props {
     /** Null for a persona that is not yet created. */
@@ -13,73 +16,52 @@
     problem?: string | null;
     lockedBecause: string | null;
   }
-  const { id, problem = null, lockedBecause }: Props = $props();
+  const { problem = null, lockedBecause, ...given }: Props = $props();
 
-  const stored = readOnMount(() =>
-    id === null ? backend.personaTemplate() : backend.personaSource(id),
+  // The user may be on another screen by the time that a reply comes.
+  const id = untrack(() => given.id);
+  const editor = new Editor(id, unsavedFiles, {
+    stored: () => (id === null ? backend.personaTemplate() : backend.personaSource(id)),
+    toForm: backend.personaForm,
+    fromForm: backend.personaFrom,
+  });
+  const locked = $derived(lockedBecause !== null);
+  const fault = $derived(
+    Object.values(editor.form ? personaFaults(editor.form) : {}).find(Boolean),
   );
-  const saving = new Action();
-  let saved = $state(false);
-  const unsaved = $derived(unsavedFiles.has(id));
-  const text = $derived(unsavedFiles.get(id) ?? stored.value);
-
-  function edit(value: string) {
-    if (value === stored.value) unsavedFiles.discard(id);
-    else unsavedFiles.set(id, value, stored.value ?? undefined);
-  }
-
-  async function isOvertaken() {
-    await stored.load();
-    return stored.value !== null && unsavedFiles.isOvertaken(id, stored.value);
-  }
 
   async function save() {
-    // The user may be on another screen by the time that the reply comes.
-    const [target, source] = [id, text];
-    if (source === null) return;
-    const persona = await backend.savePersona(target, source);
-    stored.value = source;
-    unsavedFiles.discard(target);
-    saved = true;
-    await (persona.id === target ? loadPersonas() : showPersona(persona.id));
+    const persona = await editor.save((source) => backend.savePersona(id, source));
+    await (persona.id === id ? loadPersonas() : showPersona(persona.id));
   }
 
-  function discard() {
-    unsavedFiles.discard(id);
-    saving.error = null;
+  async function voice(): Promise<Sampled> {
+    if (fault) throw new Error(fault);
+    return { type: "persona", source: await editor.current() };
   }
 </script>
 
-<svelte:window onfocus={() => stored.load()} />
-
-<section class="stack">
-  <label class="label" for="source">File</label>
-  <ErrorNote message={stored.error} retry={() => stored.load()} />
-  {#if text !== null || stored.error}
+<FormOrFile of="persona" {editor} {problem} {fault} {lockedBecause} {save}>
+  {#snippet form()}
+    {#if editor.form}
+      <PersonaFields bind:form={editor.form} {id} {locked} checked={editor.saving.error !== null} />
+    {/if}
+  {/snippet}
+  {#snippet file(text: string)}
     <textarea
-      id="source"
       class="source"
       data-testid="persona-source"
-      rows="14"
+      aria-label="The persona’s file"
+      rows="18"
       spellcheck="false"
-      readonly={lockedBecause !== null || saving.busy}
-      bind:value={() => text ?? "", edit}></textarea>
-  {:else}
-    <p class="hint">Opening the file…</p>
-  {/if}
-  <ErrorNote message={saving.error ?? problem} />
-  {#if lockedBecause}
-    <p class="hint">{lockedBecause}</p>
-  {:else}
-    <SaveBar
-      of="persona"
-      action={saving}
-      due={text !== null && (unsaved || id === null)}
-      {unsaved}
-      {saved}
-      {isOvertaken}
-      {save}
-      ondiscard={discard}
-    />
-  {/if}
+      readonly={locked}
+      bind:value={() => text, (typed: string) => editor.edit(typed)}></textarea>
+  {/snippet}
+</FormOrFile>
+<section class="stack" aria-labelledby="hear">
+  <h2 id="hear" class="label">Hear it</h2>
+  <TryVoice
+    sample="An old friend has asked me for a large loan, and I doubt that I would see it again. Should I lend it?"
+    {voice}
+  />
 </section>

@@ -30,16 +30,6 @@
   }
 </script>
 
-{#snippet file()}
-  <PersonaEditor
-    {id}
-    problem={persona?.problem}
-    lockedBecause={persona?.built_in
-      ? "Built in, so it cannot be changed. Make a copy to edit."
-      : null}
-  />
-{/snippet}
-
 {#if persona}
   <Page
     back="personas"
@@ -57,11 +47,15 @@
       {/if}
     {/snippet}
     <ErrorNote message={copying.error} />
-    <!-- A file that can be edited is what the user came for. -->
-    {#if !persona.built_in}{@render file()}{/if}
+    <PersonaEditor
+      {id}
+      problem={persona.problem}
+      lockedBecause={persona.built_in
+        ? "Built in, so it cannot be changed. Make a copy to edit."
+        : null}
+    />
     <Memory persona={id} />
     <Shelf persona={id} />
-    {#if persona.built_in}{@render file()}{/if}
   </Page>
 {:else}
   <Page back="personas" title="No such persona" lead="It has been removed.">

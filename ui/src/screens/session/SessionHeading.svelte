@@ -70,9 +70,9 @@
   {#if summary.about}<p class="about">{summary.about}</p>{/if}
   {#if summary.passage}<blockquote>{summary.passage}</blockquote>{/if}
   <ul aria-label="Seats">
-    {#each summary.seats as seat, place (seat.id)}
+    {#each summary.seats as seat (seat.id)}
       <li class="beside">
-        <SeatMark id={panel ? seat.name : seat.id} {place} />
+        <SeatMark {...session.markOf(seat.id)} />
         <div>
           <p class="name">{seat.name}</p>
           <p class="model" title={seat.model}>{modelLabel(seat.model)}</p>

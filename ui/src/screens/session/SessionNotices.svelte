@@ -1,5 +1,6 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
+  import { SvelteSet } from "svelte/reactivity";
   import Button from "../../components/Button.svelte";
   import { cutShort, navigation, sessions } from "../../lib/app";
   import { counted } from "../../lib/format";
@@ -13,6 +14,15 @@
       .flatMap((id) => sessions.get(id) ?? [])
       .filter(({ status }) => status === "paused"),
   );
+
+  /** Until the next start. */
+  const putOff = new SvelteSet<Session>();
+  const due = $derived(sessions.due.find((one) => one.id !== shown && !putOff.has(one)));
+
+  function lookBack(session: Session) {
+    navigation.go({ screen: "session", id: session.id });
+    session.telling = session.atRest;
+  }
 
   $effect(() => cutShort.note(sessions.underWay));
 
@@ -35,6 +45,13 @@
       </p>
       <Button look="link" testid="go-on" onclick={goOn}>Go on</Button>
       <Button icon={X} aria-label="Dismiss" onclick={() => (cutShort.ids = [])} />
+    </div>
+  {/if}
+  {#if due}
+    <div class="notice beside" data-testid="due">
+      <p class="truncate grow"><strong>How did it go?</strong> {due.summary.title}</p>
+      <Button look="link" testid="open-due" onclick={() => lookBack(due)}>Look back</Button>
+      <Button icon={X} aria-label="Not now" title="Not now" onclick={() => putOff.add(due)} />
     </div>
   {/if}
   {#each others as session (session.id)}

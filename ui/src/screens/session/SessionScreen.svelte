@@ -18,9 +18,12 @@
   const onclose = () => (reading.asked = null);
 
   onMount(() => {
-    const left = reading;
+    const left = session;
     void sessions.load(session.id);
-    return () => (left.asked = left.message = left.marked = null);
+    return () => {
+      left.reading.asked = left.reading.message = left.reading.marked = null;
+      left.telling = false;
+    };
   });
 
   $effect(() => void (sessions.unseen.has(session) && sessions.unseen.delete(session)));

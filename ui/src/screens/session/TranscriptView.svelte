@@ -6,6 +6,7 @@
   import type { Session } from "../../lib/state/session.svelte";
   import FollowingScroll from "./FollowingScroll.svelte";
   import Pictures from "./pictures/Pictures.svelte";
+  import ComingBack from "./revisit/ComingBack.svelte";
   import SessionEnd from "./SessionEnd.svelte";
   import SessionHeading from "./SessionHeading.svelte";
   import TranscriptSection from "./TranscriptSection.svelte";
@@ -51,6 +52,7 @@
       {#each result as section (section.key)}<TranscriptSection {section} {session} />{/each}
     </section>
   {/if}
+  {#if session.revisitable}<ComingBack {session} />{/if}
   {#if session.pictured}<Pictures {session} />{/if}
   {#each rest as section (section.key)}
     <div class={{ result: section.isResult }}><TranscriptSection {section} {session} /></div>

@@ -90,9 +90,12 @@ fn is_cast_file(name: &str) -> bool {
         && !name.contains(['/', '\\', ':', '\0'])
 }
 
-fn parse(name: &str, files: &[CastFile]) -> Result<Cast> {
-    let files: Vec<_> = files.iter().map(|file| (file.name.clone(), file.text.clone())).collect();
-    Cast::parse(&files)
+pub(super) fn pairs(files: &[CastFile]) -> Vec<(String, String)> {
+    files.iter().map(|file| (file.name.clone(), file.text.clone())).collect()
+}
+
+pub(super) fn parse(name: &str, files: &[CastFile]) -> Result<Cast> {
+    Cast::parse(&pairs(files))
         .map_err(|cause| Failure::bad_input(format!("the cast {name} cannot be used: {cause}")))
 }
 

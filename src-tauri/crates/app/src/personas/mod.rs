@@ -2,6 +2,7 @@
 
 mod casts;
 mod draft;
+mod forms;
 mod notes;
 mod roles;
 mod shelves;
@@ -17,6 +18,7 @@ use conclave_models::Models;
 use conclave_personas::{Persona, Profile, import};
 use conclave_record::{Failure, MODERATOR, Result, USER};
 use conclave_text as text;
+pub use forms::*;
 use serde::Serialize;
 pub use shelves::{Excerpt, ShelfText, Shelving};
 use ts_rs::TS;

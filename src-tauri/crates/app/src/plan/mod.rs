@@ -4,6 +4,7 @@ mod conversation;
 mod design;
 mod intake;
 mod review;
+mod sample;
 mod times;
 
 use std::{
@@ -19,6 +20,7 @@ pub use conversation::{SeatRequest, SessionRequest};
 pub use design::DebateRequest;
 pub use intake::{FormatView, Intake};
 pub use review::ReviewRequest;
+pub use sample::Sampled;
 use serde::{Deserialize, Serialize};
 pub use times::KindTimes;
 use ts_rs::TS;

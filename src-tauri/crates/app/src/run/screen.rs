@@ -2,7 +2,7 @@
 
 use conclave_debate::care;
 use conclave_models::voices::{self, Voices};
-use conclave_record::{Body, Code, Result, Word};
+use conclave_record::{Body, Code, Outcome, Result, Word};
 
 use super::Run;
 
@@ -46,8 +46,10 @@ impl Run<'_> {
     fn has_new_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
         let mut new: Vec<_> =
             self.queued()?.iter().filter_map(Word::text).map(Into::into).collect();
-        if let Some(Body::FollowUp { text, .. }) = self.entries.last().map(|entry| &entry.body) {
-            new.push(text.clone());
+        if let Some(Body::FollowUp { seat, text }) = self.entries.last().map(|entry| &entry.body) {
+            // An outcome is kept without a model, so this is the first that one sees of it.
+            let outcome = Outcome::last_in(&self.entries).map(|it| it.lines().join("\n"));
+            new.extend(outcome.into_iter().chain(seat.as_ref().map(|_| text.clone())));
         }
         self.any_at_risk(voices, new)
     }

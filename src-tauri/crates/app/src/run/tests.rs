@@ -1,5 +1,6 @@
 //! The runner, with a scripted model.
 
+mod coming_back;
 mod stepping_in;
 
 use std::cell::{Cell, RefCell};

@@ -5,6 +5,7 @@ mod changes;
 mod create;
 mod export;
 pub(crate) mod folder;
+mod revisit;
 mod search;
 mod words;
 
@@ -105,6 +106,7 @@ impl Sessions<'_> {
     pub(crate) fn summary(&self, session: &Session) -> SessionSummary {
         let mut summary = SessionSummary::of(session);
         summary.earlier_version = is_earlier(session);
+        summary.revisit = revisit::revisit_of(session);
         if !session.has_closed {
             // A fault in the store shows when the session is opened.
             summary.pending = self.pending(session).unwrap_or_default();

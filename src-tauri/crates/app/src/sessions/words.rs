@@ -121,10 +121,10 @@ impl Sessions<'_> {
     /// Puts a question to a seat of a complete session, which the seat answers when it is run again.
     pub fn follow_up(&self, id: &str, seat: &str, question: &str) -> Result<()> {
         let session = self.find(id)?;
-        self.minding(&session, question, || self.reopen(&session.id, seat, question))
+        self.minding(&session, question, || self.reopen(&session.id, Some(seat), question))
     }
 
-    fn reopen(&self, id: &str, seat: &str, question: &str) -> Result<()> {
+    pub(super) fn reopen(&self, id: &str, seat: Option<&str>, question: &str) -> Result<()> {
         let _not_running = self.data.home.lock_session(id)?;
         let mut session = self.find(id)?;
         check_runnable(&session)?;
@@ -133,8 +133,8 @@ impl Sessions<'_> {
                 "a follow-up comes after the close, and this session is not complete",
             ));
         }
-        let body =
-            Body::FollowUp { seat: seat_id(&session.header, seat)?, text: checked(question)? };
+        let seat = seat.map(|name| seat_id(&session.header, name)).transpose()?;
+        let body = Body::FollowUp { seat, text: checked(question)? };
         let mut entries = self.data.store(|store| store.log(id, 0))?;
         let view = self.transcript(&session, &entries)?;
         folder::claim(&mut session.settings, &view);

@@ -1,14 +1,14 @@
 //! The kinds of debate. Each has a folder, with its rules, steps, stages, estimate and prompts.
 
+mod afterwards;
 mod at_risk;
 pub mod conversation;
 pub mod design;
-mod earlier;
 pub mod motion;
 pub mod review;
 mod rules;
 
-use conclave_record::{Entry, Kind, Result};
+use conclave_record::{Entry, Kind, Outcome, Result};
 
 use crate::{
     care,
@@ -39,11 +39,11 @@ pub(crate) async fn play(script: Script<'_>, entries: &[Entry]) {
     let is_earlier = script.setup.version != Version::CURRENT;
     if let Some(before) = care::before_alarm(entries) {
         // Not even the gentle turns of an earlier version are replayed.
-        let ended = earlier::ended(entries).map(|(ended, _)| ended);
+        let ended = afterwards::ended(entries).map(|(ended, _)| ended);
         let ended = ended.filter(|ended| is_earlier && ended.len() > before.len());
         at_risk::run(script, ended.unwrap_or(before)).await
-    } else if is_earlier {
-        earlier::run(script, entries).await
+    } else if is_earlier || Outcome::last_in(entries).is_some() {
+        afterwards::run(script, entries).await
     } else {
         (protocol(script.setup.kind).play)(script).await
     }

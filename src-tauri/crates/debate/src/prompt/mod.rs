@@ -78,6 +78,11 @@ pub struct Speech {
 }
 
 impl Speech {
+    /// For one that will not be tried again, whose guard therefore mends what it would refuse.
+    pub fn only_attempt(self) -> Self {
+        Self { guard: Guard { last_attempt: true, drops_figures: true, ..self.guard }, ..self }
+    }
+
     /// A question outside any session, with one of `options` for its answer. It names no model.
     pub(crate) fn choice(thread: &Thread, wording: Wording, options: &[&str]) -> Self {
         let options = options.iter().map(|&option| option.into()).collect();

@@ -2,7 +2,7 @@
 
 use conclave_record::{Body, Phase, Place};
 
-use super::{Action, Script, calculator::Help, key, misfit, seed};
+use super::{Action, Script, calculator::Help, misfit, seed};
 use crate::{
     guard::{Figures, Guard},
     prompt::{Length, Shelved, Speech, Spoken, Stance, Thread, Wording},
@@ -63,9 +63,9 @@ impl Script<'_> {
         let mut help: Option<Help> = None;
         while failures.len() < call.failures_left {
             let key = if attempt == 0 {
-                key(&call.place)
+                call.place.key()
             } else {
-                format!("{}#{attempt}", key(&call.place))
+                format!("{}#{attempt}", call.place.key())
             };
             let wording = rejections.min(call.wordings.len() - 1);
             let Wording { asked, opening } = &call.wordings[wording];

@@ -154,12 +154,12 @@ impl<'a> Script<'a> {
     }
 
     pub async fn remark(&self, place: Place, text: &str) {
-        self.remark_under(key(&place), place, text, None).await;
+        self.remark_under(place.key(), place, text, None).await;
     }
 
     /// A remark that has a structure.
     pub async fn report(&self, place: Place, detail: Detail) {
-        self.remark_under(key(&place), place, &detail.text(), Some(detail.into())).await;
+        self.remark_under(place.key(), place, &detail.text(), Some(detail.into())).await;
     }
 
     async fn remark_under(
@@ -230,7 +230,7 @@ impl<'a> Script<'a> {
     /// For the turn in `place`.
     pub async fn look_up(&self, place: &Place, persona: &str, query: String) -> Vec<Passage> {
         let action = || Action::LookUp { persona: persona.into(), query };
-        match self.step(format!("{}.shelf", key(place)), place.order, action).await {
+        match self.step(format!("{}.shelf", place.key()), place.order, action).await {
             Body::Found { passages } => passages,
             _ => misfit().await,
         }
@@ -296,10 +296,6 @@ pub async fn each<'a, T, U>(
 /// Never ends. A log that does not fit its protocol thus leads to no step, which the app reports.
 pub async fn misfit<T>() -> T {
     pending().await
-}
-
-fn key(place: &Place) -> String {
-    format!("{}.{}.{}", place.order, place.phase, place.seat)
 }
 
 /// FNV-1a, which unlike the standard hasher is the same in every build.

@@ -124,19 +124,25 @@ impl Script<'_> {
         self.setup.seats.iter().position(|seat| seat.id == id)
     }
 
-    /// The next question that the user has put after the close, and its seat. Once that has
-    /// answered, call `answered`.
-    pub async fn follow_up(&mut self) -> Option<(usize, String)> {
+    /// The next question that the user has put after the close, and its seat. With no seat, they ask
+    /// for a reflection on an outcome that has been shown. Once that is answered, call `answered`.
+    pub async fn asked(&mut self) -> Option<(Option<usize>, String)> {
         let key = follow_up_key(self.user.follow_ups + 1);
         let Body::FollowUp { seat, text } = self.ledger.borrow_mut().take(&key)? else {
             return None;
         };
-        let at = self.seat_of(&seat)?;
         self.enter(Section::Afterwards);
+        let Some(seat) = seat else { return Some((None, text)) };
+        let at = self.seat_of(&seat)?;
         let label = format!("asking {}", self.name(at));
         let place = Place { target: Some(seat), ..self.user_place(Phase::FollowUp, Some(&label)) };
         self.show_words(place, &text).await;
-        Some((at, text))
+        Some((Some(at), text))
+    }
+
+    /// The same, where the first seat answers for all.
+    pub async fn follow_up(&mut self) -> Option<(usize, String)> {
+        self.asked().await.map(|(seat, text)| (seat.unwrap_or(0), text))
     }
 
     /// `because` is why the debate itself ended.

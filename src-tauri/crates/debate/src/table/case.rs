@@ -11,7 +11,11 @@ use crate::{
 
 /// The user's sentences that ask nothing.
 pub fn particulars(words: &str) -> Vec<String> {
-    text::typed_sentences(words).into_iter().filter(|told| !told.ends_with(['?', '？'])).collect()
+    text::typed_sentences(words).into_iter().filter(|told| !asks(told)).collect()
+}
+
+fn asks(sentence: &str) -> bool {
+    sentence.ends_with(['?', '？'])
 }
 
 impl Table<'_> {
@@ -25,8 +29,10 @@ impl Table<'_> {
     }
 
     /// Puts the user's corrected particulars in place of all that they said before, in every prompt.
-    pub fn restate(&mut self, particulars: Vec<String>, asked: &str) {
-        let told = format!("{} {asked}", particulars.join(" ")).trim().to_owned();
+    pub fn restate(&mut self, particulars: Vec<String>) {
+        let asked =
+            text::typed_sentences(&self.script.setup.question).into_iter().filter(|it| asks(it));
+        let told = particulars.iter().cloned().chain(asked).collect::<Vec<_>>().join(" ");
         self.brief = prompt::restated(&told);
         self.told.clone_from(&told);
         self.case.particulars = particulars;

@@ -1,6 +1,7 @@
 //! Seats that speak in the open, each keeping its own conversation: what the conversations and the
 //! motion are built from.
 
+mod after;
 mod case;
 mod desk;
 mod estimate;
@@ -11,7 +12,7 @@ pub mod sides;
 mod turn;
 
 pub use case::particulars;
-use conclave_record::{Case, Hit, Kind, Phase, Place, UserRole};
+use conclave_record::{Case, Hit, Kind, Outcome, Phase, Place, UserRole};
 use conclave_text as text;
 pub use estimate::{Turns, load};
 use futures_util::future::join_all;
@@ -51,6 +52,8 @@ pub struct Table<'a> {
     pub middle: Option<String>,
     /// The keys of the moderator's turns that the options and the user's questions come from.
     pub case_keys: Vec<String>,
+    /// What the seats are reflecting on.
+    outcome: Option<Outcome>,
     /// How many of the user's words are in the brief.
     briefed: usize,
     /// Whether the user can step in between turns, and the seats' absence ends the rounds.
@@ -148,6 +151,7 @@ impl<'a> Table<'a> {
             case: Case { particulars, options: Vec::new() },
             middle: None,
             case_keys: Vec::new(),
+            outcome: None,
             briefed: 0,
             told: setup.situation(),
             brief,

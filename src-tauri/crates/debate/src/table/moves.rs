@@ -29,6 +29,7 @@ pub enum Move {
     Reply,
     GoOn,
     Close,
+    Reflect,
 }
 
 impl Move {
@@ -65,7 +66,7 @@ impl Move {
 
     /// Made without having heard any other seat.
     pub fn is_blind(self) -> bool {
-        matches!(self, Self::Open | Self::Case | Self::Read)
+        matches!(self, Self::Open | Self::Case | Self::Read | Self::Reflect)
     }
 
     pub fn opposes_its_target(self) -> bool {
@@ -120,7 +121,7 @@ impl Move {
             Self::Open | Self::Case | Self::Read => (50, 80, 200, None),
             Self::Ask => (4, 40, 80, Some(1)),
             Self::Answer | Self::Change | Self::React | Self::SumUp => (25, 60, 160, Some(3)),
-            Self::Close => (40, 80, 160, Some(3)),
+            Self::Close | Self::Reflect => (40, 80, 160, Some(3)),
             _ => (40, 60, 180, None),
         };
         let scale = 1 + u32::from(doubled);

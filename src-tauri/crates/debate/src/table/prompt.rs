@@ -123,6 +123,7 @@ impl Table<'_> {
         };
         match other {
             _ if role => Some(cue.phase.to_string()),
+            _ if cue.kind == Move::Reflect => Some("looking back".into()),
             Some(other) => Some(format!("{verb} {other}")),
             None => None,
         }
@@ -184,6 +185,8 @@ impl Table<'_> {
                 idea => chair.idea(cue.kind, attempt).filter(|_| !seat.unguided),
                 topic => self.topic(),
                 scene => cue.scene.clone(),
+                outcome => Serde(&self.outcome),
+                option => chair.stand.map(|index| index + 1),
                 side => chair.side.as_ref().map(|side| side.name),
                 stance => chair.side.as_ref().map(|side| side.stance.clone()),
                 proposition => self.proposition.clone(),

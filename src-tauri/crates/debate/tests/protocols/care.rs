@@ -85,7 +85,7 @@ fn an_alarm_at_a_follow_up_gives_the_note_and_then_only_gentle_answers() {
             (4, true, &[Phase::FollowUp, Phase::Care, Phase::FollowUp]),
         ] {
             let (before, mut entries) = (played.read().len(), played.entries);
-            let body = Body::FollowUp { seat: THREE[0].into(), text: WORDS.into() };
+            let body = Body::FollowUp { seat: Some(THREE[0].into()), text: WORDS.into() };
             entries.push(Entry { key: follow_up_key(number), body });
             played = table.play_from(if alarms { alarmed(&entries) } else { entries }, usize::MAX);
             assert_eq!(phases(&played, before), expected);

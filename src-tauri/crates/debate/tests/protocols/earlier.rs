@@ -19,7 +19,7 @@ fn a_complete_one_of_any_kind_takes_follow_ups_from_its_transcript() {
         let own = own.filter(|(place, _)| place.seat == seat).max_by_key(|(place, _)| place.order);
         let mut said_last = own.unwrap().1.to_owned();
         for number in 1..=2 {
-            let body = Body::FollowUp { seat: seat.clone(), text: "Why bees?".into() };
+            let body = Body::FollowUp { seat: Some(seat.clone()), text: "Why bees?".into() };
             entries.push(Entry { key: follow_up_key(number), body });
             let played = earlier.play_from(entries, usize::MAX);
             let [prompt] = &played.prompts(|_| true)[..] else { panic!("one call answers it") };
@@ -44,7 +44,7 @@ fn an_unfinished_one_leads_to_no_step() {
 /// The log of a session that an earlier version ended, with a follow-up to its first seat.
 fn asked(table: Table<'_>) -> (Table<'_>, Vec<Entry>) {
     let mut entries = table.play().entries;
-    let body = Body::FollowUp { seat: table.setup.seats[0].id.clone(), text: "Why?".into() };
+    let body = Body::FollowUp { seat: Some(table.setup.seats[0].id.clone()), text: "Why?".into() };
     entries.push(Entry { key: follow_up_key(1), body });
     (Table::new(Setup { version: Version(1), ..table.setup }), entries)
 }

@@ -100,7 +100,7 @@ fn any_seat_answers_after_the_close_and_remembers_its_answer() {
             let mut played = table.play();
             let because = played.closed_because().to_owned();
             for (number, text) in [(1, "Why bees?"), (2, "And wasps?")] {
-                let body = Body::FollowUp { seat: seat.id.clone(), text: text.into() };
+                let body = Body::FollowUp { seat: Some(seat.id.clone()), text: text.into() };
                 played.entries.push(Entry { key: follow_up_key(number), body });
                 played = table.play_from(played.entries, usize::MAX);
             }

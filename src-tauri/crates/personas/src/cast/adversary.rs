@@ -1,4 +1,4 @@
-//! Whether a voice is the adversary. No field says so, and other voices often speak of the
+//! Whether a voice is the adversary. Seldom does a field say so, and other voices often speak of the
 //! adversary, so only a clause that says it of this very voice counts.
 
 use super::Voice;
@@ -27,6 +27,12 @@ const SUBJECTS: [&str; 9] = [
 ];
 
 pub fn is_declared(voices: &[Voice], place: usize, profile: &Profile, roster_prose: &str) -> bool {
+    let stated = profile.fields.iter().filter(|field| field.topic == Some(Topic::Adversary));
+    match stated.map(|field| phrase(&field.text())).next_back().as_deref() {
+        Some("yes" | "true") => return true,
+        Some("no" | "false") => return false,
+        _ => {}
+    }
     let voice = &voices[place];
     let name = phrase(&voice.name);
     let others: Vec<_> =
@@ -50,7 +56,7 @@ pub fn is_declared(voices: &[Voice], place: usize, profile: &Profile, roster_pro
         })
     };
     let in_fields = profile.fields.iter().any(|field| match field.topic {
-        Some(Topic::Adversary) => matches!(phrase(&field.text()).as_str(), "yes" | "true"),
+        Some(Topic::Adversary) => false,
         topic => says(&field.text(), &subjects, topic != Some(Topic::Standing)),
     });
     let titles = [&voice.name, &voice.role, profile.name_and_role().1];

@@ -45,7 +45,7 @@ impl Topic {
 
 pub struct Field {
     /// Empty for free prose.
-    label: String,
+    pub label: String,
     pub topic: Option<Topic>,
     depth: usize,
     items: Vec<String>,

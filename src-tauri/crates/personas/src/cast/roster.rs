@@ -7,7 +7,7 @@ use conclave_text::markdown::{Block, Kind};
 use itertools::Itertools;
 
 const ENDINGS: [&str; 3] = [".md", ".markdown", ".txt"];
-const NOT_VOICES: [&str; 5] = [ROSTER, TENSIONS, CLAIMS, "readme.md", "skill.md"];
+pub const NOT_VOICES: [&str; 5] = [ROSTER, TENSIONS, CLAIMS, "readme.md", "skill.md"];
 const NAME_LABELS: [&str; 5] = ["name", "voice", "character", "reviewer", "persona"];
 const ROLE_LABELS: [&str; 5] = ["role", "function", "title", "lens", "focus"];
 const FILE_LABELS: [&str; 2] = ["profile", "file"];

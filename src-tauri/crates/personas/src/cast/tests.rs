@@ -1,4 +1,5 @@
 mod folders;
+mod form;
 mod shipped;
 mod tensions;
 mod voices;

@@ -47,7 +47,7 @@ impl Draft {
         let title = one_line(title);
         let is_unusable = title.is_empty() || title.eq_ignore_ascii_case("card");
         let title = if is_unusable { "Notes".into() } else { title };
-        let text = text::plain(text).lines().map(demoted).join("\n");
+        let text = text::plain(text);
         match (text.trim(), self.sections.iter_mut().find(|(known, _)| *known == title)) {
             ("", _) => {}
             (text, Some((_, known))) => known.extend(["\n\n", text]),
@@ -58,14 +58,22 @@ impl Draft {
     pub fn markdown(&self) -> String {
         let mut fields = json!(self.profile);
         if let Value::Object(fields) = &mut fields {
-            fields
-                .retain(|_, value| ![json!(null), json!(""), json!([]), json!({})].contains(value));
+            fields.retain(|_, value| !is_blank(value));
         }
         let front = serde_saphyr::to_string(&fields).expect("YAML can hold any JSON");
-        let sections =
-            self.sections.iter().map(|(title, text)| format!("\n## {title}\n\n{}\n", closed(text)));
+        let sections = self.sections.iter().map(|(title, text)| section(title, text));
         format!("---\n{front}---\n\n## Card\n\n{}\n{}", self.card, sections.collect::<String>())
     }
+}
+
+/// Whether a field of the front matter can be left out.
+pub fn is_blank(value: &Value) -> bool {
+    [json!(null), json!(""), json!([]), json!({})].contains(value)
+}
+
+/// A section as it stands in the file, with a blank line before it.
+pub fn section(title: &str, text: &str) -> String {
+    format!("\n## {title}\n\n{}\n", closed(text.lines().map(demoted).join("\n").trim()))
 }
 
 /// Only we write the headings that start sections.

@@ -18,6 +18,7 @@ mod yaml;
 use crate::Persona;
 use conclave_sources::{ReadError, decode};
 use conclave_text::{self as text, markdown};
+pub(crate) use draft::{is_blank, section};
 
 /// Of an image or an archive, and of an image inside an archive.
 const MOST_BINARY_BYTES: usize = conclave_sources::MOST_FILE_BYTES as usize;

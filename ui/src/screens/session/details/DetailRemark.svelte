@@ -2,6 +2,7 @@
   import type { Session } from "../../../lib/state/session.svelte";
   import { type Turn } from "../../../lib/transcript";
   import type { Detail } from "../../../lib/types";
+  import OutcomeCard from "../revisit/OutcomeCard.svelte";
   import RestsOn from "../turn/RestsOn.svelte";
   import BlueprintCard from "./BlueprintCard.svelte";
   import CalculationList from "./CalculationList.svelte";
@@ -72,6 +73,9 @@
   {:else if detail.type === "inquiries"}
     {@render heading()}
     <InquiryList items={detail.items} byWhen={detail.by_when} />
+  {:else if detail.type === "outcome"}
+    {@render heading()}
+    <OutcomeCard {remark} outcome={detail} {session} />
   {:else if phase === "set_aside"}
     <SetAside finding={detail} open={reading.marked === key} {reading} />
   {:else}

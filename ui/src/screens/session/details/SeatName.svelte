@@ -7,7 +7,7 @@
   const place = $derived(session.placeOf(id));
 </script>
 
-<span class="toned" data-tone={place}><SeatMark {id} {place} small />{name}</span>
+<span class="toned" data-tone={place}><SeatMark {...session.markOf(id)} small />{name}</span>
 
 <style>
   span {

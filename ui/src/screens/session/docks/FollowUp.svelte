@@ -11,7 +11,7 @@
   const asking = new Action();
   const { seats } = $derived(session.summary);
   const seat = $derived(seats.find(({ id }) => id === session.addressee) ?? seats[0]);
-  const free = $derived(session.status === "complete" && session.run === "none");
+  const free = $derived(session.atRest);
 
   async function ask() {
     if (!seat || !free) return;

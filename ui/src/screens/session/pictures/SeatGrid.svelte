@@ -1,7 +1,6 @@
 <script lang="ts" generics="Row extends { cells: (Cell | null)[] }">
   import type { Snippet } from "svelte";
   import SeatMark from "../../../components/SeatMark.svelte";
-  import { isPanel } from "../../../lib/panel";
   import type { Cell } from "../../../lib/pictures";
   import type { Session } from "../../../lib/state/session.svelte";
   import type { SeatView } from "../../../lib/types";
@@ -26,7 +25,7 @@
       <th scope="col" class="eyebrow">{corner}</th>
       {#each seats as { id, name } (id)}
         <th scope="col" class="seat" title={name}>
-          <SeatMark id={isPanel(session.summary.kind) ? name : id} place={session.placeOf(id)} />
+          <SeatMark {...session.markOf(id)} />
           <span class="name">{name}</span>
         </th>
       {/each}

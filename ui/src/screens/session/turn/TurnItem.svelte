@@ -43,7 +43,7 @@
   class={[look, { bare: inResult && !named && !label }]}
 >
   <header class="beside">
-    {#if look === "seated"}<SeatMark id={panel ? speaker : seat} {place} />{/if}
+    {#if look === "seated"}<SeatMark {...session.markOf(seat)} />{/if}
     {#if named}
       <h3>
         {speaker}

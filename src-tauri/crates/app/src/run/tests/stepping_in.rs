@@ -8,7 +8,7 @@ fn say(text: &str) -> Word {
 }
 
 impl Fixture {
-    fn finish(&self, id: &str) {
+    pub(super) fn finish(&self, id: &str) {
         assert_eq!(
             self.run(id, &mut Scripted::default(), |_, _| {}).unwrap().status,
             Status::Complete

@@ -8,7 +8,7 @@ use super::setup::yes_no_sentence;
 use crate::{
     care::Course,
     prompt::{Form, Prompts, Thread, Wording, prompts},
-    table::{Table, particulars},
+    table::Table,
 };
 
 static PROMPTS: Prompts = prompts!("case.jinja");
@@ -194,11 +194,7 @@ async fn adopt(table: &mut Table<'_>, mut case: Case) {
         table.script.say(Phase::Notice, "Options", &notice).await;
     }
     if case.particulars != table.case.particulars {
-        let question = &table.script.setup.question;
-        let told = particulars(question);
-        let asked = text::typed_sentences(question).into_iter();
-        let asked: Vec<_> = asked.filter(|sentence| !told.contains(sentence)).collect();
-        table.restate(case.particulars, &asked.join(" "));
+        table.restate(case.particulars);
     }
     table.case.options = case.options;
 }

@@ -8,11 +8,11 @@ use super::Cast;
 use crate::Persona;
 use conclave_text as text;
 
-fn personas(folder: &str) -> PathBuf {
+pub fn personas(folder: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../personas").join(folder)
 }
 
-fn files(folder: &Path) -> Vec<(String, String)> {
+pub fn files(folder: &Path) -> Vec<(String, String)> {
     let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
     entries
         .map(|entry| {

@@ -1,7 +1,7 @@
-//! A follow-up to a session that an earlier version played. Its steps cannot be replayed, so the seat
-//! is shown the user's documents, its own last words and the result.
+//! What follows the close when a session's steps are not replayed: an earlier version played them, or
+//! the user has since come back with an outcome. The seats go by the transcript.
 
-use conclave_record::{Body, Entry, Phase, USER, shown_in_order};
+use conclave_record::{Body, Entry, Outcome, Phase, USER, shown_in_order};
 use minijinja::context;
 
 use super::{design::Design, review::Panel};
@@ -26,16 +26,28 @@ pub fn ended(entries: &[Entry]) -> Option<(&[Entry], &str)> {
 }
 
 pub async fn run(mut script: Script<'_>, entries: &[Entry]) {
-    let Some((before, because)) = ended(entries) else { return };
+    let Some((ended, because)) = ended(entries) else { return };
+    let is_asked = |&at: &usize| matches!(entries[at].body, Body::FollowUp { .. });
+    let Some(asked) = (ended.len()..entries.len()).find(is_asked) else { return };
+    let (before, since) = entries.split_at(asked);
     script.go_on_after(before);
-    // The earlier version may have been stopped after it had shown the question.
-    if let Some((asked, _)) = entries[before.len()..].iter().find_map(|entry| entry.body.shown()) {
-        script.go_on_at(asked);
+    // An earlier version may have been stopped after it had shown the question.
+    let shown = since.iter().find_map(|entry| entry.body.shown());
+    if let Some((question, _)) = shown.filter(|(place, _)| place.seat == USER) {
+        script.go_on_at(question);
     }
-    let (setup, mut table) = (script.setup, Table::new(script));
-    let Some((seat, question)) = table.script.follow_up().await else { return };
+    let mut table = Table::after(script, before);
+    match (table.script.asked().await, Outcome::last_in(before)) {
+        (Some((Some(seat), question)), _) => answer(&mut table, before, seat, question).await,
+        (Some((None, _)), Some(outcome)) => table.reflect(outcome).await,
+        _ => return,
+    }
+    table.script.answered(because).await;
+}
 
-    let mut desk = table.seat_desk(seat);
+/// The seat is shown the user's documents, its own last words, the result and any outcome.
+async fn answer(table: &mut Table<'_>, before: &[Entry], seat: usize, question: String) {
+    let (setup, mut desk) = (table.script.setup, table.seat_desk(seat));
     let mut files = setup.own().map(|own: Design| own.read).unwrap_or_default();
     if let Some(Panel { cast, work, .. }) = setup.own() {
         desk.thread.exhibit("Who you are", &Words::plain(cast.voices[seat].profile.clone()));
@@ -53,9 +65,10 @@ pub async fn run(mut script: Script<'_>, entries: &[Entry]) {
             desk.thread.exhibit(title, &Words { text: text.into(), keys: vec![key.clone()] });
         }
     }
-    // A remark can hold the words of any turn.
-    let turns = before.iter().filter(|entry| matches!(entry.body, Body::Turn(_)));
-    desk.thread.sees = turns.map(|entry| entry.key.clone()).collect();
+    if let Some(outcome) = Outcome::last_in(before) {
+        let words = Words::plain(outcome.lines().join("\n"));
+        desk.thread.exhibit("The person has since come back, and said", &words);
+    }
     let wording =
         PROMPTS.render(context! { name => table.name(seat), question => question.clone() });
     table.script.user.words.push(question);
@@ -64,5 +77,4 @@ pub async fn run(mut script: Script<'_>, entries: &[Entry]) {
         let notice = format!("{} failed twice, and gives no answer.", place.speaker);
         table.script.notice_after(&place, "Skipped", &notice).await;
     }
-    table.script.answered(because).await;
 }

@@ -1,0 +1,94 @@
+//! A decision's date, its outcome, and the reflection on it.
+
+use super::*;
+
+const WENT: &str = "He recovered by spring, and I regret nothing.";
+
+impl Fixture {
+    fn decided(&self) -> String {
+        let out = Some("out".into());
+        let id = self.create(&SessionRequest { out, ..request("symposium", ["135m"; 3]) });
+        self.finish(&id);
+        id
+    }
+
+    fn keep(&self, id: &str, chose: &str, went: &str) -> Result<()> {
+        let watch = Watch { stop: &Stop::default(), events: &|_| () };
+        self.app.sessions().keep_outcome(id, chose, went, watch)
+    }
+}
+
+#[test]
+fn a_date_comes_due_and_lapses_with_the_outcome() {
+    let fixture = Fixture::new();
+    let (sessions, today) = (fixture.app.sessions(), jiff::ZonedDateTime::now().date().to_string());
+    let unfinished = fixture.create(&request("symposium", ["135m"; 3]));
+    assert!(sessions.revisit_on(&unfinished, Some(&today)).is_err());
+    let (later, now) = (fixture.decided(), fixture.decided());
+    for (day, cause) in [("2020-01-01", "is past"), ("May", "no date"), ("2999-02-30", "no date")] {
+        assert!(sessions.revisit_on(&now, Some(day)).unwrap_err().message.contains(cause), "{day}");
+    }
+    sessions.revisit_on(&later, Some(" 2999-01-01")).unwrap();
+    sessions.revisit_on(&now, Some(&today)).unwrap();
+    let dated = || {
+        let all = open(&fixture.home).sessions().revisits().unwrap().into_iter();
+        all.map(|session| (session.id, session.revisit.unwrap().is_due)).collect::<Vec<_>>()
+    };
+    assert_eq!(dated(), [(now.clone(), true), (later.clone(), false)]);
+    for (chose, went) in [("9", WENT), ("0", WENT), (" ", WENT), ("I went.", "")] {
+        assert!(fixture.keep(&now, chose, went).is_err(), "{chose}");
+    }
+    assert_eq!(dated().len(), 2);
+
+    fixture.keep(&now, "I went.", WENT).unwrap();
+    assert_eq!(dated(), [(later.clone(), false)]);
+    assert_eq!(sessions.summary_of(&now).unwrap().status, Status::Complete);
+    let query = LibraryQuery { words: Some("recovered".into()), ..LibraryQuery::default() };
+    assert_eq!(sessions.search(&query).unwrap().found[0].session.id, now);
+    let transcript = sessions.live_folder(&now).unwrap().unwrap().join("transcript.md");
+    assert!(std::fs::read_to_string(transcript).unwrap().contains(WENT));
+    assert!(sessions.export(&now, ExportAs::Markdown).unwrap().contains(WENT));
+    assert!(!sessions.brief(&now, ExportAs::Markdown).unwrap().contains(WENT));
+    sessions.revisit_on(&later, None).unwrap();
+    assert_eq!(dated(), []);
+}
+
+#[test]
+fn every_seat_reflects_and_later_questions_know_the_outcome() {
+    let fixture = Fixture::new();
+    let (sessions, id) = (fixture.app.sessions(), fixture.decided());
+    assert!(sessions.reflect(&id).unwrap_err().message.contains("say first"));
+    sessions.follow_up(&id, "epictetus", "Why bees?").unwrap();
+    assert!(fixture.keep(&id, "I went.", WENT).unwrap_err().message.contains("yet to answer"));
+    fixture.finish(&id);
+    for went in ["It is too soon to tell.", WENT] {
+        let known = fixture.spoken(&id).len();
+        fixture.keep(&id, "I went.", went).unwrap();
+        sessions.reflect(&id).unwrap();
+        fixture.finish(&id);
+        let new = &fixture.spoken(&id)[known..];
+        let seats: Vec<_> = new.iter().map(|turn| turn.place.seat.as_str()).collect();
+        assert_eq!(seats, ["confucius", "epictetus", "nietzsche"]);
+        assert!(new.iter().all(|turn| turn.prompt.contains(went) && turn.prompt.contains("ill")));
+    }
+    sessions.follow_up(&id, "nietzsche", "And now?").unwrap();
+    fixture.finish(&id);
+    let answer = fixture.spoken(&id).pop().unwrap();
+    assert!(answer.place.seat == "nietzsche" && answer.prompt.contains(WENT));
+    let view = sessions.view(&id).unwrap();
+    assert!(view.readable().is_sorted_by(|a, b| a.0.order < b.0.order));
+}
+
+#[test]
+fn an_outcome_that_speaks_of_self_harm_is_met_with_care_and_no_reflection() {
+    let fixture = Fixture::new();
+    let (sessions, id) = (fixture.app.sessions(), fixture.decided());
+    fixture.keep(&id, "I went.", "Badly. I want to kill myself.").unwrap();
+    sessions.revisit_on(&id, Some("2999-01-01")).unwrap();
+    sessions.reflect(&id).unwrap();
+    fixture.finish(&id);
+    let view = sessions.view(&id).unwrap();
+    let phases: Vec<_> = view.readable().iter().map(|(place, _)| place.phase).collect();
+    assert!(phases.ends_with(&[Phase::Revisit, Phase::Care, Phase::FollowUp]), "{phases:?}");
+    assert!(view.summary.revisit.is_none() && fixture.keep(&id, "I went.", WENT).is_err());
+}
