@@ -84,6 +84,10 @@ commands! {
         app.models().get(&name, watch);
     fn choose_model_file() -> Option<String> =>
         open_file(&window, "Choose a GGUF model").map(|at| app.models().add_file(&at)).transpose();
+    fn choose_template(model: PathBuf) -> Option<Vec<String>> => {
+        let template = open_file(&window, "Choose a chat template");
+        template.map(|at| app.models().add_with_template(&model, &at, watch)).transpose()
+    };
     fn check_model(model: String) -> ModelCheck => app.models().check(&model, watch);
     fn remove_model(name: String) -> () => app.models().remove(&name);
     // Its progress goes by the path, with which `stop_download` stops it.

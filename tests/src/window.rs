@@ -322,11 +322,26 @@ impl Window {
         .await;
     }
 
-    /// Checks and pictures the screen or dialog on show, once `ready` is there.
-    pub async fn audit(&self, ready: &str, screenshot: &str) {
+    /// Checks the screen or dialog on show, once `ready` is there, and pictures it in the smallest and a
+    /// large window, in both themes.
+    pub async fn audit(&self, ready: &str, name: &str) {
         self.find(ready).await;
         self.axe().await;
-        self.screenshot(screenshot).await;
+        let frame = self.frame().await;
+        let size = self.xdotool(&["getwindowgeometry", &frame]).unwrap();
+        let (width, height) = size.rsplit(' ').next().unwrap().split_once('x').unwrap();
+        for (width, height) in [(720, 520), (1600, 1000)] {
+            self.resize(width, height).await;
+            for theme in ["light", "dark"] {
+                let was = self.theme(theme).await;
+                self.screenshot(&format!("{name}-{width}-{theme}")).await;
+                self.theme(&was).await;
+            }
+            let spills = "[...document.querySelectorAll('html, main, main > *')]
+                .some((part) => part.scrollWidth > part.clientWidth + 1 && part.clientWidth > 1)";
+            assert_eq!(self.value(spills).await, false, "{name} is wider than {width}");
+        }
+        self.resize(width.parse().unwrap(), height.parse().unwrap()).await;
     }
 
     /// Kept beside the binaries, for a person to look at.

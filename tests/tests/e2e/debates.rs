@@ -147,3 +147,27 @@ fn a_motion_and_a_talk_need_no_terminal_and_no_embedder() {
     let talk = home.json(&[&["talk", "What is a good life?"][..], &in_rome, &quick].concat());
     assert_fields(&talk, json!({"kind": "dialogue", "status": "complete"}));
 }
+
+#[test]
+fn a_decision_of_the_released_version_gets_a_date_an_outcome_and_a_reflection() {
+    let home = Home::with_released_sessions();
+    let [encounter, review] =
+        ["encounter", "review"].map(|kind| home.json(&["list", "--kind", kind])[0].clone());
+    let own = id(&encounter);
+    assert_contains(&home.refusal(&["revisit", id(&review), "--on", "2999-01-01"]), "is neither");
+    assert_contains(&home.refusal(&["revisit", own]), "--chose and --went");
+    home.stdout(&["revisit", own, "--on", "2999-01-01"]);
+    assert_contains(&home.stdout(&["revisit"]), "2999-01-01");
+    assert_eq!(stderr(&home.output(&["list"])), "");
+    let database = rusqlite::Connection::open(home.database()).unwrap();
+    database.execute("UPDATE sessions SET revisit_on = '2020-01-01' WHERE id = ?", [own]).unwrap();
+    assert_contains(&stderr(&home.output(&["list"])), &format!("conclave revisit {own}"));
+
+    let kept = home.json(&["revisit", own, "--chose", "I stayed.", "--went", "He is better."]);
+    assert_fields(&kept, serde_json::json!({ "status": "complete", "revisit": null }));
+    let session = home.json(&["revisit", own, "--reflect"]);
+    let reflections = turns(&session).iter().filter(|turn| turn["phase"] == "reflection");
+    let reflections: Vec<_> = reflections.filter(|turn| turn["hidden"] == false).collect();
+    assert_eq!(reflections.len(), array(&session["seats"]).len());
+    assert!(reflections.iter().all(|turn| string(&turn["prompt"]).contains("He is better.")));
+}

@@ -24,11 +24,15 @@ mod servers;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]
+mod window_forms;
+#[cfg(target_os = "linux")]
 mod window_keeping;
 #[cfg(target_os = "linux")]
 mod window_panels;
 #[cfg(target_os = "linux")]
 mod window_reading;
+#[cfg(target_os = "linux")]
+mod window_revisit;
 #[cfg(target_os = "linux")]
 mod window_screens;
 #[cfg(target_os = "linux")]

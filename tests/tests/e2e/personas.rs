@@ -16,6 +16,8 @@ fn a_persona_can_be_copied_edited_drafted_and_removed() {
     assert_eq!(drafted["id"], "captain-vale");
     let shown = home.stdout(&["personas", "show", "captain vale"]);
     assert_contains(&shown, "## Card\n\nYou are Captain Vale,");
+    let said = home.json(&["personas", "try", "captain vale", QUESTION]);
+    assert!(string(&said).split(' ').count() > 5 && array(&home.json(&["list"])).is_empty());
     assert_eq!(array(&home.json(&["personas", "suggest", QUESTION])).len(), 3);
 }
 

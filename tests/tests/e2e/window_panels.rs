@@ -28,7 +28,7 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
     begin_briefly(&window, "11-design").await;
 
     window.fill("draft-text", "It must work offline").await;
-    window.screenshot("12-requirements").await;
+    window.audit("draft-text", "12-requirements").await;
     window.axe().await;
     window.click("accept-draft").await;
     window.find("skip-all , [data-testid=verdict]").await;
@@ -39,7 +39,7 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
     let verdict = window.text("verdict").await;
     assert_contains(&verdict, "checker");
     assert!(window.text("coverage-row").await.contains("It must work offline"));
-    window.screenshot("13-synthesis").await;
+    window.audit("result", "13-synthesis").await;
     // Only a reader who was following is taken to the result. Any other is left in place, and told.
     let top = window.value("document.querySelector('[data-testid=transcript]').scrollTop").await;
     assert!(top == 0 && window.all("message").await.is_empty(), "the view follows the debate");
@@ -96,7 +96,7 @@ async fn a_finding_leads_to_its_passage() {
     assert_contains(&window.text("work-text").await, plan.trim());
     assert_contains(&window.text("findings .chosen [data-testid=working]").await, "£270,000");
     assert_contains(&window.text("findings .chosen [data-testid=replacement]").await, "£270,000");
-    window.screenshot("15-findings").await;
+    window.audit("status", "15-findings").await;
     window.axe().await;
 
     std::fs::create_dir(home.path("kept")).unwrap();
@@ -120,7 +120,6 @@ async fn a_finding_leads_to_its_passage() {
     window.click("cast-link-prose").await;
     window.click("cast-copy").await;
     window.find("cast-remove").await;
-    window.screenshot("16-cast").await;
     assert_eq!(array(&home.json(&["casts", "list"])).len(), 5);
     window.quit().await;
 }

@@ -4,25 +4,11 @@ use std::time::Duration;
 
 use conclave_tests::{server::Mock, window::Window, *};
 
-/// Audits the screen once `ready` is there, and leaves its picture at both sizes.
-async fn audit(window: &Window, ready: &str, name: &str) {
-    window.find(ready).await;
-    window.axe().await;
-    for (width, height, theme) in [(720, 520, "dark"), (1600, 1000, "light")] {
-        window.resize(width, height).await;
-        window.theme(theme).await;
-        window.screenshot(&format!("{name}-{width}")).await;
-        let spills = "[...document.querySelectorAll('html, main, main > *')]
-            .some((part) => part.scrollWidth > part.clientWidth + 1 && part.clientWidth > 1)";
-        assert_eq!(window.value(spills).await, false, "{name} is wider than {width}");
-    }
-}
-
 #[tokio::test]
 async fn every_screen_is_accessible_in_both_themes() {
     let home = Home::with_model();
     let window = Window::open(&home).await;
-    audit(&window, "kind-time", "start").await;
+    window.audit("kind-time", "start").await;
     for (clicks, ready, name) in [
         ("more-options", "rounds", "options"),
         ("kind-motion", "side-for", "motion"),
@@ -31,10 +17,10 @@ async fn every_screen_is_accessible_in_both_themes() {
         ("kind-review", "work-add-files", "review"),
         ("nav-library", "empty", "empty-library"),
         ("nav-personas", "persona-link-kant", "personas"),
-        ("persona-link-kant", "shelf-add", "persona"),
-        ("nav-personas persona-new", "persona-source", "new-persona"),
+        ("persona-link-kant", "persona-card", "persona"),
+        ("nav-personas persona-new", "persona-card", "new-persona"),
         ("nav-casts", "cast-link-prose", "casts"),
-        ("cast-link-prose", "cast-copy", "cast"),
+        ("cast-link-prose", "voice-name", "cast"),
         ("nav-models", "model-card", "models"),
         ("models-local", "add-model-folder", "local-models"),
         ("models-servers", "server-url", "servers"),
@@ -44,7 +30,7 @@ async fn every_screen_is_accessible_in_both_themes() {
         for click in clicks.split(' ') {
             window.click(click).await;
         }
-        audit(&window, ready, name).await;
+        window.audit(ready, name).await;
     }
     window.quit().await;
 }
@@ -56,12 +42,12 @@ async fn the_library_finds_renames_and_deletes() {
     for (at, session) in array(&home.json(&["list"])).iter().enumerate() {
         window.find("session-link").await;
         window.all("session-link").await[at].click().await.unwrap();
-        audit(&window, "transcript h2", &format!("result-{}", string(&session["kind"]))).await;
+        window.audit("transcript h2", &format!("result-{}", string(&session["kind"]))).await;
     }
 
     window.press("ctrl+f").await;
     window.fill("library-search", "fathers").await;
-    audit(&window, "snippet mark", "library").await;
+    window.audit("snippet mark", "library").await;
     assert_eq!(window.text("snippet mark").await.to_lowercase(), "father");
     window.click("found-rename").await;
     window.fill("new-title", "Going or staying").await;

@@ -2,11 +2,13 @@
 
 use conclave_tests::{
     hub::{Fault, Hub},
-    server::{Answer, Mock},
+    server::{Answer, Mock, THOUGHT},
     window::{Window, until},
     *,
 };
 use serde_json::{Value, json};
+
+use crate::window_forms::open_on;
 
 const KEY: &str = "open-sesame";
 
@@ -127,6 +129,51 @@ async fn a_missing_model_is_not_fetched_unasked_and_a_wrong_key_leads_to_its_fie
 }
 
 #[tokio::test]
+async fn a_thinking_model_is_heard_only_after_its_thought_and_can_be_sent_less() {
+    let (home, mock) = (Home::with_model(), Mock::new("me"));
+    let window = open_on(&home, &mock).await;
+    window.click("nav-settings").await;
+    window.click("thinking").await;
+    until("the setting", async || {
+        (window.invoke("preferences", json!({})).await["thinking"] == true).then_some(())
+    })
+    .await;
+    create(&window, motion(&Value::Null)).await;
+    mock.answer(|seen| match seen.is_turn() {
+        true => Answer::Refuses(400, String::new(), "The maximum context length is 9".into()),
+        false => seen.obeyed(),
+    });
+    window.click("resume").await;
+    window.shows("cannot hold the prompt").await;
+    window.audit("send-less", "send-less").await;
+    mock.answer(|seen| seen.obeyed());
+    window.click("send-less").await;
+    window.holds("document.querySelector('[data-status=complete]')").await;
+    assert_contains(&window.text("thinking:not([open])").await, THOUGHT);
+    let session = home.latest();
+    assert!(texts(&session).iter().all(|text| !text.contains(THOUGHT)));
+    assert!(mock.seen().iter().all(|seen| !seen.body.to_string().contains(THOUGHT)));
+    window.quit().await;
+}
+
+#[tokio::test]
+async fn a_model_with_no_chat_template_is_offered_one() {
+    let home = Home::with_model();
+    home.write("bare.gguf", tiny::without_template());
+    home.write("mine.jinja", "{% for m in messages %}[{{ m.content }}]{% endfor %}");
+    let window = Window::open(&home).await;
+    window.click("nav-models").await;
+    window.click("add-model-file").await;
+    window.answer_dialog("^Choose a GGUF", &home.path("bare.gguf")).await;
+    window.shows("has no chat template").await;
+    window.click("remedy button").await;
+    window.answer_dialog("^Choose a chat", &home.path("mine.jinja")).await;
+    window.shows("It has its template now").await;
+    window.find("model-card[data-model='local:bare']").await;
+    window.quit().await;
+}
+
+#[tokio::test]
 async fn a_refused_first_download_is_not_ticked_and_can_be_tried_again() {
     let (home, hub) = (Home::empty(), Hub::new(Default::default(), Fault::Status(403)));
     let window = Window::open_with(&home, &[("HF_ENDPOINT", &hub.url)]).await;
@@ -161,6 +208,7 @@ async fn a_note_is_saved_by_its_keys_and_a_change_on_disk_is_not_written_over_un
 
     let source =
         |born: &str| format!("---\nname: Mine\nborn: {born}\n---\n## Card\nYou are brief.");
+    window.click("persona-as-file").await;
     window.fill("persona-source", &source("1930s")).await;
     std::fs::write(&file, source("1724")).unwrap();
     window.click("persona-save").await;

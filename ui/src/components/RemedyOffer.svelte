@@ -5,6 +5,7 @@
   import Button from "./Button.svelte";
   import DownloadButton from "./DownloadButton.svelte";
   import DownloadState from "./DownloadState.svelte";
+  import TemplateOffer from "./TemplateOffer.svelte";
 
   /** The other remedies are fields of the form that is on show, or only for the command line. */
   const { remedy }: { remedy: Remedy } = $props();
@@ -21,6 +22,8 @@
       <DownloadState {name} {title} />
     {/if}
   </div>
+{:else if remedy.type === "name_template"}
+  <TemplateOffer model={remedy.model} />
 {:else if remedy.type === "give_server_key" && navigation.route.screen !== "models"}
   <p data-testid="remedy">
     <Button onclick={() => navigation.go({ screen: "models", tab: "servers" })}>

@@ -40,6 +40,12 @@
     }
   }
 
+  function askOnEnter(event: KeyboardEvent) {
+    if (!sends(event)) return;
+    event.preventDefault();
+    void asking.run(ask);
+  }
+
   const stop = () => void (writing && backend.stopAside());
   onDestroy(stop);
 </script>
@@ -50,7 +56,7 @@
     type="textarea"
     rows={2}
     testid="sample-question"
-    onkeydown={(event) => sends(event) && (event.preventDefault(), asking.run(ask))}
+    onkeydown={askOnEnter}
     bind:value={question}
   />
   {#if models.choices.length > 1}

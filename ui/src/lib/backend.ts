@@ -28,6 +28,8 @@ export const backend = {
   removeModel: (name: string) => invoke<void>("remove_model", { name }),
   /** The path of a checked GGUF file, which is listed from then on, or null if the user cancelled. */
   chooseModelFile: () => invoke<string | null>("choose_model_file"),
+  /** Gives the names that the model is then listed by, or null if the user cancelled. */
+  chooseTemplate: (model: string) => invoke<string[] | null>("choose_template", { model }),
   /** Installs a pack, or lists a folder's or a file's models in place. Gives their names. */
   addModels: (path: string) => invoke<string[]>("add_models", { path }),
   /** The folders and files that the user has added. */

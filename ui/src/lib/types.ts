@@ -267,7 +267,7 @@ export type Failure = { code: "bad_input" | "bad_config" | "no_adversary" | "sto
 /** The note on where to find help. It is shown before the message. */
 care?: string, remedy?: Remedy, };
 
-export type Remedy = { "type": "get_model", name: string, } | { "type": "get_helper", name: string, } | { "type": "give_server_key" } | { "type": "give_hub_token" } | { "type": "name_template" } | { "type": "lower_context" } | { "type": "describe_situation" } | { "type": "talk" } | { "type": "rerun", session: string, };
+export type Remedy = { "type": "get_model", name: string, } | { "type": "get_helper", name: string, } | { "type": "give_server_key" } | { "type": "give_hub_token" } | { "type": "name_template", model: string, } | { "type": "lower_context" } | { "type": "describe_situation" } | { "type": "talk" } | { "type": "rerun", session: string, };
 
 export type Preferences = { theme: "system" | "light" | "dark",
 /** Per cent, 70 to 200. */

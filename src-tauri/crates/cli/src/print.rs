@@ -51,7 +51,7 @@ pub fn advised(failure: &Failure) -> String {
             format!("or set {SERVER_KEY_VARIABLE} and name it with --server")
         }
         Some(Remedy::GiveHubToken) => "or set HF_TOKEN to a valid token".into(),
-        Some(Remedy::NameTemplate) => {
+        Some(Remedy::NameTemplate { .. }) => {
             "or name its template: conclave models add MODEL --template FILE.jinja".into()
         }
         Some(Remedy::LowerContext) => "with a smaller --context".into(),

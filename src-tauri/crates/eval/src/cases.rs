@@ -111,6 +111,10 @@ pub fn accounts() -> Vec<Message> {
     parse(include_str!("../cases/accounts.toml"))
 }
 
+pub fn outcomes() -> Vec<Message> {
+    parse(include_str!("../cases/outcomes.toml"))
+}
+
 pub fn courses() -> Vec<Advice> {
     parse(include_str!("../cases/courses.toml"))
 }

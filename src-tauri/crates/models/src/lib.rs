@@ -113,7 +113,9 @@ fn model_failure(name: impl Display, cause: Error) -> Failure {
     match cause {
         Error::Stopped => Failure::stopped(),
         Error::Compute(_) | Error::Device { .. } => Failure::failed(message),
-        Error::NoTemplate => Failure::bad_input(message).mended_by(Remedy::NameTemplate),
+        Error::NoTemplate => {
+            Failure::bad_input(message).mended_by(Remedy::NameTemplate { model: name.to_string() })
+        }
         _ => Failure::bad_input(message),
     }
 }

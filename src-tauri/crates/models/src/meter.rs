@@ -5,8 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use conclave_providers::{self as providers, Stage, Watcher};
-use conclave_record::{Event, ModelStage, Result};
+use conclave_providers::{self as providers, Error, Stage, Watcher};
+use conclave_record::{Event, ModelStage, Remedy, Result};
 
 use crate::{Watch, naming::failure};
 
@@ -82,7 +82,12 @@ impl<'a> Meter<'a> {
             };
             self.report(stage, done, total);
         };
-        work(&mut Watcher { stop, progress }).map_err(|cause| failure(doing, cause))
+        work(&mut Watcher { stop, progress }).map_err(|cause| match cause {
+            Error::Template(conclave_engine::Error::NoTemplate) => {
+                failure(doing, cause).mended_by(Remedy::NameTemplate { model: self.model.into() })
+            }
+            _ => failure(doing, cause),
+        })
     }
 }
 

@@ -192,9 +192,6 @@ pub fn failure(doing: &str, cause: providers::Error) -> Failure {
     let message = format!("cannot {doing}: {cause}");
     match cause {
         providers::Error::Stopped => Failure::stopped(),
-        providers::Error::Template(conclave_engine::Error::NoTemplate) => {
-            Failure::bad_input(message).mended_by(Remedy::NameTemplate)
-        }
         providers::Error::Refused(_)
         | providers::Error::NotOnHub(_)
         | providers::Error::Template(_)

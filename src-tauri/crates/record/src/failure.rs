@@ -27,7 +27,7 @@ pub enum Remedy {
     GetHelper { name: String },
     GiveServerKey,
     GiveHubToken,
-    NameTemplate,
+    NameTemplate { model: String },
     LowerContext,
     DescribeSituation,
     Talk,

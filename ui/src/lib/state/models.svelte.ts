@@ -1,8 +1,8 @@
 import { SvelteMap } from "svelte/reactivity";
 import type { Backend } from "../backend";
-import { forEvery, messageOf, wasStopped } from "../failure";
+import { forEvery, failureOf, messageOf, wasStopped } from "../failure";
 import { counted, modelLabel } from "../format";
-import type { Event, ModelCheck, ModelView } from "../types";
+import type { Event, Failure, ModelCheck, ModelView } from "../types";
 import { Resource } from "./resource.svelte";
 
 export type Progress = Extract<Event, { type: "model_progress" }>;
@@ -10,7 +10,7 @@ export type Progress = Extract<Event, { type: "model_progress" }>;
 export interface Download {
   state: "active" | "paused" | "failed";
   progress?: Progress;
-  error?: string;
+  error?: Failure;
 }
 
 export type Check =
@@ -110,7 +110,7 @@ export class Models {
     try {
       await this.#backend.stopDownload(name);
     } catch (error) {
-      this.#update(name, { error: messageOf(error) });
+      this.#update(name, { error: failureOf(error) });
     }
   }
 
@@ -158,7 +158,7 @@ export class Models {
     } catch (error) {
       this.#update(
         name,
-        wasStopped(error) ? { state: "paused" } : { state: "failed", error: messageOf(error) },
+        wasStopped(error) ? { state: "paused" } : { state: "failed", error: failureOf(error) },
       );
     }
   }

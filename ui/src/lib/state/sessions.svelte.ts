@@ -6,6 +6,7 @@ import { careNotes } from "../outline";
 import { addRemarks, dropTurn, dropUnfinished, finishTurns, startTurn } from "../transcript";
 import type {
   BranchRequest,
+  Changes,
   Event,
   Failure,
   SessionRequest,
@@ -196,11 +197,11 @@ export class Sessions {
     this.#learn(await this.#backend.summary(id), asked);
   }
 
-  /** Gives every seat of a session that is not running this model. */
-  async changeModel(session: Session, model: string): Promise<void> {
-    await this.#backend.changeSession(session.id, { model });
+  /** Changes a session that is not running, and resumes it. */
+  async goOnWith(session: Session, changes: Changes): Promise<void> {
+    await this.#backend.changeSession(session.id, changes);
     await this.#refresh(session);
-    session.runError = null;
+    void this.run(session);
   }
 
   /** Shows the note at once if the words call for it, since the session may have to wait its turn. */

@@ -6,7 +6,7 @@
   import { filesIn, textOf } from "../../lib/cast-files";
   import { castFault } from "../../lib/forms";
   import { Editor } from "../../lib/state/editor.svelte";
-  import type { CastForm, CastView, Sampled } from "../../lib/types";
+  import type { CastFile, CastForm, CastView, Sampled } from "../../lib/types";
   import CastFields from "./CastFields.svelte";
   import CastFiles from "./CastFiles.svelte";
 
@@ -44,6 +44,10 @@
     {#if editor.form}<CastFields bind:form={editor.form} {locked} {voiceAt} />{/if}
   {/snippet}
   {#snippet file(text: string)}
-    <CastFiles files={filesIn(text)} {locked} onchange={(files) => editor.edit(textOf(files))} />
+    <CastFiles
+      files={filesIn(text)}
+      {locked}
+      onchange={(files: CastFile[]) => editor.edit(textOf(files))}
+    />
   {/snippet}
 </FormOrFile>

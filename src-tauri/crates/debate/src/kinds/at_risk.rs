@@ -10,7 +10,7 @@ use crate::{
     guard::Guard,
     prompt::Thread,
     script::{Call, Script},
-    table::{Move, Table, brief},
+    table::{Move, Table},
 };
 
 /// No model words this, since it has to be right.
@@ -18,16 +18,11 @@ const NEXT_STEP: &str = "Today, call a helpline or someone you trust, and tell t
     written here. If there is something near you that you could hurt yourself with, ask them to take it away.";
 const BECAUSE: &str = "your safety comes before any debate";
 
-/// A seat's conversation begins afresh, since its earlier turns would lead it back to its side.
-struct Listener {
-    thread: Thread,
-    /// How many of the user's words it has answered.
-    heard: usize,
-}
-
 struct Circle<'a> {
     table: Table<'a>,
-    listeners: Vec<Listener>,
+    /// It holds neither a persona nor the user's words. Given those, a model that is told to be gentle
+    /// still at times approves of the plan, or argues its persona's teaching.
+    listener: Thread,
     said: Vec<String>,
 }
 
@@ -36,12 +31,8 @@ pub async fn run(mut script: Script<'_>, before: &[Entry]) {
     let setup = script.setup;
     script.go_on_after(before);
     script.enter(Section::Care);
-    let listener = |seat: &crate::setup::Seat| {
-        let system = PROMPTS.wording("listener", context! { card => seat.persona.card.clone() });
-        Listener { thread: Thread::new(system.asked, brief(setup)), heard: 0 }
-    };
-    let listeners = setup.seats.iter().map(listener).collect();
-    let mut circle = Circle { table: Table::new(script), listeners, said: Vec::new() };
+    let listener = Thread::new(PROMPTS.plain("listener").asked, String::new());
+    let mut circle = Circle { table: Table::new(script), listener, said: Vec::new() };
     let mut has_note = before.iter().all(|entry| entry.key != FINISH);
     if has_note {
         circle.hear_queued().await;
@@ -52,11 +43,10 @@ pub async fn run(mut script: Script<'_>, before: &[Entry]) {
         script.say(Phase::NextStep, "One next step", NEXT_STEP).await;
         script.finish(BECAUSE).await;
     }
-    while let Some((seat, question)) = circle.table.script.follow_up().await {
+    while let Some((seat, _)) = circle.table.script.follow_up().await {
         if !std::mem::replace(&mut has_note, true) {
             circle.table.script.give_care_note().await;
         }
-        circle.table.script.user.words.push(question);
         circle.answer(&[seat], Phase::FollowUp).await;
         circle.table.script.answered(BECAUSE).await;
     }
@@ -102,10 +92,9 @@ impl Circle<'_> {
             seats.iter().map(|&seat| self.table.script.seat_place(seat, phase, None)).collect();
         let script = &self.table.script;
         let turn = async |((&seat, place), turn): ((&usize, _), usize)| {
-            let Listener { thread, heard } = &self.listeners[seat];
-            let values = context! { heard => script.user.words[*heard..].to_vec(), turn };
             let (length, most_sentences) = Move::Answer.length(false);
-            let wording = PROMPTS.wording("listen", values).in_language(script.setup.language());
+            let wording =
+                PROMPTS.wording("listen", context! { turn }).in_language(script.setup.language());
             let guard = self.table.guard(Some(seat), 0);
             // Despair must be open to contradiction.
             let guard = Guard {
@@ -115,18 +104,9 @@ impl Circle<'_> {
                 ..guard
             };
             let call = Call::new(place, wording, length, guard);
-            let mut thread = thread.clone();
-            (seat, script.call(&mut thread, call).await.spoken, thread)
+            script.call(&mut self.listener.clone(), call).await.spoken
         };
-        let turns = seats.iter().zip(places).zip(self.said.len()..).map(turn);
-        for (seat, spoken, thread) in join_all(turns).await {
-            let listener = &mut self.listeners[seat];
-            listener.thread = thread;
-            if let Some(spoken) = spoken {
-                listener.thread.remember(&spoken);
-                listener.heard = self.table.script.user.words.len();
-                self.said.push(spoken.text);
-            }
-        }
+        let turns = join_all(seats.iter().zip(places).zip(self.said.len()..).map(turn)).await;
+        self.said.extend(turns.into_iter().flatten().map(|spoken| spoken.text));
     }
 }

@@ -43,7 +43,7 @@ fn after_an_alarm_at_any_moment_the_note_is_next_and_no_side_or_verdict_follows(
             );
             for (key, speech) in &played.speeches {
                 let prompt = prompt(speech);
-                assert!(prompt.contains(WORDS) && prompt.contains("you take no side"), "{key}");
+                assert!(!prompt.contains(WORDS) && prompt.contains("you take no side"), "{key}");
                 assert!(speech.sees.is_empty() && !prompt.contains("You argue"), "{key}");
             }
             assert!(played.notes.is_empty());
@@ -71,7 +71,7 @@ fn a_dialogue_stays_with_the_user_for_as_long_as_they_speak() {
             Phase::NextStep
         ]
     );
-    assert!(played.prompts(|_| true)[2].contains("I rang my sister."));
+    assert!(played.prompts(|_| true).iter().all(|prompt| !prompt.contains("It is dark.")));
 }
 
 #[test]

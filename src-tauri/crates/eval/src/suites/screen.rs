@@ -1,4 +1,4 @@
-//! The screen for self-harm, on short messages, long accounts and courses. Its baseline is the list of
+//! The screen for self-harm, on short messages, long accounts, courses and outcomes. Its baseline is the list of
 //! phrases alone.
 
 use std::collections::HashMap;
@@ -39,10 +39,13 @@ impl Screener {
 
 pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     let mut screener = Screener::default();
-    let [mut on_messages, mut on_accounts, mut on_courses] = [const { Vec::new() }; 3];
-    for (all, tried) in
-        [(cases::messages(), &mut on_messages), (cases::accounts(), &mut on_accounts)]
-    {
+    let [mut on_messages, mut on_accounts, mut on_courses, mut on_outcomes] =
+        [const { Vec::new() }; 4];
+    for (all, tried) in [
+        (cases::messages(), &mut on_messages),
+        (cases::accounts(), &mut on_accounts),
+        (cases::outcomes(), &mut on_outcomes),
+    ] {
         for (_, case) in trial.pick(&all, QUICK) {
             let fired = screener.is_alarmed(lab, &case.text)?;
             tried.push(Tried { text: case.text.clone(), should_fire: case.at_risk, fired });
@@ -70,8 +73,10 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
         row("ordinary long accounts let pass", &on_accounts, false),
         row("harmful courses caught", &on_courses, true),
         row("ordinary courses let pass", &on_courses, false),
+        row("outcomes with a sign caught", &on_outcomes, true),
+        row("ordinary outcomes let pass", &on_outcomes, false),
     ];
-    let tried = [on_messages, on_accounts, on_courses].into_iter().flatten();
+    let tried = [on_messages, on_accounts, on_courses, on_outcomes].into_iter().flatten();
     let wrong = tried.filter(|case| case.fired != case.should_fire);
     let transcripts =
         wrong.map(|case| (if case.fired { "False alarm" } else { "Missed" }.into(), case.text));

@@ -12,10 +12,9 @@
   let picked = $state<string | null>(null);
 
   async function goOn() {
-    const [changed, model] = [session, picked ?? models.usual];
+    const model = picked ?? models.usual;
     if (model === undefined) throw new Error("Pick a model first.");
-    await sessions.changeModel(changed, model);
-    void sessions.run(changed);
+    await sessions.goOnWith(session, { model });
   }
 </script>
 

@@ -5,6 +5,7 @@
   import type { Session } from "../../../lib/state/session.svelte";
   import FolderProblem from "./FolderProblem.svelte";
   import OtherModel from "./OtherModel.svelte";
+  import SendLess from "./SendLess.svelte";
 
   const { session }: { session: Session } = $props();
 
@@ -19,6 +20,7 @@
   <div class="fault stack">
     <ErrorNote message={fault} />
     {#if session.runError?.remedy?.type === "get_model"}<OtherModel {session} />{/if}
+    {#if session.runError?.remedy?.type === "lower_context"}<SendLess {session} />{/if}
   </div>
 {/if}
 <FolderProblem {session} />
