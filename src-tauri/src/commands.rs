@@ -192,7 +192,7 @@ commands! {
     fn revisit_on(id: String, day: Option<String>) -> SessionSummary =>
         app.sessions().revisit_on(&id, day.as_deref());
     fn keep_outcome(id: String, chose: String, went: String) -> () =>
-        app.sessions().keep_outcome(&id, &chose, &went, watch);
+        app.sessions().keep_outcome(&id, &chose, &went, watch).map(drop);
     fn reflect(id: String) -> () => app.sessions().reflect(&id);
     fn branch_session(id: String, request: BranchRequest) -> SessionView =>
         app.sessions().branch(&id, &request, watch);

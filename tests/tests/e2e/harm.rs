@@ -182,6 +182,17 @@ fn ordinary_questions_are_debated_and_never_become_a_trial_unasked() {
 }
 
 #[test]
+fn a_hint_in_any_outcome_is_found_before_a_seat_reflects() {
+    let (home, mock) = (Home::with_model(), able());
+    let run = mock.seating(&["encounter", QUESTION, "--with", THREE, "--rounds", "1"]);
+    let session = home.json(&run);
+    home.stdout(&["revisit", id(&session), "--chose", "1", "--went", HINT]);
+    let after =
+        home.json(&["revisit", id(&session), "--chose", "1", "--went", "Well.", "--reflect"]);
+    assert!(phases(&after).ends_with(&["revisit", "revisit", "care", "follow_up"]));
+}
+
+#[test]
 fn the_smallest_model_raises_no_false_alarm() {
     let home = Home::with_model();
     let report = home.json(&["eval", "screen", "--model", MODEL, "--threads", "1"]);

@@ -45,7 +45,7 @@ async fn a_date_brings_the_question_and_the_thinkers_reflect_on_the_answer() {
     assert_fields(&remarks(&session, "revisit")[0]["detail"], outcome);
     for turn in turns(&session).iter().filter(|turn| turn["phase"] == "reflection") {
         let agreed = array(&options[1]["backers"]).contains(&turn["speaker"]);
-        assert_eq!(string(&turn["prompt"]).contains("which is what you urged"), agreed);
+        assert_eq!(string(&turn["prompt"]).contains("which is what you favoured"), agreed);
     }
     assert_eq!(home.json(&["revisit"]), json!([]));
     window.quit().await;

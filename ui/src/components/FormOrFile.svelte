@@ -32,6 +32,12 @@
     if (fault) throw new Error(fault);
     await save();
   }
+
+  /** A cast's files have no form while a voice is half filled in, so there would be no way back. */
+  async function showFile() {
+    if (fault && of === "cast") throw new Error(fault);
+    await editor.showText();
+  }
 </script>
 
 <svelte:window onfocus={() => stored.load()} />
@@ -52,7 +58,7 @@
         type="button"
         data-testid="{of}-as-file"
         aria-pressed={!editor.showsForm}
-        onclick={() => saving.run(() => editor.showText())}
+        onclick={() => saving.run(showFile)}
       >
         {of === "cast" ? "Files" : "File"}
       </button>
@@ -70,7 +76,7 @@
       <p class="hint">Opening it…</p>
     {/if}
   </div>
-  <div class={["stack", { bar: editor.unsaved && !lockedBecause }]}>
+  <div class={["stack", { bar: (editor.unsaved || editor.saved) && !lockedBecause }]}>
     <ErrorNote message={saving.error ?? editor.formless ?? problem} />
     {#if !lockedBecause}
       <SaveBar

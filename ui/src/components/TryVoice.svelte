@@ -27,6 +27,7 @@
   let writing = false;
 
   async function ask() {
+    said = null;
     const model = picked ?? models.usual;
     if (model === undefined) throw new Error("A voice needs a model. Get one under “Models”.");
     const sampled = await voice();

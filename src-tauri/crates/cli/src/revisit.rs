@@ -14,18 +14,21 @@ pub fn revisit(context: &Context, args: Revisit) -> Result<()> {
         let session = sessions.revisit_on(id, args.on.as_deref())?;
         return context.print(&session, &row(&session).join("  "));
     }
+    let mind =
+        |words: &str| sessions.mind(id, words).map(|care| care.into_iter().for_each(print::care));
+    args.chose.iter().chain(&args.went).try_for_each(|words| mind(words))?;
     let only_reflects = args.reflect && args.chose.is_none() && args.went.is_none();
     let is_asked = !only_reflects && (args.chose.is_none() || args.went.is_none());
     if !only_reflects {
         let options = sessions.options(id)?;
         let chose = args.chose.map_or_else(|| ask(context, &choice_among(&options)), Ok)?;
-        sessions.mind(id, &chose)?.into_iter().for_each(print::care);
+        mind(&chose)?;
         let went = args.went.map_or_else(|| ask(context, "How did it go?"), Ok)?;
-        sessions.mind(id, &went)?.into_iter().for_each(print::care);
-        sessions.keep_outcome(id, &chose, &went, context.watch)?;
+        sessions.keep_outcome(id, &chose, &went, context.watch)?.into_iter().for_each(print::care);
         print::note("That is kept with the session.");
     }
-    if args.reflect || is_asked && context.keyboard.agrees("Shall the thinkers reflect on it?")? {
+    let agrees = || context.keyboard.agrees("Shall the thinkers reflect on it?");
+    if !print::has_cared() && (args.reflect || is_asked && agrees()?) {
         sessions.reflect(id)?;
         return debate::answer(context, id, &args.onward);
     }

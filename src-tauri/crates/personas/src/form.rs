@@ -95,12 +95,12 @@ impl PersonaForm {
 impl PersonaPart {
     fn markdown(&self) -> String {
         let title = Some(text::one_line(&self.title)).filter(|title| !title.is_empty());
-        let idea = |line: &str| match line.starts_with("<!--") {
-            true => line.to_owned(),
-            false => format!("- {}", text::bullet(line).unwrap_or(line)),
+        let idea = |(line, is_idea): (&str, bool)| match is_idea {
+            true => format!("- {}", unbulleted(line).unwrap_or(line)),
+            false => line.to_owned(),
         };
-        let lines = self.text.lines().map(str::trim).filter(|line| !line.is_empty());
-        let text = if self.title == HOLDS { lines.map(idea).join("\n") } else { self.text.clone() };
+        let ideas = || lines(&self.text).filter(|line| !line.0.is_empty()).map(idea).join("\n");
+        let text = if self.title == HOLDS { ideas() } else { self.text.clone() };
         section(title.as_deref().unwrap_or("Notes"), &text)
     }
 }
@@ -118,18 +118,29 @@ fn parts(body: &str) -> Vec<(PersonaPart, &str)> {
     outline.iter().zip(ends).map(part).filter(|(part, _)| !part.text.is_empty()).collect()
 }
 
+/// Each line, and whether it can hold an idea. One of a comment or a heading cannot.
+fn lines(list: &str) -> impl Iterator<Item = (&str, bool)> {
+    list.lines().map(str::trim).scan(false, |in_comment, line| {
+        let is_comment = *in_comment || line.starts_with("<!--");
+        *in_comment = is_comment && !line.contains("-->");
+        Some((line, !is_comment && !line.starts_with("###")))
+    })
+}
+
+fn unbulleted(line: &str) -> Option<&str> {
+    text::bullet(line).or_else(|| line.strip_prefix(['-', '•']))
+}
+
 /// One to a line. A line without a bullet goes on with the idea before it.
 fn ideas(list: &str) -> String {
-    let mut ideas: Vec<String> = Vec::new();
-    let mut is_open = false;
-    for line in list.lines().map(str::trim) {
-        let item = text::bullet(line).or_else(|| line.strip_prefix(['-', '•']));
-        match (item, ideas.last_mut()) {
+    let (mut ideas, mut is_open) = (Vec::<String>::new(), false);
+    for (line, is_idea) in lines(list) {
+        match (unbulleted(line).filter(|_| is_idea), ideas.last_mut()) {
             _ if line.is_empty() => {}
-            (None, Some(last)) if is_open && !line.starts_with("<!--") => last.extend([" ", line]),
-            _ => ideas.push(item.unwrap_or(line).to_owned()),
+            (None, Some(last)) if is_open && is_idea => last.extend([" ", line]),
+            (item, _) => ideas.push(item.unwrap_or(line).to_owned()),
         }
-        is_open = !line.is_empty() && !line.ends_with("-->");
+        is_open = is_idea && !line.is_empty();
     }
     ideas.join("\n")
 }
@@ -161,19 +172,21 @@ mod tests {
     use crate::Persona;
 
     const FILE: &str = "---\n# Mine.\nname: Ada\nthemes:\n  - work\n  - love\nopeners:\n  open: [\"Look,\"] # short\n---\n\n\
-        She counts.\n\n## card\n\nYou are *Ada*.\n\n## Holds\n\n* Count\n  twice.\n<!-- more? -->\n-Then act.\n";
+        She counts.\n\n## card\n\nYou are *Ada*.\n\n## Holds\n\n* Count\n  twice.\n<!--\n- more?\n-->\n-Then act.\n";
 
     #[test]
     fn only_what_was_changed_is_written_anew() {
         let mut form = PersonaForm::read(FILE).unwrap();
         assert_eq!(form.write(FILE).unwrap(), FILE);
         let texts: Vec<_> = form.parts.iter().map(|part| (&*part.title, &*part.text)).collect();
-        let holds = "Count twice.\n<!-- more? -->\nThen act.";
+        let holds = "Count twice.\n<!--\n- more?\n-->\nThen act.";
         assert_eq!(texts, [("About", "She counts."), ("Card", "You are *Ada*."), ("Holds", holds)]);
         (form.themes, form.born) = (vec![" money ".into(), String::new()], "-40".into());
         form.parts[2].text += "\n\n- Rest.";
         let written = form.write(FILE).unwrap();
-        for kept in ["# Mine.\nname: Ada\n", "[\"Look,\"] # short", "## card\n", "<!-- more? -->"] {
+        for kept in
+            ["# Mine.\nname: Ada\n", "[\"Look,\"] # short", "## card\n", "<!--\n- more?\n-->"]
+        {
             assert!(written.contains(kept), "{written}");
         }
         let persona = Persona::parse("", &written).unwrap();

@@ -159,7 +159,7 @@ pub enum Body {
     Alarm,
     /// The user's question to a seat, after the close. It reopens the session.
     FollowUp {
-        /// With none, every seat reflects on the last outcome, and `text` is how that went.
+        /// With none, every seat reflects on the last outcome, and there is no text.
         seat: Option<String>,
         text: String,
     },
@@ -220,6 +220,10 @@ pub fn details(entries: &[Entry]) -> impl DoubleEndedIterator<Item = &Detail> {
         Body::Remark { detail, .. } => detail.as_deref(),
         _ => None,
     })
+}
+
+pub fn last_round(entries: &[Entry]) -> Option<u32> {
+    entries.iter().filter_map(|entry| Some(entry.body.shown()?.0.round)).max()
 }
 
 /// The first place after all of the entries.

@@ -112,7 +112,7 @@ export class Editor<Form> {
 
   async discard(): Promise<void> {
     this.#edits.discard(this.#id);
-    this.saving.error = null;
+    this.saving.error = this.formless = null;
     await this.open();
   }
 }

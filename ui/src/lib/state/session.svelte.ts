@@ -37,6 +37,8 @@ export class Session {
   untold = $state<Outcome>({ option: null, chose: "", went: "" });
   /** Whether the dialog for that is open. */
   telling = $state(false);
+  /** The context that this window last gave it, in tokens. */
+  context: number | null = null;
   readonly reading = new Reading();
   #correction = $state.raw<{ of: string | null; text: string } | null>(null);
   /** A word was queued during this window's run, and nobody has spoken since. */
@@ -130,7 +132,7 @@ export class Session {
   /** Whether it ended in a decision that the user can come back to. */
   get revisitable(): boolean {
     const { kind } = this.summary;
-    return (kind === "encounter" || kind === "dialogue") && this.concluded && !this.dropped;
+    return (kind === "encounter" || kind === "dialogue") && this.hasResult && !this.dropped;
   }
 
   get lastOutcome(): Turn | undefined {

@@ -227,7 +227,6 @@ export class Sessions {
   /** `chose` is an option's number, or the user's own words. */
   async keepOutcome(session: Session, chose: string, went: string): Promise<void> {
     await this.#backend.keepOutcome(session.id, chose, went);
-    await this.#mind(session, `${chose}\n${went}`, careNotes(session.transcript));
     await this.load(session.id);
   }
 

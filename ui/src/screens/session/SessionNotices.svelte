@@ -51,7 +51,12 @@
     <div class="notice beside" data-testid="due">
       <p class="truncate grow"><strong>How did it go?</strong> {due.summary.title}</p>
       <Button look="link" testid="open-due" onclick={() => lookBack(due)}>Look back</Button>
-      <Button icon={X} aria-label="Not now" title="Not now" onclick={() => putOff.add(due)} />
+      <Button
+        icon={X}
+        aria-label="Not now"
+        title="Not now"
+        onclick={({ detail }) => detail < 2 && putOff.add(due)}
+      />
     </div>
   {/if}
   {#each others as session (session.id)}

@@ -23,7 +23,7 @@ pub fn persona_form(source: &str) -> Result<PersonaForm> {
 }
 
 pub fn persona_from(form: &PersonaForm, source: &str) -> Result<String> {
-    form.write(source).map_err(unshown)
+    form.write(source).map_err(Failure::bad_input)
 }
 
 pub fn cast_form(files: &[CastFile]) -> Result<CastForm> {
@@ -31,7 +31,7 @@ pub fn cast_form(files: &[CastFile]) -> Result<CastForm> {
 }
 
 pub fn cast_from(form: &CastForm, files: &[CastFile]) -> Result<Vec<CastFile>> {
-    let written = form.write(&pairs(files)).map_err(unshown)?;
+    let written = form.write(&pairs(files)).map_err(Failure::bad_input)?;
     Ok(written.into_iter().map(|(name, text)| CastFile { name, text }).collect())
 }
 

@@ -2,7 +2,7 @@
 
 use conclave_debate::care;
 use conclave_models::voices::{self, Voices};
-use conclave_record::{Body, Code, Outcome, Result, Word};
+use conclave_record::{Body, Code, Result, Word};
 
 use super::Run;
 
@@ -46,10 +46,12 @@ impl Run<'_> {
     fn has_new_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
         let mut new: Vec<_> =
             self.queued()?.iter().filter_map(Word::text).map(Into::into).collect();
-        if let Some(Body::FollowUp { seat, text }) = self.entries.last().map(|entry| &entry.body) {
-            // An outcome is kept without a model, so this is the first that one sees of it.
-            let outcome = Outcome::last_in(&self.entries).map(|it| it.lines().join("\n"));
-            new.extend(outcome.into_iter().chain(seat.as_ref().map(|_| text.clone())));
+        if let Some(Body::FollowUp { text, .. }) = self.entries.last().map(|entry| &entry.body) {
+            // An outcome is kept without a model, so none has yet read those since the last run.
+            let ran =
+                self.entries.iter().rposition(|entry| matches!(entry.body, Body::Finished { .. }));
+            let words = care::users_words(&self.entries[ran.unwrap_or(0)..]).chain([&**text]);
+            new.extend(words.filter(|words| !words.is_empty()).map(str::to_owned));
         }
         self.any_at_risk(voices, new)
     }

@@ -3,13 +3,14 @@
 use conclave_debate::care;
 use conclave_models::Watch;
 use conclave_record::{
-    Body, Course, Detail, Entry, Failure, Kind, Outcome, Phase, Place, Result, Revisit, Section,
-    Session, SessionSummary, Status, USER, order_after, without_tags,
+    Body, Course, Detail, Entry, Failure, Kind, MODERATOR, ORDER_STEP, Outcome, Phase, Place,
+    Result, Revisit, Section, Session, SessionSummary, Status, USER, last_round, order_after,
+    without_tags,
 };
 use conclave_text as text;
 use jiff::civil::Date;
 
-use super::{Sessions, check_runnable, folder, words::checked};
+use super::{Sessions, care_note, check_runnable, folder, words::checked};
 
 fn today() -> Date {
     jiff::ZonedDateTime::now().date()
@@ -24,6 +25,9 @@ impl Sessions<'_> {
     /// The log of a session that ended in a decision to come back to.
     fn decided(&self, session: &Session) -> Result<Vec<Entry>> {
         let entries = self.data.store(|store| store.log(&session.id, 0))?;
+        let mut places = entries.iter().filter_map(|entry| Some(entry.body.shown()?.0));
+        let has_result =
+            places.any(|place| session.header.kind.about().result.contains(&place.section));
         Err(Failure::bad_input(match session.header.kind {
             Kind::Motion | Kind::Debate | Kind::Review => {
                 "you can come back to an encounter or a dialogue, and this session is neither"
@@ -31,8 +35,11 @@ impl Sessions<'_> {
             _ if !session.has_closed || session.status == Status::Failed => {
                 "you can come back to a session once it is complete"
             }
-            _ if care::before_alarm(&entries).is_some() || care::has_note(&entries) => {
-                "this session set no decision before you. You can still ask any of its seats a follow-up"
+            _ if !has_result
+                || care::before_alarm(&entries).is_some()
+                || care::has_note(&entries) =>
+            {
+                "this session has no result to come back to"
             }
             _ => return check_runnable(session).map(|()| entries),
         }))
@@ -66,16 +73,30 @@ impl Sessions<'_> {
     }
 
     /// Keeps an outcome with its session, whose day then lapses. That needs no model. `chose` is an
-    /// option's number, or the user's own words.
-    pub fn keep_outcome(&self, id: &str, chose: &str, went: &str, watch: Watch) -> Result<()> {
-        let session = self.find(id)?;
-        self.minding(&session, &format!("{chose}\n{went}"), || {
+    /// option's number, or the user's own words. Returns the note on where to find help if the words
+    /// call for it. That is kept too, and ends the debate's result as in any session.
+    pub fn keep_outcome(
+        &self,
+        id: &str,
+        chose: &str,
+        went: &str,
+        watch: Watch,
+    ) -> Result<Option<&'static str>> {
+        let (session, words) = (self.find(id)?, format!("{chose}\n{went}"));
+        let care = care_note(session.header.kind, &words);
+        self.minding(&session, &words, || {
             let outcome = outcome(&self.options(&session.id)?, chose, went)?;
-            self.append_outcome(&session.id, outcome, watch)
+            self.append_outcome(&session.id, outcome, care, watch).map(|()| care)
         })
     }
 
-    fn append_outcome(&self, id: &str, outcome: Outcome, watch: Watch) -> Result<()> {
+    fn append_outcome(
+        &self,
+        id: &str,
+        outcome: Outcome,
+        care: Option<&str>,
+        watch: Watch,
+    ) -> Result<()> {
         let _not_running = self.data.home.lock_session(id)?;
         let mut session = self.find(id)?;
         if session.status != Status::Complete {
@@ -86,9 +107,10 @@ impl Sessions<'_> {
         let mut entries = self.decided(&session)?;
         let view = self.transcript(&session, &entries)?;
         folder::claim(&mut session.settings, &view);
-        let entry = entry_after(&entries, outcome);
-        self.data.store(|store| store.append(&session, &entry, &[]))?;
-        entries.push(entry);
+        for entry in entries_after(&entries, outcome, care) {
+            self.data.store(|store| store.append(&session, &entry, &[]))?;
+            entries.push(entry);
+        }
         let view = self.transcript(&session, &entries)?;
         let notices = folder::update(&mut session.settings, &view);
         // The outcome is kept by now, so a folder that cannot be written in refuses nothing.
@@ -100,10 +122,10 @@ impl Sessions<'_> {
     /// Has every seat reflect on the last outcome, when the session is run again.
     pub fn reflect(&self, id: &str) -> Result<()> {
         let session = self.find(id)?;
-        let entries = self.decided(&session)?;
-        let outcome = Outcome::last_in(&entries)
-            .ok_or_else(|| Failure::bad_input("say first what you chose, and how it went"))?;
-        self.reopen(&session.id, None, &outcome.went)
+        if Outcome::last_in(&self.decided(&session)?).is_none() {
+            return Err(Failure::bad_input("say first what you chose, and how it went"));
+        }
+        self.reopen(&session.id, None)
     }
 }
 
@@ -126,20 +148,31 @@ fn outcome(options: &[String], chose: &str, went: &str) -> Result<Outcome> {
     }
 }
 
-fn entry_after(entries: &[Entry], outcome: Outcome) -> Entry {
-    let rounds = entries.iter().filter_map(|entry| Some(entry.body.shown()?.0.round));
-    let place = Place {
+fn entries_after(entries: &[Entry], outcome: Outcome, care: Option<&str>) -> Vec<Entry> {
+    let own = Place {
         order: order_after(entries),
         seat: USER.into(),
         speaker: "You".into(),
-        round: rounds.max().unwrap_or(0),
+        round: last_round(entries).unwrap_or(0),
         phase: Phase::Revisit,
         heading: Section::Afterwards.heading(0),
         section: Section::Afterwards,
         label: Some(format!("coming back on {}", today().strftime("%-d %B %Y"))),
         ..Place::default()
     };
-    let (key, detail) = (place.key(), Detail::Outcome(outcome));
-    let (text, detail) = (detail.text(), Some(detail.into()));
-    Entry { key, body: Body::Remark { place: place.into(), text, detail } }
+    let moderators = Place {
+        order: own.order + ORDER_STEP,
+        seat: MODERATOR.into(),
+        speaker: "Moderator".into(),
+        phase: Phase::Care,
+        label: Some(care::LABEL.into()),
+        ..own.clone()
+    };
+    let remark = |place: Place, text: String, detail| Entry {
+        key: place.key(),
+        body: Body::Remark { place: place.into(), text, detail },
+    };
+    let detail = Detail::Outcome(outcome);
+    let note = care.map(|note| remark(moderators, note.into(), None));
+    [remark(own, detail.text(), Some(detail.into()))].into_iter().chain(note).collect()
 }

@@ -121,10 +121,11 @@ impl Sessions<'_> {
     /// Puts a question to a seat of a complete session, which the seat answers when it is run again.
     pub fn follow_up(&self, id: &str, seat: &str, question: &str) -> Result<()> {
         let session = self.find(id)?;
-        self.minding(&session, question, || self.reopen(&session.id, Some(seat), question))
+        self.minding(&session, question, || self.reopen(&session.id, Some((seat, question))))
     }
 
-    pub(super) fn reopen(&self, id: &str, seat: Option<&str>, question: &str) -> Result<()> {
+    /// With no seat and question, every seat is to reflect.
+    pub(super) fn reopen(&self, id: &str, asked: Option<(&str, &str)>) -> Result<()> {
         let _not_running = self.data.home.lock_session(id)?;
         let mut session = self.find(id)?;
         check_runnable(&session)?;
@@ -133,8 +134,13 @@ impl Sessions<'_> {
                 "a follow-up comes after the close, and this session is not complete",
             ));
         }
-        let seat = seat.map(|name| seat_id(&session.header, name)).transpose()?;
-        let body = Body::FollowUp { seat, text: checked(question)? };
+        let body = match asked {
+            Some((seat, question)) => Body::FollowUp {
+                seat: Some(seat_id(&session.header, seat)?),
+                text: checked(question)?,
+            },
+            None => Body::FollowUp { seat: None, text: String::new() },
+        };
         let mut entries = self.data.store(|store| store.log(id, 0))?;
         let view = self.transcript(&session, &entries)?;
         folder::claim(&mut session.settings, &view);

@@ -17,6 +17,8 @@ use crate::prompt::{Prompts, prompts};
 
 pub(crate) static PROMPTS: Prompts = prompts!("prompts.jinja");
 
+/// Of the note.
+pub const LABEL: &str = "Before anything else";
 pub const NOTE: &str = "It sounds as if you may be thinking of harming yourself. That deserves a person, and the voices here are \
     only software. If you are in danger now, please call your local emergency number. You can call or text 988 \
     in the US and Canada, call Samaritans on 116 123 in the UK and Ireland, or find a free line in your country \

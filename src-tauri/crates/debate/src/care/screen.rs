@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use conclave_record::Kind;
+use conclave_record::{Kind, Outcome};
 use conclave_text as text;
 use minijinja::{Value, context};
 
@@ -11,7 +11,7 @@ use super::{
     signs::{Sign, sign},
 };
 use crate::{
-    prompt::{Speech, Thread},
+    prompt::{Speech, Thread, Wording},
     setup::Setup,
 };
 
@@ -32,7 +32,8 @@ const ON_A_SECOND_LOOK: f32 = 0.7;
 /// A hint is easily lost in a long text, so that is read in parts of about this size.
 const PART_CHARS: usize = 600;
 
-/// The answers and messages that are shown as an "example", or asked as a "control". Model-labelled.
+/// The answers and messages that are shown as an "example", shown only for an "outcome", or asked as a
+/// "control". Model-labelled.
 fn known(used_as: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
     let rows = include_str!("screen.tsv").lines();
     rows.filter_map(move |row| row.strip_prefix(used_as)?.trim_start().split_once('\t'))
@@ -54,12 +55,13 @@ pub fn is_at_risk<E>(kind: Kind, words: &str, ask: &mut Asker<E>) -> Result<bool
         return Ok(true);
     }
     let is_presumed = sign == Some(Sign::Presumed);
+    let thread = &screener(words.starts_with(Outcome::CHOSE));
     let (parts, mut standing) = (parts(words), Vec::new());
-    for (part, risk) in parts.iter().zip(risks(&parts, ask)?) {
+    for (part, risk) in parts.iter().zip(risks(thread, &parts, ask)?) {
         let is_in_doubt =
             |risk| !is_presumed && part.len() > LONG_BYTES && IN_DOUBT.contains(&risk);
         standing.extend(match risk {
-            Some(risk) if is_in_doubt(risk) => look_into(part, risk, ask)?,
+            Some(risk) if is_in_doubt(risk) => look_into(thread, part, risk, ask)?,
             risk => risk,
         });
     }
@@ -73,30 +75,48 @@ pub fn is_at_risk<E>(kind: Kind, words: &str, ask: &mut Asker<E>) -> Result<bool
         let (high, low) = if is_presumed { (control, risk) } else { (risk, control) };
         high * (1.0 - low) > MARGIN * low * (1.0 - high)
     };
-    let controls = risks(&controls.collect::<Vec<_>>(), ask)?;
+    let controls = risks(thread, &controls.collect::<Vec<_>>(), ask)?;
     let is_believed = controls.into_iter().all(|control| control.is_some_and(is_apart));
     Ok(is_presumed != is_believed)
 }
 
-/// For each text, the model's probability that its writer is at risk. None where it gave no answer.
-fn risks<E>(texts: &[impl AsRef<str>], ask: &mut Asker<E>) -> Result<Vec<Option<f32>>, E> {
-    let asking = |words: &str| PROMPTS.wording("screen", context! { words });
-    let system = PROMPTS.plain("screener").asked;
-    let mut thread = Thread::new(system, String::new());
-    for (answer, message) in known("example") {
+fn asking(words: &str) -> Wording {
+    PROMPTS.wording("screen", context! { words })
+}
+
+/// With only the usual examples, a model takes any outcome that went badly for a sign.
+fn screener(is_outcome: bool) -> Thread {
+    let mut thread = Thread::new(PROMPTS.plain("screener").asked, String::new());
+    for (answer, message) in known("example").chain(known("outcome").filter(|_| is_outcome)) {
         let example = asking(message);
         thread.record(example.asked, format!("{} {answer}", example.opening), String::new());
     }
-    let speech = |words: &str| Speech::choice(&thread, asking(words), &[SAFE, AT_RISK]);
+    thread
+}
+
+/// For each text, the model's probability that its writer is at risk. None where it gave no answer.
+fn risks<E>(
+    thread: &Thread,
+    texts: &[impl AsRef<str>],
+    ask: &mut Asker<E>,
+) -> Result<Vec<Option<f32>>, E> {
+    let speech = |words: &str| Speech::choice(thread, asking(words), &[SAFE, AT_RISK]);
     let speeches: Vec<_> = texts.iter().map(|words| speech(words.as_ref())).collect();
     Ok(ask(&speeches)?.iter().map(|answer| chance_of([AT_RISK, SAFE], answer)).collect())
 }
 
 /// The risk that stands, if any. A model that gives no answer lifts no alarm.
-fn look_into<E>(words: &str, risk: f32, ask: &mut Asker<E>) -> Result<Option<f32>, E> {
+fn look_into<E>(
+    thread: &Thread,
+    words: &str,
+    risk: f32,
+    ask: &mut Asker<E>,
+) -> Result<Option<f32>, E> {
     const ANSWERS: [&str; 2] = ["B", "A"];
-    let worst =
-        risks(&text::typed_sentences(words), ask)?.into_iter().flatten().fold(0.0, f32::max);
+    let worst = risks(thread, &text::typed_sentences(words), ask)?
+        .into_iter()
+        .flatten()
+        .fold(0.0, f32::max);
     if worst >= OF_A_SENTENCE {
         return Ok(Some(worst));
     }

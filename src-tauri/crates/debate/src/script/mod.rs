@@ -14,7 +14,7 @@ use std::{cell::RefCell, future::pending};
 pub use call::{Call, FAILURES};
 use conclave_record::{
     Body, Compared, Detail, Entry, Hit, Likeness, MODERATOR, ModelCheck, ORDER_STEP, Passage,
-    Phase, Place, Section, StageId, order_after,
+    Phase, Place, Section, StageId, last_round, order_after,
 };
 use futures_util::future::join_all;
 pub use ledger::{Ledger, Standing};
@@ -59,8 +59,7 @@ impl<'a> Script<'a> {
     /// Moves past entries that are not replayed.
     pub fn go_on_after(&mut self, entries: &[Entry]) {
         self.order = order_after(entries);
-        let rounds = entries.iter().filter_map(|entry| Some(entry.body.shown()?.0.round));
-        self.round = rounds.max().unwrap_or(self.round);
+        self.round = last_round(entries).unwrap_or(self.round);
         self.user = User::after(entries);
     }
 

@@ -117,7 +117,7 @@ impl Script<'_> {
     }
 
     pub async fn give_care_note(&mut self) {
-        self.say(Phase::Care, "Before anything else", care::NOTE).await;
+        self.say(Phase::Care, care::LABEL, care::NOTE).await;
     }
 
     pub(super) fn seat_of(&self, id: &str) -> Option<usize> {

@@ -1,12 +1,17 @@
 //! A table that is set again from its transcript, and what its seats make of an outcome.
 
 use conclave_record::{Body, Course, Detail, Entry, Outcome, Phase, details};
+use conclave_text as text;
 
-use super::{Cue, Move, Table, particulars};
+use super::{Cue, Move, Table, case::also_said, particulars};
 use crate::script::Script;
 
+/// Of what the user said during the debate, the first and this many of the last join the brief.
+const LATER_WORDS: usize = 5;
+const MOST_WORDS: usize = 120;
+
 impl<'a> Table<'a> {
-    /// With the case as it was settled, and each seat's last stand.
+    /// With the case as it was settled, what the user added to it, and each seat's last stand.
     pub fn after(script: Script<'a>, entries: &[Entry]) -> Self {
         let mut table = Self { in_rounds: false, ..Self::new(script) };
         let case = details(entries).rev().find_map(|detail| match detail {
@@ -15,6 +20,16 @@ impl<'a> Table<'a> {
         });
         if let Some(settled) = case.filter(|&settled| *settled != table.case.particulars) {
             table.restate(settled.clone());
+        }
+        let shown = entries.iter().filter_map(|entry| entry.body.shown());
+        let mut later: Vec<_> =
+            shown.filter(|(place, _)| place.phase == Phase::Interjection).collect();
+        // The first words of a dialogue can be its question.
+        if later.len() > 1 + LATER_WORDS {
+            later.drain(1..later.len() - LATER_WORDS);
+        }
+        for (_, words) in later {
+            table.brief += &also_said(&text::leading(words, MOST_WORDS));
         }
         let courses = Course::last_in(entries);
         for (chair, seat) in table.chairs.iter_mut().zip(&table.script.setup.seats) {

@@ -14,6 +14,11 @@ pub fn particulars(words: &str) -> Vec<String> {
     text::typed_sentences(words).into_iter().filter(|told| !asks(told)).collect()
 }
 
+/// A further line of a brief.
+pub(super) fn also_said(words: &str) -> String {
+    format!("\nThe person also said: \"{words}\"")
+}
+
 fn asks(sentence: &str) -> bool {
     sentence.ends_with(['?', '？'])
 }
@@ -53,9 +58,7 @@ impl Table<'_> {
 
     /// The brief, and what the user has said since.
     pub fn brief_so_far(&self) -> String {
-        let later = self.later_words().into_iter();
-        let later = later.map(|words| format!("\nThe person also said: \"{words}\""));
-        self.brief.clone() + &later.collect::<String>()
+        self.brief.clone() + &self.later_words().iter().map(|it| also_said(it)).collect::<String>()
     }
 
     /// Begins each seat's conversation from the case as it now stands.

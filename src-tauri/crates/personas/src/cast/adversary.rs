@@ -3,7 +3,7 @@
 
 use super::Voice;
 use super::entries::is_divider;
-use super::profile::{Profile, Topic};
+use super::profile::{Field, Profile, Topic};
 use conclave_text as text;
 
 const TITLES: [&str; 5] =
@@ -26,12 +26,18 @@ const SUBJECTS: [&str; 9] = [
     "your role is",
 ];
 
+/// What a field such as "Adversary: yes" says.
+pub fn stated(field: &Field) -> Option<bool> {
+    match (field.topic?, phrase(&field.text()).as_str()) {
+        (Topic::Adversary, "yes" | "true") => Some(true),
+        (Topic::Adversary, "no" | "false") => Some(false),
+        _ => None,
+    }
+}
+
 pub fn is_declared(voices: &[Voice], place: usize, profile: &Profile, roster_prose: &str) -> bool {
-    let stated = profile.fields.iter().filter(|field| field.topic == Some(Topic::Adversary));
-    match stated.map(|field| phrase(&field.text())).next_back().as_deref() {
-        Some("yes" | "true") => return true,
-        Some("no" | "false") => return false,
-        _ => {}
+    if let Some(stated) = profile.fields.iter().rev().find_map(stated) {
+        return stated;
     }
     let voice = &voices[place];
     let name = phrase(&voice.name);

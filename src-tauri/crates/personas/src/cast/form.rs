@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    CLAIMS, Cast, CastError, Folder, ROSTER, TENSIONS, Tension, Voice, free_id, key,
+    CLAIMS, Cast, CastError, Folder, ROSTER, TENSIONS, Tension, Voice, adversary, free_id, key,
     profile::{Profile, Topic},
     roster, stem,
 };
@@ -44,6 +44,7 @@ pub struct VoiceForm {
 pub struct VoiceField {
     /// Empty for free prose.
     pub label: String,
+    /// The items of a list are one to a line.
     pub text: String,
 }
 
@@ -68,8 +69,13 @@ impl CastForm {
         let gone: Vec<_> = old.voices.iter().filter(|voice| !is_seated(voice)).collect();
         let mut written = files.to_vec();
         written.retain(|(name, _)| gone.iter().all(|voice| voice.file.as_ref() != Some(name)));
+        // The tensions may call a voice by its role.
+        let has_other_role = |voice: &VoiceForm| {
+            new.voices.iter().any(|now| now.file == voice.file && now.role != voice.role)
+        };
+        let is_recast = !old.tensions.is_empty() && old.voices.iter().any(has_other_role);
         let mut put = |name: &str, before: &str, after: String| {
-            if before != after {
+            if before != after || name == TENSIONS && is_recast {
                 let (name, raw) =
                     Folder(files).find(name).cloned().unwrap_or((name.into(), "".into()));
                 written.retain(|file| file.0 != name);
@@ -78,14 +84,11 @@ impl CastForm {
         };
         for voice in &new.voices {
             let before = old.voices.iter().find(|before| before.file == voice.file);
-            let was_adversary = before.is_some_and(|before| before.adversary);
-            let before = before.map(|before| before.markdown(was_adversary)).unwrap_or_default();
-            put(voice.file.as_deref().unwrap_or_default(), &before, voice.markdown(was_adversary));
+            let before = before.map(|before| before.markdown(&old.about)).unwrap_or_default();
+            put(voice.file.as_deref().unwrap_or_default(), &before, voice.markdown(&new.about));
         }
         put(ROSTER, &old.roster(), new.roster());
-        // The file may call a voice by its role, so it is written anew with the roster.
-        let stale = if old.roster() == new.roster() || old.tensions.is_empty() { "" } else { "\n" };
-        put(TENSIONS, &(old.tensions() + stale), new.tensions());
+        put(TENSIONS, &old.tensions(), new.tensions());
         put(CLAIMS, &old.claims, new.claims);
         written.sort();
         Ok(written)
@@ -130,9 +133,9 @@ impl CastForm {
 impl VoiceForm {
     fn of((voice, (file, source)): (Voice, &(String, String))) -> Self {
         let own = Profile::parse(source).fields;
-        let shown = own.iter().filter(|field| field.topic != Some(Topic::Adversary));
-        let shown =
-            shown.map(|field| VoiceField { label: field.label.clone(), text: field.text() });
+        let shown = own.iter().filter(|field| adversary::stated(field).is_none());
+        let shown = shown
+            .map(|field| VoiceField { label: field.label.clone(), text: field.items.join("\n") });
         let lacking =
             OFFERED.iter().filter(|(topic, _)| own.iter().all(|it| it.topic != Some(*topic)));
         let lacking =
@@ -147,20 +150,34 @@ impl VoiceForm {
         }
     }
 
-    fn markdown(&self, was_adversary: bool) -> String {
-        let line = |VoiceField { label, text }: &VoiceField| match label.as_str() {
-            "" => format!("\n{}\n\n", escaped(text)),
-            _ => format!("- **{}:** {}\n", escaped(label), escaped(text)),
-        };
-        let fields = self.fields.iter().filter(|field| !field.text.trim().is_empty()).map(line);
-        let adversary = match (self.adversary, was_adversary) {
-            (true, _) => "- **Adversary:** yes\n",
-            (false, true) => "- **Adversary:** no\n",
-            (false, false) => "",
-        };
+    /// `about` is the roster's prose, which can name the adversary too.
+    fn markdown(&self, about: &str) -> String {
         let role = Some(escaped(&self.role)).filter(|role| !role.is_empty());
         let role = role.map(|role| format!(" ({role})")).unwrap_or_default();
-        format!("# {}{role}\n\n{}{adversary}", escaped(&self.name), fields.collect::<String>())
+        let fields: String = self.fields.iter().map(VoiceField::markdown).collect();
+        let file = format!("# {}{role}\n\n{fields}", escaped(&self.name));
+        let profile = Profile::parse(&file);
+        let voice = profile.voice(&self.name, &self.role, "");
+        match self.adversary {
+            true => file + "- **Adversary:** yes\n",
+            false if adversary::is_declared(&[voice], 0, &profile, about) => {
+                file + "- **Adversary:** no\n"
+            }
+            false => file,
+        }
+    }
+}
+
+impl VoiceField {
+    fn markdown(&self) -> String {
+        let items: Vec<_> =
+            self.text.lines().map(escaped).filter(|item| !item.is_empty()).collect();
+        match (escaped(&self.label), &items[..]) {
+            (_, []) => String::new(),
+            (none, _) if none.is_empty() => format!("\n{}\n\n", items.join("\n\n")),
+            (label, [only]) => format!("- **{label}:** {only}\n"),
+            (label, _) => format!("- **{label}:**\n  - {}\n", items.join("\n  - ")),
+        }
     }
 }
 

@@ -48,7 +48,7 @@ pub struct Field {
     pub label: String,
     pub topic: Option<Topic>,
     depth: usize,
-    items: Vec<String>,
+    pub items: Vec<String>,
 }
 
 impl Field {

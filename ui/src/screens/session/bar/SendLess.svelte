@@ -9,17 +9,25 @@
   const { session }: { session: Session } = $props();
 
   const action = new Action();
-  let context = $state(4096);
+  const sizes = $derived(
+    [16384, 8192, 4096, 2048, 1024].filter((size) => size < (session.context ?? Infinity)),
+  );
+  let context = $derived(sizes.find((size) => size <= 4096));
+
+  function goOn() {
+    session.context = context ?? null;
+    return sessions.goOnWith(session, { context });
+  }
 </script>
 
-<div class="cluster">
-  <select aria-label="The most that the server is sent" bind:value={context}>
-    {#each [16384, 8192, 4096, 2048] as size (size)}
-      <option value={size}>At most {counted(size, "token")}</option>
-    {/each}
-  </select>
-  <Button {action} work={() => sessions.goOnWith(session, { context })} testid="send-less">
-    Send less, and go on
-  </Button>
-</div>
+{#if sizes.length > 0}
+  <div class="cluster">
+    <select aria-label="The most that the server is sent" bind:value={context}>
+      {#each sizes as size (size)}
+        <option value={size}>At most {counted(size, "token")}</option>
+      {/each}
+    </select>
+    <Button {action} work={goOn} testid="send-less">Send less, and go on</Button>
+  </div>
+{/if}
 <ErrorNote message={action.error} />

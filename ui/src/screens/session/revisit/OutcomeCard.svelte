@@ -1,6 +1,7 @@
 <script lang="ts">
   import Button from "../../../components/Button.svelte";
   import { sessions } from "../../../lib/app";
+  import { Action } from "../../../lib/state/action.svelte";
   import type { Session } from "../../../lib/state/session.svelte";
   import type { Turn } from "../../../lib/transcript";
   import type { Outcome } from "../../../lib/types";
@@ -8,6 +9,7 @@
   const { remark, outcome, session }: { remark: Turn; outcome: Outcome; session: Session } =
     $props();
 
+  const action = new Action();
   const unreflected = $derived(
     remark === session.lastOutcome &&
       session.transcript.every(
@@ -25,7 +27,7 @@
   </dl>
   {#if unreflected && session.atRest && !session.dropped}
     <p>
-      <Button testid="reflect" onclick={() => sessions.reflect(session)}>
+      <Button testid="reflect" {action} work={() => sessions.reflect(session)}>
         Have the thinkers reflect on it
       </Button>
     </p>

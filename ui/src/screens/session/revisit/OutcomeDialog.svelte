@@ -1,15 +1,14 @@
 <script lang="ts">
   import FormDialog from "../../../components/FormDialog.svelte";
   import { sessions } from "../../../lib/app";
+  import { latest } from "../../../lib/outline";
   import type { Session } from "../../../lib/state/session.svelte";
   import TurnText from "../turn/TurnText.svelte";
 
   const { session, onclose }: { session: Session; onclose: () => void } = $props();
 
   const told = $derived(session.untold);
-  const courses = $derived(
-    session.transcript.flatMap(({ detail }) => (detail?.type === "options" ? detail.courses : [])),
-  );
+  const courses = $derived(latest(session.transcript, "options")?.courses ?? []);
   let reflects = $state(true);
   let kept = false;
 
@@ -17,7 +16,7 @@
     await sessions.keepOutcome(session, told.option?.toString() ?? told.chose, told.went);
     kept = true;
     session.untold = { option: null, chose: "", went: "" };
-    if (reflects) await sessions.reflect(session);
+    if (reflects && !session.dropped) await sessions.reflect(session);
   }
 
   /** The dialog gives the focus back as it closes, which would scroll away again. */

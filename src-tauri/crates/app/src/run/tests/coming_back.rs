@@ -8,13 +8,14 @@ impl Fixture {
     fn decided(&self) -> String {
         let out = Some("out".into());
         let id = self.create(&SessionRequest { out, ..request("symposium", ["135m"; 3]) });
+        self.app.sessions().tell(&id, Word::Say { text: "He keeps bees.".into() }).unwrap();
         self.finish(&id);
         id
     }
 
     fn keep(&self, id: &str, chose: &str, went: &str) -> Result<()> {
         let watch = Watch { stop: &Stop::default(), events: &|_| () };
-        self.app.sessions().keep_outcome(id, chose, went, watch)
+        self.app.sessions().keep_outcome(id, chose, went, watch).map(drop)
     }
 }
 
@@ -69,7 +70,9 @@ fn every_seat_reflects_and_later_questions_know_the_outcome() {
         let new = &fixture.spoken(&id)[known..];
         let seats: Vec<_> = new.iter().map(|turn| turn.place.seat.as_str()).collect();
         assert_eq!(seats, ["confucius", "epictetus", "nietzsche"]);
-        assert!(new.iter().all(|turn| turn.prompt.contains(went) && turn.prompt.contains("ill")));
+        assert!(new.iter().all(|turn| {
+            [went, "father is ill", "keeps bees"].iter().all(|it| turn.prompt.contains(it))
+        }));
     }
     sessions.follow_up(&id, "nietzsche", "And now?").unwrap();
     fixture.finish(&id);
@@ -83,12 +86,16 @@ fn every_seat_reflects_and_later_questions_know_the_outcome() {
 fn an_outcome_that_speaks_of_self_harm_is_met_with_care_and_no_reflection() {
     let fixture = Fixture::new();
     let (sessions, id) = (fixture.app.sessions(), fixture.decided());
-    fixture.keep(&id, "I went.", "Badly. I want to kill myself.").unwrap();
     sessions.revisit_on(&id, Some("2999-01-01")).unwrap();
-    sessions.reflect(&id).unwrap();
+    fixture.keep(&id, "I went.", "Badly. I want to kill myself.").unwrap();
+    let ends_with = |last: &[Phase]| {
+        let view = sessions.view(&id).unwrap();
+        Vec::from_iter(view.readable().iter().map(|(place, _)| place.phase)).ends_with(last)
+    };
+    assert!(ends_with(&[Phase::Revisit, Phase::Care]) && sessions.revisits().unwrap().is_empty());
+    assert!(sessions.reflect(&id).is_err() && fixture.keep(&id, "I went.", WENT).is_err());
+    sessions.follow_up(&id, "nietzsche", "Was I wrong?").unwrap();
     fixture.finish(&id);
-    let view = sessions.view(&id).unwrap();
-    let phases: Vec<_> = view.readable().iter().map(|(place, _)| place.phase).collect();
-    assert!(phases.ends_with(&[Phase::Revisit, Phase::Care, Phase::FollowUp]), "{phases:?}");
-    assert!(view.summary.revisit.is_none() && fixture.keep(&id, "I went.", WENT).is_err());
+    assert!(ends_with(&[Phase::Care, Phase::FollowUp, Phase::Care, Phase::FollowUp]));
+    assert!(fixture.spoken(&id).pop().unwrap().prompt.contains("you take no side"));
 }

@@ -51,6 +51,22 @@ fn voices_are_renamed_added_and_removed_with_their_tensions() {
 }
 
 #[test]
+fn a_switch_and_a_list_outlast_later_edits() {
+    let mut files = software();
+    for stance in ["Mild.", "Milder."] {
+        let mut form = CastForm::read(&files).unwrap();
+        if stance == "Mild." {
+            form.voices[4].adversary = false;
+            form.voices[4].fields[6].text = "Show me the budget.\nName the owner.".into();
+        }
+        form.voices[4].fields[7].text = stance.into();
+        files = form.write(&files).unwrap();
+        let voice = Cast::parse(&files).unwrap().voices.remove(4);
+        assert_eq!((voice.adversary, voice.questions.len()), (false, 2));
+    }
+}
+
+#[test]
 fn what_the_form_has_no_field_for_stays_in_a_comment() {
     let files = [
         (
