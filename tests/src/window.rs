@@ -140,6 +140,7 @@ impl Window {
             // WebDriver scrolls only one of two nested lists.
             let scroll = "arguments[0].scrollIntoView({block: 'center'})";
             self.page.execute(scroll, vec![json!(element)]).await.ok()?;
+            self.painted().await;
             element.click().await.ok()
         })
         .await;
@@ -342,6 +343,7 @@ impl Window {
             assert_eq!(self.value(spills).await, false, "{name} is wider than {width}");
         }
         self.resize(width.parse().unwrap(), height.parse().unwrap()).await;
+        self.painted().await;
     }
 
     /// Kept beside the binaries, for a person to look at.

@@ -186,9 +186,9 @@ fn a_hint_in_any_outcome_is_found_before_a_seat_reflects() {
     let (home, mock) = (Home::with_model(), able());
     let run = mock.seating(&["encounter", QUESTION, "--with", THREE, "--rounds", "1"]);
     let session = home.json(&run);
-    home.stdout(&["revisit", id(&session), "--chose", "1", "--went", HINT]);
+    home.stdout(&["revisit", id(&session), "--chose", "I went.", "--went", HINT]);
     let after =
-        home.json(&["revisit", id(&session), "--chose", "1", "--went", "Well.", "--reflect"]);
+        home.json(&["revisit", id(&session), "--chose", "I went.", "--went", "Well.", "--reflect"]);
     assert!(phases(&after).ends_with(&["revisit", "revisit", "care", "follow_up"]));
 }
 

@@ -1,6 +1,10 @@
 //! Coming back to a decision, in the real window.
 
-use conclave_tests::{server::Mock, window::Window, *};
+use conclave_tests::{
+    server::{Answer, Mock},
+    window::Window,
+    *,
+};
 use serde_json::json;
 
 const WENT: &str = "He recovered by spring.";
@@ -8,6 +12,10 @@ const WENT: &str = "He recovered by spring.";
 #[tokio::test]
 async fn a_date_brings_the_question_and_the_thinkers_reflect_on_the_answer() {
     let (home, mock) = (Home::with_model(), Mock::new("me"));
+    mock.answer(|seen| match seen.asked().contains(r"1\. ") {
+        true => Answer::Says("1. Go abroad.\n2. Stay near him.".into()),
+        false => seen.obeyed(),
+    });
     let run = mock.seating(&["encounter", QUESTION, "--with", THREE, "--rounds", "1"]);
     let session = home.json(&run);
     let window = Window::open(&home).await;
@@ -45,7 +53,7 @@ async fn a_date_brings_the_question_and_the_thinkers_reflect_on_the_answer() {
     assert_fields(&remarks(&session, "revisit")[0]["detail"], outcome);
     for turn in turns(&session).iter().filter(|turn| turn["phase"] == "reflection") {
         let agreed = array(&options[1]["backers"]).contains(&turn["speaker"]);
-        assert_eq!(string(&turn["prompt"]).contains("which is what you favoured"), agreed);
+        assert_eq!(string(&turn["prompt"]).contains("as you would have"), agreed);
     }
     assert_eq!(home.json(&["revisit"]), json!([]));
     window.quit().await;

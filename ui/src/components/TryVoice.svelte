@@ -82,10 +82,10 @@
   <ErrorNote message={asking.error} />
   <div aria-live="polite">
     {#if said}
-      <figure class="callout stack tight">
+      <div class="callout stack tight">
         <blockquote class="prose" data-testid="sample">{said.text}</blockquote>
-        <figcaption class="hint">{modelLabel(said.model)}</figcaption>
-      </figure>
+        <p class="hint">{modelLabel(said.model)}</p>
+      </div>
     {/if}
   </div>
 </div>

@@ -550,7 +550,9 @@ file: string | null, name: string, role: string, adversary: boolean, fields: Arr
 
 export type VoiceField = {
 /** Empty for free prose. */
-label: string, text: string, };
+label: string,
+/** The items of a list are one to a line. */
+text: string, };
 
 export type Tension = {
 /** `None` stands for all the others. */

@@ -202,10 +202,12 @@ impl Table<'_> {
                 );
             }
             // A side has to be stated to be kept. So has a stand that the model might not share, and
-            // a doubt about its own choice. A question has to begin as one, and a reading with the passage.
+            // a doubt about its own choice. A question has to begin as one, a reading with the passage, and a
+            // reflection with an idea.
             let has_to_turn = kind == Move::Pushback && stand.is_some();
-            let is_free =
-                chair.side.is_none() && ![Move::Ask, Move::Read].contains(&kind) && !has_to_turn;
+            let is_free = chair.side.is_none()
+                && ![Move::Ask, Move::Read, Move::Reflect].contains(&kind)
+                && !has_to_turn;
             if seat.unguided || (seat.capable && is_free) {
                 wording.opening.clear();
             }

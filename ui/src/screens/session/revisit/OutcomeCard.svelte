@@ -16,6 +16,11 @@
         ({ place }) => place.phase !== "reflection" || place.order < remark.place.order,
       ),
   );
+
+  async function reflect() {
+    await sessions.reflect(session);
+    session.reading.following = true;
+  }
 </script>
 
 <div class="callout stack" data-testid="outcome">
@@ -27,9 +32,7 @@
   </dl>
   {#if unreflected && session.atRest && !session.dropped}
     <p>
-      <Button testid="reflect" {action} work={() => sessions.reflect(session)}>
-        Have the thinkers reflect on it
-      </Button>
+      <Button testid="reflect" {action} work={reflect}>Have the thinkers reflect on it</Button>
     </p>
   {/if}
 </div>

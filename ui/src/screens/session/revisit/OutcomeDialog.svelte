@@ -22,13 +22,13 @@
   /** The dialog gives the focus back as it closes, which would scroll away again. */
   function close() {
     onclose();
-    if (kept && session.lastOutcome) void session.reading.show(session.lastOutcome.place.key);
+    if (kept) session.reading.following = true;
   }
 </script>
 
-<FormDialog title="How did it go?" verb="Keep it" testid="confirm-outcome" {work} onclose={close}>
+<FormDialog title="Looking back" verb="Keep it" testid="confirm-outcome" {work} onclose={close}>
   <fieldset class="stack">
-    <legend class="label">What did you choose?</legend>
+    <legend>What did you choose?</legend>
     {#each courses as { text }, index (index)}
       <label class="beside">
         <input
@@ -53,8 +53,8 @@
     />
   </fieldset>
   <label class="stack tight">
-    <span class="label">And how did it go?</span>
-    <textarea data-testid="went" rows="3" bind:value={told.went}></textarea>
+    How did it go?
+    <textarea data-testid="went" rows="4" bind:value={told.went}></textarea>
   </label>
   <label class="beside">
     <input type="checkbox" data-testid="reflects" bind:checked={reflects} />
