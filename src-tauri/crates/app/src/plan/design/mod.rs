@@ -72,10 +72,12 @@ impl Planner<'_> {
                 .map_err(|why| Failure::unreadable(path, why))?;
         }
         let folder = config_file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        self.seat_agents(&mut full, &config, folder).map_err(|failure| match &config_file {
-            Some(path) if failure.remedy.is_none() => unusable_config(path, failure),
-            _ => failure,
+        let personas = self.personas_of(&config, folder, &mut full.notices);
+        let personas = personas.map_err(|failure| match &config_file {
+            Some(path) => unusable_config(path, failure),
+            None => failure,
         })?;
+        self.seat_agents(&mut full, &config, personas, folder)?;
         let mut design = Design::of(&config, &mut full);
         let gathered = documents::gather(&sources)?;
         full.unread = documents::unread_notices([&problem].into_iter().chain(&gathered.documents));

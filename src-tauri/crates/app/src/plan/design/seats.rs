@@ -14,16 +14,26 @@ use super::Planner;
 use crate::data::read_text;
 
 impl Planner<'_> {
-    /// The agents, then the judge. Paths in the config are relative to `folder`.
+    /// The agents', then the judge's. Paths in the config are relative to `folder`.
+    pub(super) fn personas_of(
+        &self,
+        config: &Config,
+        folder: &Path,
+        notices: &mut Vec<String>,
+    ) -> Result<Vec<Persona>> {
+        let agents = config.agents.iter().chain([&config.judge]);
+        agents.map(|agent| self.persona_of(agent, folder, notices)).collect()
+    }
+
     pub(super) fn seat_agents(
         &self,
         setup: &mut Setup,
         config: &Config,
+        personas: Vec<Persona>,
         folder: &Path,
     ) -> Result<()> {
         let mut hosted: Vec<&str> = Vec::new();
-        for agent in config.agents.iter().chain([&config.judge]) {
-            let persona = self.persona_of(agent, folder, &mut setup.notices)?;
+        for (agent, persona) in config.agents.iter().chain([&config.judge]).zip(personas) {
             let mut model = setup.moderator_model.clone();
             let named = agent.model.as_deref().unwrap_or_default();
             if let Some(served) = self.models.added_server_reference(named)? {

@@ -5,10 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use conclave_debate::{
-    Setup,
-    kinds::design::config::{Config, ConfigDraft},
-};
+use conclave_debate::kinds::design::config::{Config, ConfigDraft};
 use conclave_home::{absolute, move_aside, write_file};
 use conclave_record::{Code, Failure, Result};
 use conclave_sources::Document;
@@ -109,7 +106,7 @@ impl Planner<'_> {
         };
         let is_usable = |config: Config| {
             let folder = path.parent().unwrap_or(&path);
-            self.seat_agents(&mut Setup::default(), &config, folder).is_ok()
+            self.personas_of(&config, folder, &mut Vec::new()).is_ok()
         };
         if place.is_some() && read_config(&path).is_ok_and(is_usable) {
             let path = path.display();
