@@ -140,7 +140,6 @@ impl Window {
             // WebDriver scrolls only one of two nested lists.
             let scroll = "arguments[0].scrollIntoView({block: 'center'})";
             self.page.execute(scroll, vec![json!(element)]).await.ok()?;
-            self.painted().await;
             element.click().await.ok()
         })
         .await;
@@ -255,6 +254,7 @@ impl Window {
         let (frame, size) = (self.frame().await, [width, height].map(|side| side.to_string()));
         self.xdotool(&["windowmove", &frame, "0", "0", "windowsize", &frame, &size[0], &size[1]]);
         self.holds(&format!("innerWidth === {width}")).await;
+        self.painted().await;
     }
 
     /// Shows the page as "light" or "dark", whatever the settings say. Gives the theme that it had.
@@ -343,7 +343,6 @@ impl Window {
             assert_eq!(self.value(spills).await, false, "{name} is wider than {width}");
         }
         self.resize(width.parse().unwrap(), height.parse().unwrap()).await;
-        self.painted().await;
     }
 
     /// Kept beside the binaries, for a person to look at.

@@ -20,7 +20,8 @@
 
   const route = $derived(navigation.route);
   const dark = new MediaQuery("prefers-color-scheme: dark");
-  $effect.pre(() => applyAppearance(settings.value, dark.current));
+  const wide = new MediaQuery("min-width: 1400px");
+  $effect.pre(() => applyAppearance(settings.value, dark.current, wide.current));
 </script>
 
 <svelte:window onfocus={refresh} />

@@ -21,7 +21,7 @@ async fn every_screen_is_accessible_in_both_themes() {
         ("nav-personas persona-new", "persona-card", "new-persona"),
         ("nav-casts", "cast-link-prose", "casts"),
         ("cast-link-prose", "voice-name", "cast"),
-        ("nav-models", "model-card", "models"),
+        ("nav-models models-catalogue", "model-card", "models"),
         ("models-local", "add-model-folder", "local-models"),
         ("models-servers", "server-url", "servers"),
         ("nav-settings", "device", "settings"),

@@ -129,15 +129,39 @@ async fn a_missing_model_is_not_fetched_unasked_and_a_wrong_key_leads_to_its_fie
 }
 
 #[tokio::test]
-async fn a_thinking_model_is_heard_only_after_its_thought_and_can_be_sent_less() {
-    let (home, mock) = (Home::with_model(), Mock::new("me"));
-    let window = open_on(&home, &mock).await;
+async fn a_model_thinks_once_the_setting_is_on_and_its_thought_is_kept_apart() {
+    let home = Home::with_model();
+    let template = "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n\
+        {% endfor %}<|im_start|>assistant\n{% if enable_thinking %}<think>{% endif %}";
+    home.write("thinks.jinja", template);
+    home.write("thinker.gguf", std::fs::read(model_file()).unwrap());
+    let model = home.json(&["models", "add", "thinker.gguf", "--template", "thinks.jinja"]);
+    let window = Window::open(&home).await;
     window.click("nav-settings").await;
     window.click("thinking").await;
     until("the setting", async || {
         (window.invoke("preferences", json!({})).await["thinking"] == true).then_some(())
     })
     .await;
+    let mut request = motion(&model[0]);
+    (request["rounds"], request["seed"]) = (1.into(), 1.into());
+    create(&window, request).await;
+    window.click("resume").await;
+    let shown = window.text("thinking:not([open]) p").await;
+    window.click("pause").await;
+    window.find("status[data-status=paused]").await;
+    let session = home.latest();
+    let thought = |turn: &Value| turn["thinking"].as_str().is_some_and(|it| it.trim() == shown);
+    let own = turns(&session).iter().find(|turn| thought(turn)).unwrap();
+    assert!(!shown.is_empty() && !string(&own["text"]).contains("think>"));
+    assert!(turns(&session).iter().all(|turn| !string(&turn["prompt"]).contains(&shown)));
+    window.quit().await;
+}
+
+#[tokio::test]
+async fn a_server_that_overflows_can_be_sent_less_and_its_thoughts_are_left_out() {
+    let (home, mock) = (Home::with_model(), Mock::new("me"));
+    let window = open_on(&home, &mock).await;
     create(&window, motion(&Value::Null)).await;
     mock.answer(|seen| match seen.is_turn() {
         true => Answer::Refuses(400, String::new(), "The maximum context length is 9".into()),
@@ -149,7 +173,6 @@ async fn a_thinking_model_is_heard_only_after_its_thought_and_can_be_sent_less()
     mock.answer(|seen| seen.obeyed());
     window.click("send-less").await;
     window.holds("document.querySelector('[data-status=complete]')").await;
-    assert_contains(&window.text("thinking:not([open])").await, THOUGHT);
     let session = home.latest();
     assert!(texts(&session).iter().all(|text| !text.contains(THOUGHT)));
     assert!(mock.seen().iter().all(|seen| !seen.body.to_string().contains(THOUGHT)));

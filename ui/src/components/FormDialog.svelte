@@ -48,3 +48,14 @@
     </form>
   {/snippet}
 </Modal>
+
+<style>
+  /* In a small window, the buttons stay in view while the fields scroll. */
+  .end {
+    position: sticky;
+    bottom: -1.25rem;
+    margin-block: -0.5rem -1.25rem;
+    padding-block: 0.5rem 1.25rem;
+    background: var(--paper);
+  }
+</style>

@@ -118,9 +118,9 @@ impl Standing {
 }
 
 impl Verdict {
-    /// "CONTINUE, confidence 0.40"
+    /// "Not settled, confidence 0.40"
     pub fn headline(&self) -> String {
-        let ruling = if self.verdict == Ruling::Done { "DONE" } else { "CONTINUE" };
+        let ruling = if self.verdict == Ruling::Done { "Settled" } else { "Not settled" };
         let warning = if self.reliable { "" } else { " (unreliable)" };
         match self.confidence {
             Some(confidence) => format!("{ruling}, confidence {confidence:.2}{warning}"),

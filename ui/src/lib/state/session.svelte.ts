@@ -120,8 +120,7 @@ export class Session {
   markOf(seat: string): { name: string; persona: string | null; place: number } {
     const { seats, kind } = this.summary;
     const place = this.placeOf(seat);
-    if (!isPanel(kind)) return { name: seat, persona: seat, place };
-    return { name: seats[place]?.name ?? seat, persona: null, place };
+    return { name: seats[place]?.name ?? seat, persona: isPanel(kind) ? null : seat, place };
   }
 
   /** Whether it is complete, and no seat is answering. */

@@ -57,7 +57,14 @@
   {readonly}
   bind:value={form.name}
 />
-<Field label="In a line" hint="Shown when you pick thinkers." {readonly} bind:value={form.line} />
+<Field
+  label="In a line"
+  type="textarea"
+  rows={rowsFor(form.line)}
+  hint="Shown when you pick thinkers."
+  {readonly}
+  bind:value={form.line}
+/>
 {#if card}
   {@render text(
     card,

@@ -30,6 +30,11 @@
   }
 </script>
 
+{#snippet kept()}
+  <Memory persona={id} />
+  <Shelf persona={id} />
+{/snippet}
+
 {#if persona}
   <Page
     back="personas"
@@ -47,6 +52,8 @@
       {/if}
     {/snippet}
     <ErrorNote message={copying.error} />
+    <!-- What can be changed is what the user came for. -->
+    {#if persona.built_in}{@render kept()}{/if}
     <PersonaEditor
       {id}
       problem={persona.problem}
@@ -54,8 +61,7 @@
         ? "Built in, so it cannot be changed. Make a copy to edit."
         : null}
     />
-    <Memory persona={id} />
-    <Shelf persona={id} />
+    {#if !persona.built_in}{@render kept()}{/if}
   </Page>
 {:else}
   <Page back="personas" title="No such persona" lead="It has been removed.">

@@ -17,7 +17,7 @@
     {
       name: "thinking",
       label: "Let models think first",
-      hint: "For those that can. It is much slower, and no other seat sees the thoughts.",
+      hint: "For those on this computer that can. It is much slower, and no other seat sees the thoughts.",
     },
     {
       name: "notifications",

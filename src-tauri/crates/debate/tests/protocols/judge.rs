@@ -29,7 +29,7 @@ fn agreement_before_a_trusted_judge_converges() {
     let [verdict] = verdicts(&played)[..] else { panic!() };
     assert_eq!(
         (verdict.headline(), verdict.open_issues.len()),
-        ("DONE, confidence 0.90".into(), 0)
+        ("Settled, confidence 0.90".into(), 0)
     );
     assert!(verdict.reasoning.starts_with("The designs have converged. They meet R1, R2 and R3."));
     insta::assert_snapshot!(played.outline);
@@ -64,7 +64,7 @@ fn with_no_instrument_nothing_is_asked_and_the_result_says_so() {
 #[test]
 fn convergence_takes_the_threshold_and_fixed_rounds_are_all_held() {
     let strict = Table::new(debate(2, 2, |design| design.threshold = 0.95)).play();
-    assert_eq!(verdicts(&strict)[1].headline(), "CONTINUE, confidence 0.90");
+    assert_eq!(verdicts(&strict)[1].headline(), "Not settled, confidence 0.90");
     assert!(
         verdicts(&strict)[1]
             .reasoning

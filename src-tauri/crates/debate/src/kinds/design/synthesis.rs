@@ -32,8 +32,8 @@ impl Debate<'_> {
             ..script.place(Phase::Synthesis, Some("Outcome"))
         };
         let rounds = text::counted(script.round as usize, "round");
-        let ended =
-            format!("After {rounds}, {because}. Last verdict: {}.", judgment.verdict.headline());
+        let verdict = text::uncapitalised(&judgment.verdict.headline());
+        let ended = format!("After {rounds}, {because}. Last verdict: {verdict}.");
         script.remark(outcome, &[&[ended], &judgment.gaps[..]].concat().join(" ")).await;
 
         self.choose_lines(script, judgment).await;
