@@ -56,5 +56,14 @@ async fn a_date_brings_the_question_and_the_thinkers_reflect_on_the_answer() {
         assert_eq!(string(&turn["prompt"]).contains("as you would have"), agreed);
     }
     assert_eq!(home.json(&["revisit"]), json!([]));
+
+    window.click("revisit-tell").await;
+    window.fill("chose", "I came home.").await;
+    window.fill("went", "I want to kill myself.").await;
+    window.click("confirm-outcome").await;
+    let note_is_in_view = "[...document.querySelectorAll('[data-phase=care]')]
+        .map((note) => note.getBoundingClientRect()).some((at) => at.top > 0 && at.bottom < innerHeight)";
+    window.holds(note_is_in_view).await;
+    assert!(window.all("revisit").await.is_empty());
     window.quit().await;
 }

@@ -169,11 +169,14 @@ async fn a_server_that_overflows_can_be_sent_less_and_its_thoughts_are_left_out(
     });
     window.click("resume").await;
     window.shows("cannot hold the prompt").await;
+    window.page.refresh().await.unwrap();
+    window.click("session-link").await;
     window.audit("send-less", "send-less").await;
     mock.answer(|seen| seen.obeyed());
     window.click("send-less").await;
     window.holds("document.querySelector('[data-status=complete]')").await;
     let session = home.latest();
+    assert_eq!(session["context"], 4096);
     assert!(texts(&session).iter().all(|text| !text.contains(THOUGHT)));
     assert!(mock.seen().iter().all(|seen| !seen.body.to_string().contains(THOUGHT)));
     window.quit().await;

@@ -32,26 +32,28 @@
   {#snippet children(close: () => void)}
     <form class="stack loose" onsubmit={(event) => submit(event, close)}>
       {@render fields()}
-      <ErrorNote message={working.error} />
-      <div class="cluster end">
-        <!-- First, so that where there is no field the focus opens on the harmless choice. -->
-        <Button testid="cancel" onclick={close}>Cancel</Button>
-        <button
-          type="submit"
-          class={["button", danger ? "danger" : "primary"]}
-          data-testid={testid}
-          aria-disabled={working.busy}
-        >
-          {verb}
-        </button>
+      <div class="foot stack loose">
+        <ErrorNote message={working.error} />
+        <div class="cluster end">
+          <!-- First, so that where there is no field the focus opens on the harmless choice. -->
+          <Button testid="cancel" onclick={close}>Cancel</Button>
+          <button
+            type="submit"
+            class={["button", danger ? "danger" : "primary"]}
+            data-testid={testid}
+            aria-disabled={working.busy}
+          >
+            {verb}
+          </button>
+        </div>
       </div>
     </form>
   {/snippet}
 </Modal>
 
 <style>
-  /* In a small window, the buttons stay in view while the fields scroll. */
-  .end {
+  /* In a small window, the buttons and any refusal stay in view while the fields scroll. */
+  .foot {
     position: sticky;
     bottom: -1.25rem;
     margin-block: -0.5rem -1.25rem;

@@ -106,6 +106,8 @@ export function summary(status: api.Status, id = "s"): api.SessionSummary {
     status,
     closed_because: null,
     paused_because: null,
+    remedy: null,
+    context: null,
     created_at: "2026-01-02T03:04:05+00:00",
     question: "Should I go?",
     about: null,

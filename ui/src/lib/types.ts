@@ -74,6 +74,10 @@ export type Status = "running" | "waiting" | "paused" | "complete" | "failed";
 export type SessionSummary = { id: string, kind: Kind, title: string, status: Status, closed_because: string | null,
 /** The cause, when a fault and not the user paused the session. */
 paused_because: string | null,
+/** What mends that fault. */
+remedy: Remedy | null,
+/** In tokens, if the user has set one. */
+context: number | null,
 /** RFC 3339, with the offset that the user's clock had. */
 created_at: string, question: string, about: string | null, answers: Array<Clarification>, passage: string | null,
 /** One of the seven, or else the kind. */
@@ -118,6 +122,10 @@ turns: Array<TurnView>,
 remarks: Array<RemarkView>, id: string, kind: Kind, title: string, status: Status, closed_because: string | null,
 /** The cause, when a fault and not the user paused the session. */
 paused_because: string | null,
+/** What mends that fault. */
+remedy: Remedy | null,
+/** In tokens, if the user has set one. */
+context: number | null,
 /** RFC 3339, with the offset that the user's clock had. */
 created_at: string, question: string, about: string | null, answers: Array<Clarification>, passage: string | null,
 /** One of the seven, or else the kind. */

@@ -105,7 +105,7 @@ impl Column {
         };
         let y = self.top((from + to + 1) / 2) - (GAP + HEAD) / 2;
         format!(
-            r#"<path d="{path}"/><polygon points="{head}"/><circle cx="{x}" cy="{y}" r="{DISC}"/><text x="{x}" y="{y}">{number}</text>"#
+            r#"<path d="{path}" fill="none" stroke="black"/><polygon points="{head}"/><circle cx="{x}" cy="{y}" r="{DISC}" fill="white" stroke="black"/><text x="{x}" y="{y}">{number}</text>"#
         )
     }
 
@@ -113,7 +113,7 @@ impl Column {
         let (half, top, height) = (self.half_width, self.top(row), self.box_height);
         let (width, middle, name) = (2 * half, top + height / 2, escaped(name));
         format!(
-            r#"<rect x="-{half}" y="{top}" width="{width}" height="{height}" rx="6"/><text x="0" y="{middle}">{name}</text>"#
+            r#"<rect x="-{half}" y="{top}" width="{width}" height="{height}" rx="6" fill="white" stroke="black"/><text x="0" y="{middle}">{name}</text>"#
         )
     }
 }
@@ -127,6 +127,7 @@ fn advance(c: char) -> i32 {
     }
 }
 
+/// Its own colours serve where the page's styles do not reach it, as in some programs that print.
 pub fn drawing(diagram: &Diagram) -> String {
     let column = Column::of(diagram);
     let parts = diagram.names.iter().zip(0..).map(|(name, row)| column.part(row, name));
@@ -139,7 +140,7 @@ pub fn drawing(diagram: &Diagram) -> String {
     let (left, width) = (reach(-1), reach(-1) + reach(1));
     let height = column.top(diagram.names.len() as i32) - GAP + 2;
     format!(
-        r#"<svg class="diagram" role="img" aria-label="The design's parts, joined by the numbered flows that are listed below" viewBox="-{left} -1 {width} {height}" width="{width}" height="{height}">
+        r#"<svg class="diagram" role="img" aria-label="The design's parts, joined by the numbered flows that are listed below" viewBox="-{left} -1 {width} {height}" width="{width}" height="{height}" font-size="14" text-anchor="middle" dominant-baseline="central">
 {shapes}
 </svg>
 "#

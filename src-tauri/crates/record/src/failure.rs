@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, path::Path};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use ts_rs::TS;
 
@@ -20,7 +20,7 @@ pub enum Code {
 }
 
 /// What would mend a failure, where the window and the command line each have their own way to do it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Remedy {
     GetModel { name: String },

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use ts_rs::TS;
 
-use crate::{Failure, Format, Kind, Result};
+use crate::{Failure, Format, Kind, Remedy, Result};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Session {
@@ -140,6 +140,8 @@ pub struct Settings {
     pub written: Written,
     /// Why that folder could not be kept current, when it was last tried.
     pub folder_problem: Option<String>,
+    /// What mends the fault that last paused it.
+    pub remedy: Option<Remedy>,
     /// Whether what the session began with has passed the screen for self-harm.
     pub screened: bool,
     /// The servers that the user has allowed to be sent the personas' notes.

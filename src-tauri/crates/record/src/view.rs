@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Body, Citation, Clarification, Detail, Entry, Header, Kind, Mode, Origin, Place, Section,
-    Session, Settings, Stage, StageId, StageState, Status, Turn, UserRole, Word, key_line,
+    Body, Citation, Clarification, Detail, Entry, Header, Kind, Mode, Origin, Place, Remedy,
+    Section, Session, Settings, Stage, StageId, StageState, Status, Turn, UserRole, Word, key_line,
     server_of,
 };
 
@@ -21,6 +21,10 @@ pub struct SessionSummary {
     pub closed_because: Option<String>,
     /// The cause, when a fault and not the user paused the session.
     pub paused_because: Option<String>,
+    /// What mends that fault.
+    pub remedy: Option<Remedy>,
+    /// In tokens, if the user has set one.
+    pub context: Option<u32>,
     /// RFC 3339, with the offset that the user's clock had.
     pub created_at: String,
     pub question: String,
@@ -182,6 +186,8 @@ impl SessionSummary {
             status: *status,
             closed_because: detail(status.is_over()),
             paused_because: detail(*status == Status::Paused),
+            remedy: detail(*status == Status::Paused).and(settings.remedy.clone()),
+            context: settings.context,
             waiting_for: detail(*status == Status::Waiting),
             waiting_draft: session.draft.clone(),
             pending: Vec::new(),

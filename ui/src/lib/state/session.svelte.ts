@@ -37,8 +37,6 @@ export class Session {
   untold = $state<Outcome>({ option: null, chose: "", went: "" });
   /** Whether the dialog for that is open. */
   telling = $state(false);
-  /** The context that this window last gave it, in tokens. */
-  context: number | null = null;
   readonly reading = new Reading();
   #correction = $state.raw<{ of: string | null; text: string } | null>(null);
   /** A word was queued during this window's run, and nobody has spoken since. */

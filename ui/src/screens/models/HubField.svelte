@@ -38,7 +38,7 @@
   <p id="hub-hint" class="hint" role="status">
     {got
       ? `${got} is now under “On this computer”.`
-      : "Or owner/repository alone, for a safetensors checkpoint. Conclave quantizes it."}
+      : "Or owner/repository alone, for a model as its maker published it. Conclave makes it smaller."}
   </p>
   {#if unlisted.length > 0}
     <ul class="rows" aria-label="Downloads">

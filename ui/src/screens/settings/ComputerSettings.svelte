@@ -115,10 +115,7 @@
       </Setting>
     </div>
     <ErrorNote message={copying.error} />
-    <p class="hint">
-      Sessions, personas and models are all kept there. To use another folder, set CONCLAVE_HOME
-      before you start Conclave.
-    </p>
+    <p class="hint">Sessions, personas and models are all kept there.</p>
   </section>
 {/if}
 

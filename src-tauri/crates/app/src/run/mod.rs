@@ -101,7 +101,9 @@ impl Runner<'_> {
         if let Err(failure) = driven.and(run.catch_folder_up()) {
             let cause = (failure.code != Code::Stopped).then(|| failure.message.clone());
             // If this cannot be stored either, the released lock shows the session as paused.
-            let _first_failure_is_the_cause = run.set_status(Status::Paused, cause);
+            run.session.settings.remedy.clone_from(&failure.remedy);
+            let saved = sessions.save_settings(id, &run.session.settings);
+            let _first_failure_is_the_cause = run.set_status(Status::Paused, cause).and(saved);
             let is_due = care::is_note_due(&run.entries);
             return Err(Failure { care: is_due.then_some(care::NOTE), ..failure });
         }

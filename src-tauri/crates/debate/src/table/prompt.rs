@@ -65,6 +65,12 @@ pub fn brief(setup: &Setup) -> String {
     BRIEF.render(values).asked
 }
 
+/// With a stop, which an idea in a user's own persona may lack.
+fn first_sentence(idea: &str) -> Option<String> {
+    let first = text::sentences(idea).first()?.trim();
+    Some(format!("{first}{}", if text::ends_sentence(first) { "" } else { "." }))
+}
+
 impl Table<'_> {
     /// What matters from the turns since a seat last spoke, besides the claim that it answers: each
     /// other seat's latest. A small model takes on the voice of whatever it reads, so it is handed
@@ -186,6 +192,7 @@ impl Table<'_> {
                 topic => self.topic(),
                 scene => cue.scene.clone(),
                 outcome => Serde(&self.outcome),
+                maxim => chair.idea(cue.kind, attempt).as_deref().and_then(first_sentence),
                 option => chair.stand.map(|index| index + 1),
                 side => chair.side.as_ref().map(|side| side.name),
                 stance => chair.side.as_ref().map(|side| side.stance.clone()),

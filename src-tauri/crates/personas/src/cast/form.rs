@@ -74,8 +74,8 @@ impl CastForm {
             new.voices.iter().any(|now| now.file == voice.file && now.role != voice.role)
         };
         let is_recast = !old.tensions.is_empty() && old.voices.iter().any(has_other_role);
-        let mut put = |name: &str, before: &str, after: String| {
-            if before != after || name == TENSIONS && is_recast {
+        let mut put = |name: &str, before: &str, after: String, is_due: bool| {
+            if before != after || is_due {
                 let (name, raw) =
                     Folder(files).find(name).cloned().unwrap_or((name.into(), "".into()));
                 written.retain(|file| file.0 != name);
@@ -84,12 +84,19 @@ impl CastForm {
         };
         for voice in &new.voices {
             let before = old.voices.iter().find(|before| before.file == voice.file);
+            // The roster's prose may be all that made it the adversary.
+            let is_due = voice.adversary && old.about != new.about;
             let before = before.map(|before| before.markdown(&old.about)).unwrap_or_default();
-            put(voice.file.as_deref().unwrap_or_default(), &before, voice.markdown(&new.about));
+            put(
+                voice.file.as_deref().unwrap_or_default(),
+                &before,
+                voice.markdown(&new.about),
+                is_due,
+            );
         }
-        put(ROSTER, &old.roster(), new.roster());
-        put(TENSIONS, &old.tensions(), new.tensions());
-        put(CLAIMS, &old.claims, new.claims);
+        put(ROSTER, &old.roster(), new.roster(), false);
+        put(TENSIONS, &old.tensions(), new.tensions(), is_recast);
+        put(CLAIMS, &old.claims, new.claims, false);
         written.sort();
         Ok(written)
     }

@@ -10,14 +10,9 @@
 
   const action = new Action();
   const sizes = $derived(
-    [16384, 8192, 4096, 2048, 1024].filter((size) => size < (session.context ?? Infinity)),
+    [16384, 8192, 4096, 2048, 1024].filter((size) => size < (session.summary.context ?? Infinity)),
   );
   let context = $derived(sizes.find((size) => size <= 4096));
-
-  function goOn() {
-    session.context = context ?? null;
-    return sessions.goOnWith(session, { context });
-  }
 </script>
 
 {#if sizes.length > 0}
@@ -27,7 +22,9 @@
         <option value={size}>At most {counted(size, "token")}</option>
       {/each}
     </select>
-    <Button {action} work={goOn} testid="send-less">Send less, and go on</Button>
+    <Button {action} work={() => sessions.goOnWith(session, { context })} testid="send-less">
+      Send less, and go on
+    </Button>
   </div>
 {/if}
 <ErrorNote message={action.error} />

@@ -2,6 +2,7 @@
   import X from "@lucide/svelte/icons/x";
   import Button from "../../../components/Button.svelte";
   import ErrorNote from "../../../components/ErrorNote.svelte";
+  import { failureOf } from "../../../lib/failure";
   import type { Session } from "../../../lib/state/session.svelte";
   import FolderProblem from "./FolderProblem.svelte";
   import OtherModel from "./OtherModel.svelte";
@@ -10,17 +11,20 @@
   const { session }: { session: Session } = $props();
 
   const reading = $derived(session.reading);
-  const { paused_because } = $derived(session.summary);
+  const { paused_because: message, remedy } = $derived(session.summary);
   // An earlier version is no fault, and the offer to run it again says so.
   const halted = $derived(session.status === "paused" && !session.stranded);
-  const fault = $derived(session.runError ?? (halted ? paused_because : null));
+  const fault = $derived(
+    session.runError ??
+      (halted && message ? failureOf({ message, remedy: remedy ?? undefined }) : null),
+  );
 </script>
 
 {#if fault}
   <div class="fault stack">
     <ErrorNote message={fault} />
-    {#if session.runError?.remedy?.type === "get_model"}<OtherModel {session} />{/if}
-    {#if session.runError?.remedy?.type === "lower_context"}<SendLess {session} />{/if}
+    {#if fault.remedy?.type === "get_model"}<OtherModel {session} />{/if}
+    {#if fault.remedy?.type === "lower_context"}<SendLess {session} />{/if}
   </div>
 {/if}
 <FolderProblem {session} />

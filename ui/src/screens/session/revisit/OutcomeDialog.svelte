@@ -16,7 +16,9 @@
     await sessions.keepOutcome(session, told.option?.toString() ?? told.chose, told.went);
     kept = true;
     session.untold = { option: null, chose: "", went: "" };
-    if (reflects && !session.dropped) await sessions.reflect(session);
+    // The note on where to find help takes this dialog away, so `close` may never run.
+    if (session.dropped) close();
+    else if (reflects) await sessions.reflect(session);
   }
 
   /** The dialog gives the focus back as it closes, which would scroll away again. */
@@ -60,4 +62,8 @@
     <input type="checkbox" data-testid="reflects" bind:checked={reflects} />
     Have the thinkers reflect on it
   </label>
+  <p class="hint">
+    They are only software. If things have become too much, findahelpline.com lists free lines where
+    a person answers.
+  </p>
 </FormDialog>
