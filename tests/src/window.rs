@@ -119,9 +119,11 @@ impl Window {
 
     pub async fn find(&self, name: &str) -> Element {
         until(name, async || {
+            // In this order, since what is awaited can come together with an error.
+            let errors = self.all("error").await;
             let found = self.all(name).await.into_iter().next();
-            if let (None, Some(error)) = (&found, self.all("error").await.first()) {
-                let said = error.text().await.unwrap();
+            if let (None, Some(error)) = (&found, errors.first()) {
+                let said = error.text().await.ok()?;
                 panic!("while waiting for {name}, the window says: {said}");
             }
             found
