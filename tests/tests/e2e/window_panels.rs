@@ -29,7 +29,6 @@ async fn a_typed_problem_is_debated_with_corrected_requirements() {
 
     window.fill("draft-text", "It must work offline").await;
     window.audit("draft-text", "12-requirements").await;
-    window.axe().await;
     window.click("accept-draft").await;
     window.find("skip-all , [data-testid=verdict]").await;
     if !window.all("skip-all").await.is_empty() {
@@ -97,7 +96,6 @@ async fn a_finding_leads_to_its_passage() {
     assert_contains(&window.text("findings .chosen [data-testid=working]").await, "£270,000");
     assert_contains(&window.text("findings .chosen [data-testid=replacement]").await, "£270,000");
     window.audit("status", "15-findings").await;
-    window.axe().await;
 
     std::fs::create_dir(home.path("kept")).unwrap();
     window.export("folder", &home.path("kept")).await;

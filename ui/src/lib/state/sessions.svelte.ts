@@ -80,13 +80,12 @@ export class Sessions {
         this.#backend.revisits(),
       ]);
       if (this.#restoredAt > asked) return;
-      this.#dated = dated
-        .filter(({ id }) => !this.#deletedSince(id, asked))
-        .map((summary) => this.#learn(summary, asked).id);
-      const ids = found
-        .map(({ session }) => session)
-        .filter(({ id }) => !this.#deletedSince(id, asked))
-        .map((summary) => this.#learn(summary, asked).id);
+      const learn = (summaries: SessionSummary[]) =>
+        summaries
+          .filter(({ id }) => !this.#deletedSince(id, asked))
+          .map((summary) => this.#learn(summary, asked).id);
+      this.#dated = learn(dated);
+      const ids = learn(found.map(({ session }) => session));
       // A session that this reply lacks is gone, unless there is later word of it.
       const newer = this.all.filter(({ id, asOf }) => asOf > asked && !ids.includes(id));
       this.#order = [...newer.map(({ id }) => id), ...ids];

@@ -11,10 +11,9 @@
   const asking = new Action();
   const { seats } = $derived(session.summary);
   const seat = $derived(seats.find(({ id }) => id === session.addressee) ?? seats[0]);
-  const free = $derived(session.atRest);
 
   async function ask() {
-    if (!seat || !free) return;
+    if (!seat || !session.atRest) return;
     const { id } = seat;
     const asked = await session.send((text) => sessions.followUp(session, id, text));
     session.reading.following ||= asked;
@@ -46,7 +45,7 @@
         type="button"
         class={["button", { primary: session.unsent.trim() }]}
         data-testid="ask"
-        aria-disabled={!free || asking.busy || session.unsent.trim() === ""}
+        aria-disabled={!session.atRest || asking.busy || session.unsent.trim() === ""}
         onclick={() => asking.run(ask)}
       >
         Ask
