@@ -22,13 +22,18 @@ pub fn common_prefix(a: &[u32], b: &[u32]) -> usize {
 pub struct Room {
     /// With each recurrent state as the pages that would take its room.
     pub all: usize,
-    /// Keys and values alone, which is what a GPU has to hold.
+    /// Keys and values alone, and states alone, for which a GPU has separate room.
     pub paged: usize,
+    pub states: usize,
 }
 
 impl Room {
     pub fn of(pages: usize) -> Self {
-        Self { all: pages, paged: pages }
+        Self { all: pages, paged: pages, states: pages }
+    }
+
+    pub fn for_both(paged: usize, states: usize) -> Self {
+        Self { all: paged + states, paged, states }
     }
 
     /// What is shared counts once.
@@ -38,17 +43,18 @@ impl Room {
             pages.extend(memory.page_ids());
             states.extend(memory.state_ids());
         }
-        Self { all: pages.len() + states.len() * size.state_pages(), paged: pages.len() }
+        Self::for_both(pages.len(), states.len() * size.state_pages())
     }
 
     pub fn holds(self, other: Self) -> bool {
-        self.all >= other.all && self.paged >= other.paged
+        self.all >= other.all && self.paged >= other.paged && self.states >= other.states
     }
 
     pub fn less(self, other: Self) -> Self {
         Self {
             all: self.all.saturating_sub(other.all),
             paged: self.paged.saturating_sub(other.paged),
+            states: self.states.saturating_sub(other.states),
         }
     }
 }

@@ -64,6 +64,9 @@ pub struct Engine {
     pub(crate) processor: Processor,
     /// Why that is not where it was meant to. It completes the sentence "the model X …".
     pub fell_back: Option<String>,
+    pub(crate) file_bytes: u64,
+    /// What it was given of a device that shares the computer's memory.
+    pub(crate) shared_bytes: Option<u64>,
     pub(crate) cache: Cache,
     pub(crate) budget: Room,
     /// Prepared when a reply is first constrained.
@@ -87,6 +90,11 @@ impl Engine {
 
     pub fn cache_bytes(&self) -> u64 {
         (self.cache.room(&[]).all * self.decoder.spec.memory.page_bytes) as u64
+    }
+
+    /// What its weights and cache count for in the computer's memory.
+    pub fn held_bytes(&self) -> u64 {
+        self.shared_bytes.unwrap_or_else(|| self.file_bytes + self.cache_bytes())
     }
 
     /// Bounds the cache from now on. A single request that needs more still runs.

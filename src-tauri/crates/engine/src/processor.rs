@@ -4,7 +4,7 @@ use conclave_kernels::{Cpu, Isa, Memory, PAGE_TOKENS};
 
 use crate::{
     Device, DeviceKind, Engine, Error, ModelFile, Result, Stop,
-    backend::{Backend, Candle},
+    backend::{Backend, Candle, page_bytes},
     cache::{Cache, Room},
     decoder::{Batch, Decoder},
     device::without_panic,
@@ -17,7 +17,9 @@ const CANDLE: &str = "candle";
 /// Left free on a device, for a batch's activations and the libraries' own use.
 const WORKING_BYTES: u64 = 1 << 30;
 /// The cache on a device holds up to this many whole contexts.
-const MOST_CONTEXTS: usize = 3;
+const MOST_CONTEXTS: u64 = 3;
+/// And the recurrent states of up to this many sequences, which is more than the voices of most debates.
+const MOST_RECURRENT: u64 = 8;
 /// One row, a few and many are each multiplied by other kernels.
 const TRIAL_ROWS: [usize; 3] = [1, 2, 16];
 
@@ -48,7 +50,7 @@ impl Processor {
     /// Keeps a GPU that shares the computer's memory within this much of it.
     pub fn within(mut self, memory_bytes: u64) -> Self {
         if let Some(device @ Device { kind: DeviceKind::Metal, .. }) = &mut self.device {
-            device.most_bytes = memory_bytes.saturating_add(WORKING_BYTES);
+            device.most_bytes = memory_bytes;
         }
         self
     }
@@ -64,7 +66,7 @@ impl Processor {
 
     /// Whether the device has room for a model and one sequence of `context` tokens.
     pub fn has_room(&self, file: &ModelFile, context: usize) -> bool {
-        self.device.as_ref().is_none_or(|device| cache_pages(device, file, context).is_ok())
+        self.device.as_ref().is_none_or(|device| Allotment::on(device, file, context).is_ok())
     }
 
     /// Loads a model for sequences of about `context` tokens. `progress` is told how many of the
@@ -102,13 +104,8 @@ impl Processor {
         stop: &Stop,
         progress: &mut dyn FnMut(u64),
     ) -> Result<Engine> {
-        let pages = cache_pages(device, file, context)?;
-        let backend = Candle::new(
-            device.candle.clone(),
-            start(Isa::available()[0], self.threads)?,
-            &file.spec,
-            pages,
-        )?;
+        let Allotment { cache, bytes } = Allotment::on(device, file, context)?;
+        let backend = Candle::new(device.candle.clone(), &file.spec, cache.paged)?;
         let mut engine = self.clone().engine(file, backend, stop, progress)?;
         // A driver too old for the kernels shows only when they are first run.
         for rows in TRIAL_ROWS {
@@ -117,9 +114,10 @@ impl Processor {
             engine.decoder.forward(&batch, &mut [Memory::default()], stop)?;
         }
         if device.kind != DeviceKind::Cpu {
-            engine.budget.paged = pages;
+            engine.budget = Room { all: usize::MAX, ..cache };
         }
-        Ok(engine)
+        // A CUDA GPU has memory of its own.
+        Ok(Engine { shared_bytes: (device.kind != DeviceKind::Cuda).then_some(bytes), ..engine })
     }
 
     fn engine(
@@ -134,6 +132,8 @@ impl Processor {
             decoder: Decoder::load(&file.gguf, file.spec.clone(), backend, stop, progress)?,
             processor: self,
             fell_back: None,
+            file_bytes: file.bytes(),
+            shared_bytes: None,
             cache: Cache::new(file.spec.memory),
             budget: Room::of(usize::MAX),
             constraints: None,
@@ -145,19 +145,38 @@ pub(crate) fn start(isa: Isa, threads: usize) -> Result<Cpu> {
     Cpu::new(isa, threads).map_err(|cause| Error::Compute(format!("no threads: {cause}")))
 }
 
-/// How many pages of cache to set aside, unless not even one context fits beside the weights.
-fn cache_pages(device: &Device, file: &ModelFile, context: usize) -> Result<usize> {
-    let bytes = |tensor: &TensorInfo| tensor.dtype.bytes_in_candle(tensor.values());
-    let weights = file.gguf.tensors().values().map(bytes).sum::<usize>() as u64;
-    let least = context.div_ceil(PAGE_TOKENS).max(1);
-    let page = Candle::page_bytes(&file.spec).max(1) as u64;
-    let (needed, free) = (weights + WORKING_BYTES + least as u64 * page, device.free_bytes()?);
-    let Some(spare) = free.checked_sub(needed) else {
-        let [needed, free] = [needed, free].map(|bytes| bytes >> 20);
-        return Err(Error::Compute(format!("it needs {needed} MiB there, and {free} are free")));
-    };
-    // Half is left for other models and programs.
-    Ok(least + (spare / 2 / page).min(((MOST_CONTEXTS - 1) * least) as u64) as usize)
+/// What a model is given of a device.
+struct Allotment {
+    cache: Room,
+    /// For its weights and that cache.
+    bytes: u64,
+}
+
+impl Allotment {
+    /// An error unless one sequence of `context` tokens fits beside the weights.
+    fn on(device: &Device, file: &ModelFile, context: usize) -> Result<Self> {
+        let bytes = |tensor: &TensorInfo| tensor.dtype.bytes_in_candle(tensor.values());
+        let weights = file.gguf.tensors().values().map(bytes).sum::<usize>() as u64;
+        let (page, sequence) = (page_bytes(&file.spec).max(1) as u64, file.shape().sequence_bytes);
+        let least = context.div_ceil(PAGE_TOKENS).max(1) as u64;
+        let needed = weights + WORKING_BYTES + least * page + sequence;
+        let free = device.free_bytes()?;
+        let Some(spare) = free.checked_sub(needed) else {
+            let [needed, free] = [needed, free].map(|bytes| bytes >> 20);
+            return Err(Error::Compute(format!(
+                "it needs {needed} MiB there, and {free} are free"
+            )));
+        };
+        // Half is left for other models and programs. Voices can speak at once only with states of their own.
+        let more_states = (spare / 4).min((MOST_RECURRENT - 1) * sequence);
+        let pages = least + ((spare / 2 - more_states) / page).min((MOST_CONTEXTS - 1) * least);
+        let states = sequence + more_states;
+        let state_pages = states as usize / file.spec.memory.page_bytes;
+        Ok(Self {
+            cache: Room::for_both(pages as usize, state_pages),
+            bytes: weights + pages * page + states,
+        })
+    }
 }
 
 pub(crate) fn chosen_isa() -> Result<Isa> {

@@ -64,8 +64,7 @@ impl Slot {
     }
 
     pub fn room(&self) -> Room {
-        let paged = self.reach.div_ceil(PAGE_TOKENS);
-        Room { all: paged + self.state_pages, paged }
+        Room::for_both(self.reach.div_ceil(PAGE_TOKENS), self.state_pages)
     }
 
     fn holds_memory(&self) -> bool {
@@ -97,7 +96,7 @@ pub fn room_needed(slots: &[Slot]) -> Room {
         .enumerate()
         .filter(|(_, slot)| slot.holds_memory())
         .map(own)
-        .fold(Room::of(0), |a, b| Room { all: a.all + b.all, paged: a.paged + b.paged })
+        .fold(Room::of(0), |a, b| Room::for_both(a.paged + b.paged, a.states + b.states))
 }
 
 /// Starts the next waiting request if the budget admits it. One alone is always admitted.
@@ -246,7 +245,8 @@ mod tests {
                 [(); 4].map(|()| Slot { state_pages: 10, ..slot(State::Waiting, 100, 0..0) });
             std::iter::from_fn(|| admit(&mut slots, budget)).count()
         };
-        assert_eq!([admitted(Room::of(24)), admitted(Room { all: 99, paged: 6 })], [2, 3]);
+        let budgets = [Room::of(24), Room::for_both(6, 99), Room::for_both(99, 19)];
+        assert_eq!(budgets.map(admitted), [2, 3, 1]);
     }
 
     #[test]

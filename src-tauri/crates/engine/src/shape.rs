@@ -58,7 +58,7 @@ impl Shape {
         Self {
             bytes: gguf.bytes() + gguf.tensors().values().map(widening).sum::<usize>() as u64,
             parameters: sizes.sum::<usize>() as u64,
-            used_parameters: layout.used_parameters(spec),
+            used_parameters: layout.used_parameters(),
             token_bytes: (spec.memory.page_bytes / PAGE_TOKENS) as u64,
             sequence_bytes: (MOST_STATES * spec.memory.state_pages() * spec.memory.page_bytes)
                 as u64,

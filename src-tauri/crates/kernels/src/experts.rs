@@ -13,48 +13,46 @@ use crate::{
 pub struct Visit {
     pub expert: usize,
     pub row: usize,
-    /// The shares of the experts that were chosen for a row add up to one.
+    /// What the expert's answer is multiplied by.
     pub share: f32,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Routing {
-    /// How many experts are chosen for a row.
-    pub used: usize,
-    /// Whether every row also visits the last expert, whose score sets only its own share.
-    pub shared: bool,
+pub enum Routing {
+    /// A row visits this many, with shares that add up to one.
+    Best(usize),
+    /// Every row visits the one expert that there is, whose score sets only its share.
+    Shared,
 }
 
-/// Gives each row of `scores` its best experts. `visits` come out by expert, so a row's
-/// answers are added in one order in any batch.
-pub fn choose_experts(visits: &mut Vec<Visit>, scores: &[f32], experts: usize, routing: Routing) {
-    visits.clear();
-    for (row, scores) in scores.chunks_exact(experts).enumerate() {
-        let first = visits.len();
-        let visit = |(expert, &share)| Visit { expert, row, share };
-        let (scores, shared) = scores.split_at(experts - usize::from(routing.shared));
-        visits.extend(scores.iter().enumerate().map(visit));
-        visits[first..]
-            .sort_unstable_by(|a, b| b.share.total_cmp(&a.share).then(a.expert.cmp(&b.expert)));
-        visits.truncate(first + routing.used);
-        let (best, chosen) = (visits[first].share, &mut visits[first..]);
-        let total: f32 = chosen.iter().map(|visit| (visit.share - best).exp()).sum();
-        for visit in chosen {
-            visit.share = (visit.share - best).exp() / total;
-        }
-        let share = |score: &f32| (1.0 + (-score).exp()).recip();
-        visits.extend(shared.iter().map(share).map(|share| Visit {
-            expert: experts - 1,
-            row,
-            share,
-        }));
+impl Routing {
+    /// For each row.
+    pub fn visits(self) -> usize {
+        if let Self::Best(used) = self { used } else { 1 }
     }
-    visits.sort_unstable_by_key(|visit| (visit.expert, visit.row));
+}
+
+/// Adds the visits of a row with these `scores`.
+fn choose(visits: &mut Vec<Visit>, row: usize, scores: &[f32], routing: Routing) {
+    let Routing::Best(used) = routing else {
+        return visits.push(Visit { expert: 0, row, share: (1.0 + (-scores[0]).exp()).recip() });
+    };
+    let first = visits.len();
+    visits.extend(scores.iter().enumerate().map(|(expert, &share)| Visit { expert, row, share }));
+    visits[first..]
+        .sort_unstable_by(|a, b| b.share.total_cmp(&a.share).then(a.expert.cmp(&b.expert)));
+    visits.truncate(first + used);
+    let (best, chosen) = (visits[first].share, &mut visits[first..]);
+    let total: f32 = chosen.iter().map(|visit| (visit.share - best).exp()).sum();
+    for visit in chosen {
+        visit.share = (visit.share - best).exp() / total;
+    }
 }
 
 impl Cpu {
     /// Gives each of the first `rows` of `x` the experts that `router`, with a row for each,
-    /// scores highest. `scores` is scratch space, with a column for each expert.
+    /// scores highest. `scores` is scratch space, with at least a column for each expert. `visits`
+    /// come out by expert, so a row's answers are added in one order in any batch.
     pub fn route(
         &self,
         visits: &mut Vec<Visit>,
@@ -66,10 +64,15 @@ impl Cpu {
     ) -> Result<()> {
         // Not candle's product, whose rounding depends on the batch and could tip a choice.
         self.each_row("route", scores, x, rows, |out, x| self.isa.run(Score { out, x, router }))?;
-        let experts = scores.dim(1)?;
+        let (columns, experts) = (scores.dim(1)?, router.len() / x.dim(1)?);
+        visits.clear();
         op::with_values(scores, |all| {
-            choose_experts(visits, &all[..rows * experts], experts, routing)
-        })
+            for (row, scores) in all.chunks_exact(columns).take(rows).enumerate() {
+                choose(visits, row, &scores[..experts], routing);
+            }
+        })?;
+        visits.sort_unstable_by_key(|visit| (visit.expert, visit.row));
+        Ok(())
     }
 
     /// Copies the rows of `visits` to the leading rows of `out`.

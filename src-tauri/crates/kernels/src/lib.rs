@@ -23,10 +23,11 @@ mod simd;
 mod tensor_type;
 
 pub use attention::{
-    Heads, Lease, MOST_STATES, Memory, MemorySize, PAGE_TOKENS, Pairs, Rotation, Run, Sight,
+    Heads, Lease, LentState, MOST_STATES, Memory, MemorySize, PAGE_TOKENS, Pairs, Rotation, Run,
+    Sight,
 };
 pub use delta::{Delta, DeltaWeights};
-pub use experts::{Routing, Visit, choose_experts};
+pub use experts::{Routing, Visit};
 pub use matmul::{Matrix, MatrixShape, Output};
 pub use op::with_values;
 pub use process::{default_threads, prepare_process};

@@ -414,7 +414,7 @@ proptest! {
         });
         for cpu in cpus(2) {
             let (out, gathered, mut visits) = (zeros(rows, width), zeros(rows, width), Vec::new());
-            cpu.route(&mut visits, &zeros(rows, experts), &x, rows, &values(&router), Routing { used, shared: false }).unwrap();
+            cpu.route(&mut visits, &zeros(rows, experts), &x, rows, &values(&router), Routing::Best(used)).unwrap();
             assert!(visits.is_sorted_by_key(|visit| visit.expert));
             for visits in visits.chunk_by(|a, b| a.expert == b.expert) {
                 cpu.gather(&gathered, &x, visits).unwrap();

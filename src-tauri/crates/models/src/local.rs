@@ -195,10 +195,7 @@ impl<'a> Local<'a> {
         let Loaded { files, engines } = &mut *self.loaded;
         let own = engines.iter().position(|(name, _)| name == model).map(|at| engines.remove(at).1);
         let held = |engines: &[(String, Engine)]| {
-            engines
-                .iter()
-                .map(|(name, engine)| files[name].bytes() + engine.cache_bytes())
-                .sum::<u64>()
+            engines.iter().map(|(_, engine)| engine.held_bytes()).sum::<u64>()
         };
         while !engines.is_empty() && held(engines) + weights + cache > budget {
             engines.remove(0);

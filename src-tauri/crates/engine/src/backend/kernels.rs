@@ -12,6 +12,9 @@ impl Backend for Cpu {
     type Rows = Tensor;
     type Matrix = Matrix;
     type Vector = Vec<f32>;
+    /// By expert.
+    type Stack = Vec<Vec<Matrix>>;
+    type Choice = Vec<Visit>;
 
     fn rows(&self, most: usize, width: usize) -> Result<Tensor> {
         Tensor::zeros((most, width), DType::F32, &Device::Cpu)
@@ -19,6 +22,15 @@ impl Backend for Cpu {
 
     fn matrices(&self, shapes: &[MatrixShape], read: Read) -> Result<Vec<Matrix>> {
         self.load_matrices(shapes, read)
+    }
+
+    fn stack(&self, count: usize, shapes: &[MatrixShape], read: Read) -> Result<Self::Stack> {
+        let all = self.load_matrices(&shapes.repeat(count), |index, at, bytes| {
+            let (expert, part) = (index / shapes.len(), index % shapes.len());
+            read(part, expert * shapes[part].rows * shapes[part].row_bytes() + at, bytes)
+        })?;
+        let mut all = all.into_iter();
+        Ok((0..count).map(|_| all.by_ref().take(shapes.len()).collect()).collect())
     }
 
     fn vector(&self, values: Vec<f32>) -> Result<Vec<f32>> {
@@ -121,19 +133,32 @@ impl Backend for Cpu {
         &self,
         visits: &mut Vec<Visit>,
         scores: &Tensor,
-        x: &Tensor,
-        rows: usize,
-        (router, routing): (&Vec<f32>, Routing),
+        (x, rows): (&Tensor, usize),
+        (router, scales, routing): (&Vec<f32>, Option<&Vec<f32>>, Routing),
     ) -> Result<()> {
-        Cpu::route(self, visits, scores, x, rows, router, routing)
+        Cpu::route(self, visits, scores, x, rows, router, routing)?;
+        if let Some(scales) = scales {
+            visits.iter_mut().for_each(|visit| visit.share *= scales[visit.expert]);
+        }
+        Ok(())
     }
 
-    fn gather(&self, out: &Tensor, x: &Tensor, visits: &[Visit]) -> Result<()> {
-        Cpu::gather(self, out, x, visits)
-    }
-
-    fn scatter(&self, out: &Tensor, x: &Tensor, visits: &[Visit]) -> Result<()> {
-        Cpu::scatter(self, out, x, visits)
+    fn visit(
+        &self,
+        out: &Tensor,
+        (x, visits): (&Tensor, &Vec<Visit>),
+        ([gate_up, down], activation): ([&Self::Stack; 2], Activation),
+        [own, wide, gated]: [&Tensor; 3],
+    ) -> Result<()> {
+        for visits in visits.chunk_by(|a, b| a.expert == b.expert) {
+            let (rows, expert) = (visits.len(), visits[0].expert);
+            self.gather(own, x, visits)?;
+            Cpu::matmul(self, wide, Output::Replace, own, rows, &gate_up[expert])?;
+            Cpu::gate(self, gated, [(wide, 0), (wide, gated.dim(1)?)], rows, activation)?;
+            Cpu::matmul(self, own, Output::Replace, gated, rows, &down[expert])?;
+            self.scatter(out, own, visits)?;
+        }
+        Ok(())
     }
 
     fn with_row(&self, x: &Tensor, row: usize, body: &mut dyn FnMut(&mut [f32])) -> Result<()> {

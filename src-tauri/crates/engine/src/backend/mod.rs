@@ -5,26 +5,32 @@ mod kernels;
 
 use std::io;
 
-pub use candle::Candle;
+pub use candle::{Candle, page_bytes};
 use candle_core::Result;
 use conclave_kernels::{
     Activation, Delta, Heads, MatrixShape, Memory, MemorySize, Output, Rotation, Routing, Run,
-    Sight, Visit,
+    Sight,
 };
 
 /// `read(matrix, offset, buffer)` supplies a matrix's bytes as GGUF stores them.
 pub type Read<'a> = &'a mut dyn FnMut(usize, usize, &mut [u8]) -> io::Result<()>;
 
-/// Each op is described at its namesake on [`conclave_kernels::Cpu`]. `rows` is how many rows of its
+/// An op with no description has one at its namesake on [`conclave_kernels::Cpu`]. `rows` is how many rows of its
 /// input were last written.
 pub trait Backend: Send + 'static {
     /// A place for activations, which ops write through a shared reference.
     type Rows: Send;
     type Matrix: Send;
     type Vector: Send;
+    /// The matrices of a mixture's experts that take the same input.
+    type Stack: Send;
+    /// Which experts each row visits, and their shares.
+    type Choice: Send + Default;
 
     fn rows(&self, most: usize, width: usize) -> Result<Self::Rows>;
     fn matrices(&self, shapes: &[MatrixShape], read: Read) -> Result<Vec<Self::Matrix>>;
+    /// `shapes` are one expert's. For each, `read` has all `count` experts' bytes, one after another.
+    fn stack(&self, count: usize, shapes: &[MatrixShape], read: Read) -> Result<Self::Stack>;
     fn vector(&self, values: Vec<f32>) -> Result<Self::Vector>;
 
     /// Makes a batch's positions writable in `memories`.
@@ -95,17 +101,24 @@ pub trait Backend: Send + 'static {
         memories: &mut [Memory],
     ) -> Result<()>;
 
+    /// `by` is the router, and what each expert's share is multiplied by.
     fn route(
         &self,
-        visits: &mut Vec<Visit>,
+        choice: &mut Self::Choice,
         scores: &Self::Rows,
-        x: &Self::Rows,
-        rows: usize,
-        by: (&Self::Vector, Routing),
+        x: (&Self::Rows, usize),
+        by: (&Self::Vector, Option<&Self::Vector>, Routing),
     ) -> Result<()>;
 
-    fn gather(&self, out: &Self::Rows, x: &Self::Rows, visits: &[Visit]) -> Result<()>;
-    fn scatter(&self, out: &Self::Rows, x: &Self::Rows, visits: &[Visit]) -> Result<()>;
+    /// Adds the chosen experts' answers to `out`. `by` is their gates with their ups, and their downs.
+    /// `scratch` has places for an expert's input, its first product and that product gated.
+    fn visit(
+        &self,
+        out: &Self::Rows,
+        x: (&Self::Rows, &Self::Choice),
+        by: ([&Self::Stack; 2], Activation),
+        scratch: [&Self::Rows; 3],
+    ) -> Result<()>;
 
     /// Lends out one row, in this process's memory.
     fn with_row(&self, x: &Self::Rows, row: usize, body: &mut dyn FnMut(&mut [f32])) -> Result<()>;

@@ -1,9 +1,9 @@
 //! The tensors that a spec calls for. One description of them serves both to check a file and to
 //! load it.
 
-use conclave_kernels::Delta;
+use conclave_kernels::{Delta, Routing};
 
-use super::weights::{Claimed, Claims, Matrices, Source, Vector};
+use super::weights::{Claimed, Claims, Matrices, Source, Stack, Vector};
 use crate::{
     Result,
     gguf::{Gguf, TensorInfo},
@@ -67,13 +67,20 @@ pub struct FeedForward {
 }
 
 pub struct Routed {
-    pub router: Vector,
-    /// A shared one is last.
-    pub experts: Vec<FeedForward>,
-    /// What each expert's answer is multiplied by.
-    pub scales: Option<usize>,
+    pub chosen: ExpertWeights,
+    pub shared: Option<ExpertWeights>,
     /// Where there is a plain block too.
     pub norms: Option<BesideNorms>,
+}
+
+pub struct ExpertWeights {
+    pub router: Vector,
+    pub routing: Routing,
+    /// What each expert's answer is multiplied by.
+    pub scales: Option<Vector>,
+    pub width: usize,
+    pub gate_up: Stack,
+    pub down: Stack,
 }
 
 pub struct BesideNorms {
@@ -126,21 +133,23 @@ impl Layout {
     }
 
     /// How many weights one token is multiplied by.
-    pub fn used_parameters(&self, spec: &Spec) -> u64 {
-        let mut used = vec![&self.output];
+    pub fn used_parameters(&self) -> u64 {
+        let (mut used, mut visited) = (vec![&self.output], 0);
         used.extend(self.layer_embedding.as_ref().map(|embedding| &embedding.projection));
         for layer in &self.layers {
             used.extend([&layer.mixer_in, &layer.mixer_out]);
             if let MixerWeights::Attention { gates, .. } = &layer.mixer {
                 used.extend(gates);
             }
-            let visited = layer.routed.iter().zip(spec.experts).flat_map(|(routed, all)| {
-                routed.experts.iter().rev().take(all.routing.used + usize::from(all.routing.shared))
-            });
-            used.extend(layer.plain.iter().chain(visited).flat_map(|it| [&it.gate_up, &it.down]));
+            for experts in layer.routed.iter().flat_map(|it| it.shared.iter().chain([&it.chosen])) {
+                let each =
+                    [experts.gate_up, experts.down].map(|it| self.claimed.expert_parameters(it));
+                visited += experts.routing.visits() as u64 * (each[0] + each[1]);
+            }
+            used.extend(layer.plain.iter().flat_map(|it| [&it.gate_up, &it.down]));
             used.extend(layer.own_input.iter().flat_map(|input| [&input.gate, &input.out]));
         }
-        used.into_iter().map(|matrices| self.claimed.parameters(matrices.clone())).sum()
+        visited + used.into_iter().map(|it| self.claimed.parameters(it.clone())).sum::<u64>()
     }
 }
 
@@ -180,7 +189,7 @@ impl InLayer<'_, '_> {
             mixer_out: self.matrices(&[(out, width)], mixer.out_width())?,
             after_mixer_norm,
             feed_forward_norm: self.norm(family.feed_forward_norm, width)?,
-            plain: has_plain.then(|| self.feed_forward("")).transpose()?,
+            plain: has_plain.then(|| self.feed_forward()).transpose()?,
             routed: experts.map(|experts| self.routed(experts)).transpose()?,
             after_feed_forward_norm,
             own_input: layer_input.map(|input| self.own_input(input)).transpose()?,
@@ -198,7 +207,7 @@ impl InLayer<'_, '_> {
                 let head = |head| both.rows((2 * head + first) * heads.width, heads.width);
                 (0..heads.queries).map(head).collect()
             };
-            (matrices[0], gates) = (every_other(0), Some(self.claims.stack([every_other(1)])));
+            (matrices[0], gates) = (every_other(0), Some(self.claims.cut([every_other(1)])));
         }
         let mut head_norms = Vec::new();
         if family.head_norms {
@@ -213,10 +222,7 @@ impl InLayer<'_, '_> {
             head_norms
                 .extend(family.value_norm.then(|| self.claims.made(Source::Ones(heads.width))));
         }
-        Ok((
-            self.claims.stack(matrices),
-            MixerWeights::Attention { shape, bias, head_norms, gates },
-        ))
+        Ok((self.claims.cut(matrices), MixerWeights::Attention { shape, bias, head_norms, gates }))
     }
 
     /// The matrices of those that the layer makes, and their bias. A file may hold them in one tensor.
@@ -275,43 +281,47 @@ impl InLayer<'_, '_> {
         }
     }
 
-    fn feed_forward(&mut self, suffix: &str) -> Result<FeedForward> {
+    fn feed_forward(&mut self) -> Result<FeedForward> {
         let (width, wide) = (self.spec.width, self.spec.feed_forward[self.index]);
-        let [gate, up, down] = ["gate", "up", "down"].map(|part| format!("ffn_{part}{suffix}"));
         let gate_up = match self.spec.family.fused {
-            true => self.matrices(&[(&up, 2 * wide)], width)?,
-            false => self.matrices(&[(&gate, wide), (&up, wide)], width)?,
+            true => self.matrices(&[("ffn_up", 2 * wide)], width)?,
+            false => self.matrices(&[("ffn_gate", wide), ("ffn_up", wide)], width)?,
         };
-        Ok(FeedForward { width: wide, gate_up, down: self.matrices(&[(&down, width)], wide)? })
+        Ok(FeedForward { width: wide, gate_up, down: self.matrices(&[("ffn_down", width)], wide)? })
     }
 
     fn routed(&mut self, all: Experts) -> Result<Routed> {
-        let (Experts { count, width: wide, .. }, width) = (all, self.spec.width);
-        let mut stacks = Vec::new();
-        for (part, rows) in
-            self.joined("ffn_gate_up_exps", [("ffn_gate_exps", wide), ("ffn_up_exps", wide)])
-        {
-            stacks.push(self.claims.tensor(&self.name(part), &[count, rows, width])?);
-        }
-        let downs = self.claims.tensor(&self.name("ffn_down_exps"), &[count, width, wide])?;
-        let expert = |expert| FeedForward {
+        let (Experts { count, used, width: wide, .. }, width) = (all, self.spec.width);
+        let gate_up =
+            self.joined("ffn_gate_up_exps", [("ffn_gate_exps", wide), ("ffn_up_exps", wide)]);
+        let mut chosen = ExpertWeights {
+            router: self.flat("ffn_gate_inp", &[count, width])?,
+            routing: Routing::Best(used),
+            scales: None,
             width: wide,
-            gate_up: self.claims.stack(stacks.iter().map(|stack| vec![stack.slice(expert)])),
-            down: self.claims.stack([vec![downs.slice(expert)]]),
+            gate_up: self.stack(Some(count), &gate_up, width)?,
+            down: self.stack(Some(count), &[("ffn_down_exps", width)], wide)?,
         };
-        let mut experts: Vec<_> = (0..count).map(expert).collect();
-        let mut router =
-            vec![self.claims.tensor(&self.name("ffn_gate_inp"), &[count, width])?.clone()];
-        let (mut scales, mut norms) = (None, None);
+        let (mut shared, mut norms) = (None, None);
         match all.mixture {
             Mixture::Alone => {}
             Mixture::WithShared => {
-                router
-                    .push(self.claims.tensor(&self.name("ffn_gate_inp_shexp"), &[width])?.clone());
-                experts.push(self.feed_forward("_shexp")?);
+                let wide = self.spec.feed_forward[self.index];
+                let gate_up = [("ffn_gate_shexp", wide), ("ffn_up_shexp", wide)];
+                shared = Some(ExpertWeights {
+                    router: self.flat("ffn_gate_inp_shexp", &[width])?,
+                    routing: Routing::Shared,
+                    scales: None,
+                    width: wide,
+                    gate_up: self.stack(None, &gate_up, width)?,
+                    down: self.stack(None, &[("ffn_down_shexp", width)], wide)?,
+                });
             }
             Mixture::BesidePlain => {
-                scales = self.claims.numbers(&self.named("ffn_down_exps", ".scale"), count)?;
+                let scales = self.named("ffn_down_exps", ".scale");
+                if self.claims.has(&scales) {
+                    chosen.scales = Some(self.claims.vector(&[(scales, count)])?);
+                }
                 let router =
                     self.claims.tensor(&self.named("ffn_gate_inp", ".scale"), &[width])?.clone();
                 norms = Some(BesideNorms {
@@ -322,7 +332,7 @@ impl InLayer<'_, '_> {
                 });
             }
         }
-        Ok(Routed { router: self.claims.made(Source::Tensors(router)), experts, scales, norms })
+        Ok(Routed { chosen, shared, norms })
     }
 
     fn own_input(&mut self, input: usize) -> Result<OwnInput> {
@@ -343,11 +353,28 @@ impl InLayer<'_, '_> {
     }
 
     fn norm(&mut self, part: &str, width: usize) -> Result<Vector> {
-        self.claims.vector(&[(self.name(part), width)])
+        self.flat(part, &[width])
+    }
+
+    fn flat(&mut self, part: &str, shape: &[usize]) -> Result<Vector> {
+        let tensor = self.claims.tensor(&self.name(part), shape)?.clone();
+        Ok(self.claims.made(Source::Tensors(vec![tensor])))
     }
 
     fn matrices(&mut self, parts: &[(&str, usize)], width: usize) -> Result<Matrices> {
-        let parts: Vec<_> = parts.iter().map(|&(part, rows)| (self.name(part), rows)).collect();
-        self.claims.matrices(&parts, width)
+        self.claims.matrices(&self.names(parts), width)
+    }
+
+    fn stack(
+        &mut self,
+        count: Option<usize>,
+        parts: &[(&str, usize)],
+        width: usize,
+    ) -> Result<Stack> {
+        self.claims.stack(count, &self.names(parts), width)
+    }
+
+    fn names(&self, parts: &[(&str, usize)]) -> Vec<(String, usize)> {
+        parts.iter().map(|&(part, rows)| (self.name(part), rows)).collect()
     }
 }

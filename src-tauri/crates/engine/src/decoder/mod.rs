@@ -5,7 +5,7 @@ mod pass;
 mod scratch;
 mod weights;
 
-use conclave_kernels::{Memory, Rotation, Run, Visit};
+use conclave_kernels::{Memory, Rotation, Run};
 pub use layout::Layout;
 use pass::Pass;
 use scratch::Scratch;
@@ -76,7 +76,7 @@ struct Network<B: Backend> {
     /// One for each of the spec's ropes.
     rotations: Vec<Rotation>,
     scratch: Scratch<B::Rows>,
-    visits: Vec<Visit>,
+    choice: B::Choice,
 }
 
 impl Decoder {
@@ -97,7 +97,7 @@ impl Decoder {
         let network = Network {
             rotations: rotations.collect(),
             scratch: Scratch::new(&spec, &backend)?,
-            visits: Vec::new(),
+            choice: Default::default(),
             weights,
             backend,
             layout,
@@ -121,7 +121,7 @@ impl Decoder {
 
 impl<B: Backend> Forward for Network<B> {
     fn run(&mut self, spec: &Spec, batch: &Batch, all: &mut [Memory], stop: &Stop) -> Result<()> {
-        let Self { backend, layout, weights, rotations, scratch: s, visits } = self;
+        let Self { backend, layout, weights, rotations, scratch: s, choice } = self;
         // After the last layer that keeps anything, only the rows whose logits are wanted go on.
         let keepers = spec.mixers.iter().rposition(Mixer::remembers).map_or(0, |last| last + 1);
         let (runs, mut layers) = (&batch.runs, layout.layers.iter().zip(0..));
@@ -145,7 +145,7 @@ impl<B: Backend> Forward for Network<B> {
                 }
                 pass.rows = batch.wanted.len();
             }
-            pass.conclude((layer, index), mixed, visits)?;
+            pass.conclude((layer, index), mixed, choice)?;
         }
         let (runs, rows) = (&batch.wanted_runs(), batch.wanted.len());
         if keepers < layout.layers.len() {
@@ -155,7 +155,7 @@ impl<B: Backend> Forward for Network<B> {
         let pass = Pass { spec, backend, weights, s, stop, rotations, runs, rows };
         for (layer, index) in layers {
             pass.remember(layer, index, all)?;
-            pass.conclude((layer, index), pass.recall(layer, index, all)?, visits)?;
+            pass.conclude((layer, index), pass.recall(layer, index, all)?, choice)?;
         }
         pass.logits(layout)?;
         Ok(backend.finish()?)

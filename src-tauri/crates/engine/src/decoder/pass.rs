@@ -5,11 +5,11 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use conclave_kernels::{
     Activation, Memory,
     Output::{self, Add, Replace},
-    Rotation, Run, Visit,
+    Rotation, Run,
 };
 
 use super::{
-    layout::{FeedForward, Layer, Layout, MixerWeights, Routed},
+    layout::{ExpertWeights, FeedForward, Layer, Layout, MixerWeights},
     scratch::Scratch,
     weights::{Matrices, Vector, Weights},
 };
@@ -104,11 +104,11 @@ impl<'a, B: Backend> Pass<'a, B> {
         &self,
         (layer, index): (&Layer, usize),
         mixed: &B::Rows,
-        visits: &mut Vec<Visit>,
+        choice: &mut B::Choice,
     ) -> Result<()> {
         let Self { spec, backend, weights, s, rows, .. } = *self;
         self.add(mixed, &layer.mixer_out, layer.after_mixer_norm)?;
-        self.feed_forward(layer, visits)?;
+        self.feed_forward(layer, choice)?;
         if let Some((input, width)) = layer.own_input.as_ref().zip(spec.layer_input) {
             let [gates, gated, _] = &s.narrow[&width];
             self.matmul(gates, Replace, &s.x, &input.gate)?;
@@ -129,7 +129,7 @@ impl<'a, B: Backend> Pass<'a, B> {
         Ok(spec.logit_cap.map_or(Ok(()), |cap| backend.cap(&s.logits, rows, cap))?)
     }
 
-    fn feed_forward(&self, layer: &Layer, visits: &mut Vec<Visit>) -> Result<()> {
+    fn feed_forward(&self, layer: &Layer, choice: &mut B::Choice) -> Result<()> {
         let Self { backend, s, rows, .. } = *self;
         self.norm(&s.normed, Replace, &s.x, layer.feed_forward_norm)?;
         let Some(routed) = &layer.routed else {
@@ -140,45 +140,38 @@ impl<'a, B: Backend> Pass<'a, B> {
         let (Some(plain), Some(norms), Some(last_norm)) =
             (&layer.plain, &routed.norms, layer.after_feed_forward_norm)
         else {
-            self.route(routed, visits)?;
-            return self.visit(&s.x, routed, visits);
+            for experts in [&routed.chosen].into_iter().chain(&routed.shared) {
+                self.route(experts, choice)?;
+                self.visit(&s.x, experts, choice)?;
+            }
+            return Ok(());
         };
         let [answers, both] = &s.sums;
         self.matmul(&s.aside, Replace, self.gate(&s.normed, plain)?, &plain.down)?;
         self.norm(both, Replace, &s.aside, norms.after_plain)?;
         self.norm(&s.normed, Replace, &s.x, norms.router)?;
-        self.route(routed, visits)?;
+        self.route(&routed.chosen, choice)?;
         self.norm(&s.normed, Replace, &s.x, norms.experts)?;
         backend.clear(answers, rows)?;
-        self.visit(answers, routed, visits)?;
+        self.visit(answers, &routed.chosen, choice)?;
         self.norm(both, Add, answers, norms.after_experts)?;
         self.norm(&s.x, Add, both, last_norm)
     }
 
-    fn route(&self, routed: &Routed, visits: &mut Vec<Visit>) -> Result<()> {
-        let Self { spec, backend, weights, s, rows, .. } = *self;
-        let routing = spec.experts.expect("a router has experts").routing;
-        let by = (&weights.vectors[routed.router], routing);
-        backend.route(visits, &s.expert_scores, &s.normed, rows, by)?;
-        if let Some(scales) = routed.scales {
-            visits
-                .iter_mut()
-                .for_each(|visit| visit.share *= weights.numbers[scales][visit.expert]);
-        }
-        Ok(())
+    fn route(&self, experts: &ExpertWeights, choice: &mut B::Choice) -> Result<()> {
+        let Self { backend, weights, s, rows, .. } = *self;
+        let scales = experts.scales.map(|at| &weights.vectors[at]);
+        let by = (&weights.vectors[experts.router], scales, experts.routing);
+        Ok(backend.route(choice, &s.expert_scores, (&s.normed, rows), by)?)
     }
 
     /// Adds the experts' answers to `out`.
-    fn visit(&self, out: &B::Rows, routed: &Routed, visits: &[Visit]) -> Result<()> {
-        let Self { backend, s, .. } = *self;
-        for visits in visits.chunk_by(|a, b| a.expert == b.expert) {
-            let (pass, expert) =
-                (Self { rows: visits.len(), ..*self }, &routed.experts[visits[0].expert]);
-            backend.gather(&s.aside, &s.normed, visits)?;
-            pass.matmul(&s.aside, Replace, pass.gate(&s.aside, expert)?, &expert.down)?;
-            backend.scatter(out, &s.aside, visits)?;
-        }
-        Ok(())
+    fn visit(&self, out: &B::Rows, experts: &ExpertWeights, choice: &B::Choice) -> Result<()> {
+        let Self { spec, backend, weights, s, stop, .. } = *self;
+        stop.check()?;
+        let stacks = [experts.gate_up, experts.down].map(|at| &weights.stacks[at]);
+        let scratch = [&s.aside, &s.wide[&(2 * experts.width)], &s.narrow[&experts.width][0]];
+        Ok(backend.visit(out, (&s.normed, choice), (stacks, spec.family.activation), scratch)?)
     }
 
     fn gate(&self, x: &B::Rows, block: &FeedForward) -> Result<&'a B::Rows> {

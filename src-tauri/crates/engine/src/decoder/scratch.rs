@@ -48,7 +48,7 @@ impl<Rows> Scratch<Rows> {
                 place.insert([rows(width)?, rows(width)?, rows(width)?]);
             }
         }
-        let experts = spec.experts.map_or(0, |all| all.count + usize::from(all.routing.shared));
+        let experts = spec.experts.map_or(0, |all| all.count);
         Ok(Self {
             x: rows(spec.width)?,
             normed: rows(spec.width)?,

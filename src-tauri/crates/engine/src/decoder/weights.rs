@@ -13,11 +13,14 @@ use crate::{
 
 /// Indices into [`Weights::matrices`], of matrices that take the same input.
 pub type Matrices = Range<usize>;
+/// An index into [`Weights::stacks`].
+pub type Stack = usize;
 /// An index into [`Weights::vectors`].
 pub type Vector = usize;
 
 pub struct Weights<B: Backend> {
     pub matrices: Vec<B::Matrix>,
+    pub stacks: Vec<B::Stack>,
     pub vectors: Vec<B::Vector>,
     /// The vectors that the decoder reads itself.
     pub numbers: Vec<Vec<f32>>,
@@ -37,6 +40,8 @@ pub enum Source {
 pub struct Claimed {
     /// Each is stretches of one tensor's rows, one after another.
     matrices: Vec<Vec<TensorInfo>>,
+    /// Each is tensors that have a matrix for each expert.
+    stacks: Vec<Vec<TensorInfo>>,
     vectors: Vec<Source>,
     numbers: Vec<Source>,
 }
@@ -52,23 +57,34 @@ impl Claimed {
     ) -> Result<Weights<B>> {
         let shapes: Vec<_> = self.matrices.iter().map(|parts| shape(parts)).collect();
         let mut done = 0;
-        let matrices = backend.matrices(&shapes, &mut |index, mut at, mut buffer| {
+        let mut read = |tensor: &TensorInfo, at, buffer: &mut [u8]| {
             stop.check().map_err(io::Error::other)?;
             done += buffer.len() as u64;
             progress(done.min(gguf.bytes()));
+            gguf.read(tensor, at, buffer)
+        };
+        let matrices = backend.matrices(&shapes, &mut |index, mut at, mut buffer| {
             for part in &self.matrices[index] {
                 let bytes = part.shape[0] * shapes[index].row_bytes();
                 let (own, rest) = buffer.split_at_mut(buffer.len().min(bytes.saturating_sub(at)));
-                gguf.read(part, at, own)?;
+                read(part, at, own)?;
                 (at, buffer) = (at.saturating_sub(bytes), rest);
             }
             Ok(())
         });
         stop.check()?;
         let matrices = matrices?;
+        let stack = |parts: &Vec<TensorInfo>| {
+            let shapes: Vec<_> = parts.iter().map(expert_shape).collect();
+            let count = parts[0].values() / (shapes[0].rows * shapes[0].width);
+            backend.stack(count, &shapes, &mut |part, at, buffer| read(&parts[part], at, buffer))
+        };
+        let stacks = self.stacks.iter().map(stack).collect::<candle_core::Result<_>>();
+        stop.check()?;
         let vector = |source: &Source| Ok(backend.vector(source.values(gguf)?)?);
         Ok(Weights {
             matrices,
+            stacks: stacks?,
             vectors: self.vectors.iter().map(vector).collect::<Result<_>>()?,
             numbers: self
                 .numbers
@@ -83,6 +99,17 @@ impl Claimed {
         let shapes = self.matrices[matrices].iter().map(|parts| shape(parts));
         shapes.map(|shape| (shape.rows * shape.width) as u64).sum()
     }
+
+    /// How many values one expert of it holds.
+    pub fn expert_parameters(&self, stack: Stack) -> u64 {
+        let shapes = self.stacks[stack].iter().map(expert_shape);
+        shapes.map(|shape| (shape.rows * shape.width) as u64).sum()
+    }
+}
+
+fn expert_shape(tensor: &TensorInfo) -> MatrixShape {
+    let [.., rows, width] = tensor.shape[..] else { unreachable!("it was taken by its shape") };
+    MatrixShape { dtype: tensor.dtype, rows, width }
 }
 
 fn shape(parts: &[TensorInfo]) -> MatrixShape {
@@ -172,14 +199,29 @@ impl<'a> Claims<'a> {
             Ok(vec![self.tensor(AsRef::as_ref(name), &[*rows, width])?.clone()])
         };
         let matrices = parts.iter().map(whole).collect::<Result<Vec<_>>>()?;
-        Ok(self.stack(matrices))
+        Ok(self.cut(matrices))
     }
 
     /// Each matrix is stretches of rows, of a tensor that has been taken.
-    pub fn stack(&mut self, matrices: impl IntoIterator<Item = Vec<TensorInfo>>) -> Matrices {
+    pub fn cut(&mut self, matrices: impl IntoIterator<Item = Vec<TensorInfo>>) -> Matrices {
         let first = self.claimed.matrices.len();
         self.claimed.matrices.extend(matrices);
         first..self.claimed.matrices.len()
+    }
+
+    /// Each part is a name and one expert's number of rows. A lone expert has no `count`.
+    pub fn stack(
+        &mut self,
+        count: Option<usize>,
+        parts: &[(String, usize)],
+        width: usize,
+    ) -> Result<Stack> {
+        let tensors = parts.iter().map(|(name, rows)| {
+            self.tensor(name, &Vec::from_iter(count.into_iter().chain([*rows, width]))).cloned()
+        });
+        let tensors = tensors.collect::<Result<_>>()?;
+        self.claimed.stacks.push(tensors);
+        Ok(self.claimed.stacks.len() - 1)
     }
 
     /// Each part is a name and a length.

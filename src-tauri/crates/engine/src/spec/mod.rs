@@ -5,7 +5,7 @@ mod layers;
 mod rope;
 mod settings;
 
-use conclave_kernels::{MemorySize, Routing};
+use conclave_kernels::MemorySize;
 use family::Family;
 pub use family::Mixture;
 pub use layers::{Attention, Mixer};
@@ -25,7 +25,8 @@ pub struct Experts {
     pub mixture: Mixture,
     /// Without a shared one.
     pub count: usize,
-    pub routing: Routing,
+    /// How many of those are chosen for a token.
+    pub used: usize,
     pub width: usize,
 }
 
@@ -135,11 +136,5 @@ fn experts(settings: &mut Settings, family: &Family) -> Result<Option<Experts>> 
     if used > count {
         return Err(Error::Damaged(format!("it uses {used} of its {count} experts")));
     }
-    let routing = Routing { used, shared: mixture == Mixture::WithShared };
-    Ok(Some(Experts {
-        mixture,
-        count,
-        routing,
-        width: settings.size("expert_feed_forward_length")?,
-    }))
+    Ok(Some(Experts { mixture, count, used, width: settings.size("expert_feed_forward_length")? }))
 }

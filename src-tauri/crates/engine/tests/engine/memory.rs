@@ -4,6 +4,7 @@ use conclave_engine::{gguf::GgmlDType, *};
 use conclave_kernels::bytes_allocated;
 
 use crate::{
+    architectures,
     generating::{replies, request},
     tiny,
 };
@@ -55,4 +56,23 @@ fn a_voice_in_scattered_pages_of_a_gpu_has_the_logits_of_a_fresh_one() {
             assert_eq!(reply.text, replies(&mut tiny::engine(1), &[request], &[])[0].text);
         }
     });
+}
+
+#[test]
+fn a_gpu_that_shares_the_memory_counts_all_that_it_set_aside_and_keeps_to_its_limit() {
+    const WORKING: u64 = 1 << 30;
+    let file = tiny::open(&architectures::parts("qwen35", GgmlDType::Q8_0).bytes()).unwrap();
+    let held = |most_bytes| {
+        let mut device = Device::open(DeviceKind::Cpu).unwrap();
+        device.most_bytes = most_bytes;
+        let processor = Processor { threads: 1, device: Some(device), may_fall_back: false };
+        Some(processor.load(&file, 512, &Stop::default(), &mut |_| {}).ok()?.held_bytes())
+    };
+    let (states, most) = (file.shape().sequence_bytes, held(u64::MAX).unwrap());
+    assert!(most > 8 * states);
+    assert_eq!(held(WORKING + states), None);
+    for room in [most / 4 * 3, most, 2 * most] {
+        let held = held(WORKING + room).unwrap();
+        assert!(file.cache_bytes(512) < held && held <= room, "{held} of {room}");
+    }
 }

@@ -9,7 +9,10 @@ use std::{
 use half::{f16, slice::HalfFloatSliceExt};
 use memmap2::MmapMut;
 
-use super::{Run, Sight, states::States};
+use super::{
+    Run, Sight,
+    states::{LentState, States, Values},
+};
 use crate::buffer;
 
 pub const PAGE_TOKENS: usize = 64;
@@ -94,7 +97,7 @@ enum Page {
     Lent(Lease),
 }
 
-const ONE_KIND: &str = "a memory's pages are of one kind";
+const ONE_KIND: &str = "a memory's pages and states are of one kind";
 
 impl Page {
     #[inline(always)]
@@ -140,7 +143,14 @@ impl Memory {
     }
 
     pub(crate) fn state(&mut self) -> &mut [f32] {
-        self.states.last_mut()
+        let Values::Own(values) = self.states.last_mut() else { unreachable!("{ONE_KIND}") };
+        values
+    }
+
+    /// The state that the last reserved run goes on from. It is empty at a sequence's start.
+    pub fn lent_state(&mut self) -> &mut LentState {
+        let Values::Lent(layers) = self.states.last_mut() else { unreachable!("{ONE_KIND}") };
+        layers
     }
 
     /// Equal for two pages exactly when they are shared.
@@ -150,7 +160,8 @@ impl Memory {
 
     /// Makes a run's positions writable: adds pages, and copies a shared one.
     pub fn reserve(&mut self, size: MemorySize, run: &Run) -> io::Result<()> {
-        self.reserve_with(size, run, |original| {
+        let blank = || Values::Own(vec![0.0; size.state_values]);
+        self.reserve_with(size, run, blank, |original| {
             let mut page = buffer::zeroed(size.page_bytes)?;
             if let Some(original) = original {
                 page.copy_from_slice(original.bytes());
@@ -166,7 +177,10 @@ impl Memory {
         run: &Run,
         mut lend: impl FnMut(Option<usize>) -> Result<Lease, E>,
     ) -> Result<(), E> {
-        self.reserve_with(size, run, |original| lend(original.map(Page::number)).map(Page::Lent))
+        let blank = || Values::Lent(LentState::new());
+        self.reserve_with(size, run, blank, |original| {
+            lend(original.map(Page::number)).map(Page::Lent)
+        })
     }
 
     /// The lender's number for the page at `index`.
@@ -178,10 +192,11 @@ impl Memory {
         &mut self,
         size: MemorySize,
         &Run { start, len, .. }: &Run,
+        blank: impl FnOnce() -> Values,
         mut make: impl FnMut(Option<&Page>) -> Result<Page, E>,
     ) -> Result<(), E> {
         if size.state_values > 0 {
-            self.states.advance(size.state_values, start, len);
+            self.states.advance(blank, start, len);
         }
         for index in start / PAGE_TOKENS..(start + len).div_ceil(PAGE_TOKENS) {
             if index == self.pages.len() {

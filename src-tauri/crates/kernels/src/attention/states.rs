@@ -1,16 +1,28 @@
 //! What a sequence's recurrent layers hold. Unlike keys and values it cannot be cut back, so a
 //! sequence can be taken up again only where a copy was kept.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
+
+use candle_core::Tensor;
 
 /// The most that a sequence holds: the one that it goes on from, and its copies.
 pub const MOST_STATES: usize = 4;
+
+/// A state that is kept elsewhere, such as on a GPU: by each layer's offset, its last rows and its matrices.
+/// Those are replaced and never written to, so copies share them.
+pub type LentState = BTreeMap<usize, [Tensor; 2]>;
+
+#[derive(Clone)]
+pub enum Values {
+    Own(Vec<f32>),
+    Lent(LentState),
+}
 
 #[derive(Clone)]
 struct State {
     /// How many it has taken in.
     tokens: usize,
-    values: Arc<Vec<f32>>,
+    values: Arc<Values>,
     /// Whether it is to stay when the sequence goes on.
     is_kept: bool,
 }
@@ -48,18 +60,18 @@ impl States {
     }
 
     /// Prepares to take in `len` tokens after `start`. If that fails halfway, `prefix` leaves the state out.
-    pub fn advance(&mut self, values: usize, start: usize, len: usize) {
+    pub fn advance(&mut self, blank: impl FnOnce() -> Values, start: usize, len: usize) {
         let from = match self.0.last() {
             Some(last) if last.is_kept => Some(last.clone()),
             _ => self.0.pop(),
         };
         assert_eq!(from.as_ref().map_or(0, |state| state.tokens), start, "no state to go on from");
-        let values = from.map_or_else(|| vec![0.0; values].into(), |state| state.values);
+        let values = from.map_or_else(|| blank().into(), |state| state.values);
         self.0.push(State { tokens: start + len, values, is_kept: false });
     }
 
     /// The last state's values, copied first if they are shared.
-    pub fn last_mut(&mut self) -> &mut [f32] {
-        Arc::make_mut(&mut self.0.last_mut().expect("advanced first").values).as_mut_slice()
+    pub fn last_mut(&mut self) -> &mut Values {
+        Arc::make_mut(&mut self.0.last_mut().expect("advanced first").values)
     }
 }

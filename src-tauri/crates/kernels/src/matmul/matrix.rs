@@ -30,9 +30,12 @@ impl MatrixShape {
 
     /// Some whole rows, as candle holds them.
     pub fn quantized(&self, bytes: &[u8], device: &Device) -> Result<QTensor> {
-        let blocks = self.dtype.for_candle(bytes);
-        let storage = QStorage::from_data(blocks, device, self.dtype.in_candle())?;
-        QTensor::new(storage, (bytes.len() / self.row_bytes(), self.width))
+        QTensor::new(self.storage(bytes, device)?, (bytes.len() / self.row_bytes(), self.width))
+    }
+
+    /// The same, with no shape yet.
+    pub fn storage(&self, bytes: &[u8], device: &Device) -> Result<QStorage> {
+        QStorage::from_data(self.dtype.for_candle(bytes), device, self.dtype.in_candle())
     }
 }
 

@@ -43,12 +43,13 @@ fn zeros(shape: (usize, usize, usize), device: &Device) -> Result<Tensor> {
     Tensor::zeros(shape, DType::F32, &Device::Cpu)?.to_device(device)
 }
 
-impl Pool {
-    pub fn page_bytes(spec: &Spec) -> usize {
-        let values: usize = keepers(spec).map(|(_, heads)| heads.groups * heads.width).sum();
-        2 * PAGE_TOKENS * values * size_of::<f32>()
-    }
+/// What a page of cache takes on a device.
+pub fn page_bytes(spec: &Spec) -> usize {
+    let values: usize = keepers(spec).map(|(_, heads)| heads.groups * heads.width).sum();
+    2 * PAGE_TOKENS * values * size_of::<f32>()
+}
 
+impl Pool {
     pub fn new(device: &Device, spec: &Spec, pages: usize) -> Result<Self> {
         let layer = |(offset, heads): (usize, &Heads)| {
             let shape = (heads.groups, pages * PAGE_TOKENS, heads.width);

@@ -1,0 +1,205 @@
+//! A mixture of experts, which the device both chooses from and multiplies by.
+
+#[cfg(feature = "cuda")]
+use candle_core::quantized::{GgmlDType, QTensor};
+use candle_core::{DType, Device, Result, Tensor, bail};
+use candle_nn::ops;
+use conclave_kernels::{MatrixShape, Routing};
+
+use super::{indices, matrix::Matrix, packed};
+
+/// Bounds the weights that are widened at once.
+const MOST_WIDENED: usize = 1 << 24;
+/// How far a product may be from the plain one, as a share of its length. Rounding gives a hundredth.
+const MOST_ERROR: f32 = 0.05;
+
+pub struct Choice {
+    /// Both as `[row, visit]`.
+    experts: Tensor,
+    shares: Tensor,
+}
+
+impl Choice {
+    pub fn new(x: &Tensor, by: (&Tensor, Option<&Tensor>, Routing)) -> Result<Self> {
+        let (router, scales, routing) = by;
+        let scores = x.matmul(&router.reshape(((), x.dim(1)?))?.t()?)?;
+        let Routing::Best(used) = routing else {
+            let experts = Tensor::zeros(scores.shape(), DType::U32, x.device())?;
+            return Ok(Self { experts, shares: ops::sigmoid(&scores)? });
+        };
+        let experts = packed(scores.arg_sort_last_dim(false)?.narrow(1, 0, used)?)?;
+        let mut shares = ops::softmax_last_dim(&scores.gather(&experts, 1)?)?;
+        if let Some(scales) = scales {
+            let scales = scales.index_select(&experts.flatten_all()?, 0)?;
+            shares = (scales.reshape(shares.shape())? * shares)?;
+        }
+        Ok(Self { experts, shares })
+    }
+
+    /// From `[row, visit, input]`, where one visit can stand for all, to `[row, visit, outputs side by side]`.
+    pub fn multiply(&self, x: &Tensor, by: &[Experts]) -> Result<Tensor> {
+        let products = by.iter().map(|all| all.multiply(x, &self.experts));
+        Tensor::cat(&products.collect::<Result<Vec<_>>>()?, 2)
+    }
+
+    /// From `[row, visit, output]` to `[row, output]`.
+    pub fn sum(&self, answers: &Tensor) -> Result<Tensor> {
+        self.shares.unsqueeze(1)?.matmul(&packed(answers.clone())?)?.squeeze(1)
+    }
+}
+
+/// One matrix of each expert.
+pub enum Experts {
+    Lone(Matrix),
+    /// With a row for each expert. Those that are chosen are widened, which any device can do for any type.
+    Rows(Matrix, MatrixShape),
+    #[cfg(feature = "cuda")]
+    Cuda(QTensor),
+    #[cfg(feature = "metal")]
+    Metal(super::metal::Experts),
+}
+
+impl Experts {
+    /// `shape` is one expert's.
+    pub fn new(shape: &MatrixShape, bytes: Vec<u8>, device: &Device) -> Result<Self> {
+        let each = shape.rows * shape.row_bytes();
+        let count = bytes.len() / each;
+        if count == 1 {
+            return Ok(Self::Lone(Matrix::new(shape, bytes, device)?));
+        }
+        let ends = [&bytes[..each], &bytes[bytes.len() - each..]].concat();
+        let experts = Self::held(shape, count, bytes, device)?;
+        experts.check(shape, (&ends, count - 1), device)?;
+        Ok(experts)
+    }
+
+    fn held(shape: &MatrixShape, count: usize, bytes: Vec<u8>, device: &Device) -> Result<Self> {
+        #[cfg(feature = "cuda")]
+        if device.is_cuda()
+            && let GgmlDType::Q8_0
+            | GgmlDType::Q2K
+            | GgmlDType::Q3K
+            | GgmlDType::Q4K
+            | GgmlDType::Q5K
+            | GgmlDType::Q6K = shape.dtype.in_candle()
+        {
+            let storage = shape.storage(&bytes, device)?;
+            return Ok(Self::Cuda(QTensor::new(storage, (count, shape.rows, shape.width))?));
+        }
+        #[cfg(feature = "metal")]
+        if let Some(experts) = super::metal::Experts::new(shape, &bytes, device)? {
+            return Ok(Self::Metal(experts));
+        }
+        let all = MatrixShape { rows: count, width: shape.rows * shape.width, ..*shape };
+        Ok(Self::Rows(Matrix::new(&all, bytes, device)?, *shape))
+    }
+
+    /// From `[row, visit, input]`, where one visit can stand for all, to `[row, visit, output]`.
+    fn multiply(&self, x: &Tensor, chosen: &Tensor) -> Result<Tensor> {
+        let (rows, visits) = chosen.dims2()?;
+        match self {
+            Self::Lone(matrix) => matrix.multiply(&x.squeeze(1)?)?.unsqueeze(1),
+            Self::Rows(matrix, shape) => {
+                let x =
+                    x.broadcast_as((rows, visits, shape.width))?.reshape(((), 1, shape.width))?;
+                let pieces = (rows * visits * shape.rows * shape.width).div_ceil(MOST_WIDENED);
+                let product = |(x, chosen): (Tensor, Tensor)| {
+                    let widened = matrix.rows(&packed(chosen)?)?;
+                    packed(x)?.matmul(&widened.reshape(((), shape.rows, shape.width))?.t()?)
+                };
+                let both =
+                    x.chunk(pieces, 0)?.into_iter().zip(chosen.flatten_all()?.chunk(pieces, 0)?);
+                let products = both.map(product).collect::<Result<Vec<_>>>()?;
+                Tensor::cat(&products, 0)?.reshape((rows, visits, shape.rows))
+            }
+            #[cfg(feature = "cuda")]
+            Self::Cuda(all) => {
+                // candle's kernel finds an expert as if every type had blocks of 256.
+                let steps = 256 / all.dtype().block_size();
+                all.indexed_moe_forward(x, &chosen.affine(steps as f64, 0.0)?)
+            }
+            #[cfg(feature = "metal")]
+            Self::Metal(all) => x.apply_op2_no_bwd(chosen, all),
+        }
+    }
+
+    /// Few programs use the GPUs' kernels for this, and a fault in one would only make a model talk
+    /// nonsense. So the first and the `last` expert, whose bytes are `ends`, are tried on the processor too.
+    fn check(
+        &self,
+        shape: &MatrixShape,
+        (ends, last): (&[u8], usize),
+        device: &Device,
+    ) -> Result<()> {
+        let (order, width) = ([1, 0, 1, 1], shape.width);
+        let x = Tensor::from_iter((0..4 * width).map(|at| (at as f32).sin()), &Device::Cpu)?;
+        let ends = shape.quantized(ends, &Device::Cpu)?.dequantize(&Device::Cpu)?;
+        let ends = ends
+            .reshape((2, (), width))?
+            .index_select(&indices(order.into_iter(), &Device::Cpu)?, 0)?;
+        let plain = ends.matmul(&x.reshape((4, width, 1))?)?.flatten_all()?;
+
+        let chosen = indices(order.into_iter().map(|end| end * last), device)?.reshape((2, 2))?;
+        let found = self.multiply(&x.reshape((2, 2, width))?.to_device(device)?, &chosen)?;
+        let found = found.flatten_all()?.to_device(&Device::Cpu)?;
+
+        let length = |x: &Tensor| x.sqr()?.sum_all()?.sqrt()?.to_scalar::<f32>();
+        let (error, allowed) = (length(&(found - &plain)?)?, MOST_ERROR * length(&plain)?);
+        if allowed.is_finite() && (error.is_nan() || error > allowed) {
+            bail!("it multiplies by experts of the type {:?} wrongly", shape.dtype.in_candle());
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use candle_core::quantized::{GgmlDType, QTensor};
+
+    use super::*;
+    use crate::DeviceKind;
+
+    /// Three experts at random.
+    fn made(dtype: GgmlDType, rows: usize) -> (MatrixShape, Vec<u8>, Tensor) {
+        let values = Tensor::randn(0f32, 1.0, (3, rows, 256), &Device::Cpu).unwrap();
+        let all = QTensor::quantize(&values, dtype).unwrap();
+        let shape = MatrixShape { dtype: dtype.into(), rows, width: 256 };
+        (shape, all.data().unwrap().into(), all.dequantize(&Device::Cpu).unwrap())
+    }
+
+    #[test]
+    fn each_visit_is_multiplied_by_its_own_expert() {
+        use GgmlDType::*;
+        // Enough visits that they are widened in two pieces.
+        let (rows, visits) = (135, 2);
+        let chosen = indices((0..rows * visits).map(|at| at * at / 5 % 3), &Device::Cpu).unwrap();
+        for &kind in DeviceKind::BUILT {
+            let device = crate::Device::open(kind).unwrap().candle;
+            let on_device = |x: &Tensor| x.to_device(&device).unwrap();
+            let types = [F16, Q4_0, Q4_1, Q5_0, Q5_1, Q8_0, Q2K, Q3K, Q4K, Q5K, Q6K];
+            for (dtype, inputs) in types.into_iter().flat_map(|it| [(it, 1), (it, visits)]) {
+                let (shape, bytes, widened) = made(dtype, 248);
+                let x = Tensor::randn(0f32, 1.0, (rows, inputs, 256), &Device::Cpu).unwrap();
+                let error = || {
+                    let own = widened.index_select(&chosen, 0)?.reshape((rows, visits, (), 256))?;
+                    let plain = own.broadcast_matmul(&x.unsqueeze(3)?)?.squeeze(3)?;
+                    let found = Experts::new(&shape, bytes, &device)?
+                        .multiply(&on_device(&x), &on_device(&chosen.reshape((rows, visits))?))?;
+                    (found.to_device(&Device::Cpu)? - plain)?.abs()?.max_all()?.to_scalar::<f32>()
+                };
+                // A product is about 16.
+                assert!(error().unwrap() < 1.0, "{kind:?}, {dtype:?}, {inputs}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_product_by_the_wrong_expert_is_refused() {
+        let (shape, bytes, _) = made(GgmlDType::Q8_0, 8);
+        let first_two = bytes[..bytes.len() / 3 * 2].to_vec();
+        let experts = Experts::new(&shape, bytes, &Device::Cpu).unwrap();
+        experts.check(&shape, (&first_two, 1), &Device::Cpu).unwrap();
+        let refusal = experts.check(&shape, (&first_two, 2), &Device::Cpu).unwrap_err();
+        assert!(refusal.to_string().contains("Q8_0 wrongly"), "{refusal}");
+    }
+}
