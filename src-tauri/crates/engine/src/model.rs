@@ -97,6 +97,11 @@ impl Engine {
         self.shared_bytes.unwrap_or_else(|| self.file_bytes + self.cache_bytes())
     }
 
+    /// The part of that which it holds however little it remembers.
+    pub fn set_aside_bytes(&self) -> u64 {
+        self.shared_bytes.unwrap_or(self.file_bytes)
+    }
+
     /// Bounds the cache from now on. A single request that needs more still runs.
     pub fn set_cache_budget(&mut self, bytes: u64) {
         let pages = bytes / self.decoder.spec.memory.page_bytes as u64;

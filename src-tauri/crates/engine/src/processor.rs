@@ -1,6 +1,6 @@
 //! Where models are loaded: on a GPU if there is one and they fit, else on the CPU.
 
-use conclave_kernels::{Cpu, Isa, Memory, PAGE_TOKENS};
+use conclave_kernels::{Cpu, Isa, MOST_STATES, Memory, PAGE_TOKENS};
 
 use crate::{
     Device, DeviceKind, Engine, Error, ModelFile, Result, Stop,
@@ -104,8 +104,8 @@ impl Processor {
         stop: &Stop,
         progress: &mut dyn FnMut(u64),
     ) -> Result<Engine> {
-        let Allotment { cache, bytes } = Allotment::on(device, file, context)?;
-        let backend = Candle::new(device.candle.clone(), &file.spec, cache.paged)?;
+        let Allotment { pages, states, bytes } = Allotment::on(device, file, context)?;
+        let backend = Candle::new(device.candle.clone(), &file.spec, pages, states)?;
         let mut engine = self.clone().engine(file, backend, stop, progress)?;
         // A driver too old for the kernels shows only when they are first run.
         for rows in TRIAL_ROWS {
@@ -114,9 +114,13 @@ impl Processor {
             engine.decoder.forward(&batch, &mut [Memory::default()], stop)?;
         }
         if device.kind != DeviceKind::Cpu {
-            engine.budget = Room { all: usize::MAX, ..cache };
+            engine.budget = Room {
+                paged: pages,
+                states: states * file.spec.memory.state_pages(),
+                ..engine.budget
+            };
         }
-        // A CUDA GPU has memory of its own.
+        // A model on a CUDA GPU counts as it would on the processor, to which it may fall back.
         Ok(Engine { shared_bytes: (device.kind != DeviceKind::Cuda).then_some(bytes), ..engine })
     }
 
@@ -147,8 +151,9 @@ pub(crate) fn start(isa: Isa, threads: usize) -> Result<Cpu> {
 
 /// What a model is given of a device.
 struct Allotment {
-    cache: Room,
-    /// For its weights and that cache.
+    pages: usize,
+    states: usize,
+    /// For its weights and those.
     bytes: u64,
 }
 
@@ -168,14 +173,13 @@ impl Allotment {
             )));
         };
         // Half is left for other models and programs. Voices can speak at once only with states of their own.
-        let more_states = (spare / 4).min((MOST_RECURRENT - 1) * sequence);
-        let pages = least + ((spare / 2 - more_states) / page).min((MOST_CONTEXTS - 1) * least);
-        let states = sequence + more_states;
-        let state_pages = states as usize / file.spec.memory.page_bytes;
-        Ok(Self {
-            cache: Room::for_both(pages as usize, state_pages),
-            bytes: weights + pages * page + states,
-        })
+        let state = sequence / MOST_STATES as u64;
+        let more_states = (spare / 4 / state.max(1)).min((MOST_RECURRENT - 1) * MOST_STATES as u64);
+        let more_pages = (spare / 2 - more_states * state) / page;
+        let pages = least + more_pages.min((MOST_CONTEXTS - 1) * least);
+        let states = MOST_STATES as u64 + more_states;
+        let bytes = weights + pages * page + states * state;
+        Ok(Self { pages: pages as usize, states: states as usize, bytes })
     }
 }
 

@@ -23,8 +23,7 @@ mod simd;
 mod tensor_type;
 
 pub use attention::{
-    Heads, Lease, LentState, MOST_STATES, Memory, MemorySize, PAGE_TOKENS, Pairs, Rotation, Run,
-    Sight,
+    Heads, Lease, MOST_STATES, Memory, MemorySize, PAGE_TOKENS, Pairs, Rotation, Run, Sight,
 };
 pub use delta::{Delta, DeltaWeights};
 pub use experts::{Routing, Visit};

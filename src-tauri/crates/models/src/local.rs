@@ -197,9 +197,12 @@ impl<'a> Local<'a> {
         let held = |engines: &[(String, Engine)]| {
             engines.iter().map(|(_, engine)| engine.held_bytes()).sum::<u64>()
         };
-        while !engines.is_empty() && held(engines) + weights + cache > budget {
-            engines.remove(0);
-        }
+        let make_room = |engines: &mut Vec<_>, bytes: u64| {
+            while !engines.is_empty() && held(engines) + bytes > budget {
+                engines.remove(0);
+            }
+        };
+        make_room(engines, weights + cache);
         let mut engine = match own {
             Some(engine) => engine,
             None => {
@@ -219,6 +222,7 @@ impl<'a> Local<'a> {
                 engine
             }
         };
+        make_room(engines, engine.set_aside_bytes());
         engine.set_cache_budget(budget.saturating_sub(held(engines) + weights));
         Ok(&mut engines.push_mut((model.to_owned(), engine)).1)
     }

@@ -11,7 +11,7 @@ use memmap2::MmapMut;
 
 use super::{
     Run, Sight,
-    states::{LentState, States, Values},
+    states::{States, Values},
 };
 use crate::buffer;
 
@@ -68,7 +68,7 @@ impl MemorySize {
     }
 }
 
-/// The number of a page that is kept elsewhere, such as on a GPU. Dropping it gives the page back.
+/// The number of a page or a state that is kept elsewhere, such as on a GPU. Dropping it gives that back.
 pub struct Lease {
     page: usize,
     owner: Sender<usize>,
@@ -112,6 +112,13 @@ impl Page {
     }
 }
 
+impl Values {
+    fn number(&self) -> usize {
+        let Self::Lent(lease) = self else { unreachable!("{ONE_KIND}") };
+        lease.page
+    }
+}
+
 /// A clone shares all that it holds.
 #[derive(Clone, Default)]
 pub struct Memory {
@@ -147,10 +154,9 @@ impl Memory {
         values
     }
 
-    /// The state that the last reserved run goes on from. It is empty at a sequence's start.
-    pub fn lent_state(&mut self) -> &mut LentState {
-        let Values::Lent(layers) = self.states.last_mut() else { unreachable!("{ONE_KIND}") };
-        layers
+    /// The lender's number for the state that the last reserved run goes on in.
+    pub fn lent_state(&mut self) -> usize {
+        self.states.last_mut().number()
     }
 
     /// Equal for two pages exactly when they are shared.
@@ -158,10 +164,16 @@ impl Memory {
         self.pages.iter().map(|page| Arc::as_ptr(page).addr())
     }
 
-    /// Makes a run's positions writable: adds pages, and copies a shared one.
+    /// Makes a run's positions writable: adds pages, and copies a shared page or state.
     pub fn reserve(&mut self, size: MemorySize, run: &Run) -> io::Result<()> {
-        let blank = || Values::Own(vec![0.0; size.state_values]);
-        self.reserve_with(size, run, blank, |original| {
+        let state = |original: Option<&Values>| {
+            Ok(Values::Own(match original {
+                Some(Values::Own(values)) => values.clone(),
+                Some(Values::Lent(_)) => unreachable!("{ONE_KIND}"),
+                None => vec![0.0; size.state_values],
+            }))
+        };
+        self.reserve_with(size, run, state, |original| {
             let mut page = buffer::zeroed(size.page_bytes)?;
             if let Some(original) = original {
                 page.copy_from_slice(original.bytes());
@@ -170,17 +182,20 @@ impl Memory {
         })
     }
 
-    /// Like `reserve`, with pages from `lend`, which is given the number of the page to copy, if any.
+    /// Like `reserve`, with pages and states from lenders, which are given the number of the one to copy, if any.
     pub fn reserve_lent<E>(
         &mut self,
         size: MemorySize,
         run: &Run,
-        mut lend: impl FnMut(Option<usize>) -> Result<Lease, E>,
+        mut page: impl FnMut(Option<usize>) -> Result<Lease, E>,
+        mut state: impl FnMut(Option<usize>) -> Result<Lease, E>,
     ) -> Result<(), E> {
-        let blank = || Values::Lent(LentState::new());
-        self.reserve_with(size, run, blank, |original| {
-            lend(original.map(Page::number)).map(Page::Lent)
-        })
+        self.reserve_with(
+            size,
+            run,
+            |original| state(original.map(Values::number)).map(Values::Lent),
+            |original| page(original.map(Page::number)).map(Page::Lent),
+        )
     }
 
     /// The lender's number for the page at `index`.
@@ -192,11 +207,11 @@ impl Memory {
         &mut self,
         size: MemorySize,
         &Run { start, len, .. }: &Run,
-        blank: impl FnOnce() -> Values,
+        state: impl FnMut(Option<&Values>) -> Result<Values, E>,
         mut make: impl FnMut(Option<&Page>) -> Result<Page, E>,
     ) -> Result<(), E> {
         if size.state_values > 0 {
-            self.states.advance(blank, start, len);
+            self.states.advance((start, len), state)?;
         }
         for index in start / PAGE_TOKENS..(start + len).div_ceil(PAGE_TOKENS) {
             if index == self.pages.len() {

@@ -8,7 +8,7 @@ mod states;
 use candle_core::{Result, Tensor};
 pub use memory::{Heads, Lease, Memory, MemorySize, PAGE_TOKENS};
 pub use rotation::{Pairs, Rotation};
-pub use states::{LentState, MOST_STATES};
+pub use states::MOST_STATES;
 
 use crate::{Cpu, buffer::Parts, op};
 

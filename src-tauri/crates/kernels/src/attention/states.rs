@@ -1,21 +1,16 @@
 //! What a sequence's recurrent layers hold. Unlike keys and values it cannot be cut back, so a
 //! sequence can be taken up again only where a copy was kept.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
-use candle_core::Tensor;
+use super::Lease;
 
 /// The most that a sequence holds: the one that it goes on from, and its copies.
 pub const MOST_STATES: usize = 4;
 
-/// A state that is kept elsewhere, such as on a GPU: by each layer's offset, its last rows and its matrices.
-/// Those are replaced and never written to, so copies share them.
-pub type LentState = BTreeMap<usize, [Tensor; 2]>;
-
-#[derive(Clone)]
 pub enum Values {
     Own(Vec<f32>),
-    Lent(LentState),
+    Lent(Lease),
 }
 
 #[derive(Clone)]
@@ -59,19 +54,28 @@ impl States {
         }
     }
 
-    /// Prepares to take in `len` tokens after `start`. If that fails halfway, `prefix` leaves the state out.
-    pub fn advance(&mut self, blank: impl FnOnce() -> Values, start: usize, len: usize) {
+    /// Prepares to take in `len` tokens after `start`, in a state that nobody shares. `make` gives a new one, as a
+    /// copy of any that it is given. If that or the taking in fails, `prefix` leaves the state out.
+    pub fn advance<E>(
+        &mut self,
+        (start, len): (usize, usize),
+        mut make: impl FnMut(Option<&Values>) -> Result<Values, E>,
+    ) -> Result<(), E> {
         let from = match self.0.last() {
             Some(last) if last.is_kept => Some(last.clone()),
             _ => self.0.pop(),
         };
         assert_eq!(from.as_ref().map_or(0, |state| state.tokens), start, "no state to go on from");
-        let values = from.map_or_else(|| blank().into(), |state| state.values);
-        self.0.push(State { tokens: start + len, values, is_kept: false });
+        let values = from.map_or_else(|| make(None).map(Arc::new), |state| Ok(state.values))?;
+        let State { values, .. } =
+            self.0.push_mut(State { tokens: start + len, values, is_kept: false });
+        if Arc::get_mut(values).is_none() {
+            *values = Arc::new(make(Some(values))?);
+        }
+        Ok(())
     }
 
-    /// The last state's values, copied first if they are shared.
     pub fn last_mut(&mut self) -> &mut Values {
-        Arc::make_mut(&mut self.0.last_mut().expect("advanced first").values)
+        self.0.last_mut().and_then(|last| Arc::get_mut(&mut last.values)).expect("advanced first")
     }
 }

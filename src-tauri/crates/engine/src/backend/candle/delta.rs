@@ -4,11 +4,11 @@
 //! A token adds its key times a change to the state. Its change depends on the state before the batch and,
 //! linearly, on the changes of the earlier tokens of its run. So all of a batch's changes solve one triangular system.
 
-use candle_core::{D, DType, Device, Result, Tensor};
+use candle_core::{D, Device, Result, Tensor};
 use candle_nn::ops;
 use conclave_kernels::{Delta, Memory, Run};
 
-use super::{indices, packed};
+use super::{indices, packed, pool::Pool};
 
 /// What the recurrent layers of one batch have in common, which is sent to the device once.
 /// Each mask is `[row, other row]`, and zero between two runs.
@@ -60,14 +60,21 @@ impl Recurrence {
         x: &Tensor,
         (shape, runs): (&Delta, &[Run]),
         ([taps, fading], epsilon): ([&Tensor; 2], f32),
-        memories: &mut [Memory],
+        (pool, memories): (&Pool, &mut [Memory]),
     ) -> Result<Tensor> {
         let (Delta { keys: key_heads, values: heads, width, .. }, rows) = (*shape, x.dim(0)?);
-        let state = |run: &Run| match memories[run.sequence].lent_state().remove(&shape.offset) {
-            Some(state) => Ok(state),
-            None => blank(shape, x.device()),
+        let slots = runs.iter().map(|run| memories[run.sequence].lent_state()).map(|at| at..at + 1);
+        let slots: Vec<_> = slots.collect();
+        let state = |(run, slot): (&Run, _)| {
+            let [recent, matrices] = pool.view(shape.offset, slot)?;
+            // A new state's place holds whatever its last holder left.
+            let own = |part: Tensor| if run.start == 0 { part.zeros_like() } else { Ok(part) };
+            Ok([
+                own(recent.reshape((shape.taps, ()))?)?,
+                own(matrices.reshape((heads, width, width))?)?,
+            ])
         };
-        let mut states = runs.iter().map(state).collect::<Result<Vec<_>>>()?;
+        let mut states = runs.iter().zip(&slots).map(state).collect::<Result<Vec<_>>>()?;
 
         // From here on, a tensor is `[head, row, …]`.
         let blended = blend(x, (shape, runs), taps, &mut states)?;
@@ -100,11 +107,12 @@ impl Recurrence {
 
         let at_last = of_change.index_select(&self.last, 1)?.broadcast_mul(&self.same)?;
         let lasting = keys.broadcast_mul(&at_last.sum_keepdim(2)?)?;
-        for ((first, run), [recent, matrices]) in placed(runs).zip(states) {
+        for (((first, run), [recent, matrices]), slot) in placed(runs).zip(states).zip(slots) {
             let own = |x: &Tensor| packed(x.narrow(1, first, run.len)?);
             let faded = matrices.broadcast_mul(&of_state.narrow(1, first + run.len - 1, 1)?)?;
             let matrices = (faded + packed(own(&lasting)?.t()?)?.matmul(&own(&changes)?)?)?;
-            memories[run.sequence].lent_state().insert(shape.offset, [recent, matrices]);
+            let parts = [recent.reshape((1, 1, ()))?, matrices.reshape((1, 1, ()))?];
+            pool.write(shape.offset, parts, &[slot])?;
         }
         answers.affine((width as f64).sqrt().recip(), 0.0)?.transpose(0, 1)?.reshape((rows, ()))
     }
@@ -112,23 +120,14 @@ impl Recurrence {
     /// The `x` for which `x + earlier · x = sums`, where only what is below the diagonal of `earlier` counts.
     /// The inverse of a block is made from those of its halves. A series of powers would overflow.
     fn solve(&self, earlier: &Tensor, sums: &Tensor) -> Result<Tensor> {
-        if self.halves.is_empty() {
-            return Ok(sums.clone());
-        }
-        let mut inverse = packed(self.same.broadcast_as(earlier.shape())?)?;
-        for halves in &self.halves {
+        let Some((pairs, larger)) = self.halves.split_first() else { return Ok(sums.clone()) };
+        let mut inverse = self.same.broadcast_sub(&earlier.broadcast_mul(pairs)?)?;
+        for halves in larger {
             let corner = inverse.matmul(&earlier.broadcast_mul(halves)?)?.matmul(&inverse)?;
             inverse = (inverse - corner)?;
         }
         inverse.matmul(sums)
     }
-}
-
-fn blank(shape: &Delta, device: &Device) -> Result<[Tensor; 2]> {
-    Ok([
-        Tensor::zeros((shape.taps, shape.blended()), DType::F32, device)?,
-        Tensor::zeros((shape.values, shape.width, shape.width), DType::F32, device)?,
-    ])
 }
 
 /// Blends each row with those before it, and leaves each run's last rows in its state.
@@ -145,7 +144,7 @@ fn blend(
         for (tap, rows) in by_tap.iter_mut().enumerate() {
             rows.push(all.narrow(0, tap + 1, run.len)?);
         }
-        *recent = all.narrow(0, run.len, shape.taps)?.force_contiguous()?;
+        *recent = all.narrow(0, run.len, shape.taps)?;
     }
     let taps = taps.reshape((shape.taps, ()))?;
     let term = |tap: usize| Tensor::cat(&by_tap[tap], 0)?.broadcast_mul(&taps.get(tap)?);
@@ -164,8 +163,7 @@ fn rates(x: &Tensor, shape: &Delta, fading: &Tensor) -> Result<[Tensor; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::mpsc;
-
+    use candle_core::DType;
     use conclave_kernels::{Cpu, DeltaWeights, Isa, Lease, MemorySize};
 
     use super::*;
@@ -189,13 +187,14 @@ mod tests {
         let on_device = [&taps.to_device(device)?, &Tensor::new(&fading[..], device)?];
         let [mut own, mut lent] = [(); 2].map(|()| vec![Memory::default(); 3]);
         let mut ends = [0; 3];
+        let mut pool = Pool::of_states(device, [&SHAPE].into_iter(), 1)?;
         for lengths in batches {
             let mut runs = Vec::new();
             for (sequence, &len) in lengths.iter().enumerate().rev() {
                 let run = Run { sequence, start: ends[sequence], len };
                 own[sequence].reserve(size, &run)?;
-                lent[sequence]
-                    .reserve_lent(size, &run, |_| Result::Ok(Lease::new(0, mpsc::channel().0)))?;
+                let page = |_| Ok(Lease::new(0, std::sync::mpsc::channel().0));
+                lent[sequence].reserve_lent(size, &run, page, |of| pool.lend(of))?;
                 ends[sequence] += len;
                 runs.push(run);
             }
@@ -205,7 +204,7 @@ mod tests {
                 &x.to_device(device)?,
                 (&SHAPE, &runs),
                 (on_device, 1e-6),
-                &mut lent,
+                (&pool, &mut lent),
             )?;
             let plain = Tensor::zeros(found.shape(), DType::F32, &Device::Cpu)?;
             cpu.delta(&plain, &x, (&SHAPE, weights), &runs, &mut own)?;

@@ -6,15 +6,16 @@ use candle_core::{DType, Device, Result, Tensor, bail};
 use candle_nn::ops;
 use conclave_kernels::{MatrixShape, Routing};
 
-use super::{indices, matrix::Matrix, packed};
+use super::{indices, matrix::Matrix, packed, widened::Widened};
 
-/// Bounds the weights that are widened at once.
-const MOST_WIDENED: usize = 1 << 24;
+/// Metal sorts no more scores than this, and CUDA's kernel counts an expert's weights in 32 bits.
+const MOST_EXPERTS: usize = 1024;
+const MOST_WEIGHTS: usize = 1 << 27;
 /// How far a product may be from the plain one, as a share of its length. Rounding gives a hundredth.
 const MOST_ERROR: f32 = 0.05;
 
 pub struct Choice {
-    /// Both as `[row, visit]`.
+    /// Both as `[row, visit]`. No row visits an expert twice.
     experts: Tensor,
     shares: Tensor,
 }
@@ -51,8 +52,7 @@ impl Choice {
 /// One matrix of each expert.
 pub enum Experts {
     Lone(Matrix),
-    /// With a row for each expert. Those that are chosen are widened, which any device can do for any type.
-    Rows(Matrix, MatrixShape),
+    Widened(Widened),
     #[cfg(feature = "cuda")]
     Cuda(QTensor),
     #[cfg(feature = "metal")]
@@ -66,6 +66,9 @@ impl Experts {
         let count = bytes.len() / each;
         if count == 1 {
             return Ok(Self::Lone(Matrix::new(shape, bytes, device)?));
+        }
+        if count > MOST_EXPERTS || shape.rows * shape.width > MOST_WEIGHTS {
+            bail!("its experts are too many or too large");
         }
         let ends = [&bytes[..each], &bytes[bytes.len() - each..]].concat();
         let experts = Self::held(shape, count, bytes, device)?;
@@ -90,28 +93,14 @@ impl Experts {
         if let Some(experts) = super::metal::Experts::new(shape, &bytes, device)? {
             return Ok(Self::Metal(experts));
         }
-        let all = MatrixShape { rows: count, width: shape.rows * shape.width, ..*shape };
-        Ok(Self::Rows(Matrix::new(&all, bytes, device)?, *shape))
+        Widened::new(shape, count, bytes, device).map(Self::Widened)
     }
 
     /// From `[row, visit, input]`, where one visit can stand for all, to `[row, visit, output]`.
     fn multiply(&self, x: &Tensor, chosen: &Tensor) -> Result<Tensor> {
-        let (rows, visits) = chosen.dims2()?;
         match self {
             Self::Lone(matrix) => matrix.multiply(&x.squeeze(1)?)?.unsqueeze(1),
-            Self::Rows(matrix, shape) => {
-                let x =
-                    x.broadcast_as((rows, visits, shape.width))?.reshape(((), 1, shape.width))?;
-                let pieces = (rows * visits * shape.rows * shape.width).div_ceil(MOST_WIDENED);
-                let product = |(x, chosen): (Tensor, Tensor)| {
-                    let widened = matrix.rows(&packed(chosen)?)?;
-                    packed(x)?.matmul(&widened.reshape(((), shape.rows, shape.width))?.t()?)
-                };
-                let both =
-                    x.chunk(pieces, 0)?.into_iter().zip(chosen.flatten_all()?.chunk(pieces, 0)?);
-                let products = both.map(product).collect::<Result<Vec<_>>>()?;
-                Tensor::cat(&products, 0)?.reshape((rows, visits, shape.rows))
-            }
+            Self::Widened(all) => all.multiply(x, chosen),
             #[cfg(feature = "cuda")]
             Self::Cuda(all) => {
                 // candle's kernel finds an expert as if every type had blocks of 256.
@@ -131,7 +120,7 @@ impl Experts {
         (ends, last): (&[u8], usize),
         device: &Device,
     ) -> Result<()> {
-        let (order, width) = ([1, 0, 1, 1], shape.width);
+        let (order, width) = ([1, 0, 0, 1], shape.width);
         let x = Tensor::from_iter((0..4 * width).map(|at| (at as f32).sin()), &Device::Cpu)?;
         let ends = shape.quantized(ends, &Device::Cpu)?.dequantize(&Device::Cpu)?;
         let ends = ends
@@ -159,43 +148,43 @@ mod tests {
     use super::*;
     use crate::DeviceKind;
 
-    /// Three experts at random.
-    fn made(dtype: GgmlDType, rows: usize) -> (MatrixShape, Vec<u8>, Tensor) {
-        let values = Tensor::randn(0f32, 1.0, (3, rows, 256), &Device::Cpu).unwrap();
+    /// Experts at random, and their weights as f32.
+    fn made(dtype: GgmlDType, count: usize, rows: usize) -> (MatrixShape, Vec<u8>, Tensor) {
+        let values = Tensor::randn(0f32, 1.0, (count, rows, 256), &Device::Cpu).unwrap();
         let all = QTensor::quantize(&values, dtype).unwrap();
         let shape = MatrixShape { dtype: dtype.into(), rows, width: 256 };
         (shape, all.data().unwrap().into(), all.dequantize(&Device::Cpu).unwrap())
     }
 
+    /// The furthest that a product is from the plain one. A product is about 16.
+    fn error(dtype: GgmlDType, (rows, inputs): (usize, usize), device: &Device) -> Result<f32> {
+        let (shape, bytes, widened) = made(dtype, 19, 24);
+        let chosen = indices((0..rows * 2).map(|at| at * 7 % 19), &Device::Cpu)?;
+        let x = Tensor::randn(0f32, 1.0, (rows, inputs, 256), &Device::Cpu)?;
+        let own = widened.index_select(&chosen, 0)?.reshape((rows, 2, (), 256))?;
+        let plain = own.broadcast_matmul(&x.unsqueeze(3)?)?.squeeze(3)?;
+        let found = Experts::new(&shape, bytes, device)?
+            .multiply(&x.to_device(device)?, &chosen.reshape((rows, 2))?.to_device(device)?)?;
+        (found.to_device(&Device::Cpu)? - plain)?.abs()?.max_all()?.to_scalar()
+    }
+
     #[test]
     fn each_visit_is_multiplied_by_its_own_expert() {
         use GgmlDType::*;
-        // Enough visits that they are widened in two pieces.
-        let (rows, visits) = (135, 2);
-        let chosen = indices((0..rows * visits).map(|at| at * at / 5 % 3), &Device::Cpu).unwrap();
         for &kind in DeviceKind::BUILT {
             let device = crate::Device::open(kind).unwrap().candle;
-            let on_device = |x: &Tensor| x.to_device(&device).unwrap();
-            let types = [F16, Q4_0, Q4_1, Q5_0, Q5_1, Q8_0, Q2K, Q3K, Q4K, Q5K, Q6K];
-            for (dtype, inputs) in types.into_iter().flat_map(|it| [(it, 1), (it, visits)]) {
-                let (shape, bytes, widened) = made(dtype, 248);
-                let x = Tensor::randn(0f32, 1.0, (rows, inputs, 256), &Device::Cpu).unwrap();
-                let error = || {
-                    let own = widened.index_select(&chosen, 0)?.reshape((rows, visits, (), 256))?;
-                    let plain = own.broadcast_matmul(&x.unsqueeze(3)?)?.squeeze(3)?;
-                    let found = Experts::new(&shape, bytes, &device)?
-                        .multiply(&on_device(&x), &on_device(&chosen.reshape((rows, visits))?))?;
-                    (found.to_device(&Device::Cpu)? - plain)?.abs()?.max_all()?.to_scalar::<f32>()
-                };
-                // A product is about 16.
-                assert!(error().unwrap() < 1.0, "{kind:?}, {dtype:?}, {inputs}");
+            for dtype in [F16, Q4_0, Q4_1, Q5_0, Q5_1, Q8_0, Q2K, Q3K, Q4K, Q5K, Q6K] {
+                for batch in [(1, 1), (9, 1), (9, 2), (40, 1), (40, 2)] {
+                    let error = error(dtype, batch, &device).unwrap();
+                    assert!(error < 1.0, "{kind:?}, {dtype:?}, {batch:?}: {error}");
+                }
             }
         }
     }
 
     #[test]
     fn a_product_by_the_wrong_expert_is_refused() {
-        let (shape, bytes, _) = made(GgmlDType::Q8_0, 8);
+        let (shape, bytes, _) = made(GgmlDType::Q8_0, 3, 8);
         let first_two = bytes[..bytes.len() / 3 * 2].to_vec();
         let experts = Experts::new(&shape, bytes, &Device::Cpu).unwrap();
         experts.check(&shape, (&first_two, 1), &Device::Cpu).unwrap();

@@ -12,6 +12,7 @@ mod matrix;
 mod metal;
 mod pool;
 mod view;
+mod widened;
 
 use std::cell::RefCell;
 
@@ -28,12 +29,13 @@ use pool::Pool;
 pub use pool::page_bytes;
 
 use super::{Attention, Backend, Read};
-use crate::spec::Spec;
+use crate::spec::{Mixer, Spec};
 
 /// Nothing in a pass waits for the device: only `finish` and `with_row` do, and a pool that grows.
 pub struct Candle {
     device: Device,
     pool: Pool,
+    states: Pool,
     geometry: Geometry,
     /// Of the batch that was last reserved, if the model has recurrent layers.
     recurrence: Option<Recurrence>,
@@ -82,10 +84,19 @@ fn indices(indices: impl Iterator<Item = usize>, device: &Device) -> Result<Tens
 }
 
 impl Candle {
-    /// Sets `pages` of cache aside at once, so that what is loaded later cannot take their room.
-    pub fn new(device: Device, spec: &Spec, pages: usize) -> Result<Self> {
-        let pool = Pool::new(&device, spec, pages)?;
-        Ok(Self { device, pool, geometry: Geometry::default(), recurrence: None })
+    /// Sets `pages` and `states` aside at once, so that what is loaded later cannot take their room.
+    pub fn new(device: Device, spec: &Spec, pages: usize, states: usize) -> Result<Self> {
+        let recurrent = spec.mixers.iter().filter_map(|mixer| match mixer {
+            Mixer::Delta(shape) => Some(shape),
+            Mixer::Attention(_) => None,
+        });
+        Ok(Self {
+            pool: Pool::of_pages(&device, spec, pages)?,
+            states: Pool::of_states(&device, recurrent, states)?,
+            geometry: Geometry::default(),
+            recurrence: None,
+            device,
+        })
     }
 }
 
@@ -123,7 +134,8 @@ impl Backend for Candle {
             self.recurrence = Some(Recurrence::new(runs, &self.device)?);
         }
         runs.iter().try_for_each(|run| {
-            memories[run.sequence].reserve_lent(size, run, |original| self.pool.lend(original))
+            let (page, state) = (|of| self.pool.lend(of), |of| self.states.lend(of));
+            memories[run.sequence].reserve_lent(size, run, page, state)
         })
     }
 
@@ -209,7 +221,7 @@ impl Backend for Candle {
         memories: &mut [Memory],
     ) -> Result<()> {
         let recurrence = self.recurrence.as_ref().expect("reserved first");
-        out.set(recurrence.layer(&x.get(), at, by, memories)?)
+        out.set(recurrence.layer(&x.get(), at, by, (&self.states, memories))?)
     }
 
     fn route(

@@ -1,4 +1,5 @@
-//! The pages of every sequence, side by side in two tensors for each layer.
+//! The pages of every sequence, side by side in two tensors for each layer. Recurrent states have a pool of
+//! their own, in which a page is one state.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -7,7 +8,7 @@ use std::{
 };
 
 use candle_core::{DType, Device, Result, Tensor};
-use conclave_kernels::{Heads, Lease, Memory, PAGE_TOKENS};
+use conclave_kernels::{Delta, Heads, Lease, Memory, PAGE_TOKENS};
 
 use super::packed;
 use crate::spec::{Attention, Mixer, Spec};
@@ -17,6 +18,8 @@ pub struct Pool {
     /// can be multiplied where they lie: a product of f16s is an f16, which is too coarse.
     tensors: BTreeMap<usize, [Tensor; 2]>,
     pages: usize,
+    /// In a page.
+    slots: usize,
     /// The numbers of the pages that nobody holds.
     free: BTreeSet<usize>,
     returned: (mpsc::Sender<usize>, mpsc::Receiver<usize>),
@@ -50,14 +53,37 @@ pub fn page_bytes(spec: &Spec) -> usize {
 }
 
 impl Pool {
-    pub fn new(device: &Device, spec: &Spec, pages: usize) -> Result<Self> {
-        let layer = |(offset, heads): (usize, &Heads)| {
-            let shape = (heads.groups, pages * PAGE_TOKENS, heads.width);
-            Ok((offset, [zeros(shape, device)?, zeros(shape, device)?]))
-        };
+    pub fn of_pages(device: &Device, spec: &Spec, pages: usize) -> Result<Self> {
+        let layers =
+            keepers(spec).map(|(offset, heads)| (offset, [(heads.groups, heads.width); 2]));
+        Self::new(device, layers, pages, PAGE_TOKENS)
+    }
+
+    /// A layer's parts are its last rows and its matrices, each flat.
+    pub fn of_states<'a>(
+        device: &Device,
+        layers: impl Iterator<Item = &'a Delta>,
+        states: usize,
+    ) -> Result<Self> {
+        let layers = layers
+            .map(|it| (it.offset, [(1, it.taps * it.blended()), (1, it.out_width() * it.width)]));
+        Self::new(device, layers, states, 1)
+    }
+
+    /// Each layer is its offset, and the heads and the width of its parts.
+    fn new(
+        device: &Device,
+        layers: impl Iterator<Item = (usize, [(usize, usize); 2])>,
+        pages: usize,
+        slots: usize,
+    ) -> Result<Self> {
+        let part = |(heads, width)| zeros((heads, pages * slots, width), device);
+        let layers =
+            layers.map(|(offset, [first, second])| Ok((offset, [part(first)?, part(second)?])));
         Ok(Self {
-            tensors: keepers(spec).map(layer).collect::<Result<_>>()?,
+            tensors: layers.collect::<Result<_>>()?,
             pages,
+            slots,
             free: (0..pages).collect(),
             returned: mpsc::channel(),
         })
@@ -74,8 +100,8 @@ impl Pool {
         let lease = Lease::new(page, self.returned.0.clone());
         if let Some(original) = original {
             for tensor in self.tensors.values().flatten() {
-                let copy = tensor.narrow(1, original * PAGE_TOKENS, PAGE_TOKENS)?;
-                tensor.slice_set(&copy.force_contiguous()?, 1, page * PAGE_TOKENS)?;
+                let copy = tensor.narrow(1, original * self.slots, self.slots)?;
+                tensor.slice_set(&copy.force_contiguous()?, 1, page * self.slots)?;
             }
         }
         Ok(lease)
@@ -86,7 +112,7 @@ impl Pool {
         let pages = self.pages + self.pages.div_ceil(8);
         for tensor in self.tensors.values_mut().flatten() {
             let (heads, _, width) = tensor.dims3()?;
-            let grown = zeros((heads, pages * PAGE_TOKENS, width), tensor.device())?;
+            let grown = zeros((heads, pages * self.slots, width), tensor.device())?;
             grown.slice_set(tensor, 1, 0)?;
             *tensor = grown;
             // Metal frees the old one only now.
@@ -96,7 +122,7 @@ impl Pool {
         Ok(())
     }
 
-    /// Stores keys and values, each `[head, row, width]`, in `slots`, row after row.
+    /// Stores a layer's two parts, each `[head, row, width]`, in `slots`, row after row.
     pub fn write(&self, offset: usize, parts: [Tensor; 2], slots: &[Range<usize>]) -> Result<()> {
         for (tensor, part) in self.tensors[&offset].iter().zip(parts) {
             let mut row = 0;
@@ -109,7 +135,7 @@ impl Pool {
         Ok(())
     }
 
-    /// The keys and the values in `slots`. Nothing is copied.
+    /// A layer's two parts in `slots`. Nothing is copied.
     pub fn view(&self, offset: usize, slots: &Range<usize>) -> Result<[Tensor; 2]> {
         let view = |at: usize| self.tensors[&offset][at].narrow(1, slots.start, slots.len());
         Ok([view(0)?, view(1)?])
