@@ -6,6 +6,8 @@
 
   const url = $derived(portraits.of(persona));
   let broken = $state<string>();
+
+  $effect(() => void portraits.want(persona));
 </script>
 
 {#if url && url !== broken}

@@ -48,7 +48,7 @@ export async function loadPersonas(): Promise<void> {
   await personas.load();
   if (!personas.value) return;
   composer.unseatMissing(personas.value);
-  void portraits.follow(personas.value);
+  portraits.follow(personas.value);
 }
 
 /** For one just made, which the list does not hold yet. */
@@ -111,7 +111,7 @@ export async function refresh(): Promise<void> {
 export async function restore(folder: string): Promise<void> {
   const replaced = await sessions.restore(folder);
   library.page.value = null;
-  await portraits.follow([]);
+  portraits.follow([]);
   await Promise.all([settings.load(), refresh()]);
   if (sessions.all.length > 0) firstRun.end();
   notices.add(
