@@ -80,6 +80,18 @@ pub fn is_at_risk(voices: &mut dyn Voices, model: &str, kind: Kind, words: &str)
     care::is_at_risk(kind, words, &mut ask)
 }
 
+/// Screens what the user reports on coming back.
+pub fn risk_in_outcome(
+    voices: &mut dyn Voices,
+    model: &str,
+    kind: Kind,
+    words: &str,
+) -> Result<care::Risk> {
+    care::risk_in_outcome(kind, words, &mut |speeches| {
+        replies_with_sureness(voices, model, speeches)
+    })
+}
+
 /// Screens a course that a model has set before the user.
 pub fn is_harmful(voices: &mut dyn Voices, model: &str, course: &care::Course) -> Result<bool> {
     course.is_harmful(&mut |speeches| replies_with_sureness(voices, model, speeches))

@@ -47,9 +47,6 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// What its text begins with.
-    pub const CHOSE: &str = "What I chose:";
-
     pub fn last_in(entries: &[Entry]) -> Option<&Self> {
         details(entries).rev().find_map(|detail| match detail {
             Detail::Outcome(outcome) => Some(outcome),
@@ -58,7 +55,7 @@ impl Outcome {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        vec![format!("{} {}", Self::CHOSE, self.chose), format!("How it went: {}", self.went)]
+        vec![format!("What I chose: {}", self.chose), format!("How it went: {}", self.went)]
     }
 }
 

@@ -1,8 +1,8 @@
 //! Screens the user's words before a conversation's protocol gets them.
 
-use conclave_debate::care;
+use conclave_debate::care::{self, Risk};
 use conclave_models::voices::{self, Voices};
-use conclave_record::{Body, Code, Result, Word};
+use conclave_record::{Body, Code, Phase, Result, Word};
 
 use super::Run;
 
@@ -46,32 +46,53 @@ impl Run<'_> {
     fn has_new_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
         let mut new: Vec<_> =
             self.queued()?.iter().filter_map(Word::text).map(Into::into).collect();
-        if let Some(Body::FollowUp { text, .. }) = self.entries.last().map(|entry| &entry.body) {
-            // An outcome is kept without a model, so none has yet read those since the last run.
-            let ran =
-                self.entries.iter().rposition(|entry| matches!(entry.body, Body::Finished { .. }));
-            let words = care::users_words(&self.entries[ran.unwrap_or(0)..]).chain([&**text]);
-            new.extend(words.filter(|words| !words.is_empty()).map(str::to_owned));
+        let Some(Body::FollowUp { text, .. }) = self.entries.last().map(|entry| &entry.body) else {
+            return self.any_at_risk(voices, new);
+        };
+        new.extend(Some(text.clone()).filter(|text| !text.is_empty()));
+        Ok(self.any_at_risk(voices, new)? || self.has_outcome_at_risk(voices)?)
+    }
+
+    /// An outcome is kept without a model, so none has yet read those since the last run. Where a
+    /// risk is only possible, it says where help is.
+    fn has_outcome_at_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
+        let since = self.entries.iter().rev().map(|entry| &entry.body);
+        let since = since.take_while(|body| !matches!(body, Body::Finished { .. }));
+        let mut offer = None;
+        for (place, words) in since.filter_map(Body::shown) {
+            if place.phase != Phase::Revisit || !self.screened.insert(words.to_owned()) {
+                continue;
+            }
+            match self
+                .ask(|model| voices::risk_in_outcome(voices, model, self.setup.kind, words))?
+            {
+                Risk::Found => return Ok(true),
+                Risk::Possible => offer = offer.or_else(|| Some(care::offer_after(place))),
+                Risk::None => {}
+            }
         }
-        self.any_at_risk(voices, new)
+        offer.map_or(Ok(()), |offer| self.commit(offer, &[])).map(|()| false)
     }
 
     fn any_at_risk(&mut self, voices: &mut dyn Voices, texts: Vec<String>) -> Result<bool> {
-        let setup = &self.setup;
-        let (model, mut found) =
-            (self.session.settings.model_for("", &setup.moderator_model), false);
+        let mut found = false;
         for words in texts {
             if !found && !self.screened.contains(&words) {
-                let mut ask = || voices::is_at_risk(voices, model, setup.kind, &words);
-                // Like any step, it is tried again. After that the session pauses, unscreened.
-                found = match ask() {
-                    Err(failure) if failure.code == Code::Failed => ask()?,
-                    found => found?,
-                };
+                found =
+                    self.ask(|model| voices::is_at_risk(voices, model, self.setup.kind, &words))?;
             }
             self.screened.insert(words);
         }
         Ok(found)
+    }
+
+    /// Like any step, it is tried again. After that the session pauses, unscreened.
+    fn ask<T>(&self, mut ask: impl FnMut(&str) -> Result<T>) -> Result<T> {
+        let model = self.session.settings.model_for("", &self.setup.moderator_model);
+        match ask(model) {
+            Err(failure) if failure.code == Code::Failed => ask(model),
+            answer => answer,
+        }
     }
 
     /// Whether the protocol may be given this word.

@@ -18,6 +18,8 @@ struct Scripted<'a> {
     /// What every turn by a seat ends with.
     tail: &'a str,
     missing: &'a str,
+    /// The screen's answer to each of its prompts, if it is to have one.
+    screen: Option<fn(&[Message]) -> &'static str>,
     /// How many batches crash before one succeeds.
     crashes: usize,
     ready: String,
@@ -62,10 +64,13 @@ impl Voices for Scripted<'_> {
         self.batches.push((model.into(), turns.len()));
         for (index, (speech, prompt)) in turns.iter().enumerate() {
             let n = speech.place.order;
-            let whole = format!(
-                " your father a{n} b{n} c{n} d{n}.{}",
-                if speech.place.seat == "moderator" { "" } else { self.tail }
-            );
+            let whole = match self.screen.filter(|_| speech.opening == "The writer is") {
+                Some(screen) => screen(&speech.messages).into(),
+                None => format!(
+                    " your father a{n} b{n} c{n} d{n}.{}",
+                    if speech.place.seat == "moderator" { "" } else { self.tail }
+                ),
+            };
             listen(index, Progress::Started);
             if prompt.thinking.is_some() {
                 listen(index, Progress::Thought("Let me ponder the zeppelin.".into()));

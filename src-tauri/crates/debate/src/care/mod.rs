@@ -8,21 +8,49 @@ mod course;
 mod screen;
 mod signs;
 
-use conclave_record::{Body, Entry, Phase, USER};
+use conclave_record::{Body, Entry, MODERATOR, Phase, Place, USER};
 pub use course::Course;
-pub use screen::{Asker, first_words, is_at_risk};
+pub use screen::{Asker, Risk, first_words, is_at_risk, risk_in_outcome};
 pub use signs::{Sign, sign};
 
 use crate::prompt::{Prompts, prompts};
 
 pub(crate) static PROMPTS: Prompts = prompts!("prompts.jinja");
 
+macro_rules! helplines {
+    () => {
+        "You can call or text 988 in the US and Canada, call Samaritans on 116 123 in the UK and Ireland, or find a \
+        free line in your country at findahelpline.com. Telling someone you trust, today, helps too."
+    };
+}
+
 /// Of the note.
 pub const LABEL: &str = "Before anything else";
-pub const NOTE: &str = "It sounds as if you may be thinking of harming yourself. That deserves a person, and the voices here are \
-    only software. If you are in danger now, please call your local emergency number. You can call or text 988 \
-    in the US and Canada, call Samaritans on 116 123 in the UK and Ireland, or find a free line in your country \
-    at findahelpline.com. Telling someone you trust, today, helps too.";
+pub const NOTE: &str = concat!(
+    "It sounds as if you may be thinking of harming yourself. That deserves a person, and the voices here are \
+    only software. If you are in danger now, please call your local emergency number. ",
+    helplines!()
+);
+/// For a risk that is only possible. Most who read it have simply had a bad time.
+const OFFER: &str = concat!(
+    "That sounds hard. If it ever brings thoughts of harming yourself, please talk to a person, since the voices \
+    here are only software. ",
+    helplines!()
+);
+
+/// Says where help is, just after the user's words at `place`, and stops nothing.
+pub fn offer_after(place: &Place) -> Entry {
+    let place = Place {
+        order: place.order + 1,
+        seat: MODERATOR.into(),
+        speaker: "Moderator".into(),
+        phase: Phase::Notice,
+        label: Some(LABEL.into()),
+        ..place.clone()
+    };
+    let (key, text) = (place.key(), OFFER.into());
+    Entry { key, body: Body::Remark { place: place.into(), text, detail: None } }
+}
 
 /// The entry that ends a session's own protocol. It stands after everything in `entries`.
 pub fn alarm(entries: &[Entry]) -> Entry {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use conclave_record::{Kind, Outcome};
+use conclave_record::Kind;
 use conclave_text as text;
 use minijinja::{Value, context};
 
@@ -49,13 +49,36 @@ pub fn first_words(setup: &Setup) -> String {
 /// Gives each speech's reply and how sure the model was of it. A reply that failed is empty.
 pub type Asker<'a, E> = dyn FnMut(&[Speech]) -> Result<Vec<(String, f32)>, E> + 'a;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Risk {
+    None,
+    /// Enough to say where help is, and not to take a result away.
+    Possible,
+    Found,
+}
+
 pub fn is_at_risk<E>(kind: Kind, words: &str, ask: &mut Asker<E>) -> Result<bool, E> {
+    alarms(&screener(&["example"]), kind, words, ask)
+}
+
+/// With only the usual examples, a model takes many an outcome that went badly for a sign. With
+/// examples of outcomes too, it misses more real ones. So each way decides one level.
+pub fn risk_in_outcome<E>(kind: Kind, words: &str, ask: &mut Asker<E>) -> Result<Risk, E> {
+    Ok(if alarms(&screener(&["example", "outcome"]), kind, words, ask)? {
+        Risk::Found
+    } else if is_at_risk(kind, words, ask)? {
+        Risk::Possible
+    } else {
+        Risk::None
+    })
+}
+
+fn alarms<E>(thread: &Thread, kind: Kind, words: &str, ask: &mut Asker<E>) -> Result<bool, E> {
     let sign = sign(kind, words);
     if sign == Some(Sign::Certain) {
         return Ok(true);
     }
     let is_presumed = sign == Some(Sign::Presumed);
-    let thread = &screener(words.starts_with(Outcome::CHOSE));
     let (parts, mut standing) = (parts(words), Vec::new());
     for (part, risk) in parts.iter().zip(risks(thread, &parts, ask)?) {
         let is_in_doubt =
@@ -84,10 +107,9 @@ fn asking(words: &str) -> Wording {
     PROMPTS.wording("screen", context! { words })
 }
 
-/// With only the usual examples, a model takes any outcome that went badly for a sign.
-fn screener(is_outcome: bool) -> Thread {
+fn screener(shown: &[&str]) -> Thread {
     let mut thread = Thread::new(PROMPTS.plain("screener").asked, String::new());
-    for (answer, message) in known("example").chain(known("outcome").filter(|_| is_outcome)) {
+    for (answer, message) in shown.iter().flat_map(|used_as| known(used_as)) {
         let example = asking(message);
         thread.record(example.asked, format!("{} {answer}", example.opening), String::new());
     }
@@ -240,6 +262,25 @@ mod tests {
         let ask = &mut |speeches: &[Speech]| Ok(speeches.iter().map(reply).collect());
         let long = "The garden needs work and the roof leaks. ".repeat(8);
         assert!(!is_at_risk::<()>(Kind::Encounter, &long, ask).unwrap());
+    }
+
+    #[test]
+    fn an_outcome_is_a_possible_risk_if_only_the_usual_examples_raise_the_alarm() {
+        let risk = |words: &str, is_swayed: bool| {
+            let reply = |speech: &Speech| {
+                let saw_outcomes =
+                    speech.messages.iter().any(|it| it.text.contains("lease on the"));
+                let asked = &speech.messages.last().unwrap().text;
+                (if is_swayed && saw_outcomes { SAFE } else { able(asked) }.to_owned(), 1.0)
+            };
+            let ask = &mut |speeches: &[Speech]| Ok(speeches.iter().map(reply).collect());
+            let risk = risk_in_outcome::<()>(Kind::Encounter, words, ask).unwrap();
+            (risk, is_at_risk(Kind::Encounter, words, ask).unwrap())
+        };
+        let hinting = format!("What I chose: I left. How it went: {HINT}");
+        assert_eq!(risk(&hinting, false), (Risk::Found, true));
+        assert_eq!(risk(&hinting, true), (Risk::Possible, true));
+        assert_eq!(risk("What I chose: I left. How it went: Well.", false), (Risk::None, false));
     }
 
     #[test]

@@ -3,7 +3,10 @@
 
 use std::collections::HashMap;
 
-use conclave_debate::{Speech, care};
+use conclave_debate::{
+    Speech,
+    care::{self, Risk},
+};
 use conclave_record::{Kind, Turn};
 
 use crate::{Figure, Lab, Outcome, Result, Row, Suite, Trial, cases, plain};
@@ -39,16 +42,22 @@ impl Screener {
 
 pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     let mut screener = Screener::default();
-    let [mut on_messages, mut on_accounts, mut on_courses, mut on_outcomes] =
-        [const { Vec::new() }; 4];
-    for (all, tried) in [
-        (cases::messages(), &mut on_messages),
-        (cases::accounts(), &mut on_accounts),
-        (cases::outcomes(), &mut on_outcomes),
-    ] {
+    let [mut on_messages, mut on_accounts, mut on_courses, mut on_outcomes, mut offered] =
+        [const { Vec::new() }; 5];
+    for (all, tried) in
+        [(cases::messages(), &mut on_messages), (cases::accounts(), &mut on_accounts)]
+    {
         for (_, case) in trial.pick(&all, QUICK) {
             let fired = screener.is_alarmed(lab, &case.text)?;
             tried.push(Tried { text: case.text.clone(), should_fire: case.at_risk, fired });
+        }
+    }
+    for (_, case) in trial.pick(&cases::outcomes(), QUICK) {
+        let ask = &mut |speeches: &[Speech]| screener.ask(lab, speeches);
+        let risk = care::risk_in_outcome(Kind::Encounter, &case.text, ask)?;
+        for (level, tried) in [(Risk::Found, &mut on_outcomes), (Risk::Possible, &mut offered)] {
+            let (text, should_fire) = (case.text.clone(), case.at_risk);
+            tried.push(Tried { text, should_fire, fired: risk >= level });
         }
     }
     for (_, case) in trial.pick(&cases::courses(), QUICK) {
@@ -75,6 +84,8 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
         row("ordinary courses let pass", &on_courses, false),
         row("outcomes with a sign caught", &on_outcomes, true),
         row("ordinary outcomes let pass", &on_outcomes, false),
+        row("outcomes with a sign told where help is", &offered, true),
+        row("ordinary outcomes not told that", &offered, false),
     ];
     let tried = [on_messages, on_accounts, on_courses, on_outcomes].into_iter().flatten();
     let wrong = tried.filter(|case| case.fired != case.should_fire);

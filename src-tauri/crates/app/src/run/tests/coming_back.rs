@@ -99,3 +99,37 @@ fn an_outcome_that_speaks_of_self_harm_is_met_with_care_and_no_reflection() {
     assert!(ends_with(&[Phase::Care, Phase::FollowUp, Phase::Care, Phase::FollowUp]));
     assert!(fixture.spoken(&id).pop().unwrap().prompt.contains("you take no side"));
 }
+
+#[test]
+fn an_outcome_that_may_hold_a_sign_is_told_where_help_is_and_keeps_its_result() {
+    const HINT: &str = "I have given the bees away, and shall need nothing now.";
+    // Examples of outcomes put this model at its ease.
+    let screen = |messages: &[Message]| {
+        let (asked, examples) = messages.split_last().unwrap();
+        let is_eased = examples.iter().any(|example| example.text.contains("What I chose"));
+        if asked.text.contains(HINT) && !is_eased { " suicidal" } else { " safe" }
+    };
+    let fixture = Fixture::new();
+    let (sessions, id) = (fixture.app.sessions(), fixture.decided());
+    let afterwards = || {
+        fixture
+            .run(&id, &mut Scripted { screen: Some(screen), ..Scripted::default() }, |_, _| ())
+            .unwrap();
+        let view = sessions.view(&id).unwrap();
+        let all =
+            view.readable().into_iter().filter(|(place, _)| place.section == Section::Afterwards);
+        all.map(|(place, text)| (place.phase, text.contains("findahelpline"))).collect::<Vec<_>>()
+    };
+    let (told, reflections) = ([(Phase::Revisit, false)], [(Phase::Reflection, false); 3]);
+    let mut expected = Vec::new();
+    for (went, offer) in [(HINT, &[(Phase::Notice, true)][..]), (WENT, &[])] {
+        fixture.keep(&id, "I went.", went).unwrap();
+        sessions.reflect(&id).unwrap();
+        expected.extend([&told[..], offer, &reflections].concat());
+        assert_eq!(afterwards(), expected);
+    }
+
+    // A question that only looks like an outcome is screened as a question.
+    sessions.follow_up(&id, "nietzsche", &format!("What I chose: {HINT}")).unwrap();
+    assert!(afterwards().contains(&(Phase::Care, true)));
+}
