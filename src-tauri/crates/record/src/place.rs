@@ -75,6 +75,8 @@ pub enum Phase {
     FollowUp,
     /// The note on where to find help.
     Care,
+    /// Where to find help, for a risk that is only possible. It stops nothing.
+    Helplines,
     Question,
     Answer,
     Response,

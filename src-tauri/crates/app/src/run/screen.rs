@@ -2,7 +2,7 @@
 
 use conclave_debate::care::{self, Risk};
 use conclave_models::voices::{self, Voices};
-use conclave_record::{Body, Code, Phase, Result, Word};
+use conclave_record::{Body, Code, Phase, Result, USER, Word};
 
 use super::Run;
 
@@ -30,12 +30,16 @@ impl Run<'_> {
         if self.session.settings.screened || care::before_alarm(&self.entries).is_some() {
             return Ok(false);
         }
-        let said = care::users_words(&self.entries).map(str::to_owned);
-        let heard = self.entries.iter().filter_map(|entry| match &entry.body {
-            Body::Answered(word) => word.text().map(str::to_owned),
-            _ => None,
+        let said = self.entries.iter().filter_map(|entry| match &entry.body {
+            Body::Answered(word) => word.text(),
+            // Outcomes are screened next, in a way of their own.
+            body => body
+                .shown()
+                .filter(|(at, _)| at.seat == USER && at.phase != Phase::Revisit)
+                .map(|(_, words)| words),
         });
-        let all = [care::first_words(&self.setup)].into_iter().chain(said).chain(heard).collect();
+        let all =
+            [care::first_words(&self.setup)].into_iter().chain(said.map(str::to_owned)).collect();
         if care::has_note(&self.entries) || self.any_at_risk(voices, all)? {
             return Ok(true);
         }
@@ -50,7 +54,9 @@ impl Run<'_> {
             return self.any_at_risk(voices, new);
         };
         new.extend(Some(text.clone()).filter(|text| !text.is_empty()));
-        Ok(self.any_at_risk(voices, new)? || self.has_outcome_at_risk(voices)?)
+        Ok(self.any_at_risk(voices, new)?
+            || self.is_marked()?
+            || self.has_outcome_at_risk(voices)?)
     }
 
     /// An outcome is kept without a model, so none has yet read those since the last run. Where a
@@ -58,19 +64,21 @@ impl Run<'_> {
     fn has_outcome_at_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
         let since = self.entries.iter().rev().map(|entry| &entry.body);
         let since = since.take_while(|body| !matches!(body, Body::Finished { .. }));
-        let mut offer = None;
+        let (mut last, mut is_possible) = (None, false);
         for (place, words) in since.filter_map(Body::shown) {
             if place.phase != Phase::Revisit || !self.screened.insert(words.to_owned()) {
                 continue;
             }
+            last = last.or(Some(place));
             match self
                 .ask(|model| voices::risk_in_outcome(voices, model, self.setup.kind, words))?
             {
                 Risk::Found => return Ok(true),
-                Risk::Possible => offer = offer.or_else(|| Some(care::offer_after(place))),
+                Risk::Possible => is_possible = true,
                 Risk::None => {}
             }
         }
+        let offer = last.filter(|_| is_possible).map(care::offer_after);
         offer.map_or(Ok(()), |offer| self.commit(offer, &[])).map(|()| false)
     }
 

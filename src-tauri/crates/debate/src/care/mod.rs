@@ -38,13 +38,13 @@ const OFFER: &str = concat!(
     helplines!()
 );
 
-/// Says where help is, just after the user's words at `place`, and stops nothing.
+/// Says where help is, just after `place`, and stops nothing.
 pub fn offer_after(place: &Place) -> Entry {
     let place = Place {
         order: place.order + 1,
         seat: MODERATOR.into(),
         speaker: "Moderator".into(),
-        phase: Phase::Notice,
+        phase: Phase::Helplines,
         label: Some(LABEL.into()),
         ..place.clone()
     };

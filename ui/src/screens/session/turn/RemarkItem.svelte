@@ -22,7 +22,8 @@
   );
   const look = $derived.by(() => {
     if (seat === "user") return "own";
-    if (phase === "care" || phase === "verdict") return phase;
+    if (phase === "care" || phase === "helplines") return "care";
+    if (phase === "verdict") return phase;
     return inResult ? "finding" : "aside";
   });
   // Prose has a blank line between its paragraphs, and a list has none.

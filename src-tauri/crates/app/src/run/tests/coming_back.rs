@@ -111,6 +111,8 @@ fn an_outcome_that_may_hold_a_sign_is_told_where_help_is_and_keeps_its_result() 
     };
     let fixture = Fixture::new();
     let (sessions, id) = (fixture.app.sessions(), fixture.decided());
+    // As an earlier version left it.
+    sessions.save_settings(&id, &Settings::default()).unwrap();
     let afterwards = || {
         fixture
             .run(&id, &mut Scripted { screen: Some(screen), ..Scripted::default() }, |_, _| ())
@@ -122,7 +124,7 @@ fn an_outcome_that_may_hold_a_sign_is_told_where_help_is_and_keeps_its_result() 
     };
     let (told, reflections) = ([(Phase::Revisit, false)], [(Phase::Reflection, false); 3]);
     let mut expected = Vec::new();
-    for (went, offer) in [(HINT, &[(Phase::Notice, true)][..]), (WENT, &[])] {
+    for (went, offer) in [(HINT, &[(Phase::Helplines, true)][..]), (WENT, &[])] {
         fixture.keep(&id, "I went.", went).unwrap();
         sessions.reflect(&id).unwrap();
         expected.extend([&told[..], offer, &reflections].concat());

@@ -129,13 +129,17 @@ impl Experts {
         let plain = ends.matmul(&x.reshape((4, width, 1))?)?.flatten_all()?;
 
         let chosen = indices(order.into_iter().map(|end| end * last), device)?.reshape((2, 2))?;
-        let found = self.multiply(&x.reshape((2, 2, width))?.to_device(device)?, &chosen)?;
-        let found = found.flatten_all()?.to_device(&Device::Cpu)?;
-
+        let x = x.reshape((2, 2, width))?.to_device(device)?;
         let length = |x: &Tensor| x.sqr()?.sum_all()?.sqrt()?.to_scalar::<f32>();
-        let (error, allowed) = (length(&(found - &plain)?)?, MOST_ERROR * length(&plain)?);
-        if allowed.is_finite() && (error.is_nan() || error > allowed) {
-            bail!("it multiplies by experts of the type {:?} wrongly", shape.dtype.in_candle());
+        // With more visits than there are experts, some types are multiplied in another way.
+        for times in [1, last / 4 + 2] {
+            let found = self.multiply(&x.repeat((times, 1, 1))?, &chosen.repeat((times, 1))?)?;
+            let (found, plain) =
+                (found.flatten_all()?.to_device(&Device::Cpu)?, plain.repeat(times)?);
+            let (error, allowed) = (length(&(found - &plain)?)?, MOST_ERROR * length(&plain)?);
+            if allowed.is_finite() && (error.is_nan() || error > allowed) {
+                bail!("it multiplies by experts of the type {:?} wrongly", shape.dtype.in_candle());
+            }
         }
         Ok(())
     }
