@@ -200,6 +200,20 @@ async fn a_model_with_no_chat_template_is_offered_one() {
 }
 
 #[tokio::test]
+async fn the_card_of_a_found_model_offers_a_chat_template() {
+    let home = Home::with_model();
+    home.write("user/.lmstudio/models/a/b/bare.gguf", tiny::without_template());
+    home.write("mine.jinja", "{% for m in messages %}[{{ m.content }}]{% endfor %}");
+    let window = Window::open(&home).await;
+    window.click("nav-models").await;
+    window.audit("remedy", "model-without-template").await;
+    window.click("remedy button").await;
+    window.answer_dialog("^Choose a chat", &home.path("mine.jinja")).await;
+    window.find("model-card[data-model='lmstudio:bare'] .fits").await;
+    window.quit().await;
+}
+
+#[tokio::test]
 async fn a_refused_first_download_is_not_ticked_and_can_be_tried_again() {
     let (home, hub) = (Home::empty(), Hub::new(Default::default(), Fault::Status(403)));
     let window = Window::open_with(&home, &[("HF_ENDPOINT", &hub.url)]).await;

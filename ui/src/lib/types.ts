@@ -65,7 +65,7 @@ measured: boolean,
 /** The best that fits and would finish a default encounter within ten minutes. Exactly one is. */
 recommended: boolean,
 /** Why it cannot be used. */
-problem: string | null, };
+problem: string | null, remedy: Remedy | null, };
 
 export type Fit = { needed_bytes: number, available_bytes: number, fits: boolean, };
 

@@ -24,7 +24,7 @@ pub fn models(context: &Context, command: ModelsCommand) -> Result<()> {
             };
             let models =
                 app.models().list().into_iter().filter(|model| names.contains(&model.name));
-            models.filter_map(|model| model.problem).for_each(|problem| print::note(&problem));
+            models.filter_map(|model| problem(&model)).for_each(|problem| print::note(&problem));
             context.print(&names, &names.join("\n"))
         }
         ModelsCommand::Folders => {
@@ -57,6 +57,10 @@ pub fn models(context: &Context, command: ModelsCommand) -> Result<()> {
     }
 }
 
+fn problem(model: &ModelView) -> Option<String> {
+    Some(print::with_remedy(model.problem.as_ref()?, model.remedy.as_ref()))
+}
+
 fn row(model: &ModelView) -> Vec<String> {
     let [partial, whole] = [model.partial_bytes, model.download_bytes].map(size_in_words);
     let state = match &model.place {
@@ -83,7 +87,7 @@ fn row(model: &ModelView) -> Vec<String> {
         [state].into_iter().chain(marks).collect::<Vec<_>>().join(", "),
         here,
         model.license.clone(),
-        model.problem.as_ref().unwrap_or(&model.description).clone(),
+        problem(model).unwrap_or_else(|| model.description.clone()),
     ]
 }
 

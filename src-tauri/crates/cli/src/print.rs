@@ -42,8 +42,12 @@ pub fn failure(failure: &Failure, lead: &str) {
 
 /// A failure's message, and how its remedy is had at a terminal.
 pub fn advised(failure: &Failure) -> String {
-    let how = match &failure.remedy {
-        None => return failure.to_string(),
+    with_remedy(&failure.to_string(), failure.remedy.as_ref())
+}
+
+pub fn with_remedy(problem: &str, remedy: Option<&Remedy>) -> String {
+    let how = match remedy {
+        None => return problem.into(),
         Some(Remedy::GetModel { name } | Remedy::GetHelper { name }) => {
             format!("conclave models get {name}")
         }
@@ -59,7 +63,7 @@ pub fn advised(failure: &Failure) -> String {
         Some(Remedy::Talk) => "conclave talk".into(),
         Some(Remedy::Rerun { session }) => format!("conclave rerun {session}"),
     };
-    format!("{failure} ({how})")
+    format!("{problem} ({how})")
 }
 
 /// Exactly these bytes. A reader that has gone away, as `head` does, is no error.

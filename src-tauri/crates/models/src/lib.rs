@@ -22,6 +22,7 @@ mod view;
 pub mod voices;
 
 use std::{
+    borrow::Borrow,
     fmt::Display,
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
 };
@@ -108,7 +109,8 @@ impl Models {
     }
 }
 
-fn model_failure(name: impl Display, cause: Error) -> Failure {
+fn model_failure(name: impl Display, cause: impl Borrow<Error>) -> Failure {
+    let cause = cause.borrow();
     let message = format!("the model {name} {cause}");
     match cause {
         Error::Stopped => Failure::stopped(),

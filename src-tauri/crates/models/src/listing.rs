@@ -5,7 +5,7 @@ use std::path::Path;
 use conclave_providers::{CATALOGUE, Entry, Record};
 use conclave_record::served_as;
 
-use crate::{ModelOrigin, ModelView, Models, forecast::Outlook};
+use crate::{ModelOrigin, ModelView, Models, forecast::Outlook, model_failure};
 
 /// For a default encounter.
 const PATIENCE_SECONDS: u32 = 10 * 60;
@@ -28,7 +28,6 @@ impl Models {
             let mut view = ModelView {
                 place: is_cached.then(|| "Hugging Face cache".into()),
                 partial_bytes: self.folder.partial_bytes(&entry.name),
-                problem: self.check_own(&entry.name).err().map(|failure| failure.message),
                 name: entry.name,
                 title: entry.title,
                 description: entry.description,
@@ -37,6 +36,9 @@ impl Models {
                 origin,
                 ..ModelView::default()
             };
+            if let Err(failure) = self.check_own(&view.name) {
+                view.refuse(failure);
+            }
             match (&file, entry.shape) {
                 (Some(file), _) => self.describe(&mut view, file),
                 (None, Some(shape)) => self.outlook(&view.name, &shape, None).fill(&mut view),
@@ -93,7 +95,7 @@ impl Models {
     fn describe(&self, view: &mut ModelView, file: &Path) {
         match self.folder.header(file) {
             _ if view.problem.is_some() => {}
-            Err(problem) => view.problem = Some(format!("the model {} {problem}", view.name)),
+            Err(problem) => view.refuse(model_failure(&view.name, problem)),
             Ok(about) => {
                 view.installed = true;
                 self.outlook(&view.name, &about.shape, Some(file)).fill(view);

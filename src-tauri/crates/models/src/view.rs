@@ -1,6 +1,7 @@
 //! What the front ends see of models, and of how they would run here.
 
 use conclave_engine::DeviceKind;
+use conclave_record::{Failure, Remedy};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -37,6 +38,13 @@ pub struct ModelView {
     pub recommended: bool,
     /// Why it cannot be used.
     pub problem: Option<String>,
+    pub remedy: Option<Remedy>,
+}
+
+impl ModelView {
+    pub(crate) fn refuse(&mut self, failure: Failure) {
+        (self.problem, self.remedy) = (Some(failure.message), failure.remedy);
+    }
 }
 
 /// A small model that has one job in every debate.

@@ -2,7 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::PoisonError,
+    sync::{Arc, PoisonError},
 };
 
 use conclave_engine::{Shape, gguf::Gguf};
@@ -10,7 +10,7 @@ use conclave_engine::{Shape, gguf::Gguf};
 use crate::{ModelFolder, record};
 
 /// Or why the model cannot be used, in words that complete "the model X …".
-pub type Header = Result<About, String>;
+pub type Header = Result<About, Arc<conclave_engine::Error>>;
 
 #[derive(Debug, Clone)]
 pub struct About {
@@ -38,7 +38,7 @@ impl ModelFolder {
         if let Some(header) = known().get(&key) {
             return header.clone();
         }
-        let header = self.open(path).and_then(read).map_err(|cause| cause.to_string());
+        let header = self.open(path).and_then(read).map_err(Arc::new);
         // Another part of a split model can come or go while this one stays as it is.
         if crate::name::split(&crate::file_name(path)).is_none() {
             known().insert(key, header.clone());

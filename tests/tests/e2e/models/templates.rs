@@ -87,3 +87,12 @@ fn a_download_without_one_is_kept_until_one_is_named() {
     name_it(&home, name);
     assert_eq!(rendered(&home, name), "(a)");
 }
+
+#[test]
+fn the_list_says_how_to_name_one_for_a_found_model() {
+    let home = home();
+    home.write("user/.lmstudio/models/a/b/bare.gguf", tiny::without_template());
+    assert_contains(&home.stdout(&["models", "list"]), ADVICE);
+    name_it(&home, "lmstudio:bare");
+    assert!(!home.stdout(&["models", "list"]).contains(ADVICE));
+}

@@ -21,6 +21,7 @@ function model(name: string, change: Partial<ModelView> = {}): ModelView {
     measured: false,
     recommended: false,
     problem: null,
+    remedy: null,
     ...change,
   };
 }

@@ -5,6 +5,7 @@
   import Button from "../../components/Button.svelte";
   import ErrorNote from "../../components/ErrorNote.svelte";
   import ModelCard from "../../components/ModelCard.svelte";
+  import RemedyOffer from "../../components/RemedyOffer.svelte";
   import { models, sessions, setDefaultModel } from "../../lib/app";
   import { backend } from "../../lib/backend";
   import { describeCheck } from "../../lib/format";
@@ -74,6 +75,8 @@
         <Package /> Pack for another computer…
       </Button>
     </div>
+  {:else if model.remedy}
+    <RemedyOffer remedy={model.remedy} />
   {/if}
   {#if check?.state === "done"}
     <p
