@@ -103,6 +103,9 @@ fn a_bad_workspace_is_refused_before_anything_is_fetched_or_written() {
         home.write("shop/debate-config.json", config);
         assert!(home.refusal(&debate(&[])).contains(expected), "{config}");
     }
+    home.write("sound.json", TWO.replace(r#""kiss""#, r#""kiss", "model": "gone.gguf""#));
+    let refusal = home.refusal(&debate(&["--config", "sound.json"]));
+    assert!(refusal.contains("gone.gguf") && !refusal.contains("conclave config"), "{refusal}");
     assert!(!home.data().exists() && !home.path("shop/debate").exists());
 }
 
