@@ -1,6 +1,6 @@
 //! The commands that the page can call, as `ui/src/lib/backend.ts` lists them.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::atomic::Ordering::SeqCst};
 
 use conclave_app::*;
 use tauri::{
@@ -34,17 +34,22 @@ macro_rules! commands {
 
         pub fn handler(invoke: Invoke) -> bool {
             let handle: fn(Invoke) -> bool =
-                tauri::generate_handler![subscribe, stop_session, stop_download, stop_aside, $($name),*];
+                tauri::generate_handler![subscribe, set_unsent, stop_session, stop_download, stop_aside, $($name),*];
             handle(invoke)
         }
     };
 }
 
-// These four run at once, on the window's thread, so that they keep their order.
+// These run at once, on the window's thread, so that they keep their order.
 
 #[tauri::command]
 fn subscribe(shell: Shared, channel: Channel<Event>) {
     shell.subscribe(channel);
+}
+
+#[tauri::command]
+fn set_unsent(shell: Shared, any: bool) {
+    shell.has_unsent.store(any, SeqCst);
 }
 
 #[tauri::command]

@@ -60,9 +60,7 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
                 let paths = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
                 shell.send(Event::Dropped { paths });
             }
-            WindowEvent::CloseRequested { api, .. }
-                if !closing::may_close(window, &shell.under_way()) =>
-            {
+            WindowEvent::CloseRequested { api, .. } if !closing::may_close(window, &shell) => {
                 api.prevent_close();
             }
             _ => {}

@@ -1,6 +1,6 @@
 //! What the commands share: the app, the one event channel, and the work that can be stopped.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::AtomicBool};
 
 use conclave_app::{App, Event, Failure, Result, Watch};
 use tauri::ipc::Channel;
@@ -11,6 +11,8 @@ pub type Shared<'a> = tauri::State<'a, Arc<Shell>>;
 
 pub struct Shell {
     pub app: App,
+    /// Whether the page holds typed words. They are private, so no copy of them is stored.
+    pub has_unsent: AtomicBool,
     channel: Mutex<Option<Channel<Event>>>,
     jobs: Jobs,
 }
@@ -48,7 +50,12 @@ pub async fn follow<T: Send + 'static>(
 
 impl Shell {
     pub fn new(app: App) -> Self {
-        Self { app, channel: Mutex::default(), jobs: Jobs::default() }
+        Self {
+            app,
+            has_unsent: AtomicBool::default(),
+            channel: Mutex::default(),
+            jobs: Jobs::default(),
+        }
     }
 
     pub fn subscribe(&self, channel: Channel<Event>) {

@@ -1,7 +1,16 @@
 <script lang="ts">
   import { MediaQuery } from "svelte/reactivity";
-  import { firstRun, navigation, refresh, settings } from "./lib/app";
+  import {
+    composer,
+    firstRun,
+    navigation,
+    refresh,
+    sessions,
+    settings,
+    unsavedNotes,
+  } from "./lib/app";
   import { applyAppearance } from "./lib/appearance";
+  import { backend } from "./lib/backend";
   import CastScreen from "./screens/casts/CastScreen.svelte";
   import CastsScreen from "./screens/casts/CastsScreen.svelte";
   import LibraryScreen from "./screens/library/LibraryScreen.svelte";
@@ -22,6 +31,9 @@
   const dark = new MediaQuery("prefers-color-scheme: dark");
   const wide = new MediaQuery("min-width: 1400px");
   $effect.pre(() => applyAppearance(settings.value, dark.current, wide.current));
+
+  const hasUnsent = $derived(composer.hasUnsent || sessions.hasUnsent || unsavedNotes.size > 0);
+  $effect(() => void backend.setUnsent(hasUnsent));
 </script>
 
 <svelte:window onfocus={refresh} />

@@ -1,4 +1,4 @@
-//! A running debate keeps the computer awake, and the window asks before it closes on one.
+//! A running debate keeps the computer awake, and the window asks before it closes on one or on typed words.
 
 use std::{fs, os::unix::fs::PermissionsExt, process::Stdio};
 
@@ -65,4 +65,22 @@ async fn the_window_asks_before_it_closes_on_a_running_debate() {
     window.answer_question("^Quit Conclave", "space").await;
     window.ended().await;
     until("the pause", async || (home.latest()["status"] == "paused").then_some(())).await;
+}
+
+#[tokio::test]
+async fn the_window_asks_before_it_closes_on_typed_words_and_not_once_they_are_gone() {
+    let home = Home::with_model();
+    let window = Window::open(&home).await;
+    window.fill("question", "M").await;
+    window.painted().await;
+    window.press("ctrl+q").await;
+    window.answer_question("^Quit Conclave", "Escape").await;
+
+    window.click("question").await;
+    window.press("ctrl+a").await;
+    window.press("BackSpace").await;
+    window.holds("document.querySelector('[data-testid=question]').value === ''").await;
+    window.painted().await;
+    window.press("ctrl+q").await;
+    window.ended().await;
 }

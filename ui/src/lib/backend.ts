@@ -6,6 +6,9 @@ export const backend = {
   subscribe: (listener: (event: api.Event) => void) =>
     invoke<void>("subscribe", { channel: new Channel<api.Event>(listener) }),
 
+  /** While there are any such words, closing the window asks first. */
+  setUnsent: (any: boolean) => invoke<void>("set_unsent", { any }),
+
   computer: () => invoke<api.Computer>("computer"),
   preferences: () => invoke<api.Preferences>("preferences"),
   setPreferences: (preferences: api.Preferences) =>

@@ -52,6 +52,12 @@ export class Composer {
     return this.#panel === "debate" ? this.design.run : this.review.run;
   }
 
+  /** Whether any form holds words of the user's. */
+  get hasUnsent(): boolean {
+    const { question, about, passage } = this.draft;
+    return [question, about, passage, this.design.problem, this.review.ask].join("").trim() !== "";
+  }
+
   get unanchored(): boolean {
     return this.draft.kind === "encounter" && this.intake.value?.anchored === false;
   }

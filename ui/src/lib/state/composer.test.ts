@@ -85,3 +85,15 @@ test("leave to send notes to a server does not outlast the draft", () => {
   composer.clear();
   expect(composer.draft.notesGoTo).toEqual([]);
 });
+
+test("words are unsent in a form that is not on show too", () => {
+  const composer = new Composer(backend);
+  expect(composer.hasUnsent).toBe(false);
+  composer.draft.question = "Move?";
+  composer.kind = "review";
+  expect(composer.hasUnsent).toBe(true);
+  composer.clear();
+  expect(composer.hasUnsent).toBe(false);
+  composer.design.problem = "A shop";
+  expect(composer.hasUnsent).toBe(true);
+});

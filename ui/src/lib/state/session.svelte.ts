@@ -164,6 +164,12 @@ export class Session {
     return !this.concluded && !closing && !runsElsewhere && !this.stranded;
   }
 
+  /** Whether the user has typed or corrected anything that only this window holds. */
+  get hasUnsent(): boolean {
+    const typed = [this.unsent, this.untold.chose, this.untold.went].join("").trim();
+    return typed !== "" || this.draft !== (this.summary.waiting_draft ?? "");
+  }
+
   /** Hands over what the user has typed, if anything, and then clears it. */
   async send(deliver: (text: string) => Promise<void>): Promise<boolean> {
     const typed = this.unsent;

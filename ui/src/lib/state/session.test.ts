@@ -21,3 +21,19 @@ test("a chosen finding opens its file, and lifts a filter that would hide it", (
   reading.choose(finding(2, { voices: ["Bo"] }));
   expect([reading.file, reading.filter.voice]).toEqual(["b.md", ""]);
 });
+
+test("typed words and a corrected draft are unsent until the session has them", async () => {
+  const session = new Session(offering("1. Fast"));
+  session.unsent = " \n";
+  expect(session.hasUnsent).toBe(false);
+  session.unsent = "And then?";
+  expect(session.hasUnsent).toBe(true);
+  await session.send(() => Promise.resolve());
+  expect(session.hasUnsent).toBe(false);
+  session.draft = "1. Safe";
+  expect(session.hasUnsent).toBe(true);
+  session.summary = summary("complete");
+  expect(session.hasUnsent).toBe(false);
+  session.untold.went = "Well";
+  expect(session.hasUnsent).toBe(true);
+});

@@ -68,6 +68,10 @@ export class Sessions {
     return dated.filter(({ summary }) => summary.revisit?.is_due);
   }
 
+  get hasUnsent(): boolean {
+    return [...this.#byId.values()].some(({ hasUnsent }) => hasUnsent);
+  }
+
   get(id: string): Session | undefined {
     return this.#byId.get(id);
   }
