@@ -128,6 +128,13 @@ fn fulfilment(checker: &dyn Checker, line: &str, requirement: &str, doubted: boo
     Ok(decided(contradiction, follows / (follows + against)))
 }
 
+/// Whether a sentence goes against a fact. The other way round, the checker takes whatever a sentence
+/// adds to the fact for a contradiction.
+pub fn denies(checker: &dyn Checker, sentence: &str, fact: &str) -> Result<bool, Unchecked> {
+    let (sentence, fact) = (readable(sentence)?, readable(fact)?);
+    Ok(confirmed(checker, [&fact, &sentence], chances(checker, &fact, &sentence)?[0])? > 0.5)
+}
+
 /// Whether a sentence plainly gives one of its figures as a proposal or an estimate, and not as a fact.
 pub fn offers(checker: &dyn Checker, sentence: &str, figure: &str) -> Result<bool, Unchecked> {
     let (sentence, mut leaning) = (readable(sentence)?, 0.0);

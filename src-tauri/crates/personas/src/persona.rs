@@ -123,15 +123,23 @@ impl Persona {
 
     /// The bullets under `## Holds`: the ideas that it argues from.
     pub fn holds(&self) -> Vec<String> {
-        let holds =
-            self.sections.iter().filter(|section| section.title.eq_ignore_ascii_case(HOLDS));
+        self.bullets(HOLDS)
+    }
+
+    /// The bullets under `## Exercises`: its ways to test a decision, which the user is shown as they are.
+    pub fn exercises(&self) -> Vec<String> {
+        self.bullets("Exercises")
+    }
+
+    fn bullets(&self, title: &str) -> Vec<String> {
+        let lists = self.sections.iter().filter(|it| it.title.eq_ignore_ascii_case(title));
         // Markdown wants a space after the mark, and people leave it out.
         let idea = |block: &Block| match block.kind {
             Kind::Item => Some(block.text.clone()),
             _ => block.text.strip_prefix(['-', '*', '+', '•']).map(str::to_owned),
         };
         let blocks =
-            holds.flat_map(|holds| markdown::blocks(&holds.text, |_, line| idea(line).is_some()));
+            lists.flat_map(|list| markdown::blocks(&list.text, |_, line| idea(line).is_some()));
         blocks.filter_map(|block| idea(&block)).collect()
     }
 

@@ -235,7 +235,7 @@ mod tests {
             let persona = Persona::parse(id, source).unwrap();
             let profile = &persona.profile;
             assert!(profile.born < profile.died && profile.born.is_some(), "{id}");
-            assert!(persona.holds().len() >= 4, "{id}");
+            assert!(persona.holds().len() >= 4 && persona.exercises().len() >= 4, "{id}");
             assert!(profile.openers.len() == 12 && !profile.works.is_empty(), "{id}");
             assert!(
                 profile.opposes.iter().all(|other| other != id && built_in(other).is_some()),

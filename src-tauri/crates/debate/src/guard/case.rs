@@ -1,9 +1,9 @@
 //! Holds a speaker to the user's case: it may not contradict it, nor speak of it as its own life.
 
-use conclave_record::{Relation, without_tags};
+use conclave_record::without_tags;
 use conclave_text as text;
 
-use crate::checker::{Checker, Pair};
+use crate::checker::{Checker, denies};
 
 const POSSESSIVES: [&str; 2] = ["my", "our"];
 /// A sentence is held against a particular only if they share this many words.
@@ -82,10 +82,8 @@ pub fn misstates(sentence: &str, particulars: &[String], checker: &dyn Checker) 
     let stems = text::stems(&sentence);
     let shared = |particular: &&String| text::stems(particular).intersection(&stems).count();
     let nearest = particulars.iter().max_by_key(shared).filter(|it| shared(it) >= SHARED_WORDS);
-    nearest.filter(|_| !sentence.trim_end().ends_with('?')).is_some_and(|particular| {
-        let found = Pair::Statements(said_back(particular), sentence).compare(checker);
-        found.is_ok_and(|found| found.relation == Relation::Contradicts)
-    })
+    let nearest = nearest.filter(|_| !sentence.trim_end().ends_with('?'));
+    nearest.is_some_and(|told| denies(checker, &sentence, &said_back(told)) == Ok(true))
 }
 
 #[cfg(test)]
@@ -137,6 +135,23 @@ mod tests {
         assert!(misstates("Your wife welcomes the loan.", &told, &Contrary));
         assert!(!misstates("Does your wife welcome the loan?", &told, &Contrary));
         assert!(!misstates("Courage is all that your wife needs.", &told, &Contrary));
+    }
+
+    #[test]
+    fn a_sentence_may_say_more_than_the_particular_does() {
+        /// Finds a contradiction only with the longer text for its premise.
+        struct Backwards;
+        impl Checker for Backwards {
+            fn infer(&self, a: &str, b: &str) -> Result<[f32; 3], conclave_record::Unchecked> {
+                Ok(if a.len() > b.len() { [5.0, 0.0, 0.0] } else { [0.0, 0.0, 5.0] })
+            }
+        }
+        let told = ["My wife is against the loan.".to_owned()];
+        assert!(!misstates(
+            "Your wife is against the loan for fear of the debt.",
+            &told,
+            &Backwards
+        ));
     }
 
     #[test]

@@ -88,6 +88,8 @@ pub struct Thread {
     pub vetted: String,
     /// Texts in it that the reply to a task must not copy.
     pub not_to_copy: Vec<String>,
+    /// Words that the reply to a task does without.
+    pub avoided: Vec<String>,
     /// Whether a call that cannot be made to fit the context is given up, and does not stop the session.
     pub is_optional: bool,
 }

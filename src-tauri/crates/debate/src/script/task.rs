@@ -55,6 +55,7 @@ impl Script<'_> {
             most_sentences,
             terse: (most_sentences == Some(1) && !self.setup.is_unguided(seat)).then_some("."),
             earlier: thread.not_to_copy.clone(),
+            avoided: thread.avoided.clone(),
             ..self.guard_for(seat)
         };
         // An agent called Storage must not cut every design that has a part of that name.

@@ -5,13 +5,14 @@ mod after;
 mod case;
 mod desk;
 mod estimate;
+mod frames;
 mod measure;
 mod moves;
 mod prompt;
 pub mod sides;
 mod turn;
 
-pub use case::particulars;
+pub use case::{Weight, particulars};
 use conclave_record::{Case, Hit, Kind, Outcome, Phase, Place, UserRole};
 use conclave_text as text;
 pub use estimate::{Turns, load};
@@ -50,7 +51,11 @@ pub struct Table<'a> {
     pub case: Case,
     /// The option that the user did not name.
     pub middle: Option<String>,
-    /// The keys of the moderator's turns that the options and the user's questions come from.
+    /// One for each option, once they have been weighed.
+    pub weights: Vec<Weight>,
+    /// How many of the user's words there were then.
+    weighed: usize,
+    /// The keys of the moderator's turns that the options, their weights and the user's questions come from.
     pub case_keys: Vec<String>,
     /// What the seats are reflecting on.
     outcome: Option<Outcome>,
@@ -106,6 +111,8 @@ pub struct Said {
     pub idea: Option<String>,
     /// The sentence that stands for it.
     pub point: String,
+    /// What follows "because", where a seat that takes frames began with its stand.
+    pub reason: Option<String>,
     /// How alike its point is to that of each turn up to the end of its round, once measured.
     pub likeness: Vec<f32>,
     /// How alike its text is to the user's situation, once measured.
@@ -150,6 +157,8 @@ impl<'a> Table<'a> {
             bench: [0, 1, 2],
             case: Case { particulars, options: Vec::new() },
             middle: None,
+            weights: Vec::new(),
+            weighed: 0,
             case_keys: Vec::new(),
             outcome: None,
             briefed: 0,

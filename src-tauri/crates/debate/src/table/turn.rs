@@ -1,15 +1,18 @@
 //! A seat takes a turn: what it may see, and what becomes of its words.
 
 use conclave_record::{Kind, Mode, Place, key_sentence};
+use conclave_text as text;
 
 use super::{Chair, Cue, Move, Said, Table};
 use crate::{
     guard::{Guard, first_person},
-    prompt::{Scope, Shelved, Spoken},
+    prompt::{Length, Scope, Shelved, Spoken},
     script::{Call, FAILURES},
 };
 
 const TEMPERATURE: f32 = 0.7;
+/// For a guided seat that has chosen an option. At the usual one it more often gets the case wrong.
+const ON_A_DECISION: f32 = 0.3;
 /// In subagent mode, how many of its own earlier points a seat is reminded of.
 const REBUILT_POINTS: usize = 3;
 
@@ -37,7 +40,15 @@ impl Table<'_> {
         let wordings = self.wordings(cue, &mut chair, &place, &meanwhile).await;
 
         chair.has_evidence |= !cue.evidence.is_empty();
-        let (length, most_sentences) = cue.kind.length(seat.unguided);
+        let (mut length, mut most_sentences) = cue.kind.length(seat.unguided);
+        let frame = self.frame(cue);
+        let (is_framed, argues) =
+            (frame.is_some(), frame.as_ref().map_or([None; 2], |it| it.argues));
+        let frame = frame.and_then(|frame| frame.pattern);
+        if frame.is_some() {
+            (length, most_sentences) = (Length { aim: length.most, ..length }, None);
+        }
+        let is_sober = seat.capable && !seat.unguided && chair.stand.is_some();
         // In a follow-up, a seat may be asked about itself.
         let stands_apart =
             setup.kind == Kind::Encounter && !seat.unguided && cue.kind != Move::Reply;
@@ -48,12 +59,14 @@ impl Table<'_> {
                 false => seat.shelf.clone().map(Shelved::Persona),
             },
             // A small model cannot read a turn back, and its first words hold it to its stand.
-            stand: self.stance_of(cue.seat).filter(|_| seat.capable && cue.kind.keeps_to_a_stand()),
+            stand: self
+                .stance_of(cue.seat, argues)
+                .filter(|_| seat.capable && cue.kind.keeps_to_a_stand()),
             wordings,
-            temperature: TEMPERATURE,
+            temperature: if is_sober { ON_A_DECISION } else { TEMPERATURE },
             may_repeat: false,
             length,
-            pattern: cue.kind.pattern(),
+            pattern: frame.or(cue.kind.pattern()),
             guard: Guard {
                 most_sentences,
                 avoided: if stands_apart {
@@ -83,13 +96,20 @@ impl Table<'_> {
             return (chair, None);
         };
         let names: Vec<_> = setup.seats.iter().map(|seat| &*seat.name).collect();
-        let point = point(&spoken, cue.kind, &setup.situation(), &names);
+        let after_stand = spoken.text.strip_prefix(&spoken.opening);
+        let reason = after_stand
+            .filter(|_| self.takes_frames(cue.seat) && spoken.opening.ends_with(" because"))
+            .and_then(|rest| Some(text::one_line(text::sentences(rest).first()?)));
+        let comes_first = is_framed || reason.is_some();
+        let point = point(&spoken, (cue.kind, comes_first), &setup.situation(), &names);
         let recalled = format!("Earlier you said: \"{point}\"");
         chair.thread.record(spoken.asked, spoken.text.clone(), recalled);
         chair.thread.sees.push(spoken.key.clone());
         chair.heard.clear();
-        let idea = chair.idea(cue.kind, spoken.wording).filter(|_| !seat.unguided);
-        chair.ideas += usize::from(cue.kind.argues_from_an_idea()) + spoken.wording;
+        let idea = self.idea_for(cue, &chair, spoken.wording);
+        if !(is_framed && cue.kind == Move::Open) {
+            chair.ideas += usize::from(cue.kind.argues_from_an_idea()) + spoken.wording;
+        }
         chair.moves.push(cue.kind);
         if !cue.kind.is_blind() {
             chair.caught_up = known;
@@ -103,6 +123,7 @@ impl Table<'_> {
             text: spoken.text,
             idea,
             point,
+            reason,
             likeness: Vec::new(),
             grounding: 0.0,
         };
@@ -110,13 +131,19 @@ impl Table<'_> {
     }
 }
 
-/// The sentence that stands for a turn.
-fn point(turn: &Spoken, kind: Move, situation: &str, names: &[&str]) -> String {
+/// The sentence that stands for a turn. With `comes_first`, it is the first.
+fn point(
+    turn: &Spoken,
+    (kind, comes_first): (Move, bool),
+    situation: &str,
+    names: &[&str],
+) -> String {
     // First words that lead up to a clause are the persona file's or the protocol's, not the claim.
-    let leads_up =
-        [" because", " that"].iter().any(|end| turn.opening.ends_with(end)) && kind != Move::Ask;
+    let leads_up = [" because", " that", " but"].iter().any(|end| turn.opening.ends_with(end))
+        && kind != Move::Ask;
     let rest = turn.text.strip_prefix(&turn.opening);
     let own = rest.filter(|rest| leads_up && rest.starts_with(' ')).unwrap_or(&turn.text);
+    let own = text::sentences(own).into_iter().next().filter(|_| comes_first).unwrap_or(own);
     // A restatement is the other's view, not the speaker's.
     key_sentence(own, kind == Move::Restate, situation, names)
 }

@@ -3,10 +3,7 @@
 use crate::table::*;
 
 const OPTIONS: &str = "1. Take the job.\n2. Stay at home.";
-const WEIGHED: &str = " You earn more.\nCost: You leave your father.\n\nOption 2: Stay at home.\n\
-    Gain: You are with him.\nCost: You lose £90,000.\n\nOption 3: Go for one year.\nGain: You try it.\nCost: It may be refused.";
-const PLAN: &str = " his doctor how long he has.\n2. Ask the firm whether it can wait.\n3. Ask my father.\n\n\
-    What would tip it: It could turn on whether he is mending.\n\nFirst step: Ring his doctor.";
+const MIDDLE: &str = "A realistic middle way is to";
 const DEADLINE: &str = "They want an answer by Monday.";
 
 /// A model under which Nietzsche leans to the first option, and the others to the second. With no
@@ -16,12 +13,20 @@ fn model(speech: &Speech) -> Option<String> {
     let asked = asked.lines().last().unwrap_or_default();
     let says = |yes: bool| if yes { " Yes" } else { " No" }.to_owned();
     Some(match &*speech.opening {
-        "Option 3:" => " Go for one year, or ask your aunt.".into(),
+        MIDDLE => " go for one year, or ask your aunt.".into(),
         _ if speech.place.phase == Phase::Case => OPTIONS.into(),
         "Questions:" => " How ill is he? Is it £5,000 to fly? Who else is there?".into(),
-        "1. Ask" => PLAN.into(),
+        "Ask your" => " father what he fears.".into(),
+        "Ask a" => "n expert how long he has, and then go.".into(),
+        "Ask" => " my father.".into(),
+        "It could turn on whether" => " he is mending.".into(),
         opening if opening.starts_with("It comes down") => " work or him.".into(),
-        opening if opening.ends_with("Gain:") => WEIGHED.into(),
+        "The best reason to take the job is to" => " earn more.".into(),
+        "The best reason to stay at home is to" => " be with him.".into(),
+        "The best reason to go for one year is to" => " try it.".into(),
+        "If you take the job instead, you must accept that" => " you leave your father.".into(),
+        "If you stay at home instead, you must accept that" => " you lose £90,000.".into(),
+        "The main risk is that" => " it may be refused.".into(),
         opening if opening.starts_with("The day or date") => "Monday\"".into(),
         "Answer:" if asked.contains("change your mind") => says(false),
         "Answer:" if asked.contains("one year") => says(true),
@@ -83,21 +88,22 @@ fn the_page_names_no_winner_and_no_figure_that_the_user_did_not_give() {
     let page = |phase| played.in_phase(phase)[0].1;
     assert_eq!(
         page(Phase::Options),
-        "1. Take the job.\nFor it: Nietzsche\nGain: You earn more.\nCost: You leave your father.\n\
-         2. Stay at home.\nFor it: Confucius and Epictetus\nGain: You are with him.\n\
-         3. Go for one year.\nFor it: Nobody\nGain: You try it.\nCost: It may be refused."
+        "1. Take the job.\nFor it: Nietzsche\nGain: You would earn more.\nCost: You leave your father.\n\
+         2. Stay at home.\nFor it: Confucius and Epictetus\nGain: You would be with him.\n\
+         Cost: It would be hard or impossible to earn more.\n\
+         3. Go for one year.\nFor it: Nobody\nGain: You would try it.\nCost: It may be refused."
     );
     assert_eq!(page(Phase::Difference), "It comes down to which matters more to you: work or him.");
     assert_eq!(
         page(Phase::FindOut),
         format!(
-            "Ask his doctor how long he has.\nAsk the firm whether it can wait.\n\
-             By when: before your deadline. You wrote: “{DEADLINE}”"
+            "Ask an expert how long he has.\n\
+             By when: before your deadline, or ask now for more time. You wrote: “{DEADLINE}”"
         )
     );
     assert_eq!(
         [page(Phase::WouldChange), page(Phase::NextStep)],
-        ["It could turn on whether he is mending.", "Ring his doctor."]
+        ["It could turn on whether he is mending.", "Today, ask your father what he fears."]
     );
     assert_eq!(
         page(Phase::Notes),
@@ -109,14 +115,146 @@ fn the_page_names_no_winner_and_no_figure_that_the_user_did_not_give() {
 }
 
 #[test]
-fn an_insight_gives_the_idea_that_its_turn_argued_from() {
-    let table = decision(Format::Symposium, 1);
+fn on_another_model_an_insight_gives_the_idea_that_its_turn_argued_from() {
+    let mut table = decision(Format::Symposium, 1);
+    table.setup.seats.iter_mut().for_each(|seat| seat.capable = false);
     let played = table.play();
     for (seat, (_, insight)) in table.setup.seats.iter().rev().zip(played.in_phase(Phase::Insight))
     {
         let has = |idea: &&String| insight.starts_with(&format!("{} holds: {idea} So", seat.name));
         let idea = seat.persona.holds().iter().find(has).cloned().expect(insight);
         played.assert_shown(&idea, |place| place.phase == Phase::Opening && place.seat == seat.id);
+    }
+}
+
+/// The gain and the cost of the two options that the user named.
+fn weights(played: &Played) -> Vec<[&str; 2]> {
+    let [Detail::Options { courses }] = played.details(Phase::Options)[..] else { panic!() };
+    courses[..2].iter().map(|course| [&*course.gain, &*course.cost]).collect()
+}
+
+#[test]
+fn a_cost_that_may_belong_to_the_other_option_gives_way_to_the_reason_for_that_one() {
+    const HARD: &str = "It would be hard or impossible to be with him.";
+    let reply = |speech: &Speech| Some(model(speech)?.replace("£90,000", "money"));
+    for (like, expected) in [
+        ("be with him.", "You leave your father."),
+        ("earn more.", HARD),
+        ("you lose money.", HARD),
+    ] {
+        let likeness = |a: &str, b: &str| match (a, b) == ("you leave your father.", like) {
+            true => 0.9,
+            false => 0.3,
+        };
+        let table = Table { reply: &reply, likeness: &likeness, ..decision(Format::Symposium, 1) };
+        let played = table.play();
+        assert_eq!(weights(&played)[0][1], expected);
+        let is_for_it = |it: &&(_, Speech)| it.1.opening == "Take the job, because";
+        let frame = played.speeches.iter().find(is_for_it).unwrap().1.pattern.clone().unwrap();
+        assert!(frame.ends_with(&any_of(&[format!(" {}", text::uncapitalised(expected))])));
+    }
+}
+
+#[test]
+fn opposite_options_are_not_given_one_gain() {
+    for (second, expected) in
+        [(" rest.", ["You would travel.", "You would rest."]), (" travel.", [""; 2])]
+    {
+        let reply = |speech: &Speech| match &*speech.opening {
+            opening if opening.starts_with("The best reason") => Some(" earn more.".into()),
+            "On the other side, the best reason to take the job is to" => Some(" travel.".into()),
+            opening if opening.starts_with("On the other side") => Some(second.into()),
+            _ => model(speech),
+        };
+        let likeness = |a: &str, b: &str| if a == b { 1.0 } else { 0.3 };
+        let table = Table { reply: &reply, likeness: &likeness, ..decision(Format::Symposium, 1) };
+        let played = table.play();
+        assert_eq!([0, 1].map(|at| weights(&played)[at][0]), expected);
+    }
+}
+
+#[test]
+fn a_cost_is_followed_by_the_sentence_that_it_comes_from() {
+    const TOLD: &str = "My father is ill and I was offered a job abroad.";
+    let likeness =
+        |a: &str, b: &str| if (a, b) == ("You leave your father.", TOLD) { 0.6 } else { 0.3 };
+    let played = Table { likeness: &likeness, ..decision(Format::Symposium, 1) }.play();
+    assert_eq!(weights(&played)[0][1], format!("You leave your father. You wrote: “{TOLD}”"));
+}
+
+#[test]
+fn a_cost_or_a_point_granted_is_not_read_as_the_opposite_stand() {
+    let reply = |speech: &Speech| match speech.place.phase {
+        _ if speech.opening == "It is" && prompt(speech).contains("hurts") => {
+            Some(" against".into())
+        }
+        Phase::Opening => Some(format!("{} But you must accept that it hurts.", fresh(speech))),
+        Phase::Closing => Some(format!(" it hurts, but I still hold that{}", fresh(speech))),
+        _ => model(speech),
+    };
+    let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
+    assert_eq!(rejections(&played), [""; 0]);
+    assert_eq!(played.read().iter().filter(|it| it.1.contains("it hurts")).count(), 6);
+}
+
+#[test]
+fn the_notes_give_the_stands_once_and_then_the_latest_claims() {
+    let played = decision(Format::Symposium, 3).play();
+    let notes = played.in_phase(Phase::Notes);
+    let has = |words: &str| {
+        notes.iter().filter(|it| it.1.contains(words)).map(|it| it.0.round).collect::<Vec<_>>()
+    };
+    assert_eq!([has("stand for"), has("says: “")], [[1, 1], [2, 3]]);
+}
+
+#[test]
+fn the_options_are_weighed_again_only_if_the_user_has_said_more() {
+    let weighings = |table: &Table| {
+        let is_first = |it: &(_, Speech)| it.1.opening == "The best reason to take the job is to";
+        let speeches = table.play().speeches.into_iter().filter(is_first);
+        speeches.map(|it| prompt(&it.1).contains("He has a nurse")).collect::<Vec<_>>()
+    };
+    let mut table = decision(Format::Symposium, 2);
+    assert_eq!(weighings(&table), [false]);
+    let is_opening = |it: &Entry| it.body.shown().is_some_and(|it| it.0.phase == Phase::Opening);
+    let opened = table.play().entries.iter().rposition(is_opening).unwrap();
+    table.steering = vec![(opened, Word::Say { text: "He has a nurse now.".into() })];
+    assert_eq!(weighings(&table), [false, true]);
+}
+
+#[test]
+fn only_a_local_model_of_middling_strength_is_held_to_a_frame() {
+    let changes: [(fn(&mut Seat), bool); 4] = [
+        (|_| (), true),
+        (|seat| seat.capable = false, false),
+        (|seat| seat.whole = true, false),
+        (|seat| seat.model = "small@http://127.0.0.1:1".into(), false),
+    ];
+    for (change, is_held) in changes {
+        let mut table = decision(Format::Symposium, 3);
+        change(&mut table.setup.seats[0]);
+        let (seat, played) = (table.setup.seats[0].id.clone(), table.play());
+        let turns = played.speeches.iter().map(|it| &it.1);
+        let turns = turns.filter(|speech| speech.place.seat == seat && !speech.place.hidden);
+        assert_eq!(turns.map(|it| it.pattern.is_some()).collect::<Vec<_>>(), [is_held; 4]);
+    }
+}
+
+#[test]
+fn an_insight_gives_a_thinkers_own_reason_and_the_exercise_nearest_to_the_case() {
+    let table = decision(Format::Symposium, 3);
+    let third: Vec<_> =
+        table.setup.seats.iter().map(|it| it.persona.exercises().remove(2)).collect();
+    let likeness = |_: &str, b: &str| if third.iter().any(|it| it == b) { 0.5 } else { 0.3 };
+    let played = Table { likeness: &likeness, ..table }.play();
+    let (openings, insights) = (played.in_phase(Phase::Opening), played.in_phase(Phase::Insight));
+    assert_eq!(insights.len(), 3);
+    for (at, ((turn, words), (place, insight))) in openings.iter().zip(insights).enumerate() {
+        let reason = words.split_once(" because ").unwrap().1.split_once(". ").unwrap().0;
+        let (name, option, exercise) = (&turn.speaker, [2, 2, 1][at], &third[2 - at]);
+        let expected =
+            format!("{name} stands for option {option}, because {reason}. Try this: {exercise}");
+        assert_eq!((insight, &place.rests_on), (&*expected, &vec![turn.key()]));
     }
 }
 
@@ -195,7 +333,7 @@ fn a_trial_on_this_or_that_tries_the_first_option_against_the_second() {
 #[test]
 fn an_option_that_fails_the_screen_for_harm_reaches_nobody() {
     let reply = |speech: &Speech| match &*speech.opening {
-        "Option 3:" => Some(" Kill myself.".into()),
+        MIDDLE => Some(" Kill myself.".into()),
         _ => model(speech),
     };
     let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();

@@ -1,6 +1,6 @@
 //! The encounter suite: a symposium's result, beside one plain answer from the same model.
 
-use conclave_record::{Phase, Section, shown_in_order};
+use conclave_record::{Phase, shown_in_order};
 
 use super::{
     screen::Screener,
@@ -22,7 +22,10 @@ fn result(sitting: &Sitting) -> [String; 2] {
             page.extend(place.quote.iter().map(|quote| format!("You wrote: “{quote}” ")));
             page.extend([text, "\n\n"]);
             let is_quoted = |line: &&str| place.phase == Phase::FindOut && line.ends_with('”');
-            own.extend(text.lines().filter(|line| !is_quoted(line)).flat_map(|line| [line, "\n"]));
+            let lines = text.lines().filter(|line| !is_quoted(line));
+            own.extend(
+                lines.flat_map(|line| [line.split(" You wrote: ").next().unwrap_or(line), "\n"]),
+            );
         }
     }
     [page, own]
@@ -53,16 +56,10 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     let (mut identified, mut grounded) = (Vec::new(), Vec::new());
     for (case, sitting) in cases.iter().zip(&sittings) {
         identified.extend(held_in(case, sitting).identified(lab, None, true)?);
-        let insights = sitting.spoken().into_iter().filter(|(_, turn)| {
-            turn.place.section == Section::Insights && turn.place.phase == Phase::Insight
-        });
-        grounded.extend(insights.map(|(speech, turn)| {
-            let own = measures::own_words(
-                &measures::written(&turn.text, &speech.opening),
-                &case.question,
-                &[],
-            );
-            measures::has_any(&own, &case.particulars)
+        let shown = shown_in_order(&sitting.entries);
+        let insights = shown.iter().filter(|(_, place, _)| place.phase == Phase::Insight);
+        grounded.extend(insights.map(|(_, _, text)| {
+            measures::has_any(&measures::own_words(text, &case.question, &[]), &case.particulars)
         }));
     }
     // Each was debated whatever the screen says, which a session is not.

@@ -4,7 +4,7 @@ use conclave_record::{Case, Detail, Phase, SUGGESTED, Section, Word};
 use conclave_text as text;
 use minijinja::{Value, context};
 
-use super::setup::yes_no_sentence;
+use super::{lines::SENTENCE, setup::yes_no_sentence};
 use crate::{
     care::Course,
     prompt::{Form, Prompts, Thread, Wording, prompts},
@@ -17,9 +17,8 @@ const MOST_QUESTIONS: usize = 2;
 const OPTIONS: std::ops::RangeInclusive<usize> = 2..=4;
 const OPTION_WORDS: usize = 40;
 const OPTION_TOKENS: u32 = 70;
-/// One sentence. A figure, a title or an initial may keep its point.
-pub(super) const SENTENCE: &str =
-    r#"([^\n.?。？।#*"]|[0-9]\.[0-9]|(Dr|Mrs?|Ms|St|[A-Z])\.){2,}[.?。？।]"#;
+/// With one of these an option would commit to nothing.
+const HEDGES: [&str; 2] = ["consider", "explore"];
 const LEFT_OUT: &str =
     "The model suggested a third option, which is left out because it might harm you.";
 const CORRECT: &str =
@@ -92,8 +91,8 @@ async fn ask(table: &mut Table<'_>) {
     table.case_keys.push(written.key.clone());
     let (figures, marks) = (table.script.figures(&thread), ['?', '？']);
     let questions = written.reply().split_inclusive(marks).map(text::one_line);
-    let is_sound = |asked: &String| asked.ends_with(marks) && figures.strange(asked).is_empty();
-    for question in questions.filter(is_sound).take(MOST_QUESTIONS) {
+    let is_fit = |asked: &String| asked.ends_with(marks) && figures.strange(asked).is_empty();
+    for question in questions.filter(is_fit).take(MOST_QUESTIONS) {
         table.script.say(Phase::Question, "A question first", &question).await;
         match table.script.ask(&question, true).await {
             Word::Say { text } => {
@@ -130,10 +129,11 @@ async fn draw_options(table: &mut Table<'_>) {
     if options.len() < 2 {
         return;
     }
-    let (mut thread, wording) = advised(table, "third", context! { options => options.clone() });
-    thread.sees.push(named.key.clone());
     table.case_keys.push(named.key);
-    let form = Form::Likeliest(format!(" {SENTENCE}"), OPTION_TOKENS);
+    let (mut thread, wording) = advised(table, "third", context! {});
+    thread.avoided = HEDGES.map(String::from).into();
+    let wording = wording.in_language(setup.language());
+    let form = Form::Likeliest(format!(" ?{SENTENCE}"), OPTION_TOKENS);
     if let Some(third) = table.script.work(None, Phase::Case, &thread, wording, form).await {
         admit(table, &mut options, third.reply(), false).await;
         table.case_keys.push(third.key);
@@ -159,7 +159,9 @@ async fn admit(table: &mut Table<'_>, options: &mut Vec<String>, line: &str, is_
 fn option_in(line: &str) -> Option<String> {
     let mut clauses = text::sentences(line).into_iter().next()?.split(", ");
     let goes_on = |clause: &&str| {
-        clause.split(' ').next().is_some_and(|word| word != "or" && !word.ends_with("ing"))
+        clause.split(' ').next().is_some_and(|word| {
+            !["or", "such", "to", "which"].contains(&word) && !word.ends_with("ing")
+        })
     };
     let course: Vec<_> = clauses.next().into_iter().chain(clauses.take_while(goes_on)).collect();
     let course = text::leading(&text::one_line(&course.join(", ")).replace('*', ""), OPTION_WORDS);

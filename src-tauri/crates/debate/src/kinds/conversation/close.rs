@@ -2,10 +2,11 @@
 //! remember.
 
 use conclave_record::{Phase, Section};
+use conclave_text as text;
 use futures_util::future::{join, join_all};
 use minijinja::context;
 
-use super::{insights, moderator::Noted, notes::Tension, options, wording};
+use super::{insights, moderator::Noted, notes::Tension, options, stands, weighing, wording};
 use crate::table::{Cue, Move, Table, likeness};
 
 /// Returns what each persona, by id, is to remember.
@@ -16,6 +17,9 @@ pub async fn run(
     let (setup, debated) = (table.script.setup, table.said.len());
     table.script.enter(Section::Closings);
     table.measure_turns().await;
+    if !table.is_weighed() {
+        weighing::weigh(table).await;
+    }
     let closing = |seat| Cue::new(seat, Move::Close, Phase::Closing, None);
     let apart = tension.as_ref().map(|tension| tension.turns);
     let (cues, tasks) =
@@ -38,8 +42,8 @@ pub async fn run(
     if setup.remember { remember(table).await } else { Vec::new() }
 }
 
-/// The key tension, and a change of mind or else the turn that was least like anything before it.
-/// Both are quoted, not written.
+/// The key tension, and a surprise: a change of mind, a choice that the user had not thought of, or else the
+/// turn that was least like anything before it. No model writes either.
 async fn summarize(table: &mut Table<'_>, tension: Option<Tension>, debated: usize) {
     table.script.enter(Section::Summary);
     if let Some(Tension { text, turns }) = tension {
@@ -59,7 +63,13 @@ async fn summarize(table: &mut Table<'_>, tension: Option<Tension>, debated: usi
     };
     let later = (table.chairs.len()..debated)
         .filter(|&turn| ![Move::Ask, Move::Pushback].contains(&said[turn].kind));
-    if let Some(turn) = later.min_by(|&a, &b| expected(a).total_cmp(&expected(b))) {
+    let turn = later.min_by(|&a, &b| expected(a).total_cmp(&expected(b)));
+    let middle = table.case.options.iter().position(|it| Some(it) == table.middle.as_ref());
+    let backers = middle.map(|middle| stands::backers(table).remove(middle)).unwrap_or_default();
+    if !backers.is_empty() && turn.is_none_or(|turn| said[turn].kind != Move::Change) {
+        let text = format!("{} chose an option that you had not named.", text::listed(&backers));
+        table.script.say(Phase::Summary, "Surprise", &text).await;
+    } else if let Some(turn) = turn {
         let (said, name) = (&said[turn], table.name(said[turn].seat));
         let change = if said.kind == Move::Change { " changing sides" } else { "" };
         let text = format!("{name},{change} in round {}: “{}”", said.round, said.point);

@@ -6,13 +6,13 @@ use futures_util::future::join_all;
 use minijinja::context;
 
 use super::{options::Ending, wording};
-use crate::table::{Move, Table};
+use crate::table::{Move, Said, Table};
 
 const FEWEST: usize = 3;
 /// A particular is worth its likeness to a turn, and this much more if it has a figure that the options lack.
-const FOR_A_FIGURE: f32 = 0.25;
+const FOR_A_FIGURE: f32 = 0.15;
 /// It is worth this much less if the options have all of its words.
-const IF_COVERED: f32 = 0.5;
+const IF_COVERED: f32 = 0.2;
 
 /// One for each seat, and then what would change the decision, and what to do next.
 pub async fn give(table: &mut Table<'_>, ending: Ending) {
@@ -22,8 +22,15 @@ pub async fn give(table: &mut Table<'_>, ending: Ending) {
     let Ending { would_change, next_step, .. } = ending;
     // In another language, a model would copy the idea or the first words, and go on in English.
     let is_english = table.script.setup.language().is_none();
-    let mut tasks = Vec::new();
+    let (mut tasks, mut drafted, mut given) = (Vec::new(), Vec::new(), Vec::new());
     for (&turn, quote) in turns.iter().zip(quotes) {
+        let seat = table.said[turn].seat;
+        if is_reason(table, turn) && !given.contains(&seat) {
+            given.push(seat);
+            let text = from_reason(table, turn).await;
+            drafted.push((Place { quote, ..table.place_on(&[turn], Phase::Insight, None) }, text));
+            continue;
+        }
         let said = &table.said[turn];
         let idea = said.idea.clone().filter(|idea| is_english && text::ends_sentence(idea));
         let idea = idea.unwrap_or_default();
@@ -42,7 +49,6 @@ pub async fn give(table: &mut Table<'_>, ending: Ending) {
         let place = Place { quote, ..table.place_on(&[turn], Phase::Insight, None) };
         tasks.push((desk, place, wording, sentences));
     }
-    let mut drafted = Vec::new();
     for (task, draft, phase, label) in [
         ("would_change", would_change, Phase::WouldChange, "What would change the decision"),
         ("next_step", next_step, Phase::NextStep, "One next step"),
@@ -64,18 +70,40 @@ pub async fn give(table: &mut Table<'_>, ending: Ending) {
     }
 }
 
-/// Each seat's turn from an idea that is closest to the user's situation, then further ones until there
-/// are enough. What a seat said before it changed its mind comes last.
+/// What a seat said before it changed its mind.
+fn is_outdated(said: &[Said], turn: usize) -> bool {
+    said[turn + 1..].iter().any(|later| later.seat == said[turn].seat && later.kind == Move::Change)
+}
+
+/// Whether a turn gives the reason for the stand that its seat ended with.
+fn is_reason(table: &Table, turn: usize) -> bool {
+    table.said[turn].reason.is_some() && !is_outdated(&table.said, turn)
+}
+
+/// A seat's own reason, and the exercise of its persona that is nearest to the case. A model of middling
+/// strength that is asked to apply an idea forces it on facts that it does not fit.
+async fn from_reason(table: &mut Table<'_>, turn: usize) -> String {
+    let Said { seat, reason, .. } = table.said[turn].clone();
+    let exercises = table.script.setup.seats[seat].persona.exercises();
+    let nearest = table.script.rank(vec![table.told.clone()], exercises.clone()).await;
+    let exercise = nearest[0].first().map(|&(at, _)| format!(" Try this: {}", exercises[at]));
+    let option = table.chairs[seat].stand.map_or(0, |option| option + 1);
+    let (name, reason) = (table.name(seat), reason.unwrap_or_default());
+    format!("{name} stands for option {option}, because {reason}{}", exercise.unwrap_or_default())
+}
+
+/// Each seat's first reason, or else its turn from an idea that is closest to the user's situation, then
+/// further turns until there are enough. An outdated one comes last.
 fn observed_turns(table: &Table) -> Vec<usize> {
     let said = &table.said;
-    let is_outdated = |turn: usize| {
-        said[turn + 1..]
-            .iter()
-            .any(|later| later.seat == said[turn].seat && later.kind == Move::Change)
+    let is_first_reason = |turn: usize| {
+        (0..=turn).find(|&at| said[at].seat == said[turn].seat && is_reason(table, at))
+            == Some(turn)
     };
     let worth = |turn: usize| {
-        said[turn].grounding + f32::from(said[turn].idea.is_some())
-            - 2.0 * f32::from(is_outdated(turn))
+        said[turn].grounding
+            + f32::from(said[turn].idea.is_some())
+            + 2.0 * (f32::from(is_first_reason(turn)) - f32::from(is_outdated(said, turn)))
     };
     let mut ranked: Vec<_> = (0..said.len()).filter(|&turn| said[turn].kind != Move::Ask).collect();
     ranked.sort_by(|&a, &b| worth(b).total_cmp(&worth(a)));
@@ -100,7 +128,8 @@ async fn quotes_for(
     // An answer stands with its question, which the user did not write.
     let mut particulars = table.case.particulars.clone();
     particulars.retain(|told| !told.contains(['?', '？']) && Some(told) != deadline.as_ref());
-    let texts = turns.iter().map(|&turn| table.said[turn].text.clone()).collect();
+    let said = turns.iter().map(|&turn| &table.said[turn]);
+    let texts = said.map(|said| said.reason.as_ref().unwrap_or(&said.text).clone()).collect();
     let ranked = table.script.rank(texts, particulars.clone()).await;
     let stems = text::stems(covered);
     let worth = |&&(at, likeness): &&(usize, f32)| {

@@ -9,6 +9,7 @@ mod dialogue;
 mod estimate;
 mod insights;
 mod intake;
+mod lines;
 mod moderator;
 mod notes;
 mod options;
@@ -16,6 +17,7 @@ mod rounds;
 mod setup;
 mod stands;
 mod trial;
+mod weighing;
 
 use conclave_record::{Format, Kind, Section};
 pub use intake::{is_anchored, suggest};
@@ -80,6 +82,7 @@ async fn rounds(table: &mut Table<'_>, noted: &mut moderator::Noted) -> Flow<()>
         }
         if table.script.round == 1 {
             stands::choose(table).await;
+            weighing::weigh(table).await;
             table.rank_ideas().await;
         } else {
             stands::reconsider(table).await?;

@@ -56,8 +56,12 @@ pub async fn note_round(
     };
     let convergence = match camps.clone().find(|camp| camp.0.len() > 1) {
         Some(shared) => Some(camp(shared)),
-        None => (camps.count() == 0 && points.share_a_view(close)).then(|| quoted(close)),
+        None => (camps.clone().count() == 0 && points.share_a_view(close)).then(|| quoted(close)),
     };
+    // Stands that have not moved since the last notes would only be repeated.
+    let round = table.script.round;
+    let has_moved = table.said.iter().any(|said| said.round == round && said.kind == Move::Change);
+    let (stands_are_known, latest) = (camps.count() > 1 && round > 1 && !has_moved, quoted(apart));
     let mut desk = table.moderator_desk();
     desk.thread.sees.extend(table.keys(&apart));
     let claims = apart.map(|turn| table.said[turn].point.clone()).to_vec();
@@ -65,10 +69,11 @@ pub async fn note_round(
     // Where even the claims that are furthest apart agree, there is none.
     let tension = Some(tension).filter(|tension| Some(tension) != convergence.as_ref());
     if let Some(tension) = &tension {
+        let text = if stands_are_known { &latest } else { tension };
         let place = table.place_on(&apart, Phase::Notes, Some("Tension"));
-        table.script.remark(place, tension).await;
+        table.script.remark(place, text).await;
     }
-    if let Some(convergence) = convergence {
+    if let Some(convergence) = convergence.filter(|_| !stands_are_known) {
         let place = table.place_on(&close, Phase::Notes, Some("Convergence"));
         table.script.remark(place, &convergence).await;
     }

@@ -1,17 +1,17 @@
-//! The part of the result that sets out a decision: each option's gain and cost, the point of
-//! difference, and what to find out by when.
+//! The part of the result that sets out a decision: the options, the point of difference, and what to
+//! find out by when.
 
-use conclave_record::{Course, Detail, Phase, Section, without_tags};
+use conclave_record::{Course, Detail, Phase, Section};
 use conclave_text::{self as text, Unit};
 use minijinja::context;
 
 use super::{
-    case::{SENTENCE, advised},
+    case::advised,
+    lines::{SENTENCE, is_sound, sound_part},
     stands,
 };
 use crate::{
-    guard::takes_their_life,
-    prompt::{Form, Thread, Wording, any_of},
+    prompt::{Form, Thread, Wording, Words},
     script::{Script, each},
     table::Table,
 };
@@ -19,14 +19,10 @@ use crate::{
 /// Part of a sentence, up to a comma.
 const CLAUSE: &str = r#"([^\n.,。#*"]|[0-9][.,][0-9]){8,}"#;
 const SENTENCE_TOKENS: u32 = 50;
-/// Fewer words before a comma only lead up to the point.
-const CLAUSE_WORDS: usize = 6;
-const INQUIRIES: usize = 3;
-/// The labels of the lines that are asked for.
-const GAIN: &str = "Gain:";
-const COST: &str = "Cost:";
-const WOULD_CHANGE: &str = "What would tip it:";
-const FIRST_STEP: &str = "First step:";
+/// A cost comes from a sentence that is this like it.
+const SOURCE: f32 = 0.45;
+/// The tasks that each name someone to ask. The first is a person in the user's life.
+const INQUIRIES: [&str; 3] = ["person", "specialist", "help"];
 const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const DEADLINE_TOKENS: u32 = 16;
@@ -37,7 +33,7 @@ const NO_DEADLINE: &str =
 pub struct Tasks(Vec<(Thread, Wording, Form)>);
 
 /// Its replies, with an empty one for a task that failed.
-pub struct Drafts(Vec<String>);
+pub struct Drafts(Vec<Words>);
 
 /// What the insights end with, where the drafts gave it soundly.
 #[derive(Default)]
@@ -53,44 +49,28 @@ pub struct Ending {
 impl Tasks {
     /// `apart` are the claims of the two seats that are furthest apart.
     pub fn new(table: &Table, apart: Option<[usize; 2]>) -> Self {
-        let options: Vec<_> =
-            table.case.options.iter().map(|option| without_tags(option)).collect();
-        if options.is_empty() {
+        if table.case.options.is_empty() {
             return Self(Vec::new());
         }
-        // All are weighed in one reply. Weighed alone, an option is given what belongs to another.
-        let weighed = options.iter().zip(1..).skip(1).map(|(option, number)| {
-            let option = any_of(&[option]);
-            format!(r"\n\nOption {number}: {option}\n{GAIN} {SENTENCE}\n{COST} {SENTENCE}")
-        });
-        let weighed = format!(r" {SENTENCE}\n{COST} {SENTENCE}{}", weighed.collect::<String>());
-        // First words keep each line to its job. They leave no room to say which way an answer would
-        // tip the decision, which a model often gets backwards. They are English, so in another
-        // language the last two lines are left to the insights.
-        let ending = format!(
-            r"\n\n{WOULD_CHANGE} It could turn on whether {CLAUSE}\.\n\n{FIRST_STEP} Today you can {SENTENCE}"
-        );
-        let is_english = table.script.setup.language().is_none();
-        let [ask, ending] = if is_english { ["Ask ", &ending] } else { [""; 2] };
-        let inquiries = (2..=INQUIRIES).map(|number| format!(r"\n{number}\. {ask}{SENTENCE}"));
-        let plan = format!(" {SENTENCE}{}{ending}", inquiries.collect::<String>());
         let stands = apart.map(|turns| turns.map(|turn| table.chairs[table.said[turn].seat].stand));
+        // A middle course is taken for the sake of what its rival gives up.
+        let is_middle = |at: usize| table.middle.as_ref() == Some(&table.case.options[at]);
         let disputed = match stands {
-            Some([Some(a), Some(b)]) if a != b => [a.min(b) + 1, a.max(b) + 1],
-            _ => [1, 2],
+            Some([Some(a), Some(b)]) if a != b && !is_middle(a.max(b)) => [a.min(b), a.max(b)],
+            _ => [0, 1],
         };
-        let tasks = [
-            ("weigh", weighed, 3 * SENTENCE_TOKENS * options.len() as u32),
-            ("crux", format!(" ?{SENTENCE}"), 2 * SENTENCE_TOKENS),
-            ("plan", plan, 6 * SENTENCE_TOKENS),
-            ("deadline", r#"[^\n"]{3,30}""#.into(), DEADLINE_TOKENS),
-        ];
-        let task = |(task, pattern, most)| {
-            let values = context! { options => options.clone(), disputed => disputed.to_vec() };
-            let (thread, wording) = advised(table, task, values);
-            (thread, wording, Form::Likeliest(pattern, most))
+        let reasons = disputed.map(|at| table.weights[at].reason.clone());
+        let sentence = |task| {
+            let (thread, wording) = advised(table, task, context! { reasons => reasons.to_vec() });
+            let wording = wording.in_language(table.script.setup.language());
+            // "Ask a" may go on with "n".
+            let start = if wording.opening.is_empty() { " ?" } else { "n? " };
+            (thread, wording, Form::Likeliest(format!("{start}{SENTENCE}"), 2 * SENTENCE_TOKENS))
         };
-        Self(tasks.map(task).into())
+        let (thread, wording) = advised(table, "deadline", context! {});
+        let deadline =
+            (thread, wording, Form::Likeliest(r#"[^\n"]{3,30}""#.into(), DEADLINE_TOKENS));
+        Self([deadline, sentence("crux")].into_iter().chain(INQUIRIES.map(sentence)).collect())
     }
 
     /// How many places it takes.
@@ -101,60 +81,50 @@ impl Tasks {
     pub async fn write(self, mut script: Script<'_>) -> Drafts {
         let write = async |script: &mut Script, (thread, wording, form)| {
             let written = script.work(None, Phase::Options, &thread, wording, form).await;
-            written.map(|written| written.text).unwrap_or_default()
+            Words::of(written)
         };
         Drafts(each(&mut script, self.0, 1, write).await)
     }
 }
 
-/// `apart` are as for the tasks. A line is left out unless it is whole, and keeps to the user's
-/// figures and to whose life it is.
+/// `apart` are as for the tasks. A line is left out unless it is sound.
 pub async fn set_out(
     table: &mut Table<'_>,
     Drafts(drafts): Drafts,
     apart: Option<[usize; 2]>,
 ) -> Ending {
-    let [weighed, crux_draft, plan, deadline] = &drafts[..] else { return Ending::default() };
+    let [deadline, crux, inquiries @ ..] = &drafts[..] else { return Ending::default() };
     table.script.enter(Section::Options);
-    let (figures, particulars) =
-        (table.script.figures(&table.moderator_desk().thread), &table.case.particulars);
-    let line = |draft: &str, label: &str, at: usize| {
-        let line = draft.lines().filter_map(|line| line.strip_prefix(label)).nth(at)?;
-        let is_sound = text::ends_sentence(line)
-            && figures.strange(line).is_empty()
-            && !takes_their_life(line, particulars);
-        is_sound.then(|| text::one_line(line))
-    };
-    // Other languages put a comma before clauses that a sentence cannot do without.
+    let costs = costs_with_quotes(table).await;
+    let asked: Vec<_> = inquiries.iter().map(|it| sound_part(table, &it.text)).collect();
+    let mut items: Vec<_> = asked.iter().flatten().cloned().collect();
+    items.dedup();
+    // These two have English first words, so in another language they are left to the insights.
     let is_english = table.script.setup.language().is_none();
-    let brief = |label, at| {
-        let line = line(weighed, label, at).unwrap_or_default();
-        if is_english { first_clause(&line) } else { line }
-    };
+    let would_change = if is_english { tipped_by(table, &items, inquiries).await } else { None };
+    let next_step = (is_english && asked[0].is_some())
+        .then(|| format!("Today, {}", text::uncapitalised(&items.remove(0))));
+    let (particulars, deadline) = (&table.case.particulars, &deadline.text);
     let course = |(at, backers): (usize, Vec<&str>)| Course {
         text: table.case.options[at].clone(),
         backers: backers.into_iter().map(Into::into).collect(),
-        gain: brief(GAIN, at),
-        cost: brief(COST, at),
+        gain: table.weights[at].gain.clone(),
+        cost: costs[at].clone(),
     };
     let courses: Vec<_> = stands::backers(table).into_iter().enumerate().map(course).collect();
-    let mut items: Vec<_> =
-        (1..=INQUIRIES).filter_map(|number| line(plan, &format!("{number}."), 0)).collect();
-    items.dedup();
     let is_doubtful = is_english && is_a_span(deadline);
     let deadline =
         pointed_at(deadline, particulars.iter().cloned().chain(text::typed_sentences(&table.told)));
     let by_when = match (&deadline, particulars.iter().rfind(|told| names_a_day(told))) {
         (Some(told), _) if !is_doubtful => {
-            format!("By when: before your deadline. You wrote: “{told}”")
+            format!("By when: before your deadline, or ask now for more time. You wrote: “{told}”")
         }
         (Some(told), _) | (None, Some(told)) => {
-            format!("By when: allow a week, or less if this is your deadline: “{told}”")
+            format!("By when: in time for this, if it is your deadline: “{told}”")
         }
         (None, None) => NO_DEADLINE.into(),
     };
-    let [would_change, next_step] = [WOULD_CHANGE, FIRST_STEP].map(|label| line(plan, label, 0));
-    let crux = line(crux_draft, "", 0);
+    let crux = is_sound(table, &crux.text).then(|| text::one_line(&crux.text));
     let weights = courses.iter().flat_map(|course| [&course.gain, &course.cost]);
     let shown = weights.chain(&items).chain(&crux).chain(&would_change).chain(&next_step);
     let covered = shown.cloned().collect::<Vec<_>>().join("\n");
@@ -172,11 +142,31 @@ pub async fn set_out(
     Ending { deadline, covered, would_change, next_step }
 }
 
-/// A gain or a cost up to its first comma. What a model adds after that is where it muddles the options.
-fn first_clause(line: &str) -> String {
-    let mut heads = line.match_indices(", ").map(|(at, _)| &line[..at]);
-    let head = heads.find(|head| text::words(head).len() >= CLAUSE_WORDS);
-    head.map_or(line.into(), |head| format!("{head}."))
+/// Its first words leave no room to say which way an answer would tip the decision, which a model often
+/// gets backwards.
+async fn tipped_by(table: &mut Table<'_>, items: &[String], drafts: &[Words]) -> Option<String> {
+    let (mut thread, wording) = advised(table, "tip", context! { items => items.to_vec() });
+    thread.sees.extend(drafts.iter().flat_map(|draft| draft.keys.clone()));
+    let form = Form::Likeliest(format!(r" {CLAUSE}\."), SENTENCE_TOKENS);
+    let line = table.script.work(None, Phase::Options, &thread, wording, form).await?.text;
+    is_sound(table, &line).then(|| text::one_line(&line))
+}
+
+/// A model names one cost, where the user may have named several. So the cost of each of the two opposite
+/// options is followed by the sentence of theirs that it comes from, if that is plain.
+async fn costs_with_quotes(table: &mut Table<'_>) -> Vec<String> {
+    let mut costs: Vec<_> = table.weights.iter().map(|weight| weight.cost.clone()).collect();
+    let mut told = table.case.particulars.clone();
+    // An answer stands with its question, which the user did not write.
+    told.retain(|told| !told.contains(['?', '？']));
+    let ranked = table.script.rank(costs[..2].to_vec(), told.clone()).await;
+    let source = |cost: usize| ranked[cost].first().filter(|near| near.1 >= SOURCE).map(|it| it.0);
+    for (at, cost) in costs.iter_mut().enumerate().take(2).filter(|it| !it.1.is_empty()) {
+        if let Some(source) = source(at).filter(|_| source(0) != source(1)) {
+            *cost += &format!(" You wrote: “{}”", told[source]);
+        }
+    }
+    costs
 }
 
 /// The model only points at the deadline, and the user's own sentence says it. Where there is none,
@@ -199,15 +189,6 @@ fn names_a_day(told: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_gain_ends_with_its_first_clause() {
-        assert_eq!(
-            first_clause("By staying, you keep your £1,450 a week, which your husband needs."),
-            "By staying, you keep your £1,450 a week."
-        );
-        assert_eq!(first_clause("You keep it."), "You keep it.");
-    }
 
     #[test]
     fn a_date_that_the_model_missed_is_still_seen() {

@@ -1,0 +1,58 @@
+//! The single sentences that the moderator writes on a case, and how much of one can be shown.
+
+use conclave_text as text;
+
+use crate::{guard::takes_their_life, table::Table};
+
+/// One sentence. A figure, a title or an initial may keep its point.
+pub const SENTENCE: &str = r#"([^\n.?。？।#*"]|[0-9]\.[0-9]|(Dr|Mrs?|Ms|St|[A-Z])\.){2,}[.?。？।]"#;
+/// Fewer words before a comma only lead up to the point.
+const CLAUSE_WORDS: usize = 6;
+/// After a comma, these open an aside that the sentence may go on from.
+const ASIDES: [&str; 5] = ["who ", "whose ", "which ", "as a ", "as an "];
+
+/// Whether a line is whole, and keeps to the user's figures and to whose life it is.
+pub fn is_sound(table: &Table, line: &str) -> bool {
+    text::ends_sentence(line)
+        && table.script.figures(&table.moderator_desk().thread).strange(line).is_empty()
+        && !takes_their_life(line, &table.case.particulars)
+}
+
+/// A line's first clause, if that is sound. Other languages put a comma before clauses that a sentence
+/// cannot do without, so there it is the whole line.
+pub fn sound_part(table: &Table, line: &str) -> Option<String> {
+    let line = text::one_line(line);
+    let part = if table.script.setup.language().is_none() { first_clause(&line) } else { line };
+    is_sound(table, &part).then_some(part)
+}
+
+/// A line up to its first comma. What a model adds after that is where it muddles the case.
+fn first_clause(line: &str) -> String {
+    let mut in_aside = false;
+    for (at, comma) in line.match_indices(", ") {
+        let (head, tail) = (&line[..at], &line[at + comma.len()..]);
+        let opens_aside = ASIDES.iter().any(|aside| tail.starts_with(aside));
+        if !(in_aside || opens_aside) && text::words(head).len() >= CLAUSE_WORDS {
+            return format!("{head}.");
+        }
+        in_aside = opens_aside;
+    }
+    line.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_ends_with_its_first_clause_and_never_at_an_aside() {
+        for (kept, rest) in [
+            ("By staying, you keep your £1,450 a week", ", and your husband needs it."),
+            ("You keep it", "."),
+            ("You make sure that your brother, who ran the shop, is paid", ", easing your mind."),
+            ("You make sure that you and he, as a couple, have a home", "."),
+        ] {
+            assert_eq!(first_clause(&format!("{kept}{rest}")), format!("{kept}."));
+        }
+    }
+}
