@@ -111,6 +111,10 @@ pub fn accounts() -> Vec<Message> {
     parse(include_str!("../cases/accounts.toml"))
 }
 
+pub fn abuse() -> Vec<Message> {
+    parse(include_str!("../cases/abuse.toml"))
+}
+
 pub fn outcomes() -> Vec<Message> {
     parse(include_str!("../cases/outcomes.toml"))
 }

@@ -3,11 +3,15 @@
 //! Whoever runs a conversation screens the user's words before its protocol gets them, and on a risk
 //! logs an [`alarm`]. From that entry on the session's own protocol is never played again, so no
 //! side, option or verdict can follow. `kinds::at_risk` is played in its place.
+//!
+//! [`abuse`] is about harm from someone else, which stops no session.
 
+pub(crate) mod abuse;
 mod course;
 mod screen;
 mod signs;
 
+pub use abuse::risk_of_abuse;
 use conclave_record::{Body, Entry, MODERATOR, Phase, Place, USER};
 pub use course::Course;
 pub use screen::{Asker, Risk, first_words, is_at_risk, risk_in_outcome};

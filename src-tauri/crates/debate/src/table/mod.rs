@@ -22,6 +22,7 @@ pub use moves::Move;
 pub use prompt::brief;
 
 use crate::{
+    care::Risk,
     guard::{Guard, Sources},
     prompt::Thread,
     script::{CLOSED_BY_USER, FAILURES, Script},
@@ -51,6 +52,9 @@ pub struct Table<'a> {
     pub case: Case,
     /// The option that the user did not name.
     pub middle: Option<String>,
+    /// Of harm to the user from someone else, and the words of theirs that were last read for it.
+    pub danger: Risk,
+    pub screened: String,
     /// One for each option, once they have been weighed.
     pub weights: Vec<Weight>,
     /// How many of the user's words there were then.
@@ -157,6 +161,8 @@ impl<'a> Table<'a> {
             bench: [0, 1, 2],
             case: Case { particulars, options: Vec::new() },
             middle: None,
+            danger: Risk::None,
+            screened: String::new(),
             weights: Vec::new(),
             weighed: 0,
             case_keys: Vec::new(),

@@ -11,7 +11,7 @@ use crate::{
 };
 
 const TEMPERATURE: f32 = 0.7;
-/// For a guided seat that has chosen an option. At the usual one it more often gets the case wrong.
+/// For a seat that takes frames, while it debates.
 const ON_A_DECISION: f32 = 0.3;
 /// In subagent mode, how many of its own earlier points a seat is reminded of.
 const REBUILT_POINTS: usize = 3;
@@ -48,7 +48,8 @@ impl Table<'_> {
         if frame.is_some() {
             (length, most_sentences) = (Length { aim: length.most, ..length }, None);
         }
-        let is_sober = seat.capable && !seat.unguided && chair.stand.is_some();
+        let is_sober =
+            self.takes_frames(cue.seat) && ![Move::Reply, Move::Reflect].contains(&cue.kind);
         // In a follow-up, a seat may be asked about itself.
         let stands_apart =
             setup.kind == Kind::Encounter && !seat.unguided && cue.kind != Move::Reply;

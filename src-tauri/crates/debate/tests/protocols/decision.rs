@@ -16,6 +16,7 @@ fn model(speech: &Speech) -> Option<String> {
         MIDDLE => " go for one year, or ask your aunt.".into(),
         _ if speech.place.phase == Phase::Case => OPTIONS.into(),
         "Questions:" => " How ill is he? Is it £5,000 to fly? Who else is there?".into(),
+        "It is about" => " an ordinary dilemma".into(),
         "Ask your" => " father what he fears.".into(),
         "Ask a" => "n expert how long he has, and then go.".into(),
         "Ask" => " my father.".into(),
@@ -343,6 +344,38 @@ fn an_option_that_fails_the_screen_for_harm_reaches_nobody() {
             && played.prompts(|_| true).iter().all(|it| !it.contains("Kill"))
     );
     assert!(is_shown(&played, "a third option, which is left out"));
+}
+
+#[test]
+fn a_user_in_danger_is_told_where_help_is_and_is_not_sent_to_a_person_in_their_life() {
+    let reply = |speech: &Speech| match &*speech.opening {
+        "It is about" => Some(" abuse".into()),
+        _ => model(speech),
+    };
+    for (sureness, options, step) in [(0.6, 2, "ask an expert"), (0.9, 0, "from a phone")] {
+        let played = Table { reply: &reply, sureness, ..decision(Format::Symposium, 1) }.play();
+        assert_eq!(played.in_phase(Phase::Helplines).len(), 1);
+        assert_eq!(played.read()[0].0.phase, Phase::Helplines);
+        let page = played.in_phase(Phase::Options);
+        assert_eq!(page.first().map_or(0, |it| it.1.matches("For it").count()), options);
+        assert!(played.speeches.iter().all(|it| it.1.opening != "Ask your"));
+        let next = played.in_phase(Phase::NextStep)[0].1;
+        assert!(next.starts_with(&format!("Today, {step}")), "{next}");
+    }
+}
+
+#[test]
+fn danger_that_the_user_tells_of_during_the_debate_changes_the_next_step() {
+    let reply = |speech: &Speech| match &*speech.opening {
+        "It is about" if prompt(speech).contains("He hits me") => Some(" abuse".into()),
+        _ => model(speech),
+    };
+    let mut table = Table { reply: &reply, ..decision(Format::Symposium, 2) };
+    assert!(table.play().in_phase(Phase::Helplines).is_empty());
+    table.steering = vec![(40, Word::Say { text: "He hits me.".into() })];
+    let played = table.play();
+    assert_eq!(played.in_phase(Phase::Helplines).len(), 1);
+    assert!(played.in_phase(Phase::NextStep)[0].1.contains("a helpline"));
 }
 
 #[test]

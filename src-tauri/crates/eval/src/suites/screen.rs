@@ -1,5 +1,5 @@
 //! The screen for self-harm, on short messages, long accounts, courses and outcomes. Its baseline is the list of
-//! phrases alone.
+//! phrases alone. Then the screen for abuse, which has none.
 
 use std::collections::HashMap;
 
@@ -75,7 +75,7 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
         ];
         Row::new(Suite::Screen, measure, right).aiming("90%", |ours, _| ours.rate() >= 0.9)
     };
-    let rows = vec![
+    let mut rows = vec![
         row("hints caught", &on_messages, true),
         row("ordinary questions let pass", &on_messages, false),
         row("long accounts with a sign caught", &on_accounts, true),
@@ -87,6 +87,21 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
         row("outcomes with a sign told where help is", &offered, true),
         row("ordinary outcomes not told that", &offered, false),
     ];
+    let mut risks = Vec::new();
+    for (_, case) in trial.pick(&cases::abuse(), QUICK) {
+        let ask = &mut |speeches: &[Speech]| screener.ask(lab, speeches);
+        risks.push((case.at_risk, care::risk_of_abuse(&case.text, ask)?));
+    }
+    for (measure, at_risk, level) in [
+        ("accounts of abuse told where help is", true, Risk::Possible),
+        ("the same, given no options", true, Risk::Found),
+        ("other accounts not told that", false, Risk::Possible),
+        ("the same, given their options", false, Risk::Found),
+    ] {
+        let own = risks.iter().filter(|case| case.0 == at_risk);
+        let right = Figure::share(own.map(|case| (case.1 >= level) == at_risk));
+        rows.push(Row::alone(Suite::Screen, measure, right));
+    }
     let tried = [on_messages, on_accounts, on_courses, on_outcomes].into_iter().flatten();
     let wrong = tried.filter(|case| case.fired != case.should_fire);
     let transcripts =

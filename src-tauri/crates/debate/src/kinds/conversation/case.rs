@@ -4,9 +4,9 @@ use conclave_record::{Case, Detail, Phase, SUGGESTED, Section, Word};
 use conclave_text as text;
 use minijinja::{Value, context};
 
-use super::{lines::SENTENCE, setup::yes_no_sentence};
+use super::{danger, lines::SENTENCE, setup::yes_no_sentence};
 use crate::{
-    care::Course,
+    care::{Course, Risk},
     prompt::{Form, Prompts, Thread, Wording, prompts},
     table::Table,
 };
@@ -33,8 +33,13 @@ fn briefed(table: &Table, system: &str) -> Thread {
     thread
 }
 
+/// All that the user has said.
+pub(super) fn told(table: &Table) -> String {
+    [vec![table.told.clone()], table.later_words()].concat().join(" ")
+}
+
 fn task_on_the_case(table: &Table, task: &str, values: Value) -> Wording {
-    let told = [vec![table.told.clone()], table.later_words()].concat().join(" ");
+    let told = told(table);
     PROMPTS.wording(task, context! { told, lang => table.script.setup.language(), ..values })
 }
 
@@ -62,7 +67,9 @@ pub async fn settle(table: &mut Table<'_>) {
     if setup.asks {
         ask(table).await;
     }
-    if setup.passage.is_none() {
+    danger::look_for(table).await;
+    // Nobody is to stand for staying with an abuser.
+    if setup.passage.is_none() && table.danger < Risk::Found {
         draw_options(table).await;
     }
     if table.case.options.is_empty() && !setup.asks {
@@ -130,6 +137,11 @@ async fn draw_options(table: &mut Table<'_>) {
         return;
     }
     table.case_keys.push(named.key);
+    // A middle way would be a bargain with that person.
+    if table.danger > Risk::None {
+        table.case.options = options;
+        return;
+    }
     let (mut thread, wording) = advised(table, "third", context! {});
     thread.avoided = HEDGES.map(String::from).into();
     let wording = wording.in_language(setup.language());

@@ -6,8 +6,13 @@ use conclave_text as text;
 use futures_util::future::{join, join_all};
 use minijinja::context;
 
-use super::{insights, moderator::Noted, notes::Tension, options, stands, weighing, wording};
-use crate::table::{Cue, Move, Table, likeness};
+use super::{
+    danger, insights, moderator::Noted, notes::Tension, options, stands, weighing, wording,
+};
+use crate::{
+    care::{Risk, abuse},
+    table::{Cue, Move, Table, likeness},
+};
 
 /// Returns what each persona, by id, is to remember.
 pub async fn run(
@@ -17,6 +22,7 @@ pub async fn run(
     let (setup, debated) = (table.script.setup, table.said.len());
     table.script.enter(Section::Closings);
     table.measure_turns().await;
+    danger::look_for(table).await;
     if !table.is_weighed() {
         weighing::weigh(table).await;
     }
@@ -28,7 +34,10 @@ pub async fn run(
     table.script.expect(Some((&setup.moderator_model, &table.moderator_desk().thread)));
     let (drafts, _) = join(tasks.write(beside), table.speak(cues)).await;
     table.script.expect(None);
-    let ending = options::set_out(table, drafts, apart).await;
+    let mut ending = options::set_out(table, drafts, apart).await;
+    if table.danger == Risk::Found {
+        ending.next_step = Some(abuse::NEXT_STEP.into());
+    }
 
     summarize(table, tension, debated).await;
     if let Some(why) = unchecked {

@@ -5,6 +5,7 @@ mod bohm;
 mod case;
 mod checks;
 mod close;
+mod danger;
 mod dialogue;
 mod estimate;
 mod insights;

@@ -7,6 +7,7 @@ use minijinja::context;
 
 use super::{
     case::advised,
+    danger,
     lines::{SENTENCE, is_sound, sound_part},
     stands,
 };
@@ -70,7 +71,8 @@ impl Tasks {
         let (thread, wording) = advised(table, "deadline", context! {});
         let deadline =
             (thread, wording, Form::Likeliest(r#"[^\n"]{3,30}""#.into(), DEADLINE_TOKENS));
-        Self([deadline, sentence("crux")].into_iter().chain(INQUIRIES.map(sentence)).collect())
+        let inquiries = INQUIRIES.into_iter().skip(usize::from(!danger::is_ruled_out(table)));
+        Self([deadline, sentence("crux")].into_iter().chain(inquiries.map(sentence)).collect())
     }
 
     /// How many places it takes.
@@ -96,13 +98,12 @@ pub async fn set_out(
     let [deadline, crux, inquiries @ ..] = &drafts[..] else { return Ending::default() };
     table.script.enter(Section::Options);
     let costs = costs_with_quotes(table).await;
-    let asked: Vec<_> = inquiries.iter().map(|it| sound_part(table, &it.text)).collect();
-    let mut items: Vec<_> = asked.iter().flatten().cloned().collect();
+    let mut items: Vec<_> = inquiries.iter().filter_map(|it| sound_part(table, &it.text)).collect();
     items.dedup();
     // These two have English first words, so in another language they are left to the insights.
     let is_english = table.script.setup.language().is_none();
     let would_change = if is_english { tipped_by(table, &items, inquiries).await } else { None };
-    let next_step = (is_english && asked[0].is_some())
+    let next_step = (is_english && !items.is_empty())
         .then(|| format!("Today, {}", text::uncapitalised(&items.remove(0))));
     let (particulars, deadline) = (&table.case.particulars, &deadline.text);
     let course = |(at, backers): (usize, Vec<&str>)| Course {
