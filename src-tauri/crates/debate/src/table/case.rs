@@ -17,6 +17,11 @@ pub struct Weight {
     pub cost: String,
 }
 
+/// The first two options are opposites. Any other stands alone.
+pub fn opposite(option: usize) -> Option<usize> {
+    (option < 2).then(|| 1 - option)
+}
+
 /// The user's sentences that ask nothing.
 pub fn particulars(words: &str) -> Vec<String> {
     text::typed_sentences(words).into_iter().filter(|told| !asks(told)).collect()
@@ -97,6 +102,12 @@ impl Table<'_> {
     /// That of the option that a seat stands for.
     pub(super) fn weight_of(&self, seat: usize) -> Option<&Weight> {
         self.weights.get(self.chairs[seat].stand?)
+    }
+
+    /// The opposite of the option that a seat stands for, and its gain.
+    pub(super) fn forgone_by(&self, seat: usize) -> Option<(usize, &str)> {
+        let other = opposite(self.chairs[seat].stand?)?;
+        Some((other, &*self.weights.get(other)?.gain)).filter(|(_, gain)| !gain.is_empty())
     }
 
     /// Whether the options have their weights, and the user has said nothing since.

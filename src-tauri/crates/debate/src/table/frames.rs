@@ -47,6 +47,14 @@ impl Table<'_> {
                 (format!("{sentence}{sentence} {ACCEPT}{cost}"), [None, Some(ACCEPT)])
             }
             Move::Challenge | Move::Build => (format!("{sentence}{question}"), [None, Some(ASK)]),
+            Move::Pushback => {
+                // Left to name what a shared choice overlooks, a seat gives it the other option's cost.
+                let is_shared = self.are_allies(cue.seat, self.said[cue.target?].seat);
+                let (other, gain) = self.forgone_by(cue.seat).filter(|_| is_shared)?;
+                let [course, gain] = [&self.urged(other), gain].map(text::uncapitalised);
+                let lost = format!(" if you {}, {gain}", course.trim_end_matches('.'));
+                (any_of(&[lost]) + &question, [None; 2])
+            }
             Move::Defend => (format!("{sentence}{sentence}"), [None; 2]),
             Move::Close => (
                 format!(r" {GRANTED}(, but|\. Yet) {HOLD}{sentence}{question}"),

@@ -12,7 +12,7 @@ mod prompt;
 pub mod sides;
 mod turn;
 
-pub use case::{Weight, particulars};
+pub use case::{Weight, opposite, particulars};
 use conclave_record::{Case, Hit, Kind, Outcome, Phase, Place, UserRole};
 use conclave_text as text;
 pub use estimate::{Turns, load};

@@ -204,6 +204,7 @@ impl Table<'_> {
                 is_held,
                 gain => gain(cue.seat),
                 theirs => theirs.clone(),
+                forgone => self.forgone_by(cue.seat).map(|(_, gain)| gain),
                 counsels => self.script.setup.kind != Kind::Motion,
                 is_first => chair.moves.is_empty(),
                 rival => rival.and_then(|target| self.stand_of(target.seat)),

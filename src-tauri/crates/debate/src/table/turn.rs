@@ -53,6 +53,9 @@ impl Table<'_> {
         // In a follow-up, a seat may be asked about itself.
         let stands_apart =
             setup.kind == Kind::Encounter && !seat.unguided && cue.kind != Move::Reply;
+        // A closing grants that gain, and a seat that pushes back names it.
+        let only_argues = is_framed && ![Move::Close, Move::Pushback].contains(&cue.kind);
+        let forgone = self.forgone_by(cue.seat).filter(|_| only_argues);
         let call = Call {
             place: place.clone(),
             shelf: match chair.has_evidence {
@@ -75,7 +78,8 @@ impl Table<'_> {
                 } else {
                     Vec::new()
                 },
-                is_impersonal: stands_apart && cue.kind == Move::Open,
+                is_impersonal: stands_apart && (is_framed || cue.kind == Move::Open),
+                forgone: forgone.map(|(_, gain)| gain.into()),
                 terse: (cue.kind == Move::Ask).then_some("?"),
                 earlier: self.said[..known].iter().map(|said| said.text.clone()).collect(),
                 ..self.guard(Some(cue.seat), known)

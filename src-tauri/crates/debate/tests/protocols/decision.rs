@@ -301,6 +301,10 @@ fn when_all_choose_alike_one_presses_once_and_nobody_attacks_their_own_choice() 
     assert_eq!(stands(&played)[0], [1, 1, 1]);
     assert_eq!(played.in_phase(Phase::Pushback).len(), 1);
     assert!(played.prompts(|_| true).iter().all(|prompt| !prompt.contains("goes wrong")));
+    let (_, pressing) =
+        played.speeches.iter().find(|it| it.1.place.phase == Phase::Pushback).unwrap();
+    let pattern = pressing.pattern.as_ref().unwrap();
+    assert!(pattern.contains("if you stay at home, you would be with him"), "{pattern}");
 }
 
 #[test]
@@ -424,7 +428,7 @@ fn a_seat_that_needs_guidance_does_without_we_and_is_written_again_if_its_server
         assert_eq!(words.contains("We should"), place.seat == free, "{words}");
     }
     for (phase, word, is_unchosen) in
-        [(Phase::Opening, "our", true), (Phase::Opening, "I", true), (Phase::Closing, "I", false)]
+        [(Phase::Opening, "our", true), (Phase::Opening, "I", true), (Phase::Closing, "I", true)]
     {
         for (_, speech) in played.speeches.iter().filter(|it| it.1.place.phase == phase) {
             let is_guided = speech.place.seat != free;
@@ -523,6 +527,37 @@ fn the_facts_of_a_decision_bind_a_seat_but_despair_does_not() {
         let review = speech.guard.review(reply, &conclave_debate::NoShelf, &Contrary);
         let Body::Turn(turn) = review.into_body(Default::default(), reply) else { panic!() };
         assert_eq!(turn.rejected.as_deref(), is_bound.then_some("it misstated the case"));
+    }
+}
+
+#[test]
+fn a_seat_may_grant_the_gain_of_the_opposite_option_but_not_claim_it() {
+    /// Finds only that "be with him" follows from itself.
+    struct Literal;
+    impl conclave_debate::Checker for Literal {
+        fn infer(
+            &self,
+            premise: &str,
+            hypothesis: &str,
+        ) -> std::result::Result<[f32; 3], conclave_record::Unchecked> {
+            let follows = [premise, hypothesis].iter().all(|it| it.contains("be with him"));
+            Ok(if follows { [0.0, 5.0, 0.0] } else { [0.0, 0.0, 5.0] })
+        }
+    }
+    let played = decision(Format::Symposium, 1).play();
+    for (seat, phase, end, is_refused) in [
+        ("nietzsche", Phase::Opening, ".", true),
+        ("nietzsche", Phase::Opening, "?", false),
+        ("nietzsche", Phase::Closing, ".", false),
+        ("confucius", Phase::Opening, ".", false),
+    ] {
+        let mut speeches = played.speeches.iter().map(|it| &it.1);
+        let speech = speeches.find(|it| it.place.seat == seat && it.place.phase == phase).unwrap();
+        let reply = format!(" you would then be with him in the evenings{end}");
+        let review = speech.guard.review(&reply, &conclave_debate::NoShelf, &Literal);
+        let Body::Turn(turn) = review.into_body(Default::default(), &reply) else { panic!() };
+        let why = is_refused.then_some("it claimed the other option's gain");
+        assert_eq!(turn.rejected.as_deref(), why, "{seat}, {phase}");
     }
 }
 

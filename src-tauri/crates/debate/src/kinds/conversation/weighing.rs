@@ -12,7 +12,7 @@ use super::{
 use crate::{
     prompt::Form,
     script::each,
-    table::{Table, Weight},
+    table::{Table, Weight, opposite},
 };
 
 const SENTENCE_TOKENS: u32 = 60;
@@ -24,11 +24,6 @@ const SAME: f32 = 0.8;
 struct Line {
     whole: String,
     own: String,
-}
-
-/// The first two options are opposites. Any other is weighed alone.
-fn opposite(option: usize) -> Option<usize> {
-    (option < 2).then(|| 1 - option)
 }
 
 pub async fn weigh(table: &mut Table<'_>) {
