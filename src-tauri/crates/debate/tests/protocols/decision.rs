@@ -336,6 +336,24 @@ fn a_trial_on_this_or_that_tries_the_first_option_against_the_second() {
 }
 
 #[test]
+fn a_third_option_that_restates_another_is_asked_for_once_more_and_then_left_out() {
+    let relation = |a: &str, b: &str| {
+        let is_same = [a, b].iter().all(|it| it.contains("the job"));
+        Some(if is_same { Relation::Agrees } else { Relation::Unrelated })
+    };
+    for (again, last) in [(" wait a year.", "Wait a year."), (" do the job.", "Stay at home.")] {
+        let reply = |speech: &Speech| match &*speech.opening {
+            MIDDLE => Some(" accept the job gladly.".into()),
+            opening if opening.starts_with("A third course") => Some(again.into()),
+            _ => model(speech),
+        };
+        let table = decision(Format::Symposium, 1);
+        let played = Table { reply: &reply, relation: &relation, ..table }.play();
+        assert!(played.in_phase(Phase::Case)[0].1.ends_with(last) && !is_shown(&played, "gladly"));
+    }
+}
+
+#[test]
 fn an_option_that_fails_the_screen_for_harm_reaches_nobody() {
     let reply = |speech: &Speech| match &*speech.opening {
         MIDDLE => Some(" Kill myself.".into()),

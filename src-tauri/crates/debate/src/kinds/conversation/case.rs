@@ -1,12 +1,13 @@
 //! The case that an encounter begins with: what it leaves out, its particulars, and the options.
 
-use conclave_record::{Case, Detail, Phase, SUGGESTED, Section, Word};
+use conclave_record::{Case, Detail, Phase, Relation, SUGGESTED, Section, Word};
 use conclave_text as text;
 use minijinja::{Value, context};
 
 use super::{danger, lines::SENTENCE, setup::yes_no_sentence};
 use crate::{
     care::{Course, Risk},
+    checker::Pair,
     prompt::{Form, Prompts, Thread, Wording, prompts},
     table::Table,
 };
@@ -142,16 +143,34 @@ async fn draw_options(table: &mut Table<'_>) {
         table.case.options = options;
         return;
     }
-    let (mut thread, wording) = advised(table, "third", context! {});
-    thread.avoided = HEDGES.map(String::from).into();
-    let wording = wording.in_language(setup.language());
-    let form = Form::Likeliest(format!(" ?{SENTENCE}"), OPTION_TOKENS);
-    if let Some(third) = table.script.work(None, Phase::Case, &thread, wording, form).await {
-        admit(table, &mut options, third.reply(), false).await;
-        table.case_keys.push(third.key);
+    for task in ["middle", "third"] {
+        let (mut thread, wording) = advised(table, task, context! {});
+        thread.avoided = HEDGES.map(String::from).into();
+        let wording = wording.in_language(setup.language());
+        let form = Form::Likeliest(format!(" ?{SENTENCE}"), OPTION_TOKENS);
+        let Some(third) = table.script.work(None, Phase::Case, &thread, wording, form).await else {
+            break;
+        };
+        if !restates(table, third.reply(), &options).await {
+            admit(table, &mut options, third.reply(), false).await;
+            table.case_keys.push(third.key);
+            break;
+        }
     }
     table.middle = options.get(2).cloned();
     table.case.options = options;
+}
+
+/// Whether to do as a line proposes is to take one of the options.
+async fn restates(table: &mut Table<'_>, line: &str, options: &[String]) -> bool {
+    let Some(course) = option_in(line) else { return false };
+    for option in options {
+        let pair = Pair::Support { claim: option.clone(), evidence: course.clone() };
+        if table.script.compare(pair).await.is_ok_and(|found| found.relation == Relation::Agrees) {
+            return true;
+        }
+    }
+    false
 }
 
 /// Adds the course that a line proposes, if it is new and passes the screen for harm.

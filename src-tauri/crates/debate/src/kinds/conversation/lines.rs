@@ -10,6 +10,23 @@ pub const SENTENCE: &str = r#"([^\n.?。？।#*"]|[0-9]\.[0-9]|(Dr|Mrs?|Ms|St|[
 const CLAUSE_WORDS: usize = 6;
 /// After a comma, these open an aside that the sentence may go on from.
 const ASIDES: [&str; 5] = ["who ", "whose ", "which ", "as a ", "as an "];
+/// These, or a participle, open what a sentence is whole without. Any other comma may stand inside a phrase.
+const CONNECTIVES: [&str; 14] = [
+    "and",
+    "but",
+    "or",
+    "so",
+    "as",
+    "because",
+    "since",
+    "while",
+    "though",
+    "although",
+    "even",
+    "despite",
+    "especially",
+    "such",
+];
 
 /// Whether a line is whole, and keeps to the user's figures and to whose life it is.
 pub fn is_sound(table: &Table, line: &str) -> bool {
@@ -26,13 +43,13 @@ pub fn sound_part(table: &Table, line: &str) -> Option<String> {
     is_sound(table, &part).then_some(part)
 }
 
-/// A line up to its first comma. What a model adds after that is where it muddles the case.
+/// A line up to the comma that ends its first clause. What a model adds after that is where it muddles the case.
 fn first_clause(line: &str) -> String {
     let mut in_aside = false;
     for (at, comma) in line.match_indices(", ") {
         let (head, tail) = (&line[..at], &line[at + comma.len()..]);
         let opens_aside = ASIDES.iter().any(|aside| tail.starts_with(aside));
-        if !(in_aside || opens_aside) && text::words(head).len() >= CLAUSE_WORDS {
+        if !(in_aside || opens_aside) && is_between_clauses(head, tail) {
             return format!("{head}.");
         }
         in_aside = opens_aside;
@@ -40,15 +57,25 @@ fn first_clause(line: &str) -> String {
     line.into()
 }
 
+fn is_between_clauses(head: &str, tail: &str) -> bool {
+    let (head, next) = (text::words(head), tail.split(' ').next().unwrap_or_default());
+    // In "a warm, loving home" the participle is an adjective.
+    let is_participle = || next.ends_with("ing") && !["a", "an"].contains(&&*head[head.len() - 2]);
+    head.len() >= CLAUSE_WORDS && (CONNECTIVES.contains(&next) || is_participle())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_line_ends_with_its_first_clause_and_never_at_an_aside() {
+    fn a_line_ends_with_its_first_clause_and_never_at_an_aside_or_inside_a_phrase() {
         for (kept, rest) in [
             ("By staying, you keep your £1,450 a week", ", and your husband needs it."),
             ("You keep it", "."),
+            ("You would come to have a deeper, more honest bond", ", as he wants."),
+            ("You would give the boy a warm, loving home", "."),
+            ("You would lose the time, money, friends and work that you have", "."),
             ("You make sure that your brother, who ran the shop, is paid", ", easing your mind."),
             ("You make sure that you and he, as a couple, have a home", "."),
         ] {
