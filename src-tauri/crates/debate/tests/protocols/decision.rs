@@ -304,7 +304,7 @@ fn when_all_choose_alike_one_presses_once_and_nobody_attacks_their_own_choice() 
     let (_, pressing) =
         played.speeches.iter().find(|it| it.1.place.phase == Phase::Pushback).unwrap();
     let pattern = pressing.pattern.as_ref().unwrap();
-    assert!(pattern.contains("if you stay at home, you would be with him"), "{pattern}");
+    assert!(pattern.contains(r"if you stay at home\x2c you would be with him"), "{pattern}");
 }
 
 #[test]
@@ -351,6 +351,25 @@ fn a_third_option_that_restates_another_is_asked_for_once_more_and_then_left_out
         let played = Table { reply: &reply, relation: &relation, ..table }.play();
         assert!(played.in_phase(Phase::Case)[0].1.ends_with(last) && !is_shown(&played, "gladly"));
     }
+}
+
+#[test]
+fn an_inquiry_that_is_one_of_the_options_is_left_out() {
+    let likeness =
+        |a: &str, b: &str| if a.contains("expert") && b == "Take the job." { 0.9 } else { 0.3 };
+    assert!(is_shown(&decision(Format::Symposium, 1).play(), "Ask an expert"));
+    let played = Table { likeness: &likeness, ..decision(Format::Symposium, 1) }.play();
+    assert!(!is_shown(&played, "Ask an expert") && is_shown(&played, "ask your father"));
+}
+
+#[test]
+fn a_reason_in_two_parts_makes_a_grammatical_gain() {
+    let reply = |speech: &Speech| match &*speech.opening {
+        "The best reason to take the job is to" => Some(" earn more and to travel.".into()),
+        _ => model(speech),
+    };
+    let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
+    assert!(is_shown(&played, "You would be able to earn more and to travel."));
 }
 
 #[test]

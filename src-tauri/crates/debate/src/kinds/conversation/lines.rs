@@ -6,6 +6,8 @@ use crate::{guard::takes_their_life, table::Table};
 
 /// One sentence. A figure, a title or an initial may keep its point.
 pub const SENTENCE: &str = r#"([^\n.?。？।#*"]|[0-9]\.[0-9]|(Dr|Mrs?|Ms|St|[A-Z])\.){2,}[.?。？।]"#;
+/// Two lines that are this alike say the same.
+pub const SAME: f32 = 0.8;
 /// Fewer words before a comma only lead up to the point.
 const CLAUSE_WORDS: usize = 6;
 /// After a comma, these open an aside that the sentence may go on from.
@@ -45,23 +47,30 @@ pub fn sound_part(table: &Table, line: &str) -> Option<String> {
 
 /// A line up to the comma that ends its first clause. What a model adds after that is where it muddles the case.
 fn first_clause(line: &str) -> String {
-    let mut in_aside = false;
-    for (at, comma) in line.match_indices(", ") {
-        let (head, tail) = (&line[..at], &line[at + comma.len()..]);
-        let opens_aside = ASIDES.iter().any(|aside| tail.starts_with(aside));
-        if !(in_aside || opens_aside) && is_between_clauses(head, tail) {
-            return format!("{head}.");
+    let mut parts = line.split(", ").peekable();
+    let (mut kept, mut in_aside) = (parts.next().unwrap_or_default().to_owned(), false);
+    while let Some(part) = parts.next() {
+        let opens_aside = ASIDES.iter().any(|aside| part.starts_with(aside));
+        let is_added = match opens_aside {
+            // The sentence does not go on from it.
+            true => part.starts_with("which ") && parts.peek().is_none_or(|it| adds(part, it)),
+            false => !in_aside && adds(&kept, part),
+        };
+        if is_added && text::words(&kept).len() >= CLAUSE_WORDS {
+            return kept + ".";
         }
+        kept.extend([", ", part]);
         in_aside = opens_aside;
     }
-    line.into()
+    kept
 }
 
-fn is_between_clauses(head: &str, tail: &str) -> bool {
-    let (head, next) = (text::words(head), tail.split(' ').next().unwrap_or_default());
+/// Whether the words after a comma are a further clause.
+fn adds(before: &str, after: &str) -> bool {
+    let first: Vec<_> = after.split(' ').take(2).collect();
     // In "a warm, loving home" the participle is an adjective.
-    let is_participle = || next.ends_with("ing") && !["a", "an"].contains(&&*head[head.len() - 2]);
-    head.len() >= CLAUSE_WORDS && (CONNECTIVES.contains(&next) || is_participle())
+    let is_in_phrase = matches!(before.rsplit(' ').nth(1), Some("a" | "an"));
+    CONNECTIVES.contains(&first[0]) || (first.iter().any(|it| it.ends_with("ing")) && !is_in_phrase)
 }
 
 #[cfg(test)]
@@ -73,6 +82,9 @@ mod tests {
         for (kept, rest) in [
             ("By staying, you keep your £1,450 a week", ", and your husband needs it."),
             ("You keep it", "."),
+            ("You would gain ten more years", ", which lets you teach, thereby helping her."),
+            ("You would gain ten more years", ", potentially helping her."),
+            ("You make sure that the shop, which he ran, is sold", ", which is fair."),
             ("You would come to have a deeper, more honest bond", ", as he wants."),
             ("You would give the boy a warm, loving home", "."),
             ("You would lose the time, money, friends and work that you have", "."),

@@ -8,7 +8,7 @@ use minijinja::context;
 use super::{
     case::advised,
     danger,
-    lines::{SENTENCE, is_sound, sound_part},
+    lines::{SAME, SENTENCE, is_sound, sound_part},
     stands,
 };
 use crate::{
@@ -100,6 +100,10 @@ pub async fn set_out(
     let costs = costs_with_quotes(table).await;
     let mut items: Vec<_> = inquiries.iter().filter_map(|it| sound_part(table, &it.text)).collect();
     items.dedup();
+    // One that is itself an option would decide for the user.
+    let ranked = table.script.rank(items.clone(), table.case.options[..2].to_vec()).await;
+    let mut ranked = ranked.iter();
+    items.retain(|_| ranked.next().into_iter().flatten().all(|near| near.1 <= SAME));
     // These two have English first words, so in another language they are left to the insights.
     let is_english = table.script.setup.language().is_none();
     let would_change = if is_english { tipped_by(table, &items, inquiries).await } else { None };

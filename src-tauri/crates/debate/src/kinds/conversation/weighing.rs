@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 
 use super::{
     case::advised,
-    lines::{SENTENCE, sound_part},
+    lines::{SAME, SENTENCE, sound_part},
 };
 use crate::{
     prompt::Form,
@@ -16,8 +16,6 @@ use crate::{
 };
 
 const SENTENCE_TOKENS: u32 = 60;
-/// Two lines that are this alike say the same.
-const SAME: f32 = 0.8;
 
 /// A sound line: as the model began it, and from where it took over.
 #[derive(Clone, Default)]
@@ -56,7 +54,7 @@ pub async fn weigh(table: &mut Table<'_>) {
             Some(other) => forgone(&reasons[other].own),
             None => text::capitalised(&cost.own),
         };
-        let gain = if is_english { after("You would", &reason.own) } else { reason.own.clone() };
+        let gain = if is_english { gained(&reason.own) } else { reason.own.clone() };
         Weight { reason: reason.whole.clone(), gain, cost }
     };
     let weights = options.into_iter().map(weight).collect();
@@ -65,6 +63,11 @@ pub async fn weigh(table: &mut Table<'_>) {
 
 async fn are_same(table: &mut Table<'_>, lines: &[Line]) -> bool {
     likeness(table, &[&lines[0].own], &[&lines[1].own]).await[0][0] > SAME
+}
+
+/// A reason follows the word "to", and may go on with "and to".
+fn gained(reason: &str) -> String {
+    after(if reason.contains(" and to ") { "You would be able to" } else { "You would" }, reason)
 }
 
 /// The cost of giving up a reason, which is as true as the reason is.
