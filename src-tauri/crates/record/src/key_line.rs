@@ -70,7 +70,8 @@ pub fn split_tags(text: &str) -> (String, Vec<&str>) {
     {
         prose.push_str(before.trim_end());
         tags.push(tag);
-        rest = after;
+        // A tag may have a full stop on each side.
+        rest = after.strip_prefix('.').filter(|_| prose.ends_with('.')).unwrap_or(after);
     }
     ((prose + rest).trim_start().to_owned(), tags)
 }

@@ -164,6 +164,7 @@ mod tests {
         };
         for (written, checked, citations) in [
             ("Go. [Source: Discourses, II.5] [late]", "Go. [Source: The Discourses] [Late]", 0),
+            ("Go. [Source: Discourses] [late].", "Go. [Source: The Discourses] [Late]", 0),
             ("Go [Source: On Boats, 3].", "Go. [Inference: not traced to a known work]", 0),
             (
                 "Go. [Letter: to Arrian, 104] [Middle]",
