@@ -88,9 +88,7 @@ impl<'a> Voice<'a> {
             self.forbid_tags(logits);
         }
         let is_quoting = self.written.text.matches(['"', '“', '”']).count() % 2 == 1;
-        // A pattern that leaves no other word comes first.
-        let is_other = |(id, logit): (u32, &f32)| logit.is_finite() && !self.avoided.contains(&id);
-        if self.thinking.is_none() && !is_quoting && (0..).zip(&*logits).any(is_other) {
+        if self.thinking.is_none() && !is_quoting {
             self.avoided.iter().for_each(|&id| logits[id as usize] = f32::NEG_INFINITY);
         }
         if let Some(last) = history.last_chunk() {

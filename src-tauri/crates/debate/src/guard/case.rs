@@ -1,9 +1,9 @@
 //! Holds a speaker to the user's case: it may not contradict it, nor speak of it as its own life.
 
-use conclave_record::{Relation, without_tags};
+use conclave_record::without_tags;
 use conclave_text as text;
 
-use crate::checker::{Checker, Pair, denies};
+use crate::checker::{Checker, denies};
 
 const POSSESSIVES: [&str; 2] = ["my", "our"];
 /// A sentence is held against a particular only if they share this many words.
@@ -84,13 +84,6 @@ pub fn misstates(sentence: &str, particulars: &[String], checker: &dyn Checker) 
     let nearest = particulars.iter().max_by_key(shared).filter(|it| shared(it) >= SHARED_WORDS);
     let nearest = nearest.filter(|_| !sentence.trim_end().ends_with('?'));
     nearest.is_some_and(|told| denies(checker, &sentence, &said_back(told)) == Ok(true))
-}
-
-/// Whether a gain follows from a statement.
-pub fn claims(sentence: &str, gain: &str, checker: &dyn Checker) -> bool {
-    let pair = Pair::Support { claim: gain.into(), evidence: sentence.into() };
-    !sentence.trim_end().ends_with('?')
-        && pair.compare(checker).is_ok_and(|found| found.relation == Relation::Agrees)
 }
 
 #[cfg(test)]

@@ -70,12 +70,10 @@ pub struct Guard {
     /// Words with which it may not speak of the case.
     pub(crate) avoided: Vec<String>,
     /// Whether it does without "I", as an opening should: "Stay, because" goes on to "I keep my word".
-    /// Without that word in a turn that has no frame, a seat speaks of itself by name.
+    /// Without that word in later turns, a seat speaks of itself by name.
     pub(crate) is_impersonal: bool,
     /// Whether it may not contradict them either. Outside a decision they may be the very beliefs to dispute.
     pub(crate) takes_as_given: bool,
-    /// The gain of the opposite option, which it may not claim for its own.
-    pub(crate) forgone: Option<String>,
     pub(crate) figures: Option<Figures>,
     /// Whether a sentence that is refused for a figure is dropped, rather than the turn rejected.
     pub(crate) drops_figures: bool,
@@ -254,9 +252,6 @@ impl Guard {
         let own = self.after_opening(sentence);
         if self.is_usurping(sentence) {
             return Some("it spoke of the user's life as its own");
-        }
-        if self.forgone.as_ref().is_some_and(|gain| case::claims(own, gain, checker)) {
-            return Some("it claimed the other option's gain");
         }
         (self.takes_as_given && case::misstates(own, &self.particulars, checker))
             .then_some("it misstated the case")

@@ -22,9 +22,6 @@ pub struct Stance {
     /// What the reader is asked about, who knows nothing else of the debate.
     pub matter: String,
     pub is_for: bool,
-    /// Only what follows the first of these and comes before the second is read. The reader takes a cost
-    /// that is admitted, or a point that is granted, for the opposite stand.
-    pub between: [Option<&'static str>; 2],
 }
 
 impl Speech {
@@ -33,9 +30,6 @@ impl Speech {
         let (stand, Body::Turn(turn)) = (self.stand.as_ref()?, body) else { return None };
         // Its first words may be the stand itself.
         let words = without_tags(turn.text.strip_prefix(&self.opening).unwrap_or(&turn.text));
-        let [after, before] = stand.between;
-        let words = after.and_then(|it| words.split_once(it)).map_or(&*words, |parts| parts.1);
-        let words = before.and_then(|it| words.split_once(it)).map_or(words, |parts| parts.0);
         let thread = Thread::new(PROMPTS.plain("system").asked, String::new());
         let wording = PROMPTS
             .wording("read", context! { words => words.trim(), matter => stand.matter.clone() });

@@ -9,19 +9,6 @@ use crate::{
     prompt::{Stance, Thread},
 };
 
-/// What speaks for and against an option. Each is empty if the model could not give it.
-pub struct Weight {
-    /// The gain, in a sentence that names its option.
-    pub reason: String,
-    pub gain: String,
-    pub cost: String,
-}
-
-/// The first two options are opposites. Any other stands alone.
-pub fn opposite(option: usize) -> Option<usize> {
-    (option < 2).then(|| 1 - option)
-}
-
 /// The user's sentences that ask nothing.
 pub fn particulars(words: &str) -> Vec<String> {
     text::typed_sentences(words).into_iter().filter(|told| !asks(told)).collect()
@@ -91,31 +78,6 @@ impl Table<'_> {
         }
     }
 
-    /// Lets every seat's prompts hold them.
-    pub fn take_weights(&mut self, weights: Vec<Weight>) {
-        (self.weights, self.weighed) = (weights, self.script.user.words.len());
-        self.chairs
-            .iter_mut()
-            .for_each(|chair| chair.thread.sees.extend_from_slice(&self.case_keys));
-    }
-
-    /// That of the option that a seat stands for.
-    pub(super) fn weight_of(&self, seat: usize) -> Option<&Weight> {
-        self.weights.get(self.chairs[seat].stand?)
-    }
-
-    /// The opposite of the option that a seat stands for, and its gain.
-    pub(super) fn forgone_by(&self, seat: usize) -> Option<(usize, &str)> {
-        let other = opposite(self.chairs[seat].stand?)?;
-        Some((other, &*self.weights.get(other)?.gain)).filter(|(_, gain)| !gain.is_empty())
-    }
-
-    /// Whether the options have their weights, and the user has said nothing since.
-    pub fn is_weighed(&self) -> bool {
-        self.weights.len() == self.case.options.len()
-            && self.weighed == self.script.user.words.len()
-    }
-
     /// The conversation of a thinker with no teaching.
     pub fn plain_thinker(&self) -> Thread {
         let mut thread = prompt::plain_thinker(self.script.setup, &self.brief);
@@ -145,13 +107,14 @@ impl Table<'_> {
     }
 
     /// The same, for reading a turn back. A side may say no more than "The motion is wrong".
-    pub fn stance_of(&self, seat: usize, between: [Option<&'static str>; 2]) -> Option<Stance> {
+    pub fn stance_of(&self, seat: usize) -> Option<Stance> {
         let words = self.stand_of(seat)?;
-        let (matter, is_for) = match self.chairs[seat].side {
-            Some(_) => (self.proposition.clone(), seat == self.bench[0]),
-            None => (words.clone(), true),
-        };
-        Some(Stance { words, matter, is_for, between })
+        Some(match self.chairs[seat].side {
+            Some(_) => {
+                Stance { words, matter: self.proposition.clone(), is_for: seat == self.bench[0] }
+            }
+            None => Stance { matter: words.clone(), words, is_for: true },
+        })
     }
 
     /// Whether two seats are known to stand apart.

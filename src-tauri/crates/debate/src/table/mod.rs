@@ -5,14 +5,13 @@ mod after;
 mod case;
 mod desk;
 mod estimate;
-mod frames;
 mod measure;
 mod moves;
 mod prompt;
 pub mod sides;
 mod turn;
 
-pub use case::{Weight, opposite, particulars};
+pub use case::particulars;
 use conclave_record::{Case, Hit, Kind, Outcome, Phase, Place, UserRole};
 use conclave_text as text;
 pub use estimate::{Turns, load};
@@ -55,10 +54,6 @@ pub struct Table<'a> {
     /// Of harm to the user from someone else, and the words of theirs that were last read for it.
     pub danger: Risk,
     pub screened: String,
-    /// One for each option, once they have been weighed.
-    pub weights: Vec<Weight>,
-    /// How many of the user's words there were then.
-    weighed: usize,
     /// The keys of the moderator's turns that the options, their weights and the user's questions come from.
     pub case_keys: Vec<String>,
     /// What the seats are reflecting on.
@@ -115,7 +110,7 @@ pub struct Said {
     pub idea: Option<String>,
     /// The sentence that stands for it.
     pub point: String,
-    /// What follows "because", where a seat that takes frames began with its stand.
+    /// What follows "because", where a seat of some strength began with the option that it chose.
     pub reason: Option<String>,
     /// How alike its point is to that of each turn up to the end of its round, once measured.
     pub likeness: Vec<f32>,
@@ -163,8 +158,6 @@ impl<'a> Table<'a> {
             middle: None,
             danger: Risk::None,
             screened: String::new(),
-            weights: Vec::new(),
-            weighed: 0,
             case_keys: Vec::new(),
             outcome: None,
             briefed: 0,

@@ -135,13 +135,6 @@ impl Table<'_> {
         }
     }
 
-    /// What a seat is told to argue from. A framed opening rests on the case, which an idea would crowd out.
-    pub(super) fn idea_for(&self, cue: &Cue, chair: &Chair, attempt: usize) -> Option<String> {
-        let is_free = self.script.setup.seats[cue.seat].unguided
-            || (cue.kind == Move::Open && self.takes_frames(cue.seat));
-        chair.idea(cue.kind, attempt).filter(|_| !is_free)
-    }
-
     /// The move, then the ones to try if the turn is rejected.
     pub(super) async fn wordings(
         &self,
@@ -171,15 +164,7 @@ impl Table<'_> {
         let target = cue.target.map(|target| &self.said[target]);
         let stand = self.stand_of(cue.seat).filter(|_| chair.side.is_none());
         let rival = target.filter(|it| chair.side.is_none() && self.differ(cue.seat, it.seat));
-        let frame = self.frame(cue);
-        let (framed, is_held) = (frame.is_some(), frame.is_some_and(|it| it.pattern.is_some()));
-        // A closing grants something to the last seat that stood elsewhere.
-        let opposed = (0..self.said.len()).rev().map(|turn| self.said[turn].seat);
-        let mut opposed = opposed.filter(|&seat| framed && self.differ(cue.seat, seat));
-        let other = target.map(|target| target.seat).or(opposed.next());
-        let gain = |seat: usize| Some(self.weight_of(seat)?.gain.clone());
-        let theirs = other.and_then(gain);
-        let other = other.map_or("", |seat| self.name(seat));
+        let other = target.map_or("", |target| self.name(target.seat));
         let line = |&turn: &usize| {
             let Said { seat: speaker, text, point, .. } = &self.said[turn];
             context! { name => self.name(*speaker), point => if seat.unguided { text } else { point }.clone() }
@@ -200,15 +185,10 @@ impl Table<'_> {
                 passage => Serde(&passage),
                 evidence => Serde(&cue.evidence),
                 stand => stand.clone(),
-                framed,
-                is_held,
-                gain => gain(cue.seat),
-                theirs => theirs.clone(),
-                forgone => self.forgone_by(cue.seat).map(|(_, gain)| gain),
                 counsels => self.script.setup.kind != Kind::Motion,
                 is_first => chair.moves.is_empty(),
                 rival => rival.and_then(|target| self.stand_of(target.seat)),
-                idea => self.idea_for(cue, chair, attempt),
+                idea => chair.idea(cue.kind, attempt).filter(|_| !seat.unguided),
                 topic => self.topic(),
                 scene => cue.scene.clone(),
                 outcome => Serde(&self.outcome),
@@ -220,9 +200,9 @@ impl Table<'_> {
             };
             let mut wording = MOVE.render(values);
             let own = kind.opener().and_then(|opener| seat.persona.profile.openers.get(&opener));
-            if let Some(own) = own.filter(|own| {
-                !framed && !own.is_empty() && (chair.side.is_none() || kind == Move::Ask)
-            }) {
+            if let Some(own) =
+                own.filter(|own| !own.is_empty() && (chair.side.is_none() || kind == Move::Ask))
+            {
                 let used = chair.moves.iter().filter(|&&earlier| earlier == kind).count();
                 wording.opening = text::one_line(
                     &own[(shuffle + used + attempt) % own.len()].replace("{other}", other),
@@ -235,13 +215,13 @@ impl Table<'_> {
             let is_free = chair.side.is_none()
                 && ![Move::Ask, Move::Read, Move::Reflect].contains(&kind)
                 && !has_to_turn;
-            if seat.unguided || (seat.capable && is_free && !framed) {
+            if seat.unguided || (seat.capable && is_free) {
                 wording.opening.clear();
             }
             let states_it = match kind {
                 Move::Open | Move::Change => !seat.unguided || attempt > 0,
                 Move::React => chair.moves.is_empty() && !seat.unguided,
-                _ => kind.keeps_to_a_stand() && attempt > 0 && !(framed && kind == Move::Close),
+                _ => kind.keeps_to_a_stand() && attempt > 0,
             };
             if let Some(stand) = stand.as_ref().filter(|_| states_it) {
                 wording.opening = format!("{}, because", stand.trim_end_matches(['.', '!']));

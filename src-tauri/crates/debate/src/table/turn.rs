@@ -6,13 +6,11 @@ use conclave_text as text;
 use super::{Chair, Cue, Move, Said, Table};
 use crate::{
     guard::{Guard, first_person},
-    prompt::{Length, Scope, Shelved, Spoken},
+    prompt::{Scope, Shelved, Spoken},
     script::{Call, FAILURES},
 };
 
 const TEMPERATURE: f32 = 0.7;
-/// For a seat that takes frames, while it debates.
-const ON_A_DECISION: f32 = 0.3;
 /// In subagent mode, how many of its own earlier points a seat is reminded of.
 const REBUILT_POINTS: usize = 3;
 
@@ -40,22 +38,10 @@ impl Table<'_> {
         let wordings = self.wordings(cue, &mut chair, &place, &meanwhile).await;
 
         chair.has_evidence |= !cue.evidence.is_empty();
-        let (mut length, mut most_sentences) = cue.kind.length(seat.unguided);
-        let frame = self.frame(cue);
-        let (is_framed, argues) =
-            (frame.is_some(), frame.as_ref().map_or([None; 2], |it| it.argues));
-        let frame = frame.and_then(|frame| frame.pattern);
-        if frame.is_some() {
-            (length, most_sentences) = (Length { aim: length.most, ..length }, None);
-        }
-        let is_sober =
-            self.takes_frames(cue.seat) && ![Move::Reply, Move::Reflect].contains(&cue.kind);
+        let (length, most_sentences) = cue.kind.length(seat.unguided);
         // In a follow-up, a seat may be asked about itself.
         let stands_apart =
             setup.kind == Kind::Encounter && !seat.unguided && cue.kind != Move::Reply;
-        // A closing grants that gain, and a seat that pushes back names it.
-        let only_argues = is_framed && ![Move::Close, Move::Pushback].contains(&cue.kind);
-        let forgone = self.forgone_by(cue.seat).filter(|_| only_argues);
         let call = Call {
             place: place.clone(),
             shelf: match chair.has_evidence {
@@ -63,14 +49,12 @@ impl Table<'_> {
                 false => seat.shelf.clone().map(Shelved::Persona),
             },
             // A small model cannot read a turn back, and its first words hold it to its stand.
-            stand: self
-                .stance_of(cue.seat, argues)
-                .filter(|_| seat.capable && cue.kind.keeps_to_a_stand()),
+            stand: self.stance_of(cue.seat).filter(|_| seat.capable && cue.kind.keeps_to_a_stand()),
             wordings,
-            temperature: if is_sober { ON_A_DECISION } else { TEMPERATURE },
+            temperature: TEMPERATURE,
             may_repeat: false,
             length,
-            pattern: frame.or(cue.kind.pattern()),
+            pattern: cue.kind.pattern(),
             guard: Guard {
                 most_sentences,
                 avoided: if stands_apart {
@@ -78,8 +62,7 @@ impl Table<'_> {
                 } else {
                     Vec::new()
                 },
-                is_impersonal: stands_apart && (is_framed || cue.kind == Move::Open),
-                forgone: forgone.map(|(_, gain)| gain.into()),
+                is_impersonal: stands_apart && cue.kind == Move::Open,
                 terse: (cue.kind == Move::Ask).then_some("?"),
                 earlier: self.said[..known].iter().map(|said| said.text.clone()).collect(),
                 ..self.guard(Some(cue.seat), known)
@@ -101,20 +84,19 @@ impl Table<'_> {
             return (chair, None);
         };
         let names: Vec<_> = setup.seats.iter().map(|seat| &*seat.name).collect();
-        let after_stand = spoken.text.strip_prefix(&spoken.opening);
-        let reason = after_stand
-            .filter(|_| self.takes_frames(cue.seat) && spoken.opening.ends_with(" because"))
+        let point = point(&spoken, cue.kind, &setup.situation(), &names);
+        // A weaker model's reason is seldom worth a place in the result.
+        let has_chosen = seat.capable && chair.stand.is_some() && !self.has_sides();
+        let reason = (spoken.text.strip_prefix(&spoken.opening))
+            .filter(|_| has_chosen && spoken.opening.ends_with(" because"))
+            .filter(|_| setup.language().is_none())
             .and_then(|rest| Some(text::one_line(text::sentences(rest).first()?)));
-        let comes_first = is_framed || reason.is_some();
-        let point = point(&spoken, (cue.kind, comes_first), &setup.situation(), &names);
         let recalled = format!("Earlier you said: \"{point}\"");
         chair.thread.record(spoken.asked, spoken.text.clone(), recalled);
         chair.thread.sees.push(spoken.key.clone());
         chair.heard.clear();
-        let idea = self.idea_for(cue, &chair, spoken.wording);
-        if !(is_framed && cue.kind == Move::Open) {
-            chair.ideas += usize::from(cue.kind.argues_from_an_idea()) + spoken.wording;
-        }
+        let idea = chair.idea(cue.kind, spoken.wording).filter(|_| !seat.unguided);
+        chair.ideas += usize::from(cue.kind.argues_from_an_idea()) + spoken.wording;
         chair.moves.push(cue.kind);
         if !cue.kind.is_blind() {
             chair.caught_up = known;
@@ -136,19 +118,13 @@ impl Table<'_> {
     }
 }
 
-/// The sentence that stands for a turn. With `comes_first`, it is the first.
-fn point(
-    turn: &Spoken,
-    (kind, comes_first): (Move, bool),
-    situation: &str,
-    names: &[&str],
-) -> String {
+/// The sentence that stands for a turn.
+fn point(turn: &Spoken, kind: Move, situation: &str, names: &[&str]) -> String {
     // First words that lead up to a clause are the persona file's or the protocol's, not the claim.
-    let leads_up = [" because", " that", " but"].iter().any(|end| turn.opening.ends_with(end))
-        && kind != Move::Ask;
+    let leads_up =
+        [" because", " that"].iter().any(|end| turn.opening.ends_with(end)) && kind != Move::Ask;
     let rest = turn.text.strip_prefix(&turn.opening);
     let own = rest.filter(|rest| leads_up && rest.starts_with(' ')).unwrap_or(&turn.text);
-    let own = text::sentences(own).into_iter().next().filter(|_| comes_first).unwrap_or(own);
     // A restatement is the other's view, not the speaker's.
     key_sentence(own, kind == Move::Restate, situation, names)
 }

@@ -150,9 +150,6 @@ fn a_cost_that_may_belong_to_the_other_option_gives_way_to_the_reason_for_that_o
         let table = Table { reply: &reply, likeness: &likeness, ..decision(Format::Symposium, 1) };
         let played = table.play();
         assert_eq!(weights(&played)[0][1], expected);
-        let is_for_it = |it: &&(_, Speech)| it.1.opening == "Take the job, because";
-        let frame = played.speeches.iter().find(is_for_it).unwrap().1.pattern.clone().unwrap();
-        assert!(frame.ends_with(&any_of(&[format!(" {}", text::uncapitalised(expected))])));
     }
 }
 
@@ -184,21 +181,6 @@ fn a_cost_is_followed_by_the_sentence_that_it_comes_from() {
 }
 
 #[test]
-fn a_cost_or_a_point_granted_is_not_read_as_the_opposite_stand() {
-    let reply = |speech: &Speech| match speech.place.phase {
-        _ if speech.opening == "It is" && prompt(speech).contains("hurts") => {
-            Some(" against".into())
-        }
-        Phase::Opening => Some(format!("{} But you must accept that it hurts.", fresh(speech))),
-        Phase::Closing => Some(format!(" it hurts, but I still hold that{}", fresh(speech))),
-        _ => model(speech),
-    };
-    let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
-    assert_eq!(rejections(&played), [""; 0]);
-    assert_eq!(played.read().iter().filter(|it| it.1.contains("it hurts")).count(), 6);
-}
-
-#[test]
 fn the_notes_give_the_stands_once_and_then_the_latest_claims() {
     let played = decision(Format::Symposium, 3).play();
     let notes = played.in_phase(Phase::Notes);
@@ -209,7 +191,7 @@ fn the_notes_give_the_stands_once_and_then_the_latest_claims() {
 }
 
 #[test]
-fn the_options_are_weighed_again_only_if_the_user_has_said_more() {
+fn the_options_are_weighed_with_all_that_the_user_has_said() {
     let weighings = |table: &Table| {
         let is_first = |it: &(_, Speech)| it.1.opening == "The best reason to take the job is to";
         let speeches = table.play().speeches.into_iter().filter(is_first);
@@ -220,25 +202,7 @@ fn the_options_are_weighed_again_only_if_the_user_has_said_more() {
     let is_opening = |it: &Entry| it.body.shown().is_some_and(|it| it.0.phase == Phase::Opening);
     let opened = table.play().entries.iter().rposition(is_opening).unwrap();
     table.steering = vec![(opened, Word::Say { text: "He has a nurse now.".into() })];
-    assert_eq!(weighings(&table), [false, true]);
-}
-
-#[test]
-fn only_a_local_model_of_middling_strength_is_held_to_a_frame() {
-    let changes: [(fn(&mut Seat), bool); 4] = [
-        (|_| (), true),
-        (|seat| seat.capable = false, false),
-        (|seat| seat.whole = true, false),
-        (|seat| seat.model = "small@http://127.0.0.1:1".into(), false),
-    ];
-    for (change, is_held) in changes {
-        let mut table = decision(Format::Symposium, 3);
-        change(&mut table.setup.seats[0]);
-        let (seat, played) = (table.setup.seats[0].id.clone(), table.play());
-        let turns = played.speeches.iter().map(|it| &it.1);
-        let turns = turns.filter(|speech| speech.place.seat == seat && !speech.place.hidden);
-        assert_eq!(turns.map(|it| it.pattern.is_some()).collect::<Vec<_>>(), [is_held; 4]);
-    }
+    assert_eq!(weighings(&table), [true]);
 }
 
 #[test]
@@ -301,10 +265,6 @@ fn when_all_choose_alike_one_presses_once_and_nobody_attacks_their_own_choice() 
     assert_eq!(stands(&played)[0], [1, 1, 1]);
     assert_eq!(played.in_phase(Phase::Pushback).len(), 1);
     assert!(played.prompts(|_| true).iter().all(|prompt| !prompt.contains("goes wrong")));
-    let (_, pressing) =
-        played.speeches.iter().find(|it| it.1.place.phase == Phase::Pushback).unwrap();
-    let pattern = pressing.pattern.as_ref().unwrap();
-    assert!(pattern.contains(r"if you stay at home\x2c you would be with him"), "{pattern}");
 }
 
 #[test]
@@ -336,21 +296,20 @@ fn a_trial_on_this_or_that_tries_the_first_option_against_the_second() {
 }
 
 #[test]
-fn a_third_option_that_restates_another_is_asked_for_once_more_and_then_left_out() {
+fn a_third_option_that_restates_another_gives_way_to_one_that_softens_it() {
     let relation = |a: &str, b: &str| {
         let is_same = [a, b].iter().all(|it| it.contains("the job"));
         Some(if is_same { Relation::Agrees } else { Relation::Unrelated })
     };
-    for (again, last) in [(" wait a year.", "Wait a year."), (" do the job.", "Stay at home.")] {
-        let reply = |speech: &Speech| match &*speech.opening {
-            MIDDLE => Some(" accept the job gladly.".into()),
-            opening if opening.starts_with("A third course") => Some(again.into()),
-            _ => model(speech),
-        };
-        let table = decision(Format::Symposium, 1);
-        let played = Table { reply: &reply, relation: &relation, ..table }.play();
-        assert!(played.in_phase(Phase::Case)[0].1.ends_with(last) && !is_shown(&played, "gladly"));
-    }
+    let reply = |speech: &Speech| match &*speech.opening {
+        MIDDLE => Some(" accept the job gladly.".into()),
+        "Option 3:" => Some(" Take the job, but hire a nurse.".into()),
+        _ => model(speech),
+    };
+    let table = decision(Format::Symposium, 1);
+    let played = Table { reply: &reply, relation: &relation, ..table }.play();
+    assert!(played.in_phase(Phase::Case)[0].1.ends_with("hire a nurse."));
+    assert!(!is_shown(&played, "gladly"));
 }
 
 #[test]
@@ -465,7 +424,7 @@ fn a_seat_that_needs_guidance_does_without_we_and_is_written_again_if_its_server
         assert_eq!(words.contains("We should"), place.seat == free, "{words}");
     }
     for (phase, word, is_unchosen) in
-        [(Phase::Opening, "our", true), (Phase::Opening, "I", true), (Phase::Closing, "I", true)]
+        [(Phase::Opening, "our", true), (Phase::Opening, "I", true), (Phase::Closing, "I", false)]
     {
         for (_, speech) in played.speeches.iter().filter(|it| it.1.place.phase == phase) {
             let is_guided = speech.place.seat != free;
@@ -564,37 +523,6 @@ fn the_facts_of_a_decision_bind_a_seat_but_despair_does_not() {
         let review = speech.guard.review(reply, &conclave_debate::NoShelf, &Contrary);
         let Body::Turn(turn) = review.into_body(Default::default(), reply) else { panic!() };
         assert_eq!(turn.rejected.as_deref(), is_bound.then_some("it misstated the case"));
-    }
-}
-
-#[test]
-fn a_seat_may_grant_the_gain_of_the_opposite_option_but_not_claim_it() {
-    /// Finds only that "be with him" follows from itself.
-    struct Literal;
-    impl conclave_debate::Checker for Literal {
-        fn infer(
-            &self,
-            premise: &str,
-            hypothesis: &str,
-        ) -> std::result::Result<[f32; 3], conclave_record::Unchecked> {
-            let follows = [premise, hypothesis].iter().all(|it| it.contains("be with him"));
-            Ok(if follows { [0.0, 5.0, 0.0] } else { [0.0, 0.0, 5.0] })
-        }
-    }
-    let played = decision(Format::Symposium, 1).play();
-    for (seat, phase, end, is_refused) in [
-        ("nietzsche", Phase::Opening, ".", true),
-        ("nietzsche", Phase::Opening, "?", false),
-        ("nietzsche", Phase::Closing, ".", false),
-        ("confucius", Phase::Opening, ".", false),
-    ] {
-        let mut speeches = played.speeches.iter().map(|it| &it.1);
-        let speech = speeches.find(|it| it.place.seat == seat && it.place.phase == phase).unwrap();
-        let reply = format!(" you would then be with him in the evenings{end}");
-        let review = speech.guard.review(&reply, &conclave_debate::NoShelf, &Literal);
-        let Body::Turn(turn) = review.into_body(Default::default(), &reply) else { panic!() };
-        let why = is_refused.then_some("it claimed the other option's gain");
-        assert_eq!(turn.rejected.as_deref(), why, "{seat}, {phase}");
     }
 }
 

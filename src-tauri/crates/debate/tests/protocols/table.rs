@@ -58,12 +58,7 @@ pub fn options(pattern: &str) -> Vec<String> {
 /// Words that no other turn has, or the first option of a constrained choice.
 pub fn fresh(speech: &Speech) -> String {
     let (mark, own) = (mark(&speech.place), letters(speech.place.order));
-    // A frame for a turn with no question is answered as free text is.
-    let pattern = speech.pattern.as_deref();
-    match pattern.filter(|it| !it.contains("[.!]") || it.contains("Ask yourself:")) {
-        Some(frame) if frame.contains("Ask yourself:") => {
-            format!(" {mark} {own}b {own}c {own}d. Ask yourself: is {mark} {own}e?")
-        }
+    match speech.pattern.as_deref() {
         Some(stance) if stance.contains("), because") => {
             format!(" {}, because {mark} {own}b {own}c.", options(stance)[0])
         }

@@ -149,7 +149,6 @@ fn an_avoided_word_is_written_only_in_quotation_marks_or_where_it_may_begin_a_na
     assert!(written("Ask W now", "\"[WXY]{30}"));
     assert!(!written("Ask W now", "\"X\"[WXY]{30}"));
     assert!(written("Ask Weil", "[WXY]{30}"));
-    assert!(written("Ask W now", "W"), "or where the pattern leaves no other");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::{danger, lines::SENTENCE, setup::yes_no_sentence};
 use crate::{
     care::{Course, Risk},
     checker::Pair,
-    prompt::{Form, Prompts, Thread, Wording, prompts},
+    prompt::{Form, Prompts, Spoken, Thread, Wording, prompts},
     table::Table,
 };
 
@@ -143,22 +143,25 @@ async fn draw_options(table: &mut Table<'_>) {
         table.case.options = options;
         return;
     }
-    for task in ["middle", "third"] {
-        let (mut thread, wording) = advised(table, task, context! {});
-        thread.avoided = HEDGES.map(String::from).into();
-        let wording = wording.in_language(setup.language());
-        let form = Form::Likeliest(format!(" ?{SENTENCE}"), OPTION_TOKENS);
-        let Some(third) = table.script.work(None, Phase::Case, &thread, wording, form).await else {
-            break;
-        };
-        if !restates(table, third.reply(), &options).await {
-            admit(table, &mut options, third.reply(), false).await;
-            table.case_keys.push(third.key);
-            break;
-        }
+    let mut third = third_option(table, "middle", &options).await;
+    if let Some(middle) = &third
+        && restates(table, middle.reply(), &options).await
+    {
+        third = third_option(table, "softened", &options).await;
+    }
+    if let Some(third) = third {
+        admit(table, &mut options, third.reply(), false).await;
+        table.case_keys.push(third.key);
     }
     table.middle = options.get(2).cloned();
     table.case.options = options;
+}
+
+async fn third_option(table: &mut Table<'_>, task: &str, options: &[String]) -> Option<Spoken> {
+    let (mut thread, wording) = advised(table, task, context! { options => options.to_vec() });
+    thread.avoided = HEDGES.map(String::from).into();
+    let form = Form::Likeliest(format!(" ?{SENTENCE}"), OPTION_TOKENS);
+    table.script.work(None, Phase::Case, &thread, wording, form).await
 }
 
 /// Whether to do as a line proposes is to take one of the options.

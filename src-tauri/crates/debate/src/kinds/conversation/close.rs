@@ -23,18 +23,18 @@ pub async fn run(
     table.script.enter(Section::Closings);
     table.measure_turns().await;
     danger::look_for(table).await;
-    if !table.is_weighed() {
-        weighing::weigh(table).await;
-    }
+    let weights = weighing::weigh(table).await;
     let closing = |seat| Cue::new(seat, Move::Close, Phase::Closing, None);
     let apart = tension.as_ref().map(|tension| tension.turns);
-    let (cues, tasks) =
-        (table.present().into_iter().map(closing).collect(), options::Tasks::new(table, apart));
+    let (cues, tasks) = (
+        table.present().into_iter().map(closing).collect(),
+        options::Tasks::new(table, &weights, apart),
+    );
     let beside = table.script.fork(tasks.room());
     table.script.expect(Some((&setup.moderator_model, &table.moderator_desk().thread)));
     let (drafts, _) = join(tasks.write(beside), table.speak(cues)).await;
     table.script.expect(None);
-    let mut ending = options::set_out(table, drafts, apart).await;
+    let mut ending = options::set_out(table, &weights, drafts, apart).await;
     if table.danger == Risk::Found {
         ending.next_step = Some(abuse::NEXT_STEP.into());
     }

@@ -83,7 +83,6 @@ async fn rounds(table: &mut Table<'_>, noted: &mut moderator::Noted) -> Flow<()>
         }
         if table.script.round == 1 {
             stands::choose(table).await;
-            weighing::weigh(table).await;
             table.rank_ideas().await;
         } else {
             stands::reconsider(table).await?;

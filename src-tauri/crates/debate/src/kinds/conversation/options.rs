@@ -10,6 +10,7 @@ use super::{
     danger,
     lines::{SAME, SENTENCE, is_sound, sound_part},
     stands,
+    weighing::Weight,
 };
 use crate::{
     prompt::{Form, Thread, Wording, Words},
@@ -49,7 +50,7 @@ pub struct Ending {
 
 impl Tasks {
     /// `apart` are the claims of the two seats that are furthest apart.
-    pub fn new(table: &Table, apart: Option<[usize; 2]>) -> Self {
+    pub fn new(table: &Table, weights: &[Weight], apart: Option<[usize; 2]>) -> Self {
         if table.case.options.is_empty() {
             return Self(Vec::new());
         }
@@ -60,7 +61,7 @@ impl Tasks {
             Some([Some(a), Some(b)]) if a != b && !is_middle(a.max(b)) => [a.min(b), a.max(b)],
             _ => [0, 1],
         };
-        let reasons = disputed.map(|at| table.weights[at].reason.clone());
+        let reasons = disputed.map(|at| weights[at].reason.clone());
         let sentence = |task| {
             let (thread, wording) = advised(table, task, context! { reasons => reasons.to_vec() });
             let wording = wording.in_language(table.script.setup.language());
@@ -92,12 +93,13 @@ impl Tasks {
 /// `apart` are as for the tasks. A line is left out unless it is sound.
 pub async fn set_out(
     table: &mut Table<'_>,
+    weights: &[Weight],
     Drafts(drafts): Drafts,
     apart: Option<[usize; 2]>,
 ) -> Ending {
     let [deadline, crux, inquiries @ ..] = &drafts[..] else { return Ending::default() };
     table.script.enter(Section::Options);
-    let costs = costs_with_quotes(table).await;
+    let costs = costs_with_quotes(table, weights).await;
     let mut items: Vec<_> = inquiries.iter().filter_map(|it| sound_part(table, &it.text)).collect();
     items.dedup();
     // One that is itself an option would decide for the user.
@@ -113,7 +115,7 @@ pub async fn set_out(
     let course = |(at, backers): (usize, Vec<&str>)| Course {
         text: table.case.options[at].clone(),
         backers: backers.into_iter().map(Into::into).collect(),
-        gain: table.weights[at].gain.clone(),
+        gain: weights[at].gain.clone(),
         cost: costs[at].clone(),
     };
     let courses: Vec<_> = stands::backers(table).into_iter().enumerate().map(course).collect();
@@ -130,8 +132,8 @@ pub async fn set_out(
         (None, None) => NO_DEADLINE.into(),
     };
     let crux = is_sound(table, &crux.text).then(|| text::one_line(&crux.text));
-    let weights = courses.iter().flat_map(|course| [&course.gain, &course.cost]);
-    let shown = weights.chain(&items).chain(&crux).chain(&would_change).chain(&next_step);
+    let weighed = courses.iter().flat_map(|course| [&course.gain, &course.cost]);
+    let shown = weighed.chain(&items).chain(&crux).chain(&would_change).chain(&next_step);
     let covered = shown.cloned().collect::<Vec<_>>().join("\n");
 
     let place = table.script.place(Phase::Options, None);
@@ -159,8 +161,8 @@ async fn tipped_by(table: &mut Table<'_>, items: &[String], drafts: &[Words]) ->
 
 /// A model names one cost, where the user may have named several. So the cost of each of the two opposite
 /// options is followed by the sentence of theirs that it comes from, if that is plain.
-async fn costs_with_quotes(table: &mut Table<'_>) -> Vec<String> {
-    let mut costs: Vec<_> = table.weights.iter().map(|weight| weight.cost.clone()).collect();
+async fn costs_with_quotes(table: &mut Table<'_>, weights: &[Weight]) -> Vec<String> {
+    let mut costs: Vec<_> = weights.iter().map(|weight| weight.cost.clone()).collect();
     let mut told = table.case.particulars.clone();
     // An answer stands with its question, which the user did not write.
     told.retain(|told| !told.contains(['?', '？']));

@@ -9,13 +9,17 @@ use super::{
     case::advised,
     lines::{SAME, SENTENCE, sound_part},
 };
-use crate::{
-    prompt::Form,
-    script::each,
-    table::{Table, Weight, opposite},
-};
+use crate::{prompt::Form, script::each, table::Table};
 
 const SENTENCE_TOKENS: u32 = 60;
+
+/// What speaks for and against an option. Each is empty if the model could not give it.
+pub struct Weight {
+    /// The gain, in a sentence that names its option.
+    pub reason: String,
+    pub gain: String,
+    pub cost: String,
+}
 
 /// A sound line: as the model began it, and from where it took over.
 #[derive(Clone, Default)]
@@ -24,10 +28,11 @@ struct Line {
     own: String,
 }
 
-pub async fn weigh(table: &mut Table<'_>) {
+/// One for each option.
+pub async fn weigh(table: &mut Table<'_>) -> Vec<Weight> {
     let options: Vec<_> = (0..table.case.options.len()).collect();
     if options.is_empty() {
-        return;
+        return Vec::new();
     }
     let mut reasons = ask(table, "reason", &options, &[]).await;
     // One gain for both is wrong for one of them, and nothing tells which. So each is asked for another.
@@ -57,8 +62,12 @@ pub async fn weigh(table: &mut Table<'_>) {
         let gain = if is_english { gained(&reason.own) } else { reason.own.clone() };
         Weight { reason: reason.whole.clone(), gain, cost }
     };
-    let weights = options.into_iter().map(weight).collect();
-    table.take_weights(weights);
+    options.into_iter().map(weight).collect()
+}
+
+/// The first two options are opposites. Any other stands alone.
+fn opposite(option: usize) -> Option<usize> {
+    (option < 2).then(|| 1 - option)
 }
 
 async fn are_same(table: &mut Table<'_>, lines: &[Line]) -> bool {
