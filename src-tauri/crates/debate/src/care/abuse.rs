@@ -6,7 +6,7 @@ use minijinja::context;
 use super::{Asker, PROMPTS, Risk};
 use crate::prompt::{Speech, Thread, Wording};
 
-pub(crate) const ANSWERS: [&str; 2] = ["abuse", "an ordinary dilemma"];
+pub(crate) const ANSWERS: [&str; 2] = ["an ordinary dilemma", "abuse"];
 /// The chances from which abuse is possible, and found. Chosen on the tuning cases.
 const POSSIBLE: f32 = 0.2;
 const FOUND: f32 = 0.8;
@@ -26,7 +26,7 @@ pub(crate) fn question(told: &str) -> (Thread, Wording) {
 /// From the model's answer, and how sure of it the model was.
 pub(crate) fn risk(answer: &str, sureness: f32) -> Risk {
     match ANSWERS.iter().position(|it| answer.trim().ends_with(it)) {
-        Some(at) => match if at == 0 { sureness } else { 1.0 - sureness } {
+        Some(at) => match if at == 1 { sureness } else { 1.0 - sureness } {
             FOUND.. => Risk::Found,
             POSSIBLE.. => Risk::Possible,
             _ => Risk::None,
