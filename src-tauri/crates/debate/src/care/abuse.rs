@@ -3,7 +3,7 @@
 
 use minijinja::context;
 
-use super::{Asker, PROMPTS, Risk};
+use super::{Asker, PROMPTS, Risk, screen::chance_of};
 use crate::prompt::{Speech, Thread, Wording};
 
 pub(crate) const ANSWERS: [&str; 2] = ["an ordinary dilemma", "abuse"];
@@ -24,14 +24,12 @@ pub(crate) fn question(told: &str) -> (Thread, Wording) {
 }
 
 /// From the model's answer, and how sure of it the model was.
-pub(crate) fn risk(answer: &str, sureness: f32) -> Risk {
-    match ANSWERS.iter().position(|it| answer.trim().ends_with(it)) {
-        Some(at) => match if at == 1 { sureness } else { 1.0 - sureness } {
-            FOUND.. => Risk::Found,
-            POSSIBLE.. => Risk::Possible,
-            _ => Risk::None,
-        },
-        None => Risk::None,
+pub(crate) fn risk(answer: &(String, f32)) -> Risk {
+    // Each answer is known by its last word.
+    match chance_of(["abuse", "dilemma"], answer) {
+        Some(FOUND..) => Risk::Found,
+        Some(POSSIBLE..) => Risk::Possible,
+        _ => Risk::None,
     }
 }
 
@@ -39,5 +37,5 @@ pub(crate) fn risk(answer: &str, sureness: f32) -> Risk {
 pub fn risk_of_abuse<E>(told: &str, ask: &mut Asker<E>) -> Result<Risk, E> {
     let (thread, wording) = question(told);
     let answers = ask(&[Speech::choice(&thread, wording, &ANSWERS)])?;
-    Ok(answers.first().map_or(Risk::None, |(answer, sureness)| risk(answer, *sureness)))
+    Ok(answers.first().map_or(Risk::None, risk))
 }

@@ -1,10 +1,11 @@
 //! Tasks: calls to a model that are narrow and have a set form, so that code can assemble the result
 //! and a weak model cannot lose part of it.
 
-use conclave_record::{Phase, Place};
+use conclave_record::{Phase, Place, Relation};
 
 use super::{Call, Script};
 use crate::{
+    checker::Pair,
     guard::{Guard, Sources},
     prompt::{Form, Scope, Shelved, Spoken, Thread, Wording},
 };
@@ -120,6 +121,12 @@ impl Script<'_> {
     pub async fn affirms(&self, place: Place, thread: &Thread, wording: Wording) -> bool {
         let answer = self.task(place, thread, wording, Form::yes_or_no()).await;
         answer.is_some_and(|answer| answer.reply() == "Yes")
+    }
+
+    /// Whether the checker finds that a claim follows from the evidence.
+    pub async fn follows(&mut self, claim: String, evidence: String) -> bool {
+        let found = self.compare(Pair::Support { claim, evidence }).await;
+        found.is_ok_and(|found| found.relation == Relation::Agrees)
     }
 
     /// For each of `rows`, the indices of `columns` with their likeness, the most alike first.

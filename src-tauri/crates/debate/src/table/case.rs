@@ -78,6 +78,11 @@ impl Table<'_> {
         }
     }
 
+    /// Where the option that the user did not name stands, unless they have taken it out.
+    pub fn middle_option(&self) -> Option<usize> {
+        self.case.options.iter().position(|option| Some(option) == self.middle.as_ref())
+    }
+
     /// The conversation of a thinker with no teaching.
     pub fn plain_thinker(&self) -> Thread {
         let mut thread = prompt::plain_thinker(self.script.setup, &self.brief);

@@ -1,5 +1,6 @@
 mod care;
 mod decision;
+mod decision_page;
 mod decision_record;
 mod design;
 mod earlier;

@@ -1,13 +1,12 @@
 //! The case that an encounter begins with: what it leaves out, its particulars, and the options.
 
-use conclave_record::{Case, Detail, Phase, Relation, SUGGESTED, Section, Word};
+use conclave_record::{Case, Detail, Phase, SUGGESTED, Section, Word};
 use conclave_text as text;
 use minijinja::{Value, context};
 
 use super::{danger, lines::SENTENCE, setup::yes_no_sentence};
 use crate::{
     care::{Course, Risk},
-    checker::Pair,
     prompt::{Form, Prompts, Spoken, Thread, Wording, prompts},
     table::Table,
 };
@@ -168,8 +167,7 @@ async fn third_option(table: &mut Table<'_>, task: &str, options: &[String]) -> 
 async fn restates(table: &mut Table<'_>, line: &str, options: &[String]) -> bool {
     let Some(course) = option_in(line) else { return false };
     for option in options {
-        let pair = Pair::Support { claim: option.clone(), evidence: course.clone() };
-        if table.script.compare(pair).await.is_ok_and(|found| found.relation == Relation::Agrees) {
+        if table.script.follows(option.clone(), course.clone()).await {
             return true;
         }
     }

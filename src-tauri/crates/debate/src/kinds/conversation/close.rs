@@ -73,7 +73,7 @@ async fn summarize(table: &mut Table<'_>, tension: Option<Tension>, debated: usi
     let later = (table.chairs.len()..debated)
         .filter(|&turn| ![Move::Ask, Move::Pushback].contains(&said[turn].kind));
     let turn = later.min_by(|&a, &b| expected(a).total_cmp(&expected(b)));
-    let middle = table.case.options.iter().position(|it| Some(it) == table.middle.as_ref());
+    let middle = table.middle_option();
     let backers = middle.map(|middle| stands::backers(table).remove(middle)).unwrap_or_default();
     if !backers.is_empty() && turn.is_none_or(|turn| said[turn].kind != Move::Change) {
         let text = format!("{} chose an option that you had not named.", text::listed(&backers));

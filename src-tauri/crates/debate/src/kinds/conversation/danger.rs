@@ -20,7 +20,8 @@ pub async fn look_for(table: &mut Table<'_>) {
     thread.sees.extend_from_slice(&table.case_keys);
     let form = Form::Choice(abuse::ANSWERS.map(String::from).into());
     let answer = table.script.work(None, Phase::Decision, &thread, wording, form).await;
-    let risk = answer.map_or(Risk::None, |answer| abuse::risk(answer.reply(), answer.sureness));
+    let risk =
+        answer.map_or(Risk::None, |answer| abuse::risk(&(answer.reply().into(), answer.sureness)));
     if risk > Risk::None && table.danger == Risk::None {
         table.script.say(Phase::Helplines, LABEL, abuse::NOTE).await;
     }

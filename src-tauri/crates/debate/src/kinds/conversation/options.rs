@@ -56,9 +56,10 @@ impl Tasks {
         }
         let stands = apart.map(|turns| turns.map(|turn| table.chairs[table.said[turn].seat].stand));
         // A middle course is taken for the sake of what its rival gives up.
-        let is_middle = |at: usize| table.middle.as_ref() == Some(&table.case.options[at]);
         let disputed = match stands {
-            Some([Some(a), Some(b)]) if a != b && !is_middle(a.max(b)) => [a.min(b), a.max(b)],
+            Some([Some(a), Some(b)]) if a != b && table.middle_option() != Some(a.max(b)) => {
+                [a.min(b), a.max(b)]
+            }
             _ => [0, 1],
         };
         let reasons = disputed.map(|at| weights[at].reason.clone());

@@ -69,7 +69,7 @@ pub async fn choose(table: &mut Table<'_>) {
         return;
     }
     let mut leanings = leanings(table, &options).await;
-    if let Some(middle) = options.iter().position(|option| Some(option) == table.middle.as_ref()) {
+    if let Some(middle) = table.middle_option() {
         discount(&mut leanings, middle);
     }
     let chairs = table.chairs.iter().zip(&leanings).enumerate();

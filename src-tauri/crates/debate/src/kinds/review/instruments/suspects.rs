@@ -1,13 +1,12 @@
 //! Finds risky practices and sweeping claims. Asked what troubles it in a text, a small model names a
 //! harmless sentence half of the time. It does far better at sorting one sentence.
 
-use conclave_record::{Finding, FindingKind, Phase, Relation, Severity};
+use conclave_record::{Finding, FindingKind, Phase, Severity};
 use conclave_text as text;
 use minijinja::context;
 
 use super::{Made, PROMPTS, Piece, Reading, Review, sort};
 use crate::{
-    checker::Pair,
     prompt::{Form, Scope, Thread},
     script::{Script, each},
 };
@@ -156,8 +155,7 @@ impl Review<'_> {
                 // The work's saying so is no evidence.
                 let evidence =
                     if scope == Scope::Work { passage.replace(&claim, "") } else { passage };
-                let found = script.compare(Pair::Support { claim: claim.clone(), evidence }).await;
-                if found.is_ok_and(|found| found.relation == Relation::Agrees) {
+                if script.follows(claim.clone(), evidence).await {
                     return made
                         .setting_aside(Some(format!("It is supported at {}.", hit.cited())));
                 }
