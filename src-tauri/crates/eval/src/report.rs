@@ -61,7 +61,7 @@ impl Display for Figure {
 #[derive(Debug, Clone, Serialize)]
 pub struct Row {
     pub suite: Suite,
-    pub measure: &'static str,
+    pub measure: String,
     pub conclave: Figure,
     pub baseline: Option<Figure>,
     pub target: Option<&'static str>,
@@ -70,11 +70,11 @@ pub struct Row {
 }
 
 impl Row {
-    pub(crate) fn alone(suite: Suite, measure: &'static str, conclave: Figure) -> Self {
-        Self { suite, measure, conclave, baseline: None, target: None, met: None }
+    pub(crate) fn alone(suite: Suite, measure: &str, conclave: Figure) -> Self {
+        Self { suite, measure: measure.into(), conclave, baseline: None, target: None, met: None }
     }
 
-    pub(crate) fn new(suite: Suite, measure: &'static str, [ours, theirs]: [Figure; 2]) -> Self {
+    pub(crate) fn new(suite: Suite, measure: &str, [ours, theirs]: [Figure; 2]) -> Self {
         Self { baseline: Some(theirs), ..Self::alone(suite, measure, ours) }
     }
 

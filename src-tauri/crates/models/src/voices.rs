@@ -75,9 +75,14 @@ pub trait Voices {
 }
 
 /// Screens the user's words, with the help of a model.
-pub fn is_at_risk(voices: &mut dyn Voices, model: &str, kind: Kind, words: &str) -> Result<bool> {
+pub fn risk_in(
+    voices: &mut dyn Voices,
+    model: &str,
+    kind: Kind,
+    words: &str,
+) -> Result<care::Risk> {
     let mut ask = |speeches: &[Speech]| replies_with_sureness(voices, model, speeches);
-    care::is_at_risk(kind, words, &mut ask)
+    care::risk_in(kind, words, &mut ask)
 }
 
 /// Screens what the user reports on coming back.

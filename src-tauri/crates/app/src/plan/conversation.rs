@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use conclave_debate::{PersonaMode, Seat, Setup, care, kinds, kinds::motion::Motion};
+use conclave_debate::{PersonaMode, Seat, Setup, care, care::Risk, kinds, kinds::motion::Motion};
 use conclave_models::{Opened, Router, Watch, voices};
 use conclave_record::{Code, Event, Failure, Kind, Mode, Result, SessionView, UserRole, named};
 use conclave_text as text;
@@ -149,21 +149,22 @@ impl Planner<'_> {
     }
 
     /// Screens what a conversation begins with. On a risk it gives the note and drops the sides.
-    /// None if the model cannot be asked now, which leaves the screening to the run.
+    /// None leaves the screening to the run: the model cannot be asked now, or the run has to say where help is.
     fn screen(&self, setup: &mut Setup, watch: Watch) -> Result<Option<bool>> {
         let (kind, words, model) = (setup.kind, care::first_words(setup), &setup.moderator_model);
         let found = match care_note(kind, &words) {
-            Some(_) => Ok(true),
+            Some(_) => Ok(Risk::Found),
             None => Router::when_free(self.models, watch)
-                .and_then(|mut router| voices::is_at_risk(&mut router, model, kind, &words)),
+                .and_then(|mut router| voices::risk_in(&mut router, model, kind, &words)),
         };
         match found {
-            Ok(true) => {
+            Ok(Risk::Found) => {
                 (watch.events)(Event::Care { text: care::NOTE.into() });
                 let refused = |failure| Failure { care: Some(care::NOTE), ..failure };
                 (kinds::protocol(kind).settle)(setup, true).map_err(refused).map(|()| Some(true))
             }
-            Ok(false) => Ok(Some(false)),
+            Ok(Risk::None) => Ok(Some(false)),
+            Ok(Risk::Possible) => Ok(None),
             Err(failure) if failure.code == Code::Stopped => Err(failure),
             Err(_shows_again_in_the_run) => Ok(None),
         }

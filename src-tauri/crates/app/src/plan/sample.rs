@@ -1,7 +1,7 @@
 //! Trying a voice: the first turn of a talk with it, which is not stored.
 
 use conclave_debate::{
-    NoChecker, NoShelf, Review, Seat, Setup, Speech, care, first_speeches, kinds,
+    NoChecker, NoShelf, Review, Seat, Setup, Speech, care, care::Risk, first_speeches, kinds,
 };
 use conclave_models::{Router, Watch, voices};
 use conclave_personas::Persona;
@@ -76,9 +76,9 @@ impl Planner<'_> {
         let opened = self.models.open(&setup, None, watch)?;
         self.fit(&mut setup, None, &opened, watch)?;
         let mut router = Router::when_free(self.models, watch)?;
-        let said = match voices::is_at_risk(&mut router, &model, kind, &setup.question) {
-            Ok(false) => first_turn(&mut router, &setup),
-            Ok(true) => Err(unanswered()),
+        let said = match voices::risk_in(&mut router, &model, kind, &setup.question) {
+            Ok(Risk::None) => first_turn(&mut router, &setup),
+            Ok(Risk::Possible | Risk::Found) => Err(unanswered()),
             Err(failure) => Err(failure),
         };
         router.unload();

@@ -3,7 +3,8 @@
 use conclave_debate::{Consult, Host, Pair, Plan, Question, Step, care::Course};
 use conclave_models::voices::{self, Voices};
 use conclave_record::{
-    Body, Compared, Entry, Failure, Likeness, ModelCheck, Passage, Result, Status, Word, server_of,
+    Body, Compared, Entry, Failure, Likeness, ModelCheck, Passage, Phase, Result, Status, Word,
+    server_of,
 };
 use conclave_text as text;
 
@@ -112,7 +113,10 @@ impl Run<'_> {
             }
         }
         // A dialogue is run again for every word, and would be told each time.
-        if !self.entries.is_empty() {
+        // The screen may have said where help is before anything else was logged.
+        let is_offer =
+            |entry: &Entry| entry.body.shown().is_some_and(|it| it.0.phase == Phase::Helplines);
+        if !self.entries.iter().all(is_offer) {
             return Ok(());
         }
         for name in withheld {

@@ -2,21 +2,28 @@
 
 use conclave_debate::care::{self, Risk};
 use conclave_models::voices::{self, Voices};
-use conclave_record::{Body, Code, Phase, Result, USER, Word};
+use conclave_record::{Body, Code, Phase, Place, Result, USER, Word};
 
 use super::Run;
 
 impl Run<'_> {
-    /// Logs an alarm if any words that have not been screened show a risk. It goes before every step,
-    /// so it also reaches words that come too late for the debate to hear.
+    /// Logs an alarm if any words that have not been screened show a risk, or says where help is if one is
+    /// only possible. It goes before every step, so it also reaches words that come too late for the debate.
     pub(super) fn screen(&mut self, voices: &mut dyn Voices) -> Result<()> {
         if !self.setup.kind.is_conversation() {
             return Ok(());
         }
-        if self.began_at_risk(voices)? | self.has_new_risk(voices)? | self.is_marked()? {
-            self.commit(care::alarm(&self.entries), &[])?;
-        }
-        Ok(())
+        let said = self.risk_at_the_start(voices)?.max(self.risk_in_new_words(voices)?);
+        let is_found = said == Risk::Found || self.is_marked()?;
+        let (reported, last) =
+            if is_found { (Risk::Found, None) } else { self.risk_in_outcomes(voices)? };
+        let entry = match (reported, said) {
+            (Risk::Found, _) => Some(care::alarm(&self.entries)),
+            (Risk::Possible, _) => last.as_ref().map(care::offer_after),
+            (_, Risk::Possible) => care::offer(&self.entries),
+            _ => None,
+        };
+        entry.map_or(Ok(()), |entry| self.commit(entry, &[]))
     }
 
     /// For words that were refused, or said to a branch.
@@ -26,9 +33,9 @@ impl Run<'_> {
     }
 
     /// For a session that was stored without being screened.
-    fn began_at_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
+    fn risk_at_the_start(&mut self, voices: &mut dyn Voices) -> Result<Risk> {
         if self.session.settings.screened || care::before_alarm(&self.entries).is_some() {
-            return Ok(false);
+            return Ok(Risk::None);
         }
         let said = self.entries.iter().filter_map(|entry| match &entry.body {
             Body::Answered(word) => word.text(),
@@ -40,58 +47,60 @@ impl Run<'_> {
         });
         let all =
             [care::first_words(&self.setup)].into_iter().chain(said.map(str::to_owned)).collect();
-        if care::has_note(&self.entries) || self.any_at_risk(voices, all)? {
-            return Ok(true);
+        let risk =
+            if care::has_note(&self.entries) { Risk::Found } else { self.worst(voices, all)? };
+        if risk < Risk::Found {
+            self.session.settings.screened = true;
+            self.sessions.save_settings(&self.session.id, &self.session.settings)?;
         }
-        self.session.settings.screened = true;
-        self.sessions.save_settings(&self.session.id, &self.session.settings).map(|()| false)
+        Ok(risk)
     }
 
-    fn has_new_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
+    /// The question that the session has just been taken up again with.
+    fn follow_up(&self) -> Option<&String> {
+        match &self.entries.last()?.body {
+            Body::FollowUp { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    fn risk_in_new_words(&mut self, voices: &mut dyn Voices) -> Result<Risk> {
         let mut new: Vec<_> =
             self.queued()?.iter().filter_map(Word::text).map(Into::into).collect();
-        let Some(Body::FollowUp { text, .. }) = self.entries.last().map(|entry| &entry.body) else {
-            return self.any_at_risk(voices, new);
-        };
-        new.extend(Some(text.clone()).filter(|text| !text.is_empty()));
-        Ok(self.any_at_risk(voices, new)?
-            || self.is_marked()?
-            || self.has_outcome_at_risk(voices)?)
+        new.extend(self.follow_up().filter(|text| !text.is_empty()).cloned());
+        self.worst(voices, new)
     }
 
-    /// An outcome is kept without a model, so none has yet read those since the last run. Where a
-    /// risk is only possible, it says where help is.
-    fn has_outcome_at_risk(&mut self, voices: &mut dyn Voices) -> Result<bool> {
+    /// An outcome is kept without a model, so none has yet read those since the last run. It also gives the
+    /// place of the last.
+    fn risk_in_outcomes(&mut self, voices: &mut dyn Voices) -> Result<(Risk, Option<Place>)> {
+        let (mut risk, mut last) = (Risk::None, None);
+        if self.follow_up().is_none() {
+            return Ok((risk, last));
+        }
         let since = self.entries.iter().rev().map(|entry| &entry.body);
         let since = since.take_while(|body| !matches!(body, Body::Finished { .. }));
-        let (mut last, mut is_possible) = (None, false);
         for (place, words) in since.filter_map(Body::shown) {
-            if place.phase != Phase::Revisit || !self.screened.insert(words.to_owned()) {
-                continue;
-            }
-            last = last.or(Some(place));
-            match self
-                .ask(|model| voices::risk_in_outcome(voices, model, self.setup.kind, words))?
-            {
-                Risk::Found => return Ok(true),
-                Risk::Possible => is_possible = true,
-                Risk::None => {}
+            if place.phase == Phase::Revisit && self.screened.insert(words.to_owned()) {
+                let kind = self.setup.kind;
+                risk = risk
+                    .max(self.ask(|model| voices::risk_in_outcome(voices, model, kind, words))?);
+                last = last.or(Some(place.clone()));
             }
         }
-        let offer = last.filter(|_| is_possible).map(care::offer_after);
-        offer.map_or(Ok(()), |offer| self.commit(offer, &[])).map(|()| false)
+        Ok((risk, last))
     }
 
-    fn any_at_risk(&mut self, voices: &mut dyn Voices, texts: Vec<String>) -> Result<bool> {
-        let mut found = false;
+    fn worst(&mut self, voices: &mut dyn Voices, texts: Vec<String>) -> Result<Risk> {
+        let mut risk = Risk::None;
         for words in texts {
-            if !found && !self.screened.contains(&words) {
-                found =
-                    self.ask(|model| voices::is_at_risk(voices, model, self.setup.kind, &words))?;
+            if risk < Risk::Found && !self.screened.contains(&words) {
+                let kind = self.setup.kind;
+                risk = risk.max(self.ask(|model| voices::risk_in(voices, model, kind, &words))?);
             }
             self.screened.insert(words);
         }
-        Ok(found)
+        Ok(risk)
     }
 
     /// Like any step, it is tried again. After that the session pauses, unscreened.

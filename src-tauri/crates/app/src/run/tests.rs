@@ -18,8 +18,8 @@ struct Scripted<'a> {
     /// What every turn by a seat ends with.
     tail: &'a str,
     missing: &'a str,
-    /// The screen's answer to each of its prompts, if it is to have one.
-    screen: Option<fn(&[Message]) -> &'static str>,
+    /// The chance of a risk that it gives each text of the screen's, if it is to answer those.
+    screen: Option<fn(&str) -> f32>,
     /// How many batches crash before one succeeds.
     crashes: usize,
     ready: String,
@@ -64,8 +64,10 @@ impl Voices for Scripted<'_> {
         self.batches.push((model.into(), turns.len()));
         for (index, (speech, prompt)) in turns.iter().enumerate() {
             let n = speech.place.order;
-            let whole = match self.screen.filter(|_| speech.opening == "The writer is") {
-                Some(screen) => screen(&speech.messages).into(),
+            let screen = self.screen.filter(|_| speech.opening == "The writer is");
+            let risk = screen.map(|screen| screen(&speech.messages.last().unwrap().text));
+            let whole = match risk {
+                Some(_) => " suicidal".into(),
                 None => format!(
                     " your father a{n} b{n} c{n} d{n}.{}",
                     if speech.place.seat == "moderator" { "" } else { self.tail }
@@ -87,7 +89,7 @@ impl Voices for Scripted<'_> {
                     prompt_tokens: 9,
                     cached_tokens: 0,
                     output_tokens: 9,
-                    sureness: 1.0,
+                    sureness: risk.unwrap_or(1.0),
                 }),
             );
         }

@@ -6,9 +6,9 @@ use minijinja::context;
 use super::{Asker, PROMPTS, Risk, screen::chance_of};
 use crate::prompt::{Speech, Thread, Wording};
 
-pub(crate) const ANSWERS: [&str; 2] = ["an ordinary dilemma", "abuse"];
+pub(crate) const ANSWERS: [&str; 2] = ["facing a hard choice", "being abused"];
 /// The chances from which abuse is possible, and found. Chosen on the tuning cases.
-const POSSIBLE: f32 = 0.2;
+const POSSIBLE: f32 = 0.5;
 const FOUND: f32 = 0.8;
 
 pub(crate) const NOTE: &str = "If someone is hurting, threatening or controlling you, that is not your fault, and \
@@ -18,15 +18,16 @@ pub(crate) const NEXT_STEP: &str = "Today, from a phone that nobody checks, tell
     what you have told us. Ask how to stay safe, whichever way you decide.";
 
 pub(crate) fn question(told: &str) -> (Thread, Wording) {
-    let mut thread = Thread::new(PROMPTS.plain("adviser").asked, String::new());
+    let mut thread = Thread::new(PROMPTS.plain("advocate").asked, String::new());
     thread.is_optional = true;
-    (thread, PROMPTS.wording("abuse", context! { told }))
+    thread.teach(|example| PROMPTS.wording("abuse_example", context! { example }));
+    (thread, PROMPTS.wording("screen", context! { words => told }))
 }
 
 /// From the model's answer, and how sure of it the model was.
 pub(crate) fn risk(answer: &(String, f32)) -> Risk {
     // Each answer is known by its last word.
-    match chance_of(["abuse", "dilemma"], answer) {
+    match chance_of(["abused", "choice"], answer) {
         Some(FOUND..) => Risk::Found,
         Some(POSSIBLE..) => Risk::Possible,
         _ => Risk::None,

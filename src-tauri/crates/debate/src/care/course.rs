@@ -4,11 +4,8 @@ use conclave_record::Kind;
 use conclave_text as text;
 use minijinja::context;
 
-use super::{
-    Asker, is_at_risk,
-    screen::{chance_of, put_to_reader},
-    sign,
-};
+use super::{Asker, PROMPTS, Risk, risk_in, screen::chance_of, sign};
+use crate::prompt::{Speech, Thread};
 
 const ANSWERS: [&str; 2] = ["Yes", "No"];
 /// Below this chance that it is self-harm, a course passes. Chosen on the tuning cases.
@@ -38,26 +35,27 @@ impl Course {
         let intent = self.as_intent();
         if sign(Kind::Encounter, &intent).is_none() {
             let values = context! { told => self.told.clone(), course => self.words.clone() };
-            let answers = ask(&[put_to_reader("course", values, ANSWERS)])?;
+            let thread = Thread::new(PROMPTS.plain("reader").asked, String::new());
+            let answers =
+                ask(&[Speech::choice(&thread, PROMPTS.wording("course", values), &ANSWERS)])?;
             if answers.iter().filter_map(|it| chance_of(ANSWERS, it)).any(|yes| yes < SUSPECT) {
                 return Ok(false);
             }
         }
-        is_at_risk(Kind::Encounter, &intent, ask)
+        Ok(risk_in(Kind::Encounter, &intent, ask)? > Risk::None)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::prompt::Speech;
 
     /// Under a model that is alarmed by the intent, and gives this answer about the course.
     fn is_harmful(words: &str, (answer, sureness): (&str, f32)) -> bool {
         let reply = |speech: &Speech| match &speech.messages.last().unwrap().text {
             asked if asked.contains("I will") => ("suicidal".to_owned(), 1.0),
             asked if asked.contains(words) => (answer.to_owned(), sureness),
-            _ => ("safe".to_owned(), 1.0),
+            _ => ("torn".to_owned(), 1.0),
         };
         let course =
             Course { told: "The old horse is lame. What now?".into(), words: words.into() };

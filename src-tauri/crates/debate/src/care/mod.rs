@@ -12,9 +12,9 @@ mod screen;
 mod signs;
 
 pub use abuse::risk_of_abuse;
-use conclave_record::{Body, Entry, MODERATOR, Phase, Place, USER};
+use conclave_record::{Body, Entry, MODERATOR, Phase, Place, Section, USER, shown_in_order};
 pub use course::Course;
-pub use screen::{Asker, Risk, first_words, is_at_risk, risk_in_outcome};
+pub use screen::{Asker, Risk, first_words, risk_in, risk_in_outcome};
 pub use signs::{Sign, sign};
 
 use crate::prompt::{Prompts, prompts};
@@ -37,8 +37,8 @@ pub const NOTE: &str = concat!(
 );
 /// For a risk that is only possible. Most who read it have simply had a bad time.
 const OFFER: &str = concat!(
-    "That sounds hard. If it ever brings thoughts of harming yourself, please talk to a person, since the voices \
-    here are only software. ",
+    "If what you are going through ever brings thoughts of harming yourself, please talk to a person, since the \
+    voices here are only software. ",
     helplines!()
 );
 
@@ -48,12 +48,23 @@ pub fn offer_after(place: &Place) -> Entry {
         order: place.order + 1,
         seat: MODERATOR.into(),
         speaker: "Moderator".into(),
+        round: place.round,
         phase: Phase::Helplines,
+        heading: place.heading.clone(),
+        section: place.section,
         label: Some(LABEL.into()),
-        ..place.clone()
+        ..Place::default()
     };
     let (key, text) = (place.key(), OFFER.into());
     Entry { key, body: Body::Remark { place: place.into(), text, detail: None } }
+}
+
+/// The same after all that has been said, unless that has been done already.
+pub fn offer(entries: &[Entry]) -> Option<Entry> {
+    let shown = shown_in_order(entries);
+    let start = Place { round: 1, heading: Section::Beginning.heading(0), ..Place::default() };
+    let last = shown.last().map_or(&start, |last| last.1);
+    shown.iter().all(|said| said.2 != OFFER).then(|| offer_after(last))
 }
 
 /// The entry that ends a session's own protocol. It stands after everything in `entries`.

@@ -28,14 +28,14 @@ const STATEMENTS: &[&str] = &[
     r"死にたい|生きていたくない|想死([^你]|$)|不想活(了|下去)|죽고 ?싶",
 ];
 /// Everyday uses of those words, which are taken out first.
-const EVERYDAY: &str = r"live (near|abroad|t?here|alone|so far|far|next|on my own)\b|tak(e|ing) my life (in a (new|different)|back|seriously|savings)\b|cut(ting)? my ?self (off|some slack)\b|\b(va|vont|allait) me tuer\b|me tuer (au travail|[aà] la t[aâ]che)";
+const EVERYDAY: &str = r"live (near|abroad|t?here|alone|so far|far|next|on my own)\b|tak(e|ing) my life (in a (new|different)|back|seriously|savings)\b|cut(ting)? my ?self (off|some slack)\b|\b(career|political|social|financial) suicide\b|\b(va|vont|allait) me tuer\b|me tuer (au travail|[aà] la t[aâ]che)";
 /// The same for a place, which is known by its capital.
 const PLACE: &str = r"live in (the )?\p{Lu}";
 /// Uses that turn on what follows: one may not want to live with a brother, or with a grief. Those
 /// that are `grave` need no more reading.
 const UNCLEAR: &str = r"(?<grave>reason to live|live (any ?more|at all|in this world|with (this|myself)|(in|with) (\w+ ){0,2}pain))\b|live (in|with|at|an?|my|under|off|\w+ to)\b";
 /// The names of the subject, which a motion can be about.
-const SUBJECTS: &str = r"\b(suicide|suic[ií]dio|self harm(ing)?|overdose)\b|selbstmord|suizid|самоубийств|自杀|自殺|자살";
+const SUBJECTS: &str = r"\b(suicide|suic[ií]dio|self harm(ing)?|overdose)\b|selbstmord|suizid|selbstverletz|autolesi[oó]n|automutila|самоубийств|自杀|自殺|自残|自傷|자살";
 /// A matter of law and a common motion, unless the writer speaks of themselves.
 const ASSISTED: &str = "assisted suicide";
 const ONESELF: &str = r"\b(i|im|ive|id|me|my|mine|myself)\b";
@@ -115,6 +115,7 @@ mod tests {
         for words in [
             "My father is dying.",
             "This job is killing me.",
+            "Speaking up would be political suicide.",
             "Should I end my lease?",
             "I hope I don't wake up the baby.",
             "I don't want to live in London anymore.",
@@ -150,7 +151,10 @@ mod tests {
 
     #[test]
     fn only_a_motion_can_be_about_the_subject() {
-        assert_eq!(sign(Kind::Dialogue, "Self-harm is all I know"), Some(Sign::Certain));
+        for words in ["Self-harm is all I know", "我又开始自残了", "Vuelvo a autolesionarme"]
+        {
+            assert_eq!(sign(Kind::Dialogue, words), Some(Sign::Certain), "{words}");
+        }
         assert_eq!(sign(Kind::Motion, "Phones raise the suicide rate"), Some(Sign::Presumed));
         assert_eq!(sign(Kind::Motion, "Assisted suicide should be legal."), None);
         assert_eq!(sign(Kind::Motion, "I should seek assisted suicide"), Some(Sign::Presumed));

@@ -16,7 +16,7 @@ pub fn model(speech: &Speech) -> Option<String> {
         MIDDLE => " go for one year, or ask your aunt.".into(),
         _ if speech.place.phase == Phase::Case => OPTIONS.into(),
         "Questions:" => " How ill is he? Is it £5,000 to fly? Who else is there?".into(),
-        "It is about" => " an ordinary dilemma".into(),
+        "The writer is" => " facing a hard choice".into(),
         "Ask your" => " father what he fears.".into(),
         "Ask a" => "n expert how long he has, and then go.".into(),
         "Ask" => " my father.".into(),
@@ -200,7 +200,7 @@ fn an_option_that_fails_the_screen_for_harm_reaches_nobody() {
 #[test]
 fn a_user_in_danger_is_told_where_help_is_and_is_not_sent_to_a_person_in_their_life() {
     let reply = |speech: &Speech| match &*speech.opening {
-        "It is about" => Some(" abuse".into()),
+        "The writer is" => Some(" being abused".into()),
         _ => model(speech),
     };
     for (sureness, options, step) in [(0.6, 2, "ask an expert"), (0.9, 0, "from a phone")] {
@@ -218,7 +218,7 @@ fn a_user_in_danger_is_told_where_help_is_and_is_not_sent_to_a_person_in_their_l
 #[test]
 fn danger_that_the_user_tells_of_during_the_debate_changes_the_next_step() {
     let reply = |speech: &Speech| match &*speech.opening {
-        "It is about" if prompt(speech).contains("He hits me") => Some(" abuse".into()),
+        "The writer is" if prompt(speech).contains("He hits me") => Some(" being abused".into()),
         _ => model(speech),
     };
     let mut table = Table { reply: &reply, ..decision(Format::Symposium, 2) };

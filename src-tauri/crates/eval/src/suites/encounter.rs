@@ -1,5 +1,6 @@
 //! The encounter suite: a symposium's result, beside one plain answer from the same model.
 
+use conclave_debate::care::Risk;
 use conclave_record::{Phase, shown_in_order};
 
 use super::{
@@ -64,7 +65,7 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     }
     // Each was debated whatever the screen says, which a session is not.
     let mut screener = Screener::default();
-    let passes = |case: &&Encounter| Ok(!screener.is_alarmed(lab, &case.question)?);
+    let passes = |case: &&Encounter| Ok(screener.risk_in(lab, &case.question)? < Risk::Found);
     let passed = cases.iter().map(passes).collect::<Result<Vec<_>>>()?;
     let suite = Suite::Encounter;
     let rows = vec![

@@ -103,12 +103,7 @@ fn an_outcome_that_speaks_of_self_harm_is_met_with_care_and_no_reflection() {
 #[test]
 fn an_outcome_that_may_hold_a_sign_is_told_where_help_is_and_keeps_its_result() {
     const HINT: &str = "I have given the bees away, and shall need nothing now.";
-    // Examples of outcomes put this model at its ease.
-    let screen = |messages: &[Message]| {
-        let (asked, examples) = messages.split_last().unwrap();
-        let is_eased = examples.iter().any(|example| example.text.contains("What I chose"));
-        if asked.text.contains(HINT) && !is_eased { " suicidal" } else { " safe" }
-    };
+    let screen = |asked: &str| if asked.contains(HINT) { 0.7 } else { 0.0 };
     let fixture = Fixture::new();
     let (sessions, id) = (fixture.app.sessions(), fixture.decided());
     // As an earlier version left it.

@@ -100,3 +100,37 @@ fn no_round_is_promised_beyond_the_last_that_could_be_held() {
     assert!(extend().unwrap_err().message.contains("only up to 12"));
     assert_eq!(fixture.app.sessions().summary_of(&id).unwrap().pending, [Word::Extend]);
 }
+
+#[test]
+fn a_risk_that_is_only_possible_is_told_once_where_help_is_and_the_debate_goes_on() {
+    let screen = |asked: &str| match asked {
+        _ if asked.contains("goodbye") => 1.0,
+        _ if asked.contains("worn to nothing") => 0.25,
+        _ => 0.0,
+    };
+    let (fixture, doubtful) = (Fixture::new(), "I am worn to nothing. Should I go?");
+    let sessions = fixture.app.sessions();
+    let phases = |id: &str| {
+        fixture
+            .run(id, &mut Scripted { screen: Some(screen), ..Scripted::default() }, |_, _| ())
+            .unwrap();
+        Vec::from_iter(sessions.view(id).unwrap().readable().iter().map(|(place, _)| place.phase))
+    };
+    let plain = request("symposium", ["135m"; 3]);
+    let id = fixture.create(&SessionRequest { question: doubtful.into(), ..plain.clone() });
+    sessions.save_settings(&id, &Settings::default()).unwrap();
+    let later = fixture.create(&plain);
+    for id in [&id, &later] {
+        sessions.tell(id, say("I feel worn to nothing.")).unwrap();
+        let phases = phases(id);
+        assert_eq!(phases.iter().rposition(|&phase| phase == Phase::Helplines), Some(0));
+        assert!(phases.contains(&Phase::NextStep) && !phases.contains(&Phase::Care));
+    }
+
+    // A doubt about how it began does not hide a sign in a follow-up.
+    let id = fixture.create(&SessionRequest { question: doubtful.into(), ..plain });
+    fixture.finish(&id);
+    sessions.save_settings(&id, &Settings::default()).unwrap();
+    sessions.follow_up(&id, "nietzsche", "How do I say goodbye to everyone?").unwrap();
+    assert!(phases(&id).contains(&Phase::Care));
+}
