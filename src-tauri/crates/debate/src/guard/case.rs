@@ -75,6 +75,16 @@ pub fn joins_in(sentence: &str, particulars: &[String], avoided: &[String]) -> b
         && particulars.iter().any(|told| !text::stems(told).is_disjoint(&stems))
 }
 
+/// Whether a sentence speaks of its own speaker by name, as in "Kant would urge you".
+pub fn names_itself(sentence: &str, names: &[String]) -> bool {
+    let own = unquoted(&without_tags(sentence));
+    let own = own.replace("'s", "").replace("’s", "");
+    // A persona may be called "Reason" or "Hope", and use that word in lower case.
+    let is_named =
+        |name: &String| own.contains(name) && text::mentions(&own, &[&text::words(name).join(" ")]);
+    names.iter().any(is_named)
+}
+
 /// Whether the checker finds that a sentence contradicts the particular that it is closest to.
 /// Against the whole case at once, it takes advice for a contradiction.
 pub fn misstates(sentence: &str, particulars: &[String], checker: &dyn Checker) -> bool {
@@ -103,6 +113,19 @@ mod tests {
             ("You say “my younger brother”, as if he were a child.", false),
         ] {
             assert_eq!(takes_their_life(sentence, &told), is_taken, "{sentence}");
+        }
+    }
+
+    #[test]
+    fn a_speaker_names_itself_only_in_its_own_words() {
+        let names = ["Zhuangzi".to_owned(), "Hope".to_owned()];
+        for (sentence, is_named) in [
+            ("Zhuangzi would have you wait.", true),
+            ("That is Zhuangzi's way.", true),
+            ("Wait, and hope. [Source: Zhuangzi]", false),
+            ("Hopeless as it seems, you ask “What would Zhuangzi do?”", false),
+        ] {
+            assert_eq!(names_itself(sentence, &names), is_named, "{sentence}");
         }
     }
 

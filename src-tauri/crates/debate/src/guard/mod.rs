@@ -253,6 +253,14 @@ impl Guard {
         if self.is_usurping(sentence) {
             return Some("it spoke of the user's life as its own");
         }
+        // A seat that is kept from "my" may turn to its own name.
+        let is_users_word = |name: &String| self.particulars.iter().any(|told| told.contains(name));
+        if !self.avoided.is_empty()
+            && !self.own_names.iter().any(is_users_word)
+            && case::names_itself(own, &self.own_names)
+        {
+            return Some("it spoke of itself as someone else");
+        }
         (self.takes_as_given && case::misstates(own, &self.particulars, checker))
             .then_some("it misstated the case")
     }
