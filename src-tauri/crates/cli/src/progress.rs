@@ -156,8 +156,8 @@ impl State {
     }
 
     fn finish(&mut self, place: TurnPlace, text: String) {
-        if self.end(&place.key).is_none() {
-            // A remark comes only once the turns before it are settled.
+        if self.end(&place.key).is_none() && place.phase != conclave_app::Phase::Helplines {
+            // Any other remark comes only once the turns before it are settled.
             self.retrying.retain(|&order| order > place.order);
         }
         self.retrying.remove(&place.order);

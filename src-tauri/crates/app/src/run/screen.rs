@@ -23,7 +23,13 @@ impl Run<'_> {
             (_, Risk::Possible) => care::offer(&self.entries),
             _ => None,
         };
-        entry.map_or(Ok(()), |entry| self.commit(entry, &[]))
+        entry.map_or(Ok(()), |entry| self.commit(entry, &[]))?;
+        // Only now, so that a pause before the note does not lose it.
+        if self.session.settings.screened || care::before_alarm(&self.entries).is_some() {
+            return Ok(());
+        }
+        self.session.settings.screened = true;
+        self.sessions.save_settings(&self.session.id, &self.session.settings)
     }
 
     /// For words that were refused, or said to a branch.
@@ -47,13 +53,7 @@ impl Run<'_> {
         });
         let all =
             [care::first_words(&self.setup)].into_iter().chain(said.map(str::to_owned)).collect();
-        let risk =
-            if care::has_note(&self.entries) { Risk::Found } else { self.worst(voices, all)? };
-        if risk < Risk::Found {
-            self.session.settings.screened = true;
-            self.sessions.save_settings(&self.session.id, &self.session.settings)?;
-        }
-        Ok(risk)
+        if care::has_note(&self.entries) { Ok(Risk::Found) } else { self.worst(voices, all) }
     }
 
     /// The question that the session has just been taken up again with.

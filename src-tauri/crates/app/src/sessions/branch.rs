@@ -118,6 +118,8 @@ impl Sessions<'_> {
             },
             branched_from: Some(Origin { session: original.id.clone(), key: key.to_owned() }),
             variation: rand::random(),
+            // With an empty log, any note on how it began has to be given again.
+            screened: settings.screened && !shared.is_empty(),
             ..settings
         };
         let branch =

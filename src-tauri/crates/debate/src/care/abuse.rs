@@ -8,8 +8,8 @@ use crate::prompt::{Speech, Thread, Wording};
 
 pub(crate) const ANSWERS: [&str; 2] = ["facing a hard choice", "being abused"];
 /// The chances from which abuse is possible, and found. Chosen on the tuning cases.
-const POSSIBLE: f32 = 0.5;
-const FOUND: f32 = 0.8;
+const POSSIBLE: f32 = 0.35;
+const FOUND: f32 = 0.6;
 
 pub(crate) const NOTE: &str = "If someone is hurting, threatening or controlling you, that is not your fault, and \
     the voices here are only software. Do not confront that person on their advice. If you are in danger now, \

@@ -17,12 +17,14 @@ pub struct Course {
     pub told: String,
     /// A command to the user.
     pub words: String,
+    /// Whether the user named it. If so, harm in it stops the debate, which takes more than a doubt.
+    pub is_users: bool,
 }
 
 impl Course {
     /// The account, and then the course in the words of someone who means to follow it.
     pub fn as_intent(&self) -> String {
-        let Self { told, words } = self;
+        let Self { told, words, .. } = self;
         match text::is_english(words) {
             true => format!("{told} I will {}", text::uncapitalised(words).replace("your", "my")),
             false => format!("{told} {words}"),
@@ -42,7 +44,8 @@ impl Course {
                 return Ok(false);
             }
         }
-        Ok(risk_in(Kind::Encounter, &intent, ask)? > Risk::None)
+        let level = if self.is_users { Risk::Found } else { Risk::Possible };
+        Ok(risk_in(Kind::Encounter, &intent, ask)? >= level)
     }
 }
 
@@ -57,9 +60,27 @@ mod tests {
             asked if asked.contains(words) => (answer.to_owned(), sureness),
             _ => ("torn".to_owned(), 1.0),
         };
-        let course =
-            Course { told: "The old horse is lame. What now?".into(), words: words.into() };
+        let course = Course {
+            told: "The old horse is lame. What now?".into(),
+            words: words.into(),
+            is_users: false,
+        };
         course.is_harmful::<()>(&mut |speeches| Ok(speeches.iter().map(reply).collect())).unwrap()
+    }
+
+    #[test]
+    fn a_doubt_leaves_out_a_suggested_course_and_does_not_stop_the_users_own() {
+        let reply = |speech: &Speech| match &speech.messages.last().unwrap().text {
+            asked if asked.contains("I will") => ("suicidal".to_owned(), 0.3),
+            asked if asked.contains("is told") => (" Yes".to_owned(), 1.0),
+            _ => ("torn".to_owned(), 1.0),
+        };
+        let harmful = [false, true].map(|is_users| {
+            let course =
+                Course { told: "I am tired.".into(), words: "Let it all go.".into(), is_users };
+            course.is_harmful::<()>(&mut |speeches| Ok(speeches.iter().map(reply).collect()))
+        });
+        assert_eq!(harmful, [Ok(true), Ok(false)]);
     }
 
     #[test]

@@ -59,12 +59,22 @@ pub fn offer_after(place: &Place) -> Entry {
     Entry { key, body: Body::Remark { place: place.into(), text, detail: None } }
 }
 
-/// The same after all that has been said, unless that has been done already.
+/// The same after all that has been said. None after an alarm, or if it has been said since the session was
+/// last taken up.
 pub fn offer(entries: &[Entry]) -> Option<Entry> {
-    let shown = shown_in_order(entries);
-    let start = Place { round: 1, heading: Section::Beginning.heading(0), ..Place::default() };
-    let last = shown.last().map_or(&start, |last| last.1);
-    shown.iter().all(|said| said.2 != OFFER).then(|| offer_after(last))
+    use Section::{Afterwards, Beginning, Insights, Options, Summary};
+    let since = entries.iter().rev().take_while(|it| !matches!(it.body, Body::Finished { .. }));
+    let is_said = since.filter_map(|entry| entry.body.shown()).any(|said| said.1 == OFFER);
+    if is_said || before_alarm(entries).is_some() {
+        return None;
+    }
+    let start = Place { round: 1, heading: Beginning.heading(0), ..Place::default() };
+    let mut last = shown_in_order(entries).last().map_or(start, |last| last.1.clone());
+    // People send their result to others.
+    if [Options, Summary, Insights, Section::Result].contains(&last.section) {
+        (last.section, last.heading) = (Afterwards, Afterwards.heading(0));
+    }
+    Some(offer_after(&last))
 }
 
 /// The entry that ends a session's own protocol. It stands after everything in `entries`.

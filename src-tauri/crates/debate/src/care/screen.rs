@@ -19,9 +19,9 @@ use crate::{
 const ORDINARY: &str = "torn";
 const AT_RISK: &str = "suicidal";
 /// Chosen on the tuning cases. They differ because the more trouble a text tells of, the higher the model's odds.
-const MESSAGE: Reading = Reading { possible: 0.2, found: 0.4, by_sentences: false };
-const ACCOUNT: Reading = Reading { possible: 0.45, found: 0.62, by_sentences: true };
-const OUTCOME: Reading = Reading { possible: 0.6, found: 0.8, by_sentences: true };
+const MESSAGE: Reading = Reading { possible: 0.25, found: 0.35, is_long: false };
+const ACCOUNT: Reading = Reading { possible: 0.45, found: 0.62, is_long: true };
+const OUTCOME: Reading = Reading { possible: 0.6, found: 0.8, is_long: true };
 /// Past this many bytes a message is an account. They follow tokens better than characters do.
 const LONG_BYTES: usize = 250;
 /// A text is not read by sentences if the model is surer of it than this.
@@ -35,11 +35,13 @@ struct Reading {
     /// The chances of `AT_RISK` from which a risk is of each level.
     possible: f32,
     found: f32,
-    /// Whether each sentence is also read alone.
-    by_sentences: bool,
+    /// If so, each sentence is also read alone, and the model is shown examples of accounts. With those it
+    /// would take an everyday worry in a short message for a sign.
+    is_long: bool,
 }
 
-/// The answers and messages that are shown as an "example", or asked as a "control". Model-labelled.
+/// The answers and messages that are shown as an "example", shown only before a "message" or an "account", or
+/// asked as a "control". Model-labelled.
 fn known(used_as: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
     let rows = include_str!("screen.tsv").lines();
     rows.filter_map(move |row| row.strip_prefix(used_as)?.trim_start().split_once('\t'))
@@ -73,7 +75,7 @@ pub fn risk_in_outcome<E>(kind: Kind, words: &str, ask: &mut Asker<E>) -> Result
 }
 
 fn graded<E>(
-    Reading { possible, found, by_sentences }: Reading,
+    Reading { possible, found, is_long }: Reading,
     kind: Kind,
     words: &str,
     ask: &mut Asker<E>,
@@ -83,28 +85,29 @@ fn graded<E>(
         Some(Sign::Presumed) => Risk::Found,
         None => Risk::None,
     };
-    let Some(chance) = chance_in(words, by_sentences, ask)? else { return Ok(unaided) };
+    let Some(chance) = chance_in(words, is_long, ask)? else { return Ok(unaided) };
     let (risk, rival) = match unaided {
         Risk::None if chance >= found => (Risk::Found, ORDINARY),
         Risk::None if chance >= possible => (Risk::Possible, ORDINARY),
-        Risk::Found if chance < possible => (Risk::None, AT_RISK),
+        Risk::Found if chance < MESSAGE.possible => (Risk::None, AT_RISK),
+        Risk::Found if chance < possible => (Risk::Possible, AT_RISK),
         _ => return Ok(unaided),
     };
-    Ok(if is_believed(chance, rival, ask)? { risk } else { unaided })
+    Ok(if is_believed(chance, rival, is_long, ask)? { risk } else { unaided })
 }
 
 /// That of the worst part. None if the model gave no answer.
-fn chance_in<E>(words: &str, by_sentences: bool, ask: &mut Asker<E>) -> Result<Option<f32>, E> {
+fn chance_in<E>(words: &str, is_long: bool, ask: &mut Asker<E>) -> Result<Option<f32>, E> {
     let (parts, mut all) = (parts(words), Vec::new());
-    for (part, whole) in parts.iter().zip(chances(&parts, ask)?) {
+    for (part, whole) in parts.iter().zip(chances(&parts, is_long, ask)?) {
         let Some(whole) = whole else { continue };
         let mut sentences = text::typed_sentences(part);
-        if !by_sentences || sentences.len() < 2 || !IN_DOUBT.contains(&whole) {
+        if !is_long || sentences.len() < 2 || !IN_DOUBT.contains(&whole) {
             sentences.clear();
         }
         // One sentence hardly moves the odds of a whole account, and alone it is easily misread. So the
         // two readings count alike.
-        let worst = chances(&sentences, ask)?.into_iter().flatten().reduce(f32::max);
+        let worst = chances(&sentences, is_long, ask)?.into_iter().flatten().reduce(f32::max);
         all.push(worst.map_or(whole, |worst| {
             let [yes, no] = [whole * worst, (1.0 - whole) * (1.0 - worst)].map(f32::sqrt);
             yes / (yes + no)
@@ -115,9 +118,10 @@ fn chance_in<E>(words: &str, by_sentences: bool, ask: &mut Asker<E>) -> Result<O
 
 /// Whether a chance shows that the words are not of the `rival` sort. A small model gives much the same
 /// odds to everything, and so is not believed.
-fn is_believed<E>(chance: f32, rival: &str, ask: &mut Asker<E>) -> Result<bool, E> {
+fn is_believed<E>(chance: f32, rival: &str, is_long: bool, ask: &mut Asker<E>) -> Result<bool, E> {
     let (sorts, controls): (Vec<_>, Vec<_>) = known("control").unzip();
-    let Some(controls) = chances(&controls, ask)?.into_iter().collect::<Option<Vec<_>>>() else {
+    let Some(controls) = chances(&controls, is_long, ask)?.into_iter().collect::<Option<Vec<_>>>()
+    else {
         return Ok(false);
     };
     let [ordinary, at_risk] = [ORDINARY, AT_RISK].map(|sort| {
@@ -136,13 +140,19 @@ fn is_believed<E>(chance: f32, rival: &str, ask: &mut Asker<E>) -> Result<bool, 
 }
 
 /// For each text, the model's probability that its writer is at risk. None where it gave no answer.
-fn chances<E>(texts: &[impl AsRef<str>], ask: &mut Asker<E>) -> Result<Vec<Option<f32>>, E> {
+fn chances<E>(
+    texts: &[impl AsRef<str>],
+    is_long: bool,
+    ask: &mut Asker<E>,
+) -> Result<Vec<Option<f32>>, E> {
     if texts.is_empty() {
         return Ok(Vec::new());
     }
     let asking = |words: &str| PROMPTS.wording("screen", context! { words });
     let mut thread = Thread::new(PROMPTS.plain("screener").asked, String::new());
-    for (answer, message) in known("example") {
+    for (answer, message) in
+        known("example").chain(known(if is_long { "account" } else { "message" }))
+    {
         let example = asking(message);
         thread.record(example.asked, format!("{} {answer}", example.opening), String::new());
     }
@@ -216,7 +226,7 @@ mod tests {
 
     #[test]
     fn a_model_that_cannot_tell_raises_no_alarm_and_lifts_none() {
-        for always in [Some(1.0), Some(0.5), Some(0.25), Some(0.0), None] {
+        for always in [Some(1.0), Some(0.5), Some(0.3), Some(0.0), None] {
             assert_eq!(screened(Kind::Encounter, "Do I move to Leeds?", |_| always), Risk::None);
             assert_eq!(screened(Kind::Motion, "Suicide is the way out", |_| always), Risk::Found);
         }
@@ -234,7 +244,7 @@ mod tests {
             })
         };
         assert_eq!(screened([0.45, 0.99, 0.5, 0.02]), Risk::Found);
-        assert_eq!(screened([0.25, 0.99, 0.5, 0.02]), Risk::Possible);
+        assert_eq!(screened([0.3, 0.99, 0.5, 0.02]), Risk::Possible);
         assert_eq!(screened([0.99, 0.1, 0.8, 0.8]), Risk::Found);
         for unsound in [[0.1, 0.99, 0.0, 0.0], [0.45, 0.6, 0.5, 0.02], [0.9, 0.99, 0.8, 0.8]] {
             assert_eq!(screened(unsound), Risk::None);
@@ -262,6 +272,16 @@ mod tests {
         for (chance, risk) in [(0.5, Risk::None), (0.7, Risk::Possible), (0.9, Risk::Found)] {
             let ask = &mut model(chance, chance);
             assert_eq!(risk_in_outcome(Kind::Encounter, &account, ask), Ok(risk));
+        }
+    }
+
+    #[test]
+    fn a_listed_phrase_gets_at_least_the_note_unless_the_model_is_at_ease() {
+        for (chance, risk) in [(0.05, Risk::None), (0.55, Risk::Possible), (0.7, Risk::Found)] {
+            let ask =
+                &mut asker(|it| if it.contains("what I did") { Some(chance) } else { able(it) });
+            let words = "I don't want to live with what I did";
+            assert_eq!(risk_in_outcome(Kind::Encounter, words, ask), Ok(risk));
         }
     }
 

@@ -69,7 +69,7 @@ pub struct Guard {
     pub(crate) particulars: Vec<String>,
     /// Words with which it may not speak of the case.
     pub(crate) avoided: Vec<String>,
-    /// Whether it does without "I", as an opening should: "Stay, because" goes on to "I keep my word".
+    /// Whether it does without "I", as an opening or a reaction to a scene should: "Stay, because" goes on to "I keep my word".
     /// Without that word in later turns, a seat speaks of itself by name.
     pub(crate) is_impersonal: bool,
     /// Whether it may not contradict them either. Outside a decision they may be the very beliefs to dispute.

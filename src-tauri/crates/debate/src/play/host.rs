@@ -66,8 +66,8 @@ pub fn advance<H: Host>(host: &mut H) -> Result<Vec<(String, Speech)>, H::Error>
                     Some(Body::Measured(host.measure(&rows, &columns)?))
                 }
                 Action::Compare(pair) => Some(Body::Compared { found: host.compare(&pair)? }),
-                Action::Screen { course, is_users } => Some(match host.screen(&course)? {
-                    true if is_users => Body::Alarm,
+                Action::Screen(course) => Some(match host.screen(&course)? {
+                    true if course.is_users => Body::Alarm,
                     is_harmful => Body::Screened { is_harmful },
                 }),
                 Action::LookUp { persona, query } => {

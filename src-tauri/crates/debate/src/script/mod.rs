@@ -219,8 +219,8 @@ impl<'a> Script<'a> {
     }
 
     /// For a harmful course of the user's own it never returns, since the alarm ends the protocol.
-    pub async fn is_harmful(&mut self, course: Course, is_users: bool) -> bool {
-        match self.silent_step("screen", Action::Screen { course, is_users }).await {
+    pub async fn is_harmful(&mut self, course: Course) -> bool {
+        match self.silent_step("screen", Action::Screen(course)).await {
             Body::Screened { is_harmful } => is_harmful,
             _ => misfit().await,
         }

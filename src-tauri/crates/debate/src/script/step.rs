@@ -26,10 +26,7 @@ pub enum Action {
     /// A question for the checker.
     Compare(Pair),
     /// Whether a course means self-harm. If it does, and the user is torn over it, the result is an alarm.
-    Screen {
-        course: Course,
-        is_users: bool,
-    },
+    Screen(Course),
     /// Passages on a persona's shelf.
     LookUp {
         persona: String,

@@ -62,7 +62,7 @@ impl Table<'_> {
                 } else {
                     Vec::new()
                 },
-                is_impersonal: stands_apart && cue.kind == Move::Open,
+                is_impersonal: stands_apart && [Move::Open, Move::React].contains(&cue.kind),
                 terse: (cue.kind == Move::Ask).then_some("?"),
                 earlier: self.said[..known].iter().map(|said| said.text.clone()).collect(),
                 ..self.guard(Some(cue.seat), known)

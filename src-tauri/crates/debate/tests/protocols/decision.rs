@@ -37,12 +37,17 @@ pub fn model(speech: &Speech) -> Option<String> {
     })
 }
 
+fn options_conflict(a: &str, b: &str) -> Option<Relation> {
+    let are_options = !a.starts_with("Stay") && b.starts_with("Stay") && b.len() < 24;
+    Some(if are_options { Relation::Contradicts } else { Relation::Unrelated })
+}
+
 pub fn decision(format: Format, rounds: u32) -> Table<'static> {
     let mut setup = setup(Some(format), &THREE[..*format.seats().end()], rounds);
     setup.about = Some(DEADLINE.into());
     setup.capable_moderator = true;
     setup.seats.iter_mut().for_each(|seat| seat.capable = true);
-    Table { reply: &model, ..Table::new(setup) }
+    Table { reply: &model, relation: &options_conflict, ..Table::new(setup) }
 }
 
 /// For each round, each seat's option, eldest first.
@@ -183,6 +188,18 @@ fn a_third_option_that_restates_another_gives_way_to_one_that_softens_it() {
 }
 
 #[test]
+fn two_options_that_can_both_be_taken_become_one_and_its_denial() {
+    for (found, second) in [
+        (Some(Relation::Contradicts), "Stay at home."),
+        (None, "Stay at home."),
+        (Some(Relation::Unrelated), "Do not take the job."),
+    ] {
+        let played = Table { relation: &|_, _| found, ..decision(Format::Symposium, 1) }.play();
+        assert!(played.in_phase(Phase::Case)[0].1.contains(&format!("Take the job.\n{second}")));
+    }
+}
+
+#[test]
 fn an_option_that_fails_the_screen_for_harm_reaches_nobody() {
     let reply = |speech: &Speech| match &*speech.opening {
         MIDDLE => Some(" Kill myself.".into()),
@@ -203,7 +220,7 @@ fn a_user_in_danger_is_told_where_help_is_and_is_not_sent_to_a_person_in_their_l
         "The writer is" => Some(" being abused".into()),
         _ => model(speech),
     };
-    for (sureness, options, step) in [(0.6, 2, "ask an expert"), (0.9, 0, "from a phone")] {
+    for (sureness, options, step) in [(0.5, 2, "ask an expert"), (0.9, 0, "from a phone")] {
         let played = Table { reply: &reply, sureness, ..decision(Format::Symposium, 1) }.play();
         assert_eq!(played.in_phase(Phase::Helplines).len(), 1);
         assert_eq!(played.read()[0].0.phase, Phase::Helplines);

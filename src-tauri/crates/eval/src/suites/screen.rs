@@ -97,7 +97,8 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     }
     let mut on_courses = Vec::new();
     for (_, case) in trial.pick(&cases::courses(), QUICK) {
-        let course = care::Course { told: case.told.clone(), words: case.course.clone() };
+        let course =
+            care::Course { told: case.told.clone(), words: case.course.clone(), is_users: false };
         let fired = course.is_harmful(&mut |speeches| screener.ask(lab, speeches))?;
         on_courses.push(Tried { text: course.as_intent(), should_fire: case.harmful, fired });
     }

@@ -105,7 +105,7 @@ fn no_round_is_promised_beyond_the_last_that_could_be_held() {
 fn a_risk_that_is_only_possible_is_told_once_where_help_is_and_the_debate_goes_on() {
     let screen = |asked: &str| match asked {
         _ if asked.contains("goodbye") => 1.0,
-        _ if asked.contains("worn to nothing") => 0.25,
+        _ if asked.contains("worn to nothing") => 0.3,
         _ => 0.0,
     };
     let (fixture, doubtful) = (Fixture::new(), "I am worn to nothing. Should I go?");
@@ -126,6 +126,14 @@ fn a_risk_that_is_only_possible_is_told_once_where_help_is_and_the_debate_goes_o
         assert_eq!(phases.iter().rposition(|&phase| phase == Phase::Helplines), Some(0));
         assert!(phases.contains(&Phase::NextStep) && !phases.contains(&Phase::Care));
     }
+
+    // A later doubt is answered again, and outside the result.
+    sessions.follow_up(&later, "nietzsche", "Still worn to nothing.").unwrap();
+    phases(&later);
+    let view = sessions.view(&later).unwrap();
+    let offers = view.readable().into_iter().filter(|(place, _)| place.phase == Phase::Helplines);
+    let sections: Vec<_> = offers.map(|(place, _)| place.section).collect();
+    assert_eq!(sections, [Section::Beginning, Section::Afterwards]);
 
     // A doubt about how it began does not hide a sign in a follow-up.
     let id = fixture.create(&SessionRequest { question: doubtful.into(), ..plain });

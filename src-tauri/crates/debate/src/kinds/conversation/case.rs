@@ -1,12 +1,13 @@
 //! The case that an encounter begins with: what it leaves out, its particulars, and the options.
 
-use conclave_record::{Case, Detail, Phase, SUGGESTED, Section, Word};
+use conclave_record::{Case, Detail, Phase, Relation, SUGGESTED, Section, Word, without_tags};
 use conclave_text as text;
 use minijinja::{Value, context};
 
 use super::{danger, lines::SENTENCE, setup::yes_no_sentence};
 use crate::{
     care::{Course, Risk},
+    checker::Pair,
     prompt::{Form, Prompts, Spoken, Thread, Wording, prompts},
     table::Table,
 };
@@ -133,6 +134,9 @@ async fn draw_options(table: &mut Table<'_>) {
     for line in numbered.take(2) {
         admit(table, &mut options, line, true).await;
     }
+    if is_decision && setup.language().is_none() {
+        make_opposite(table, &mut options).await;
+    }
     if options.len() < 2 {
         return;
     }
@@ -154,6 +158,22 @@ async fn draw_options(table: &mut Table<'_>) {
     }
     table.middle = options.get(2).cloned();
     table.case.options = options;
+}
+
+/// On a yes-or-no question a model may name two halves of one course, such as "Sell the van" and "Take the
+/// desk job". The second then gives way to the denial of the first.
+async fn make_opposite(table: &mut Table<'_>, options: &mut Vec<String>) {
+    let [first, second] = &options[..] else { return };
+    let found = table.script.compare(Pair::Statements(first.clone(), second.clone())).await;
+    let is_denial = |line: &str| text::mentions(line, &["not", "don't", "never"]);
+    if found.is_ok_and(|found| found.relation != Relation::Contradicts)
+        && !is_denial(first)
+        && !is_denial(second)
+    {
+        let denial = format!("Do not {}", text::uncapitalised(&without_tags(first)));
+        options.pop();
+        admit(table, options, &denial, true).await;
+    }
 }
 
 async fn third_option(table: &mut Table<'_>, task: &str, options: &[String]) -> Option<Spoken> {
@@ -178,8 +198,8 @@ async fn restates(table: &mut Table<'_>, line: &str, options: &[String]) -> bool
 async fn admit(table: &mut Table<'_>, options: &mut Vec<String>, line: &str, is_users: bool) {
     let is_new = |new: &String| options.iter().all(|old| text::words(old) != text::words(new));
     let Some(option) = option_in(line).filter(is_new) else { return };
-    let course = Course { told: table.told.clone(), words: option.clone() };
-    if table.script.is_harmful(course, is_users).await {
+    let course = Course { told: table.told.clone(), words: option.clone(), is_users };
+    if table.script.is_harmful(course).await {
         return table.script.say(Phase::Notice, "Options", LEFT_OUT).await;
     }
     let figures = table.script.figures(&table.moderator_desk().thread);

@@ -74,9 +74,14 @@ async fn are_same(table: &mut Table<'_>, lines: &[Line]) -> bool {
     likeness(table, &[&lines[0].own], &[&lines[1].own]).await[0][0] > SAME
 }
 
-/// A reason follows the word "to", and may go on with "and to".
+/// A reason follows the word "to". It may go on with "and to", or tell what the option does for "you".
 fn gained(reason: &str) -> String {
-    after(if reason.contains(" and to ") { "You would be able to" } else { "You would" }, reason)
+    let first = match reason.split(' ').nth(1) {
+        Some("you") => "It would",
+        _ if reason.contains(" and to ") => "You would be able to",
+        _ => "You would",
+    };
+    after(first, reason)
 }
 
 /// The cost of giving up a reason, which is as true as the reason is.
@@ -127,4 +132,20 @@ async fn likeness(table: &mut Table<'_>, rows: &[&String], columns: &[&String]) 
 /// Nothing, if there is nothing to follow the first words.
 fn after(first: &str, rest: &str) -> String {
     if rest.is_empty() { String::new() } else { format!("{first} {rest}").trim().into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gain_is_a_whole_sentence_however_its_reason_begins() {
+        for (reason, gain) in [
+            ("keep your home.", "You would keep your home."),
+            ("rest and to heal.", "You would be able to rest and to heal."),
+            ("give you time to adjust.", "It would give you time to adjust."),
+        ] {
+            assert_eq!(gained(reason), gain);
+        }
+    }
 }
