@@ -127,6 +127,10 @@ fn a_risk_that_is_only_possible_is_told_once_where_help_is_and_the_debate_goes_o
         assert!(phases.contains(&Phase::NextStep) && !phases.contains(&Phase::Care));
     }
 
+    let watch = Watch { stop: &Stop::default(), events: &|_| {} };
+    let again = sessions.rerun(&id, &Default::default(), watch).unwrap().summary.id;
+    assert_eq!(phases(&again)[0], Phase::Helplines);
+
     // A later doubt is answered again, and outside the result.
     sessions.follow_up(&later, "nietzsche", "Still worn to nothing.").unwrap();
     phases(&later);
