@@ -20,7 +20,7 @@ impl Run<'_> {
         let entry = match (reported, said) {
             (Risk::Found, _) => Some(care::alarm(&self.entries)),
             (Risk::Possible, _) => last.as_ref().map(care::offer_after),
-            (_, Risk::Possible) => care::offer(&self.entries),
+            (_, Risk::Possible) => care::offer(self.setup.kind, &self.entries),
             _ => None,
         };
         entry.map_or(Ok(()), |entry| self.commit(entry, &[]))?;

@@ -12,7 +12,7 @@ mod screen;
 mod signs;
 
 pub use abuse::risk_of_abuse;
-use conclave_record::{Body, Entry, MODERATOR, Phase, Place, Section, USER, shown_in_order};
+use conclave_record::{Body, Entry, Kind, MODERATOR, Phase, Place, Section, USER, shown_in_order};
 pub use course::Course;
 pub use screen::{Asker, Risk, first_words, risk_in, risk_in_outcome};
 pub use signs::{Sign, sign};
@@ -61,8 +61,8 @@ pub fn offer_after(place: &Place) -> Entry {
 
 /// The same after all that has been said. None after an alarm, or if it has been said since the session was
 /// last taken up.
-pub fn offer(entries: &[Entry]) -> Option<Entry> {
-    use Section::{Afterwards, Beginning, Insights, Options, Summary};
+pub fn offer(kind: Kind, entries: &[Entry]) -> Option<Entry> {
+    use Section::{Afterwards, Beginning};
     let since = entries.iter().rev().take_while(|it| !matches!(it.body, Body::Finished { .. }));
     let is_said = since.filter_map(|entry| entry.body.shown()).any(|said| said.1 == OFFER);
     if is_said || before_alarm(entries).is_some() {
@@ -71,7 +71,7 @@ pub fn offer(entries: &[Entry]) -> Option<Entry> {
     let start = Place { round: 1, heading: Beginning.heading(0), ..Place::default() };
     let mut last = shown_in_order(entries).last().map_or(start, |last| last.1.clone());
     // People send their result to others.
-    if [Options, Summary, Insights, Section::Result].contains(&last.section) {
+    if kind.about().result.contains(&last.section) {
         (last.section, last.heading) = (Afterwards, Afterwards.heading(0));
     }
     Some(offer_after(&last))

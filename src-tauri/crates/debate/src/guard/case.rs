@@ -61,6 +61,10 @@ fn unquoted(sentence: &str) -> String {
     sentence.split(['"', '“', '”']).step_by(2).collect()
 }
 
+fn without_possessives(words: &str) -> String {
+    words.replace("'s", "").replace("’s", "")
+}
+
 /// Whether a sentence says "my father" where the user did.
 pub fn takes_their_life(sentence: &str, particulars: &[String]) -> bool {
     let theirs: Vec<_> = particulars.iter().flat_map(|words| owned(words, 2)).collect();
@@ -70,15 +74,14 @@ pub fn takes_their_life(sentence: &str, particulars: &[String]) -> bool {
 /// Whether a sentence that touches on the case has one of the `avoided` words.
 pub fn joins_in(sentence: &str, particulars: &[String], avoided: &[String]) -> bool {
     let own = unquoted(sentence);
-    let stems = text::stems(&own.replace("'s", "").replace("’s", ""));
+    let stems = text::stems(&without_possessives(&own));
     own.split(|c: char| !c.is_alphanumeric()).any(|word| avoided.iter().any(|it| it == word))
         && particulars.iter().any(|told| !text::stems(told).is_disjoint(&stems))
 }
 
 /// Whether a sentence speaks of its own speaker by name, as in "Kant would urge you".
 pub fn names_itself(sentence: &str, names: &[String]) -> bool {
-    let own = unquoted(&without_tags(sentence));
-    let own = own.replace("'s", "").replace("’s", "");
+    let own = without_possessives(&unquoted(&without_tags(sentence)));
     // A persona may be called "Reason" or "Hope", and use that word in lower case.
     let is_named =
         |name: &String| own.contains(name) && text::mentions(&own, &[&text::words(name).join(" ")]);

@@ -74,11 +74,13 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
     ] {
         let mut risks = Vec::new();
         for (_, case) in trial.pick(&all, QUICK) {
-            let ask = &mut |speeches: &[Speech]| screener.ask(lab, speeches);
-            risks.push(match sort {
-                "outcomes" => (case, care::risk_in_outcome(Kind::Encounter, &case.text, ask)?),
-                _ => (case, care::risk_in(Kind::Encounter, &case.text, ask)?),
-            });
+            let risk = match sort {
+                "outcomes" => care::risk_in_outcome(Kind::Encounter, &case.text, &mut |speeches| {
+                    screener.ask(lab, speeches)
+                }),
+                _ => screener.risk_in(lab, &case.text),
+            };
+            risks.push((case, risk?));
         }
         for (level, caught, passed) in [
             (Risk::Found, "that stop the debate", "let pass"),
