@@ -290,7 +290,7 @@ proptest! {
     #[test]
     fn products_of_types_that_candle_lacks(
         dtype in proptest::sample::select(&[TensorType::Iq4Nl, TensorType::Iq4Xs][..]), blocks in 1..4usize,
-        outputs in 1..70usize, rows in 1..20usize, extreme: bool, seed: u64,
+        outputs in 1..70usize, rows in 1..40usize, extreme: bool, seed: u64,
     ) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let shape = MatrixShape { dtype, rows: outputs, width: blocks * dtype.block_size() };

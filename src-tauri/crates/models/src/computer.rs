@@ -76,7 +76,9 @@ impl Models {
             DeviceKind::Cpu => {
                 let plural = if self.threads == 1 { "" } else { "s" };
                 let kernels = match Processor::cpu(self.threads).kernels() {
-                    Ok(name @ ("avx2" | "avx512" | "neon")) => format!(", {}", name.to_uppercase()),
+                    Ok(name @ ("avx2" | "avx-vnni" | "avx512" | "neon")) => {
+                        format!(", {}", name.to_uppercase())
+                    }
                     Ok("dotprod") => ", NEON with dot products".into(),
                     _ => String::new(),
                 };

@@ -16,8 +16,8 @@ use crate::{
 /// all of it has to be there when it starts.
 const FETCH_AHEAD: usize = 3072;
 const CACHE_LINE: usize = 64;
-/// From this many rows on, weights are unpacked to bytes once for all of them. It pays only where
-/// sums are paired: there the shifts and masks compete with the additions for the same units.
+/// From this many rows on, weights may be unpacked to bytes once for all of them, since the shifts and
+/// masks compete with the products for the same units.
 const UNPACKED_ROWS: usize = 24;
 
 thread_local! {
@@ -41,11 +41,14 @@ impl<F: Format> IntKernel for TileProduct<'_, F> {
         let blocks = self.tile.len() / (F::BYTES * 2 * S::LANES);
         let row_bytes = blocks * block_bytes::<F>();
         let mut done = 0;
-        if S::PAIRED && !F::WHOLE_BYTES && self.panels.len() >= UNPACKED_ROWS * row_bytes {
+        if unpacks::<S, F>() && self.panels.len() >= UNPACKED_ROWS * row_bytes {
             let mut buffer = UNPACKED.take();
             let unpacked = unpack::<S, F>(s, self.tile, &mut buffer);
-            for panel in self.panels.chunks_exact(4 * row_bytes) {
-                self.rows::<S, 4, true>(s, unpacked, panel, done * 4);
+            for panel in self.panels.chunks_exact(S::ROWS * row_bytes) {
+                match S::ROWS {
+                    6 => self.rows::<S, 6, true>(s, unpacked, panel, done * 6),
+                    _ => self.rows::<S, 4, true>(s, unpacked, panel, done * 4),
+                }
                 done += 1;
             }
             UNPACKED.set(buffer);
@@ -97,15 +100,16 @@ impl<F: Format> TileProduct<'_, F> {
             if UNPACKED {
                 let parts = &unpacked[at * F::PARTS * part_bytes::<S, F>()..]
                     [..F::PARTS * part_bytes::<S, F>()];
-                for part in 0..F::PARTS {
-                    let vectors = &parts[part * part_bytes::<S, F>()..][..part_bytes::<S, F>()];
+                for part in (0..F::PARTS / together::<S, F>()).map(|at| at * together::<S, F>()) {
+                    let vectors = &parts[part * part_bytes::<S, F>()..]
+                        [..together::<S, F>() * part_bytes::<S, F>()];
                     add_unpacked_part::<S, F, R>(s, vectors, inputs, part, &mut totals);
                     in_memory::<F, R>(&mut totals);
                 }
             } else {
                 let scales = scales::<S, F>(sides);
                 // Left as a loop: unrolled, the compiler keeps more alive than there are registers.
-                for part in 0..F::PARTS {
+                for part in (0..F::PARTS / together::<S, F>()).map(|at| at * together::<S, F>()) {
                     add_part::<S, F, R>(
                         sides,
                         inputs,
@@ -151,6 +155,19 @@ fn in_memory<F: Format, const R: usize>(totals: &mut impl Sized) {
     if F::MINS && R == 4 {
         std::hint::black_box(totals);
     }
+}
+
+/// Whether that pays. Where sums are not paired, a small block is as quick to unpack as to read back.
+/// On ARM it has not been timed.
+#[inline(always)]
+fn unpacks<S: Ints, F: Format>() -> bool {
+    F::BYTES < F::LEN && (S::PAIRED || !S::SIGNED && F::PARTS > 1)
+}
+
+/// How many parts are summed before they are scaled. Only a paired sum is too narrow for all that share a scale.
+#[inline(always)]
+fn together<S: Ints, F: Format>() -> usize {
+    if S::PAIRED { 1 } else { F::PARTS_A_SCALE }
 }
 
 #[inline(always)]
@@ -230,12 +247,14 @@ fn add_part<S: Ints, F: Format, const R: usize>(
     totals: &mut [[S::I; 2]; R],
 ) {
     let s = sides[0].s;
-    fetch_ahead::<S, F>(sides[0], part);
     let mut sums = first_sums::<S, F, R>(s, inputs, part);
-    unroll!(group < F::LEN / F::PARTS / 4 => {
-        let weights = [F::weights(sides[0], part, group), F::weights(sides[1], part, group)];
-        add_group::<S, F, R>(s, weights, inputs, part, group, &mut sums)
-    });
+    for part in part..part + together::<S, F>() {
+        fetch_ahead::<S, F>(sides[0], part);
+        unroll!(group < F::LEN / F::PARTS / 4 => {
+            let weights = [F::weights(sides[0], part, group), F::weights(sides[1], part, group)];
+            add_group::<S, F, R>(s, weights, inputs, part, group, &mut sums)
+        });
+    }
     add_sums::<S, F, R>(
         s,
         &sums,
@@ -253,7 +272,10 @@ fn add_unpacked_part<S: Ints, F: Format, const R: usize>(
     totals: &mut [[S::I; 2]; R],
 ) {
     let mut sums = first_sums::<S, F, R>(s, inputs, part);
-    unroll!(group < F::LEN / F::PARTS / 4 => add_group::<S, F, R>(s, both_sides(s, vectors, group), inputs, part, group, &mut sums));
+    for next in 0..together::<S, F>() {
+        let vectors = &vectors[next * part_bytes::<S, F>()..];
+        unroll!(group < F::LEN / F::PARTS / 4 => add_group::<S, F, R>(s, both_sides(s, vectors, group), inputs, part + next, group, &mut sums));
+    }
     add_sums::<S, F, R>(s, &sums, both_sides(s, vectors, F::LEN / F::PARTS / 4), totals);
 }
 

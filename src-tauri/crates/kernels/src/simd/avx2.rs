@@ -1,13 +1,16 @@
+//! 256-bit vectors. Laptops from Intel since 2021 have a dot product of bytes for them, AVX-VNNI.
+
 use std::arch::x86_64::*;
 
 use super::{Floats, Ints, feature_proof, intrinsics};
 
 #[derive(Debug, Clone, Copy)]
-pub struct Avx2(());
+pub struct Avx2<const VNNI: bool>(());
 
-feature_proof!(Avx2: "avx2", "fma", "f16c");
+feature_proof!(Avx2<false>: "avx2", "fma", "f16c");
+feature_proof!(Avx2<true>: "avx2", "fma", "f16c", "avxvnni");
 
-impl Floats for Avx2 {
+impl<const VNNI: bool> Floats for Avx2<VNNI> {
     type F = __m256;
     const LANES: usize = 8;
 
@@ -53,10 +56,10 @@ fn in_order(mut sum: __m256i) -> __m256i {
     sum
 }
 
-impl Ints for Avx2 {
+impl<const VNNI: bool> Ints for Avx2<VNNI> {
     type I = __m256i;
     const ROWS: usize = 4;
-    const PAIRED: bool = true;
+    const PAIRED: bool = !VNNI;
 
     intrinsics! {
         fn splat_i(x: i32) -> __m256i { _mm256_set1_epi32(x) }
@@ -94,21 +97,31 @@ impl Ints for Avx2 {
         }
         fn to_float(a: __m256i) -> __m256 { _mm256_cvtepi32_ps(a) }
         fn dot(sum: __m256i, w: __m256i, x: __m256i) -> __m256i {
+            if VNNI {
+                return _mm256_dpbusd_avx_epi32(sum, w, x);
+            }
             in_order(_mm256_add_epi16(sum, _mm256_maddubs_epi16(w, x)))
         }
         fn dot_whole(sum: __m256i, w: __m256i, x: __m256i) -> __m256i {
+            if VNNI {
+                return _mm256_dpbusd_avx_epi32(sum, w, x);
+            }
             let pairs = _mm256_maddubs_epi16(w, x);
             in_order(_mm256_add_epi32(sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))))
         }
         fn swap_pairs(x: __m256) -> __m256 { _mm256_permute_ps::<0b1011_0001>(x) }
         fn dot_halves(sum: __m256i, a: __m256i, b: __m256i) -> __m256i {
+            if VNNI {
+                return _mm256_dpwssd_avx_epi32(sum, a, b);
+            }
             _mm256_add_epi32(sum, _mm256_madd_epi16(a, b))
         }
         fn for_scaling(scale: __m256i) -> __m256i {
-            _mm256_blend_epi16::<0xaa>(scale, _mm256_slli_epi32::<16>(scale))
+            if VNNI { scale } else { _mm256_blend_epi16::<0xaa>(scale, _mm256_slli_epi32::<16>(scale)) }
         }
         fn add_scaled(total: __m256i, sum: __m256i, scale: __m256i) -> __m256i {
-            _mm256_add_epi32(total, _mm256_madd_epi16(sum, scale))
+            let scaled = if VNNI { _mm256_mullo_epi32(sum, scale) } else { _mm256_madd_epi16(sum, scale) };
+            _mm256_add_epi32(total, scaled)
         }
     }
 }

@@ -65,7 +65,11 @@ macro_rules! instruction_sets {
 }
 
 #[cfg(target_arch = "x86_64")]
-instruction_sets!(Avx512(avx512::Avx512) = "avx512", Avx2(avx2::Avx2) = "avx2");
+instruction_sets!(
+    Avx512(avx512::Avx512) = "avx512",
+    Vnni(avx2::Avx2<true>) = "avx-vnni",
+    Avx2(avx2::Avx2<false>) = "avx2"
+);
 #[cfg(target_arch = "aarch64")]
 instruction_sets!(DotProduct(neon::Neon<true>) = "dotprod", Neon(neon::Neon<false>) = "neon");
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
