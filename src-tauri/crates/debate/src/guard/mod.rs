@@ -256,6 +256,7 @@ impl Guard {
         // A seat that is kept from "my" may turn to its own name.
         let is_users_word = |name: &String| self.particulars.iter().any(|told| told.contains(name));
         if !self.avoided.is_empty()
+            && !self.particulars.is_empty()
             && !self.own_names.iter().any(is_users_word)
             && case::names_itself(own, &self.own_names)
         {

@@ -28,9 +28,24 @@ impl Words {
         spoken.map(Self::from).unwrap_or_default()
     }
 
+    /// The same without the first words that it was given, as a sentence of its own.
+    pub fn replied(spoken: Option<Spoken>) -> Self {
+        let text = spoken.as_ref().map(|spoken| text::capitalised(spoken.reply()));
+        Self { text: text.unwrap_or_default(), ..Self::of(spoken) }
+    }
+
     /// Words that come from no turn.
     pub fn plain(text: String) -> Self {
         Self { text, keys: Vec::new() }
+    }
+
+    /// Each on a line of its own.
+    pub fn lines(all: &[Self]) -> Self {
+        let lines: Vec<_> = all.iter().map(|words| &*words.text).collect();
+        Self {
+            text: lines.join("\n"),
+            keys: all.iter().flat_map(|words| words.keys.clone()).collect(),
+        }
     }
 
     pub fn found(hits: &[Hit]) -> Self {

@@ -17,6 +17,7 @@ fn reading(speech: &Speech, own: impl Fn(&Speech) -> Option<&'static str>) -> Op
              \n- It cannot lose one.\n- We sell tea."
         }
         () if opening == "Figures asked for:" && asked.contains("cost") => " the cost of labels",
+        () if opening == "Unit:" => " cost",
         () if opening == "Kind:" && asked.contains("no API") => " limit",
         () => return Some(own(speech).map_or_else(|| fresh(speech), str::to_owned)),
     };
@@ -59,11 +60,12 @@ fn requirements_and_facts_are_the_users_own_words_with_their_places() {
     );
     assert_eq!(
         played.in_phase(Phase::Facts)[0].1,
-        "F1: “The till is old. It has no API.” (notes.md, line 1)\nF2: “We print 300 labels at £0.25.” (notes.md, line 3)"
+        "F1: “The till is old. It has no API.” (notes.md, line 1)\nF2: “We print 300 labels at £0.25.” (notes.md, line 3)\n\
+         F3: “We like green.” (notes.md, line 5)"
     );
     let draft = mark(played.in_phase(Phase::Draft)[0].0);
     played.assert_shown(&draft, |at| at.phase == Phase::Proposal);
-    played.assert_shown("F1: “The till", |at| {
+    played.assert_shown("keep to:\n“The till", |at| {
         [Phase::Coverage, Phase::Critique].contains(&at.phase)
     });
 }
@@ -95,12 +97,13 @@ fn a_correction_overrides_the_problem_and_its_files_in_every_later_prompt() {
     };
     let played = table.play();
     for prompt in played.prompts(|place| place.round > 0) {
-        for old in ["cannot lose one", "print labels", "300"] {
+        for old in ["cannot lose one", "print labels", "300 labels"] {
             assert!(!prompt.contains(old), "{old} in {prompt}");
         }
     }
-    played
-        .assert_shown("900 labels", |at| [Phase::Proposal, Phase::Calculation].contains(&at.phase));
+    played.assert_shown("900 labels", |at| at.phase == Phase::Proposal);
+    let sums = played.prompts(|at| at.phase == Phase::Calculation);
+    assert_eq!(sums.iter().filter(|prompt| prompt.contains("- We print 900 labels")).count(), 5);
     assert!(played.in_phase(Phase::Facts)[1].1.ends_with("£0.25.” (your correction)"));
 }
 
@@ -124,7 +127,7 @@ fn what_breaks_a_limit_is_criticised_for_it_and_stays_out_of_the_result() {
         }
         Phase::Coverage | Phase::Refinement
             if speech.place.seat == "security"
-                && asked(speech).contains("print labels.\nHow exactly") =>
+                && asked(speech).ends_with("Requirement: It has to print labels.") =>
         {
             Some(" call the till through its API.")
         }
@@ -138,7 +141,7 @@ fn what_breaks_a_limit_is_criticised_for_it_and_stays_out_of_the_result() {
     assert!(verdicts(&played)[0].open_issues[0].starts_with("On R3, a design goes against F1"));
     assert_eq!(part(&played, "The design"), "One script stores the orders.");
     assert!(!part(&played, "Requirements coverage").contains(BREACH));
-    let rejected = format!("Rejected: It should {BREACH} (Security Engineer; it goes against F1)");
+    let rejected = format!("Rejected: To ensure {BREACH} (Security Engineer; it goes against F1)");
     assert!(part(&played, "Key decisions").ends_with(&rejected));
 
     // The checker's word alone is not enough.
@@ -151,6 +154,25 @@ fn what_breaks_a_limit_is_criticised_for_it_and_stays_out_of_the_result() {
     assert!(
         played.in_phase(Phase::Notice).is_empty() && verdicts(&played)[0].open_issues.is_empty()
     );
+}
+
+#[test]
+fn the_result_takes_the_line_that_draws_on_the_users_facts_and_brings_in_no_product() {
+    let chosen = |lines: [&'static str; 2]| {
+        let own = |speech: &Speech| {
+            let is_line = [Phase::Coverage, Phase::Refinement].contains(&speech.place.phase);
+            is_line.then(|| lines[usize::from(speech.place.seat == "security")])
+        };
+        part(&play(shop(), &|speech| reading(speech, own)), "Requirements coverage")
+    };
+    let [plain, grounded] = [" it, we run a job.", " it, we read the old till."];
+    let coverage = chosen([plain, grounded]);
+    assert!(
+        coverage.contains("Security Engineer: To ensure it, we read the old till."),
+        "{coverage}"
+    );
+    let foreign = " that, we copy the old till to Dropbox.";
+    assert!(!chosen([foreign, plain]).contains("Dropbox"));
 }
 
 #[test]
@@ -168,21 +190,60 @@ fn a_refinement_that_makes_a_line_worse_is_not_taken() {
 }
 
 #[test]
-fn a_figure_is_given_with_codes_arithmetic_or_not_at_all() {
-    let figures = |working: fn(u32) -> &'static str| {
+fn a_cost_is_given_with_codes_arithmetic_or_not_at_all() {
+    let played = |bill: fn(u32) -> &'static str| {
         let own = |speech: &Speech| {
-            (speech.place.phase == Phase::Calculation)
-                .then(|| working(speech.place.order / ORDER_STEP))
+            (speech.opening == "The bill:").then(|| bill(speech.place.order / ORDER_STEP))
         };
-        part(&play(shop(), &|speech| reading(speech, own)), "Figures")
+        play(shop(), &|speech| reading(speech, own))
     };
+    let agreed = played(|_| "\n- Sticky labels, one a parcel: 300 labels × £0.25");
     assert_eq!(
-        figures(|_| " Calculate the labels.\n300 * £0.25 = £70\nSo it is £70."),
-        "The cost of labels: £75\nLabels: 300 × £0.25 = £75"
+        part(&agreed, "Figures"),
+        "The cost of labels: £75\nSticky labels: 300 labels × £0.25 = £75"
     );
-    let split =
-        |attempt: u32| ["\n300 * £0.25 = £75.", "\n300 * £0.25 * 12 = £900."][attempt as usize % 2];
-    assert!(figures(split).starts_with("No figure is given for the cost of labels, because"));
+    agreed.assert_shown("- Sticky labels", |at| at.phase == Phase::Coverage);
+    let invented = played(|_| "\n- Labels: 400 labels × £0.25");
+    assert!(part(&invented, "Figures").starts_with("No figure is given for the cost of labels"));
+}
+
+#[test]
+fn what_goes_wrong_today_is_kept_out_of_the_bill() {
+    let question =
+        "We send 300 parcels at £2; 9% are lost, at £45 each. Say what parcels cost.".into();
+    let reply = |speech: &Speech| {
+        Some(match &*speech.opening {
+            "Figures asked for:" => " the cost of parcels".into(),
+            "Unit:" => " cost".into(),
+            "Kind:" if asked(speech).ends_with("£45") => " loss".into(),
+            "Kind:" if asked(speech).ends_with("£2") => " price".into(),
+            _ => fresh(speech),
+        })
+    };
+    let played = play(Setup { question, ..debate(2, 1, |_| {}) }, &reply);
+    let mut bills = played.prompts(|at| at.phase == Phase::Calculation);
+    bills.retain(|prompt| prompt.contains("What is the cost of parcels?"));
+    assert!(!bills.is_empty());
+    assert!(bills.iter().all(|bill| bill.contains("300 parcels at £2\n") && !bill.contains("9%")));
+}
+
+#[test]
+fn any_other_figure_is_one_formula_in_the_unit_that_was_asked_for() {
+    let reply = |speech: &Speech| {
+        Some(match &*speech.opening {
+            "Figures asked for:" if asked(speech).contains("hours") => {
+                " the hours of upload".into()
+            }
+            "Unit:" => " hours".into(),
+            "It is" => " the size over the speed.\nFormula: 90 GB / 20 Mbit/s\nIn:".into(),
+            _ => fresh(speech),
+        })
+    };
+    let question = "We hold 90 GB. The line carries 20 Mbit/s. How many hours is an upload?".into();
+    assert_eq!(
+        part(&play(Setup { question, ..debate(2, 1, |_| {}) }, &reply), "Figures"),
+        "The hours of upload: 10 hours\nThe size over the speed: 90 GB ÷ 20 Mbit/s = 10 hours"
+    );
 }
 
 #[test]
@@ -190,11 +251,11 @@ fn the_diagram_has_each_part_once_and_only_whole_flows_of_the_design_with_true_f
     let own = |speech: &Speech| match &*speech.opening {
         "The flows:" => Some(
             "\n- Old till -> Disk: orders.\n- Disk -> Till: totals.\n- Till -> Disk: again.\
-             \n- Van -> Van: tea.\n- Script -> Manager: a report.\n- Disk -> Bank: £9,000.\n- Disk -> Cut: of",
+             \n- Van -> Van: tea.\n- Old till -> Sales disk: sales.\n- Script -> Manager: a report.\n- Disk -> Bank: £9,000.\n- Disk -> Cut: of",
         ),
         "Old till:" | "Disk:" => Some(" works."),
         _ if prompt(speech).contains("Write the final design") => {
-            Some(" The old till writes its orders to a disk, and a van takes the tea.")
+            Some(" The old till writes its orders and totals to a disk, and a van takes the tea.")
         }
         _ => None,
     };

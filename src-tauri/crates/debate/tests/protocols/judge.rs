@@ -77,7 +77,8 @@ fn convergence_takes_the_threshold_and_fixed_rounds_are_all_held() {
 #[test]
 fn an_unmet_major_requirement_holds_confidence_down_and_reaches_the_debaters() {
     let doubting = |requirement: &'static str| {
-        move |speech: &Speech| match asked(speech).contains(&format!("Requirement: {requirement}"))
+        move |speech: &Speech| match asked(speech)
+            .starts_with(&format!("Requirement: {requirement}"))
         {
             true => Some(" No".into()),
             false => Some(fresh(speech)),

@@ -13,7 +13,7 @@ use crate::{
 /// As many as a diagram stays clear with.
 pub(super) const MOST_PARTS: usize = 8;
 const MOST_FLOWS: usize = 9;
-const FLOWS: &str = r"(\n- [A-Z][^\n:>*(,]{2,38} -> [A-Z][^\n:>*(,]{2,38}: [^\n.*]{3,90}\.)+";
+const FLOWS: &str = r"(\n- [A-Z][^\n:>*(,]{2,38} -> [A-Z][^\n:>*(,]{2,38}: [^\n.*]{3,160}\.)+";
 
 impl Debate<'_> {
     /// None if no flow joins two parts. The model sees the design alone, and so draws nothing else.
@@ -28,20 +28,26 @@ impl Debate<'_> {
         thread.sees.clone_from(&design.keys);
         thread.vetted.clone_from(&design.text);
         let wording = self.instructed("flows", context! { design => design.text.clone() });
-        let form = Form::Likeliest(FLOWS.into(), 120);
+        let form = Form::Likeliest(FLOWS.into(), 150);
         let listed = script.work(judge, Phase::Synthesis, &thread, wording, form).await?;
         let figures = script.figures(&thread);
         let is_sound = |line: &&str| line.ends_with('.') && figures.strange(line).is_empty();
         // A small model copies the example's flows.
         let stems = text::stems(&design.text);
+        let is_named = |name: &str| {
+            let terms = text::stems(name);
+            2 * terms.intersection(&stems).count() > terms.len()
+        };
         let is_designed = |line: &&str| {
-            line.split_once(": ").is_some_and(|(ends, _)| !text::stems(ends).is_disjoint(&stems))
+            line.split_once(": ").is_some_and(|(ends, what)| {
+                ends.split(" -> ").all(is_named) && !text::stems(what).is_disjoint(&stems)
+            })
         };
         let (names, flows) = joined(listed.reply().lines().filter(is_sound).filter(is_designed));
         thread.remember(&listed);
         let parts = each(script, names, 1, async |script, name| {
             let wording = self.instructed("job", context! { name => name.to_owned() });
-            let form = Form::Likeliest(r" [^\n.*]{3,120}\.".into(), 24);
+            let form = Form::Likeliest(r" [^\n.*]{3,200}\.".into(), 24);
             let job = script.work(judge, Phase::Synthesis, &thread, wording, form).await;
             let job = job.as_ref().map(|job| job.reply()).filter(is_sound);
             Component { name: name.into(), job: text::capitalised(job.unwrap_or_default()) }

@@ -19,9 +19,9 @@ static PROMPTS: Prompts = prompts!("brief.jinja");
 /// A model reads at most this many statements for each question.
 const MOST_READ: usize = 30;
 const MOST_FACTS: usize = 20;
-const MOST_LIMITS: usize = 4;
+const MOST_LIMITS: usize = 5;
 const MOST_FIGURES: usize = 3;
-/// How sure a model has to be that a statement is a limit, or asks for a figure.
+/// How sure a model has to be that a statement asks for a figure.
 const SURE: f32 = 0.55;
 
 impl Debate<'_> {
@@ -36,8 +36,9 @@ impl Debate<'_> {
         all.extend(self.design.read.iter().flat_map(statements::of_file));
         all.extend(self.unread_statements(script).await);
         self.draw_facts(script, &all).await;
+        self.quoted = all;
         if self.setup.asks {
-            self.take_correction(script, &all).await;
+            self.take_correction(script).await;
         }
         let roles = self.agents().map(|agent| self.setup.seats[agent].persona.card.clone());
         let ranked = script.rank(roles.collect(), self.requirement_texts()).await;
@@ -107,26 +108,36 @@ impl Debate<'_> {
         script.consult(search).await.0.iter().flat_map(sentences).collect()
     }
 
-    /// The facts are the limits, and then the statements with figures that bear most on the problem.
+    /// The facts are the limits, the statements with figures, and then the context's other sentences,
+    /// each time those first that bear most on the problem.
     async fn draw_facts(&mut self, script: &mut Script<'_>, all: &[Statement]) {
-        let open: Vec<_> = all.iter().filter(|it| !it.is_demand).collect();
+        let heads_demands =
+            |at: usize| all[at].is_header && all.get(at + 1).is_some_and(|row| row.is_demand);
+        let open = (0..all.len()).filter(|&at| !all[at].is_demand && !heads_demands(at));
+        let open: Vec<_> = open.map(|at| &all[at]).collect();
         let mut order: Vec<_> = (0..open.len()).collect();
         if open.len() > MOST_FACTS {
             let topics = [self.requirement_texts(), self.wanted.clone()].concat();
             let near = script.rank(open.iter().map(|it| listed(&it.text)).collect(), topics).await;
             order.sort_by(|&a, &b| near[b][0].1.total_cmp(&near[a][0].1));
         }
-        let read: Vec<_> = order.iter().take(MOST_READ).map(|&at| open[at]).collect();
+        let asked: Vec<_> =
+            order.iter().copied().filter(|&at| !open[at].is_data).take(MOST_READ).collect();
+        let read: Vec<_> = asked.iter().map(|&at| open[at]).collect();
         let form = Form::Choice(vec!["other".into(), "limit".into()]);
         let kinds = self.read_each(script, "limit", form, &read).await;
         let chances =
             kinds.iter().map(|kind| kind.as_ref().map_or(0.0, |is| is.chance_of("limit")));
-        let mut limits: Vec<_> = order.iter().copied().zip(chances).collect();
-        limits.retain(|limit| limit.1 >= SURE);
+        let mut limits: Vec<_> = asked.into_iter().zip(chances).collect();
+        limits.retain(|limit| limit.1 > 0.5);
         limits.sort_by(|a, b| b.1.total_cmp(&a.1));
         let limits: Vec<_> = limits.into_iter().take(MOST_LIMITS).map(|limit| limit.0).collect();
 
-        order.retain(|at| open[*at].has_figures() && !limits.contains(at));
+        let is_context = |it: &Statement| !it.is_in_the_problem() && text::ends_sentence(&it.text);
+        order.retain(|at| {
+            (open[*at].has_figures() || is_context(open[*at])) && !limits.contains(at)
+        });
+        order.sort_by_key(|&at| !open[at].has_figures());
         let mut chosen: Vec<_> = limits.iter().copied().chain(order).take(MOST_FACTS).collect();
         chosen.sort_unstable();
         for (at, number) in chosen.into_iter().zip(1..) {

@@ -14,8 +14,7 @@ const QUESTION: &str = "Are these the requirements (R) and the facts (F)? Correc
     A line with no letter is a requirement.";
 
 impl Debate<'_> {
-    /// `quoted` are the statements from which both lists were drawn.
-    pub(super) async fn take_correction(&mut self, script: &mut Script<'_>, quoted: &[Statement]) {
+    pub(super) async fn take_correction(&mut self, script: &mut Script<'_>) {
         let lists = [
             Detail::Requirements { items: self.requirements.clone() }.text(),
             Detail::Facts { items: self.facts.clone() }.text(),
@@ -42,7 +41,7 @@ impl Debate<'_> {
         let is_dropped = |it: &&Statement| {
             before.contains(&listed(&it.text)) && !after.contains(&listed(&it.text))
         };
-        self.struck = quoted.iter().filter(is_dropped).cloned().collect();
+        self.struck = self.quoted.iter().filter(is_dropped).cloned().collect();
     }
 
     /// The requirements, and then the facts.

@@ -11,7 +11,7 @@ use crate::{
     script::{Script, each},
 };
 
-pub(super) const DESIGN_TOKENS: u32 = 100;
+const DRAFT_TOKENS: u32 = 100;
 /// The checker finds a contradiction in half of all sound lines, so the judge's model has to confirm
 /// one, and be this sure.
 const BREAKS: f32 = 0.7;
@@ -21,16 +21,19 @@ impl Debate<'_> {
     pub(super) async fn make_draft(&mut self, script: &mut Script<'_>) {
         let judge = self.judge_seat();
         self.check = Some(script.check_judge(judge).await);
+        self.work_out_figures(script).await;
         let thread = self.thread();
         self.consequences = each(script, &self.limits, 1, async |script, limit| {
             let wording = self.instructed("consequence", context! { limit => Serde(limit) });
-            Words::of(script.work(judge, Phase::Draft, &thread, wording, Form::Sentences(1)).await)
+            Words::replied(
+                script.work(judge, Phase::Draft, &thread, wording, Form::Sentences(1)).await,
+            )
         })
         .await;
         let place = script.seat_place(judge, Phase::Draft, Some("first draft"));
-        let form = Form::Essay(self.length(judge, DESIGN_TOKENS));
+        let form = Form::Essay(self.length(judge, DRAFT_TOKENS));
         let draft =
-            script.task(place, &self.bounded(), self.instructed("draft", context! {}), form).await;
+            script.task(place, &self.directed(), self.instructed("draft", context! {}), form).await;
         let (draft, struck) = self.within_limits(script, Words::of(draft)).await;
         self.draft = draft;
         if !struck.is_empty() {
@@ -38,22 +41,27 @@ impl Debate<'_> {
         }
     }
 
-    /// The common prompt, with what follows from the limits.
+    /// The common prompt, with the limits and the bill.
     pub(super) fn bounded(&self) -> Thread {
-        let line = |(limit, consequence): (&Fact, &Words)| {
-            format!("F{}: “{}” {}", limit.number, limit.text, consequence.text)
-        };
-        let lines: Vec<_> = self.limits.iter().zip(&self.consequences).map(line).collect();
-        let keys = self.consequences.iter().flat_map(|words| words.keys.clone()).collect();
-        let mut thread = self.thread();
-        thread.exhibit(
-            "Limits that every design has to keep to",
-            &Words { text: lines.join("\n"), keys },
-        );
+        let lines: Vec<_> = self.limits.iter().map(|limit| format!("“{}”", limit.text)).collect();
+        let (lines, mut thread) = (Words::plain(lines.join("\n")), self.thread());
+        // "Here's a design that meets it" takes the place of the design.
+        thread.avoided.push("Here".into());
+        thread.exhibit("Limits that every design has to keep to", &lines);
+        thread
+            .exhibit("What the owner will pay for, and the design should use", &self.figures.items);
         thread
     }
 
-    /// The same, with the draft.
+    /// The same, with what the judge takes to follow from the limits. Only the judge is shown that, since
+    /// one mistake in it would be in every agent's lines.
+    pub(super) fn directed(&self) -> Thread {
+        let mut thread = self.bounded();
+        thread.exhibit("What follows from the limits", &Words::lines(&self.consequences));
+        thread
+    }
+
+    /// The limits and the bill, with the draft.
     pub(super) fn drafted(&self) -> Thread {
         let mut thread = self.bounded();
         thread.exhibit("A first draft of the design", &self.draft);

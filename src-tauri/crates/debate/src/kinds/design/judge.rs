@@ -39,7 +39,7 @@ pub(super) struct Judgment {
 /// What has been found in a round so far.
 #[derive(Default)]
 struct Findings {
-    /// One for each requirement, for the designs' agreement on each, and for each criterion.
+    /// One for each requirement, for the designs' agreement on each, and for each criterion or objection.
     scores: Vec<f32>,
     issues: Vec<Issue>,
     reasons: Vec<String>,
@@ -284,6 +284,7 @@ impl Debate<'_> {
                 let headline = format!("An objection was not accepted: “{text}”");
                 let words = Words { text: headline.clone(), keys: objection.keys };
                 found.issues.push(Issue { words, headline, requirement: None });
+                found.scores.push(0.5);
             }
             if !self.objections.is_empty() {
                 let count = text::counted(self.objections.len(), "objection");

@@ -2,6 +2,7 @@
 
 mod blueprint;
 mod brief;
+mod choice;
 mod clarify;
 pub mod config;
 mod correction;
@@ -12,6 +13,7 @@ mod estimate;
 mod figures;
 mod judge;
 pub mod judge_check;
+mod prose;
 mod questions;
 mod requirements;
 mod round;
@@ -19,7 +21,6 @@ mod setup;
 mod statements;
 mod synthesis;
 mod tools;
-mod working;
 
 use conclave_record::{
     Claim, Clarification, Fact, ModelCheck, Phase, Requirement, Ruling, Section, Standing,
@@ -118,7 +119,10 @@ struct Debate<'a> {
     check: Option<ModelCheck>,
     /// The figures that the problem asks for.
     wanted: Vec<String>,
-    /// The passages of the user's documents that their correction has overridden.
+    figures: figures::Figures,
+    /// The statements from which the requirements and the facts were drawn.
+    quoted: Vec<statements::Statement>,
+    /// Those that the user's correction has overridden.
     struck: Vec<statements::Statement>,
     draft: Words,
     answers: Vec<Clarification>,
@@ -147,6 +151,8 @@ async fn run(script: &mut Script<'_>) {
         consequences: Vec::new(),
         check: None,
         wanted: Vec::new(),
+        figures: figures::Figures::default(),
+        quoted: Vec::new(),
         struck: Vec::new(),
         draft: Words::default(),
         answers: script.setup.clarifications.clone(),

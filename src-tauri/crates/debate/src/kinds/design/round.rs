@@ -1,17 +1,22 @@
 //! One round: proposals, critiques and refinements. Within a phase the agents work independently.
 
 use conclave_record::{Phase, Place, Reference, Section, Standing};
+use conclave_text as text;
 use minijinja::{context, value::Serde};
 
 use super::{Debate, Line, PROMPTS, Proposal, judge};
 use crate::{
     guard,
-    prompt::{Form, Thread, Wording, Words},
+    prompt::{Form, Thread, Words},
     script::{Script, each},
 };
 
-/// Of a proposal, and of a critique.
+/// Of a proposal, a line and a critique.
 const SENTENCES: usize = 2;
+/// For the lines of all agents but the first. They share most of a prompt, and would write the same.
+const LINE_TEMPERATURE: f32 = 0.4;
+/// How many terms of its own the lead of a line may have, as in "To ensure that".
+const LEAD_TERMS: usize = 3;
 /// A line with a smaller share of new wording than this has not changed.
 const CHANGED: f32 = 0.05;
 /// The places that an agent's work in one phase can take, besides its lines.
@@ -100,9 +105,15 @@ impl Debate<'_> {
         script: &mut Script<'_>,
         (agent, phase): (usize, Phase),
         thread: &Thread,
-        wording: Wording,
+        at: usize,
     ) -> Line {
-        let words = Words::of(script.work(agent, phase, thread, wording, Form::Sentences(1)).await);
+        let requirement = &self.requirements[at];
+        let task = if phase == Phase::Refinement { "refinement" } else { "meets" };
+        let wording = PROMPTS.wording(task, context! { requirement => Serde(requirement) });
+        script.manner.temperature = if agent == 0 { 0.0 } else { LINE_TEMPERATURE };
+        let said = script.work(agent, phase, thread, wording, Form::Sentences(SENTENCES)).await;
+        let mut words = Words::of(said);
+        words.text = without_lead(&words.text, &requirement.text);
         Line { breaks: self.breach(script, &words).await, words }
     }
 
@@ -119,11 +130,14 @@ impl Debate<'_> {
         let wording = self.wording(agent, "proposal", values);
         let place = script.seat_place(agent, Phase::Proposal, Some("proposal"));
         let change = script.task(place, &thread, wording, Form::Sentences(SENTENCES)).await?;
-        // Without the draft before it, a small model brings in parts that nobody has.
         thread.remember(&change);
+        // With the draft before it, a small model says all of it again for each requirement.
+        let mut apart = self.bounded();
+        apart.exhibit("From the context files", &found);
         let lines = each(script, &self.requirements, self.line_room(), async |script, item| {
-            let wording = PROMPTS.wording("meets", context! { requirement => Serde(item) });
-            self.line(script, (agent, Phase::Coverage), &thread, wording).await
+            let at = item.number as usize - 1;
+            let thread = if at == focus { &thread } else { &apart };
+            self.line(script, (agent, Phase::Coverage), thread, at).await
         })
         .await;
         let proposal = Proposal { agent, change: change.into(), lines };
@@ -172,7 +186,7 @@ impl Debate<'_> {
     ) -> (Option<Proposal>, Vec<Words>) {
         let agent = own.agent;
         let with_line = |at: usize| {
-            let (mut thread, line) = (self.drafted(), own.lines[at].words_or(&own.change));
+            let (mut thread, line) = (self.bounded(), own.lines[at].words_or(&own.change));
             thread.exhibit(&format!("Your design for R{}", at + 1), line);
             thread
         };
@@ -203,9 +217,7 @@ impl Debate<'_> {
         let rewritten = each(script, faulted, self.rewrite_room(), async |script, reasons| {
             let (at, mut thread) = (reasons[0].0, with_line(reasons[0].0));
             reasons.iter().for_each(|(_, title, words)| thread.exhibit(title, words));
-            let values = context! { requirement => Serde(&self.requirements[at]) };
-            let wording = PROMPTS.wording("refinement", values);
-            let line = self.line(script, (agent, Phase::Refinement), &thread, wording).await;
+            let line = self.line(script, (agent, Phase::Refinement), &thread, at).await;
             let is_written = !line.words.text.is_empty();
             (at, is_written && self.improves(script, at, [&own.lines[at], &line]).await, line)
         })
@@ -244,9 +256,47 @@ impl Debate<'_> {
     }
 }
 
+/// A line without the requirement that it opens with. Saying that again keeps a small model to the
+/// point, but it tells the reader nothing, and would pass for meeting the requirement.
+fn without_lead(line: &str, requirement: &str) -> String {
+    let (terms, first) =
+        (text::stems(requirement), text::sentences(line).first().map_or(0, |it| it.len()));
+    let commas = line[..first].match_indices(", ").map(|comma| comma.0);
+    let is_lead = |&end: &usize| {
+        let own = text::stems(&line[..end]);
+        let last = text::stems(line[..end].rsplit(", ").next().unwrap_or_default());
+        own.difference(&terms).count() <= LEAD_TERMS
+            && 2 * last.intersection(&terms).count() >= last.len()
+    };
+    commas
+        .take_while(is_lead)
+        .last()
+        .map_or(line.to_owned(), |end| text::capitalised(&line[end + 2..]))
+}
+
 async fn show_coverage(script: &mut Script<'_>, proposal: &Proposal) {
     let label = Some("how it meets each requirement");
     let place = script.seat_place(proposal.agent, Phase::Coverage, label);
     let refers_to = Some(Reference::Requirements { claims: proposal.claims() });
     script.remark(Place { refers_to, ..place }, &proposal.coverage()).await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_loses_only_the_requirement_that_it_repeats() {
+        let requirement = "Every driver must get a route, even at night.";
+        for (line, rest) in [
+            (
+                "To ensure every driver gets a route, even at night, we print it, and post it.",
+                "We print it, and post it.",
+            ),
+            ("To print and post maps from the depot's server, we add a job.", ""),
+            ("To each driver it sends a route. At night, it waits.", ""),
+        ] {
+            assert_eq!(without_lead(line, requirement), if rest.is_empty() { line } else { rest });
+        }
+    }
 }

@@ -29,6 +29,8 @@ pub struct Statement {
     pub is_demand: bool,
     /// Whether it names the columns of a table.
     pub is_header: bool,
+    /// Whether it is a line of a data file.
+    pub is_data: bool,
 }
 
 impl Statement {
@@ -46,6 +48,10 @@ impl Statement {
     /// Without the lead-in of its list, which a model that copies it leaves out.
     pub fn own_words(&self) -> String {
         text::one_line(&self.typed.replace("**", ""))
+    }
+
+    pub fn is_in_the_problem(&self) -> bool {
+        self.start.as_ref().is_some_and(|start| start.0 == PROBLEM)
     }
 
     pub fn has_figures(&self) -> bool {
@@ -175,7 +181,11 @@ pub fn of_file(file: &WorkFile) -> Vec<Statement> {
     if ["csv", "tsv"].contains(&&*file.extension()) && file.landmarks.is_empty() {
         let rows = ranges(source, source.lines()).into_iter().enumerate();
         return rows
-            .map(|(at, row)| Statement { is_header: at == 0, ..Statement::at(file, row) })
+            .map(|(at, row)| Statement {
+                is_header: at == 0,
+                is_data: true,
+                ..Statement::at(file, row)
+            })
             .collect();
     }
     let mut all = Vec::new();

@@ -1,7 +1,7 @@
 //! The result, which is a decision record. Code chooses a line for each requirement and fills in the
 //! figures, the decisions, the open issues and the coverage. The judge writes the prose between them.
 
-use conclave_record::{Calculation, Coverage, Decision, Detail, Phase, Place, Reference, Standing};
+use conclave_record::{Coverage, Decision, Detail, Phase, Place, Reference, Standing};
 use conclave_text as text;
 use futures_util::join;
 use minijinja::context;
@@ -9,17 +9,12 @@ use minijinja::context;
 use super::{
     Debate, Proposal,
     blueprint::MOST_PARTS,
-    draft::DESIGN_TOKENS,
-    figures::ATTEMPTS,
     judge::{Issue, Judgment},
 };
 use crate::{
     prompt::{Form, Thread, Words},
     script::{Script, each},
 };
-
-/// The most sentences of the design that are held against the limits.
-const MOST_SENTENCES: u32 = 60;
 
 impl Debate<'_> {
     /// Returns the recommended design.
@@ -36,11 +31,9 @@ impl Debate<'_> {
         let ended = format!("After {rounds}, {because}. Last verdict: {verdict}.");
         script.remark(outcome, &[&[ended], &judgment.gaps[..]].concat().join(" ")).await;
 
-        self.choose_lines(script, judgment).await;
-        let mut sums = script.fork(ATTEMPTS * self.wanted.len() as u32);
-        let mut writing = script.fork(1 + MOST_SENTENCES * self.breach_room());
-        let (figures, design) =
-            join!(self.work_out_figures(&mut sums), self.recommend(&mut writing));
+        self.choose_lines(judgment);
+        self.work_out_figures(script).await;
+        let design = self.recommend(script).await;
         let mut thread = self.thread();
         thread.exhibit("The recommended design", &design);
 
@@ -54,7 +47,7 @@ impl Debate<'_> {
         let [coverage, next] = ["Requirements coverage", "Next steps"]
             .map(|label| script.seat_place(judge, Phase::Synthesis, Some(label)));
 
-        self.report_figures(script, [worked, unsettled], figures).await;
+        self.report_figures(script, [worked, unsettled]).await;
         script
             .remark(Place { refers_to: Some(Reference::LastDesigns), ..prose }, &design.text)
             .await;
@@ -75,7 +68,7 @@ impl Debate<'_> {
             }
         };
         join!(
-            write(summary, "summary", 2),
+            write(summary, "summary", 1),
             draw,
             write(limits, "tradeoffs", 2),
             self.unresolved(&mut weighing, &thread, judgment),
@@ -85,76 +78,29 @@ impl Debate<'_> {
         design
     }
 
-    /// For each requirement, takes the best line of those that keep to the limits. The judge's model
-    /// approves of many a line that is about something else. So of those that it approves, the one is
-    /// taken that is nearest both to the requirement and to one of the user's facts.
-    async fn choose_lines(&mut self, script: &mut Script<'_>, judgment: &Judgment) {
-        let needs = self.requirements.len();
-        let lines = self.proposals.iter().flat_map(|own| &own.lines);
-        let lines = lines.map(|line| line.words.text.clone()).collect();
-        let near = script.rank(lines, self.listed_texts()).await;
-        let choose = |at: usize| {
-            let merit = |own: usize| {
-                let near = &near[own * needs + at];
-                let to = |is_it: &dyn Fn(usize) -> bool| {
-                    near.iter().find(|near| is_it(near.0)).map_or(0.0, |near| near.1)
-                };
-                to(&|text| text == at) + to(&|text| text >= needs) / 2.0
-            };
-            let standings = judgment.standings[at].iter();
-            let standings = standings.map(|it| it.unwrap_or(Standing::Undecided)).enumerate();
-            let usable = standings.filter(|&(own, _)| {
-                let line = &self.proposals[own].lines[at];
-                !line.words.text.is_empty() && line.breaks.is_none()
-            });
-            let rank = |is: Standing| (is == Standing::Met, is != Standing::Unmet);
-            usable
-                .rev()
-                .max_by(|a, b| rank(a.1).cmp(&rank(b.1)).then(merit(a.0).total_cmp(&merit(b.0))))
-        };
-        self.choices = (0..needs).map(choose).collect();
-    }
-
-    fn chosen(&self, at: usize) -> Option<(&Proposal, Standing)> {
-        self.choices[at].map(|(own, standing)| (&self.proposals[own], standing))
-    }
-
-    /// The draft, rewritten around the chosen lines and held against the limits.
+    /// The chosen lines as one design, held against the limits. With the draft before it, a small model
+    /// would copy that.
     async fn recommend(&self, script: &mut Script<'_>) -> Words {
-        let (judge, mut thread, mut chosen) = (self.judge_seat(), self.drafted(), Words::default());
-        for at in 0..self.requirements.len() {
-            if let Some((own, _)) = self.chosen(at) {
-                let line = self.unsigned(&own.lines[at].words);
-                chosen.text.extend([&line.text, "\n"]);
-                chosen.keys.extend(line.keys);
-            }
-        }
+        let line = |at| self.chosen(at).map(|(own, _)| self.unsigned(&own.lines[at].words));
+        let chosen = Words::lines(&Vec::from_iter((0..self.requirements.len()).filter_map(line)));
+        let mut thread = self.directed();
         thread.exhibit("What the debate decided", &chosen);
-        let form = Form::Essay(self.length(judge, DESIGN_TOKENS + 20));
-        let wording = self.instructed("design", context! {});
-        let mut design =
-            Words::of(script.work(judge, Phase::Synthesis, &thread, wording, form).await);
-        design.text =
-            text::sentences(&design.text).into_iter().take(MOST_SENTENCES as usize).collect();
+        let design = self.write_design(script, &thread).await;
         let (design, _) = self.within_limits(script, design).await;
         if design.text.is_empty() { chosen } else { design }
     }
 
-    async fn report_figures(
-        &self,
-        script: &Script<'_>,
-        [worked, unsettled]: [Place; 2],
-        figures: Vec<Option<Calculation>>,
-    ) {
-        let open = self.wanted.iter().zip(&figures).filter(|(_, figure)| figure.is_none());
+    async fn report_figures(&self, script: &Script<'_>, [worked, unsettled]: [Place; 2]) {
+        let figures = &self.figures.worked;
+        let open = self.wanted.iter().zip(figures).filter(|(_, figure)| figure.is_none());
         let open: Vec<_> = open.map(|(what, _)| &**what).collect();
-        let items: Vec<_> = figures.into_iter().flatten().collect();
+        let items: Vec<_> = figures.iter().flatten().cloned().collect();
         if !items.is_empty() {
             script.report(worked, Detail::Calculations { items }).await;
         }
         if !open.is_empty() {
             let text = format!(
-                "No figure is given for {}, because {ATTEMPTS} attempts did not agree on one that rests on your numbers.",
+                "No figure is given for {}, because the attempts did not agree on one that rests on your numbers.",
                 text::listed(&open)
             );
             script.remark(unsettled, &text).await;

@@ -1,0 +1,192 @@
+//! The figures that the problem asks for. A model writes formulas from the user's numbers, and code works
+//! them out. Right formulas agree and wrong ones scatter, so only what several bear out is given.
+
+mod bill;
+mod formula;
+mod notes;
+mod units;
+
+use conclave_record::{Calculation, Phase, Working};
+use conclave_text as text;
+use minijinja::{Value, context};
+
+use self::{
+    formula::{Formula, Given},
+    notes::{ORDERS, ordered},
+    units::Unit,
+};
+use super::{Debate, statements::PROBLEM};
+use crate::{
+    guard::{in_digits, is_close},
+    prompt::{Form, Prompts, Thread, Words, prompts},
+    script::{Script, each},
+};
+
+static PROMPTS: Prompts = prompts!("prompts.jinja");
+
+/// How many of the notes' amounts a model is asked about.
+const MOST_AMOUNTS: usize = 20;
+/// The places that one figure can take.
+const ROOM: u32 = (1 + MOST_AMOUNTS + 2 * ORDERS) as u32;
+/// High, so that a sampled formula differs from the likeliest.
+const TEMPERATURE: f32 = 0.6;
+const LINE_TOKENS: u32 = 40;
+
+struct Worked {
+    /// With its unit.
+    result: String,
+    steps: Vec<Working>,
+    /// A line for each thing that it pays for.
+    items: Words,
+}
+
+/// The figures as they were last worked out.
+#[derive(Default)]
+pub(super) struct Figures {
+    /// For each of `wanted`; None where it could not be settled.
+    pub worked: Vec<Option<Calculation>>,
+    /// What the bills among them pay for.
+    pub items: Words,
+    /// How many answers the user had given by then.
+    answers: usize,
+}
+
+impl Debate<'_> {
+    /// Works them out, unless that has been done since the user last spoke.
+    pub(super) async fn work_out_figures(&mut self, script: &mut Script<'_>) {
+        let answers = self.answers.len();
+        if self.figures.worked.len() == self.wanted.len() && self.figures.answers == answers {
+            return;
+        }
+        let all = each(script, &self.wanted, ROOM, async |script, what| {
+            let form = Form::Likeliest(r" [A-Za-z][A-Za-z /]{0,40}".into(), 10);
+            let unit = self.reckon(script, "unit", context! { what }, form).await.text;
+            match unit.strip_prefix("cost") {
+                Some(period) => self.cost(script, what, period.strip_prefix('/')).await,
+                None => self.quantity(script, what, &Unit::written(&unit)).await,
+            }
+        })
+        .await;
+        self.figures = Figures { answers, ..Figures::default() };
+        for (what, worked) in self.wanted.iter().zip(all) {
+            self.figures.worked.push(worked.map(|Worked { result, steps, items }| {
+                self.figures.items.text += &items.text;
+                self.figures.items.keys.extend(items.keys);
+                Calculation { what: text::capitalised(what), steps, result }
+            }));
+        }
+    }
+
+    /// The judge's reply to a task, after its examples. Empty if it failed.
+    async fn reckon(
+        &self,
+        script: &mut Script<'_>,
+        task: &str,
+        values: Value,
+        form: Form,
+    ) -> Words {
+        let mut thread = Thread::new(PROMPTS.plain(task).asked, String::new());
+        thread.teach(|example| PROMPTS.wording(task, context! { example }));
+        thread.sees.clone_from(&self.common);
+        let wording = PROMPTS.wording(task, values);
+        let reply =
+            script.work(self.judge_seat(), Phase::Calculation, &thread, wording, form).await;
+        let text = reply.as_ref().map(|reply| reply.reply().to_owned());
+        Words { text: text.unwrap_or_default(), ..Words::of(reply) }
+    }
+
+    async fn cost(
+        &self,
+        script: &mut Script<'_>,
+        what: &str,
+        period: Option<&str>,
+    ) -> Option<Worked> {
+        let notes = self.notes(what);
+        let given: Vec<_> = notes.iter().flat_map(|note| Given::all_in(note)).collect();
+        let notes = self.without_losses(script, &notes).await;
+        let prices = given.iter().filter(|it| it.is_money()).count();
+        let lines = prices.max(notes.len()).clamp(1, MOST_AMOUNTS);
+        let pattern = format!(r"(\n- [^\n:]{{2,120}}: [^\n=]{{1,100}}){{1,{lines}}}");
+        let form = Form::Likeliest(pattern, LINE_TOKENS * lines as u32);
+        let bills = each(script, 0..ORDERS, 1, async |script, order| {
+            let values = context! { what, notes => ordered(&notes, order) };
+            self.reckon(script, "bill", values, form.clone()).await
+        })
+        .await;
+        bill::settle(&bills, &given, period)
+    }
+
+    /// A small model bills what goes wrong today, and multiplies by how often it does. So a clause is left
+    /// out if its amounts are all losses or budgets.
+    async fn without_losses(&self, script: &mut Script<'_>, notes: &[String]) -> Vec<String> {
+        let amounts = |clause: &str| Given::all_in(clause).into_iter().filter(Given::is_money);
+        let all = notes.iter().flat_map(|note| amounts(note).map(move |it| (note, it.text)));
+        let all: Vec<_> = all.take(MOST_AMOUNTS).collect();
+        let kinds = each(script, &all, 1, async |script, (sentence, amount)| {
+            let form = Form::Choice(["price", "loss", "income", "budget"].map(String::from).into());
+            self.reckon(script, "amount", context! { sentence => *sentence, amount }, form).await
+        })
+        .await;
+        let cut = |note: &String| {
+            let is_no_price = |it: Given| {
+                let at = all.iter().position(|(own, amount)| *own == note && *amount == it.text);
+                at.is_some_and(|at| ["loss", "budget"].contains(&&*kinds[at].text))
+            };
+            let stays =
+                |clause: &&str| amounts(clause).count() == 0 || !amounts(clause).all(is_no_price);
+            note.split("; ").filter(stays).collect::<Vec<_>>().join("; ")
+        };
+        notes.iter().map(cut).filter(|note| !note.is_empty()).collect()
+    }
+
+    async fn quantity(&self, script: &mut Script<'_>, what: &str, unit: &Unit) -> Option<Worked> {
+        script.manner.temperature = TEMPERATURE;
+        let (notes, problem) = (self.notes(what), self.amended(PROBLEM, &self.setup.question));
+        let given: Vec<_> =
+            notes.iter().chain([&problem]).flat_map(|it| Given::all_in(it)).collect();
+        let replies = each(script, 0..2 * ORDERS, 1, async |script, attempt| {
+            let pattern = r" [^\n.]{10,200}\.\nFormula: [^\n=]{3,200}\nIn:".into();
+            let form = if attempt < ORDERS { Form::Likeliest } else { Form::Pattern };
+            let values = context! { what, notes => ordered(&notes, attempt % ORDERS) };
+            self.reckon(script, "formula", values, form(pattern, 3 * LINE_TOKENS)).await
+        })
+        .await;
+        let worked = replies.iter().filter_map(|reply| {
+            let (method, written) = reply.text.strip_suffix("\nIn:")?.split_once(".\nFormula: ")?;
+            let formula = Formula::read(written, &given).filter(|it| it.operands.len() > 1)?;
+            Some((formula.value_in(unit)?, (method, formula)))
+        });
+        let (value, (method, formula)) = agreed(worked)?;
+        let result = in_digits(value, None) + &unit.suffix();
+        let step = Working {
+            label: text::capitalised(method),
+            sum: formula.shown(),
+            result: result.clone(),
+        };
+        Some(Worked { result, steps: vec![step], items: Words::default() })
+    }
+}
+
+/// The first attempt at the value that two or more reached, and more than reached any other.
+fn agreed<T>(attempts: impl Iterator<Item = (f64, T)>) -> Option<(f64, T)> {
+    let mut attempts: Vec<_> = attempts.collect();
+    let votes = |a: &(f64, T)| attempts.iter().filter(|b| is_close(a.0, b.0)).count();
+    let most = attempts.iter().map(votes).max().filter(|&most| most > 1)?;
+    let leaders: Vec<_> = (0..attempts.len()).filter(|&at| votes(&attempts[at]) == most).collect();
+    (leaders.len() == most).then(|| attempts.swap_remove(leaders[0]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_figure_takes_two_attempts_that_agree_and_no_tie() {
+        let agreed =
+            |values: &[f64]| agreed(values.iter().map(|&value| (value, ()))).map(|it| it.0);
+        assert_eq!(agreed(&[3.0, 7.5, 9.0, 7.5]), Some(7.5));
+        for values in [&[][..], &[7.5], &[3.0, 7.5], &[3.0, 7.5, 3.0, 7.5]] {
+            assert_eq!(agreed(values), None);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The user's facts as a model is given them for a figure.
+
+use std::collections::HashSet;
+
+use conclave_text::{self as text, Figure, Unit};
+
+use super::formula::Given;
+use crate::kinds::design::{Debate, requirements::listed, statements::Statement};
+
+/// How many orders the notes are read in.
+pub const ORDERS: usize = 5;
+const CURRENCIES: [(&str, &str); 3] = [("£", "gbp"), ("€", "eur"), ("$", "usd")];
+
+fn cells(row: &str, delimiter: u8) -> Vec<String> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader.has_headers(false).delimiter(delimiter).trim(csv::Trim::All);
+    let record = reader.from_reader(row.trim_matches('|').as_bytes()).into_records().next();
+    record.and_then(Result::ok).iter().flatten().map(str::to_owned).collect()
+}
+
+/// The sign that a bare number takes from its column's name, such as "Price (£)" or "price_eur".
+fn currency(column: &str, cell: &str) -> &'static str {
+    let words = text::words(&column.replace('_', " "));
+    let is_named =
+        |(sign, code): &(&str, &str)| column.contains(sign) || words.iter().any(|it| it == code);
+    let is_bare = cell.chars().all(|c| c.is_ascii_digit() || ".,".contains(c)) && !cell.is_empty();
+    CURRENCIES.into_iter().find(is_named).filter(|_| is_bare).map_or("", |it| it.0)
+}
+
+/// A row with each cell under its column's name. None if it is no row of that table.
+fn labelled(header: &str, row: &str) -> Option<String> {
+    let delimiter = *b",;\t|".iter().max_by_key(|&&delimiter| cells(header, delimiter).len())?;
+    let (names, cells) = (cells(header, delimiter), cells(row, delimiter));
+    let pairs = names
+        .iter()
+        .zip(&cells)
+        .map(|(name, cell)| format!("{name}: {}{cell}", currency(name, cell)));
+    (names.len() == cells.len() && names.len() > 1).then(|| pairs.collect::<Vec<_>>().join("; "))
+}
+
+/// For each number but the dates and the times of day, the terms that follow it.
+fn counted(note: &str) -> Vec<HashSet<String>> {
+    let things = |figure: Figure| {
+        let (before, after) = (&note[..figure.range.start], &note[figure.range.end..]);
+        let is_clock = before.ends_with(':') || after.starts_with(':');
+        let words: Vec<_> = after.split_whitespace().take(2).collect();
+        (!is_clock && !matches!(figure.unit, Unit::Date(_))).then(|| text::stems(&words.join(" ")))
+    };
+    text::figures(note).into_iter().filter_map(things).collect()
+}
+
+impl Debate<'_> {
+    /// Whatever holds a number: first from the context, and then from the problem and the answers.
+    pub(super) fn notes(&self, what: &str) -> Vec<String> {
+        let (mut notes, mut later, mut header) = (Vec::new(), Vec::new(), None::<&Statement>);
+        for fact in &self.facts {
+            let quoted = self.quoted.iter().find(|it| listed(&it.text) == fact.text);
+            if quoted.is_some_and(|it| it.is_header) {
+                header = quoted;
+                continue;
+            }
+            let typed = quoted.map_or(&fact.text, |it| &it.typed);
+            let row = header.and_then(|header| labelled(&header.typed, typed));
+            header = header.filter(|_| row.is_some());
+            let list = if quoted.is_some_and(Statement::is_in_the_problem) {
+                &mut later
+            } else {
+                &mut notes
+            };
+            list.push(row.unwrap_or(fact.text.clone()));
+        }
+        notes.retain(|note| !counted(note).is_empty());
+        // The problem tells of people and dates too, for which a small model makes up wages.
+        let topics = text::stems(&format!("{what} {}", notes.join(" ")));
+        let bears_on_it = |stated: &String| {
+            notes.is_empty()
+                || Given::all_in(stated).iter().any(Given::is_money)
+                || counted(stated).iter().any(|things| !things.is_disjoint(&topics))
+        };
+        let demands = self.requirements.iter().map(|item| item.text.clone());
+        let is_plain = |stated: &String| text::figures(stated).iter().any(|figure| figure.is_plain);
+        let is_asked_of = |stated: &String| {
+            notes.is_empty() || !text::stems(stated).is_disjoint(&text::stems(what))
+        };
+        later.retain(bears_on_it);
+        later.extend(demands.filter(is_plain).filter(is_asked_of));
+        notes.extend(later);
+        let answers = self.answers.iter().map(|item| format!("{} {}", item.question, item.answer));
+        notes.extend(answers.map(|answer| text::one_line(&answer)));
+        notes.retain(|note| !counted(note).is_empty());
+        notes
+    }
+}
+
+/// Samples from one prompt repeat its mistakes, where another order of the notes brings other ones.
+pub fn ordered(notes: &[String], order: usize) -> Vec<String> {
+    let mut all = notes.to_vec();
+    match order {
+        0 => {}
+        1 => all.rotate_right(notes.len() / 3),
+        2 => all.reverse(),
+        3 => all.rotate_left(notes.len() / 3),
+        _ => {
+            all = notes.iter().skip(1).step_by(2).chain(notes.iter().step_by(2)).cloned().collect()
+        }
+    }
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_labelled_however_its_table_is_written() {
+        for (header, row) in [
+            ("item,price", "\"Van, large\",\"1,650\""),
+            ("item;price", "Van, large;1,650"),
+            ("item\tprice", "Van, large\t1,650"),
+            ("| item | price |", "| Van, large | 1,650 |"),
+        ] {
+            assert_eq!(
+                labelled(header, row).unwrap(),
+                "item: Van, large; price: 1,650",
+                "{header}"
+            );
+        }
+        let priced = labelled("price_eur,Rent (£),vans", "0.35,12,3");
+        assert_eq!(priced.unwrap(), "price_eur: €0.35; Rent (£): £12; vans: 3");
+        assert_eq!(labelled("item,price", "We have 3 vans."), None);
+    }
+}

@@ -1,0 +1,171 @@
+//! Units of time and of data. Any other unit, such as "parcels", only counts things.
+
+/// The sizes of a second and of a bit. A formula is sound in its units if its result is the same
+/// whichever sizes these are given.
+#[derive(Clone, Copy)]
+pub struct Bases {
+    /// None takes a time for a count of things, as in "15 days × £430".
+    pub second: Option<f64>,
+    pub bit: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Size {
+    Seconds(f64),
+    Bits(f64),
+}
+
+/// A word of a unit, as it was written.
+#[derive(Debug, Clone, PartialEq)]
+struct Name {
+    text: String,
+    size: Option<Size>,
+}
+
+/// Such as "GB/camera/day".
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Unit {
+    of: Option<Name>,
+    per: Vec<Name>,
+}
+
+const YEAR: f64 = 365.0 * 86400.0;
+/// How many words after one of the user's numbers can belong to its unit.
+const REACH: usize = 6;
+
+fn size(word: &str) -> Option<Size> {
+    let singular = word.strip_suffix('s').filter(|rest| rest.len() > 2).unwrap_or(word);
+    let seconds = match &*singular.to_lowercase() {
+        "ms" | "millisecond" => 0.001,
+        "s" | "sec" | "second" => 1.0,
+        "min" | "minute" => 60.0,
+        "h" | "hr" | "hour" => 3600.0,
+        "day" => 86400.0,
+        // As bills count them: 52 and 12 to the year.
+        "week" => YEAR / 52.0,
+        "month" => YEAR / 12.0,
+        "year" => YEAR,
+        lower => {
+            let (prefix, bits) = match singular.strip_suffix('B') {
+                Some(prefix) => (prefix, 8.0),
+                None if lower.ends_with("byte") => (lower.strip_suffix("byte")?, 8.0),
+                None => (lower.strip_suffix("bit").or(singular.strip_suffix('b'))?, 1.0),
+            };
+            let times = match &*prefix.to_lowercase() {
+                "" if lower.len() > 1 => 1.0,
+                "k" | "kilo" => 1e3,
+                "m" | "mega" => 1e6,
+                "g" | "giga" => 1e9,
+                "t" | "tera" => 1e12,
+                "ki" => 1024.0,
+                "mi" => 1024f64.powi(2),
+                "gi" => 1024f64.powi(3),
+                "ti" => 1024f64.powi(4),
+                _ => return None,
+            };
+            return Some(Size::Bits(times * bits));
+        }
+    };
+    Some(Size::Seconds(seconds))
+}
+
+impl Name {
+    /// The first of its words decides its size.
+    fn new(words: &str) -> Option<Self> {
+        let size = size(words.split_whitespace().next()?);
+        Some(Self { text: words.trim().to_owned(), size })
+    }
+
+    fn scale(&self, bases: Bases) -> f64 {
+        match self.size {
+            Some(Size::Seconds(seconds)) => bases.second.map_or(1.0, |second| second * seconds),
+            Some(Size::Bits(bits)) => bases.bit * bits,
+            None => 1.0,
+        }
+    }
+}
+
+impl Unit {
+    /// As a formula has it, with a slash or "per" in a rate.
+    pub fn written(words: &str) -> Self {
+        let words = format!(" {words}").replace("bps", "bit/s").replace(" per ", "/");
+        let mut names = words.split('/').map(Name::new);
+        Self { of: names.next().flatten(), per: names.flatten().collect() }
+    }
+
+    /// The time and the data in the prose that follows a number, as in " GB of video a month".
+    pub fn stated(prose: &str) -> Self {
+        let prose = prose.replace("bps", "bit/s").replace('/', " per ");
+        let clause = prose.split(['.', '?', '(']).next().unwrap_or_default();
+        let words = clause.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        let words: Vec<_> = words.take(REACH).collect();
+        let measure = |word: &str| Name::new(word).filter(|name| name.size.is_some());
+        let rates =
+            words.windows(2).filter(|two| ["a", "an", "per", "each", "every"].contains(&two[0]));
+        Self {
+            of: words.first().and_then(|word| measure(word)),
+            per: rates.filter_map(|two| measure(two[1])).collect(),
+        }
+    }
+
+    /// This, with what the user's own words say in its place.
+    pub fn corrected(self, stated: &Self) -> Self {
+        Self {
+            of: stated.of.clone().or(self.of),
+            per: if stated.per.is_empty() { self.per } else { stated.per.clone() },
+        }
+    }
+
+    /// Whether it only changes one unit into another when `value` stands before it, as "8 bits/byte" does.
+    pub fn is_conversion(&self, value: f64) -> bool {
+        let bases = Bases { second: Some(3.0), bit: 7.0 };
+        value != 1.0 && (value * self.scale(bases) - 1.0).abs() < 0.03
+    }
+
+    pub fn scale(&self, bases: Bases) -> f64 {
+        let of = self.of.as_ref().map_or(1.0, |name| name.scale(bases));
+        self.per.iter().fold(of, |scale, name| scale / name.scale(bases))
+    }
+
+    /// As it stands after a number.
+    pub fn suffix(&self) -> String {
+        let of = self.of.iter().map(|name| format!(" {}", name.text));
+        of.chain(self.per.iter().map(|name| format!("/{}", name.text))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_gives_only_its_times_and_sizes() {
+        for (prose, unit) in [
+            (" GB of video traffic a month.", " GB/month"),
+            (" per school per month. A day", "/month"),
+            (" photographs an hour", "/hour"),
+            (" Mbps down", " Mbit/s"),
+            ("; unit: per GB per month", "/GB/month"),
+            (" flats. Each day", ""),
+            (" lamb chops", ""),
+        ] {
+            assert_eq!(Unit::stated(prose).suffix(), unit, "{prose}");
+        }
+    }
+
+    #[test]
+    fn sizes_are_read_by_name_and_by_symbol() {
+        let bases = Bases { second: Some(1.0), bit: 1.0 };
+        for (unit, scale) in [
+            ("gigabytes", 8e9),
+            ("MB/frame", 8e6),
+            ("Mb/s", 1e6),
+            ("KiB", 8192.0),
+            ("kbit per minute", 1e3 / 60.0),
+            ("hours of tape", 3600.0),
+            ("buses", 1.0),
+        ] {
+            assert_eq!(Unit::written(unit).scale(bases), scale, "{unit}");
+        }
+    }
+}
