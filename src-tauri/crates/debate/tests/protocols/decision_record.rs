@@ -2,8 +2,8 @@
 
 use crate::{design::*, table::*};
 
-const PROBLEM: &str = "We sell tea. It needs to keep orders. It cannot lose one. It has to print labels. \
-    Say what to build, and what labels will cost.";
+const PROBLEM: &str = "We sell tea. It needs to keep orders. It cannot lose one. It has to print labels.\n\n\
+    Say what we should build, and what labels will cost.";
 const NOTES: &str =
     "The till is old. It has no API.\n\nWe print 300 labels at £0.25.\n\nWe like green.";
 const BREACH: &str = "call the till through its API.";
@@ -12,10 +12,7 @@ const BREACH: &str = "call the till through its API.";
 fn reading(speech: &Speech, own: impl Fn(&Speech) -> Option<&'static str>) -> Option<String> {
     let (asked, opening) = (asked(speech), &*speech.opening);
     let read = match () {
-        () if opening == "Requirements:" => {
-            "\n- It needs to keep orders.\n- It cannot lose one.\n- It has to print labels.\
-             \n- It cannot lose one.\n- We sell tea."
-        }
+        () if opening == "Kind:" && asked.starts_with("It ") => " requirement",
         () if opening == "Figures asked for:" && asked.contains("cost") => " the cost of labels",
         () if opening == "Unit:" => " cost",
         () if opening == "Kind:" && asked.contains("no API") => " limit",
@@ -71,10 +68,10 @@ fn requirements_and_facts_are_the_users_own_words_with_their_places() {
 }
 
 #[test]
-fn an_item_is_pointed_out_without_its_label_and_no_figure_is_named_out_of_nowhere() {
+fn an_item_is_pointed_out_with_its_label_and_no_figure_is_named_out_of_nowhere() {
     let reply = |speech: &Speech| {
         Some(match &*speech.opening {
-            "Requirements:" => "\n- no clouds\n- no cards".into(),
+            "Kind:" if asked(speech).starts_with("From the board") => " requirement".into(),
             "Figures asked for:" => " the yearly cost".into(),
             _ => fresh(speech),
         })
@@ -225,6 +222,25 @@ fn what_goes_wrong_today_is_kept_out_of_the_bill() {
     bills.retain(|prompt| prompt.contains("What is the cost of parcels?"));
     assert!(!bills.is_empty());
     assert!(bills.iter().all(|bill| bill.contains("300 parcels at £2\n") && !bill.contains("9%")));
+}
+
+#[test]
+fn a_tables_columns_name_its_rows_and_no_prose_after_it() {
+    let file = |name: &str, text: &str| WorkFile {
+        name: name.into(),
+        text: text.into(),
+        ..WorkFile::default()
+    };
+    let read =
+        vec![file("a.csv", "item,price_eur\nlabel,0.25"), file("b.md", "We print 1,200 labels.")];
+    let setup = debate(2, 1, |design| {
+        (design.files, design.read) = (read.iter().map(|it| it.name.clone()).collect(), read)
+    });
+    let played = play(Setup { question: PROBLEM.into(), ..setup }, &|it| reading(it, |_| None));
+    let notes = "- item: label; price_eur: €0.25\n- We print 1,200 labels.";
+    assert!(
+        played.prompts(|at| at.phase == Phase::Calculation).iter().any(|it| it.contains(notes))
+    );
 }
 
 #[test]

@@ -18,10 +18,12 @@ static PROMPTS: Prompts = prompts!("brief.jinja");
 
 /// A model reads at most this many statements for each question.
 const MOST_READ: usize = 30;
+/// The same for whether it is a requirement, since none may be missed.
+const MOST_SORTED: usize = 80;
 const MOST_FACTS: usize = 20;
 const MOST_LIMITS: usize = 5;
 const MOST_FIGURES: usize = 3;
-/// How sure a model has to be that a statement asks for a figure.
+/// How sure a model has to be that a statement asks for a figure, or is a requirement.
 const SURE: f32 = 0.55;
 
 impl Debate<'_> {
@@ -29,8 +31,8 @@ impl Debate<'_> {
         let mut all = statements::of_problem(&self.setup.question);
         let requests = self.find_requests(script, &all).await;
         let gives_figures = |it: &Statement| text::figures(&it.text).iter().any(|it| it.is_plain);
-        all.retain(|it| !requests.contains(&it.text) || gives_figures(it));
-        self.point_at_demands(script, &mut all).await;
+        self.point_at_demands(script, &mut all, &requests).await;
+        all.retain(|it| it.is_demand || !requests.contains(&it.text) || gives_figures(it));
         self.list_requirements(script, &all).await;
 
         all.extend(self.design.read.iter().flat_map(statements::of_file));
@@ -68,7 +70,13 @@ impl Debate<'_> {
 
     /// Names the figures that the problem asks for, and returns the statements that ask.
     async fn find_requests(&mut self, script: &mut Script<'_>, all: &[Statement]) -> Vec<String> {
-        let open: Vec<_> = all.iter().filter(|it| !it.is_demand && !it.is_header).collect();
+        // "Say what we should build, and what it costs" has the form of a demand.
+        let may_ask = |it: &&Statement| {
+            let is_firm = !text::mentions(&it.text, &["should"])
+                || text::figures(&it.text).iter().any(|it| it.is_plain);
+            !(it.is_header || it.is_demand && is_firm)
+        };
+        let open: Vec<_> = all.iter().filter(may_ask).collect();
         let open = &open[open.len().saturating_sub(MOST_READ)..];
         let form = Form::Likeliest(r" None| the [^\n:=*#]{5,200}".into(), 60);
         let mut requests = Vec::new();
@@ -87,6 +95,34 @@ impl Debate<'_> {
         }
         self.wanted.truncate(MOST_FIGURES);
         requests
+    }
+
+    /// Marks the requirements that no word or list marks. People state them together, so a statement's
+    /// paragraph counts as much as the statement does.
+    async fn point_at_demands(
+        &self,
+        script: &mut Script<'_>,
+        all: &mut [Statement],
+        requests: &[String],
+    ) {
+        // A request for a figure is none, but for one such as "The page should say how many are left".
+        let is_open = |it: &Statement| {
+            it.is_demand == requests.contains(&it.text) && !it.is_header && !it.text.ends_with('?')
+        };
+        let open: Vec<_> =
+            (0..all.len()).filter(|&at| is_open(&all[at])).take(MOST_SORTED).collect();
+        let form = Form::Choice(vec!["other".into(), "requirement".into()]);
+        let read: Vec<_> = open.iter().map(|&at| &all[at]).collect();
+        let kinds = self.read_each(script, "demand", form, &read).await;
+        let mut chances: Vec<_> = all.iter().map(|it| f32::from(it.is_demand)).collect();
+        for (&at, kind) in open.iter().zip(kinds) {
+            chances[at] = kind.map_or(0.0, |kind| kind.chance_of("requirement"));
+        }
+        for at in open {
+            let around = (0..all.len()).filter(|&it| all[it].block == all[at].block);
+            let mean = around.clone().map(|it| chances[it]).sum::<f32>() / around.count() as f32;
+            all[at].is_demand = (chances[at] + mean) / 2.0 >= SURE;
+        }
     }
 
     /// What the files that are not in the prompt say on the requirements and the figures.

@@ -45,7 +45,7 @@ impl Debate<'_> {
     }
 
     /// The requirements, and then the facts.
-    pub(super) fn listed_texts(&self) -> Vec<String> {
+    fn listed_texts(&self) -> Vec<String> {
         let facts = self.facts.iter().map(|fact| fact.text.clone());
         self.requirements.iter().map(|item| item.text.clone()).chain(facts).collect()
     }

@@ -19,11 +19,11 @@ pub fn load(setup: &Setup) -> Load {
     let stated = statements::of_problem(&setup.question);
     let needs = stated.iter().filter(|it| it.is_demand).count().clamp(3, 20) as f64;
     let [essay, turn] = [200.0, 60.0].map(|tokens| setup.capped(tokens * setup.scale()));
-    let [line, response] = [40.0, 35.0].map(|tokens| setup.capped(tokens));
+    let [line, response] = [60.0, 35.0].map(|tokens| setup.capped(tokens));
     let tools = if design.read.len() < design.files.len() { 1200.0 } else { 0.0 };
     let asking = if design.batches > 0 { n } else { 0.0 };
     // A typical problem has three limits and asks for one figure.
-    let (brief, limits, figure) = (1400.0, 3.0, [450.0, 900.0]);
+    let (brief, limits, figure) = (1500.0, 3.0, [2400.0, 450.0]);
 
     let proposal = tools + 150.0 + needs * (60.0 + limits * line / 2.0);
     let exchange = 330.0 + 3.0 * line + turn;
@@ -42,9 +42,9 @@ pub fn load(setup: &Setup) -> Load {
         together: limits * line
             + n * (turn + needs * line)
             + rounds * n * (n - 1.0) * (turn + response + line)
-            + essay
+            + 3.0 * essay
             + figure[1]
-            + 11.0 * line,
+            + 7.0 * line,
         depth: prefix as f64 + 700.0,
         held: [prefix as f64 + brief, proposal + needs * line + (n - 1.0) * exchange],
     }

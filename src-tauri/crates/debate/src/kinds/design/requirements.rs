@@ -5,48 +5,17 @@ use conclave_text as text;
 use minijinja::context;
 
 use super::{
-    Debate, PROMPTS,
+    Debate,
     statements::{MAJOR, Statement},
 };
-use crate::{
-    prompt::{Form, any_of},
-    script::Script,
-};
+use crate::{prompt::Form, script::Script};
 
 const MOST: usize = 20;
 /// With fewer stated than this, a model suggests more.
 const LEAST: usize = 3;
 const MOST_WORDS: usize = 70;
-/// A model chooses among at most this many of the problem's statements.
-const MOST_CHOICES: usize = 80;
-const MOST_COPIED_TOKENS: usize = 500;
 
 impl Debate<'_> {
-    /// Marks the statements that the judge's model copies out as requirements. It can write no others.
-    pub(super) async fn point_at_demands(&self, script: &mut Script<'_>, all: &mut [Statement]) {
-        let is_open = |it: &&Statement| !it.is_header && !it.text.ends_with('?');
-        let choices: Vec<_> = all.iter().filter(is_open).take(MOST_CHOICES).collect();
-        if choices.len() < 2 || choices.iter().all(|it| it.is_demand) {
-            return;
-        }
-        let choices: Vec<_> = choices.into_iter().map(Statement::own_words).collect();
-        let most = (choices.concat().len() / 5 + 4 * choices.len()).min(MOST_COPIED_TOKENS);
-        let form = Form::Likeliest(format!(r"(\n- {})+", any_of(&choices)), most as u32);
-        let (mut thread, wording) = (self.thread(), PROMPTS.plain("stated"));
-        thread.is_optional = true;
-        let copied = script.work(self.judge_seat(), Phase::Requirements, &thread, wording, form);
-        let Some(copied) = copied.await else { return };
-        let mut lines: Vec<&str> = Vec::new();
-        for line in copied.reply().lines().filter_map(|line| line.strip_prefix("- ")) {
-            // A small model goes round again when it has no more.
-            if lines.contains(&line) {
-                break;
-            }
-            lines.push(line);
-        }
-        all.iter_mut().for_each(|it| it.is_demand |= lines.contains(&&*it.own_words()));
-    }
-
     pub(super) async fn list_requirements(&mut self, script: &mut Script<'_>, all: &[Statement]) {
         let mut items = Vec::new();
         all.iter().filter(|it| it.is_demand).for_each(|it| add(&mut items, &it.text, None));

@@ -265,7 +265,11 @@ fn without_lead(line: &str, requirement: &str) -> String {
     let is_lead = |&end: &usize| {
         let own = text::stems(&line[..end]);
         let last = text::stems(line[..end].rsplit(", ").next().unwrap_or_default());
-        own.difference(&terms).count() <= LEAD_TERMS
+        let goes_on = ["and ", "or ", "so ", "but ", "which "]
+            .iter()
+            .any(|it| line[end + 2..].starts_with(it));
+        !goes_on
+            && own.difference(&terms).count() <= LEAD_TERMS
             && 2 * last.intersection(&terms).count() >= last.len()
     };
     commas
@@ -294,6 +298,10 @@ mod tests {
                 "We print it, and post it.",
             ),
             ("To print and post maps from the depot's server, we add a job.", ""),
+            (
+                "To ensure a route, each driver gets a route, and keeps it.",
+                "Each driver gets a route, and keeps it.",
+            ),
             ("To each driver it sends a route. At night, it waits.", ""),
         ] {
             assert_eq!(without_lead(line, requirement), if rest.is_empty() { line } else { rest });

@@ -25,6 +25,8 @@ pub struct Statement {
     /// The name of that document and where it begins there, unless a search found it.
     pub start: Option<(String, usize)>,
     pub place: String,
+    /// Which paragraph, item or row of the problem it is in.
+    pub block: usize,
     /// Whether its form alone makes it a requirement.
     pub is_demand: bool,
     /// Whether it names the columns of a table.
@@ -43,11 +45,6 @@ impl Statement {
             place: format!("{}, {}", file.name, file.place(range.start)),
             ..Self::default()
         }
-    }
-
-    /// Without the lead-in of its list, which a model that copies it leaves out.
-    pub fn own_words(&self) -> String {
-        text::one_line(&self.typed.replace("**", ""))
     }
 
     pub fn is_in_the_problem(&self) -> bool {
@@ -162,6 +159,7 @@ pub fn of_problem(problem: &str) -> Vec<Statement> {
             for mut own in parts.into_iter().map(|part| Statement::at(&file, part)) {
                 let is_listed =
                     is_listed && !text::mentions(&own.text, &["may assume", "can assume"]);
+                own.block = at;
                 own.is_header = block.kind == Kind::Header;
                 own.is_demand =
                     (is_listed || demands(&own.text)) && !own.is_header && !own.text.ends_with('?');

@@ -68,7 +68,7 @@ impl Debate<'_> {
             }
         };
         join!(
-            write(summary, "summary", 1),
+            write(summary, "summary", 2),
             draw,
             write(limits, "tradeoffs", 2),
             self.unresolved(&mut weighing, &thread, judgment),

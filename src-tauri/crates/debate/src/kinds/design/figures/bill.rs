@@ -4,102 +4,46 @@
 use conclave_record::Working;
 use conclave_text as text;
 
-use super::{
-    Worked, agreed,
-    formula::{Formula, Given},
-    units::Unit,
-};
-use crate::{
-    guard::{in_digits, is_close},
-    prompt::Words,
-};
+use super::{Worked, agreed, formula::Given, line::read};
+use crate::{guard::in_digits, prompt::Words};
 
-struct Line {
-    label: String,
-    /// Which of the user's numbers its price is.
-    price: usize,
-    currency: String,
-    sum: String,
-    /// None if it cannot be worked out.
-    cost: Option<f64>,
-}
-
-/// Such as "£" for "£4" and for "4p".
+/// Such as "£" for "£4" and for "4p". Empty for a bare number, and for cents, which many currencies have.
 fn currency(amount: &str) -> &str {
-    let before = amount.find(|c: char| c.is_ascii_digit()).map_or("", |at| &amount[..at]);
-    if amount.ends_with('p') { "£" } else { before }
-}
-
-/// What a line comes to in the period, or once if there is none.
-fn cost(formula: &Formula, price: usize, period: Option<&str>) -> Option<f64> {
-    let cost = |formula: &Formula| {
-        let recurring = formula.value_in(&Unit::written(&format!("/{}", period.unwrap_or("day"))));
-        match recurring {
-            Some(_) => recurring.filter(|_| period.is_some()),
-            None => formula.value_in(&Unit::default()).or_else(|| formula.count()),
-        }
-    };
-    // "3 × 2 + 1 × £420" lacks its brackets.
-    let mut dearer = formula.clone();
-    dearer.operands[price].figure.value *= 2.0;
-    let is_proportional = |own: &f64| cost(&dearer).is_some_and(|it| is_close(it, 2.0 * own));
-    // "88% × 4p" does not say of how many.
-    let mut others = formula.operands.iter().enumerate().filter(|it| it.0 != price).map(|it| it.1);
-    let is_counted = others.clone().all(|it| !it.is_share())
-        || others.any(|it| !it.is_share() && it.figure.value != 1.0);
-    cost(formula).filter(is_proportional).filter(|_| is_counted)
-}
-
-/// The lines that name a price of the user's, each price once.
-fn read(bill: &str, given: &[Given], period: Option<&str>) -> Vec<Line> {
-    let mut lines = Vec::<Line>::new();
-    for (label, sum) in bill.lines().filter_map(|line| line.strip_prefix("- ")?.split_once(": ")) {
-        let Some(mut formula) = Formula::read(sum, given) else { continue };
-        let operands = &formula.operands;
-        let is_money = |at: &usize| operands[*at].figure.unit == text::Unit::Money;
-        let at = (0..operands.len()).rfind(is_money).unwrap_or(operands.len() - 1);
-        // A price in a table may have no sign of its currency.
-        let mut same: Vec<_> =
-            (0..given.len()).filter(|&it| given[it].is(&operands[at].figure)).collect();
-        if same.iter().any(|&it| given[it].is_money()) {
-            same.retain(|&it| given[it].is_money());
-        }
-        let Some(price) = same.into_iter().find(|&it| lines.iter().all(|line| line.price != it))
-        else {
-            continue;
-        };
-        // The model may have guessed the currency.
-        if !given[price].text.is_empty() {
-            formula.operands[at].text.clone_from(&given[price].text);
-        }
-        lines.push(Line {
-            label: label.split(',').next().unwrap_or(label).into(),
-            price,
-            currency: currency(&given[price].text).into(),
-            sum: formula.shown(),
-            cost: cost(&formula, at, period),
-        });
+    let name = amount.trim_matches(|c: char| c.is_ascii_digit() || " .,".contains(c));
+    match name.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().trim() {
+        "p" | "pence" | "GBP" => "£",
+        "EUR" | "euro" | "euros" | "Euro" | "Euros" => "€",
+        "USD" | "dollar" | "dollars" => "$",
+        sign if sign.contains(char::is_alphabetic) => "",
+        sign => sign,
     }
-    lines
 }
 
-/// The total, and its lines. A price is in it if most of the bills have it. Where they do not agree on
-/// its line, the total is only a floor. None if no line is agreed, or they are in several currencies.
-pub fn settle(bills: &[Words], given: &[Given], period: Option<&str>) -> Option<Worked> {
-    let lines: Vec<_> = bills.iter().flat_map(|bill| read(&bill.text, given, period)).collect();
-    let (mut settled, mut open, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
-    for (price, own) in given.iter().enumerate() {
-        let named: Vec<_> = lines.iter().filter(|line| line.price == price).collect();
-        if 2 * named.len() <= bills.len() {
-            left_out.extend(own.is_money().then_some(&*own.text));
-            continue;
-        }
-        match agreed(named.iter().filter_map(|&line| Some((line.cost?, line)))) {
+/// The total, and its lines. A line is in it if most of the bills have it. The total is only a floor
+/// where they do not agree on one, or if `unread` of the user's prices were not among those `given`.
+/// None if no line is agreed, or they are in several currencies.
+pub fn settle(
+    bills: &[Words],
+    given: &[Given],
+    period: Option<&str>,
+    unread: usize,
+) -> Option<Worked> {
+    let mut lines: Vec<_> = bills.iter().flat_map(|bill| read(&bill.text, given, period)).collect();
+    lines.sort_by_key(|line| line.price);
+    let named = lines.chunk_by(|a, b| a.price == b.price).filter(|it| 2 * it.len() > bills.len());
+    let (mut settled, mut open) = (Vec::new(), Vec::new());
+    for named in named.clone() {
+        match agreed(named.iter().filter_map(|line| Some((line.cost?, line)))) {
             Some(line) => settled.push(line),
-            None => open.push(named[0]),
+            None => open.push(&named[0]),
         }
     }
-    let mut currencies = settled.iter().map(|it| &*it.1.currency).filter(|it| !it.is_empty());
+    let is_left_out =
+        |&at: &usize| given[at].is_money() && named.clone().all(|it| it[0].price.0 != at);
+    let left_out: Vec<_> =
+        (0..given.len()).filter(is_left_out).map(|at| &*given[at].text).collect();
+    let mut currencies =
+        settled.iter().map(|it| currency(&given[it.1.price.0].text)).filter(|it| !it.is_empty());
     let currency = currencies.next().unwrap_or_default();
     if settled.is_empty() || currencies.any(|other| other != currency) {
         return None;
@@ -113,8 +57,9 @@ pub fn settle(bills: &[Words], given: &[Given], period: Option<&str>) -> Option<
         .collect();
     steps.extend(open.iter().map(|line| remark(&line.label, "not worked out".into())));
     steps.extend((!left_out.is_empty()).then(|| remark("Not counted", text::listed(&left_out))));
+    steps.extend((unread > 0).then(|| remark("Not read", text::counted(unread, "priced line"))));
     let total = money(settled.iter().map(|it| it.0).sum());
-    let floor = if open.is_empty() { "" } else { "more than " };
+    let floor = if open.is_empty() && unread == 0 { "" } else { "more than " };
     let period = period.map(|period| format!(" a {period}")).unwrap_or_default();
     let items = settled.iter().map(|it| it.1).chain(open).map(|line| format!("- {}\n", line.label));
     let keys = bills.iter().flat_map(|bill| bill.keys.clone()).collect();
@@ -131,7 +76,7 @@ mod tests {
 
     fn settled(bills: &[&str], period: Option<&str>) -> Option<Vec<String>> {
         let bills: Vec<_> = bills.iter().map(|&bill| Words::plain(bill.into())).collect();
-        let Worked { result, steps, .. } = settle(&bills, &Given::all_in(GIVEN), period)?;
+        let Worked { result, steps, .. } = settle(&bills, &Given::all_in(GIVEN), period, 0)?;
         Some([result].into_iter().chain(steps.iter().map(Working::line)).collect())
     }
 
@@ -176,13 +121,55 @@ mod tests {
     #[test]
     fn a_currency_that_the_user_did_not_name_is_left_out() {
         let bills = vec![Words::plain("- Vans: 3 × $400".into()); 2];
-        let worked = settle(&bills, &Given::all_in("We need 3 vans at 400 kr."), None).unwrap();
+        let worked = settle(&bills, &Given::all_in("We need 3 vans at 400 kr."), None, 0).unwrap();
         assert_eq!(worked.steps[0].line(), "Vans: 3 × 400 = 1,200");
     }
 
     #[test]
-    fn two_currencies_make_no_total() {
-        let bills = vec![Words::plain("- Server: $20\n- Rent: €300".into()); 2];
-        assert!(settle(&bills, &Given::all_in("A server is $20, and rent €300."), None).is_none());
+    fn prices_and_periods_are_read_as_people_write_them() {
+        let yearly = |notes: &str, bill: &str| {
+            let bills =
+                vec![Words::plain(format!("- Item: {}", bill.replace("; ", "\n- Item: "))); 2];
+            settle(&bills, &Given::all_in(notes), Some("year"), 0).map(|it| it.result)
+        };
+        for (notes, bill, total) in [
+            ("A fitter comes 2 days a month at £300.", "2 days × £300", Some("£7,200")),
+            ("A fitter comes 2 days a month at £300 a day.", "2 days × £300", Some("£7,200")),
+            ("Our 3 vans go out once a day. A tracker is £7 a month.", "3 vans × £7", Some("£252")),
+            ("price: £0.04; texts per month: 300", "300 texts/month × £0.04", Some("£144")),
+            ("A server is $20/mo, and a line $90 a quarter.", "$20; $90", Some("$600")),
+            (
+                "Texts are 4p. We send 300 a month, and 200 a year.",
+                "300 × 4p; 200 × 4p; 200 × 4p",
+                Some("£152"),
+            ),
+            (
+                "We send 300 texts a year at 5 cents. Rent is 20 € a year.",
+                "300 × €0.05; €20",
+                Some("€35"),
+            ),
+            ("Wir brauchen 3 Server zu €1.500.", "3 × €1,500", Some("€4,500")),
+            ("Wir brauchen 3 Server zu €1.500.", "3 × €1.500", None),
+            ("We need 50m of cable at £2.", "50m × £2", None),
+            ("Ein Server kostet €20 im Monat.", "€20/Monat", None),
+            ("A server is $30, and rent 20 €.", "$30; 20 €", None),
+        ] {
+            assert_eq!(
+                yearly(notes, bill),
+                total.map(|total| format!("{total} a year")),
+                "{notes}"
+            );
+        }
+    }
+
+    #[test]
+    fn prices_that_were_not_read_make_the_total_a_floor() {
+        let bills = vec![Words::plain("- Storage: 200 GB/month × £0.03/GB/month".into()); 2];
+        let given = Given::all_in("We hold 200 GB, at £0.03.");
+        let worked = settle(&bills, &given, Some("month"), 2).unwrap();
+        assert_eq!(
+            [worked.result, worked.steps[1].line()],
+            ["more than £6 a month", "Not read: 2 priced lines"]
+        );
     }
 }

@@ -10,9 +10,42 @@ use super::units::{Bases, Unit};
 use crate::guard::is_close;
 
 /// The parts of a year, which a formula may use though the user did not give them.
-const YEARLY: [(f64, &str); 3] = [(12.0, "months"), (52.0, "weeks"), (365.0, "days")];
+const YEARLY: [(f64, &str); 4] =
+    [(4.0, "quarters"), (12.0, "months"), (52.0, "weeks"), (365.0, "days")];
 /// Sizes for a second and a bit, far apart so that no term of a sum is lost beside another in all of them.
-const TRIED: [[f64; 2]; 3] = [[1.0, 1.0], [3e-9, 7e-13], [3e9, 7e13]];
+const TRIED: [Bases; 3] = [
+    Bases { second: 1.0, bit: 1.0 },
+    Bases { second: 3e-9, bit: 7e-13 },
+    Bases { second: 3e9, bit: 7e13 },
+];
+
+/// The figures in some words, with a currency that follows one taken into it.
+fn figures(words: &str) -> Vec<Figure> {
+    static CURRENCY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^ ?(?:\p{Sc}|(?:EUR|GBP|USD|[Ee]uros?|dollars?|(?<cents>cents?|pence))\b)")
+            .expect("it is valid")
+    });
+    let mut all = text::figures(words);
+    for at in 0..all.len() {
+        let end = all.get(at + 1).map_or(words.len(), |next| next.range.start);
+        let figure = &mut all[at];
+        if let Some(found) = CURRENCY.captures(&words[figure.range.end..end])
+            && figure.unit == text::Unit::Plain
+        {
+            let times = if found.name("cents").is_some() { 0.01 } else { 1.0 };
+            (figure.value, figure.or) = (figure.value * times, figure.or * times);
+            (figure.unit, figure.range.end) =
+                (text::Unit::Money, figure.range.end + found[0].len());
+        }
+    }
+    all
+}
+
+/// Whether it can be read in two ways: "1.500" is 1,500 in much of the world, and "50m" can be metres.
+fn is_unclear(figure: &Figure) -> bool {
+    figure.value > 0.0 && figure.or >= 999.0 * figure.value
+        || figure.value >= 999_999.0 * figure.or && figure.or > 0.0
+}
 
 /// A number in the user's words.
 pub struct Given {
@@ -24,7 +57,7 @@ pub struct Given {
 
 impl Given {
     pub fn all_in(words: &str) -> Vec<Self> {
-        let figures = text::figures(words);
+        let figures = figures(words);
         let given = |(at, figure): (usize, &Figure)| {
             let end = figures.get(at + 1).map_or(words.len(), |next| next.range.start);
             let unit = match figure.unit {
@@ -45,7 +78,9 @@ impl Given {
 
     pub fn is(&self, figure: &Figure) -> bool {
         let is_share = |it: &Figure| it.unit == text::Unit::Percent;
-        is_share(&self.figure) == is_share(figure) && is_close(self.figure.value, figure.value)
+        let is_other = is_unclear(&self.figure) && is_close(self.figure.or, figure.value);
+        is_share(&self.figure) == is_share(figure)
+            && (is_other || is_close(self.figure.value, figure.value))
     }
 }
 
@@ -54,7 +89,9 @@ pub struct Operand {
     pub figure: Figure,
     /// The number, with its currency or its percent sign.
     pub text: String,
-    unit: Unit,
+    pub unit: Unit,
+    /// As the model wrote it.
+    pub own_unit: Unit,
     /// Whether the user gave it, or it needs no giving.
     is_founded: bool,
 }
@@ -84,8 +121,9 @@ impl Operand {
         }
         // "Both" and "twice" are no numbers to code.
         let is_pair = figure.unit == text::Unit::Plain && figure.value == 2.0;
-        let is_founded = is_free || is_pair || !same.is_empty();
-        Self { figure, text: number.into(), unit, is_founded }
+        let is_founded =
+            (is_free || is_pair || !same.is_empty()) && !is_unclear(&figure) && !unit.is_void();
+        Self { figure, text: number.into(), unit, own_unit: Unit::written(words), is_founded }
     }
 
     pub fn is_share(&self) -> bool {
@@ -115,7 +153,7 @@ impl Formula {
         });
         let written = written.replace(" x ", " × ").replace('*', "×").replace('÷', "/");
         let written = ASIDE.replace_all(&written, "").into_owned();
-        let mut figures = text::figures(&written);
+        let mut figures = figures(&written);
         figures.retain(|it| written[it.range.clone()].contains(|c: char| c.is_ascii_digit()));
         let signs = |words: &str| -> String {
             let words = UNIT.replace(words, "");
@@ -170,21 +208,11 @@ impl Formula {
         f64::try_from(result).ok().filter(|value| value.is_finite() && *value > 0.0)
     }
 
-    fn tried(&self, unit: &Unit, bases: impl Fn([f64; 2]) -> Bases) -> Option<f64> {
-        self.operands.iter().all(|it| it.is_founded).then_some(())?;
-        let [a, rest @ ..] =
-            TRIED.map(bases).map(|bases| Some(self.at(bases)? / unit.scale(bases)));
-        a.filter(|&a| rest.iter().all(|b| b.is_some_and(|b| is_close(a, b))))
-    }
-
     /// None unless the user gave its operands, and their units come to this one.
     pub fn value_in(&self, unit: &Unit) -> Option<f64> {
-        self.tried(unit, |[second, bit]| Bases { second: Some(second), bit })
-    }
-
-    /// The same as a plain amount, with days and hours counted as any other things are.
-    pub fn count(&self) -> Option<f64> {
-        self.tried(&Unit::default(), |[_, bit]| Bases { second: None, bit })
+        self.operands.iter().all(|it| it.is_founded).then_some(())?;
+        let [a, rest @ ..] = TRIED.map(|bases| Some(self.at(bases)? / unit.scale(bases)));
+        a.filter(|&a| rest.iter().all(|b| b.is_some_and(|b| is_close(a, b))))
     }
 }
 
@@ -226,6 +254,7 @@ mod tests {
             "40 GB × 90 days",
             "40 GB + 3 vans",
             "40 GB 3",
+            "40 GB × 25 seconds/second",
             "40 GB × × 3",
             "40 GB ** 3",
             "40 GB × (3",

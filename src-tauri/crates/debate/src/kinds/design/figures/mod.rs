@@ -3,6 +3,7 @@
 
 mod bill;
 mod formula;
+mod line;
 mod notes;
 mod units;
 
@@ -12,7 +13,7 @@ use minijinja::{Value, context};
 
 use self::{
     formula::{Formula, Given},
-    notes::{ORDERS, ordered},
+    notes::{ORDERS, is_repeat, ordered},
     units::Unit,
 };
 use super::{Debate, statements::PROBLEM};
@@ -59,10 +60,15 @@ impl Debate<'_> {
             return;
         }
         let all = each(script, &self.wanted, ROOM, async |script, what| {
+            script.manner.temperature = TEMPERATURE;
             let form = Form::Likeliest(r" [A-Za-z][A-Za-z /]{0,40}".into(), 10);
             let unit = self.reckon(script, "unit", context! { what }, form).await.text;
             match unit.strip_prefix("cost") {
-                Some(period) => self.cost(script, what, period.strip_prefix('/')).await,
+                Some(period) => {
+                    let period =
+                        period.strip_prefix('/').filter(|it| Unit::written(it).time().is_some());
+                    self.cost(script, what, period).await
+                }
                 None => self.quantity(script, what, &Unit::written(&unit)).await,
             }
         })
@@ -107,13 +113,14 @@ impl Debate<'_> {
         let prices = given.iter().filter(|it| it.is_money()).count();
         let lines = prices.max(notes.len()).clamp(1, MOST_AMOUNTS);
         let pattern = format!(r"(\n- [^\n:]{{2,120}}: [^\n=]{{1,100}}){{1,{lines}}}");
-        let form = Form::Likeliest(pattern, LINE_TOKENS * lines as u32);
         let bills = each(script, 0..ORDERS, 1, async |script, order| {
             let values = context! { what, notes => ordered(&notes, order) };
-            self.reckon(script, "bill", values, form.clone()).await
+            let form = if is_repeat(&notes, order) { Form::Pattern } else { Form::Likeliest };
+            self.reckon(script, "bill", values, form(pattern.clone(), LINE_TOKENS * lines as u32))
+                .await
         })
         .await;
-        bill::settle(&bills, &given, period)
+        bill::settle(&bills, &given, period, self.unread_prices())
     }
 
     /// A small model bills what goes wrong today, and multiplies by how often it does. So a clause is left
@@ -140,13 +147,16 @@ impl Debate<'_> {
     }
 
     async fn quantity(&self, script: &mut Script<'_>, what: &str, unit: &Unit) -> Option<Worked> {
-        script.manner.temperature = TEMPERATURE;
         let (notes, problem) = (self.notes(what), self.amended(PROBLEM, &self.setup.question));
         let given: Vec<_> =
             notes.iter().chain([&problem]).flat_map(|it| Given::all_in(it)).collect();
         let replies = each(script, 0..2 * ORDERS, 1, async |script, attempt| {
             let pattern = r" [^\n.]{10,200}\.\nFormula: [^\n=]{3,200}\nIn:".into();
-            let form = if attempt < ORDERS { Form::Likeliest } else { Form::Pattern };
+            let form = if attempt >= ORDERS || is_repeat(&notes, attempt) {
+                Form::Pattern
+            } else {
+                Form::Likeliest
+            };
             let values = context! { what, notes => ordered(&notes, attempt % ORDERS) };
             self.reckon(script, "formula", values, form(pattern, 3 * LINE_TOKENS)).await
         })

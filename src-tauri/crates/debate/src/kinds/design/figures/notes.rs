@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use conclave_record::Clarification;
 use conclave_text::{self as text, Figure, Unit};
 
 use super::formula::Given;
@@ -49,6 +50,10 @@ fn counted(note: &str) -> Vec<HashSet<String>> {
     text::figures(note).into_iter().filter_map(things).collect()
 }
 
+fn is_priced(note: &str) -> bool {
+    Given::all_in(note).iter().any(Given::is_money)
+}
+
 impl Debate<'_> {
     /// Whatever holds a number: first from the context, and then from the problem and the answers.
     pub(super) fn notes(&self, what: &str) -> Vec<String> {
@@ -60,7 +65,10 @@ impl Debate<'_> {
                 continue;
             }
             let typed = quoted.map_or(&fact.text, |it| &it.typed);
-            let row = header.and_then(|header| labelled(&header.typed, typed));
+            let is_its = |header: &&Statement| {
+                quoted.map_or(!text::ends_sentence(typed), |it| it.is_data == header.is_data)
+            };
+            let row = header.filter(is_its).and_then(|header| labelled(&header.typed, typed));
             header = header.filter(|_| row.is_some());
             let list = if quoted.is_some_and(Statement::is_in_the_problem) {
                 &mut later
@@ -74,21 +82,39 @@ impl Debate<'_> {
         let topics = text::stems(&format!("{what} {}", notes.join(" ")));
         let bears_on_it = |stated: &String| {
             notes.is_empty()
-                || Given::all_in(stated).iter().any(Given::is_money)
+                || is_priced(stated)
                 || counted(stated).iter().any(|things| !things.is_disjoint(&topics))
         };
         let demands = self.requirements.iter().map(|item| item.text.clone());
         let is_plain = |stated: &String| text::figures(stated).iter().any(|figure| figure.is_plain);
         let is_asked_of = |stated: &String| {
-            notes.is_empty() || !text::stems(stated).is_disjoint(&text::stems(what))
+            notes.is_empty()
+                || is_priced(stated)
+                || !text::stems(stated).is_disjoint(&text::stems(what))
         };
         later.retain(bears_on_it);
         later.extend(demands.filter(is_plain).filter(is_asked_of));
         notes.extend(later);
-        let answers = self.answers.iter().map(|item| format!("{} {}", item.question, item.answer));
-        notes.extend(answers.map(|answer| text::one_line(&answer)));
+        // An agent's question may hold numbers of its own.
+        notes.extend(self.answers.iter().map(|Clarification { question, answer }| {
+            let question = if counted(question).is_empty() { question } else { "" };
+            text::one_line(&format!("{question} {answer}"))
+        }));
         notes.retain(|note| !counted(note).is_empty());
         notes
+    }
+
+    /// How many of the statements with a price found no room among the facts.
+    pub(super) fn unread_prices(&self) -> usize {
+        let (mut header, mut count) = ("", 0);
+        for it in self.quoted.iter().filter(|it| !it.is_demand) {
+            header = if it.is_header { &it.typed } else { header };
+            let row = labelled(header, &it.typed).filter(|_| it.is_data);
+            let is_known = self.facts.iter().any(|fact| fact.text == listed(&it.text))
+                || self.struck.iter().any(|struck| struck.text == it.text);
+            count += usize::from(!is_known && is_priced(row.as_ref().unwrap_or(&it.text)));
+        }
+        count
     }
 }
 
@@ -105,6 +131,11 @@ pub fn ordered(notes: &[String], order: usize) -> Vec<String> {
         }
     }
     all
+}
+
+/// Whether an earlier order is the same, as it is for very few notes.
+pub fn is_repeat(notes: &[String], order: usize) -> bool {
+    (0..order).any(|earlier| ordered(notes, earlier) == ordered(notes, order))
 }
 
 #[cfg(test)]

@@ -4,8 +4,7 @@
 /// whichever sizes these are given.
 #[derive(Clone, Copy)]
 pub struct Bases {
-    /// None takes a time for a count of things, as in "15 days × £430".
-    pub second: Option<f64>,
+    pub second: f64,
     pub bit: f64,
 }
 
@@ -39,15 +38,21 @@ fn size(word: &str) -> Option<Size> {
         "ms" | "millisecond" => 0.001,
         "s" | "sec" | "second" => 1.0,
         "min" | "minute" => 60.0,
-        "h" | "hr" | "hour" => 3600.0,
+        "h" | "hr" | "hrs" | "hour" => 3600.0,
         "day" => 86400.0,
         // As bills count them: 52 and 12 to the year.
-        "week" => YEAR / 52.0,
-        "month" => YEAR / 12.0,
-        "year" => YEAR,
+        "wk" | "week" => YEAR / 52.0,
+        "fortnight" => YEAR / 26.0,
+        "mo" | "month" => YEAR / 12.0,
+        "quarter" => YEAR / 4.0,
+        "yr" | "year" | "annum" => YEAR,
         lower => {
             let (prefix, bits) = match singular.strip_suffix('B') {
                 Some(prefix) => (prefix, 8.0),
+                // People who type "40gb" mean bytes.
+                None if singular == lower && lower.ends_with('b') => {
+                    (lower.strip_suffix('b')?, 8.0)
+                }
                 None if lower.ends_with("byte") => (lower.strip_suffix("byte")?, 8.0),
                 None => (lower.strip_suffix("bit").or(singular.strip_suffix('b'))?, 1.0),
             };
@@ -76,9 +81,13 @@ impl Name {
         Some(Self { text: words.trim().to_owned(), size })
     }
 
+    fn seconds(&self) -> Option<f64> {
+        if let Some(Size::Seconds(seconds)) = self.size { Some(seconds) } else { None }
+    }
+
     fn scale(&self, bases: Bases) -> f64 {
         match self.size {
-            Some(Size::Seconds(seconds)) => bases.second.map_or(1.0, |second| second * seconds),
+            Some(Size::Seconds(seconds)) => bases.second * seconds,
             Some(Size::Bits(bits)) => bases.bit * bits,
             None => 1.0,
         }
@@ -97,11 +106,13 @@ impl Unit {
     pub fn stated(prose: &str) -> Self {
         let prose = prose.replace("bps", "bit/s").replace('/', " per ");
         let clause = prose.split(['.', '?', '(']).next().unwrap_or_default();
+        // In a table's row, the name of the next number's column comes before that number.
+        let clause =
+            clause.strip_suffix(": ").and_then(|it| it.rsplit_once("; ")).map_or(clause, |it| it.0);
         let words = clause.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
         let words: Vec<_> = words.take(REACH).collect();
         let measure = |word: &str| Name::new(word).filter(|name| name.size.is_some());
-        let rates =
-            words.windows(2).filter(|two| ["a", "an", "per", "each", "every"].contains(&two[0]));
+        let rates = words.windows(2).filter(|two| ["a", "an", "per"].contains(&two[0]));
         Self {
             of: words.first().and_then(|word| measure(word)),
             per: rates.filter_map(|two| measure(two[1])).collect(),
@@ -118,8 +129,37 @@ impl Unit {
 
     /// Whether it only changes one unit into another when `value` stands before it, as "8 bits/byte" does.
     pub fn is_conversion(&self, value: f64) -> bool {
-        let bases = Bases { second: Some(3.0), bit: 7.0 };
+        let bases = Bases { second: 3.0, bit: 7.0 };
         value != 1.0 && (value * self.scale(bases) - 1.0).abs() < 0.03
+    }
+
+    /// Whether it divides a unit by itself, as "minutes/minute" does, which only hides that unit.
+    pub fn is_void(&self) -> bool {
+        self.of
+            .as_ref()
+            .is_some_and(|of| of.size.is_some() && self.per.iter().any(|per| per.size == of.size))
+    }
+
+    /// The seconds in the time that it measures, if it measures one.
+    pub fn time(&self) -> Option<f64> {
+        self.of.as_ref().and_then(Name::seconds)
+    }
+
+    /// The seconds in each time that it is a rate of.
+    pub fn periods(&self) -> impl Iterator<Item = f64> {
+        self.per.iter().filter_map(Name::seconds)
+    }
+
+    /// The words that it is a rate of, but for times and sizes.
+    pub fn things(&self) -> impl Iterator<Item = &str> {
+        self.per.iter().filter(|name| name.size.is_none()).map(|name| &*name.text)
+    }
+
+    /// Takes the time that it measures for a count of things, as in "15 days × £430".
+    pub fn count_time(&mut self) {
+        if let Some(name) = self.of.as_mut().filter(|name| name.seconds().is_some()) {
+            name.size = None;
+        }
     }
 
     pub fn scale(&self, bases: Bases) -> f64 {
@@ -148,6 +188,8 @@ mod tests {
             ("; unit: per GB per month", "/GB/month"),
             (" flats. Each day", ""),
             (" lamb chops", ""),
+            (" vans go out every day", ""),
+            ("; texts per month: ", ""),
         ] {
             assert_eq!(Unit::stated(prose).suffix(), unit, "{prose}");
         }
@@ -155,11 +197,12 @@ mod tests {
 
     #[test]
     fn sizes_are_read_by_name_and_by_symbol() {
-        let bases = Bases { second: Some(1.0), bit: 1.0 };
+        let bases = Bases { second: 1.0, bit: 1.0 };
         for (unit, scale) in [
             ("gigabytes", 8e9),
             ("MB/frame", 8e6),
             ("Mb/s", 1e6),
+            ("gb", 8e9),
             ("KiB", 8192.0),
             ("kbit per minute", 1e3 / 60.0),
             ("hours of tape", 3600.0),
