@@ -20,7 +20,7 @@ fn currency(amount: &str) -> &str {
 }
 
 /// The total, and its lines. A line is in it if most of the bills have it. The total is only a floor
-/// where they do not agree on one, or if `unread` of the user's prices were not among those `given`.
+/// where most do not agree on one, or if `unread` of the user's prices were not among those `given`.
 /// None if no line is agreed, or they are in several currencies.
 pub fn settle(
     bills: &[Words],
@@ -33,7 +33,8 @@ pub fn settle(
     let named = lines.chunk_by(|a, b| a.price == b.price).filter(|it| 2 * it.len() > bills.len());
     let (mut settled, mut open) = (Vec::new(), Vec::new());
     for named in named.clone() {
-        match agreed(named.iter().filter_map(|line| Some((line.cost?, line)))) {
+        match agreed(named.iter().filter_map(|line| Some((line.cost?, line))), bills.len() / 2 + 1)
+        {
             Some(line) => settled.push(line),
             None => open.push(&named[0]),
         }

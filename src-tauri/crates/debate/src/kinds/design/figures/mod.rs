@@ -31,6 +31,8 @@ const MOST_AMOUNTS: usize = 20;
 const ROOM: u32 = (1 + MOST_AMOUNTS + 2 * ORDERS) as u32;
 /// High, so that a sampled formula differs from the likeliest.
 const TEMPERATURE: f32 = 0.6;
+/// Of the ten formulas. Up to three have been seen to agree on a wrong one.
+const LEAST_VOTES: usize = 4;
 const LINE_TOKENS: u32 = 40;
 
 struct Worked {
@@ -166,7 +168,7 @@ impl Debate<'_> {
             let formula = Formula::read(written, &given).filter(|it| it.operands.len() > 1)?;
             Some((formula.value_in(unit)?, (method, formula)))
         });
-        let (value, (method, formula)) = agreed(worked)?;
+        let (value, (method, formula)) = agreed(worked, LEAST_VOTES)?;
         let result = in_digits(value, None) + &unit.suffix();
         let step = Working {
             label: text::capitalised(method),
@@ -177,11 +179,11 @@ impl Debate<'_> {
     }
 }
 
-/// The first attempt at the value that two or more reached, and more than reached any other.
-fn agreed<T>(attempts: impl Iterator<Item = (f64, T)>) -> Option<(f64, T)> {
+/// The first attempt at the value that `least` or more reached, and more than reached any other.
+fn agreed<T>(attempts: impl Iterator<Item = (f64, T)>, least: usize) -> Option<(f64, T)> {
     let mut attempts: Vec<_> = attempts.collect();
     let votes = |a: &(f64, T)| attempts.iter().filter(|b| is_close(a.0, b.0)).count();
-    let most = attempts.iter().map(votes).max().filter(|&most| most > 1)?;
+    let most = attempts.iter().map(votes).max().filter(|&most| most >= least)?;
     let leaders: Vec<_> = (0..attempts.len()).filter(|&at| votes(&attempts[at]) == most).collect();
     (leaders.len() == most).then(|| attempts.swap_remove(leaders[0]))
 }
@@ -191,9 +193,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_figure_takes_two_attempts_that_agree_and_no_tie() {
+    fn a_figure_takes_enough_attempts_that_agree_and_no_tie() {
         let agreed =
-            |values: &[f64]| agreed(values.iter().map(|&value| (value, ()))).map(|it| it.0);
+            |values: &[f64]| agreed(values.iter().map(|&value| (value, ())), 2).map(|it| it.0);
         assert_eq!(agreed(&[3.0, 7.5, 9.0, 7.5]), Some(7.5));
         for values in [&[][..], &[7.5], &[3.0, 7.5], &[3.0, 7.5, 3.0, 7.5]] {
             assert_eq!(agreed(values), None);
