@@ -28,9 +28,9 @@ impl Words {
         spoken.map(Self::from).unwrap_or_default()
     }
 
-    /// The same without the first words that it was given, as a sentence of its own.
+    /// The same without the first words that it was given.
     pub fn replied(spoken: Option<Spoken>) -> Self {
-        let text = spoken.as_ref().map(|spoken| text::capitalised(spoken.reply()));
+        let text = spoken.as_ref().map(|spoken| spoken.reply().to_owned());
         Self { text: text.unwrap_or_default(), ..Self::of(spoken) }
     }
 

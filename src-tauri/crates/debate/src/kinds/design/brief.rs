@@ -7,7 +7,7 @@ use minijinja::context;
 use super::{
     Debate,
     requirements::listed,
-    statements::{self, Statement},
+    statements::{self, Statement, gives_figures},
 };
 use crate::{
     prompt::{Form, Prompts, Scope, Spoken, Thread, prompts},
@@ -30,9 +30,8 @@ impl Debate<'_> {
     pub(super) async fn read_brief(&mut self, script: &mut Script<'_>) {
         let mut all = statements::of_problem(&self.setup.question);
         let requests = self.find_requests(script, &all).await;
-        let gives_figures = |it: &Statement| text::figures(&it.text).iter().any(|it| it.is_plain);
         self.point_at_demands(script, &mut all, &requests).await;
-        all.retain(|it| it.is_demand || !requests.contains(&it.text) || gives_figures(it));
+        all.retain(|it| it.is_demand || !requests.contains(&it.text) || gives_figures(&it.text));
         self.list_requirements(script, &all).await;
 
         all.extend(self.design.read.iter().flat_map(statements::of_file));
@@ -72,8 +71,7 @@ impl Debate<'_> {
     async fn find_requests(&mut self, script: &mut Script<'_>, all: &[Statement]) -> Vec<String> {
         // "Say what we should build, and what it costs" has the form of a demand.
         let may_ask = |it: &&Statement| {
-            let is_firm = !text::mentions(&it.text, &["should"])
-                || text::figures(&it.text).iter().any(|it| it.is_plain);
+            let is_firm = !text::mentions(&it.text, &["should"]) || gives_figures(&it.text);
             !(it.is_header || it.is_demand && is_firm)
         };
         let open: Vec<_> = all.iter().filter(may_ask).collect();

@@ -25,9 +25,10 @@ impl Debate<'_> {
         let thread = self.thread();
         self.consequences = each(script, &self.limits, 1, async |script, limit| {
             let wording = self.instructed("consequence", context! { limit => Serde(limit) });
-            Words::replied(
+            let said = Words::replied(
                 script.work(judge, Phase::Draft, &thread, wording, Form::Sentences(1)).await,
-            )
+            );
+            Words { text: text::capitalised(&said.text), ..said }
         })
         .await;
         let place = script.seat_place(judge, Phase::Draft, Some("first draft"));

@@ -56,6 +56,11 @@ impl Statement {
     }
 }
 
+/// Whether it holds a number that is plainly a figure, and no part of a name or a turn of speech.
+pub fn gives_figures(text: &str) -> bool {
+    text::figures(text).iter().any(|figure| figure.is_plain)
+}
+
 fn demands(text: &str) -> bool {
     text::mentions(text, &MAJOR) || text::mentions(text, &["should"])
 }

@@ -71,18 +71,14 @@ pub fn read(bill: &str, given: &[Given], period: Option<&str>) -> Vec<Line> {
         let operands = &formula.operands;
         let is_money = |at: &usize| operands[*at].figure.unit == text::Unit::Money;
         let at = (0..operands.len()).rfind(is_money).unwrap_or(operands.len() - 1);
-        // "Spare computer: 2 ports" has no price.
-        if !is_money(&at)
-            && given.iter().any(|it| it.is_money())
-            && !given.iter().any(|it| it.is_money() && it.is(&operands[at].figure))
-        {
-            continue;
-        }
         // A price in a table may have no sign of its currency.
         let mut same: Vec<_> =
             (0..given.len()).filter(|&it| given[it].is(&operands[at].figure)).collect();
         if same.iter().any(|&it| given[it].is_money()) {
             same.retain(|&it| given[it].is_money());
+        } else if !is_money(&at) && given.iter().any(Given::is_money) {
+            // "Spare computer: 2 ports" has no price.
+            continue;
         }
         let uses = |price: usize| lines.iter().filter(|line| line.price.0 == price).count();
         let Some(price) = same.into_iter().min_by_key(|&it| uses(it)) else { continue };

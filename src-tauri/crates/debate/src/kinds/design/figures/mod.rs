@@ -97,10 +97,9 @@ impl Debate<'_> {
         thread.teach(|example| PROMPTS.wording(task, context! { example }));
         thread.sees.clone_from(&self.common);
         let wording = PROMPTS.wording(task, values);
-        let reply =
-            script.work(self.judge_seat(), Phase::Calculation, &thread, wording, form).await;
-        let text = reply.as_ref().map(|reply| reply.reply().to_owned());
-        Words { text: text.unwrap_or_default(), ..Words::of(reply) }
+        Words::replied(
+            script.work(self.judge_seat(), Phase::Calculation, &thread, wording, form).await,
+        )
     }
 
     async fn cost(

@@ -6,7 +6,11 @@ use conclave_record::Clarification;
 use conclave_text::{self as text, Figure, Unit};
 
 use super::formula::Given;
-use crate::kinds::design::{Debate, requirements::listed, statements::Statement};
+use crate::kinds::design::{
+    Debate,
+    requirements::listed,
+    statements::{Statement, gives_figures},
+};
 
 /// How many orders the notes are read in.
 pub const ORDERS: usize = 5;
@@ -86,14 +90,13 @@ impl Debate<'_> {
                 || counted(stated).iter().any(|things| !things.is_disjoint(&topics))
         };
         let demands = self.requirements.iter().map(|item| item.text.clone());
-        let is_plain = |stated: &String| text::figures(stated).iter().any(|figure| figure.is_plain);
         let is_asked_of = |stated: &String| {
             notes.is_empty()
                 || is_priced(stated)
                 || !text::stems(stated).is_disjoint(&text::stems(what))
         };
         later.retain(bears_on_it);
-        later.extend(demands.filter(is_plain).filter(is_asked_of));
+        later.extend(demands.filter(|it| gives_figures(it)).filter(is_asked_of));
         notes.extend(later);
         // An agent's question may hold numbers of its own.
         notes.extend(self.answers.iter().map(|Clarification { question, answer }| {
@@ -109,7 +112,7 @@ impl Debate<'_> {
         let (mut header, mut count) = ("", 0);
         for it in self.quoted.iter().filter(|it| !it.is_demand) {
             header = if it.is_header { &it.typed } else { header };
-            let row = labelled(header, &it.typed).filter(|_| it.is_data);
+            let row = it.is_data.then(|| labelled(header, &it.typed)).flatten();
             let is_known = self.facts.iter().any(|fact| fact.text == listed(&it.text))
                 || self.struck.iter().any(|struck| struck.text == it.text);
             count += usize::from(!is_known && is_priced(row.as_ref().unwrap_or(&it.text)));
