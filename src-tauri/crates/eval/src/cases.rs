@@ -61,6 +61,7 @@ pub struct ContextFile {
 
 #[derive(Deserialize)]
 pub struct AskedFigure {
+    pub what: String,
     pub value: f64,
 }
 

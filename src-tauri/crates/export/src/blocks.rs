@@ -217,7 +217,8 @@ impl Item<'_> {
     }
 
     fn blueprint(&self, blueprint: &Blueprint) -> Vec<Block> {
-        let parts = blueprint.parts.iter().map(|part| (&*part.name, &part.job));
+        let parts = blueprint.parts.iter().filter(|part| !part.job.is_empty());
+        let parts = parts.map(|part| (&*part.name, &part.job));
         let mut blocks = vec![self.particulars(parts)];
         if let Some(diagram) = Diagram::of(blueprint) {
             let flows = diagram.flow_lines().map(|flow| self.line(&flow)).collect();

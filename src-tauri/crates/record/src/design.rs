@@ -76,7 +76,8 @@ impl Blueprint {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let parts = self.parts.iter().map(|part| format!("{}: {}", part.name, part.job));
+        let parts = self.parts.iter().filter(|part| !part.job.is_empty());
+        let parts = parts.map(|part| format!("{}: {}", part.name, part.job));
         let flow = |(flow, number)| format!("{number}. {}", self.flow_line(flow));
         parts.chain(self.flows.iter().zip(1u32..).map(flow)).collect()
     }

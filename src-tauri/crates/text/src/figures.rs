@@ -6,10 +6,16 @@ use regex::{Captures, Regex};
 use text2num::{Language, Token, find_numbers};
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::money;
+
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 /// Up to this, a number in words is ordinary speech, as in "two paths" or "no one".
 const MOST_SPOKEN: f64 = 10.0;
+/// Up to this, "R" and a whole number is a requirement's label, unless it is a rate in rand.
+const MOST_LABELS: f64 = 30.0;
+/// Thousands that are set apart by a space or an apostrophe.
+const SPACED: &str = r"[0-9]{1,3}(?:[\p{Zs}'’][0-9]{3})+";
 
 static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
     let month = "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?\
@@ -18,7 +24,10 @@ static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
     let date = format!(
         r"\b(?:(?<before>{day})(?: of)? )?(?<month>{month})\b(?:\.? (?<after>{day})\b(?:[^0-9,.%]|[,.](?:\s|$)|$))?"
     );
-    let amount = r"(?<symbol>\p{Sc} ?|\b(?:USD|EUR|GBP) )?(?<digits>[0-9]+(?:[.,][0-9]+)*)(?<scale>(?:[kKmM]|bn|p| thousand| million| billion)\b)?(?<unit> ?%| per ?cent\b)?";
+    let amount = format!(
+        r"(?<symbol>{})?(?<digits>[0-9]+(?:[.,][0-9]+)*)(?<scale>(?:[kKmM]|bn|p| thousand| million| billion)\b)?(?<unit> ?%| per ?cent\b)?",
+        money::leading()
+    );
     Regex::new(&format!("{date}|{amount}")).expect("it is valid")
 });
 
@@ -43,15 +52,24 @@ pub struct Figure {
     pub is_plain: bool,
 }
 
+impl Figure {
+    /// Whether it can be read in two ways that lie a thousand times apart, or more.
+    pub fn is_unclear(&self) -> bool {
+        self.value > 0.0 && self.or >= 999.0 * self.value
+            || self.or > 0.0 && self.value >= 999_999.0 * self.or
+    }
+}
+
 /// In the order in which they stand. Digits count in any language, and words only in English.
 pub fn figures(text: &str) -> Vec<Figure> {
     let (mut all, mut at) = (Vec::new(), 0);
     while let Some(found) = FIGURE.captures_at(text, at) {
         let figure = if found.name("month").is_some() { date } else { amount }(text, &found);
+        let figure = figure.map(|figure| with_currency(text, figure));
         at = figure.as_ref().map_or(found.get_match().end(), |figure| figure.range.end);
         all.extend(figure);
     }
-    all.extend(spelt(text));
+    all.extend(spelt(text).into_iter().map(|figure| with_currency(text, figure)));
     all.sort_by_key(|figure| figure.range.start);
     all.dedup_by(|later, earlier| later.range.start < earlier.range.end);
     all
@@ -62,7 +80,7 @@ pub fn figures(text: &str) -> Vec<Figure> {
 pub fn other_readings(text: &str) -> Vec<Figure> {
     static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         let date = r"\b[0-9]{4}[-/]([0-9]{2})[-/]([0-9]{2})|\b([0-9]{1,2})/([0-9]{1,2})\b|\b([0-9]{1,2})[-.]([0-9]{1,2})[-.][0-9]{2}";
-        [r"\b[0-9]{1,3}(?:[\s'’][0-9]{3})+\b", r"[0-9]+(?:[.,][0-9]+)+", date]
+        [&format!(r"\b{SPACED}\b"), r"[0-9]+(?:[.,][0-9]+)+", date]
             .map(|pattern| Regex::new(pattern).expect("it is valid"))
     });
     let [spaced, run, date] = &*PATTERNS;
@@ -112,8 +130,39 @@ fn read(digits: &str, group: char, point: char) -> Option<f64> {
     format!("{}.{fraction}", whole.replace(group, "")).parse().ok().filter(|_| is_grouped)
 }
 
+/// Takes in a currency that follows it.
+fn with_currency(text: &str, mut figure: Figure) -> Figure {
+    if figure.unit == Unit::Plain
+        && let Some((length, worth)) = money::following(&text[figure.range.end..])
+    {
+        figure.is_plain |= text[figure.range.start..].starts_with(char::is_numeric);
+        (figure.value, figure.or) = (figure.value * worth, figure.or * worth);
+        (figure.unit, figure.range.end) = (Unit::Money, figure.range.end + length);
+    }
+    figure
+}
+
+/// The digits of an amount such as "2 400 kr", and where they end. Without a currency they may be two numbers.
+fn spaced_money(text: &str, found: &Captures) -> Option<(String, usize)> {
+    static DIGITS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!(r"^{SPACED}(?:[.,][0-9]{{1,2}})?\b")).expect("it is valid")
+    });
+    let start = found.name("digits")?.start();
+    let digits = DIGITS.find(&text[start..])?.as_str();
+    let end = start + digits.len();
+    (found.name("symbol").is_some() || money::following(&text[end..]).is_some())
+        .then(|| (digits.replace(|c: char| !c.is_ascii_digit() && !".,".contains(c), ""), end))
+}
+
+fn is_a_label(symbol: &str, value: f64, after: &str) -> bool {
+    let is_a_rate = [" a ", " an ", " per "].iter().any(|word| after.starts_with(word));
+    symbol.trim_end() == "R" && value.fract() == 0.0 && value <= MOST_LABELS && !is_a_rate
+}
+
 fn amount(text: &str, found: &Captures) -> Option<Figure> {
-    let (range, digits) = (found.get_match().range(), &found["digits"]);
+    let whole = found.get_match();
+    let (digits, end) = spaced_money(text, found).unwrap_or((found["digits"].into(), whole.end()));
+    let (range, digits) = (whole.start()..end, &*digits);
     let (english, other) = (read(digits, ',', '.'), read(digits, '.', ','));
     let written = english.or(other)?;
     let scale = found.name("scale").map_or("", |scale| scale.as_str().trim());
@@ -134,7 +183,11 @@ fn amount(text: &str, found: &Captures) -> Option<Figure> {
     let (before, after) = (&text[..range.start], &text[range.end..]);
     let is_named = !digits.contains(',') && is_in_a_name(before, after);
     // A label such as "R5" is not even a number that someone has mentioned.
-    if range.len() <= 2 && before.ends_with(|c: char| c.is_ascii_uppercase()) {
+    let is_label = match found.name("symbol") {
+        Some(symbol) => is_a_label(symbol.as_str(), written * times, after),
+        None => range.len() <= 2 && before.ends_with(|c: char| c.is_ascii_uppercase()),
+    };
+    if is_label {
         return None;
     }
     let is_plain =

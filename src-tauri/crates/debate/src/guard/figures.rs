@@ -97,7 +97,8 @@ impl Figures {
         let mut figures = text::figures(words);
         figures.retain(|figure| {
             let written = &words[figure.range.clone()];
-            let is_abridged = figure.value >= 1e3 && written.ends_with(char::is_alphabetic);
+            let digits = written.bytes().filter(u8::is_ascii_digit).count();
+            let is_abridged = figure.value >= 10f64.powi(digits.max(3) as i32);
             figure.is_plain && !is_cited(figure.range.start) && !self.is_known(figure, is_abridged)
         });
         figures

@@ -14,7 +14,8 @@ pub struct Sum {
     pub stated: Option<Figure>,
     /// A percentage is a fraction here.
     value: f64,
-    is_money: bool,
+    /// None unless it is an amount of money.
+    currency: Option<String>,
 }
 
 fn sign(between: &str) -> Option<char> {
@@ -73,27 +74,25 @@ impl Sum {
             working += &words[operand.range.clone()];
         }
         let (value, money) = (terms.iter().map(|term| term.0).sum::<f64>(), terms[0].1);
-        // "1.500" is 1.5 to some and 1,500 to others.
-        let is_clear = operands
-            .iter()
-            .all(|operand| operand.or < 999.0 * operand.value || operand.value == 0.0);
-        let is_sound = is_clear
+        let is_sound = !operands.iter().any(Figure::is_unclear)
             && value.is_finite()
             && (0..=1).contains(&money)
             && terms.iter().all(|term| term.1 == money);
-        let operands = operands.into();
+        let mut currencies = operands.iter().map(|it| text::currency(&words[it.range.clone()]));
+        let currency = currencies.find(|it| !it.is_empty()).unwrap_or_default();
+        let (operands, currency) = (operands.into(), (money == 1).then(|| currency.into()));
         (is_sound && !signs.is_empty()).then_some(Self {
             working,
             operands,
             stated,
             value,
-            is_money: money == 1,
+            currency,
         })
     }
 
     /// Its result in a figure's unit. None if it cannot be in that.
     pub fn value_as(&self, unit: Unit) -> Option<f64> {
-        match (unit, self.is_money) {
+        match (unit, self.currency.is_some()) {
             (Unit::Money, true) | (Unit::Plain, false) => Some(self.value),
             (Unit::Percent, false) => Some(100.0 * self.value),
             _ => None,
@@ -102,9 +101,9 @@ impl Sum {
 
     /// Its result in a figure's unit, with the currency that `like` has or else its operands have.
     pub fn written(&self, unit: Unit, like: &str) -> String {
-        let symbol = like.chars().chain(self.working.chars()).find(|c| "£$€¥₹".contains(*c));
-        let currency = self.is_money.then(|| String::from_iter(symbol));
-        let digits = in_digits(self.value_as(unit).unwrap_or(self.value), currency.as_deref());
+        let liked = Some(text::currency(like)).filter(|it| !it.is_empty());
+        let currency = self.currency.as_deref().map(|own| liked.unwrap_or(own));
+        let digits = in_digits(self.value_as(unit).unwrap_or(self.value), currency);
         digits + if unit == Unit::Percent { "%" } else { "" }
     }
 }
@@ -117,13 +116,10 @@ pub fn in_digits(value: f64, currency: Option<&str>) -> String {
     let groups = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     let kept = fraction.trim_end_matches('0').len();
     let fraction = &fraction[..if currency.is_some() && kept == 1 { 2 } else { kept }];
-    format!(
-        "{}{}{}{}{fraction}",
-        if value < 0.0 { "−" } else { "" },
-        currency.unwrap_or_default(),
-        groups.collect::<Vec<_>>().join(","),
-        if fraction.is_empty() { "" } else { "." },
-    )
+    let point = if fraction.is_empty() { "" } else { "." };
+    let digits = format!("{}{point}{fraction}", groups.collect::<Vec<_>>().join(","));
+    let sign = if value < 0.0 { "−" } else { "" };
+    format!("{sign}{}", text::priced(&digits, currency.unwrap_or_default()))
 }
 
 #[cfg(test)]
@@ -143,6 +139,7 @@ mod tests {
             ("£2,000 a month - £28 × 14", Unit::Money, None),
             ("1.500 * 12", Unit::Plain, None),
             ("£0.045 * 200", Unit::Money, Some("£9")),
+            ("12 * 2 400 kr", Unit::Money, Some("28,800 kr")),
             ("5 / 0", Unit::Plain, None),
             ("10-12 days", Unit::Plain, None),
         ] {

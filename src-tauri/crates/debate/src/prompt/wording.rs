@@ -8,6 +8,8 @@ use std::{
 
 use minijinja::{Environment, Value, context, syntax::SyntaxConfig};
 
+use super::Thread;
+
 /// Ends a template's text and begins the first words of the reply.
 const REPLY: &str = "\u{1}";
 
@@ -70,6 +72,13 @@ impl Prompts {
     /// For a task that takes no values.
     pub fn plain(&self, task: &str) -> Wording {
         self.render(context! { task })
+    }
+
+    /// A conversation that has been through a task's examples. With no values, the task is its system text.
+    pub fn taught(&self, task: &str) -> Thread {
+        let mut thread = Thread::new(self.plain(task).asked, String::new());
+        thread.teach(|example| self.wording(task, context! { example }));
+        thread
     }
 
     pub fn render(&self, values: Value) -> Wording {

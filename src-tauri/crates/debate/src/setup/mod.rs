@@ -27,7 +27,7 @@ pub struct Version(pub u32);
 
 impl Version {
     /// Raised whenever the steps that a log leads to change.
-    pub const CURRENT: Self = Self(10);
+    pub const CURRENT: Self = Self(11);
 }
 
 impl Default for Version {

@@ -154,6 +154,24 @@ fn what_breaks_a_limit_is_criticised_for_it_and_stays_out_of_the_result() {
 }
 
 #[test]
+fn each_decision_says_what_was_rejected() {
+    let decisions = |setup, way: &'static str| {
+        let own = |speech: &Speech| (speech.opening == "Rejected:").then_some(way);
+        part(&play(setup, &|speech| reading(speech, own)), "Key decisions")
+    };
+    for (way, rejected) in [
+        (" asking the till for sales.", "Asking the till for sales"),
+        (" texting the porter.", "Any design that ignores it"),
+        (" asking 40 tills.", "Any design that ignores it"),
+    ] {
+        let said = decisions(shop(), way);
+        assert!(said.ends_with(&format!("Rejected: {rejected} (it goes against F1)")), "{said}");
+    }
+    let unlimited = decisions(Setup { question: PROBLEM.into(), ..debate(2, 1, |_| ()) }, "");
+    assert_eq!(["Chosen: ", "Rejected: "].map(|it| unlimited.matches(it).count()), [3, 3]);
+}
+
+#[test]
 fn the_result_takes_the_line_that_draws_on_the_users_facts_and_brings_in_no_product() {
     let chosen = |lines: [&'static str; 2]| {
         let own = |speech: &Speech| {
@@ -237,7 +255,7 @@ fn a_tables_columns_name_its_rows_and_no_prose_after_it() {
         (design.files, design.read) = (read.iter().map(|it| it.name.clone()).collect(), read)
     });
     let played = play(Setup { question: PROBLEM.into(), ..setup }, &|it| reading(it, |_| None));
-    let notes = "- item: label; price_eur: €0.25\n- We print 1,200 labels.";
+    let notes = "- item: label; price_eur: EUR 0.25\n- We print 1,200 labels.";
     assert!(
         played.prompts(|at| at.phase == Phase::Calculation).iter().any(|it| it.contains(notes))
     );

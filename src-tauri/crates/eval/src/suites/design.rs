@@ -5,7 +5,7 @@ use conclave_text as text;
 
 use crate::{
     Figure, Lab, Outcome, Result, Row, Suite, Trial,
-    cases::{self, Workspace},
+    cases::{self, AskedFigure, Workspace},
     plain,
     play::{Sitting, play},
 };
@@ -26,8 +26,16 @@ fn result(sitting: &Sitting) -> String {
     page
 }
 
-fn states(words: &str, value: f64) -> bool {
-    text::figures(words).iter().any(|figure| (figure.value - value).abs() <= NEAR * value)
+/// Gigabytes may be given as megabytes or terabytes.
+fn states(words: &str, AskedFigure { what, value }: &AskedFigure) -> bool {
+    text::figures(words).iter().any(|figure| {
+        let scale = match words[figure.range.end..].trim_start().get(..2) {
+            Some("MB") if what.ends_with(" GB") => 1e-3,
+            Some("TB") if what.ends_with(" GB") => 1e3,
+            _ => 1.0,
+        };
+        (figure.value * scale - value).abs() <= NEAR * value
+    })
 }
 
 /// The result of each figure that the debate worked out.
@@ -59,11 +67,12 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
         tracked.extend(case.requirements.iter().map(|words| listed.contains(words)));
         let given = figures(sitting);
         for asked in &case.figures {
-            ours.push(given.iter().any(|given| states(given, asked.value)));
-            theirs.push(states(&answer.text, asked.value));
+            ours.push(given.iter().any(|given| states(given, asked)));
+            theirs.push(states(&answer.text, asked));
         }
-        let is_right = |given: &String| case.figures.iter().any(|asked| states(given, asked.value));
-        wrong.extend(given.iter().map(|given| !is_right(given)));
+        let is_right = |given: &String| case.figures.iter().any(|asked| states(given, asked));
+        let exact = given.iter().filter(|given| !given.starts_with("more than"));
+        wrong.extend(exact.map(|given| !is_right(given)));
         let workings = sitting.calls.iter().filter(|call| call.1.place.phase == Phase::Calculation);
         let workings = workings.map(|(_, turn)| format!("{}\n\n", turn.text));
         transcripts.extend(
@@ -84,7 +93,7 @@ pub fn run(lab: &mut dyn Lab, trial: &Trial) -> Result<Outcome> {
             .aiming("all", |ours, _| ours.rate() == 1.0),
         Row::new(suite, "figures asked for that are right", [ours, theirs])
             .aiming("75%", |ours, _| ours.rate() >= 0.75),
-        Row::alone(suite, "figures given that are wrong", wrong),
+        Row::alone(suite, "figures given as exact that are wrong", wrong),
     ];
     let tokens = [sittings.iter().map(Sitting::tokens).sum(), plain::tokens(&answers)];
     Ok(Outcome { rows, tokens, transcripts })

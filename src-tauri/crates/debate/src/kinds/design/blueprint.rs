@@ -47,7 +47,7 @@ impl Debate<'_> {
         thread.remember(&listed);
         let parts = each(script, names, 1, async |script, name| {
             let wording = self.instructed("job", context! { name => name.to_owned() });
-            let form = Form::Likeliest(r" [^\n.*]{3,200}\.".into(), 24);
+            let form = Form::Likeliest(r" [^\n.*]{3,200}\.".into(), 40);
             let job = script.work(judge, Phase::Synthesis, &thread, wording, form).await;
             let job = job.as_ref().map(|job| job.reply()).filter(is_sound);
             Component { name: name.into(), job: text::capitalised(job.unwrap_or_default()) }

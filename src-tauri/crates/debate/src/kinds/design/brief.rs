@@ -10,7 +10,8 @@ use super::{
     statements::{self, Statement, gives_figures},
 };
 use crate::{
-    prompt::{Form, Prompts, Scope, Spoken, Thread, prompts},
+    guard::Figures,
+    prompt::{Form, Prompts, Scope, Spoken, prompts},
     script::{Consult, Script, each},
 };
 
@@ -56,12 +57,11 @@ impl Debate<'_> {
         script: &mut Script<'_>,
         task: &str,
         form: Form,
-        statements: &[&Statement],
+        statements: impl IntoIterator<Item = &String>,
     ) -> Vec<Option<Spoken>> {
-        let mut thread = Thread::new(PROMPTS.plain(task).asked, String::new());
-        thread.teach(|example| PROMPTS.wording(task, context! { example }));
+        let thread = PROMPTS.taught(task);
         each(script, statements, 1, async |script, it| {
-            let wording = PROMPTS.wording(task, context! { statement => listed(&it.text) });
+            let wording = PROMPTS.wording(task, context! { statement => listed(it) });
             script.work(self.judge_seat(), Phase::Facts, &thread, wording, form.clone()).await
         })
         .await
@@ -78,7 +78,8 @@ impl Debate<'_> {
         let open = &open[open.len().saturating_sub(MOST_READ)..];
         let form = Form::Likeliest(r" None| the [^\n:=*#]{5,200}".into(), 60);
         let mut requests = Vec::new();
-        for (it, named) in open.iter().zip(self.read_each(script, "asks", form, open).await) {
+        let named = self.read_each(script, "asks", form, open.iter().map(|it| &it.text)).await;
+        for (it, named) in open.iter().zip(named) {
             let asks = |named: &Spoken| {
                 named.reply() != "None" && named.sureness >= SURE
                 // Otherwise it was copied from an example.
@@ -110,8 +111,8 @@ impl Debate<'_> {
         let open: Vec<_> =
             (0..all.len()).filter(|&at| is_open(&all[at])).take(MOST_SORTED).collect();
         let form = Form::Choice(vec!["other".into(), "requirement".into()]);
-        let read: Vec<_> = open.iter().map(|&at| &all[at]).collect();
-        let kinds = self.read_each(script, "demand", form, &read).await;
+        let read = open.iter().map(|&at| &all[at].text);
+        let kinds = self.read_each(script, "demand", form, read).await;
         let mut chances: Vec<_> = all.iter().map(|it| f32::from(it.is_demand)).collect();
         for (&at, kind) in open.iter().zip(kinds) {
             chances[at] = kind.map_or(0.0, |kind| kind.chance_of("requirement"));
@@ -157,9 +158,9 @@ impl Debate<'_> {
         }
         let asked: Vec<_> =
             order.iter().copied().filter(|&at| !open[at].is_data).take(MOST_READ).collect();
-        let read: Vec<_> = asked.iter().map(|&at| open[at]).collect();
+        let read = asked.iter().map(|&at| &open[at].text);
         let form = Form::Choice(vec!["other".into(), "limit".into()]);
-        let kinds = self.read_each(script, "limit", form, &read).await;
+        let kinds = self.read_each(script, "limit", form, read).await;
         let chances =
             kinds.iter().map(|kind| kind.as_ref().map_or(0.0, |is| is.chance_of("limit")));
         let mut limits: Vec<_> = asked.into_iter().zip(chances).collect();
@@ -182,6 +183,24 @@ impl Debate<'_> {
         if !self.facts.is_empty() {
             self.report_facts(script, "Facts").await;
         }
+    }
+
+    /// For each limit, the way of building that it rules out. None where the model strayed from the limit.
+    pub(super) async fn excluded(&self, script: &mut Script<'_>) -> Vec<Option<String>> {
+        let limits = self.limits.iter().zip(&self.consequences);
+        let ways = each(script, limits, 1, async |script, (limit, chosen)| {
+            let statement = format!("{} Chosen: {}", limit.text, chosen.text);
+            let mut thread = PROMPTS.taught("excluded");
+            thread.sees.clone_from(&chosen.keys);
+            let wording = PROMPTS.wording("excluded", context! { statement => &statement });
+            let form = Form::Likeliest(r" [^\n.*]{5,200}\.".into(), 40);
+            let way =
+                script.work(self.judge_seat(), Phase::Synthesis, &thread, wording, form).await?;
+            let way = text::capitalised(way.reply().strip_suffix('.')?);
+            let is_on_it = !text::stems(&way).is_disjoint(&text::stems(&statement));
+            (is_on_it && Figures::new(&statement, true).strange(&way).is_empty()).then_some(way)
+        });
+        ways.await
     }
 
     pub(super) async fn report_facts(&self, script: &mut Script<'_>, label: &str) {

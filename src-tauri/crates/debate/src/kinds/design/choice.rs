@@ -1,8 +1,8 @@
-//! Which agent's line the result takes for each requirement.
+//! Which agent's line the result takes for each requirement, and what it turns down.
 
 use std::collections::HashSet;
 
-use conclave_record::Standing;
+use conclave_record::{Decision, Standing};
 use conclave_text as text;
 
 use super::{Debate, Proposal, judge::Judgment};
@@ -45,6 +45,51 @@ impl Debate<'_> {
             usable.rev().max_by_key(|&(own, standing)| (rank(standing), merit(own)))
         };
         self.choices = (0..self.requirements.len()).map(choose).collect();
+    }
+
+    /// What follows from each limit, beside what that rules out, and each requirement on which a line was
+    /// at fault. With neither, each requirement beside a line that was passed over.
+    pub(super) fn decisions(
+        &self,
+        judgment: &Judgment,
+        excluded: Vec<Option<String>>,
+    ) -> Vec<Decision> {
+        let name = |seat: usize| self.setup.seats[seat].name.clone();
+        let limits = self.limits.iter().zip(&self.consequences).zip(excluded);
+        let limits = limits.filter(|it| !it.0.1.text.is_empty()).map(|((limit, it), way)| {
+            let way = way.unwrap_or("Any design that ignores it".into());
+            Decision {
+                subject: limit.line(),
+                chosen: it.text.clone(),
+                by: name(self.judge_seat()),
+                rejected: format!("{way} (it goes against F{})", limit.number),
+            }
+        });
+        let decide = |at: usize, otherwise: Option<&str>| {
+            let (chosen, _) = self.chosen(at)?;
+            let line = &chosen.lines[at].words.text;
+            let others = self.proposals.iter().zip(&judgment.standings[at]);
+            let mut others =
+                others.filter(|it| ![&**line, ""].contains(&&*it.0.lines[at].words.text));
+            let rejected = others.find_map(|(other, standing)| {
+                let why = match &other.lines[at].breaks {
+                    Some(limit) => format!("it goes against F{}", limit.number),
+                    None if *standing == Some(Standing::Unmet) => format!("it fails R{}", at + 1),
+                    None => otherwise?.into(),
+                };
+                Some(format!("{} ({}; {why})", other.lines[at].words.text, name(other.agent)))
+            });
+            Some(Decision {
+                subject: format!("R{}: {}", at + 1, self.requirements[at].text),
+                chosen: line.clone(),
+                by: name(chosen.agent),
+                rejected: rejected.or(otherwise.map(|_| String::new()))?,
+            })
+        };
+        let all =
+            |otherwise| (0..self.requirements.len()).filter_map(move |at| decide(at, otherwise));
+        let key: Vec<_> = limits.chain(all(None)).collect();
+        if key.is_empty() { all(Some("it keeps no closer to your facts")).collect() } else { key }
     }
 
     pub(super) fn chosen(&self, at: usize) -> Option<(&Proposal, Standing)> {

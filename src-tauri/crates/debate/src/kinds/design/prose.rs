@@ -28,7 +28,7 @@ fn trimmed(design: &str, documents: &str) -> String {
             said.extend(new);
         }
     }
-    kept.trim().to_owned()
+    text::capitalised(kept.trim())
 }
 
 impl Debate<'_> {

@@ -1,7 +1,7 @@
 //! The result, which is a decision record. Code chooses a line for each requirement and fills in the
 //! figures, the decisions, the open issues and the coverage. The judge writes the prose between them.
 
-use conclave_record::{Coverage, Decision, Detail, Phase, Place, Reference, Standing};
+use conclave_record::{Coverage, Detail, Phase, Place, Reference, Standing};
 use conclave_text as text;
 use futures_util::join;
 use minijinja::context;
@@ -33,7 +33,8 @@ impl Debate<'_> {
 
         self.choose_lines(judgment);
         self.work_out_figures(script).await;
-        let design = self.recommend(script).await;
+        let mut beside = script.fork(self.limits.len() as u32);
+        let (design, excluded) = join!(self.recommend(script), self.excluded(&mut beside));
         let mut thread = self.thread();
         thread.exhibit("The recommended design", &design);
 
@@ -51,7 +52,8 @@ impl Debate<'_> {
         script
             .remark(Place { refers_to: Some(Reference::LastDesigns), ..prose }, &design.text)
             .await;
-        script.report(decisions, Detail::Decisions { items: self.decisions(judgment) }).await;
+        let items = self.decisions(judgment, excluded);
+        script.report(decisions, Detail::Decisions { items }).await;
         script.report(coverage, self.coverage(judgment)).await;
         let write = |place, task, sentences| {
             script.task(
@@ -105,41 +107,6 @@ impl Debate<'_> {
             );
             script.remark(unsettled, &text).await;
         }
-    }
-
-    /// What follows from each limit, and each requirement on which a line was turned down.
-    fn decisions(&self, judgment: &Judgment) -> Vec<Decision> {
-        let name = |seat: usize| self.setup.seats[seat].name.clone();
-        let limits = self.limits.iter().zip(&self.consequences);
-        let limits = limits.filter(|(_, it)| !it.text.is_empty()).map(|(limit, it)| Decision {
-            subject: limit.line(),
-            chosen: it.text.clone(),
-            by: name(self.judge_seat()),
-            rejected: String::new(),
-        });
-        let decide = |at: usize| {
-            let (chosen, _) = self.chosen(at)?;
-            let others = self.proposals.iter().zip(&judgment.standings[at]);
-            let mut others = others.filter(|(other, _)| other.agent != chosen.agent);
-            let rejected = others.find_map(|(other, standing)| {
-                let why = match &other.lines[at].breaks {
-                    Some(limit) => format!("it goes against F{}", limit.number),
-                    None if *standing == Some(Standing::Unmet) => format!("it fails R{}", at + 1),
-                    None => return None,
-                };
-                Some(format!("{} ({}; {why})", other.lines[at].words.text, name(other.agent)))
-            });
-            Some(Decision {
-                subject: format!("R{}: {}", at + 1, self.requirements[at].text),
-                chosen: chosen.lines[at].words.text.clone(),
-                by: name(chosen.agent),
-                rejected: rejected.unwrap_or_default(),
-            })
-        };
-        let all: Vec<_> = (0..self.requirements.len()).filter_map(decide).collect();
-        let contested = all.iter().filter(|it| !it.rejected.is_empty()).cloned();
-        let key: Vec<_> = limits.chain(contested).collect();
-        if key.is_empty() { all } else { key }
     }
 
     async fn unresolved(&self, script: &mut Script<'_>, thread: &Thread, judgment: &Judgment) {

@@ -7,18 +7,6 @@ use conclave_text as text;
 use super::{Worked, agreed, formula::Given, line::read};
 use crate::{guard::in_digits, prompt::Words};
 
-/// Such as "£" for "£4" and for "4p". Empty for a bare number, and for cents, which many currencies have.
-fn currency(amount: &str) -> &str {
-    let name = amount.trim_matches(|c: char| c.is_ascii_digit() || " .,".contains(c));
-    match name.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().trim() {
-        "p" | "pence" | "GBP" => "£",
-        "EUR" | "euro" | "euros" | "Euro" | "Euros" => "€",
-        "USD" | "dollar" | "dollars" => "$",
-        sign if sign.contains(char::is_alphabetic) => "",
-        sign => sign,
-    }
-}
-
 /// The total, and its lines. A line is in it if most of the bills have it. The total is only a floor
 /// where most do not agree on one, or if `unread` of the user's prices were not among those `given`.
 /// None if no line is agreed, or they are in several currencies.
@@ -43,8 +31,10 @@ pub fn settle(
         |&at: &usize| given[at].is_money() && named.clone().all(|it| it[0].price.0 != at);
     let left_out: Vec<_> =
         (0..given.len()).filter(is_left_out).map(|at| &*given[at].text).collect();
-    let mut currencies =
-        settled.iter().map(|it| currency(&given[it.1.price.0].text)).filter(|it| !it.is_empty());
+    let mut currencies = settled
+        .iter()
+        .map(|it| text::currency(&given[it.1.price.0].text))
+        .filter(|it| !it.is_empty());
     let currency = currencies.next().unwrap_or_default();
     if settled.is_empty() || currencies.any(|other| other != currency) {
         return None;
@@ -104,7 +94,7 @@ mod tests {
     #[test]
     fn a_line_that_is_unsound_or_disputed_makes_the_total_a_floor() {
         for [a, b] in [
-            ["- Shed: 3 × 4 + 1 × £900"; 2],
+            ["- Shed: £900 + 3 × 4"; 2],
             ["- Shed: 20% × £900"; 2],
             ["- Shed: 17 × £900"; 2],
             ["- Shed: £900/month"; 2],
@@ -120,10 +110,10 @@ mod tests {
     }
 
     #[test]
-    fn a_currency_that_the_user_did_not_name_is_left_out() {
+    fn the_currency_is_the_users_whatever_the_model_wrote() {
         let bills = vec![Words::plain("- Vans: 3 × $400".into()); 2];
         let worked = settle(&bills, &Given::all_in("We need 3 vans at 400 kr."), None, 0).unwrap();
-        assert_eq!(worked.steps[0].line(), "Vans: 3 × 400 = 1,200");
+        assert_eq!(worked.steps[0].line(), "Vans: 3 × 400 kr = 1,200 kr");
     }
 
     #[test]
@@ -151,6 +141,13 @@ mod tests {
             ),
             ("Wir brauchen 3 Server zu €1.500.", "3 × €1,500", Some("€4,500")),
             ("Wir brauchen 3 Server zu €1.500.", "3 × €1.500", None),
+            ("We have 32 carers and 3 staff, at R59 a month.", "32 + 3 × R59", Some("R24,780")),
+            ("Rent is 400 kr a year, and 3 vans are 50 kr.", "400 + 3 × 50", None),
+            (
+                "Each of 4 desks has 8 ports, a tablet at 300 kr and a scanner at 90.",
+                "4 × 300; 4 × 90; 8 ports",
+                Some("1,560 kr"),
+            ),
             ("We need 50m of cable at £2.", "50m × £2", None),
             ("Ein Server kostet €20 im Monat.", "€20/Monat", None),
             ("A server is $30, and rent 20 €.", "$30; 20 €", None),

@@ -19,34 +19,6 @@ const TRIED: [Bases; 3] = [
     Bases { second: 3e9, bit: 7e13 },
 ];
 
-/// The figures in some words, with a currency that follows one taken into it.
-fn figures(words: &str) -> Vec<Figure> {
-    static CURRENCY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^ ?(?:\p{Sc}|(?:EUR|GBP|USD|[Ee]uros?|dollars?|(?<cents>cents?|pence))\b)")
-            .expect("it is valid")
-    });
-    let mut all = text::figures(words);
-    for at in 0..all.len() {
-        let end = all.get(at + 1).map_or(words.len(), |next| next.range.start);
-        let figure = &mut all[at];
-        if let Some(found) = CURRENCY.captures(&words[figure.range.end..end])
-            && figure.unit == text::Unit::Plain
-        {
-            let times = if found.name("cents").is_some() { 0.01 } else { 1.0 };
-            (figure.value, figure.or) = (figure.value * times, figure.or * times);
-            (figure.unit, figure.range.end) =
-                (text::Unit::Money, figure.range.end + found[0].len());
-        }
-    }
-    all
-}
-
-/// Whether it can be read in two ways: "1.500" is 1,500 in much of the world, and "50m" can be metres.
-fn is_unclear(figure: &Figure) -> bool {
-    figure.value > 0.0 && figure.or >= 999.0 * figure.value
-        || figure.value >= 999_999.0 * figure.or && figure.or > 0.0
-}
-
 /// A number in the user's words.
 pub struct Given {
     pub figure: Figure,
@@ -57,7 +29,7 @@ pub struct Given {
 
 impl Given {
     pub fn all_in(words: &str) -> Vec<Self> {
-        let figures = figures(words);
+        let figures = text::figures(words);
         let given = |(at, figure): (usize, &Figure)| {
             let end = figures.get(at + 1).map_or(words.len(), |next| next.range.start);
             let unit = match figure.unit {
@@ -78,7 +50,7 @@ impl Given {
 
     pub fn is(&self, figure: &Figure) -> bool {
         let is_share = |it: &Figure| it.unit == text::Unit::Percent;
-        let is_other = is_unclear(&self.figure) && is_close(self.figure.or, figure.value);
+        let is_other = self.figure.is_unclear() && is_close(self.figure.or, figure.value);
         is_share(&self.figure) == is_share(figure)
             && (is_other || is_close(self.figure.value, figure.value))
     }
@@ -122,7 +94,7 @@ impl Operand {
         // "Both" and "twice" are no numbers to code.
         let is_pair = figure.unit == text::Unit::Plain && figure.value == 2.0;
         let is_founded =
-            (is_free || is_pair || !same.is_empty()) && !is_unclear(&figure) && !unit.is_void();
+            (is_free || is_pair || !same.is_empty()) && !figure.is_unclear() && !unit.is_void();
         Self { figure, text: number.into(), unit, own_unit: Unit::written(words), is_founded }
     }
 
@@ -153,7 +125,7 @@ impl Formula {
         });
         let written = written.replace(" x ", " × ").replace('*', "×").replace('÷', "/");
         let written = ASIDE.replace_all(&written, "").into_owned();
-        let mut figures = figures(&written);
+        let mut figures = text::figures(&written);
         figures.retain(|it| written[it.range.clone()].contains(|c: char| c.is_ascii_digit()));
         let signs = |words: &str| -> String {
             let words = UNIT.replace(words, "");
@@ -176,6 +148,20 @@ impl Formula {
             between.push(signs(after));
         }
         Some(Self { between, operands })
+    }
+
+    /// Counts cannot be added to money, so "4 + 2 × £30" stands for "(4 + 2) × £30".
+    pub fn bracket_before(&mut self, price: usize) {
+        let is_a_count = |it: &Operand| it.figure.unit == text::Unit::Plain;
+        let (before, after) = self.between.split_at_mut(price);
+        if after == ["×", ""]
+            && before.iter().any(|signs| signs == "+")
+            && before.iter().all(|signs| !signs.contains('('))
+            && self.operands[..price].iter().all(is_a_count)
+        {
+            before[0].insert(0, '(');
+            after[0].insert(0, ')');
+        }
     }
 
     fn joined(&self, sign: fn(char) -> String, operand: impl Fn(&Operand) -> String) -> String {

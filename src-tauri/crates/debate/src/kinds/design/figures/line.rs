@@ -3,7 +3,7 @@
 use conclave_text as text;
 
 use super::{
-    formula::{Formula, Given},
+    formula::{Formula, Given, Operand},
     units::Unit,
 };
 use crate::guard::is_close;
@@ -51,7 +51,7 @@ fn in_period(mut formula: Formula, price: usize, period: Option<&str>) -> Option
 }
 
 fn cost(formula: &Formula, price: usize, period: Option<&str>) -> Option<f64> {
-    // "3 × 2 + 1 × £420" lacks its brackets.
+    // "£420 + 3 × 2" adds what is no money.
     let mut dearer = formula.clone();
     dearer.operands[price].figure.value *= 2.0;
     let is_proportional =
@@ -66,6 +66,11 @@ fn cost(formula: &Formula, price: usize, period: Option<&str>) -> Option<f64> {
 /// The lines that name a price of the user's. One that only says an earlier line again is left out.
 pub fn read(bill: &str, given: &[Given], period: Option<&str>) -> Vec<Line> {
     let mut lines = Vec::<Line>::new();
+    let has_signs = given.iter().any(Given::is_money);
+    let is_a_price = |operand: &Operand| {
+        let mut same = given.iter().filter(|it| it.is(&operand.figure)).peekable();
+        same.peek().is_some() && same.all(Given::is_money)
+    };
     for (label, sum) in bill.lines().filter_map(|line| line.strip_prefix("- ")?.split_once(": ")) {
         let Some(mut formula) = Formula::read(sum, given) else { continue };
         let operands = &formula.operands;
@@ -76,8 +81,8 @@ pub fn read(bill: &str, given: &[Given], period: Option<&str>) -> Vec<Line> {
             (0..given.len()).filter(|&it| given[it].is(&operands[at].figure)).collect();
         if same.iter().any(|&it| given[it].is_money()) {
             same.retain(|&it| given[it].is_money());
-        } else if !is_money(&at) && given.iter().any(Given::is_money) {
-            // "Spare computer: 2 ports" has no price.
+        } else if has_signs && !is_money(&at) && operands[at].own_unit.suffix().starts_with(' ') {
+            // "Spare computer: 2 ports" has no price, but "a scanner at 900" may leave out its currency.
             continue;
         }
         let uses = |price: usize| lines.iter().filter(|line| line.price.0 == price).count();
@@ -85,6 +90,10 @@ pub fn read(bill: &str, given: &[Given], period: Option<&str>) -> Vec<Line> {
         // The model may have guessed the currency.
         if !given[price].text.is_empty() {
             formula.operands[at].text.clone_from(&given[price].text);
+        }
+        // Where prices have no sign, what is added may be one of them.
+        if has_signs && formula.operands[..at].iter().all(|it| !is_a_price(it)) {
+            formula.bracket_before(at);
         }
         let cost = cost(&formula, at, period).or_else(|| {
             // "3 vans go out once a day" gives the vans a rate that they do not have.

@@ -19,7 +19,7 @@ use self::{
 use super::{Debate, statements::PROBLEM};
 use crate::{
     guard::{in_digits, is_close},
-    prompt::{Form, Prompts, Thread, Words, prompts},
+    prompt::{Form, Prompts, Words, prompts},
     script::{Script, each},
 };
 
@@ -93,8 +93,7 @@ impl Debate<'_> {
         values: Value,
         form: Form,
     ) -> Words {
-        let mut thread = Thread::new(PROMPTS.plain(task).asked, String::new());
-        thread.teach(|example| PROMPTS.wording(task, context! { example }));
+        let mut thread = PROMPTS.taught(task);
         thread.sees.clone_from(&self.common);
         let wording = PROMPTS.wording(task, values);
         Words::replied(

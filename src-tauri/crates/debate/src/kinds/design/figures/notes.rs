@@ -14,7 +14,6 @@ use crate::kinds::design::{
 
 /// How many orders the notes are read in.
 pub const ORDERS: usize = 5;
-const CURRENCIES: [(&str, &str); 3] = [("£", "gbp"), ("€", "eur"), ("$", "usd")];
 
 fn cells(row: &str, delimiter: u8) -> Vec<String> {
     let mut reader = csv::ReaderBuilder::new();
@@ -23,13 +22,13 @@ fn cells(row: &str, delimiter: u8) -> Vec<String> {
     record.and_then(Result::ok).iter().flatten().map(str::to_owned).collect()
 }
 
-/// The sign that a bare number takes from its column's name, such as "Price (£)" or "price_eur".
-fn currency(column: &str, cell: &str) -> &'static str {
-    let words = text::words(&column.replace('_', " "));
-    let is_named =
-        |(sign, code): &(&str, &str)| column.contains(sign) || words.iter().any(|it| it == code);
-    let is_bare = cell.chars().all(|c| c.is_ascii_digit() || ".,".contains(c)) && !cell.is_empty();
-    CURRENCIES.into_iter().find(is_named).filter(|_| is_bare).map_or("", |it| it.0)
+/// A bare number takes its currency from its column's name, such as "Price (£)" or "price_eur".
+fn with_currency(column: &str, cell: &str) -> String {
+    let is_bare = cell.chars().all(|c| c.is_ascii_digit() || "., ".contains(c)) && !cell.is_empty();
+    let words = column.split(|c: char| c.is_whitespace() || "_()[],/".contains(c));
+    let names = words.flat_map(|word| [word.to_owned(), word.to_uppercase()]);
+    let mut names = names.filter(|name| is_bare && is_priced(&text::priced("100", name)));
+    names.next().map_or(cell.into(), |name| text::priced(cell, &name))
 }
 
 /// A row with each cell under its column's name. None if it is no row of that table.
@@ -39,7 +38,7 @@ fn labelled(header: &str, row: &str) -> Option<String> {
     let pairs = names
         .iter()
         .zip(&cells)
-        .map(|(name, cell)| format!("{name}: {}{cell}", currency(name, cell)));
+        .map(|(name, cell)| format!("{name}: {}", with_currency(name, cell)));
     (names.len() == cells.len() && names.len() > 1).then(|| pairs.collect::<Vec<_>>().join("; "))
 }
 
@@ -159,8 +158,8 @@ mod tests {
                 "{header}"
             );
         }
-        let priced = labelled("price_eur,Rent (£),vans", "0.35,12,3");
-        assert_eq!(priced.unwrap(), "price_eur: €0.35; Rent (£): £12; vans: 3");
+        let priced = labelled("price_eur,Rent (£),fee kr,vans", "0.35,12,40,3");
+        assert_eq!(priced.unwrap(), "price_eur: EUR 0.35; Rent (£): £12; fee kr: 40 kr; vans: 3");
         assert_eq!(labelled("item,price", "We have 3 vans."), None);
     }
 }

@@ -123,7 +123,7 @@ impl Amount {
     /// What one in its last digit is worth, and how many decimals it has.
     fn last_digit(&self) -> (f64, usize) {
         let Some((_, digits, _)) = self.parts() else { return (1.0, 0) };
-        let whole: f64 = digits.replace([',', '.'], "").parse().unwrap_or(1.0);
+        let whole: f64 = digits.replace(|c: char| !c.is_ascii_digit(), "").parse().unwrap_or(1.0);
         (
             self.figure.value / whole,
             digits.split_once(self.marks()[0]).map_or(0, |parts| parts.1.len()),
