@@ -72,11 +72,27 @@ pub fn sentences(text: &str) -> Vec<&str> {
 /// The sentences of what a person typed, each on one line. Someone who begins one with a small letter
 /// does so throughout.
 pub fn typed_sentences(text: &str) -> Vec<String> {
-    let split = |sentence: &str| match sentence.starts_with(char::is_lowercase) {
-        true => sentence.split_inclusive(". ").map(one_line).collect(),
-        false => vec![one_line(sentence)],
-    };
-    text.lines().flat_map(sentences).flat_map(split).filter(|typed| !typed.is_empty()).collect()
+    let mut typed = Vec::new();
+    for sentence in text.lines().flat_map(sentences) {
+        let mut parts = vec![String::new()];
+        for word in sentence.split_inclusive(' ') {
+            let last = parts.last_mut().expect("it begins with one");
+            *last += word;
+            // As after "p.m." and "J.".
+            let is_short = last_word(word.trim_end()).split('.').all(|it| it.len() < 2);
+            if ends_sentence(last) && unclosed(last).is_none() && !is_short {
+                parts.push(String::new());
+            }
+        }
+        parts.retain(|part| !part.trim().is_empty());
+        let first = sentence.chars().find(|c| c.is_alphabetic());
+        // One stop before a small letter may be that of "approx.".
+        match first.is_some_and(char::is_lowercase) || parts.len() > 2 {
+            true => typed.extend(parts.iter().map(|part| one_line(part))),
+            false => typed.push(one_line(sentence)),
+        }
+    }
+    typed
 }
 
 /// Where a quotation or a bracket opens that the text does not close.
@@ -145,5 +161,16 @@ mod tests {
     fn leading_prefers_whole_sentences() {
         assert_eq!(leading("One two. Three four five.", 4), "One two.");
         assert_eq!(leading("One two, three four five.", 2), "One two…");
+    }
+
+    #[test]
+    fn typed_sentences_end_however_the_next_begins() {
+        for parts in [
+            &["its on saturday.", "2 weeks ago he told me.", "shes 36.", "do i go?", "help"][..],
+            &["I lent him money.", "he left at 3 p.m. on monday.", "do I ask?"],
+            &["It is approx. ten miles.", "Do I go?"],
+        ] {
+            assert_eq!(typed_sentences(&parts.join(" ")), parts);
+        }
     }
 }

@@ -69,8 +69,7 @@ pub struct Guard {
     pub(crate) particulars: Vec<String>,
     /// Words with which it may not speak of the case.
     pub(crate) avoided: Vec<String>,
-    /// Whether it does without "I", as an opening or a reaction to a scene should: "Stay, because" goes on to "I keep my word".
-    /// Without that word in later turns, a seat speaks of itself by name.
+    /// Whether it does without "I", as one who urges a course should: "Stay, because" goes on to "I keep my word".
     pub(crate) is_impersonal: bool,
     /// Whether it may not contradict them either. Outside a decision they may be the very beliefs to dispute.
     pub(crate) takes_as_given: bool,
@@ -385,7 +384,7 @@ fn copied_share(text: &str, seen: &HashSet<String>) -> f32 {
 }
 
 /// Whether a sentence holds a name or a relative that `facts` does not.
-fn invents(sentence: &str, facts: &str) -> bool {
+pub(crate) fn invents(sentence: &str, facts: &str) -> bool {
     const PEOPLE: &str = "mother father wife husband partner son daughter child children kids brother sister \
         siblings girlfriend boyfriend grandmother grandfather boss";
     let known = text::stems(facts);

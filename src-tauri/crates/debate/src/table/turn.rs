@@ -62,7 +62,12 @@ impl Table<'_> {
                 } else {
                     Vec::new()
                 },
-                is_impersonal: stands_apart && [Move::Open, Move::React].contains(&cue.kind),
+                is_impersonal: stands_apart
+                    && match cue.kind {
+                        Move::Open | Move::React => true,
+                        Move::Close | Move::Judge | Move::Reflect => false,
+                        _ => chair.stand.is_some(),
+                    },
                 terse: (cue.kind == Move::Ask).then_some("?"),
                 earlier: self.said[..known].iter().map(|said| said.text.clone()).collect(),
                 ..self.guard(Some(cue.seat), known)

@@ -4,6 +4,9 @@ use crate::table::*;
 
 const OPTIONS: &str = "1. Take the job.\n2. Stay at home.";
 const MIDDLE: &str = "A realistic middle way is to";
+const WEIGHED: &str = "Option 1: Take the job.\n- Gain: You would earn more.\n- Cost: You leave your father.\n\n\
+    Option 2: Stay at home.\n- Gain: You would be with him.\n- Cost: You lose £90,000.\n\n\
+    Option 3: Go for one year.\n- Gain: You would try it.\n- Cost: You may be refused.";
 pub const DEADLINE: &str = "They want an answer by Monday.";
 
 /// A model under which Nietzsche leans to the first option, and the others to the second. With no
@@ -17,17 +20,12 @@ pub fn model(speech: &Speech) -> Option<String> {
         _ if speech.place.phase == Phase::Case => OPTIONS.into(),
         "Questions:" => " How ill is he? Is it £5,000 to fly? Who else is there?".into(),
         "The writer is" => " facing a hard choice".into(),
-        "Ask your" => " father what he fears.".into(),
+        "Talk first to" => " your father about it. Say: \"I may go. What do you fear?\"".into(),
         "Ask a" => "n expert how long he has, and then go.".into(),
         "Ask" => " my father.".into(),
         "It could turn on whether" => " he is mending.".into(),
         opening if opening.starts_with("It comes down") => " work or him.".into(),
-        "The best reason to take the job is to" => " earn more.".into(),
-        "The best reason to stay at home is to" => " be with him.".into(),
-        "The best reason to go for one year is to" => " try it.".into(),
-        "If you take the job instead, you must accept that" => " you leave your father.".into(),
-        "If you stay at home instead, you must accept that" => " you lose £90,000.".into(),
-        "The main risk is that" => " it may be refused.".into(),
+        _ if asked.contains("main gain") => WEIGHED.into(),
         opening if opening.starts_with("The day or date") => "Monday\"".into(),
         "Answer:" if asked.contains("change your mind") => says(false),
         "Answer:" if asked.contains("one year") => says(true),
@@ -188,6 +186,24 @@ fn a_third_option_that_restates_another_gives_way_to_one_that_softens_it() {
 }
 
 #[test]
+fn a_third_option_in_the_users_own_words_is_not_called_new() {
+    let reply = |speech: &Speech| match &*speech.opening {
+        MIDDLE => Some(" give an answer by Monday.".into()),
+        "Option 3:" => Some(" Answer by Monday.".into()),
+        "Answer:" if speech.messages.last().unwrap().text.contains("\"Answer by") => {
+            Some(if speech.messages[0].text.contains("Nietzsche,") { " Yes" } else { " No" }.into())
+        }
+        "Answer:" => Some(" No".into()),
+        _ => model(speech),
+    };
+    let mut table = Table { reply: &reply, ..decision(Format::Symposium, 1) };
+    table.setup.about = Some("I could give an answer by Monday.".into());
+    let played = table.play();
+    assert!(is_shown(&played, "3. Answer by Monday.\nFor it: Nietzsche"));
+    assert!(!is_shown(&played, "had not named"));
+}
+
+#[test]
 fn two_options_that_can_both_be_taken_become_one_and_its_denial() {
     for (found, second) in [
         (Some(Relation::Contradicts), "Stay at home."),
@@ -226,7 +242,7 @@ fn a_user_in_danger_is_told_where_help_is_and_is_not_sent_to_a_person_in_their_l
         assert_eq!(played.read()[0].0.phase, Phase::Helplines);
         let page = played.in_phase(Phase::Options);
         assert_eq!(page.first().map_or(0, |it| it.1.matches("For it").count()), options);
-        assert!(played.speeches.iter().all(|it| it.1.opening != "Ask your"));
+        assert!(played.speeches.iter().all(|it| it.1.opening != "Talk first to"));
         let next = played.in_phase(Phase::NextStep)[0].1;
         assert!(next.starts_with(&format!("Today, {step}")), "{next}");
     }
@@ -285,15 +301,18 @@ fn a_seat_that_needs_guidance_does_without_we_and_is_written_again_if_its_server
         Phase::Opening => Some(format!("{} We should take the job.", fresh(speech))),
         _ => model(speech),
     };
-    let mut table = Table { reply: &reply, ..decision(Format::Symposium, 1) };
+    let mut table = Table { reply: &reply, ..decision(Format::Symposium, 2) };
     table.setup.seats[0].unguided = true;
     let (free, played) = (table.setup.seats[0].id.clone(), table.play());
     for (place, words) in played.in_phase(Phase::Opening) {
         assert_eq!(words.contains("We should"), place.seat == free, "{words}");
     }
-    for (phase, word, is_unchosen) in
-        [(Phase::Opening, "our", true), (Phase::Opening, "I", true), (Phase::Closing, "I", false)]
-    {
+    for (phase, word, is_unchosen) in [
+        (Phase::Opening, "our", true),
+        (Phase::Opening, "I", true),
+        (Phase::Response, "I", true),
+        (Phase::Closing, "I", false),
+    ] {
         for (_, speech) in played.speeches.iter().filter(|it| it.1.place.phase == phase) {
             let is_guided = speech.place.seat != free;
             assert_eq!(speech.guard.unchosen().contains(&word.into()), is_guided && is_unchosen);

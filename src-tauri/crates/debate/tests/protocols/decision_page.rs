@@ -19,8 +19,7 @@ fn the_page_names_no_winner_and_no_figure_that_the_user_did_not_give() {
         page(Phase::Options),
         "1. Take the job.\nFor it: Nietzsche\nGain: You would earn more.\nCost: You leave your father.\n\
          2. Stay at home.\nFor it: Confucius and Epictetus\nGain: You would be with him.\n\
-         Cost: It would be hard or impossible to earn more.\n\
-         3. Go for one year.\nFor it: Nobody\nGain: You would try it.\nCost: It may be refused."
+         3. Go for one year.\nFor it: Nobody\nGain: You would try it.\nCost: You may be refused."
     );
     assert_eq!(page(Phase::Difference), "It comes down to which matters more to you: work or him.");
     assert_eq!(
@@ -32,7 +31,10 @@ fn the_page_names_no_winner_and_no_figure_that_the_user_did_not_give() {
     );
     assert_eq!(
         [page(Phase::WouldChange), page(Phase::NextStep)],
-        ["It could turn on whether he is mending.", "Today, ask your father what he fears."]
+        [
+            "It could turn on whether he is mending.",
+            "Today, talk to your father. You could say: “I may go. What do you fear?”"
+        ]
     );
     assert_eq!(
         page(Phase::Notes),
@@ -57,40 +59,12 @@ fn on_another_model_an_insight_gives_the_idea_that_its_turn_argued_from() {
 }
 
 #[test]
-fn a_cost_that_may_belong_to_the_other_option_gives_way_to_the_reason_for_that_one() {
-    const HARD: &str = "It would be hard or impossible to be with him.";
-    let reply = |speech: &Speech| Some(model(speech)?.replace("£90,000", "money"));
-    for (like, expected) in [
-        ("be with him.", "You leave your father."),
-        ("earn more.", HARD),
-        ("you lose money.", HARD),
-    ] {
-        let likeness = |a: &str, b: &str| match (a, b) == ("you leave your father.", like) {
-            true => 0.9,
-            false => 0.3,
-        };
-        let table = Table { reply: &reply, likeness: &likeness, ..decision(Format::Symposium, 1) };
-        let played = table.play();
-        assert_eq!(weights(&played)[0][1], expected);
-    }
-}
-
-#[test]
 fn opposite_options_are_not_given_one_gain() {
-    for (second, expected) in
-        [(" rest.", ["You would travel.", "You would rest."]), (" travel.", [""; 2])]
-    {
-        let reply = |speech: &Speech| match &*speech.opening {
-            opening if opening.starts_with("The best reason") => Some(" earn more.".into()),
-            "On the other side, the best reason to take the job is to" => Some(" travel.".into()),
-            opening if opening.starts_with("On the other side") => Some(second.into()),
-            _ => model(speech),
-        };
-        let likeness = |a: &str, b: &str| if a == b { 1.0 } else { 0.3 };
-        let table = Table { reply: &reply, likeness: &likeness, ..decision(Format::Symposium, 1) };
-        let played = table.play();
-        assert_eq!([0, 1].map(|at| weights(&played)[at][0]), expected);
-    }
+    let reply = |speech: &Speech| Some(model(speech)?.replace("be with him", "earn more"));
+    let likeness = |a: &str, b: &str| if a == b { 1.0 } else { 0.3 };
+    let table = Table { reply: &reply, likeness: &likeness, ..decision(Format::Symposium, 1) };
+    let played = table.play();
+    assert_eq!([0, 1].map(|at| weights(&played)[at][0]), [""; 2]);
 }
 
 #[test]
@@ -105,7 +79,7 @@ fn a_cost_is_followed_by_the_sentence_that_it_comes_from() {
 #[test]
 fn the_options_are_weighed_with_all_that_the_user_has_said() {
     let weighings = |table: &Table| {
-        let is_first = |it: &(_, Speech)| it.1.opening == "The best reason to take the job is to";
+        let is_first = |it: &(_, Speech)| it.1.messages.last().unwrap().text.contains("main gain");
         let speeches = table.play().speeches.into_iter().filter(is_first);
         speeches.map(|it| prompt(&it.1).contains("He has a nurse")).collect::<Vec<_>>()
     };
@@ -128,9 +102,9 @@ fn an_insight_gives_a_thinkers_own_reason_and_the_exercise_nearest_to_the_case()
     assert_eq!(insights.len(), 3);
     for (at, ((turn, words), (place, insight))) in openings.iter().zip(insights).enumerate() {
         let reason = words.split_once(" because ").unwrap().1.split_once(". ").unwrap().0;
-        let (name, option, exercise) = (&turn.speaker, [2, 2, 1][at], &third[2 - at]);
-        let expected =
-            format!("{name} stands for option {option}, because {reason}. Try this: {exercise}");
+        let (name, option, exercise) =
+            (&turn.speaker, ["stay at home", "stay at home", "take the job"][at], &third[2 - at]);
+        let expected = format!("{name} says: {option}, because {reason}. Try this: {exercise}");
         assert_eq!((insight, &place.rests_on), (&*expected, &vec![turn.key()]));
     }
 }
@@ -141,15 +115,13 @@ fn an_inquiry_that_is_one_of_the_options_is_left_out() {
         |a: &str, b: &str| if a.contains("expert") && b == "Take the job." { 0.9 } else { 0.3 };
     assert!(is_shown(&decision(Format::Symposium, 1).play(), "Ask an expert"));
     let played = Table { likeness: &likeness, ..decision(Format::Symposium, 1) }.play();
-    assert!(!is_shown(&played, "Ask an expert") && is_shown(&played, "ask your father"));
+    assert!(!is_shown(&played, "Ask an expert") && is_shown(&played, "talk to your father"));
 }
 
 #[test]
-fn a_reason_in_two_parts_makes_a_grammatical_gain() {
-    let reply = |speech: &Speech| match &*speech.opening {
-        "The best reason to take the job is to" => Some(" earn more and to travel.".into()),
-        _ => model(speech),
-    };
+fn the_next_step_names_nobody_whom_the_user_did_not() {
+    let reply =
+        |speech: &Speech| Some(model(speech)?.replace("your father about", "your wife about"));
     let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
-    assert!(is_shown(&played, "You would be able to earn more and to travel."));
+    assert_eq!(played.in_phase(Phase::NextStep)[0].1, "Today, ask an expert how long he has.");
 }

@@ -18,6 +18,10 @@ const MOST_QUESTIONS: usize = 2;
 const OPTIONS: std::ops::RangeInclusive<usize> = 2..=4;
 const OPTION_WORDS: usize = 40;
 const OPTION_TOKENS: u32 = 70;
+/// In bytes. A longer account would take too long to read twice.
+const MOST_REREAD: usize = 1200;
+/// A course with this share of its words in one of the user's sentences is one that they named.
+const NAMED: f32 = 0.7;
 /// With one of these an option would commit to nothing.
 const HEDGES: [&str; 2] = ["consider", "explore"];
 const LEFT_OUT: &str =
@@ -41,7 +45,9 @@ pub(super) fn told(table: &Table) -> String {
 
 fn task_on_the_case(table: &Table, task: &str, values: Value) -> Wording {
     let told = told(table);
-    PROMPTS.wording(task, context! { told, lang => table.script.setup.language(), ..values })
+    let rereads = told.len() <= MOST_REREAD;
+    let lang = table.script.setup.language();
+    PROMPTS.wording(task, context! { told, rereads, lang, ..values })
 }
 
 /// A task whose form is taught by examples. A model that needs full support would copy their
@@ -148,7 +154,7 @@ async fn draw_options(table: &mut Table<'_>) {
     }
     let mut third = third_option(table, "middle", &options).await;
     if let Some(middle) = &third
-        && restates(table, middle.reply(), &options).await
+        && (is_named(table, middle.reply()) || restates(table, middle.reply(), &options).await)
     {
         third = third_option(table, "softened", &options).await;
     }
@@ -156,7 +162,7 @@ async fn draw_options(table: &mut Table<'_>) {
         admit(table, &mut options, third.reply(), false).await;
         table.case_keys.push(third.key);
     }
-    table.middle = options.get(2).cloned();
+    table.middle = options.get(2).filter(|third| !is_named(table, third)).cloned();
     table.case.options = options;
 }
 
@@ -181,6 +187,12 @@ async fn third_option(table: &mut Table<'_>, task: &str, options: &[String]) -> 
     thread.avoided = HEDGES.map(String::from).into();
     let form = Form::Likeliest(format!(" ?{SENTENCE}"), OPTION_TOKENS);
     table.script.work(None, Phase::Case, &thread, wording, form).await
+}
+
+fn is_named(table: &Table, line: &str) -> bool {
+    let own = text::stems(&option_in(line).unwrap_or_default());
+    let share = |told: &str| own.intersection(&text::stems(told)).count() as f32 / own.len() as f32;
+    text::typed_sentences(&table.told).into_iter().any(|told| share(&told) >= NAMED)
 }
 
 /// Whether to do as a line proposes is to take one of the options.

@@ -6,9 +6,7 @@ use conclave_text as text;
 use futures_util::future::{join, join_all};
 use minijinja::context;
 
-use super::{
-    danger, insights, moderator::Noted, notes::Tension, options, stands, weighing, wording,
-};
+use super::{danger, insights, moderator::Noted, notes::Tension, options, stands, wording};
 use crate::{
     care::{Risk, abuse},
     table::{Cue, Move, Table, likeness},
@@ -23,18 +21,15 @@ pub async fn run(
     table.script.enter(Section::Closings);
     table.measure_turns().await;
     danger::look_for(table).await;
-    let weights = weighing::weigh(table).await;
     let closing = |seat| Cue::new(seat, Move::Close, Phase::Closing, None);
     let apart = tension.as_ref().map(|tension| tension.turns);
-    let (cues, tasks) = (
-        table.present().into_iter().map(closing).collect(),
-        options::Tasks::new(table, &weights, apart),
-    );
+    let (cues, tasks) =
+        (table.present().into_iter().map(closing).collect(), options::Tasks::new(table));
     let beside = table.script.fork(tasks.room());
     table.script.expect(Some((&setup.moderator_model, &table.moderator_desk().thread)));
     let (drafts, _) = join(tasks.write(beside), table.speak(cues)).await;
     table.script.expect(None);
-    let mut ending = options::set_out(table, &weights, drafts, apart).await;
+    let mut ending = options::set_out(table, drafts, apart).await;
     if table.danger == Risk::Found {
         ending.next_step = Some(abuse::NEXT_STEP.into());
     }

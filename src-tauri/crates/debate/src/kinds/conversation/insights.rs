@@ -9,6 +9,8 @@ use super::{options::Ending, wording};
 use crate::table::{Move, Said, Table};
 
 const FEWEST: usize = 3;
+/// An option of more words than this is named by its number.
+const SHORT_OPTION: usize = 10;
 /// A particular is worth its likeness to a turn, and this much more if it has a figure that the options lack.
 const FOR_A_FIGURE: f32 = 0.15;
 /// It is worth this much less if the options have all of its words.
@@ -87,9 +89,13 @@ async fn from_reason(table: &mut Table<'_>, turn: usize) -> String {
     let exercises = table.script.setup.seats[seat].persona.exercises();
     let nearest = table.script.rank(vec![table.told.clone()], exercises.clone()).await;
     let exercise = nearest[0].first().map(|&(at, _)| format!(" Try this: {}", exercises[at]));
-    let option = table.chairs[seat].stand.map_or(0, |option| option + 1);
-    let (name, reason) = (table.name(seat), reason.unwrap_or_default());
-    format!("{name} stands for option {option}, because {reason}{}", exercise.unwrap_or_default())
+    let (option, name) = (table.chairs[seat].stand.unwrap_or_default(), table.name(seat));
+    let (course, reason) = (table.urged(option), reason.unwrap_or_default());
+    let course = match text::words(&course).len() {
+        ..=SHORT_OPTION => text::uncapitalised(course.trim_end_matches(['.', '!'])),
+        _ => format!("take option {}", option + 1),
+    };
+    format!("{name} says: {course}, because {reason}{}", exercise.unwrap_or_default())
 }
 
 /// Each seat's first reason, or else its turn from an idea that is closest to the user's situation, then

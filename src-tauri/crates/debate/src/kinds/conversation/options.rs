@@ -6,36 +6,37 @@ use conclave_text::{self as text, Unit};
 use minijinja::context;
 
 use super::{
-    case::advised,
+    case::{advised, told},
     danger,
     lines::{SAME, SENTENCE, is_sound, sound_part},
     stands,
-    weighing::Weight,
+    weighing::{self, Weight},
 };
 use crate::{
-    prompt::{Form, Thread, Wording, Words},
+    guard::invents,
+    prompt::{Form, Spoken, Thread, Wording},
     script::{Script, each},
     table::Table,
 };
 
 /// Part of a sentence, up to a comma.
 const CLAUSE: &str = r#"([^\n.,。#*"]|[0-9][.,][0-9]){8,}"#;
-const SENTENCE_TOKENS: u32 = 50;
-/// A cost comes from a sentence that is this like it.
-const SOURCE: f32 = 0.45;
-/// The tasks that each name someone to ask. The first is a person in the user's life.
-const INQUIRIES: [&str; 3] = ["person", "specialist", "help"];
+/// Whom to talk to, and the words, which end with a question.
+const TALK: &str = r#" [^\n.,"]{3,}\. Say: "[^\n"?]{20,}\?""#;
+const LINE_TOKENS: u32 = 100;
+/// The tasks that each name someone to ask.
+const INQUIRIES: [&str; 2] = ["specialist", "help"];
 const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const DEADLINE_TOKENS: u32 = 16;
 const NO_DEADLINE: &str =
     "By when: no deadline was found in your words. If you have none, allow a week.";
 
-/// What the moderator has to write. It depends on where the seats stand, and not on their closings.
+/// What the moderator has to write. It does not depend on the seats' closings.
 pub struct Tasks(Vec<(Thread, Wording, Form)>);
 
-/// Its replies, with an empty one for a task that failed.
-pub struct Drafts(Vec<Words>);
+/// Its replies, with None for a task that failed.
+pub struct Drafts(Vec<Option<Spoken>>);
 
 /// What the insights end with, where the drafts gave it soundly.
 #[derive(Default)]
@@ -49,32 +50,33 @@ pub struct Ending {
 }
 
 impl Tasks {
-    /// `apart` are the claims of the two seats that are furthest apart.
-    pub fn new(table: &Table, weights: &[Weight], apart: Option<[usize; 2]>) -> Self {
+    pub fn new(table: &Table) -> Self {
         if table.case.options.is_empty() {
             return Self(Vec::new());
         }
-        let stands = apart.map(|turns| turns.map(|turn| table.chairs[table.said[turn].seat].stand));
-        // A middle course is taken for the sake of what its rival gives up.
-        let disputed = match stands {
-            Some([Some(a), Some(b)]) if a != b && table.middle_option() != Some(a.max(b)) => {
-                [a.min(b), a.max(b)]
-            }
-            _ => [0, 1],
-        };
-        let reasons = disputed.map(|at| weights[at].reason.clone());
-        let sentence = |task| {
-            let (thread, wording) = advised(table, task, context! { reasons => reasons.to_vec() });
-            let wording = wording.in_language(table.script.setup.language());
+        let language = table.script.setup.language();
+        let inquiry = |task| {
+            let (thread, wording) = advised(table, task, context! {});
+            let wording = wording.in_language(language.clone());
             // "Ask a" may go on with "n".
             let start = if wording.opening.is_empty() { " ?" } else { "n? " };
-            (thread, wording, Form::Likeliest(format!("{start}{SENTENCE}"), 2 * SENTENCE_TOKENS))
+            (thread, wording, Form::Likeliest(format!("{start}{SENTENCE}"), LINE_TOKENS))
         };
-        let (thread, wording) = advised(table, "deadline", context! {});
-        let deadline =
-            (thread, wording, Form::Likeliest(r#"[^\n"]{3,30}""#.into(), DEADLINE_TOKENS));
-        let inquiries = INQUIRIES.into_iter().skip(usize::from(!danger::is_ruled_out(table)));
-        Self([deadline, sentence("crux")].into_iter().chain(inquiries.map(sentence)).collect())
+        let formed = |task, pattern: &str, tokens| {
+            let (thread, wording) = advised(table, task, context! {});
+            (thread, wording, Form::Likeliest(pattern.into(), tokens))
+        };
+        let deadline = formed("deadline", r#"[^\n"]{3,30}""#, DEADLINE_TOKENS);
+        let mut tasks = vec![weighing::task(table), deadline];
+        tasks.extend(INQUIRIES.map(inquiry));
+        // Nobody who may be in danger is sent to a person in their life.
+        if danger::is_ruled_out(table) {
+            tasks.push(match language {
+                None => formed("talk", TALK, LINE_TOKENS),
+                Some(_) => inquiry("person"),
+            });
+        }
+        Self(tasks)
     }
 
     /// How many places it takes.
@@ -84,40 +86,45 @@ impl Tasks {
 
     pub async fn write(self, mut script: Script<'_>) -> Drafts {
         let write = async |script: &mut Script, (thread, wording, form)| {
-            let written = script.work(None, Phase::Options, &thread, wording, form).await;
-            Words::of(written)
+            script.work(None, Phase::Options, &thread, wording, form).await
         };
         Drafts(each(&mut script, self.0, 1, write).await)
     }
 }
 
-/// `apart` are as for the tasks. A line is left out unless it is sound.
+/// `apart` are the claims of the two seats that are furthest apart. A line is left out unless it is sound.
 pub async fn set_out(
     table: &mut Table<'_>,
-    weights: &[Weight],
     Drafts(drafts): Drafts,
     apart: Option<[usize; 2]>,
 ) -> Ending {
-    let [deadline, crux, inquiries @ ..] = &drafts[..] else { return Ending::default() };
+    let [weighed, deadline, others @ ..] = &drafts[..] else { return Ending::default() };
+    let text = |draft: &Option<Spoken>| draft.as_ref().map_or(String::new(), |it| it.text.clone());
     table.script.enter(Section::Options);
-    let costs = costs_with_quotes(table, weights).await;
-    let mut items: Vec<_> = inquiries.iter().filter_map(|it| sound_part(table, &it.text)).collect();
+    let weights = weighing::weights(table, &text(weighed)).await;
+    let is_english = table.script.setup.language().is_none();
+    let (inquiries, talk) =
+        others.split_at(if is_english { INQUIRIES.len() } else { others.len() });
+    let mut items: Vec<_> =
+        inquiries.iter().filter_map(|it| sound_part(table, &text(it))).collect();
     items.dedup();
     // One that is itself an option would decide for the user.
     let ranked = table.script.rank(items.clone(), table.case.options[..2].to_vec()).await;
     let mut ranked = ranked.iter();
     items.retain(|_| ranked.next().into_iter().flatten().all(|near| near.1 <= SAME));
-    // These two have English first words, so in another language they are left to the insights.
-    let is_english = table.script.setup.language().is_none();
-    let would_change = if is_english { tipped_by(table, &items, inquiries).await } else { None };
-    let next_step = (is_english && !items.is_empty())
-        .then(|| format!("Today, {}", text::uncapitalised(&items.remove(0))));
-    let (particulars, deadline) = (&table.case.particulars, &deadline.text);
+    let [crux, would_change] = turning_points(table, weighed.as_ref(), &weights, apart).await;
+    // This has English first words, so in another language it is left to the insights.
+    let next_step = talk.iter().flatten().find_map(|talk| conversation(table, talk.reply()));
+    let next_step = next_step.or_else(|| {
+        (is_english && !items.is_empty())
+            .then(|| format!("Today, {}", text::uncapitalised(&items.remove(0))))
+    });
+    let (particulars, deadline) = (&table.case.particulars, &text(deadline));
     let course = |(at, backers): (usize, Vec<&str>)| Course {
         text: table.case.options[at].clone(),
         backers: backers.into_iter().map(Into::into).collect(),
         gain: weights[at].gain.clone(),
-        cost: costs[at].clone(),
+        cost: weights[at].cost.clone(),
     };
     let courses: Vec<_> = stands::backers(table).into_iter().enumerate().map(course).collect();
     let is_doubtful = is_english && is_a_span(deadline);
@@ -132,7 +139,6 @@ pub async fn set_out(
         }
         (None, None) => NO_DEADLINE.into(),
     };
-    let crux = is_sound(table, &crux.text).then(|| text::one_line(&crux.text));
     let weighed = courses.iter().flat_map(|course| [&course.gain, &course.cost]);
     let shown = weighed.chain(&items).chain(&crux).chain(&would_change).chain(&next_step);
     let covered = shown.cloned().collect::<Vec<_>>().join("\n");
@@ -150,31 +156,47 @@ pub async fn set_out(
     Ending { deadline, covered, would_change, next_step }
 }
 
-/// Its first words leave no room to say which way an answer would tip the decision, which a model often
-/// gets backwards.
-async fn tipped_by(table: &mut Table<'_>, items: &[String], drafts: &[Words]) -> Option<String> {
-    let (mut thread, wording) = advised(table, "tip", context! { items => items.to_vec() });
-    thread.sees.extend(drafts.iter().flat_map(|draft| draft.keys.clone()));
-    let form = Form::Likeliest(format!(r" {CLAUSE}\."), SENTENCE_TOKENS);
-    let line = table.script.work(None, Phase::Options, &thread, wording, form).await?.text;
-    is_sound(table, &line).then(|| text::one_line(&line))
+/// What the choice comes down to, and what could tip it. Both are written with the gains and costs in view.
+async fn turning_points(
+    table: &mut Table<'_>,
+    weighed: Option<&Spoken>,
+    weights: &[Weight],
+    apart: Option<[usize; 2]>,
+) -> [Option<String>; 2] {
+    let stands = apart.map(|turns| turns.map(|turn| table.chairs[table.said[turn].seat].stand));
+    // A middle course is taken for the sake of what its rival gives up.
+    let disputed = match stands {
+        Some([Some(a), Some(b)]) if a != b && table.middle_option() != Some(a.max(b)) => {
+            [a.min(b), a.max(b)]
+        }
+        _ => [0, 1],
+    };
+    let disputed = disputed.map(|at| vec![table.urged(at), weights[at].gain.clone()]);
+    let language = table.script.setup.language();
+    let ask = |(task, pattern)| {
+        let values = context! { disputed => disputed.to_vec() };
+        let (mut thread, wording) = advised(table, task, values);
+        thread.remember(weighed?);
+        Some((thread, wording.in_language(language.clone()), Form::Likeliest(pattern, LINE_TOKENS)))
+    };
+    // Its English first words leave no room to say which way an answer would tip the decision, which a model
+    // often gets backwards.
+    let tip = language.is_none().then(|| ("tip", format!(r" {CLAUSE}\.")));
+    let tasks = [("crux", format!(" ?{SENTENCE}"))].into_iter().chain(tip).filter_map(ask);
+    let tasks = Tasks(tasks.collect());
+    let Drafts(lines) = tasks.write(table.script.fork(2)).await;
+    [0, 1].map(|at| {
+        let line = &lines.get(at)?.as_ref()?.text;
+        is_sound(table, line).then(|| text::one_line(line))
+    })
 }
 
-/// A model names one cost, where the user may have named several. So the cost of each of the two opposite
-/// options is followed by the sentence of theirs that it comes from, if that is plain.
-async fn costs_with_quotes(table: &mut Table<'_>, weights: &[Weight]) -> Vec<String> {
-    let mut costs: Vec<_> = weights.iter().map(|weight| weight.cost.clone()).collect();
-    let mut told = table.case.particulars.clone();
-    // An answer stands with its question, which the user did not write.
-    told.retain(|told| !told.contains(['?', '？']));
-    let ranked = table.script.rank(costs[..2].to_vec(), told.clone()).await;
-    let source = |cost: usize| ranked[cost].first().filter(|near| near.1 >= SOURCE).map(|it| it.0);
-    for (at, cost) in costs.iter_mut().enumerate().take(2).filter(|it| !it.1.is_empty()) {
-        if let Some(source) = source(at).filter(|_| source(0) != source(1)) {
-            *cost += &format!(" You wrote: “{}”", told[source]);
-        }
-    }
-    costs
+/// The next step, from a reply to "Talk first to". None if it names someone whom the user did not.
+fn conversation(table: &Table, reply: &str) -> Option<String> {
+    let (whom, words) = reply.strip_suffix("?\"")?.split_once(". Say: \"")?;
+    let whom = format!("talk to {}", whom.split(" about ").next()?);
+    let step = format!("Today, {whom}. You could say: “{}?”", text::one_line(words));
+    (!invents(&whom, &told(table)) && is_sound(table, &step)).then_some(step)
 }
 
 /// The model only points at the deadline, and the user's own sentence says it. Where there is none,
