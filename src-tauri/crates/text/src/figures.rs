@@ -13,7 +13,7 @@ const MONTHS: [&str; 12] =
 /// Up to this, a number in words is ordinary speech, as in "two paths" or "no one".
 const MOST_SPOKEN: f64 = 10.0;
 /// Up to this, "R" and a whole number is a requirement's label, unless it is a rate in rand.
-const MOST_LABELS: f64 = 30.0;
+const MOST_LABELS: u32 = 30;
 /// Thousands that are set apart by a space or an apostrophe.
 const SPACED: &str = r"[0-9]{1,3}(?:[\p{Zs}'’][0-9]{3})+";
 
@@ -75,7 +75,7 @@ pub fn figures(text: &str) -> Vec<Figure> {
     all
 }
 
-/// What `figures` may have cut wrongly: "118 500" can be one number, "4200,88" two cells of a table,
+/// What `figures` may have cut wrongly: "118 500" can be one number or two, "4200,88" two cells of a table,
 /// and "2027-01-14" or "14/1" a date.
 pub fn other_readings(text: &str) -> Vec<Figure> {
     static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
@@ -86,7 +86,9 @@ pub fn other_readings(text: &str) -> Vec<Figure> {
     let [spaced, run, date] = &*PATTERNS;
     let mut values: Vec<f64> = Vec::new();
     for found in spaced.find_iter(text) {
-        values.extend(found.as_str().replace(|c: char| !c.is_ascii_digit(), "").parse::<f64>());
+        let parts = found.as_str().split(|c: char| !c.is_ascii_digit());
+        values.extend(String::from_iter(parts.clone()).parse::<f64>());
+        values.extend(parts.flat_map(str::parse::<f64>));
     }
     for found in run.find_iter(text).filter(|found| read(found.as_str(), ',', '.').is_none()) {
         let apart = if found.as_str().contains(',') { ',' } else { '.' };
@@ -133,10 +135,9 @@ fn read(digits: &str, group: char, point: char) -> Option<f64> {
 /// Takes in a currency that follows it.
 fn with_currency(text: &str, mut figure: Figure) -> Figure {
     if figure.unit == Unit::Plain
-        && let Some((length, worth)) = money::following(&text[figure.range.end..])
+        && let Some(length) = money::following(&text[figure.range.end..])
     {
         figure.is_plain |= text[figure.range.start..].starts_with(char::is_numeric);
-        (figure.value, figure.or) = (figure.value * worth, figure.or * worth);
         (figure.unit, figure.range.end) = (Unit::Money, figure.range.end + length);
     }
     figure
@@ -150,13 +151,22 @@ fn spaced_money(text: &str, found: &Captures) -> Option<(String, usize)> {
     let start = found.name("digits")?.start();
     let digits = DIGITS.find(&text[start..])?.as_str();
     let end = start + digits.len();
-    (found.name("symbol").is_some() || money::following(&text[end..]).is_some())
-        .then(|| (digits.replace(|c: char| !c.is_ascii_digit() && !".,".contains(c), ""), end))
+    let is_money = match found.name("symbol") {
+        Some(_) => !money::is_counted(&text[end..]),
+        None => money::following(&text[end..]).is_some() && !is_in_a_name(&text[..start], ""),
+    };
+    is_money.then(|| (digits.replace(|c: char| !c.is_ascii_digit() && !".,".contains(c), ""), end))
 }
 
-fn is_a_label(symbol: &str, value: f64, after: &str) -> bool {
-    let is_a_rate = [" a ", " an ", " per "].iter().any(|word| after.starts_with(word));
-    symbol.trim_end() == "R" && value.fract() == 0.0 && value <= MOST_LABELS && !is_a_rate
+/// Such as "R2", "R1.2" and "Dell R740", which are no amounts in rand.
+fn is_a_label(before: &str, digits: &str, after: &str) -> bool {
+    static RATE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?:/\p{Ll}| per | each\b| an? (?:hour|day|week|month|year)\b)")
+            .expect("it is valid")
+    });
+    let is_small = digits.parse().is_ok_and(|number: u32| number <= MOST_LABELS);
+    let is_a_version = digits.split_once('.').is_some_and(|parts| parts.1.len() == 1);
+    (is_small || is_a_version || is_in_a_name(before, "")) && !RATE.is_match(after)
 }
 
 fn amount(text: &str, found: &Captures) -> Option<Figure> {
@@ -184,7 +194,11 @@ fn amount(text: &str, found: &Captures) -> Option<Figure> {
     let is_named = !digits.contains(',') && is_in_a_name(before, after);
     // A label such as "R5" is not even a number that someone has mentioned.
     let is_label = match found.name("symbol") {
-        Some(symbol) => is_a_label(symbol.as_str(), written * times, after),
+        Some(symbol) => {
+            symbol.as_str().trim_end() == "R"
+                && scale.is_empty()
+                && is_a_label(before, digits, after)
+        }
         None => range.len() <= 2 && before.ends_with(|c: char| c.is_ascii_uppercase()),
     };
     if is_label {

@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::one_line;
+use crate::{is_english, one_line};
 
 const SENTENCE_ENDS: [char; 9] = ['.', '!', '?', '…', '。', '！', '？', '।', '؟'];
 const CLOSERS: [char; 9] = ['"', '\'', '”', '’', ')', '»', '」', '』', '*'];
@@ -79,15 +79,16 @@ pub fn typed_sentences(text: &str) -> Vec<String> {
             let last = parts.last_mut().expect("it begins with one");
             *last += word;
             // As after "p.m." and "J.".
-            let is_short = last_word(word.trim_end()).split('.').all(|it| it.len() < 2);
+            let mut between = last_word(word.trim_end()).split('.');
+            let is_short = between.all(|it| it.len() < 2 && !it.starts_with(char::is_numeric));
             if ends_sentence(last) && unclosed(last).is_none() && !is_short {
                 parts.push(String::new());
             }
         }
         parts.retain(|part| !part.trim().is_empty());
         let first = sentence.chars().find(|c| c.is_alphabetic());
-        // One stop before a small letter may be that of "approx.".
-        match first.is_some_and(char::is_lowercase) || parts.len() > 2 {
+        // One stop before a small letter may be that of "approx.". Other languages have more such words.
+        match first.is_some_and(char::is_lowercase) || parts.len() > 2 && is_english(sentence) {
             true => typed.extend(parts.iter().map(|part| one_line(part))),
             false => typed.push(one_line(sentence)),
         }
@@ -168,6 +169,8 @@ mod tests {
         for parts in [
             &["its on saturday.", "2 weeks ago he told me.", "shes 36.", "do i go?", "help"][..],
             &["I lent him money.", "he left at 3 p.m. on monday.", "do I ask?"],
+            &["my son is 7.", "should i move?"],
+            &["Vom 15. Februar bis 30. März bin ich nicht da, und ich arbeite ca. drei Tage."],
             &["It is approx. ten miles.", "Do I go?"],
         ] {
             assert_eq!(typed_sentences(&parts.join(" ")), parts);

@@ -4,7 +4,7 @@ use crate::table::*;
 
 const OPTIONS: &str = "1. Take the job.\n2. Stay at home.";
 const MIDDLE: &str = "A realistic middle way is to";
-const WEIGHED: &str = "Option 1: Take the job.\n- Gain: You would earn more.\n- Cost: You leave your father.\n\n\
+const WEIGHED: &str = " Take the job.\n- Gain: You would earn more.\n- Cost: You leave your father.\n\n\
     Option 2: Stay at home.\n- Gain: You would be with him.\n- Cost: You lose £90,000.\n\n\
     Option 3: Go for one year.\n- Gain: You would try it.\n- Cost: You may be refused.";
 pub const DEADLINE: &str = "They want an answer by Monday.";

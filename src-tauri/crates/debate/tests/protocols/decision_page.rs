@@ -33,7 +33,7 @@ fn the_page_names_no_winner_and_no_figure_that_the_user_did_not_give() {
         [page(Phase::WouldChange), page(Phase::NextStep)],
         [
             "It could turn on whether he is mending.",
-            "Today, talk to your father. You could say: “I may go. What do you fear?”"
+            "Before you decide, talk to your father. You could say: “I may go. What do you fear?”"
         ]
     );
     assert_eq!(
@@ -59,12 +59,28 @@ fn on_another_model_an_insight_gives_the_idea_that_its_turn_argued_from() {
 }
 
 #[test]
-fn opposite_options_are_not_given_one_gain() {
-    let reply = |speech: &Speech| Some(model(speech)?.replace("be with him", "earn more"));
-    let likeness = |a: &str, b: &str| if a == b { 1.0 } else { 0.3 };
-    let table = Table { reply: &reply, likeness: &likeness, ..decision(Format::Symposium, 1) };
-    let played = table.play();
-    assert_eq!([0, 1].map(|at| weights(&played)[at][0]), [""; 2]);
+fn opposite_options_are_not_given_one_gain_or_one_cost() {
+    for (line, twice, expected) in [
+        ("be with him", "earn more", [["", "You leave your father."], ["", ""]]),
+        (
+            "lose £90,000",
+            "leave your father",
+            [["You would earn more.", ""], ["You would be with him.", ""]],
+        ),
+    ] {
+        let reply = |speech: &Speech| Some(model(speech)?.replace(line, twice));
+        let likeness = |a: &str, b: &str| if a == b { 1.0 } else { 0.3 };
+        let table = Table { reply: &reply, likeness: &likeness, ..decision(Format::Symposium, 1) };
+        assert_eq!(weights(&table.play()), expected);
+    }
+}
+
+#[test]
+fn an_insight_quotes_nothing_that_is_beside_its_point() {
+    let played = Table { likeness: &|_, _| 0.05, ..decision(Format::Symposium, 1) }.play();
+    let quotes: Vec<_> =
+        played.in_phase(Phase::Insight).iter().map(|it| it.0.quote.clone()).collect();
+    assert_eq!(quotes, [None, None, None]);
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn counts(outcome: &Outcome, measure: &str) -> (u32, u32, u32) {
 /// Words that no other call has.
 fn babble(speech: &Speech) -> String {
     let letters = |at: u32| -> String {
-        let digits = ((speech.seed >> at) % 99_991).to_string();
+        let digits = format!("{}{at}", speech.seed % 999_999_937);
         digits.bytes().map(|digit| char::from(digit - b'0' + b'a')).collect()
     };
     (0..12).map(|at| format!(" q{}x", letters(at))).collect::<String>() + "."

@@ -11,6 +11,8 @@ use crate::table::{Move, Said, Table};
 const FEWEST: usize = 3;
 /// An option of more words than this is named by its number.
 const SHORT_OPTION: usize = 10;
+/// A particular that is less like a turn than this has nothing to do with it.
+const RELATED: f32 = 0.08;
 /// A particular is worth its likeness to a turn, and this much more if it has a figure that the options lack.
 const FOR_A_FIGURE: f32 = 0.15;
 /// It is worth this much less if the options have all of its words.
@@ -148,7 +150,7 @@ async fn quotes_for(
     };
     let mut taken = Vec::new();
     let mut best = |row: &Vec<(usize, f32)>| {
-        let left = row.iter().filter(|near| !taken.contains(&near.0));
+        let left = row.iter().filter(|near| !taken.contains(&near.0) && near.1 >= RELATED);
         let at = left.max_by(|a, b| worth(a).total_cmp(&worth(b)))?.0;
         taken.push(at);
         Some(particulars[at].clone())

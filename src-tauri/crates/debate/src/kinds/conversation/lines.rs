@@ -10,6 +10,8 @@ pub const SENTENCE: &str = r#"([^\n.?。？।#*"]|[0-9]\.[0-9]|(Dr|Mrs?|Ms|St|[
 pub const SAME: f32 = 0.8;
 /// Fewer words before a comma only lead up to the point.
 const CLAUSE_WORDS: usize = 6;
+/// No more words than this between two commas are an item of a list.
+const ITEM_WORDS: usize = 4;
 /// After a comma, these open an aside that the sentence may go on from.
 const ASIDES: [&str; 5] = ["who ", "whose ", "which ", "as a ", "as an "];
 /// These, or a participle, open what a sentence is whole without. Any other comma may stand inside a phrase.
@@ -56,7 +58,10 @@ fn first_clause(line: &str) -> String {
             true => part.starts_with("which ") && parts.peek().is_none_or(|it| adds(part, it)),
             false => !in_aside && adds(&kept, part),
         };
-        if is_added && text::words(&kept).len() >= CLAUSE_WORDS {
+        let last = kept.rsplit_once(", ").map(|parts| text::words(parts.1).len());
+        let ends_a_list = ["and ", "or "].iter().any(|word| part.starts_with(word))
+            && last.is_some_and(|words| words <= ITEM_WORDS);
+        if is_added && !ends_a_list && text::words(&kept).len() >= CLAUSE_WORDS {
             return kept + ".";
         }
         kept.extend([", ", part]);
@@ -82,6 +87,7 @@ mod tests {
         for (kept, rest) in [
             ("By staying, you keep your £1,450 a week", ", and your husband needs it."),
             ("You keep it", "."),
+            ("You can see more of your friends, help at home, and rest", ", which you need."),
             ("You would gain ten more years", ", which lets you teach, thereby helping her."),
             ("You would gain ten more years", ", potentially helping her."),
             ("You make sure that the shop, which he ran, is sold", ", which is fair."),

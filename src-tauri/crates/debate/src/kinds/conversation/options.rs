@@ -195,7 +195,7 @@ async fn turning_points(
 fn conversation(table: &Table, reply: &str) -> Option<String> {
     let (whom, words) = reply.strip_suffix("?\"")?.split_once(". Say: \"")?;
     let whom = format!("talk to {}", whom.split(" about ").next()?);
-    let step = format!("Today, {whom}. You could say: “{}?”", text::one_line(words));
+    let step = format!("Before you decide, {whom}. You could say: “{}?”", text::one_line(words));
     (!invents(&whom, &told(table)) && is_sound(table, &step)).then_some(step)
 }
 

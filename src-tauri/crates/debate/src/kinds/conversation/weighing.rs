@@ -14,7 +14,8 @@ use crate::{
     table::Table,
 };
 
-const OPTION_TOKENS: u32 = 130;
+/// For an option's gain and cost.
+const LINES_TOKENS: u32 = 130;
 /// A cost comes from a sentence that is this like it.
 const SOURCE: f32 = 0.45;
 
@@ -26,37 +27,43 @@ pub struct Weight {
 
 pub fn task(table: &Table) -> (Thread, Wording, Form) {
     let options: Vec<_> = table.case.options.iter().map(|option| without_tags(option)).collect();
-    let you = if table.script.setup.language().is_none() { "You " } else { "" };
-    let weighed = |(option, number): (&String, u32)| {
-        let option = regex::escape(option);
-        format!(r"Option {number}: {option}\n- Gain: {you}{SENTENCE}\n- Cost: {you}{SENTENCE}")
+    // A server that cannot be held to the pattern may translate the labels.
+    let [gain, cost] = match table.script.setup.language() {
+        None => ["Gain: You ", "Cost: You "],
+        Some(_) => [r"[^\n:]{1,24}: "; 2],
     };
-    let pattern = options.iter().zip(1..).map(weighed).collect::<Vec<_>>().join(r"\n\n");
-    let form = Form::Likeliest(pattern, OPTION_TOKENS * options.len() as u32);
+    let weighed = format!(r" [^\n]+\n- {gain}{SENTENCE}\n- {cost}{SENTENCE}");
+    let later = (2..=options.len()).map(|number| format!(r"\n\nOption {number}:{weighed}"));
+    let pattern = weighed.clone() + &later.collect::<String>();
+    let tokens = options.iter().map(|option| LINES_TOKENS + option.len() as u32 / 2).sum();
     let (thread, wording) = advised(table, "weigh", context! { options });
-    (thread, wording, form)
+    (thread, wording, Form::Likeliest(pattern, tokens))
 }
 
 /// One for each option, from the reply to the task.
 pub async fn weights(table: &mut Table<'_>, reply: &str) -> Vec<Weight> {
-    let weight = |number: usize| {
-        let heading = format!("Option {number}:");
-        let own = reply.lines().skip_while(|line| !line.starts_with(&heading)).skip(1);
-        let own = own.take_while(|line| !line.starts_with("Option "));
-        let [gain, cost] = ["- Gain: ", "- Cost: "].map(|label| {
-            let line = own.clone().find_map(|line| line.strip_prefix(label));
-            line.and_then(|line| sound_part(table, line)).map(|line| text::capitalised(&line))
+    let weight = |at: usize| {
+        let [gain, cost] = [1, 2].map(|line| {
+            let (_, words) = reply.split("\n\n").nth(at)?.lines().nth(line)?.split_once(": ")?;
+            sound_part(table, words).map(|words| text::capitalised(&words))
         });
         Weight { gain: gain.unwrap_or_default(), cost: cost.unwrap_or_default() }
     };
-    let mut weights: Vec<_> = (1..=table.case.options.len()).map(weight).collect();
-    // One gain for two opposites is false of one of them, and nothing tells which.
-    let [first, second] = [0, 1].map(|at| vec![weights[at].gain.clone()]);
-    if table.script.rank(first, second).await[0][0].1 > SAME {
-        weights[..2].iter_mut().for_each(|weight| weight.gain.clear());
+    let mut weights: Vec<_> = (0..table.case.options.len()).map(weight).collect();
+    if let [first, second, ..] = &mut weights[..] {
+        drop_if_same(table, [&mut first.gain, &mut second.gain]).await;
+        drop_if_same(table, [&mut first.cost, &mut second.cost]).await;
     }
     add_quotes(table, &mut weights[..2]).await;
     weights
+}
+
+/// One line for two opposites is false of one of them, and nothing tells which.
+async fn drop_if_same(table: &mut Table<'_>, lines: [&mut String; 2]) {
+    let [first, second] = [0, 1].map(|at| vec![lines[at].clone()]);
+    if table.script.rank(first, second).await[0][0].1 > SAME {
+        lines.into_iter().for_each(String::clear);
+    }
 }
 
 /// A model names one cost, where the user may have named several. So the cost of each of the two opposite

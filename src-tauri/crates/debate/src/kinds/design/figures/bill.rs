@@ -31,14 +31,8 @@ pub fn settle(
         |&at: &usize| given[at].is_money() && named.clone().all(|it| it[0].price.0 != at);
     let left_out: Vec<_> =
         (0..given.len()).filter(is_left_out).map(|at| &*given[at].text).collect();
-    let mut currencies = settled
-        .iter()
-        .map(|it| text::currency(&given[it.1.price.0].text))
-        .filter(|it| !it.is_empty());
-    let currency = currencies.next().unwrap_or_default();
-    if settled.is_empty() || currencies.any(|other| other != currency) {
-        return None;
-    }
+    let prices = settled.iter().map(|it| &*given[it.1.price.0].text);
+    let currency = text::common_currency(prices).filter(|_| !settled.is_empty())?;
     let money = |value| in_digits(value, Some(currency));
     let step = |label: &str, sum: String, result| Working { label: label.into(), sum, result };
     let remark = |label: &str, words: String| step(label, words.clone(), words);
@@ -148,6 +142,9 @@ mod tests {
                 "4 × 300; 4 × 90; 8 ports",
                 Some("1,560 kr"),
             ),
+            ("A server is £30 a month. We send 300 texts a month.", "£30; 300/month", Some("£360")),
+            ("Setup is 90, and 3 vans need a tracker at £50.", "90 + 3 × £50", None),
+            ("Our 3 phones are R15 a month.", "3 phones × R15", Some("R540")),
             ("We need 50m of cable at £2.", "50m × £2", None),
             ("Ein Server kostet €20 im Monat.", "€20/Monat", None),
             ("A server is $30, and rent 20 €.", "$30; 20 €", None),

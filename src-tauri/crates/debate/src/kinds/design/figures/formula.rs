@@ -19,26 +19,52 @@ const TRIED: [Bases; 3] = [
     Bases { second: 3e9, bit: 7e13 },
 ];
 
+/// The figures in some words, with "5 cents" as the money that it is in a bill.
+fn figures(words: &str) -> Vec<Figure> {
+    static CENTS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^ ?(?:cents?|pence|centimes|centavos|öre|øre|groszy?|paise)\b")
+            .expect("it is valid")
+    });
+    let mut all = text::figures(words);
+    for figure in all.iter_mut().filter(|it| it.unit == text::Unit::Plain) {
+        if let Some(found) = CENTS.find(&words[figure.range.end..]) {
+            (figure.value, figure.or) = (figure.value / 100.0, figure.or / 100.0);
+            (figure.unit, figure.range.end) = (text::Unit::Money, figure.range.end + found.len());
+        }
+    }
+    all
+}
+
 /// A number in the user's words.
 pub struct Given {
     pub figure: Figure,
     /// As they wrote it.
     pub text: String,
+    /// Whether a word after it says what it counts.
+    pub is_a_count: bool,
     unit: Unit,
 }
 
 impl Given {
     pub fn all_in(words: &str) -> Vec<Self> {
-        let figures = text::figures(words);
+        let figures = figures(words);
         let given = |(at, figure): (usize, &Figure)| {
             let end = figures.get(at + 1).map_or(words.len(), |next| next.range.start);
             let unit = match figure.unit {
                 text::Unit::Percent => Unit::default(),
                 _ => Unit::stated(&words[figure.range.end..end]),
             };
-            Self { figure: figure.clone(), text: words[figure.range.clone()].into(), unit }
+            let is_a_count =
+                figure.unit != text::Unit::Money && text::is_counted(&words[figure.range.end..]);
+            Self {
+                figure: figure.clone(),
+                text: words[figure.range.clone()].into(),
+                is_a_count,
+                unit,
+            }
         };
-        let other = |figure| Self { figure, text: String::new(), unit: Unit::default() };
+        let other =
+            |figure| Self { figure, text: String::new(), is_a_count: false, unit: Unit::default() };
         let all = figures.iter().enumerate().map(given);
         let all = all.chain(text::other_readings(words).into_iter().map(other));
         all.filter(|it| !matches!(it.figure.unit, text::Unit::Date(_))).collect()
@@ -119,13 +145,17 @@ impl Formula {
     pub fn read(written: &str, given: &[Given]) -> Option<Self> {
         static ASIDE: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\([^()0-9]*\)").expect("it is valid"));
+        static RAND: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\bR ?([0-9])").expect("it is valid"));
         // A slash before a word, and a hyphen within one, belong to the unit.
         static UNIT: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"^(?:[\p{L}\p{Sc}' ]|/ ?\p{L}|\b-\p{L})*").expect("it is valid")
         });
         let written = written.replace(" x ", " × ").replace('*', "×").replace('÷', "/");
-        let written = ASIDE.replace_all(&written, "").into_owned();
-        let mut figures = text::figures(&written);
+        let written = ASIDE.replace_all(&written, "");
+        // Here "R15" is no label.
+        let written = RAND.replace_all(&written, "ZAR $1").into_owned();
+        let mut figures = figures(&written);
         figures.retain(|it| written[it.range.clone()].contains(|c: char| c.is_ascii_digit()));
         let signs = |words: &str| -> String {
             let words = UNIT.replace(words, "");

@@ -67,9 +67,9 @@ fn cost(formula: &Formula, price: usize, period: Option<&str>) -> Option<f64> {
 pub fn read(bill: &str, given: &[Given], period: Option<&str>) -> Vec<Line> {
     let mut lines = Vec::<Line>::new();
     let has_signs = given.iter().any(Given::is_money);
-    let is_a_price = |operand: &Operand| {
-        let mut same = given.iter().filter(|it| it.is(&operand.figure)).peekable();
-        same.peek().is_some() && same.all(Given::is_money)
+    let is_a_count = |operand: &Operand| {
+        [1.0, 2.0].contains(&operand.figure.value)
+            || given.iter().any(|it| it.is_a_count && it.is(&operand.figure))
     };
     for (label, sum) in bill.lines().filter_map(|line| line.strip_prefix("- ")?.split_once(": ")) {
         let Some(mut formula) = Formula::read(sum, given) else { continue };
@@ -81,7 +81,7 @@ pub fn read(bill: &str, given: &[Given], period: Option<&str>) -> Vec<Line> {
             (0..given.len()).filter(|&it| given[it].is(&operands[at].figure)).collect();
         if same.iter().any(|&it| given[it].is_money()) {
             same.retain(|&it| given[it].is_money());
-        } else if has_signs && !is_money(&at) && operands[at].own_unit.suffix().starts_with(' ') {
+        } else if has_signs && !is_money(&at) && (at == 0 || is_a_count(&operands[at])) {
             // "Spare computer: 2 ports" has no price, but "a scanner at 900" may leave out its currency.
             continue;
         }
@@ -91,8 +91,8 @@ pub fn read(bill: &str, given: &[Given], period: Option<&str>) -> Vec<Line> {
         if !given[price].text.is_empty() {
             formula.operands[at].text.clone_from(&given[price].text);
         }
-        // Where prices have no sign, what is added may be one of them.
-        if has_signs && formula.operands[..at].iter().all(|it| !is_a_price(it)) {
+        // What is added may also be a price with no sign.
+        if formula.operands[..at].iter().all(is_a_count) {
             formula.bracket_before(at);
         }
         let cost = cost(&formula, at, period).or_else(|| {

@@ -26,9 +26,13 @@ fn cells(row: &str, delimiter: u8) -> Vec<String> {
 fn with_currency(column: &str, cell: &str) -> String {
     let is_bare = cell.chars().all(|c| c.is_ascii_digit() || "., ".contains(c)) && !cell.is_empty();
     let words = column.split(|c: char| c.is_whitespace() || "_()[],/".contains(c));
-    let names = words.flat_map(|word| [word.to_owned(), word.to_uppercase()]);
-    let mut names = names.filter(|name| is_bare && is_priced(&text::priced("100", name)));
-    names.next().map_or(cell.into(), |name| text::priced(cell, &name))
+    let words = words.filter(|word| !word.is_empty() && !word.contains(char::is_numeric));
+    // A code in small letters follows the word for what it is of, and "per cent" is no money.
+    let names = words.enumerate().filter(|it| it.1 != "cent").flat_map(|(at, word)| {
+        [Some(word.to_owned()), (at > 0).then(|| word.to_uppercase())].into_iter().flatten()
+    });
+    let mut priced = names.map(|name| text::priced(cell, &name));
+    priced.find(|priced| is_bare && is_priced(priced)).unwrap_or(cell.into())
 }
 
 /// A row with each cell under its column's name. None if it is no row of that table.
@@ -145,6 +149,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn only_very_few_notes_come_in_the_same_order_twice() {
+        let repeats = |count: usize| {
+            let notes: Vec<_> = (0..count).map(|it| it.to_string()).collect();
+            (0..ORDERS).filter(|&order| is_repeat(&notes, order)).count()
+        };
+        assert_eq!([1, 2, 6].map(repeats), [4, 3, 0]);
+    }
+
+    #[test]
     fn a_row_is_labelled_however_its_table_is_written() {
         for (header, row) in [
             ("item,price", "\"Van, large\",\"1,650\""),
@@ -160,6 +173,11 @@ mod tests {
         }
         let priced = labelled("price_eur,Rent (£),fee kr,vans", "0.35,12,40,3");
         assert_eq!(priced.unwrap(), "price_eur: EUR 0.35; Rent (£): £12; fee kr: 40 kr; vans: 3");
+        let plain = labelled("Orders over $50,Share (per cent),cad_files,Price (R)", "12,20,7,15");
+        assert_eq!(
+            plain.unwrap(),
+            "Orders over $50: 12; Share (per cent): 20; cad_files: 7; Price (R): 15"
+        );
         assert_eq!(labelled("item,price", "We have 3 vans."), None);
     }
 }
