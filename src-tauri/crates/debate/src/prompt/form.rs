@@ -51,7 +51,8 @@ impl Form {
         match self {
             &Self::Essay(aim) => (
                 Length { least: aim / 4, aim, most: 2 * aim },
-                format!(r" {PROSE}{{120,}}(\.\n\n[A-Z]{PROSE}+)*"),
+                // After the space, a small model may go on in small letters throughout.
+                format!(r" [^\n#* a-z]{PROSE}{{120,}}(\.\n\n[A-Z]{PROSE}+)*"),
                 Some(usize::MAX),
             ),
             &Self::Sentences(count) => (of(count), format!(" {PROSE}{{12,}}"), Some(count)),

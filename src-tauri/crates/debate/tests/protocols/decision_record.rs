@@ -155,18 +155,22 @@ fn what_breaks_a_limit_is_criticised_for_it_and_stays_out_of_the_result() {
 
 #[test]
 fn each_decision_says_what_was_rejected() {
-    let decisions = |setup, way: &'static str| {
-        let own = |speech: &Speech| (speech.opening == "Rejected:").then_some(way);
-        part(&play(setup, &|speech| reading(speech, own)), "Key decisions")
+    let decisions = |setup, ways: &'static str| {
+        let own = |speech: &Speech| (speech.opening == "Chosen:").then_some(ways);
+        let played = play(setup, &|speech| reading(speech, own));
+        assert!(played.prompts(|_| true).iter().all(|prompt| !prompt.contains("radio beacon")));
+        part(&played, "Key decisions")
     };
-    for (way, rejected) in [
-        (" asking the till for sales.", "Asking the till for sales"),
-        (" texting the porter.", "Any design that ignores it"),
-        (" asking 40 tills.", "Any design that ignores it"),
+    for (ways, chosen) in [
+        (" Read the till's orders.\nRejected: Calling the till.", "Read the till's orders."),
+        (" Fit a radio beacon.\nRejected: Calling the till.", "Keep to this limit."),
+        (" Read 40 tills.\nRejected: Calling the till.", "Keep to this limit."),
     ] {
-        let said = decisions(shop(), way);
-        assert!(said.ends_with(&format!("Rejected: {rejected} (it goes against F1)")), "{said}");
+        let said = decisions(shop(), ways);
+        let expected = format!("Chosen: {chosen} (Technical Judge)\nRejected: Calling the till.");
+        assert!(said.ends_with(&expected), "{said}");
     }
+    assert!(!decisions(shop(), " Read the till.\nRejected: Texting a porter.").contains("porter"));
     let unlimited = decisions(Setup { question: PROBLEM.into(), ..debate(2, 1, |_| ()) }, "");
     assert_eq!(["Chosen: ", "Rejected: "].map(|it| unlimited.matches(it).count()), [3, 3]);
 }

@@ -13,6 +13,10 @@ use crate::{
 const QUICK: usize = 1;
 /// A figure within this share of the right one is right.
 const NEAR: f64 = 0.005;
+const UNITS: [[(&str, f64); 3]; 2] = [
+    [("MB", 1.0), ("GB", 1e3), ("TB", 1e6)],
+    [("seconds", 1.0), ("minutes", 60.0), ("hours", 3600.0)],
+];
 
 fn result(sitting: &Sitting) -> String {
     let (mut page, mut heading) = (String::new(), None);
@@ -26,15 +30,15 @@ fn result(sitting: &Sitting) -> String {
     page
 }
 
-/// Gigabytes may be given as megabytes or terabytes.
+/// A size or a time may be given in another unit than the one with which `what` ends.
 fn states(words: &str, AskedFigure { what, value }: &AskedFigure) -> bool {
     text::figures(words).iter().any(|figure| {
-        let scale = match words[figure.range.end..].trim_start().get(..2) {
-            Some("MB") if what.ends_with(" GB") => 1e-3,
-            Some("TB") if what.ends_with(" GB") => 1e3,
-            _ => 1.0,
-        };
-        (figure.value * scale - value).abs() <= NEAR * value
+        let after = words[figure.range.end..].trim_start();
+        let scale = UNITS.iter().find_map(|units| {
+            let own = units.iter().find(|unit| after.starts_with(unit.0))?;
+            Some(own.1 / units.iter().find(|unit| what.ends_with(unit.0))?.1)
+        });
+        (figure.value * scale.unwrap_or(1.0) - value).abs() <= NEAR * value
     })
 }
 

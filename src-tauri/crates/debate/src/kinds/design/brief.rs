@@ -10,7 +10,6 @@ use super::{
     statements::{self, Statement, gives_figures},
 };
 use crate::{
-    guard::Figures,
     prompt::{Form, Prompts, Scope, Spoken, prompts},
     script::{Consult, Script, each},
 };
@@ -52,7 +51,7 @@ impl Debate<'_> {
     }
 
     /// One question about each statement by itself, after the examples of that task.
-    async fn read_each(
+    pub(super) async fn read_each(
         &self,
         script: &mut Script<'_>,
         task: &str,
@@ -183,24 +182,6 @@ impl Debate<'_> {
         if !self.facts.is_empty() {
             self.report_facts(script, "Facts").await;
         }
-    }
-
-    /// For each limit, the way of building that it rules out. None where the model strayed from the limit.
-    pub(super) async fn excluded(&self, script: &mut Script<'_>) -> Vec<Option<String>> {
-        let limits = self.limits.iter().zip(&self.consequences);
-        let ways = each(script, limits, 1, async |script, (limit, chosen)| {
-            let statement = format!("{} Chosen: {}", limit.text, chosen.text);
-            let mut thread = PROMPTS.taught("excluded");
-            thread.sees.clone_from(&chosen.keys);
-            let wording = PROMPTS.wording("excluded", context! { statement => &statement });
-            let form = Form::Likeliest(r" [^\n.*]{5,200}\.".into(), 40);
-            let way =
-                script.work(self.judge_seat(), Phase::Synthesis, &thread, wording, form).await?;
-            let way = text::capitalised(way.reply().strip_suffix('.')?);
-            let is_on_it = !text::stems(&way).is_disjoint(&text::stems(&statement));
-            (is_on_it && Figures::new(&statement, true).strange(&way).is_empty()).then_some(way)
-        });
-        ways.await
     }
 
     pub(super) async fn report_facts(&self, script: &mut Script<'_>, label: &str) {

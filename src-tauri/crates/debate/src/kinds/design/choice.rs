@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use conclave_record::{Decision, Standing};
 use conclave_text as text;
 
-use super::{Debate, Proposal, judge::Judgment};
+use super::{Debate, Proposal, judge::Judgment, ways::Ways};
 
 /// Whether a line has a proper name, such as a product's, whose term is not among those `known`.
 fn names_a_stranger(line: &str, known: &HashSet<String>) -> bool {
@@ -49,21 +49,15 @@ impl Debate<'_> {
 
     /// What follows from each limit, beside what that rules out, and each requirement on which a line was
     /// at fault. With neither, each requirement beside a line that was passed over.
-    pub(super) fn decisions(
-        &self,
-        judgment: &Judgment,
-        excluded: Vec<Option<String>>,
-    ) -> Vec<Decision> {
+    pub(super) fn decisions(&self, judgment: &Judgment) -> Vec<Decision> {
         let name = |seat: usize| self.setup.seats[seat].name.clone();
-        let limits = self.limits.iter().zip(&self.consequences).zip(excluded);
-        let limits = limits.filter(|it| !it.0.1.text.is_empty()).map(|((limit, it), way)| {
-            let way = way.unwrap_or("Any design that ignores it".into());
-            Decision {
-                subject: limit.line(),
-                chosen: it.text.clone(),
-                by: name(self.judge_seat()),
-                rejected: format!("{way} (it goes against F{})", limit.number),
-            }
+        let limits = self.limits.iter().zip(&self.ways).filter(|it| !it.1.rejected.text.is_empty());
+        let limits = limits.map(|(limit, Ways { chosen, rejected })| Decision {
+            subject: limit.line(),
+            chosen: if chosen.text.is_empty() { "Keep to this limit." } else { &chosen.text }
+                .into(),
+            by: name(self.judge_seat()),
+            rejected: rejected.text.clone(),
         });
         let decide = |at: usize, otherwise: Option<&str>| {
             let (chosen, _) = self.chosen(at)?;

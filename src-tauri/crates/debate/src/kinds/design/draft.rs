@@ -2,9 +2,9 @@
 
 use conclave_record::{Fact, Phase, Relation};
 use conclave_text as text;
-use minijinja::{context, value::Serde};
+use minijinja::context;
 
-use super::{Debate, PROMPTS};
+use super::{Debate, PROMPTS, ways::Ways};
 use crate::{
     checker::Pair,
     prompt::{Form, Thread, Words},
@@ -22,15 +22,7 @@ impl Debate<'_> {
         let judge = self.judge_seat();
         self.check = Some(script.check_judge(judge).await);
         self.work_out_figures(script).await;
-        let thread = self.thread();
-        self.consequences = each(script, &self.limits, 1, async |script, limit| {
-            let wording = self.instructed("consequence", context! { limit => Serde(limit) });
-            let said = Words::replied(
-                script.work(judge, Phase::Draft, &thread, wording, Form::Sentences(1)).await,
-            );
-            Words { text: text::capitalised(&said.text), ..said }
-        })
-        .await;
+        self.ways = self.find_ways(script).await;
         let place = script.seat_place(judge, Phase::Draft, Some("first draft"));
         let form = Form::Essay(self.length(judge, DRAFT_TOKENS));
         let draft =
@@ -58,7 +50,12 @@ impl Debate<'_> {
     /// one mistake in it would be in every agent's lines.
     pub(super) fn directed(&self) -> Thread {
         let mut thread = self.bounded();
-        thread.exhibit("What follows from the limits", &Words::lines(&self.consequences));
+        let lines = |way: fn(&Ways) -> &Words| {
+            let all = self.ways.iter().map(way).filter(|way| !way.text.is_empty());
+            Words::lines(&Vec::from_iter(all.cloned()))
+        };
+        thread.exhibit("Ruled out", &lines(|ways| &ways.rejected));
+        thread.exhibit("What follows from the limits", &lines(|ways| &ways.chosen));
         thread
     }
 

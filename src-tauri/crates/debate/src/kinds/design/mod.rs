@@ -21,6 +21,7 @@ mod setup;
 mod statements;
 mod synthesis;
 mod tools;
+mod ways;
 
 use conclave_record::{
     Claim, Clarification, Fact, ModelCheck, Phase, Requirement, Ruling, Section, Standing,
@@ -114,7 +115,7 @@ struct Debate<'a> {
     facts: Vec<Fact>,
     /// The facts that a design could break, and what follows from each.
     limits: Vec<Fact>,
-    consequences: Vec<Words>,
+    ways: Vec<ways::Ways>,
     /// Of the judge's model, when it made the draft.
     check: Option<ModelCheck>,
     /// The figures that the problem asks for.
@@ -148,7 +149,7 @@ async fn run(script: &mut Script<'_>) {
         requirements: Vec::new(),
         facts: Vec::new(),
         limits: Vec::new(),
-        consequences: Vec::new(),
+        ways: Vec::new(),
         check: None,
         wanted: Vec::new(),
         figures: figures::Figures::default(),

@@ -33,8 +33,7 @@ impl Debate<'_> {
 
         self.choose_lines(judgment);
         self.work_out_figures(script).await;
-        let mut beside = script.fork(self.limits.len() as u32);
-        let (design, excluded) = join!(self.recommend(script), self.excluded(&mut beside));
+        let design = self.recommend(script).await;
         let mut thread = self.thread();
         thread.exhibit("The recommended design", &design);
 
@@ -52,7 +51,7 @@ impl Debate<'_> {
         script
             .remark(Place { refers_to: Some(Reference::LastDesigns), ..prose }, &design.text)
             .await;
-        let items = self.decisions(judgment, excluded);
+        let items = self.decisions(judgment);
         script.report(decisions, Detail::Decisions { items }).await;
         script.report(coverage, self.coverage(judgment)).await;
         let write = |place, task, sentences| {

@@ -145,6 +145,11 @@ mod tests {
             ("A server is £30 a month. We send 300 texts a month.", "£30; 300/month", Some("£360")),
             ("Setup is 90, and 3 vans need a tracker at £50.", "90 + 3 × £50", None),
             ("Our 3 phones are R15 a month.", "3 phones × R15", Some("R540")),
+            (
+                "We make 40 drops a day, 20 days a month. A text is £0.05.",
+                "40 drops/day × 20 days/month × £0.05",
+                Some("£480"),
+            ),
             ("We need 50m of cable at £2.", "50m × £2", None),
             ("Ein Server kostet €20 im Monat.", "€20/Monat", None),
             ("A server is $30, and rent 20 €.", "$30; 20 €", None),

@@ -26,7 +26,9 @@ fn in_period(mut formula: Formula, price: usize, period: Option<&str>) -> Option
     let by_time = formula.operands[price].unit.periods().next().is_some();
     for it in &mut formula.operands {
         let is_rate = it.unit.periods().next().is_some() && !it.unit.is_conversion(it.figure.value);
-        if periods.is_empty() || is_rate && !by_time {
+        // "420 parcels/day × 26 days/month" needs its days.
+        let cancels = it.unit.time().is_some_and(|time| periods.contains(&time));
+        if periods.is_empty() || is_rate && !by_time && !cancels {
             it.unit.count_time();
         }
     }

@@ -50,6 +50,8 @@ pub(super) struct Figures {
     pub worked: Vec<Option<Calculation>>,
     /// What the bills among them pay for.
     pub items: Words,
+    /// A sentence for each of them that is no cost.
+    counts: Vec<String>,
     /// How many answers the user had given by then.
     answers: usize,
 }
@@ -61,28 +63,32 @@ impl Debate<'_> {
         if self.figures.worked.len() == self.wanted.len() && self.figures.answers == answers {
             return;
         }
-        let all = each(script, &self.wanted, ROOM, async |script, what| {
+        let mut figures = Figures { answers, ..Figures::default() };
+        // One after another, since a count of sheets is a step to the time that they take.
+        for what in &self.wanted {
+            let script = &mut script.fork(ROOM);
             script.manner.temperature = TEMPERATURE;
             let form = Form::Likeliest(r" [A-Za-z][A-Za-z /]{0,40}".into(), 10);
             let unit = self.reckon(script, "unit", context! { what }, form).await.text;
-            match unit.strip_prefix("cost") {
+            let worked = match unit.strip_prefix("cost") {
                 Some(period) => {
                     let period =
                         period.strip_prefix('/').filter(|it| Unit::written(it).time().is_some());
                     self.cost(script, what, period).await
                 }
-                None => self.quantity(script, what, &Unit::written(&unit)).await,
-            }
-        })
-        .await;
-        self.figures = Figures { answers, ..Figures::default() };
-        for (what, worked) in self.wanted.iter().zip(all) {
-            self.figures.worked.push(worked.map(|Worked { result, steps, items }| {
-                self.figures.items.text += &items.text;
-                self.figures.items.keys.extend(items.keys);
-                Calculation { what: text::capitalised(what), steps, result }
+                None => self.quantity(script, what, &Unit::written(&unit), &figures.counts).await,
+            };
+            figures.worked.push(worked.map(|Worked { result, steps, items }| {
+                let what = text::capitalised(what);
+                if !unit.starts_with("cost") {
+                    figures.counts.push(format!("{what} is {result}."));
+                }
+                figures.items.text += &items.text;
+                figures.items.keys.extend(items.keys);
+                Calculation { what, steps, result }
             }));
         }
+        self.figures = figures;
     }
 
     /// The judge's reply to a task, after its examples. Empty if it failed.
@@ -112,7 +118,8 @@ impl Debate<'_> {
         let notes = self.without_losses(script, &notes).await;
         let prices = given.iter().filter(|it| it.is_money()).count();
         let lines = prices.max(notes.len()).clamp(1, MOST_AMOUNTS);
-        let pattern = format!(r"(\n- [^\n:]{{2,120}}: [^\n=]{{1,100}}){{1,{lines}}}");
+        // A sum that begins in the label runs on, and ends in nonsense.
+        let pattern = format!(r"(\n- [^\n:=×]{{2,120}}: [^\n=]{{1,100}}){{1,{lines}}}");
         let bills = each(script, 0..ORDERS, 1, async |script, order| {
             let values = context! { what, notes => ordered(&notes, order) };
             let form = if is_repeat(&notes, order) { Form::Pattern } else { Form::Likeliest };
@@ -146,8 +153,17 @@ impl Debate<'_> {
         notes.iter().map(cut).filter(|note| !note.is_empty()).collect()
     }
 
-    async fn quantity(&self, script: &mut Script<'_>, what: &str, unit: &Unit) -> Option<Worked> {
-        let (notes, problem) = (self.notes(what), self.amended(PROBLEM, &self.setup.question));
+    async fn quantity(
+        &self,
+        script: &mut Script<'_>,
+        what: &str,
+        unit: &Unit,
+        earlier: &[String],
+    ) -> Option<Worked> {
+        let (notes, problem) = (
+            [self.notes(what), earlier.into()].concat(),
+            self.amended(PROBLEM, &self.setup.question),
+        );
         let given: Vec<_> =
             notes.iter().chain([&problem]).flat_map(|it| Given::all_in(it)).collect();
         let replies = each(script, 0..2 * ORDERS, 1, async |script, attempt| {
@@ -167,6 +183,7 @@ impl Debate<'_> {
             Some((formula.value_in(unit)?, (method, formula)))
         });
         let (value, (method, formula)) = agreed(worked, LEAST_VOTES)?;
+        let (value, unit) = unit.readable(value);
         let result = in_digits(value, None) + &unit.suffix();
         let step = Working {
             label: text::capitalised(method),
@@ -177,13 +194,16 @@ impl Debate<'_> {
     }
 }
 
-/// The first attempt at the value that `least` or more reached, and more than reached any other.
+/// The first attempt at the value that `least` or more reached. A rival that several reached has to be
+/// at least two votes behind, and any other one.
 fn agreed<T>(attempts: impl Iterator<Item = (f64, T)>, least: usize) -> Option<(f64, T)> {
     let mut attempts: Vec<_> = attempts.collect();
     let votes = |a: &(f64, T)| attempts.iter().filter(|b| is_close(a.0, b.0)).count();
     let most = attempts.iter().map(votes).max().filter(|&most| most >= least)?;
-    let leaders: Vec<_> = (0..attempts.len()).filter(|&at| votes(&attempts[at]) == most).collect();
-    (leaders.len() == most).then(|| attempts.swap_remove(leaders[0]))
+    let leader = attempts.iter().position(|it| votes(it) == most)?;
+    let rivals = attempts.iter().filter(|it| !is_close(attempts[leader].0, it.0));
+    let rival = rivals.map(votes).max().unwrap_or(0);
+    (most > rival + usize::from(rival > 1)).then(|| attempts.swap_remove(leader))
 }
 
 #[cfg(test)]
@@ -191,11 +211,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_figure_takes_enough_attempts_that_agree_and_no_tie() {
+    fn a_figure_takes_enough_attempts_that_agree_and_a_clear_lead() {
         let agreed =
             |values: &[f64]| agreed(values.iter().map(|&value| (value, ())), 2).map(|it| it.0);
         assert_eq!(agreed(&[3.0, 7.5, 9.0, 7.5]), Some(7.5));
-        for values in [&[][..], &[7.5], &[3.0, 7.5], &[3.0, 7.5, 3.0, 7.5]] {
+        for values in
+            [&[][..], &[7.5], &[3.0, 7.5], &[3.0, 7.5, 3.0, 7.5], &[3.0, 7.5, 3.0, 7.5, 3.0]]
+        {
             assert_eq!(agreed(values), None);
         }
     }

@@ -167,6 +167,16 @@ impl Unit {
         self.per.iter().fold(of, |scale, name| scale / name.scale(bases))
     }
 
+    /// A long time in the largest of minutes and hours of which there are two or more.
+    pub fn readable(&self, value: f64) -> (f64, Self) {
+        let Some(own) = self.time().filter(|_| self.per.is_empty()) else {
+            return (value, self.clone());
+        };
+        let larger = [("hours", 3600.0), ("minutes", 60.0)].into_iter();
+        let mut larger = larger.filter(|it| it.1 > own && value * own >= 2.0 * it.1);
+        larger.next().map_or((value, self.clone()), |it| (value * own / it.1, Self::written(it.0)))
+    }
+
     /// As it stands after a number.
     pub fn suffix(&self) -> String {
         let of = self.of.iter().map(|name| format!(" {}", name.text));
@@ -209,6 +219,19 @@ mod tests {
             ("buses", 1.0),
         ] {
             assert_eq!(Unit::written(unit).scale(bases), scale, "{unit}");
+        }
+    }
+
+    #[test]
+    fn a_long_time_is_given_in_a_larger_unit() {
+        for (value, unit, expected) in [
+            (3600.0, "seconds", "60 minutes"),
+            (540.0, "minutes", "9 hours"),
+            (90.0, "minutes", "90 minutes"),
+            (400.0, "minutes/day", "400 minutes/day"),
+        ] {
+            let (value, unit) = Unit::written(unit).readable(value);
+            assert_eq!(format!("{value}{}", unit.suffix()), expected);
         }
     }
 }
