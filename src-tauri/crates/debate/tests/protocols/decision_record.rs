@@ -84,6 +84,26 @@ fn an_item_is_pointed_out_with_its_label_and_no_figure_is_named_out_of_nowhere()
 }
 
 #[test]
+fn a_list_goes_with_most_of_its_items_and_two_figures_in_one_name_are_parted() {
+    let reply = |speech: &Speech| {
+        Some(match &*speech.opening {
+            "Kind:" if asked(speech).contains("orders") => " requirement".into(),
+            "Figures asked for:" if asked(speech).contains("many") => {
+                " the size of a day's files and the number of vans".into()
+            }
+            _ => fresh(speech),
+        })
+    };
+    let question = "We sell tea.\n\n- All orders are kept.\n- Staff see orders.\n- Labels come out.\n\n\
+        So far:\n\n- We lose orders.\n- We use paper.\n- We are two.\n\nSay how big the files are, and how many vans.";
+    let played = play(Setup { question: question.into(), ..debate(2, 1, |_| {}) }, &reply);
+    let listed = played.in_phase(Phase::Requirements)[0].1;
+    assert!(listed.contains("Labels come out.") && !listed.contains("paper"), "{listed}");
+    let units = played.speeches.iter().filter(|it| it.1.opening == "Unit:").map(|it| asked(&it.1));
+    assert_eq!(Vec::from_iter(units), ["the size of a day's files", "the number of vans"]);
+}
+
+#[test]
 fn a_correction_overrides_the_problem_and_its_files_in_every_later_prompt() {
     let text = "R1: It needs to keep orders.\nR2: It may lose a few.\n\
         F1: “The till is old. It has no API.” (notes.md, line 1)\nF2: We print 900 labels at £0.25.";
@@ -167,7 +187,7 @@ fn each_decision_says_what_was_rejected() {
         (" Read 40 tills.\nRejected: Calling the till.", "Keep to this limit."),
     ] {
         let said = decisions(shop(), ways);
-        let expected = format!("Chosen: {chosen} (Technical Judge)\nRejected: Calling the till.");
+        let expected = format!("Chosen: {chosen} (Generalist)\nRejected: Calling the till.");
         assert!(said.ends_with(&expected), "{said}");
     }
     assert!(!decisions(shop(), " Read the till.\nRejected: Texting a porter.").contains("porter"));

@@ -99,8 +99,10 @@ impl Attend<'_> {
                 }
                 weights[r] = &scores[..PAGE_TOKENS.min(tokens - page * PAGE_TOKENS)];
             }
-            for (values, sums) in values.chunks_exact(PAGE_TOKENS).zip(sums.iter_mut()) {
-                product::<S, R, C>(s, weights, values, after, true, sums);
+            for (at, values) in values.chunks_exact(PAGE_TOKENS).enumerate() {
+                // Each part of the values fetches its own part of the next keys.
+                let ahead = after.wrapping_add(at * PAGE_TOKENS);
+                product::<S, R, C>(s, weights, values, ahead, true, &mut sums[at]);
             }
         }
 

@@ -85,7 +85,8 @@ impl Debate<'_> {
                 && !text::stems(named.reply()).is_disjoint(&text::stems(&it.text))
             };
             if let Some(named) = named.filter(asks) {
-                let names = named.reply().split(';').map(|name| name.trim_matches([' ', '.']));
+                let names = named.reply().replace(" and the number of ", "; the number of ");
+                let names = names.split(';').map(|name| name.trim_matches([' ', '.']));
                 self.wanted.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
                 self.common.push(named.key);
                 requests.push(it.text.clone());
@@ -116,10 +117,18 @@ impl Debate<'_> {
         for (&at, kind) in open.iter().zip(kinds) {
             chances[at] = kind.map_or(0.0, |kind| kind.chance_of("requirement"));
         }
-        for at in open {
+        for &at in &open {
             let around = (0..all.len()).filter(|&it| all[it].block == all[at].block);
             let mean = around.clone().map(|it| chances[it]).sum::<f32>() / around.count() as f32;
             all[at].is_demand = (chances[at] + mean) / 2.0 >= SURE;
+        }
+        // A list is of one sort, so its items go with most of the others.
+        let is_among_demands = |at: &usize| {
+            let items = all.iter().filter(|it| it.list.is_some() && it.list == all[*at].list);
+            2 * items.clone().filter(|it| it.is_demand).count() > items.count()
+        };
+        for at in Vec::from_iter(open.into_iter().filter(is_among_demands)) {
+            all[at].is_demand = true;
         }
     }
 

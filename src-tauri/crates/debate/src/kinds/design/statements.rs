@@ -27,6 +27,8 @@ pub struct Statement {
     pub place: String,
     /// Which paragraph, item or row of the problem it is in.
     pub block: usize,
+    /// The block before its list, if it is in an item of one.
+    pub list: Option<usize>,
     /// Whether its form alone makes it a requirement.
     pub is_demand: bool,
     /// Whether it names the columns of a table.
@@ -165,6 +167,9 @@ pub fn of_problem(problem: &str) -> Vec<Statement> {
                 let is_listed =
                     is_listed && !text::mentions(&own.text, &["may assume", "can assume"]);
                 own.block = at;
+                own.list = (block.kind == Kind::Item).then(|| {
+                    blocks[..at].iter().rposition(|it| it.kind != Kind::Item).unwrap_or(0)
+                });
                 own.is_header = block.kind == Kind::Header;
                 own.is_demand =
                     (is_listed || demands(&own.text)) && !own.is_header && !own.text.ends_with('?');

@@ -150,6 +150,11 @@ mod tests {
                 "40 drops/day × 20 days/month × £0.05",
                 Some("£480"),
             ),
+            (
+                "We make 40 drops a day for 20 days. A text is £0.05.",
+                "40 drops/day × 20 days × 1 text/day × £0.05",
+                Some("£40"),
+            ),
             ("We need 50m of cable at £2.", "50m × £2", None),
             ("Ein Server kostet €20 im Monat.", "€20/Monat", None),
             ("A server is $30, and rent 20 €.", "$30; 20 €", None),

@@ -93,6 +93,12 @@ pub fn read(bill: &str, given: &[Given], period: Option<&str>) -> Vec<Line> {
         if !given[price].text.is_empty() {
             formula.operands[at].text.clone_from(&given[price].text);
         }
+        // "640 drops/day × 1 text/day" has one text for each drop.
+        let rates = formula.operands[..at].iter().filter(|it| it.unit.periods().next().is_some());
+        if rates.count() > 1 {
+            let ones = formula.operands[..at].iter_mut().filter(|it| it.figure.value == 1.0);
+            ones.for_each(|it| (it.unit, it.own_unit) = Default::default());
+        }
         // What is added may also be a price with no sign.
         if formula.operands[..at].iter().all(is_a_count) {
             formula.bracket_before(at);
