@@ -438,7 +438,7 @@ fn a_quotation_from_the_shelf_is_verified_and_opens_at_its_place() {
 #[test]
 fn the_export_keeps_its_structure_whatever_a_turn_holds() {
     let fixture = Fixture::new();
-    let about = Some("He has been ill for 7 years.".into());
+    let about = Some("My <i>father</i> has been ill for 7 years.".into());
     let id = fixture.create(&SessionRequest {
         rounds: Some(1),
         about,

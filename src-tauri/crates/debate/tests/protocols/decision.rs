@@ -108,6 +108,26 @@ fn a_model_that_would_copy_an_example_is_shown_none() {
 }
 
 #[test]
+fn a_model_that_cannot_name_a_course_has_it_from_the_question() {
+    let mut table = decision(Format::Symposium, 1);
+    table.setup.question = "My shop earns little. Should I close my shop?".into();
+    table.setup.capable_moderator = false;
+    assert!(is_shown(&table.play(), "Close your shop.\nDo not close your shop."));
+}
+
+#[test]
+fn in_another_language_the_second_option_is_asked_for_as_the_opposite_of_the_first() {
+    let reply = |speech: &Speech| match &*speech.opening {
+        "Option 2:" => Some(" Absagen.".into()),
+        "Option 3:" => Some(" Ein Jahr gehen.".into()),
+        _ => model(speech),
+    };
+    let mut table = Table { reply: &reply, ..decision(Format::Symposium, 1) };
+    table.setup.lang = Some("de".into());
+    assert!(is_shown(&table.play(), "Take the job.\nAbsagen.\nEin Jahr gehen."));
+}
+
+#[test]
 fn a_challenge_goes_to_a_seat_that_stands_elsewhere() {
     let played = decision(Format::Symposium, 2).play();
     for (place, _) in played.in_phase(Phase::Response) {

@@ -4,7 +4,7 @@ use conclave_record::{Case, Detail, Phase, Relation, SUGGESTED, Section, Word, w
 use conclave_text as text;
 use minijinja::{Value, context};
 
-use super::{danger, lines::SENTENCE, setup::yes_no_sentence};
+use super::{danger, lines::SENTENCE, setup::yes_no_sentence, trial::deed};
 use crate::{
     care::{Course, Risk},
     checker::Pair,
@@ -128,35 +128,33 @@ async fn draw_options(table: &mut Table<'_>) {
     if !is_decision && !setup.capable_moderator {
         return;
     }
-    let (thread, wording) = taught(table, "options", context! { is_decision });
-    let list = format!(r"1\. {SENTENCE}\n2\. {SENTENCE}");
-    let pattern = if is_decision { list } else { format!(r"None\.|{list}") };
-    let form = Form::Likeliest(pattern, 2 * OPTION_TOKENS);
-    let Some(named) = table.script.work(None, Phase::Case, &thread, wording, form).await else {
-        return;
-    };
-    let numbered = named.reply().lines().filter_map(|line| Some(line.split_once(". ")?.1));
     let mut options = Vec::new();
-    for line in numbered.take(2) {
-        admit(table, &mut options, line, true).await;
+    // Nor can it name a course, and would only describe the case.
+    match deed(&setup.question).filter(|_| !setup.capable_moderator) {
+        Some(deed) => admit(table, &mut options, &deed, true).await,
+        None => name_options(table, &mut options, is_decision).await,
     }
-    if is_decision && setup.language().is_none() {
-        make_opposite(table, &mut options).await;
+    match &options[..] {
+        [_] if !setup.capable_moderator => deny(table, &mut options).await,
+        [_, _] if setup.language().is_some() => ask_opposite(table, &mut options).await,
+        [_, _] if is_decision => make_opposite(table, &mut options).await,
+        _ => {}
     }
     if options.len() < 2 {
         return;
     }
-    table.case_keys.push(named.key);
     // A middle way would be a bargain with that person.
     if table.danger > Risk::None {
         table.case.options = options;
         return;
     }
-    let mut third = third_option(table, "middle", &options).await;
+    // Without its English first words, the question on a middle way gets only the two options back.
+    let task = if setup.language().is_none() { "middle" } else { "softened" };
+    let mut third = propose(table, task, &options).await;
     if let Some(middle) = &third
         && (is_named(table, middle.reply()) || restates(table, middle.reply(), &options).await)
     {
-        third = third_option(table, "softened", &options).await;
+        third = propose(table, "softened", &options).await;
     }
     if let Some(third) = third {
         admit(table, &mut options, third.reply(), false).await;
@@ -166,23 +164,55 @@ async fn draw_options(table: &mut Table<'_>) {
     table.case.options = options;
 }
 
-/// On a yes-or-no question a model may name two halves of one course, such as "Sell the van" and "Take the
-/// desk job". The second then gives way to the denial of the first.
-async fn make_opposite(table: &mut Table<'_>, options: &mut Vec<String>) {
-    let [first, second] = &options[..] else { return };
-    let found = table.script.compare(Pair::Statements(first.clone(), second.clone())).await;
-    let is_denial = |line: &str| text::mentions(line, &["not", "don't", "never"]);
-    if found.is_ok_and(|found| found.relation != Relation::Contradicts)
-        && !is_denial(first)
-        && !is_denial(second)
-    {
-        let denial = format!("Do not {}", text::uncapitalised(&without_tags(first)));
-        options.pop();
+async fn name_options(table: &mut Table<'_>, options: &mut Vec<String>, is_decision: bool) {
+    let (thread, wording) = taught(table, "options", context! { is_decision });
+    let list = format!(r"1\. {SENTENCE}\n2\. {SENTENCE}");
+    let pattern = if is_decision { list } else { format!(r"None\.|{list}") };
+    let form = Form::Likeliest(pattern, 2 * OPTION_TOKENS);
+    let Some(named) = table.script.work(None, Phase::Case, &thread, wording, form).await else {
+        return;
+    };
+    let numbered = named.reply().lines().filter_map(|line| Some(line.split_once(". ")?.1));
+    for line in numbered.take(2) {
+        admit(table, options, line, true).await;
+    }
+    table.case_keys.push(named.key);
+}
+
+fn is_denial(line: &str) -> bool {
+    text::mentions(line, &["not", "don't", "never"])
+}
+
+/// Makes the second option the denial of the first, unless that is one itself.
+async fn deny(table: &mut Table<'_>, options: &mut Vec<String>) {
+    if !is_denial(&options[0]) {
+        let denial = format!("Do not {}", text::uncapitalised(&without_tags(&options[0])));
+        options.truncate(1);
         admit(table, options, &denial, true).await;
     }
 }
 
-async fn third_option(table: &mut Table<'_>, task: &str, options: &[String]) -> Option<Spoken> {
+/// On a yes-or-no question a model may name two halves of one course, such as "Sell the van" and "Take the
+/// desk job".
+async fn make_opposite(table: &mut Table<'_>, options: &mut Vec<String>) {
+    let pair = Pair::Statements(options[0].clone(), options[1].clone());
+    let found = table.script.compare(pair).await;
+    if found.is_ok_and(|found| found.relation != Relation::Contradicts) && !is_denial(&options[1]) {
+        deny(table, options).await;
+    }
+}
+
+/// The same in a language that the checker cannot read.
+async fn ask_opposite(table: &mut Table<'_>, options: &mut Vec<String>) {
+    if let Some(opposite) = propose(table, "opposite", options).await {
+        let named = options.split_off(1);
+        admit(table, options, opposite.reply(), true).await;
+        options.extend(named.into_iter().take(2 - options.len()));
+        table.case_keys.push(opposite.key);
+    }
+}
+
+async fn propose(table: &mut Table<'_>, task: &str, options: &[String]) -> Option<Spoken> {
     let (mut thread, wording) = advised(table, task, context! { options => options.to_vec() });
     thread.avoided = HEDGES.map(String::from).into();
     let form = Form::Likeliest(format!(" ?{SENTENCE}"), OPTION_TOKENS);

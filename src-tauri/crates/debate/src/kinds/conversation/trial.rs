@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// What "Should I …?" asks, turned to the second person: "go", "tell your sister".
-fn deed(question: &str) -> Option<String> {
+pub(super) fn deed(question: &str) -> Option<String> {
     let asked = yes_no_sentence(question)?;
     let deed = asked.strip_prefix("Should I ")?.trim_end_matches('?');
     Some(said_back(deed))
