@@ -1,7 +1,7 @@
 //! The one interpreter of steps. The app, the evaluation and the tests each supply a host.
 
 use conclave_record::{
-    Body, Compared, Entry, Kind, Likeness, Method, ModelCheck, Passage, Section, Word,
+    Body, Compared, Entry, Kind, Likeness, Method, ModelCheck, Passage, Phase, Section, Word,
 };
 
 use super::Player;
@@ -95,7 +95,7 @@ pub fn advance<H: Host>(host: &mut H) -> Result<Vec<(String, Speech)>, H::Error>
 }
 
 /// The first turns that a setup would lead to, had nothing been found, measured or said before them.
-/// The moderator's work on an encounter's case is among them, and is taken to fail.
+/// The work on an encounter's case and the seats' choices are among them, and are taken to fail.
 pub fn first_speeches(setup: &Setup) -> Vec<Speech> {
     let mut host =
         Rehearsal { setup, player: Player::default(), entries: Vec::new(), passed: Vec::new() };
@@ -150,10 +150,12 @@ impl Host for Rehearsal<'_> {
     }
 
     fn scripted(&mut self, _: &str, speech: &Speech) -> Option<Body> {
-        (speech.place.section == Section::Case).then(|| {
-            self.passed.push(speech.clone());
-            Body::Failed { cause: String::new() }
-        })
+        (speech.place.section == Section::Case || speech.place.phase == Phase::Decision).then(
+            || {
+                self.passed.push(speech.clone());
+                Body::Failed { cause: String::new() }
+            },
+        )
     }
 
     fn answer(&mut self, _: &str, _: Question) -> Result<Option<Word>, Unknowable> {

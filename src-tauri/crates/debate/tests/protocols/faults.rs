@@ -60,7 +60,7 @@ fn a_turn_that_copies_is_tried_again_with_another_move() {
         })
     };
     let played =
-        Table { reply: &reply, ..Table::new(setup(Some(Format::Symposium), &THREE, 2)) }.play();
+        Table { reply: &reply, ..Table::new(undecided(Format::Symposium, &THREE, 2)) }.play();
     let tries = played.speeches.iter().filter(|(key, _)| key.contains("response.nietzsche"));
     let tries: Vec<_> = tries.map(|(_, speech)| speech).collect();
     assert_eq!(tries.len(), 2);

@@ -14,7 +14,7 @@ fn with(sentence: &str, sum: &str) -> Played {
     let about = Some("I earn £71,000, and they offer £118,500.".into());
     let table = Table {
         reply: &reply,
-        ..Table::new(Setup { about, ..setup(Some(Format::Symposium), &THREE, 1) })
+        ..Table::new(Setup { about, ..undecided(Format::Symposium, &THREE, 1) })
     };
     assert_eq!(table.play_taking(1).read(), table.play().read());
     table.play()

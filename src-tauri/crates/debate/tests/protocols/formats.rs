@@ -86,7 +86,7 @@ fn openings_are_blind() {
 
 #[test]
 fn a_seats_conversation_only_grows_at_its_end() {
-    let played = Table::new(setup(Some(Format::Symposium), &THREE, 4)).play();
+    let played = Table::new(undecided(Format::Symposium, &THREE, 4)).play();
     let own: Vec<_> =
         played.speeches.iter().filter(|(_, speech)| speech.place.seat == "epictetus").collect();
     assert_eq!(own.len(), 5);
@@ -181,7 +181,7 @@ fn prompts_carry_the_mode_period_language_notes_and_shelf() {
 
 #[test]
 fn an_unguided_seat_reads_whole_turns_and_finds_its_own_words() {
-    let mut setup = setup(Some(Format::Symposium), &THREE, 2);
+    let mut setup = undecided(Format::Symposium, &THREE, 2);
     setup.seats[0].unguided = true;
     let played = Table::new(setup).play();
     let reply = |seat: &str| {

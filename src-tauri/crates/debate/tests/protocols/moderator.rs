@@ -28,7 +28,7 @@ fn with_checker(points: &[&str], relation: &dyn Fn(&str, &str) -> Option<Relatio
     };
     let on_it = |text: &str| text::mentions(text, &["leave", "stay", "abroad"]);
     let likeness = |a: &str, b: &str| if on_it(a) && on_it(b) { 0.9 } else { 0.3 };
-    let mut setup = setup(Some(Format::Peripatetic), &THREE, 3);
+    let mut setup = undecided(Format::Peripatetic, &THREE, 3);
     setup.seats.iter_mut().for_each(|seat| seat.persona.profile.openers.clear());
     Table { reply: &reply, likeness: &likeness, relation, ..Table::new(setup) }.play()
 }
@@ -68,7 +68,7 @@ fn easy_agreement_brings_one_pushback() {
 
 #[test]
 fn a_seat_that_sets_out_to_disagree_and_agrees_is_told_to_push_back() {
-    let table = Table::new(setup(Some(Format::Symposium), &THREE, 2));
+    let table = Table::new(undecided(Format::Symposium, &THREE, 2));
     let played = Table { relation: &|_, _| Some(Relation::Agrees), ..table }.play();
     let [(_, check)] = played.in_phase(Phase::Check)[..] else { panic!() };
     let [(pushback, _)] = played.in_phase(Phase::Pushback)[..] else { panic!() };
@@ -88,7 +88,7 @@ fn without_the_checker_no_point_counts_as_repeated_and_the_result_says_so() {
 
 #[test]
 fn claims_that_agree_are_not_also_reported_as_a_tension() {
-    let table = Table::new(setup(Some(Format::Peripatetic), &THREE[..2], 1));
+    let table = Table::new(undecided(Format::Peripatetic, &THREE[..2], 1));
     let (likeness, relation) =
         (&|_: &str, _: &str| 0.9, &|_: &str, _: &str| Some(Relation::Agrees));
     let played = Table { likeness, relation, ..table }.play();

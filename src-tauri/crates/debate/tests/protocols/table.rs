@@ -34,6 +34,12 @@ pub fn setup(format: Option<Format>, seats: &[&str], rounds: u32) -> Setup {
     }
 }
 
+/// The same on a question that is no decision, so that no seat has a stand.
+pub fn undecided(format: Format, seats: &[&str], rounds: u32) -> Setup {
+    let question = QUESTION.replace("Should I go?", "Why am I so torn?");
+    Setup { question, ..setup(Some(format), seats, rounds) }
+}
+
 /// A word that only the turn in this place writes, in every sentence.
 pub fn mark(place: &Place) -> String {
     format!("mark{}x", letters(place.order))
