@@ -22,7 +22,7 @@ pub fn model(speech: &Speech) -> Option<String> {
         "The writer is" => " facing a hard choice".into(),
         "Talk first to" => " your father about it. Say: \"I may go. What do you fear?\"".into(),
         "Ask a" => "n expert how long he has, and then go.".into(),
-        "Ask" => " my father.".into(),
+        "Ask the" => " nurse of my father.".into(),
         "It could turn on whether" => " he is mending.".into(),
         opening if opening.starts_with("It comes down") => " work or him.".into(),
         _ if asked.contains("main gain") => WEIGHED.into(),

@@ -141,3 +141,15 @@ fn the_next_step_names_nobody_whom_the_user_did_not() {
     let played = Table { reply: &reply, ..decision(Format::Symposium, 1) }.play();
     assert_eq!(played.in_phase(Phase::NextStep)[0].1, "Today, ask an expert how long he has.");
 }
+
+#[test]
+fn a_length_of_time_that_is_being_decided_is_no_deadline() {
+    let reply = |speech: &Speech| match speech.opening.starts_with("The day or date") {
+        true => Some("six months\"".into()),
+        false => model(speech),
+    };
+    let mut table = Table { reply: &reply, ..decision(Format::Symposium, 1) };
+    table.setup.question = "My father is ill. Should I go for six months?".into();
+    table.setup.about = None;
+    assert!(is_shown(&table.play(), "By when: no deadline was found"));
+}

@@ -130,6 +130,8 @@ pub async fn set_out(
     let is_doubtful = is_english && is_a_span(deadline);
     let deadline =
         pointed_at(deadline, particulars.iter().cloned().chain(text::typed_sentences(&table.told)));
+    // A length of time in the question itself is what is being decided.
+    let deadline = deadline.filter(|told| !(is_doubtful && told.ends_with('?')));
     let by_when = match (&deadline, particulars.iter().rfind(|told| names_a_day(told))) {
         (Some(told), _) if !is_doubtful => {
             format!("By when: before your deadline, or ask now for more time. You wrote: “{told}”")
