@@ -286,6 +286,18 @@ fn a_tables_columns_name_its_rows_and_no_prose_after_it() {
 }
 
 #[test]
+fn a_row_keeps_its_columns_below_a_title_and_after_a_short_row() {
+    let text = "Price list,\n\nitem,price_eur\n3 samples\nlabel,0.25".into();
+    let prices = WorkFile { name: "prices.csv".into(), text, ..WorkFile::default() };
+    let setup = debate(2, 1, |design| {
+        (design.files, design.read) = (vec![prices.name.clone()], vec![prices])
+    });
+    let played = play(Setup { question: PROBLEM.into(), ..setup }, &|it| reading(it, |_| None));
+    let sums = played.prompts(|at| at.phase == Phase::Calculation);
+    assert!(sums.iter().any(|it| it.contains("- item: label; price_eur: EUR 0.25")));
+}
+
+#[test]
 fn any_other_figure_is_one_formula_in_the_unit_that_was_asked_for() {
     let reply = |speech: &Speech| {
         Some(match &*speech.opening {

@@ -17,6 +17,7 @@ mod prose;
 mod questions;
 mod requirements;
 mod round;
+mod rows;
 mod setup;
 mod statements;
 mod synthesis;

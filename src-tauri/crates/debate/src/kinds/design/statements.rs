@@ -8,6 +8,7 @@ use conclave_text::{
     markdown::{self, Block, Kind},
 };
 
+use super::rows;
 use crate::setup::WorkFile;
 
 /// The name of the problem among the documents.
@@ -33,7 +34,9 @@ pub struct Statement {
     pub is_demand: bool,
     /// Whether it names the columns of a table.
     pub is_header: bool,
-    /// Whether it is a line of a data file.
+    /// That header as it was typed, if this is it or a row below it.
+    pub columns: Option<String>,
+    /// Whether it is a row of a data file.
     pub is_data: bool,
 }
 
@@ -112,6 +115,12 @@ fn parts(source: &str, block: &Block) -> Vec<Range<usize>> {
     }
 }
 
+/// The header of the table that the last of `blocks` is in, as it was typed.
+fn columns(source: &str, blocks: &[Block]) -> Option<String> {
+    let above = blocks.iter().rfind(|it| it.kind != Kind::Row)?;
+    (above.kind == Kind::Header).then(|| source[above.range.clone()].trim().to_owned())
+}
+
 /// The label and the items of a list on one line, such as "Needs: cheap; quick".
 fn listing(sentence: &str) -> Option<(&str, impl Iterator<Item = &str>)> {
     let (label, list) = sentence.split_once(": ").filter(|parts| parts.1.contains(';'))?;
@@ -171,6 +180,7 @@ pub fn of_problem(problem: &str) -> Vec<Statement> {
                     blocks[..at].iter().rposition(|it| it.kind != Kind::Item).unwrap_or(0)
                 });
                 own.is_header = block.kind == Kind::Header;
+                own.columns = columns(source, &blocks[..=at]);
                 own.is_demand =
                     (is_listed || demands(&own.text)) && !own.is_header && !own.text.ends_with('?');
                 if !lead.is_empty() && !demands(&own.text) {
@@ -187,27 +197,30 @@ pub fn of_problem(problem: &str) -> Vec<Statement> {
 pub fn of_file(file: &WorkFile) -> Vec<Statement> {
     let source = &file.text;
     if ["csv", "tsv"].contains(&&*file.extension()) && file.landmarks.is_empty() {
-        let rows = ranges(source, source.lines()).into_iter().enumerate();
-        return rows
-            .map(|(at, row)| Statement {
-                is_header: at == 0,
-                is_data: true,
-                ..Statement::at(file, row)
-            })
-            .collect();
+        let (rows, header) = rows::of_data(source);
+        let statement = |at: usize| Statement {
+            is_header: header == Some(at),
+            columns: header.filter(|&it| it <= at).map(|it| source[rows[it].clone()].to_owned()),
+            is_data: true,
+            ..Statement::at(file, rows[at].clone())
+        };
+        return (0..rows.len()).map(statement).collect();
     }
-    let mut all = Vec::new();
-    for block in blocks(source).iter().filter(|block| file.is_prose() && level(block).is_none()) {
+    let (mut all, blocks) = (Vec::new(), blocks(source));
+    for (at, block) in
+        blocks.iter().enumerate().filter(|it| file.is_prose() && level(it.1).is_none())
+    {
         let mut parts = parts(source, block);
         parts.dedup_by(|part, before| {
             let goes_on = PRONOUNS.iter().any(|word| source[part.clone()].starts_with(word));
             before.end = if goes_on { part.end } else { before.end };
             goes_on
         });
-        let is_header = block.kind == Kind::Header;
-        all.extend(
-            parts.into_iter().map(|part| Statement { is_header, ..Statement::at(file, part) }),
-        );
+        all.extend(parts.into_iter().map(|part| Statement {
+            is_header: block.kind == Kind::Header,
+            columns: columns(source, &blocks[..=at]),
+            ..Statement::at(file, part)
+        }));
     }
     all
 }

@@ -9,18 +9,12 @@ use super::formula::Given;
 use crate::kinds::design::{
     Debate,
     requirements::listed,
+    rows::named_cells,
     statements::{Statement, gives_figures},
 };
 
 /// How many orders the notes are read in.
 pub const ORDERS: usize = 5;
-
-fn cells(row: &str, delimiter: u8) -> Vec<String> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).delimiter(delimiter).trim(csv::Trim::All);
-    let record = reader.from_reader(row.trim_matches('|').as_bytes()).into_records().next();
-    record.and_then(Result::ok).iter().flatten().map(str::to_owned).collect()
-}
 
 /// A bare number takes its currency from its column's name, such as "Price (£)" or "price_eur".
 fn with_currency(column: &str, cell: &str) -> String {
@@ -37,13 +31,11 @@ fn with_currency(column: &str, cell: &str) -> String {
 
 /// A row with each cell under its column's name. None if it is no row of that table.
 fn labelled(header: &str, row: &str) -> Option<String> {
-    let delimiter = *b",;\t|".iter().max_by_key(|&&delimiter| cells(header, delimiter).len())?;
-    let (names, cells) = (cells(header, delimiter), cells(row, delimiter));
-    let pairs = names
-        .iter()
-        .zip(&cells)
-        .map(|(name, cell)| format!("{name}: {}", with_currency(name, cell)));
-    (names.len() == cells.len() && names.len() > 1).then(|| pairs.collect::<Vec<_>>().join("; "))
+    let label = |(name, cell): &(String, String)| match name.as_str() {
+        "" => cell.clone(),
+        name => format!("{name}: {}", with_currency(name, cell)),
+    };
+    Some(named_cells(header, row)?.iter().map(label).collect::<Vec<_>>().join("; "))
 }
 
 /// For each number but the dates and the times of day, the terms that follow it.
@@ -64,19 +56,19 @@ fn is_priced(note: &str) -> bool {
 impl Debate<'_> {
     /// Whatever holds a number: first from the context, and then from the problem and the answers.
     pub(super) fn notes(&self, what: &str) -> Vec<String> {
-        let (mut notes, mut later, mut header) = (Vec::new(), Vec::new(), None::<&Statement>);
+        let (mut notes, mut later, mut header) = (Vec::new(), Vec::new(), None);
         for fact in &self.facts {
             let quoted = self.quoted.iter().find(|it| listed(&it.text) == fact.text);
+            let typed = quoted.map_or(&fact.text, |it| &it.typed);
+            // A fact that the user wrote may be a row of the table before it.
+            header = match quoted {
+                Some(it) => it.columns.as_deref(),
+                None => header.filter(|_| !text::ends_sentence(typed)),
+            };
             if quoted.is_some_and(|it| it.is_header) {
-                header = quoted;
                 continue;
             }
-            let typed = quoted.map_or(&fact.text, |it| &it.typed);
-            let is_its = |header: &&Statement| {
-                quoted.map_or(!text::ends_sentence(typed), |it| it.is_data == header.is_data)
-            };
-            let row = header.filter(is_its).and_then(|header| labelled(&header.typed, typed));
-            header = header.filter(|_| row.is_some());
+            let row = header.and_then(|header| labelled(header, typed));
             let list = if quoted.is_some_and(Statement::is_in_the_problem) {
                 &mut later
             } else {
@@ -112,10 +104,9 @@ impl Debate<'_> {
 
     /// How many of the statements with a price found no room among the facts.
     pub(super) fn unread_prices(&self) -> usize {
-        let (mut header, mut count) = ("", 0);
+        let mut count = 0;
         for it in self.quoted.iter().filter(|it| !it.is_demand) {
-            header = if it.is_header { &it.typed } else { header };
-            let row = it.is_data.then(|| labelled(header, &it.typed)).flatten();
+            let row = it.columns.as_ref().and_then(|header| labelled(header, &it.typed));
             let is_known = self.facts.iter().any(|fact| fact.text == listed(&it.text))
                 || self.struck.iter().any(|struck| struck.text == it.text);
             count += usize::from(!is_known && is_priced(row.as_ref().unwrap_or(&it.text)));
