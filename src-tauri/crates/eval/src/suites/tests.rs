@@ -77,6 +77,12 @@ fn counts(outcome: &Outcome, measure: &str) -> (u32, u32, u32) {
     (row.conclave.count, row.baseline.unwrap().count, row.conclave.of)
 }
 
+/// Three seats speak four times in each of two encounters, and one pushes back where all choose alike.
+fn turns(outcome: &Outcome) -> u32 {
+    let transcripts = outcome.transcripts.iter();
+    24 + transcripts.filter(|(_, text)| text.contains("All have chosen alike.")).count() as u32
+}
+
 /// Words that no other call has.
 fn babble(speech: &Speech) -> String {
     let letters = |at: u32| -> String {
@@ -91,7 +97,7 @@ fn a_model_that_says_nothing_to_the_point_earns_nothing_from_the_scaffolding() {
     let outcome = run(Suite::Voices, Vec::new(), babble);
     assert_eq!(counts(&outcome, "identified, last"), (0, 0, 6));
     assert_eq!(counts(&outcome, "take up"), (0, 0, 12));
-    assert_eq!(counts(&outcome, "break off"), (0, 0, 24));
+    assert_eq!(counts(&outcome, "break off"), (0, 0, turns(&outcome)));
     let rows = run(Suite::Encounter, Vec::new(), babble).rows;
     assert!(
         rows[1..4].iter().all(|row| row.conclave.count == 0 && row.conclave.of > 0),
@@ -105,7 +111,7 @@ fn a_baseline_that_repeats_itself_is_caught_from_its_second_turn() {
         true => "One should always do what is best.".into(),
         false => babble(speech),
     });
-    assert_eq!(counts(&outcome, "break off"), (0, 22, 24));
+    assert_eq!(counts(&outcome, "break off"), (0, turns(&outcome) - 2, turns(&outcome)));
 }
 
 #[test]
