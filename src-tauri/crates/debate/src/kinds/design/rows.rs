@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use conclave_text as text;
+use csv::StringRecord;
 
 fn reader(source: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut reader = csv::ReaderBuilder::new();
@@ -31,25 +32,35 @@ pub fn named_cells(header: &str, row: &str) -> Option<Vec<(String, String)>> {
     (names.len() == cells.len() && names.len() > 1).then(|| pairs.collect())
 }
 
-/// Where each filled row stands in a CSV or TSV file, and which of them names the columns. That is the
-/// first below the titles, which fill one cell, unless it holds an amount and so is data itself.
+/// Where each filled row stands in a CSV or TSV file, and which of them names the columns.
 pub fn of_data(source: &str) -> (Vec<Range<usize>>, Option<usize>) {
     let mut reader = reader(source, delimiter(source));
-    let (mut rows, mut first, mut row) = (Vec::new(), None, csv::StringRecord::new());
+    let (mut places, mut rows, mut row) = (Vec::new(), Vec::new(), StringRecord::new());
     let mut start = 0;
     while reader.read_record(&mut row).unwrap_or(false) {
         let end = reader.position().byte() as usize;
         let typed = source[start..end].trim_start_matches(['\r', '\n']);
-        if first.is_none() && row.iter().skip(1).any(|cell| !cell.is_empty()) {
-            first = Some((rows.len(), row.iter().any(is_amount)));
-        }
         if row.iter().any(|cell| !cell.is_empty()) {
             let start = end - typed.len();
-            rows.push(start..start + typed.trim_end_matches(['\r', '\n']).len());
+            places.push(start..start + typed.trim_end_matches(['\r', '\n']).len());
+            rows.push(row.clone());
         }
         start = end;
     }
-    (rows, first.filter(|first| !first.1).map(|first| first.0))
+    (places, header(&rows))
+}
+
+/// The first row below the titles, which fill one cell, or the next if the first only groups its
+/// columns. A row with an amount is data, and no header.
+fn header(rows: &[StringRecord]) -> Option<usize> {
+    let has_names = |row: &StringRecord| !row.iter().any(is_amount);
+    let first = rows.iter().position(|row| row.iter().skip(1).any(|cell| !cell.is_empty()))?;
+    let is_grouped = |next: &StringRecord| {
+        let mut cells = rows[first].iter().zip(next).skip_while(|pair| pair.0.is_empty());
+        has_names(next) && cells.any(|(above, below)| above.is_empty() && !below.is_empty())
+    };
+    has_names(&rows[first])
+        .then(|| first + usize::from(rows.get(first + 1).is_some_and(is_grouped)))
 }
 
 /// A number and no more, other than a year, which can name a column.
@@ -84,6 +95,13 @@ mod tests {
         ] {
             assert_eq!(last_row(source).as_deref(), Some("item=large van price=12"), "{source}");
         }
+    }
+
+    #[test]
+    fn a_row_that_groups_the_columns_is_not_their_header() {
+        let source = "Goods,,Money\nitem,size,price\nvan,large,12";
+        assert_eq!(last_row(source).unwrap(), "item=van size=large price=12");
+        assert_eq!(last_row("item,price,\nvan,12,used").unwrap(), "item=van price=12 =used");
     }
 
     #[test]
